@@ -1,0 +1,80 @@
+#include "base/choose.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_NEAR = 8, MOST_COMPARED = 255 };
+
+void choose_matches(const struct strvec *names, const char *wanted, struct strvec *matches)
+{
+    while (text_after(wanted, "./"))
+        wanted += 2;
+    if (strvec_has(names, wanted)) {
+        strvec_add(matches, wanted);
+        return;
+    }
+    char *const tail = mem_format("/%s", wanted);
+    for (size_t i = 0; i < names->count; i++)
+        if (text_ends(names->items[i], tail))
+            strvec_add(matches, names->items[i]);
+    free(tail);
+}
+
+/* The edit distance, blind to letter case; 1 where b only holds more than a. */
+static size_t distance(const char *a, const char *b)
+{
+    const size_t width = strnlen(b, MOST_COMPARED);
+    size_t row[MOST_COMPARED + 1];
+
+    for (size_t j = 0; j <= width; j++)
+        row[j] = j;
+    for (size_t i = 0; a[i] && i < MOST_COMPARED; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= width; j++) {
+            const bool same = tolower((unsigned char)a[i]) == tolower((unsigned char)b[j - 1]);
+            const size_t gap = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
+            const size_t swap = diagonal + !same;
+            diagonal = row[j];
+            row[j] = swap < gap ? swap : gap;
+        }
+    }
+    return row[width] > 1 && strcasestr(b, a) ? 1 : row[width];
+}
+
+static void nearest(const struct strvec *names, const char *wanted, struct strvec *near)
+{
+    size_t *const distances = mem_alloc(names->count, sizeof *distances);
+    const size_t reach = names->count <= MOST_NEAR ? MOST_COMPARED : 3;
+
+    for (size_t i = 0; i < names->count; i++)
+        distances[i] = distance(path_base(wanted), path_base(names->items[i]));
+    for (size_t far = 0; far <= MOST_COMPARED && (far <= reach || near->count == 0); far++)
+        for (size_t i = 0; i < names->count && near->count < MOST_NEAR; i++)
+            if (distances[i] == far)
+                strvec_add(near, names->items[i]);
+    free(distances);
+}
+
+const char *choose_one(const char *kind, const struct strvec *names, const char *wanted)
+{
+    struct strvec found = {0};
+
+    choose_matches(names, wanted, &found);
+    if (found.count > 1)
+        diag_fatal("more than one %s ends in '%s': %s", kind, wanted, strvec_join(&found, ", "));
+    for (size_t i = 0; i < names->count && found.count == 1; i++) {
+        if (text_is(names->items[i], found.items[0])) {
+            strvec_free(&found);
+            return names->items[i];
+        }
+    }
+    nearest(names, wanted, &found);
+    if (found.count == 0)
+        diag_fatal("no %s '%s'; there is none at all", kind, wanted);
+    diag_fatal("no %s '%s'; the nearest: %s", kind, wanted, strvec_join(&found, ", "));
+}

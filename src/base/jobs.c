@@ -1,0 +1,161 @@
+/* The caller works through the pieces itself, in its own slot. Before each piece it looks for a
+ * free token, and for each one forks a helper. All draw from one shared counter, and a helper
+ * gives its token back when nothing is left. Nobody ever waits for a token, so nested calls
+ * cannot deadlock. */
+#include "base/jobs.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/proc.h"
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Shell scripts redirect descriptors below ten as they please. */
+enum { FIRST_SAFE_FD = 20 };
+
+static int move_up(int fd)
+{
+    const int moved = fcntl(fd, F_DUPFD, FIRST_SAFE_FD);
+    close(fd);
+    return moved;
+}
+
+/* Opens the pipe afresh, so that O_NONBLOCK is ours alone. */
+static int open_tokens(const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0 || !S_ISFIFO(status.st_mode))
+        return -1;
+    const int fd = open(path, O_RDWR | O_NONBLOCK);
+    return fd < 0 ? -1 : move_up(fd);
+}
+
+static int open_tokens_at(long fd)
+{
+    char path[64];
+
+    snprintf(path, sizeof path, "/proc/self/fd/%ld", fd);
+    return fd > STDERR_FILENO ? open_tokens(path) : -1;
+}
+
+/* Joins the parent's jobserver. Returns 0 if that worked, or else the slots to make. */
+static unsigned join(struct jobs *jobs)
+{
+    const char *const flags = getenv("MAKEFLAGS");
+    const char *auth = NULL, *count = NULL;
+    struct strvec words = {0};
+
+    strvec_split(&words, flags ? flags : "", " ");
+    for (size_t i = 0; i < words.count && !text_is(words.items[i], "--"); i++) {
+        if (text_after(words.items[i], "--jobserver-auth="))
+            auth = strchr(words.items[i], '=') + 1;
+        else if (text_after(words.items[i], "-j"))
+            count = words.items[i];
+    }
+    if (auth) {
+        const char *const fifo = text_after(auth, "fifo:");
+        jobs->tokens = fifo ? open_tokens(fifo) : open_tokens_at(strtol(auth, NULL, 10));
+    }
+    if (auth && jobs->tokens >= 0)
+        jobs->flags = mem_format("%s --jobserver-auth=%s", count ? count : "-j", auth);
+    /* A parent that counts its jobs but withheld the pipe has given us one slot. */
+    const bool serial = auth || (count && text_is(count, "-j1"));
+    strvec_free(&words);
+    return jobs->tokens >= 0 ? 0 : serial ? 1 : proc_processors();
+}
+
+void jobs_open(struct jobs *jobs, unsigned slots)
+{
+    int ends[2];
+
+    *jobs = (struct jobs){.tokens = -1};
+    if (slots == 0 && (slots = join(jobs)) == 0)
+        return;
+    if (slots == 1) {
+        jobs->flags = mem_strdup("");
+        return;
+    }
+    if (pipe(ends) != 0)
+        diag_fatal("cannot make a jobserver:");
+    const int reader = move_up(ends[0]), writer = move_up(ends[1]);
+    for (unsigned i = 1; i < slots && i < JOBS_MOST; i++)
+        fs_write_all(writer, "+", 1);
+    jobs->tokens = open_tokens_at(reader);
+    jobs->flags = mem_format("-j%u --jobserver-auth=%d,%d", slots, reader, writer);
+}
+
+struct helper {
+    pid_t pid;
+    char token;
+};
+
+struct crew {
+    int tokens;
+    size_t count;
+    bool (*work)(size_t, void *);
+    void *context;
+    atomic_size_t *next; /* shared between the processes */
+};
+
+static bool work_through(const struct crew *crew);
+
+/* Forks a helper if a token is free. */
+static bool hire(const struct crew *crew, struct helper *helper)
+{
+    if (crew->tokens < 0 || read(crew->tokens, &helper->token, 1) != 1)
+        return false;
+    fflush(NULL);
+    helper->pid = fork();
+    if (helper->pid == 0) {
+        const bool fine = work_through(crew);
+        fflush(NULL);
+        fs_write_all(crew->tokens, &helper->token, 1);
+        _exit(fine ? STATUS_FINE : STATUS_FAILED);
+    }
+    if (helper->pid < 0)
+        fs_write_all(crew->tokens, &helper->token, 1);
+    return helper->pid > 0;
+}
+
+static bool work_through(const struct crew *crew)
+{
+    struct helper *helpers = NULL, hired;
+    size_t helper_count = 0;
+    bool fine = true;
+
+    for (size_t piece; (piece = atomic_fetch_add(crew->next, 1)) < crew->count;) {
+        if (atomic_load(crew->next) < crew->count && hire(crew, &hired))
+            *MEM_APPEND(helpers, helper_count) = hired;
+        fine &= crew->work(piece, crew->context);
+    }
+    for (size_t i = 0; i < helper_count; i++) {
+        const int status = proc_wait(helpers[i].pid);
+        if (status > STATUS_FAILED) /* it died holding its token */
+            fs_write_all(crew->tokens, &helpers[i].token, 1);
+        fine &= status == STATUS_FINE;
+    }
+    free(helpers);
+    return fine;
+}
+
+bool jobs_each(const struct jobs *jobs, size_t count, bool (*work)(size_t, void *), void *context)
+{
+    if (count <= 1)
+        return count == 0 || work(0, context);
+    atomic_size_t *const next =
+        mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (next == MAP_FAILED)
+        diag_fatal("out of memory");
+    const bool fine = work_through(&(struct crew){jobs->tokens, count, work, context, next});
+    munmap(next, sizeof *next);
+    return fine;
+}

@@ -1,0 +1,20 @@
+/* Bytes into JSON strings and back. Paths and flags are bytes, and JSON must be UTF-8. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include "base/strvec.h"
+
+#include <jansson.h>
+
+/* For people and other tools: reads bytes as UTF-8, with U+FFFD for each byte that is not. */
+json_t *json_text_n(const char *bytes, size_t length);
+/* The same for a string; JSON's null for NULL. */
+json_t *json_text(const char *bytes);
+/* For reading back exactly: one character, U+0001 to U+00FF, a byte; JSON's null for NULL. */
+json_t *json_bytes(const char *bytes);
+/* Undoes json_bytes, for the caller to free; NULL if value is no such string. */
+char *json_bytes_value(const json_t *value);
+/* Returns an array of the items, each through json_text or json_bytes. */
+json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *));
+
+#endif

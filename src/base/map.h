@@ -1,0 +1,32 @@
+/* A table from strings to pointers that remembers the order of insertion. {0} is an empty one. */
+#ifndef BASE_MAP_H
+#define BASE_MAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct map_entry {
+    char *key; /* the map's own copy; it does not move */
+    void *value;
+};
+
+struct map {
+    struct map_entry *entries; /* count of them, oldest first */
+    size_t count;
+    uint32_t *slots; /* an entry's index plus one; 0 is free */
+    size_t slot_count;
+};
+
+/* Returns key's entry, or NULL. An entry's address holds until the next insertion. */
+struct map_entry *map_find(const struct map *map, const char *key);
+/* Returns key's entry, inserting one with a NULL value if there is none. */
+struct map_entry *map_enter(struct map *map, const char *key);
+/* Returns key's value, or NULL. */
+void *map_get(const struct map *map, const char *key);
+/* Inserts key, for a map used as a set; false if it was there already. */
+bool map_add(struct map *map, const char *key);
+/* Frees the keys, not the values, and leaves map empty. */
+void map_free(struct map *map);
+
+#endif

@@ -1,0 +1,107 @@
+#include "base/proc.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+pid_t proc_start(const struct proc *proc)
+{
+    const int streams[] = {proc->in, proc->out, proc->err};
+    posix_spawn_file_actions_t actions;
+    pid_t pid;
+
+    posix_spawn_file_actions_init(&actions);
+    for (int fd = 0; fd < 3; fd++)
+        if (streams[fd] > 0)
+            posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
+    if (proc->directory)
+        posix_spawn_file_actions_addchdir_np(&actions, proc->directory);
+    const int cause = posix_spawnp(&pid, proc->program ? proc->program : proc->argv[0], &actions,
+                                   NULL, proc->argv, proc->env ? proc->env : environ);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = cause;
+    return cause ? -1 : pid;
+}
+
+int proc_wait(pid_t pid)
+{
+    int status;
+
+    while (waitpid(pid, &status, 0) < 0)
+        if (errno != EINTR)
+            diag_fatal("cannot wait for a process:");
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+int proc_run(const struct proc *proc)
+{
+    const pid_t pid = proc_start(proc);
+    return pid < 0 ? PROC_NOT_STARTED : proc_wait(pid);
+}
+
+static int open_sink(void)
+{
+    const int fd = memfd_create("output", MFD_CLOEXEC);
+    if (fd < 0)
+        diag_fatal("cannot hold a program's output:");
+    return fd;
+}
+
+static void drain_sink(int fd, struct buf *into)
+{
+    if (lseek(fd, 0, SEEK_SET) != 0 || !buf_read_fd(into, fd))
+        diag_fatal("cannot read a program's output:");
+    close(fd);
+}
+
+int proc_capture(const struct proc *proc, struct buf *out, struct buf *err)
+{
+    struct proc captured = *proc;
+
+    if (out)
+        captured.out = open_sink();
+    if (err)
+        captured.err = open_sink();
+    const int status = proc_run(&captured);
+    const int cause = errno;
+    if (out)
+        drain_sink(captured.out, out);
+    if (err)
+        drain_sink(captured.err, err);
+    errno = cause;
+    return status;
+}
+
+char *proc_find(const char *name, const char *search_path)
+{
+    struct strvec folders = {0};
+    char *found = NULL;
+
+    if (strchr(name, '/'))
+        return access(name, X_OK) == 0 ? mem_strdup(name) : NULL;
+    strvec_split(&folders, search_path ? search_path : "/usr/bin:/bin", ":");
+    for (size_t i = 0; i < folders.count && !found; i++) {
+        char *const candidate = path_join(folders.items[i], name);
+        if (access(candidate, X_OK) == 0 && !fs_is_folder(candidate))
+            found = candidate;
+        else
+            free(candidate);
+    }
+    strvec_free(&folders);
+    return found;
+}
+
+unsigned proc_processors(void)
+{
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (unsigned)CPU_COUNT(&set) : 1;
+}

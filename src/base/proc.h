@@ -1,0 +1,33 @@
+/* Other programs, always started from an argv. */
+#ifndef BASE_PROC_H
+#define BASE_PROC_H
+
+#include "base/buf.h"
+
+#include <sys/types.h>
+
+/* The status of a program that could not be started; errno has the cause. */
+enum { PROC_NOT_STARTED = -1 };
+
+struct proc {
+    char *const *argv;
+    const char *program;   /* NULL: argv[0]. A bare name is sought on our own PATH. */
+    const char *directory; /* NULL: ours */
+    char *const *env;      /* NULL: ours */
+    int in, out, err;      /* descriptors for its streams; 0: ours */
+};
+
+/* Starts a program; -1, with errno, if it cannot be. */
+pid_t proc_start(const struct proc *proc);
+/* Waits, and returns the exit status, or 128 plus the signal that ended it. */
+int proc_wait(pid_t pid);
+/* Starts and waits. */
+int proc_run(const struct proc *proc);
+/* Runs, appending stdout to out and stderr to err. Either may be NULL, to leave it as in proc. */
+int proc_capture(const struct proc *proc, struct buf *out, struct buf *err);
+/* Returns where a command is on a PATH (name itself if it has a slash), to free; or NULL. */
+char *proc_find(const char *name, const char *search_path);
+/* Returns the number of processors that this process may use. */
+unsigned proc_processors(void);
+
+#endif

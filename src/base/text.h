@@ -1,0 +1,21 @@
+/* Small questions about strings. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Tells whether two strings are equal. */
+bool text_is(const char *a, const char *b);
+/* Returns what follows prefix in text, or NULL if text does not start with it. */
+const char *text_after(const char *text, const char *prefix);
+/* Tells whether text ends with suffix. */
+bool text_ends(const char *text, const char *suffix);
+/* Tells whether word is one of the space-separated words in list. */
+bool text_among(const char *word, const char *list);
+/* Returns text past its UTF-8 byte order mark, if it has one. */
+const char *text_skip_bom(const char *text);
+/* Returns "s", or "" for one. */
+const char *text_plural(size_t count);
+
+#endif

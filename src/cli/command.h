@@ -1,0 +1,37 @@
+/* What every gmpp command shares. A command NAME lives in cmd_NAME.c, and its help in
+ * help/NAME.txt, which is embedded at build time. commands.def lists them. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "base/strvec.h"
+#include "store/selection.h"
+
+#include <getopt.h>
+
+/* Each takes the arguments from the command's name on, and returns the exit status. */
+#define COMMAND(name, summary) int cmd_##name(int argc, char **argv);
+#include "cli/commands.def"
+#undef COMMAND
+
+struct command_line {
+    int argc;
+    char **argv;
+    const char *letters;          /* the command's own short options, as for getopt */
+    const struct option *options; /* its own long options, ending with {0}; or NULL */
+    bool reads;                   /* it reads results, so it takes --target */
+    /* Filled in by command_option: */
+    const char *out;        /* -o, or "preprocessed" */
+    struct strvec configs;  /* each --config */
+    struct strvec targets;  /* each --target */
+    struct strvec operands; /* once the options are done */
+};
+
+/* Returns the command's next own option as getopt_long does, or -1 after the last. Takes -o,
+ * --config, --target and --help itself. An unknown option is fatal. */
+int command_option(struct command_line *line);
+/* Fatal unless the number of operands is within these bounds; what names them for the message. */
+void command_expect(const struct command_line *line, size_t least, size_t most, const char *what);
+/* Opens the results that -o, --config and --target chose. */
+void command_select(const struct command_line *line, struct selection *selection);
+
+#endif
