@@ -70,3 +70,15 @@ json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *))
         json_array_append_new(array, convert(items->items[i]));
     return array;
 }
+
+void json_print(FILE *out, json_t *value)
+{
+    json_dumpf(value, out, JSON_ENCODE_ANY);
+    json_decref(value);
+}
+
+void json_print_item(FILE *out, size_t index, json_t *value)
+{
+    fputs(index > 0 ? ",\n" : "\n", out);
+    json_print(out, value);
+}

@@ -16,5 +16,9 @@ json_t *json_bytes(const char *bytes);
 char *json_bytes_value(const json_t *value);
 /* Returns an array of the items, each through json_text or json_bytes. */
 json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *));
+/* Prints a value on one line, and releases it. */
+void json_print(FILE *out, json_t *value);
+/* The same for the item at index of an array whose brackets the caller prints. */
+void json_print_item(FILE *out, size_t index, json_t *value);
 
 #endif
