@@ -1,0 +1,35 @@
+// Myricom's lanai3-gcc, for LANai 4 to 6. Only the macro lanai3 was seen, in GM's headers;
+// the rest is assumed to be as in lanai-gcc.
+names lanai3-gcc
+version 2.95.2
+
+#define lanai3 1
+#define __lanai3 1
+#define __lanai3__ 1
+#define __GNUC__ 2
+#define __GNUC_MINOR__ 95
+#define __STDC__ 1
+#define __STDC_VERSION__ 199409L
+#define __SIZE_TYPE__ long unsigned int
+#define __PTRDIFF_TYPE__ long int
+#define __WCHAR_TYPE__ int
+cpp -fsigned-char
+
+when -O*
+#define __OPTIMIZE__ 1
+when -O0
+#undef __OPTIMIZE__
+
+when -ansi
+#undef lanai3
+#define __STRICT_ANSI__ 1
+
+when assembler-with-cpp
+#undef __GNUC__
+#undef __GNUC_MINOR__
+#undef __STDC__
+#undef __STDC_VERSION__
+#undef __SIZE_TYPE__
+#undef __PTRDIFF_TYPE__
+#undef __WCHAR_TYPE__
+#undef __OPTIMIZE__

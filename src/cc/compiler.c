@@ -1,0 +1,98 @@
+#include "cc/compiler.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static char *find_cpp(void)
+{
+    char *const found = proc_find("cpp", NULL);
+    char *const program = found ? found : proc_find("cpp", getenv("PATH"));
+
+    if (!program)
+        diag_fatal("a profile needs GNU cpp (Debian's package cpp), which is not on PATH");
+    return program;
+}
+
+struct compiler compiler_at(const char *program, const struct profile *profile)
+{
+    if (profile)
+        return (struct compiler){.program = find_cpp(), .profile = profile};
+    char *const real = path_resolve(program);
+    const bool is_clang = strstr(path_base(real), "clang") || strstr(path_base(program), "clang");
+    free(real);
+    return (struct compiler){.program = path_locate(program), .is_clang = is_clang};
+}
+
+bool compiler_runs(const char *program)
+{
+    struct strvec argv = {0};
+    struct buf ignored = {0};
+
+    strvec_add(&argv, program);
+    strvec_add(&argv, "--version");
+    const int status = proc_capture(&(struct proc){.argv = argv.items}, &ignored, &ignored);
+    strvec_free(&argv);
+    buf_free(&ignored);
+    return status == 0;
+}
+
+static void add_driver(const struct compiler *compiler, const struct invocation *call,
+                       struct strvec *argv)
+{
+    strvec_add(argv, call->words.items[0]);
+    invocation_add_options(
+        call, CLASS_BIT(OPTION_OTHER) | CLASS_BIT(OPTION_PREPROCESS) | CLASS_BIT(OPTION_PASS_ON),
+        argv);
+    /* clang warns of options for the stages that are skipped, which -Werror would make fatal. */
+    if (compiler->is_clang)
+        strvec_add(argv, "-Qunused-arguments");
+}
+
+const char *compiler_add_preprocess(const struct compiler *compiler, const struct invocation *call,
+                                    const struct argument *source, const struct strvec *extra,
+                                    struct strvec *argv)
+{
+    const char *language = source->language->name, *objection = NULL;
+
+    if (compiler->profile) {
+        if (text_among(language, "cl c-header")) /* cpp reads OpenCL as the C that it is */
+            language = "c";
+        strvec_add(argv, "cpp");
+        objection = profile_add_options(compiler->profile, &call->words, language, argv);
+        invocation_add_options(call, CLASS_BIT(OPTION_PREPROCESS) | CLASS_BIT(OPTION_PASS_ON),
+                               argv);
+    } else {
+        add_driver(compiler, call, argv);
+    }
+    if (extra)
+        strvec_add_all(argv, extra->items);
+    strvec_add(argv, "-E");
+    if (compiler->profile || source->language_given) {
+        strvec_add(argv, "-x");
+        strvec_add(argv, language);
+    }
+    strvec_add(argv, source->value);
+    return objection;
+}
+
+void compiler_add_resume(const struct compiler *compiler, const struct invocation *call,
+                         const struct argument *source, const char *text_path, struct strvec *argv)
+{
+    const char *language = source->language->preprocessed;
+
+    if (text_is(language, "cpp-output") && !source->language_given &&
+        strstr(path_base(call->words.items[0]), "++"))
+        language = "c++-cpp-output"; /* g++ takes a .c file for C++ */
+    add_driver(compiler, call, argv);
+    /* Expanded macros draw warnings that the source does not. */
+    strvec_add(argv, "-w");
+    strvec_add(argv, call->stage == STAGE_ASSEMBLY ? "-S" : "-c");
+    strvec_add(argv, "-x");
+    strvec_add(argv, language);
+    strvec_add(argv, text_path);
+}

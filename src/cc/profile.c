@@ -1,0 +1,259 @@
+#include "cc/profile.h"
+
+#include "base/buf.h"
+#include "base/fs.h"
+#include "base/home.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { MOST_BYTES = 1 << 20, ALWAYS = 10000 };
+
+static const char blanks[] = " \t\r\f";
+
+/* What cpp defines even under -undef, and the first GCC (major * 100 + minor) that has it. Each is
+ * removed, unless the profile's compiler is that new. -dM lists only those marked ALWAYS. */
+static const struct {
+    const char *name;
+    long since;
+} cpp_macros[] = {
+    {"__STDC__", ALWAYS},        {"__STDC_HOSTED__", ALWAYS},  {"__STDC_VERSION__", ALWAYS},
+    {"__STDC_UTF_16__", ALWAYS}, {"__STDC_UTF_32__", ALWAYS},  {"__cplusplus", ALWAYS},
+    {"__COUNTER__", 403},        {"__has_include", 500},       {"__has_include_next", 500},
+    {"__has_attribute", 500},    {"__has_cpp_attribute", 500}, {"__has_builtin", 1000},
+    {"__has_c_attribute", 1100}, {"__FILE_NAME__", 1200},      {"__has_feature", 1400},
+    {"__has_extension", 1400},   {"__has_embed", 1500},
+};
+
+struct reader {
+    struct profile *profile;
+    const char *shown; /* the file's name, for messages */
+    size_t number;
+    char *when;
+};
+
+static void add_line(struct reader *reader, struct profile_line line)
+{
+    line.when = reader->when;
+    *MEM_APPEND(reader->profile->lines, reader->profile->line_count) = line;
+}
+
+static void read_macro(struct reader *reader, const char *text, bool defines)
+{
+    size_t length = 0;
+
+    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$')
+        length++;
+    const char *const close = text[length] == '(' ? strchr(text, ')') : text + length - 1;
+    if (length == 0 || isdigit((unsigned char)*text) || !close)
+        diag_fatal("%s:%zu: a macro's name is expected", reader->shown, reader->number);
+    /* GCC 5 to 9 list these, in terms of something that later ones do not have. */
+    if (defines && text_after(text, "__has_include"))
+        return;
+    char *const name = mem_strndup(text, length);
+    const char *const body = close + 1 + strspn(close + 1, blanks);
+    if (defines)
+        add_line(reader, (struct profile_line){
+                             .kind = PROFILE_DEFINE,
+                             .name = name,
+                             .text = mem_format("-D%.*s=%s", (int)(close + 1 - text), text, body),
+                         });
+    else
+        add_line(reader, (struct profile_line){.kind = PROFILE_UNDEF, .name = name});
+}
+
+static void read_setting(struct reader *reader, const char *key, const char *value)
+{
+    struct profile *const profile = reader->profile;
+    struct strvec flags = {0};
+
+    if (!*value)
+        diag_fatal("%s:%zu: '%s' needs a value", reader->shown, reader->number, key);
+    if (strcasecmp(key, "names") == 0) {
+        strvec_split(&profile->names, value, blanks);
+    } else if (strcasecmp(key, "version") == 0) {
+        profile->version = mem_strdup(value);
+    } else if (strcasecmp(key, "when") == 0) {
+        reader->when = mem_strdup(value);
+    } else if (strcasecmp(key, "error") == 0) {
+        add_line(reader, (struct profile_line){.kind = PROFILE_ERROR, .text = mem_strdup(value)});
+    } else if (strcasecmp(key, "cpp") == 0) {
+        strvec_split(&flags, value, blanks);
+    } else if (strcasecmp(key, "include") == 0) {
+        strvec_adopt(&flags,
+                     mem_format("-idirafter%s", path_join(path_parent(profile->path), value)));
+    } else {
+        diag_fatal("%s:%zu: '%.40s' is not one of #define, #undef, names, version, cpp, include, "
+                   "error and when",
+                   reader->shown, reader->number, key);
+    }
+    for (size_t i = 0; i < flags.count; i++)
+        add_line(reader, (struct profile_line){.kind = PROFILE_CPP, .text = flags.items[i]});
+    free(flags.items);
+}
+
+static void read_line(struct reader *reader, char *line)
+{
+    for (size_t end = strlen(line); end > 0 && strchr(blanks, line[end - 1]);)
+        line[--end] = '\0';
+    line += strspn(line, blanks);
+    if (!*line || text_after(line, "//"))
+        return;
+    const bool directive = *line == '#';
+    if (directive)
+        line += 1 + strspn(line + 1, blanks);
+    char *value = line + strcspn(line, blanks);
+    if (*value)
+        *value++ = '\0';
+    value += strspn(value, blanks);
+    if (!directive)
+        read_setting(reader, line, value);
+    else if (strcasecmp(line, "define") == 0 || strcasecmp(line, "undef") == 0)
+        read_macro(reader, value, strcasecmp(line, "define") == 0);
+    else
+        diag_fatal("%s:%zu: only #define and #undef may start with '#'; a comment starts with //",
+                   reader->shown, reader->number);
+}
+
+static struct profile *read_file(const char *path)
+{
+    struct profile *const profile = mem_alloc(1, sizeof *profile);
+    struct reader reader = {.profile = profile, .shown = path};
+    struct buf text = {0};
+    struct stat status;
+
+    if (stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size > MOST_BYTES))
+        diag_fatal("%s: a profile is an ordinary file of at most 1 MiB", path);
+    if (!buf_read_file(&text, path))
+        diag_fatal("cannot read the profile %s:", path);
+    if (strlen(text.data) != text.length)
+        diag_fatal("%s: holds NUL bytes; save a profile as UTF-8, not UTF-16", path);
+    profile->path = path_locate(path);
+    profile->name = text_ends(path, ".profile") ? path_with_suffix(path_base(path), "")
+                                                : mem_strdup(path_base(path));
+    char *rest = text.data + (text_skip_bom(text.data) - text.data);
+    const char *const line_end = strchr(rest, '\n') ? "\n" : "\r";
+    while (rest) {
+        reader.number++;
+        read_line(&reader, strsep(&rest, line_end));
+    }
+    if (profile->line_count == 0)
+        diag_fatal("%s: defines nothing; a profile holds a compiler's -dM -E output", path);
+    buf_free(&text);
+    return profile;
+}
+
+void profile_list(struct strvec *names)
+{
+    struct strvec files = {0};
+
+    fs_list(home_path("share/gmpp/profiles"), &files);
+    for (size_t i = 0; i < files.count; i++)
+        if (text_ends(files.items[i], ".profile"))
+            strvec_adopt(names, path_with_suffix(files.items[i], ""));
+    strvec_free(&files);
+}
+
+struct profile *profile_load(const char *name)
+{
+    struct strvec known = {0};
+
+    if (strchr(name, '/'))
+        return read_file(name);
+    profile_list(&known);
+    for (size_t i = 0; i < known.count; i++) {
+        const size_t length = strlen(known.items[i]);
+        if (strncasecmp(name, known.items[i], length) == 0 &&
+            (!name[length] || strcasecmp(name + length, "-gcc") == 0))
+            return read_file(
+                mem_format("%s/%s.profile", home_path("share/gmpp/profiles"), known.items[i]));
+    }
+    if (!fs_exists(name))
+        diag_fatal("no profile '%s'; name a file, or one of: %s", name, strvec_join(&known, ", "));
+    return read_file(name);
+}
+
+/* Tells whether a section's conditions hold a pattern that fits word. */
+static bool fits(const char *when, const char *word)
+{
+    struct strvec patterns = {0};
+    bool found = false;
+
+    if (!when || !word)
+        return when == word;
+    strvec_split(&patterns, when, blanks);
+    for (size_t i = 0; i < patterns.count; i++)
+        found |= fnmatch(patterns.items[i], word, 0) == 0;
+    strvec_free(&patterns);
+    return found;
+}
+
+struct state {
+    struct map macros; /* from a name to its -D option, or to NULL */
+    struct strvec flags;
+    const char *error;
+};
+
+/* Applies the sections that fit word; for NULL, the lines before any section. */
+static void apply(const struct profile *profile, const char *word, struct state *state)
+{
+    const char *section = NULL;
+    bool active = fits(section, word);
+
+    for (size_t i = 0; i < profile->line_count; i++) {
+        const struct profile_line *const line = &profile->lines[i];
+        if (line->when != section)
+            active = fits(section = line->when, word);
+        if (!active)
+            continue;
+        if (line->kind == PROFILE_CPP)
+            strvec_add(&state->flags, line->text);
+        else if (line->kind == PROFILE_ERROR)
+            state->error = line->text;
+        else
+            map_enter(&state->macros, line->name)->value = line->text;
+    }
+}
+
+static long number_of(const struct map *macros, const char *name)
+{
+    const char *const option = map_get(macros, name);
+    return option ? strtol(strchr(option, '=') + 1, NULL, 10) % 1000000 : 0;
+}
+
+const char *profile_add_options(const struct profile *profile, const struct strvec *command,
+                                const char *language, struct strvec *argv)
+{
+    struct state state = {0};
+    const struct map *const macros = &state.macros;
+
+    apply(profile, NULL, &state);
+    const long gcc = number_of(macros, "__GNUC__") * 100 + number_of(macros, "__GNUC_MINOR__");
+    const bool before_c99 = number_of(macros, "__STDC_VERSION__") < 199901;
+    for (size_t i = 1; i < command->count; i++)
+        if (command->items[i][0] == '-')
+            apply(profile, command->items[i], &state);
+    apply(profile, language, &state);
+
+    strvec_split(argv, "-undef -nostdinc -w", " ");
+    if (text_is(language, "c"))
+        strvec_add(argv, before_c99 ? "-std=gnu89" : "-std=gnu11");
+    strvec_add_all(argv, state.flags.items);
+    for (size_t i = 0; i < COUNT_OF(cpp_macros); i++)
+        if (gcc < cpp_macros[i].since || cpp_macros[i].since == ALWAYS)
+            strvec_adopt(argv, mem_format("-U%s", cpp_macros[i].name));
+    for (size_t i = 0; i < macros->count; i++)
+        if (macros->entries[i].value)
+            strvec_add(argv, macros->entries[i].value);
+    map_free(&state.macros);
+    strvec_free(&state.flags);
+    return state.error;
+}

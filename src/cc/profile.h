@@ -1,0 +1,33 @@
+/* Descriptions of compilers that cannot run here. docs/profiles.md has the format. */
+#ifndef CC_PROFILE_H
+#define CC_PROFILE_H
+
+#include "base/strvec.h"
+
+struct profile_line {
+    char *when; /* the conditions of its section; NULL before the first */
+    enum { PROFILE_DEFINE, PROFILE_UNDEF, PROFILE_CPP, PROFILE_ERROR } kind;
+    char *name; /* the macro's */
+    char *text; /* the option for cpp, or the message */
+};
+
+struct profile {
+    char *name;
+    char *path;          /* absolute */
+    char *version;       /* what -dumpversion prints */
+    struct strvec names; /* the compilers that it is used for with no option */
+    struct profile_line *lines;
+    size_t line_count;
+};
+
+/* Reads the profile that a user named: a built-in one, or a file. Fatal if it is unknown, or with
+ * the place of any mistake in it. */
+struct profile *profile_load(const char *name);
+/* Appends the names of the built-in profiles. */
+void profile_list(struct strvec *names);
+/* Appends the options that make GNU cpp see what that compiler would, given its command line and
+ * the -x name of the language. Returns the compiler's objection to that line, or NULL. */
+const char *profile_add_options(const struct profile *profile, const struct strvec *command,
+                                const char *language, struct strvec *argv);
+
+#endif

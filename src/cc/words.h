@@ -1,0 +1,20 @@
+/* Command lines held as text: response files, and the "command" of a compilation database. */
+#ifndef CC_WORDS_H
+#define CC_WORDS_H
+
+#include "base/strvec.h"
+
+enum words_syntax {
+    WORDS_RESPONSE, /* a backslash always quotes the next byte */
+    WORDS_SHELL     /* POSIX quoting, with no expansion */
+};
+
+/* Appends the words of text; false if a quote is left open. */
+bool words_split(struct strvec *words, const char *text, enum words_syntax syntax);
+/* Appends argv with each readable @file replaced by its words, as GNU's tools do. Fatal past
+ * 2,000 files, which is GCC's limit and the sign of one that names itself. */
+void words_expand(struct strvec *words, char *const *argv);
+/* If argv is too long to be sure of exec, moves all but its first word into a response file. */
+void words_fit(struct strvec *argv, const char *response_path);
+
+#endif
