@@ -54,6 +54,8 @@ bool config_file_is_stale(const struct config *config, const struct file *file);
 const char *config_short_path(const struct config *config, const char *path);
 /* Appends the configuration's targets, and sorts the list. */
 void config_targets(const struct config *config, struct strvec *targets);
+/* Appends those of our own variables that a compiler heeds. */
+void config_heeded_environment(struct strvec *env);
 /* Appends the environment for running unit->preprocess: ours, with the unit's variables. */
 void config_unit_environment(const struct unit *unit, struct strvec *env);
 

@@ -1,0 +1,79 @@
+#include "store/config.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/path.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Only these are stored, since the rest of an environment may hold secrets. */
+static const char *const heeded[] = {
+    "CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "CPATH",   "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",
+    "GCC_EXEC_PREFIX",      "LANG",          "LC_ALL",  "LC_CTYPE",           "LD_LIBRARY_PATH",
+    "OBJC_INCLUDE_PATH",    "PATH",          "SDKROOT", "SOURCE_DATE_EPOCH",  "TZ",
+};
+
+char *config_output_path(const struct unit *unit)
+{
+    return path_join(unit->config->folder, unit->output);
+}
+
+char *config_file_contents(const struct config *config, const struct file *file)
+{
+    if (!file->kept)
+        return mem_strdup(file->path);
+    return mem_format("%s/kept/%016" PRIx64, config->folder, file->hash);
+}
+
+bool config_file_is_stale(const struct config *config, const struct file *file)
+{
+    char *const path = config_file_contents(config, file);
+    struct stat status;
+    uint64_t hash;
+
+    const bool fresh = stat(path, &status) == 0 && status.st_size == file->size &&
+                       (fs_nanoseconds(status.st_mtim) == file->mtime ||
+                        (hash_file(path, &hash) && hash == file->hash));
+    free(path);
+    return !fresh;
+}
+
+const char *config_short_path(const struct config *config, const char *path)
+{
+    const char *const rest = path_below(config->tree, path);
+    return rest && *rest ? rest : path;
+}
+
+void config_targets(const struct config *config, struct strvec *targets)
+{
+    struct map seen = {0};
+
+    for (size_t i = 0; i < config->unit_count; i++)
+        for (size_t t = 0; t < config->units[i].targets.count; t++)
+            if (map_add(&seen, config->units[i].targets.items[t]))
+                strvec_add(targets, config->units[i].targets.items[t]);
+    map_free(&seen);
+    strvec_sort_unique(targets);
+}
+
+void config_heeded_environment(struct strvec *env)
+{
+    for (size_t i = 0; i < COUNT_OF(heeded); i++)
+        env_set(env, heeded[i], getenv(heeded[i]));
+}
+
+void config_unit_environment(const struct unit *unit, struct strvec *env)
+{
+    strvec_add_all(env, environ);
+    for (size_t i = 0; i < COUNT_OF(heeded); i++)
+        env_set(env, heeded[i], env_get(unit->environment.items, heeded[i]));
+    env_set(env, "DEPENDENCIES_OUTPUT", NULL); /* these two would write a file */
+    env_set(env, "SUNPRO_DEPENDENCIES", NULL);
+    env_set(env, "CCACHE_DISABLE", "1");
+}

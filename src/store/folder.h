@@ -1,0 +1,35 @@
+/* Replaces a configuration's results in an output folder, whole or not at all. */
+#ifndef STORE_FOLDER_H
+#define STORE_FOLDER_H
+
+#include "store/config.h"
+
+/* Added to a configuration's name for partial results that may not replace complete ones. */
+#define FOLDER_INCOMPLETE ".incomplete"
+/* Added to it for the log of a run that found no unit. */
+#define FOLDER_FAILED_LOG ".failed.log"
+
+struct folder {
+    char *out;   /* the output folder, absolute */
+    char *shown; /* as the user would type it */
+    const char *config;
+};
+
+/* Fatal unless name can be a configuration's. */
+void folder_check_name(const char *name);
+/* Makes the output folder and waits to be the only writer of that configuration, until exit.
+ * Fatal if it cannot be written, or the configuration's place holds something else. */
+void folder_open(struct folder *folder, const char *out, const char *config);
+/* Returns a new private folder for temporary files. Removes what any earlier run left, and makes
+ * the stage, where new results are put together. */
+char *folder_begin(const struct folder *folder);
+/* Removes the temporary folder and the stage. */
+void folder_end(const struct folder *folder);
+/* Returns the stage's absolute path. */
+char *folder_stage(const struct folder *folder);
+/* Moves the stage into place, and returns the name that it got in the output folder. */
+char *folder_publish(const struct folder *folder, bool complete);
+/* Keeps only the stage's log, and returns the name that it got. */
+char *folder_publish_log(const struct folder *folder);
+
+#endif

@@ -1,0 +1,13 @@
+/* The files of a configuration's folder that people and other tools read. */
+#ifndef STORE_LAYOUT_H
+#define STORE_LAYOUT_H
+
+#include "store/config.h"
+
+/* Moves each unit's text from unit->output to its place under units/, and writes the links under
+ * targets/, compile_commands.json and the manifest. Fatal on failure. */
+void layout_write(struct config *config);
+/* Returns the folder of a target's links, from the configuration's folder, to free. */
+char *layout_target_folder(const struct config *config, const char *target);
+
+#endif

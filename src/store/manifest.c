@@ -1,0 +1,222 @@
+#include "store/manifest.h"
+
+#include "base/buf.h"
+#include "base/json.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Looks in the first line, which answers for a manifest of any size. */
+static bool head_holds(const char *folder, const char *text)
+{
+    char *const path = path_join(folder, "manifest.json");
+    FILE *const in = fopen(path, "re");
+    char head[128] = "";
+
+    free(path);
+    if (!in)
+        return false;
+    head[fread(head, 1, sizeof head - 1, in)] = '\0';
+    fclose(in);
+    return strstr(head, text) != NULL;
+}
+
+bool manifest_exists(const char *folder)
+{
+    return head_holds(folder, "\"gmpp\"");
+}
+
+bool manifest_is_complete(const char *folder)
+{
+    return manifest_exists(folder) && !head_holds(folder, "\"complete\": false");
+}
+
+static json_t *file_to_json(const struct file *file)
+{
+    char hash[17];
+
+    snprintf(hash, sizeof hash, "%016" PRIx64, file->hash);
+    return json_pack("{so sI sI ss sb sb}", "path", json_bytes(file->path), "size",
+                     (json_int_t)file->size, "mtime", (json_int_t)file->mtime, "hash", hash, "kept",
+                     file->kept, "system", file->system);
+}
+
+static json_t *unit_to_json(const struct unit *unit)
+{
+    struct buf reads = {0};
+
+    for (size_t i = 0; i < unit->read_count; i++)
+        buf_format(&reads, "%s%" PRIu32, i > 0 ? " " : "", unit->reads[i]);
+    json_t *const value =
+        json_pack("{so so so so so so so so so so ss}", "source", json_bytes(unit->source),
+                  "object", json_bytes(unit->object), "output", json_bytes(unit->output), "targets",
+                  json_list(&unit->targets, json_bytes), "directory", json_bytes(unit->directory),
+                  "compiler", json_bytes(unit->compiler), "profile", json_bytes(unit->profile),
+                  "arguments", json_list(&unit->arguments, json_bytes), "preprocess",
+                  json_list(&unit->preprocess, json_bytes), "environment",
+                  json_list(&unit->environment, json_bytes), "reads", reads.data ? reads.data : "");
+    buf_free(&reads);
+    return value;
+}
+
+/* An item at a time, so that a large build is never in memory twice. */
+void manifest_write(const struct config *config)
+{
+    char *const path = path_join(config->folder, "manifest.json");
+    FILE *const out = fopen(path, "we");
+
+    if (!out)
+        diag_fatal("cannot write manifest.json:");
+    fprintf(out,
+            "{\"tool\": \"gmpp\", \"format\": %d, \"complete\": %s,\n\"tree\": ", MANIFEST_FORMAT,
+            config->problems.count == 0 ? "true" : "false");
+    json_print(out, json_bytes(config->tree));
+    fputs(",\n\"problems\": ", out);
+    json_print(out, json_list(&config->problems, json_bytes));
+    fputs(",\n\"units\": [", out);
+    for (size_t i = 0; i < config->unit_count; i++)
+        json_print_item(out, i, unit_to_json(&config->units[i]));
+    fputs("\n],\n\"files\": [", out);
+    for (size_t i = 0; i < config->file_count; i++)
+        json_print_item(out, i, file_to_json(&config->files[i]));
+    fputs("\n]}\n", out);
+    if (ferror(out) | fclose(out))
+        diag_fatal("cannot write manifest.json:");
+    free(path);
+}
+
+struct place {
+    const char *path;
+    const char *list; /* "units" or "files", or NULL at the top */
+    size_t index;
+};
+
+static _Noreturn void damaged(const struct place *place, const char *key)
+{
+    const char *const item = place->list ? mem_format("%s[%zu].", place->list, place->index) : "";
+    diag_fatal("%s: %s%s is missing or wrong; run gmpp again", place->path, item, key);
+}
+
+static char *read_text(const struct place *place, const json_t *object, const char *key)
+{
+    char *const text = json_bytes_value(json_object_get(object, key));
+    if (!text)
+        damaged(place, key);
+    return text;
+}
+
+static const json_t *read_array(const struct place *place, const json_t *object, const char *key)
+{
+    const json_t *const array = json_object_get(object, key);
+    if (!json_is_array(array))
+        damaged(place, key);
+    return array;
+}
+
+static struct strvec read_list(const struct place *place, const json_t *object, const char *key)
+{
+    const json_t *const array = read_array(place, object, key);
+    struct strvec list = {0};
+
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        char *const text = json_bytes_value(json_array_get(array, i));
+        if (!text)
+            damaged(place, key);
+        strvec_adopt(&list, text);
+    }
+    return list;
+}
+
+static struct file read_file(const struct place *place, const json_t *object)
+{
+    char *const hash = read_text(place, object, "hash");
+    const struct file file = {
+        .path = read_text(place, object, "path"),
+        .size = json_integer_value(json_object_get(object, "size")),
+        .mtime = json_integer_value(json_object_get(object, "mtime")),
+        .hash = strtoull(hash, NULL, 16),
+        .kept = json_is_true(json_object_get(object, "kept")),
+        .system = json_is_true(json_object_get(object, "system")),
+    };
+    free(hash);
+    if (file.path[0] != '/')
+        damaged(place, "path");
+    return file;
+}
+
+static void read_unit(const struct place *place, const json_t *object, struct unit *unit)
+{
+    unit->source = read_text(place, object, "source");
+    unit->object = read_text(place, object, "object");
+    unit->output = read_text(place, object, "output");
+    unit->directory = read_text(place, object, "directory");
+    unit->compiler = read_text(place, object, "compiler");
+    unit->profile = json_bytes_value(json_object_get(object, "profile"));
+    unit->targets = read_list(place, object, "targets");
+    unit->arguments = read_list(place, object, "arguments");
+    unit->preprocess = read_list(place, object, "preprocess");
+    unit->environment = read_list(place, object, "environment");
+    if (unit->preprocess.count < 2)
+        damaged(place, "preprocess");
+
+    const char *next = json_string_value(json_object_get(object, "reads"));
+    do {
+        char *end = NULL;
+        const unsigned long index = next ? strtoul(next, &end, 10) : 0;
+        if (end == next || index >= unit->config->file_count)
+            damaged(place, "reads");
+        *MEM_APPEND(unit->reads, unit->read_count) = (uint32_t)index;
+        next = end;
+    } while (*next);
+}
+
+static json_t *parse(const char *path)
+{
+    struct buf text = {0};
+    json_error_t error;
+
+    if (!buf_read_file(&text, path))
+        diag_fatal("cannot read %s:", path);
+    json_t *const root = json_loads(text_skip_bom(text.data), 0, &error);
+    if (!root)
+        diag_fatal("%s:%d: %s; run gmpp again", path, error.line, error.text);
+    buf_free(&text);
+    return root;
+}
+
+struct config *manifest_read(const char *folder)
+{
+    struct config *const config = mem_alloc(1, sizeof *config);
+    struct place place = {.path = path_for_user(path_join(folder, "manifest.json"))};
+    json_t *const root = parse(place.path);
+
+    const json_int_t format = json_integer_value(json_object_get(root, "format"));
+    if (format < 1)
+        damaged(&place, "format");
+    if (format > MANIFEST_FORMAT)
+        diag_fatal("%s has format %lld, and this gmpp reads up to %d; use a newer one", place.path,
+                   (long long)format, MANIFEST_FORMAT);
+    config->name = mem_strdup(path_base(folder));
+    config->folder = mem_strdup(folder);
+    config->tree = read_text(&place, root, "tree");
+    config->problems = read_list(&place, root, "problems");
+
+    const json_t *const files = read_array(&place, root, "files");
+    const json_t *const units = read_array(&place, root, "units");
+    config->file_count = json_array_size(files);
+    config->files = mem_alloc(config->file_count, sizeof *config->files);
+    for (place.list = "files", place.index = 0; place.index < config->file_count; place.index++)
+        config->files[place.index] = read_file(&place, json_array_get(files, place.index));
+    config->unit_count = json_array_size(units);
+    config->units = mem_alloc(config->unit_count, sizeof *config->units);
+    for (place.list = "units", place.index = 0; place.index < config->unit_count; place.index++) {
+        config->units[place.index].config = config;
+        read_unit(&place, json_array_get(units, place.index), &config->units[place.index]);
+    }
+    json_decref(root);
+    return config;
+}

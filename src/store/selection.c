@@ -1,0 +1,87 @@
+#include "store/selection.h"
+
+#include "base/choose.h"
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "store/folder.h"
+#include "store/manifest.h"
+
+#include <stdlib.h>
+
+static void find_configs(const char *out, struct strvec *names)
+{
+    struct strvec entries = {0};
+
+    fs_list(out, &entries);
+    for (int first = 1; first >= 0; first--) {
+        for (size_t i = 0; i < entries.count; i++) {
+            char *const folder = path_join(out, entries.items[i]);
+            if (text_is(entries.items[i], "default") == first && manifest_exists(folder))
+                strvec_add(names, entries.items[i]);
+            free(folder);
+        }
+    }
+    strvec_free(&entries);
+}
+
+static bool is_selected(const struct unit *unit, const struct strvec *targets)
+{
+    for (size_t i = 0; i < targets->count; i++)
+        if (strvec_has(&unit->targets, targets->items[i]))
+            return true;
+    return targets->count == 0;
+}
+
+static void narrow(struct selection *selection, const struct strvec *targets)
+{
+    struct strvec known = {0};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < selection->config_count && targets->count > 0; i++)
+        config_targets(selection->configs[i], &known);
+    for (size_t i = 0; i < targets->count; i++)
+        strvec_add(&selection->targets, choose_one("target", &known, targets->items[i]));
+    strvec_sort_unique(&selection->targets);
+    strvec_free(&known);
+
+    for (size_t i = 0; i < selection->config_count; i++) {
+        struct config *const config = selection->configs[i];
+        const size_t before = selection->unit_count;
+        for (size_t u = 0; u < config->unit_count; u++)
+            if (is_selected(&config->units[u], &selection->targets))
+                *MEM_APPEND(selection->units, selection->unit_count) = &config->units[u];
+        if (selection->unit_count > before)
+            selection->configs[kept++] = config;
+    }
+    selection->config_count = kept;
+}
+
+void selection_open(struct selection *selection, const char *out, const struct strvec *configs,
+                    const struct strvec *targets)
+{
+    struct strvec names = {0};
+
+    *selection = (struct selection){.out = path_resolve(out)};
+    find_configs(selection->out, &names);
+    if (names.count == 0)
+        diag_fatal("no results in %s; run `gmpp run` first, or name their folder with -o", out);
+    for (size_t i = 0; i < configs->count; i++)
+        choose_one("configuration", &names, configs->items[i]);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *const name = names.items[i];
+        const bool set_aside = text_ends(name, FOLDER_INCOMPLETE);
+        if (configs->count > 0 ? !strvec_has(configs, name) : set_aside)
+            continue;
+        struct config *const config = manifest_read(path_join(selection->out, name));
+        *MEM_APPEND(selection->configs, selection->config_count) = config;
+        if (config->problems.count > 0)
+            diag_warn("configuration '%s' is incomplete; its manifest.json says why", name);
+        if (strvec_has(&names, mem_format("%s" FOLDER_INCOMPLETE, name)))
+            diag_warn("the last run of '%s' was incomplete; these results are from the one before",
+                      name);
+    }
+    strvec_free(&names);
+    narrow(selection, targets);
+}
