@@ -10,6 +10,7 @@ bench: ## run every benchmark
 	@for goal in $(BENCHES); do $(MAKE) --no-print-directory $$goal || exit; done
 
 bench-run: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## time gmpp run against the other ways
+	@scripts/bootstrap --check $(if $(filter linux,$(ROWS)),corpus)
 	@tests/bench/run $(BUILD) '$(CORPUS)' $(ROWS)
 
 $(RUN_BENCH_TOOLS): $(BUILD)/bench/bin/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/libbase.a
