@@ -74,19 +74,19 @@ static bool read_node(struct parser *parser, uint32_t *index)
     unsigned ports = 0;
 
     if (!at_kind(in))
-        return reader_expected(in, "a kind (s for a switch, h for a host)");
+        reader_expected(in, "a kind (s for a switch, h for a host)");
     if (!reader_word(in, "a kind") || !read_type(in, &ports) ||
         !(name = reader_name(in, "the node's name")))
         return false;
     *index = fabric_enter(parser->fabric, name);
-    if (*index >= FABRIC_MOST_NODES)
-        return READER_FAIL(in, "a map can have at most %d nodes", FABRIC_MOST_NODES);
 
     struct fabric_node *const node = &parser->fabric->nodes[*index];
     if (*index >= parser->line_count) {
         MEM_APPEND(parser->lines, parser->line_count)->named = in->line;
         node->is_switch = is_switch;
     }
+    if (*index >= FABRIC_MOST_NODES)
+        return READER_FAIL(in, "a map can have at most %d nodes", FABRIC_MOST_NODES);
     if (node->is_switch != is_switch)
         return READER_FAIL(in, "\"%s\" is a %s here, but a %s on line %zu", name,
                            kind_name(is_switch), kind_name(!is_switch),

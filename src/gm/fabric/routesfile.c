@@ -79,7 +79,7 @@ static bool read_route(struct parser *parser, size_t block_line, struct routesfi
 static bool read_block(struct parser *parser)
 {
     struct reader *const in = parser->in;
-    struct routesfile_route route;
+    struct routesfile_route route = {0};
     const size_t line = in->line;
     unsigned count, bytes;
     size_t sum = 0;

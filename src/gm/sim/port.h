@@ -16,8 +16,8 @@ struct channel {
 /* A message, or a call to resume or drop, whose callback has not run. */
 struct send {
     struct channel channel;
-    const void *data;
     unsigned size;
+    const void *data;
     gm_size_t length;
     gm_send_completion_callback_t callback;
     void *context;
