@@ -127,10 +127,15 @@ bool request_route(const char *text, struct gmroute *route)
 {
     struct gmroute_text why;
 
-    if (gmroute_parse(text, route, &why))
-        return true;
-    diag_warn("bad route: %s", why.text);
-    return false;
+    if (!gmroute_parse(text, route, &why)) {
+        diag_warn("bad route: %s", why.text);
+        return false;
+    }
+    /* 90 to 99 need a switch of more than 16 ports, so they may well be a mistaken delta. */
+    if (text[0] == '9' && isdigit((unsigned char)text[1]) && route->length == 1)
+        diag_warn("warning: %s is too large for a delta, and is read as a byte: the delta %s", text,
+                  gmroute_deltas(route).text);
+    return true;
 }
 
 bool request_route_from(const struct request *request, size_t first, struct gmroute *route)

@@ -144,6 +144,17 @@ static const char *settle_header(const struct state *state, uint64_t hash)
     return NULL;
 }
 
+/* In a program started with stderr closed, messages must not land in the file. */
+static int open_above_streams(const char *path)
+{
+    const int low = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (low < 0 || low > STDERR_FILENO)
+        return low;
+    const int high = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(low);
+    return high;
+}
+
 char *state_open(struct state *state, const char *path, uint64_t hash, uint32_t card_count)
 {
     *state = (struct state){.path = path ? mem_strdup(path) : NULL, .card_count = card_count};
@@ -151,7 +162,7 @@ char *state_open(struct state *state, const char *path, uint64_t hash, uint32_t 
     if (no_path)
         return no_path;
 
-    state->fd = open(state->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    state->fd = open_above_streams(state->path);
     char *const absolute = state->fd < 0 ? NULL : realpath(state->path, NULL);
     if (!absolute)
         return mem_format("%s: %s", state->path, strerror(errno));
