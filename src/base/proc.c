@@ -48,7 +48,7 @@ int proc_run(const struct proc *proc)
     return pid < 0 ? PROC_NOT_STARTED : proc_wait(pid);
 }
 
-static int open_sink(void)
+int proc_open_sink(void)
 {
     const int fd = memfd_create("output", MFD_CLOEXEC);
     if (fd < 0)
@@ -56,7 +56,7 @@ static int open_sink(void)
     return fd;
 }
 
-static void drain_sink(int fd, struct buf *into)
+void proc_drain_sink(int fd, struct buf *into)
 {
     if (lseek(fd, 0, SEEK_SET) != 0 || !buf_read_fd(into, fd))
         diag_fatal("cannot read a program's output:");
@@ -68,15 +68,15 @@ int proc_capture(const struct proc *proc, struct buf *out, struct buf *err)
     struct proc captured = *proc;
 
     if (out)
-        captured.out = open_sink();
+        captured.out = proc_open_sink();
     if (err)
-        captured.err = open_sink();
+        captured.err = proc_open_sink();
     const int status = proc_run(&captured);
     const int cause = errno;
     if (out)
-        drain_sink(captured.out, out);
+        proc_drain_sink(captured.out, out);
     if (err)
-        drain_sink(captured.err, err);
+        proc_drain_sink(captured.err, err);
     errno = cause;
     return status;
 }

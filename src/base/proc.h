@@ -23,6 +23,10 @@ pid_t proc_start(const struct proc *proc);
 int proc_wait(pid_t pid);
 /* Starts and waits. */
 int proc_run(const struct proc *proc);
+/* Returns a file in memory, for one of a program's streams. */
+int proc_open_sink(void);
+/* Appends all that was written to such a file, and closes it. */
+void proc_drain_sink(int fd, struct buf *into);
 /* Runs, appending stdout to out and stderr to err. Either may be NULL, to leave it as in proc. */
 int proc_capture(const struct proc *proc, struct buf *out, struct buf *err);
 /* Returns where a command is on a PATH (name itself if it has a slash), to free; or NULL. */

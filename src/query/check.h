@@ -1,0 +1,35 @@
+/* Promises about the macros that each unit ends with. */
+#ifndef QUERY_CHECK_H
+#define QUERY_CHECK_H
+
+#include "query/macros.h"
+
+enum promise_kind { PROMISE_EXACTLY_ONE, PROMISE_DEFINED, PROMISE_UNDEFINED, PROMISE_SAME };
+
+struct promise {
+    enum promise_kind kind;
+    struct strvec globs;
+    const char *value; /* what --defined asks for, or NULL */
+};
+
+/* One way in which a promise is broken, and the units that break it so. */
+struct breach {
+    const struct group *group; /* the target, for PROMISE_SAME; otherwise NULL */
+    char *what;                /* such as "DEBUG is 1 (command line)" */
+    size_t *units;
+    size_t unit_count;
+};
+
+struct breaches {
+    struct breach *items;
+    size_t count;
+    bool vacuous; /* no unit has a macro of those names */
+};
+
+/* Reads a promise from its option's value; false if that is not well formed. */
+bool check_parse(struct promise *promise, enum promise_kind kind, const char *text);
+/* Returns how a promise is broken, given a table that keeps the names in its globs. */
+struct breaches check_promise(const struct promise *promise, const struct macro_table *table,
+                              const struct groups *groups);
+
+#endif

@@ -1,0 +1,23 @@
+/* The lines of the project's files that no unit compiles. */
+#ifndef QUERY_DEAD_H
+#define QUERY_DEAD_H
+
+#include "query/atlas.h"
+
+struct dead_range {
+    const struct variant *variant; /* the first with the contents that the lines are in */
+    uint32_t first, last;
+    char *condition; /* such as "#if X", or "#else of #ifdef X" */
+};
+
+struct dead_ranges {
+    struct dead_range *items;
+    size_t count;
+};
+
+/* Returns the outermost branches of a file that no variant took, less the empty ones. */
+struct dead_ranges dead_ranges(const struct atlas_file *file);
+/* Frees a list. */
+void dead_free(struct dead_ranges *ranges);
+
+#endif

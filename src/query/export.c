@@ -1,0 +1,146 @@
+#include "query/export.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "query/groups.h"
+#include "query/ledger.h"
+#include "view/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct exporter {
+    const struct selection *selection;
+    enum view view;
+    struct atlas atlas;
+    bool *answered;
+    struct ledger ledger;
+    bool writes; /* false while every name is being checked first */
+    struct export_result result;
+};
+
+static void visit(const struct trace *trace, size_t unit, void *context)
+{
+    struct exporter *const exporter = context;
+
+    exporter->answered[unit] = true;
+    atlas_add(trace, unit, &exporter->atlas);
+}
+
+/* Returns a path from the tree's top, with "__" for each step out of it. */
+static char *inner_name(const struct config *config, const char *path)
+{
+    char *const absolute = path_clean(config->tree, path);
+    char *const way = path_relative(config->tree, absolute);
+    char *const name = path_confined(way);
+
+    free(absolute);
+    free(way);
+    return name;
+}
+
+static char *folder_of(const struct exporter *exporter, const struct group *group)
+{
+    char *const target = inner_name(group->config, group->target ? group->target : GROUPS_NO_TARGET);
+
+    if (exporter->selection->config_count == 1)
+        return target;
+    char *const folder = path_join(group->config->name, target);
+    free(target);
+    return folder;
+}
+
+/* Where a file has several texts, each ends by naming its units, which moves no line. */
+static void add_signature(const struct exporter *exporter, struct edition *edition)
+{
+    struct strvec names = {0};
+
+    for (size_t i = 0; i < edition->unit_count; i++)
+        strvec_adopt(&names, groups_unit_name(exporter->selection->units[edition->units[i]]));
+    char *const list = groups_brief_list(&names);
+    for (char *close; (close = strstr(list, "*/"));)
+        *close = '_';
+    buf_format(&edition->listing.text, "\n/* gmpp: this is the text for %s */\n", list);
+    free(list);
+    strvec_free(&names);
+}
+
+static void export_file(struct exporter *exporter, const char *path, struct editions *editions)
+{
+    const char *const suffix = path_suffix(path);
+
+    for (size_t i = 0; i < editions->count; i++) {
+        char *const name = i == 0 ? mem_strdup(path)
+                                  : mem_format("%.*s~%zu%s", (int)(suffix - path), path, i + 1, suffix);
+        if (editions->count > 1)
+            add_signature(exporter, &editions->items[i]);
+        (exporter->writes ? ledger_write : ledger_check)(&exporter->ledger, name,
+                                                         &editions->items[i].listing.text);
+        exporter->result.files += exporter->writes;
+        exporter->result.extras += exporter->writes && i > 0;
+        free(name);
+    }
+}
+
+static void export_group(struct exporter *exporter, const struct group *group)
+{
+    bool *const chosen = mem_alloc(exporter->selection->unit_count, sizeof *chosen);
+    char *const folder = folder_of(exporter, group);
+
+    for (size_t i = 0; i < group->unit_count; i++)
+        chosen[group->units[i]] = true;
+    for (size_t i = 0; i < exporter->atlas.files.count; i++) {
+        const struct map_entry *const file = &exporter->atlas.files.entries[i];
+        struct editions editions = exporter->view == VIEW_ACTIVE
+                                       ? atlas_common_editions(file->value, chosen)
+                                       : atlas_editions(file->value, exporter->view, chosen);
+        if (editions.count == 0)
+            continue;
+        char *const name = inner_name(group->config, file->key);
+        char *const path = path_join(folder, name);
+        export_file(exporter, path, &editions);
+        atlas_free_editions(&editions);
+        free(name);
+        free(path);
+    }
+    if (exporter->writes) {
+        ledger_prune(&exporter->ledger, folder);
+        exporter->result.trees++;
+    }
+    free(folder);
+    free(chosen);
+}
+
+static bool is_answered(const struct exporter *exporter, const struct group *group)
+{
+    for (size_t i = 0; i < group->unit_count; i++)
+        if (!exporter->answered[group->units[i]])
+            return false;
+    return true;
+}
+
+struct export_result export_trees(const struct selection *selection, enum view view,
+                                  const char *folder)
+{
+    const struct groups groups = groups_of(selection);
+    struct exporter exporter = {.selection = selection,
+                                .view = view,
+                                .atlas = {.expands = view == VIEW_EXPANDED},
+                                .answered = mem_alloc(selection->unit_count, sizeof(bool))};
+
+    ledger_open(&exporter.ledger, folder);
+    exporter.result.complete = survey_run(
+        &(struct survey){selection->units, selection->unit_count, NULL, visit, &exporter});
+    for (int pass = 0; pass < 2; pass++) {
+        exporter.writes = pass == 1;
+        for (size_t i = 0; i < groups.count; i++) {
+            if (is_answered(&exporter, &groups.items[i]))
+                export_group(&exporter, &groups.items[i]);
+            else if (exporter.writes)
+                diag_warn("%s was not exported", groups.items[i].label);
+        }
+    }
+    ledger_close(&exporter.ledger);
+    free(exporter.answered);
+    return exporter.result;
+}

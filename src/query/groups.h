@@ -1,0 +1,34 @@
+/* The selected units by configuration and target, and the names that users give to them. */
+#ifndef QUERY_GROUPS_H
+#define QUERY_GROUPS_H
+
+#include "store/selection.h"
+
+/* Stands for the target of units that ended up in none. */
+#define GROUPS_NO_TARGET "no-target"
+
+/* One target in one configuration. */
+struct group {
+    const struct config *config;
+    const char *target; /* NULL for the units that are in none */
+    char *label;        /* TARGET or, if several configurations are selected, CONFIG:TARGET */
+    size_t *units;      /* indices into the selection's units, in order */
+    size_t unit_count;
+};
+
+struct groups {
+    struct group *items; /* by configuration, then by target */
+    size_t count;
+};
+
+/* Returns the groups of a selection. A unit may be in several. */
+struct groups groups_of(const struct selection *selection);
+/* Returns a unit as "SOURCE (OBJECT)", to free. */
+char *groups_unit_name(const struct unit *unit);
+/* Keeps only the units whose object, or else source, has a path that ends in name. Fatal, with the
+ * near matches, if there is none. */
+void groups_keep_unit(struct selection *selection, const char *name);
+/* Returns the first few names, and how many more there are, to free. */
+char *groups_brief_list(const struct strvec *names);
+
+#endif

@@ -1,0 +1,19 @@
+/* The file that a user asks about, and the selected units that read it. */
+#ifndef QUERY_SUBJECT_H
+#define QUERY_SUBJECT_H
+
+#include "store/selection.h"
+
+struct subject {
+    char *name;              /* its short path */
+    const char *system_file; /* its path, if it is not the project's; for struct survey */
+    const struct unit **units;
+    size_t *indices; /* of each of those in the selection */
+    size_t unit_count;
+};
+
+/* Finds a file by its path or any unambiguous tail of it; the project's own files come first.
+ * Fatal, with the choices or the near matches, unless there is just one. */
+struct subject subject_find(const struct selection *selection, const char *wanted);
+
+#endif

@@ -1,0 +1,51 @@
+/* Why a line is live or dead in one reading of a file, and what it becomes. Answers own their
+ * memory, so they outlast the trace. */
+#ifndef QUERY_WHY_H
+#define QUERY_WHY_H
+
+#include "query/uses.h"
+#include "view/expand.h"
+
+/* A condition that the compiler tested. */
+struct why_condition {
+    const char *file; /* its short path */
+    uint32_t line;
+    char *text; /* such as "#if DEBUG > 1" */
+    bool held;
+    struct uses uses; /* with the values that they had there */
+};
+
+struct why_line {
+    bool live;
+    struct why_condition *conditions; /* outermost first, from those around the #include on */
+    size_t condition_count;
+    char *expansion; /* "" if it vanishes; NULL if it is dead, or the preprocessor leaves it */
+    uint32_t first_line, last_line; /* the lines that the expansion stands for */
+    struct uses uses;
+};
+
+/* What is worked out once for an inclusion, to answer for any number of its lines. */
+struct why {
+    const struct trace *trace;
+    const struct inclusion *inclusion;
+    struct expansion expansion;
+    struct tokens written;
+};
+
+/* Returns the test at an #if, #elif or #else, by its index, that the compiler reached. */
+struct why_condition why_condition(const struct trace *trace, const struct inclusion *inclusion,
+                                   uint32_t directive);
+/* Frees a condition. */
+void why_free_condition(struct why_condition *condition);
+/* Prepares to answer for an inclusion. */
+void why_open(struct why *why, const struct trace *trace, const struct inclusion *inclusion);
+/* Returns the macros through which a stretch of the expansion came. */
+struct uses why_uses(const struct why *why, const struct stretch *stretch);
+/* Answers for a line. A conditional's own line counts as part of the branch that it opens. */
+struct why_line why_line(const struct why *why, uint32_t line);
+/* Frees an answer. */
+void why_free_line(struct why_line *answer);
+/* Frees what why_open made. */
+void why_close(struct why *why);
+
+#endif

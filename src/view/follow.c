@@ -1,0 +1,321 @@
+#include "view/follow.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "view/instrument.h"
+#include "view/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct origin built_in = {.kind = ORIGIN_BUILT_IN, .name = "built in"};
+static const struct origin command_line = {.kind = ORIGIN_COMMAND_LINE, .name = "command line"};
+
+/* A file that the compiler has open. */
+struct frame {
+    struct origin file;
+    const struct origin *instead; /* set while the markers name no file */
+    uint32_t inclusion;           /* SOURCE_NONE unless it is instrumented */
+    uint32_t shift;               /* from the markers' line numbers to the file's, modulo 2^32 */
+};
+
+/* A macro as #pragma push_macro found it. */
+struct pushed {
+    char *name;
+    uint32_t moment;
+};
+
+struct follower {
+    struct trace *trace;
+    const struct record *record;
+    const struct mirror *mirror;
+    const char *probe;
+    struct frame *frames;
+    size_t depth;
+    struct pushed *pushed;
+    size_t pushed_count;
+    char *objection;
+};
+
+static struct frame *top(const struct follower *follower)
+{
+    return &follower->frames[follower->depth - 1];
+}
+
+static struct inclusion *current(const struct follower *follower)
+{
+    const struct frame *const frame = top(follower);
+
+    if (frame->inclusion == SOURCE_NONE || frame->instead)
+        return NULL;
+    return &follower->trace->inclusions[frame->inclusion];
+}
+
+static struct origin origin_at(const struct follower *follower, uint32_t number)
+{
+    const struct frame *const frame = top(follower);
+    struct origin origin = frame->instead ? *frame->instead : frame->file;
+
+    origin.line = origin.file ? number + frame->shift : 0;
+    return origin;
+}
+
+static void add_stop(const struct follower *follower, uint32_t line)
+{
+    struct inclusion *const inclusion = current(follower);
+
+    if (inclusion)
+        *MEM_APPEND(inclusion->stops, inclusion->stop_count) =
+            (struct stop){line, follower->trace->macro_count};
+}
+
+static void push_frame(struct follower *follower, const struct mirrored *entered, uint32_t number)
+{
+    struct trace *const trace = follower->trace;
+    const struct config *const config = trace->unit->config;
+    struct frame frame = {.file = built_in, .inclusion = SOURCE_NONE};
+
+    if (entered)
+        frame.file = (struct origin){
+            .kind = record_is_own(config, entered->file) ? ORIGIN_FILE : ORIGIN_SYSTEM_FILE,
+            .file = entered->file,
+            .name = config_short_path(config, entered->file->path)};
+    if (entered && entered->source) {
+        const bool nested = follower->depth > 0;
+        const struct inclusion inclusion = {
+            .file = entered->file,
+            .name = frame.file.name,
+            .source = entered->source,
+            .parent = nested && current(follower) ? top(follower)->inclusion : SOURCE_NONE,
+            .from = nested ? origin_at(follower, number) : command_line,
+            .taken = mem_alloc(entered->source->directive_count + 1, sizeof(bool))};
+        frame.inclusion = (uint32_t)trace->inclusion_count;
+        *MEM_APPEND(trace->inclusions, trace->inclusion_count) = inclusion;
+    }
+    *MEM_APPEND(follower->frames, follower->depth) = frame;
+    add_stop(follower, 0);
+}
+
+static void enter(struct follower *follower, const char *spelt, uint32_t number)
+{
+    const struct record *const record = follower->record;
+    const char *const rooted = text_after(spelt, follower->mirror->root);
+    char *const name = path_join(record->unit->directory, rooted ? rooted : spelt);
+    const struct mirrored *const found =
+        spelt[0] == '<' ? NULL : mirror_find(follower->mirror, name);
+    struct mirrored entered = {0};
+
+    if (found)
+        entered = (struct mirrored){map_get(&record->names, found->file->path), found->source};
+    if (!follower->objection && spelt[0] != '<' && !text_is(spelt, follower->probe)) {
+        if (!entered.file)
+            follower->objection = mem_format("it now reads %s", name);
+        else if (entered.source && spelt[0] == '/' && !rooted)
+            follower->objection = mem_format("gmpp cannot follow how it names %s", name);
+    }
+    push_frame(follower, entered.file ? &entered : NULL, number);
+    free(name);
+}
+
+/* The line on which an #include ends is the one before the compiler comes back. */
+static void leave(struct follower *follower, uint32_t number)
+{
+    const uint32_t left = top(follower)->inclusion;
+
+    follower->depth--;
+    if (left != SOURCE_NONE && follower->trace->inclusions[left].from.file)
+        follower->trace->inclusions[left].from.line = number - 1 + top(follower)->shift;
+}
+
+static void follow_marker(struct follower *follower, const struct output *output,
+                          const struct output_line *line)
+{
+    const char *const name = output->name.data;
+    const bool leaves = line->leaves && follower->depth > 1;
+
+    if (line->enters)
+        enter(follower, name, line->number);
+    else if (leaves)
+        leave(follower, output->number);
+    const bool was_outside = top(follower)->instead != NULL;
+    top(follower)->instead = text_is(name, "<built-in>") ? &built_in
+                             : text_is(name, "<command-line>") || text_is(name, "<command line>")
+                                 ? &command_line
+                                 : NULL;
+    if (leaves || was_outside)
+        add_stop(follower, leaves ? output->number + top(follower)->shift : 0);
+}
+
+/* Neither compiler prints the definition that #pragma pop_macro brings back. */
+static void push_or_pop(struct follower *follower, const struct source *source,
+                        const struct directive *directive)
+{
+    struct trace *const trace = follower->trace;
+    struct lexer lexer = source_operands(source, directive);
+    struct token token = lex_code(&lexer);
+
+    while (token.kind != TOKEN_LITERAL && token.kind != TOKEN_END)
+        token = lex_code(&lexer);
+    if (token.length < 2)
+        return;
+    char *const name = mem_strndup(token.text + 1, token.length - 2);
+    if (directive->kind == DIRECTIVE_PUSH_MACRO) {
+        *MEM_APPEND(follower->pushed, follower->pushed_count) =
+            (struct pushed){name, trace->macro_count};
+        return;
+    }
+    for (size_t i = follower->pushed_count; i-- > 0;) {
+        struct pushed *const pushed = &follower->pushed[i];
+        if (!text_is(pushed->name, name))
+            continue;
+        const struct macro *const old = trace_macro(trace, name, strlen(name), pushed->moment);
+        const struct macro *const now = trace_macro(trace, name, strlen(name), trace->macro_count);
+        const struct origin here = origin_at(follower, directive->line - top(follower)->shift);
+        if (now)
+            trace_add_macro(
+                trace, old ? *old
+                           : (struct macro){.name = now->name, .parameters = "", .origin = here});
+        pushed->name[0] = '\0';
+        break;
+    }
+    add_stop(follower, directive->next_line);
+    free(name);
+}
+
+static void pass_directive(struct follower *follower, unsigned long index, uint32_t number)
+{
+    struct inclusion *const inclusion = current(follower);
+
+    if (!inclusion || index >= inclusion->source->directive_count)
+        return;
+    const struct directive *const directives = inclusion->source->directives;
+    const struct directive *const directive = &directives[index];
+    top(follower)->shift = directive->next_line - 1 - number;
+    inclusion->taken[index] = directive->kind <= DIRECTIVE_ENDIF;
+    if (directive->kind == DIRECTIVE_ENDIF)
+        for (uint32_t i = directive->group; i != index; i = directives[i].next)
+            inclusion->taken[index] &= !inclusion->taken[i];
+    if (directive->kind == DIRECTIVE_PUSH_MACRO || directive->kind == DIRECTIVE_POP_MACRO)
+        push_or_pop(follower, inclusion->source, directive);
+}
+
+/* Under a profile, the compiler's own macros come as options too, though not as the user's. */
+static bool is_users_option(const struct unit *unit, const char *name)
+{
+    char *const *const words = unit->arguments.items;
+
+    for (size_t i = 1; i < unit->arguments.count; i++) {
+        for (const char *at = words[i]; (at = strstr(at, name)); at++) {
+            const char *const option = at == words[i] ? words[i - 1] : at - 2;
+            if ((at == words[i] || at - words[i] >= 2) && strchr("=(,", at[strlen(name)]) &&
+                (text_after(option, "-D") || text_after(option, "-U")))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Splits "#define NAME(a) body" in place, moving the first parts left to make room. */
+static struct macro split_macro(const struct output_line *line)
+{
+    char *const name = strchr(line->text, ' ') + 1;
+    const size_t name_length = strcspn(name, " (");
+    char *rest = name + name_length;
+    const size_t list_length = *rest == '(' ? strcspn(rest, ")") + (strchr(rest, ')') != NULL) : 0;
+    char *const list = line->text + name_length + 1;
+
+    memmove(line->text, name, name_length);
+    memmove(list, rest, list_length);
+    list[-1] = list[list_length] = '\0';
+    rest += list_length;
+    for (char *end = line->text + line->length; end > rest && end[-1] == ' ';)
+        *--end = '\0';
+    return (struct macro){.name = line->text,
+                          .parameters = list,
+                          .body = line->kind == OUTPUT_DEFINE ? rest + (*rest == ' ') : NULL};
+}
+
+static void follow_macro(struct follower *follower, const struct output_line *line)
+{
+    struct trace *const trace = follower->trace;
+    const char *rest;
+
+    line->text[line->length] = '\0';
+    struct macro macro = split_macro(line);
+    if (!text_after(macro.name, INSTRUMENT_PREFIX)) {
+        macro.origin = origin_at(follower, line->number);
+        if (macro.origin.kind == ORIGIN_COMMAND_LINE && trace->unit->profile &&
+            !is_users_option(trace->unit, macro.name))
+            macro.origin = built_in;
+        trace_add_macro(trace, macro);
+        add_stop(follower, macro.origin.line + 1);
+    } else if ((rest = text_after(macro.name, INSTRUMENT_PASSED))) {
+        pass_directive(follower, strtoul(rest, NULL, 10), line->number);
+    } else if ((rest = text_after(macro.name, INSTRUMENT_HAS)) &&
+               !trace_macro(trace, rest, strlen(rest), trace->macro_count)) {
+        trace_add_macro(trace, (struct macro){rest, "", "(computed)", built_in, .computed = true});
+    }
+}
+
+/* Takes the mirror's root out of __FILE__ and the like. */
+static void remove_root(struct output_line *line, const char *root)
+{
+    if (!memchr(line->text, '/', line->length))
+        return;
+    const size_t length = strlen(root);
+    for (char *at = line->text;
+         (at = memmem(at, (size_t)(line->text + line->length - at), root, length));) {
+        line->length -= length;
+        memmove(at, at + length, (size_t)(line->text + line->length - at));
+        line->text[line->length] = '\0';
+    }
+}
+
+static void complete_outcomes(const struct trace *trace)
+{
+    bool counts = false;
+
+    for (size_t i = 0; i < trace->inclusion_count; i++)
+        counts |= trace->inclusions[i].source->uses_counter;
+    for (size_t i = 0; i < trace->inclusion_count; i++) {
+        const struct source *const source = trace->inclusions[i].source;
+        bool *const taken = trace->inclusions[i].taken;
+        if (source->guarded) /* its #endif has no mark */
+            taken[source->directive_count - 1] = !taken[0];
+        taken[source->directive_count] = counts;
+    }
+}
+
+char *follow_output(struct trace *trace, const struct record *record, const struct mirror *mirror,
+                    const char *probe)
+{
+    struct follower follower = {.trace = trace, .record = record, .mirror = mirror, .probe = probe};
+    struct output output = output_start(&trace->output, record->dialect);
+
+    trace->unit = record->unit;
+    trace->dialect = record->dialect;
+    const struct file *const source = &trace->unit->config->files[trace->unit->reads[0]];
+    push_frame(&follower, &(struct mirrored){source, mirror_find(mirror, source->path)->source}, 0);
+    for (struct output_line line; output_next(&output, &line);) {
+        struct inclusion *const inclusion = current(&follower);
+        if (line.kind == OUTPUT_MARKER) {
+            follow_marker(&follower, &output, &line);
+            continue;
+        }
+        remove_root(&line, mirror->root);
+        if (line.kind != OUTPUT_TEXT)
+            follow_macro(&follower, &line);
+        else if (inclusion)
+            *MEM_APPEND(inclusion->pieces, inclusion->piece_count) = (struct piece){
+                line.text, (uint32_t)line.length, line.number + top(&follower)->shift};
+    }
+    complete_outcomes(trace);
+    for (size_t i = 0; i < follower.pushed_count; i++)
+        free(follower.pushed[i].name);
+    free(follower.pushed);
+    free(follower.frames);
+    if (!follower.objection && output.fingerprint != record->fingerprint)
+        return mem_strdup("its compiler no longer prints what was recorded");
+    return follower.objection;
+}
