@@ -45,7 +45,8 @@ void atlas_add(const struct trace *trace, size_t unit, void *context)
             continue;
         struct variant seen = {.file = first->file,
                                .source = first->source,
-                               .taken = mem_alloc(first->source->directive_count + 1, sizeof(bool))};
+                               .taken =
+                                   mem_alloc(first->source->directive_count + 1, sizeof(bool))};
         for (size_t again = i; again < trace->inclusion_count; again++)
             if (trace->inclusions[again].file == first->file)
                 active_merge(first->source, seen.taken, trace->inclusions[again].taken);

@@ -83,10 +83,11 @@ static void check_each(struct checker *checker, const char *name)
     const struct definition **const by_unit = macros_by_unit(checker->table, name);
 
     for (size_t u = 0; u < checker->table->unit_count; u++) {
-        const bool kept = macros_is_defined(by_unit[u])
-                              ? promise->kind == PROMISE_DEFINED &&
-                                    (!promise->value || same_tokens(by_unit[u]->body, promise->value))
-                              : promise->kind == PROMISE_UNDEFINED;
+        const bool kept =
+            macros_is_defined(by_unit[u])
+                ? promise->kind == PROMISE_DEFINED &&
+                      (!promise->value || same_tokens(by_unit[u]->body, promise->value))
+                : promise->kind == PROMISE_UNDEFINED;
         if (!kept && checker->table->answered[u])
             blame(checker, describe(name, by_unit[u]), u);
     }
@@ -130,8 +131,9 @@ static void check_same(struct checker *checker, const char *name, const struct g
         struct macro_cell cell = macros_cell(checker->table, by_unit, &groups->items[g]);
         for (size_t v = 0; cell.count > 1 && v < cell.count; v++) {
             struct macro_value *const value = &cell.values[v];
-            *MEM_APPEND(checker->found.items, checker->found.count) = (struct breach){
-                &groups->items[g], describe(name, value->definition), value->units, value->unit_count};
+            *MEM_APPEND(checker->found.items, checker->found.count) =
+                (struct breach){&groups->items[g], describe(name, value->definition), value->units,
+                                value->unit_count};
             value->units = NULL;
         }
         macros_free_cell(&cell);

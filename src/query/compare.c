@@ -103,7 +103,8 @@ static void add_plain(struct buf *plain, const struct listing *listing, const ch
 static const struct unit *unit_of(const struct comparison *comparison, int side, size_t edition,
                                   size_t index)
 {
-    return comparison->selection->units[comparison->texts[side].editions.items[edition].units[index]];
+    return comparison->selection
+        ->units[comparison->texts[side].editions.items[edition].units[index]];
 }
 
 static bool same_text(const struct comparison *comparison, size_t a, size_t b)
@@ -126,9 +127,9 @@ static int add_operand(const struct comparison *comparison, int side, size_t edi
     char *const unit =
         texts->editions.count > 1 ? groups_unit_name(unit_of(comparison, side, edition, 0)) : NULL;
     strvec_adopt(argv, !there ? mem_strdup("--label=/dev/null")
-                              : mem_format("--label=%s/%s%s%s", texts->side->label, comparison->name +
-                                           (comparison->name[0] == '/'), unit ? "\tas in " : "",
-                                           unit ? unit : ""));
+                              : mem_format("--label=%s/%s%s%s", texts->side->label,
+                                           comparison->name + (comparison->name[0] == '/'),
+                                           unit ? "\tas in " : "", unit ? unit : ""));
     strvec_adopt(argv, mem_format("/dev/fd/%d", fd));
     free(unit);
     return fd;
@@ -138,7 +139,8 @@ static int add_operand(const struct comparison *comparison, int side, size_t edi
 static void add_pair(struct comparison *comparison, size_t a, size_t b)
 {
     char *const key = mem_format("%zu %zu", a, b);
-    const bool both = a < comparison->texts[0].editions.count && b < comparison->texts[1].editions.count;
+    const bool both =
+        a < comparison->texts[0].editions.count && b < comparison->texts[1].editions.count;
     struct strvec argv = {0};
 
     comparison->texts[0].paired[a] = comparison->texts[1].paired[b] = true;

@@ -41,7 +41,8 @@ static char *inner_name(const struct config *config, const char *path)
 
 static char *folder_of(const struct exporter *exporter, const struct group *group)
 {
-    char *const target = inner_name(group->config, group->target ? group->target : GROUPS_NO_TARGET);
+    char *const target =
+        inner_name(group->config, group->target ? group->target : GROUPS_NO_TARGET);
 
     if (exporter->selection->config_count == 1)
         return target;
@@ -70,8 +71,9 @@ static void export_file(struct exporter *exporter, const char *path, struct edit
     const char *const suffix = path_suffix(path);
 
     for (size_t i = 0; i < editions->count; i++) {
-        char *const name = i == 0 ? mem_strdup(path)
-                                  : mem_format("%.*s~%zu%s", (int)(suffix - path), path, i + 1, suffix);
+        char *const name =
+            i == 0 ? mem_strdup(path)
+                   : mem_format("%.*s~%zu%s", (int)(suffix - path), path, i + 1, suffix);
         if (editions->count > 1)
             add_signature(exporter, &editions->items[i]);
         (exporter->writes ? ledger_write : ledger_check)(&exporter->ledger, name,

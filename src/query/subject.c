@@ -21,7 +21,8 @@ static void gather(struct known_files *known, const struct selection *selection)
         const struct config *const config = selection->configs[c];
         bool *const read = mem_alloc(config->file_count, sizeof *read);
         for (size_t u = 0; u < selection->unit_count; u++)
-            for (size_t i = 0; selection->units[u]->config == config && i < selection->units[u]->read_count; i++)
+            for (size_t i = 0;
+                 selection->units[u]->config == config && i < selection->units[u]->read_count; i++)
                 read[selection->units[u]->reads[i]] = true;
         for (size_t i = 0; i < config->file_count; i++) {
             const struct file *const file = &config->files[i];
@@ -58,7 +59,8 @@ static char *choose_name(const struct selection *selection, const char *wanted)
     const char *name = map_get(&known.by_path, located);
     if (!name && count_matches(&known.own, wanted) == 0 && count_matches(&known.paths, wanted) > 0)
         name = map_get(&known.by_path, choose_one("file", &known.paths, wanted));
-    if (!name && count_matches(&known.own, wanted) == 0 && fs_exists(wanted) && !fs_is_folder(wanted))
+    if (!name && count_matches(&known.own, wanted) == 0 && fs_exists(wanted) &&
+        !fs_is_folder(wanted))
         diag_warn("%s is there, but no selected unit read it", wanted);
     char *const result = mem_strdup(name ? name : choose_one("file", &known.own, wanted));
     map_free(&known.by_path);

@@ -14,7 +14,7 @@ struct search {
     bool is_condition;
     struct uses found;
     struct map listed, followed;
-    struct map words; /* all that were met: any may be an argument */
+    struct map words;      /* all that were met: any may be an argument */
     struct strvec *pastes; /* the pieces that each run of ## joins; "" stands for a parameter */
     size_t paste_count;
     size_t tried;
@@ -78,7 +78,8 @@ static bool may_be_called(const struct token *tokens, size_t count, size_t at, u
 static void search_name(struct search *search, const char *name, const struct token *tokens,
                         size_t count, size_t at, unsigned depth)
 {
-    const struct macro *const macro = trace_macro(search->trace, name, strlen(name), search->moment);
+    const struct macro *const macro =
+        trace_macro(search->trace, name, strlen(name), search->moment);
     const bool defined = macro && macro->body;
     const bool only_tested =
         search->is_condition &&

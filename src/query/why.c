@@ -19,7 +19,8 @@ struct why_condition why_condition(const struct trace *trace, const struct inclu
 
     if (directive->kind == DIRECTIVE_ELSE)
         return condition;
-    const bool tests_one = strncmp(condition.text + strcspn(condition.text, " (!") - 3, "def", 3) == 0;
+    const bool tests_one =
+        strncmp(condition.text + strcspn(condition.text, " (!") - 3, "def", 3) == 0;
     if (tests_one)
         *MEM_APPEND(tokens.items, tokens.count) =
             (struct token){.text = "defined", .length = 7, .kind = TOKEN_NAME};
@@ -45,7 +46,8 @@ void why_open(struct why *why, const struct trace *trace, const struct inclusion
 
 struct uses why_uses(const struct why *why, const struct stretch *stretch)
 {
-    const struct token *token = why->written.items + live_find_line(&why->written, stretch->first_line);
+    const struct token *token =
+        why->written.items + live_find_line(&why->written, stretch->first_line);
     struct tokens code = {0};
 
     for (; token->line <= stretch->last_line; token++)
@@ -67,7 +69,8 @@ static void add_tests(struct why_line *answer, const struct trace *trace,
     if (branch == 0 && inclusion->source->guarded && inclusion->taken[0])
         return;
     for (uint32_t i = directives[branch].group; i <= branch; i = directives[i].next) {
-        *MEM_APPEND(answer->conditions, answer->condition_count) = why_condition(trace, inclusion, i);
+        *MEM_APPEND(answer->conditions, answer->condition_count) =
+            why_condition(trace, inclusion, i);
         if (inclusion->taken[i])
             return;
     }

@@ -63,7 +63,7 @@ void active_view(const struct source *source, const bool *taken, struct listing 
         if (directive->kind == DIRECTIVE_IF)
             stays[i] = must_stay(source, taken, i);
         add_lines(listing, text + done,
-                    (stays[directive->group] ? directive->end : directive->start) - done, line);
+                  (stays[directive->group] ? directive->end : directive->start) - done, line);
         done = directive->end;
         line = directive->next_line;
         if (directive->kind != DIRECTIVE_ENDIF && !taken[i]) {

@@ -10,7 +10,8 @@
 bool active_is_live(const bool *taken, uint32_t branch);
 /* Adds the outcomes in more to taken. */
 void active_merge(const struct source *source, bool *taken, const bool *more);
-/* Fills an empty listing. An include guard stays, and so does a conditional that went several ways. */
+/* Fills an empty listing. An include guard stays, and so does a conditional that went several ways.
+ */
 void active_view(const struct source *source, const bool *taken, struct listing *listing);
 
 #endif

@@ -65,7 +65,8 @@ static bool would_paste(const struct token *a, const struct token *b)
         return lex_is(a, ".") && b->kind == TOKEN_NUMBER;
     if (b_sign)
         return a->kind == TOKEN_NUMBER &&
-               (*b->text == '.' || (strchr("+-", *b->text) && strchr("eEpP", a->text[a->length - 1])));
+               (*b->text == '.' ||
+                (strchr("+-", *b->text) && strchr("eEpP", a->text[a->length - 1])));
     return true;
 }
 
@@ -75,7 +76,8 @@ static void put_token(struct writer *writer, const struct token *token, bool spa
 
     if (writer->breaks && writer->last) {
         put(writer, "\n", 1, writer->line);
-        put(writer, first->text - first->gap, strspn(first->text - first->gap, " \t"), writer->line);
+        put(writer, first->text - first->gap, strspn(first->text - first->gap, " \t"),
+            writer->line);
     } else if (writer->last && !ends_in_space(writer) &&
                (spaced || (writer->seam && would_paste(writer->last, token)))) {
         put(writer, " ", 1, writer->line);
@@ -116,7 +118,8 @@ static void keep(struct writer *writer)
         put_token(writer, token, false);
 }
 
-/* Puts the printed tokens before printed_end in the place of the written ones before written_end. */
+/* Puts the printed tokens before printed_end in the place of the written ones before written_end.
+ */
 static void replace(struct writer *writer, size_t written_end, size_t printed_end)
 {
     const struct alignment *const in = writer->in;

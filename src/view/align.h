@@ -2,8 +2,8 @@
 #ifndef VIEW_ALIGN_H
 #define VIEW_ALIGN_H
 
-#include "view/listing.h"
 #include "view/lex.h"
+#include "view/listing.h"
 
 struct alignment {
     const struct token *written; /* whole lines, ending with a newline */

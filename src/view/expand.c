@@ -14,10 +14,10 @@ struct expander {
     const struct inclusion *inclusion;
     struct expansion *expansion;
     struct tokens written, printed;
-    bool *is_call;       /* for each written token */
+    bool *is_call; /* for each written token */
     size_t next_printed;
-    uint32_t next_line;  /* the line after the last that was put out */
-    bool after_blank;    /* that one was blank, or there was none */
+    uint32_t next_line; /* the line after the last that was put out */
+    bool after_blank;   /* that one was blank, or there was none */
 };
 
 /* A macro that is only another name for one with parameters takes arguments too. */
@@ -97,7 +97,8 @@ static struct alignment lines_between(const struct expander *expander, size_t st
 
 static void add_verbatim(struct listing *listing, const struct alignment *lines)
 {
-    const struct token *const first = lines->written, *const last = first + lines->written_count - 1;
+    const struct token *const first = lines->written, *const last =
+                                                          first + lines->written_count - 1;
     const char *const start = first->text - first->gap;
     const char *const end = last > first ? last[-1].text + last[-1].length : start;
     const struct token whole = {start, (uint32_t)(end - start), 0, first->line, TOKEN_COMMENT};

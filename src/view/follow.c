@@ -174,8 +174,8 @@ static void push_or_pop(struct follower *follower, const struct source *source,
         const struct origin here = origin_at(follower, directive->line - top(follower)->shift);
         if (now)
             trace_add_macro(
-                trace, old ? *old
-                           : (struct macro){.name = now->name, .parameters = "", .origin = here});
+                trace,
+                old ? *old : (struct macro){.name = now->name, .parameters = "", .origin = here});
         pushed->name[0] = '\0';
         break;
     }

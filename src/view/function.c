@@ -43,7 +43,8 @@ static void read_words(struct finder *finder, const struct listing *listing, str
         } else if (token.kind == TOKEN_COMMENT) {
             lead = lead || has_code ? lead : token.line;
         } else {
-            *MEM_APPEND(finder->words, finder->count) = (struct word){token, lead ? lead : token.line};
+            *MEM_APPEND(finder->words, finder->count) =
+                (struct word){token, lead ? lead : token.line};
             has_code = true;
             lead = 0;
         }

@@ -75,8 +75,8 @@ static void add_renumbering(struct copy *copy, uint32_t index)
         copy->maybe_count = 0;
         return;
     }
-    buf_format(copy->out, "#undef " INSTRUMENT_PREFIX "last\n#define " INSTRUMENT_PREFIX "last %u\n",
-               index);
+    buf_format(copy->out,
+               "#undef " INSTRUMENT_PREFIX "last\n#define " INSTRUMENT_PREFIX "last %u\n", index);
     copy->maybe[copy->maybe_count++ % MOST_RENUMBERINGS] = (struct renumbering){index, shift};
 }
 

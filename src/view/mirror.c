@@ -62,7 +62,8 @@ const char *mirror_folder(struct mirror *mirror, const char *name)
     if (real)
         return real;
     char *const parent = path_parent(name);
-    char *const path = path_clean(mirror_folder(mirror, parent), *path_base(name) ? path_base(name) : ".");
+    char *const path =
+        path_clean(mirror_folder(mirror, parent), *path_base(name) ? path_base(name) : ".");
     real = text_is(path, name) ? add_folder(mirror, path) : mem_strdup(mirror_folder(mirror, path));
     free(parent);
     free(path);
@@ -114,10 +115,10 @@ static void add_copy(struct mirror *mirror, const char *path, const struct mirro
     struct buf text = {0};
     struct stat status;
 
-    char *const identity = !file->kept && stat(file->path, &status) == 0
-                               ? mem_format("%ju %ju", (uintmax_t)status.st_dev,
-                                            (uintmax_t)status.st_ino)
-                               : mem_strdup(file->path);
+    char *const identity =
+        !file->kept && stat(file->path, &status) == 0
+            ? mem_format("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
+            : mem_strdup(file->path);
     struct map_entry *const first = map_enter(&mirror->copies, identity);
     if (!first->value || link(first->value, copy) != 0) {
         instrument_source(mirrored->source, mirror_redirect, mirror, &text);
@@ -180,7 +181,8 @@ static void fill_folder(struct mirror *mirror, const char *folder)
     for (size_t i = 0; i < names.count; i++) {
         char *const path = path_join(folder, names.items[i]);
         char *const real = realpath(path, NULL);
-        const bool held = real && (map_get(&mirror->folders, real) || map_get(&mirror->files, real));
+        const bool held =
+            real && (map_get(&mirror->folders, real) || map_get(&mirror->files, real));
         char *const to = held ? inside(mirror, real) : mem_strdup(path);
         add_link(mirror, path, to);
         free(path);

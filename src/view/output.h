@@ -11,7 +11,7 @@ struct output_line {
     enum output_kind kind;
     char *text; /* a raw string may take it over several lines */
     size_t length;
-    uint32_t number;            /* its line in the file that the last marker named */
+    uint32_t number;             /* its line in the file that the last marker named */
     bool enters, leaves, system; /* a marker's flags */
 };
 

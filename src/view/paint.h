@@ -4,7 +4,14 @@
 
 #include "view/lex.h"
 
-enum paint { PAINT_PLAIN, PAINT_COMMENT, PAINT_DIRECTIVE, PAINT_LITERAL, PAINT_NUMBER, PAINT_KEYWORD };
+enum paint {
+    PAINT_PLAIN,
+    PAINT_COMMENT,
+    PAINT_DIRECTIVE,
+    PAINT_LITERAL,
+    PAINT_NUMBER,
+    PAINT_KEYWORD
+};
 
 /* Returns an enum paint for each byte of a terminated text, to free. */
 unsigned char *paint_text(const char *text, size_t length, struct dialect dialect);

@@ -30,8 +30,7 @@ static struct known *known_of(const struct config *config, const struct file *fi
         return entry->value;
 
     const bool stale = config_file_is_stale(config, file);
-    char *const key =
-        mem_format("%" PRIx64 " %s", stale ? 0 : file->hash + 1, file->path);
+    char *const key = mem_format("%" PRIx64 " %s", stale ? 0 : file->hash + 1, file->path);
     struct map_entry *const version = map_enter(&by_version, key);
     if (!version->value) {
         struct known *const known = version->value = mem_alloc(1, sizeof *known);

@@ -158,9 +158,9 @@ static void turn_system_folders(struct turn *turn)
     strvec_add(&argv, "-v");
     strvec_add(&argv, unit->preprocess.items[unit->preprocess.count - 1]);
     env_set(&replay->env, "LC_ALL", "C");
-    proc_capture(&(struct proc){argv.items, unit->compiler, replay->directory, replay->env.items, 0,
-                                0, 0},
-                 &ignored, &told);
+    proc_capture(
+        &(struct proc){argv.items, unit->compiler, replay->directory, replay->env.items, 0, 0, 0},
+        &ignored, &told);
     strvec_split(&lines, told.data, "\n");
     strvec_add(&replay->argv, "-nostdinc");
     for (size_t i = 0; i < lines.count; i++) {

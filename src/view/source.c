@@ -10,24 +10,15 @@ static const struct {
     const char *name;
     enum directive_kind kind;
 } kinds[] = {
-    {"define", DIRECTIVE_DEFINE},
-    {"undef", DIRECTIVE_OTHER},
-    {"if", DIRECTIVE_IF},
-    {"ifdef", DIRECTIVE_IF},
-    {"ifndef", DIRECTIVE_IF},
-    {"elif", DIRECTIVE_ELIF},
-    {"elifdef", DIRECTIVE_ELIF},
-    {"elifndef", DIRECTIVE_ELIF},
-    {"else", DIRECTIVE_ELSE},
-    {"endif", DIRECTIVE_ENDIF},
-    {"include", DIRECTIVE_INCLUDE},
-    {"include_next", DIRECTIVE_INCLUDE},
-    {"import", DIRECTIVE_INCLUDE},
-    {"line", DIRECTIVE_LINE},
-    {"error", DIRECTIVE_OTHER},
-    {"warning", DIRECTIVE_OTHER},
-    {"assert", DIRECTIVE_OTHER},
-    {"unassert", DIRECTIVE_OTHER},
+    {"define", DIRECTIVE_DEFINE},   {"undef", DIRECTIVE_OTHER},
+    {"if", DIRECTIVE_IF},           {"ifdef", DIRECTIVE_IF},
+    {"ifndef", DIRECTIVE_IF},       {"elif", DIRECTIVE_ELIF},
+    {"elifdef", DIRECTIVE_ELIF},    {"elifndef", DIRECTIVE_ELIF},
+    {"else", DIRECTIVE_ELSE},       {"endif", DIRECTIVE_ENDIF},
+    {"include", DIRECTIVE_INCLUDE}, {"include_next", DIRECTIVE_INCLUDE},
+    {"import", DIRECTIVE_INCLUDE},  {"line", DIRECTIVE_LINE},
+    {"error", DIRECTIVE_OTHER},     {"warning", DIRECTIVE_OTHER},
+    {"assert", DIRECTIVE_OTHER},    {"unassert", DIRECTIVE_OTHER},
 };
 
 struct scan {

@@ -2,7 +2,8 @@
  * branch carries a mark, and its output must have the tokens of the recorded .i.
  *
  * A configuration's units share a mirror that holds only what they read. A unit that does not fit
- * it, or that asks after other files, gets one of its own, with links to all else in its folders. */
+ * it, or that asks after other files, gets one of its own, with links to all else in its folders.
+ */
 #include "view/survey.h"
 
 #include "base/fs.h"

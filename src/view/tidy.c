@@ -36,10 +36,10 @@ static bool run_formatter(const struct listing *listing, struct buf *formatted)
         if (is_long(listing, i) && (i + 1 == listing->count || !is_long(listing, i + 1)))
             strvec_adopt(&argv, mem_format("--lines=%zu:%zu", first + 1, i + 1));
     }
-    const bool ran = fs_write_all(input, listing->text.data, listing->text.length) &&
-                     lseek(input, 0, SEEK_SET) == 0 &&
-                     proc_capture(&(struct proc){.argv = argv.items, .in = input}, formatted,
-                                  NULL) == 0;
+    const bool ran =
+        fs_write_all(input, listing->text.data, listing->text.length) &&
+        lseek(input, 0, SEEK_SET) == 0 &&
+        proc_capture(&(struct proc){.argv = argv.items, .in = input}, formatted, NULL) == 0;
     close(input);
     strvec_free(&argv);
     return ran;

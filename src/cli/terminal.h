@@ -1,0 +1,31 @@
+/* Colour and a pager, for results that go to a terminal. Elsewhere, text is printed as it is. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum colour {
+    COLOUR_NONE,
+    COLOUR_BOLD,
+    COLOUR_DIM,
+    COLOUR_RED,
+    COLOUR_GREEN,
+    COLOUR_YELLOW,
+    COLOUR_BLUE,
+    COLOUR_MAGENTA,
+    COLOUR_CYAN
+};
+
+/* If stdout is a terminal, turns colour on, unless NO_COLOR is set, and sends it to the pager. */
+void terminal_open(void);
+/* Tells whether colour is on. */
+bool terminal_has_colour(void);
+/* Prints bytes, in a colour if that is on. */
+void terminal_write(enum colour colour, const char *text, size_t length);
+/* The same for a string. */
+void terminal_print(enum colour colour, const char *text);
+/* Waits for the user to leave the pager, if there is one, and returns status. */
+int terminal_close(int status);
+
+#endif
