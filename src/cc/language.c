@@ -37,3 +37,14 @@ const struct language *language_of_file(const char *path)
             return &languages[i];
     return NULL;
 }
+
+bool language_is_source(const char *path)
+{
+    const struct language *const language = language_of_file(path);
+    return language && language->preprocessed;
+}
+
+bool language_is_object(const char *path)
+{
+    return text_among(path_suffix(path), ".o .obj .lo .s .os .ao .po .bc .rel");
+}

@@ -2,6 +2,8 @@
 #ifndef CC_LANGUAGE_H
 #define CC_LANGUAGE_H
 
+#include <stdbool.h>
+
 struct language {
     const char *name;     /* as -x spells it */
     const char *suffixes; /* separated by spaces */
@@ -14,5 +16,9 @@ struct language {
 const struct language *language_named(const char *name);
 /* Returns the language that a file's suffix implies, or NULL for an input to the linker. */
 const struct language *language_of_file(const char *path);
+/* Tells whether a file's suffix is that of a source whose compile is a unit. */
+bool language_is_source(const char *path);
+/* Tells whether it is one that builds give to a compile's output. */
+bool language_is_object(const char *path);
 
 #endif

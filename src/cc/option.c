@@ -136,6 +136,7 @@ static const struct {
     {"-fdump-", JOINED, OPTION_SIDE_OUTPUT},
     {"-finput-charset=", JOINED, OPTION_PREPROCESS},
     {"-fmodules-user-build-path", NEXT, OPTION_OTHER},
+    {"-fpch-preprocess", FLAG, OPTION_SIDE_OUTPUT},
     {"-framework", NEXT, OPTION_LINK},
     {"-fstack-usage", FLAG, OPTION_SIDE_OUTPUT},
     {"-fsyntax-only", FLAG, OPTION_QUERY},

@@ -6,6 +6,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cc/language.h"
 #include "store/manifest.h"
 
 #include <errno.h>
@@ -66,9 +67,9 @@ static char *unique_name(struct map *taken, const struct config *config, const c
 static char *name_unit(struct map *taken, const struct config *config, const struct unit *unit)
 {
     const char *const suffix = path_suffix(unit->object);
-    const bool is_object = text_among(suffix, ".o .obj .lo .s .os .ao .po .bc .rel");
+    const bool is_object = language_is_object(unit->object);
 
-    if (text_is(unit->object, "-") || strstr(unit->object, "/gmpp-"))
+    if (text_is(unit->object, "-") || text_after(unit->object, LAYOUT_TEMPORARY))
         return unique_name(taken, config, "units", unit->source, path_suffix(unit->source));
     if (is_object || strvec_has(&unit->arguments, "-c") || strvec_has(&unit->arguments, "-S"))
         return unique_name(taken, config, "units", unit->object, is_object ? suffix : "");

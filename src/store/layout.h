@@ -4,6 +4,9 @@
 
 #include "store/config.h"
 
+/* Stands for the build's temporary folder in an object's or a target's name. */
+#define LAYOUT_TEMPORARY "$TMPDIR"
+
 /* Moves each unit's text from unit->output to its place under units/, and writes the links under
  * targets/, compile_commands.json and the manifest. Fatal on failure. */
 void layout_write(struct config *config);

@@ -1,0 +1,40 @@
+/* The one file to which a run's processes append what they saw. An entry is a size and then that
+ * many bytes of terminated strings: its kind, the id of the recipe line, and the fields below.
+ * Paths are absolute. Each entry is one write, so entries never mix. */
+#ifndef WIRE_JOURNAL_H
+#define WIRE_JOURNAL_H
+
+#include "wire/session.h"
+
+enum entry_kind {
+    ENTRY_UNIT = 'U',    /* see record/capture.c */
+    ENTRY_FAILED = 'F',  /* source, object, the compiler's message */
+    ENTRY_MADE = 'M',    /* see record/graph.c */
+    ENTRY_NODE = 'N',    /* see shim/node.c */
+    ENTRY_MOVED = 'V',   /* from, to */
+    ENTRY_LINKED = 'L',  /* from, to: a hard link */
+    ENTRY_READ = 'R',    /* a file that the build wrote */
+    ENTRY_STEERED = 'K', /* likewise, but read by make or for $(shell) */
+    ENTRY_WROTE = 'W',   /* a file */
+    ENTRY_GUESS = 'G',   /* what was answered without the real object */
+    ENTRY_UNREAL = 'X',  /* a file that was read but cannot be built here */
+    ENTRY_STUCK = 'B',   /* why a step that was put off could not be done later */
+    ENTRY_OUTPUT = 'O',  /* an earlier build's output that make looked at */
+    ENTRY_SOURCE = 'S',  /* a source that make looked at */
+    ENTRY_BLOB = 'I',    /* a binary file of no known kind that make looked at */
+    ENTRY_STAMP = 'T',   /* a stamp file that make looked at */
+    ENTRY_SUSPECT = '?', /* an unknown program, the source that it got, its likely output */
+    ENTRY_ESCAPE = '!',  /* a way by which the build reached the original of a private copy */
+    ENTRY_OUTSIDE = 'E', /* an output that was really written outside the views */
+    ENTRY_PROBE = 'P',   /* the compiler of a feature probe that a profile had to answer */
+};
+
+/* Appends an entry whose fields are already packed, and returns its place in the file. If that
+ * fails, marks the session as broken. */
+int64_t journal_append(struct session *session, enum entry_kind kind, int64_t line,
+                       const char *fields, size_t length);
+/* Appends an entry of up to three fields; NULL ends them. */
+void journal_note(struct session *session, enum entry_kind kind, int64_t line, const char *first,
+                  const char *second, const char *third);
+
+#endif

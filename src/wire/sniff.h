@@ -1,0 +1,32 @@
+/* Tells what a file is from its first bytes. */
+#ifndef WIRE_SNIFF_H
+#define WIRE_SNIFF_H
+
+#include <stdint.h>
+#include <sys/stat.h>
+
+/* A placeholder has this size, so that stat alone clears nearly every other file. It opens with
+ * the mark and a number. As text it stops a compiler, and as a script it does nothing. */
+enum { PLACEHOLDER_SIZE = 4093 };
+#define PLACEHOLDER_MARK "#error gmpp placeholder "
+
+enum file_kind {
+    FILE_MISSING,
+    FILE_PLACEHOLDER,
+    FILE_SCRIPT,   /* starts with #! */
+    FILE_HOOKABLE, /* a program that loads our C library */
+    FILE_STATIC,   /* an ELF file that loads none: a static program, an object or a library */
+    FILE_FOREIGN,  /* an ELF file for another processor or C library */
+    FILE_COMPILED, /* an archive, or an object of another format */
+    FILE_BINARY,
+    FILE_TEXT
+};
+
+/* Opens an existing file behind the hook's back, to be closed on exec. */
+int sniff_open(int folder, const char *path, int flags);
+/* Returns the kind of the file at path, from the folder with that descriptor. */
+enum file_kind sniff_kind(int folder, const char *path);
+/* Returns a placeholder's number, or 0 for any other file. status is the file's, or NULL. */
+int64_t sniff_placeholder(int folder, const char *path, const struct stat *status);
+
+#endif
