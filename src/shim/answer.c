@@ -1,0 +1,76 @@
+#include "shim/answer.h"
+
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "cc/compiler.h"
+#include "shim/node.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+
+static void answer_questions(const struct step *step, const struct invocation *call)
+{
+    const char *const version = step->profile->version ? step->profile->version : "0";
+
+    for (size_t i = 1; i < call->words.count; i++) {
+        const char *const word = call->words.items[i];
+        const char *const question = word + strspn(word, "-");
+        if (text_among(word, "--version -dumpversion -dumpfullversion"))
+            puts(version);
+        else if (text_is(word, "-v"))
+            fprintf(stderr, "gcc version %s\n", version);
+        else if (text_is(word, "-dumpmachine"))
+            puts(step->profile->name);
+        else if (text_is(question, "print-libgcc-file-name"))
+            puts("libgcc.a");
+        else if (text_after(question, "print-") && strchr(word, '='))
+            puts(strchr(word, '=') + 1); /* as GCC does for what it cannot find */
+    }
+}
+
+static bool run_cpp(const struct step *step, const struct invocation *call, struct argument input)
+{
+    const struct compiler compiler = compiler_at(step->program, step->profile);
+    const bool is_wanted = call->stage == STAGE_TEXT;
+    struct strvec extra = {0}, argv = {0};
+
+    if (!input.language || !input.language->preprocessed)
+        input.language = language_named("c");
+    if (is_wanted) {
+        invocation_add_options(call, CLASS_BIT(OPTION_TO_TEXT) | CLASS_BIT(OPTION_OUTPUT), &extra);
+        invocation_add_depfile(call, &input, &extra);
+    }
+    const char *const objection = compiler_add_preprocess(&compiler, call, &input, &extra, &argv);
+    if (objection)
+        diag_warn("%s", objection);
+    return !objection && proc_run(&(struct proc){
+                             .argv = argv.items,
+                             .program = compiler.program,
+                             .out = is_wanted ? 0 : open("/dev/null", O_WRONLY | O_CLOEXEC),
+                         }) == 0;
+}
+
+int answer_call(const struct step *step, const struct invocation *call)
+{
+    bool has_input = false;
+
+    answer_questions(step, call);
+    for (size_t i = 0; i < call->argument_count && call->stage != STAGE_QUERY; i++) {
+        const struct argument *const input = &call->arguments[i];
+        const bool is_text =
+            input->language || text_is(input->value, "-") || call->stage == STAGE_TEXT;
+        if (!input->is_input)
+            continue;
+        if (is_text && !run_cpp(step, call, *input))
+            return STATUS_FAILED;
+        const char *const output = invocation_output(call, input);
+        if (call->stage < STAGE_TEXT && step_may_write(step, output))
+            node_place(NODE_UNREAL, output, call->stage == STAGE_LINK);
+        has_input = true;
+    }
+    if (has_input && call->stage < STAGE_TEXT)
+        step_note(step, ENTRY_PROBE, path_base(step->program));
+    return STATUS_FINE;
+}

@@ -1,0 +1,12 @@
+/* What a profile says for an absent compiler, in calls that make no unit. */
+#ifndef SHIM_ANSWER_H
+#define SHIM_ANSWER_H
+
+#include "cc/invocation.h"
+#include "shim/step.h"
+
+/* Answers -E and -M through GNU cpp, and questions from the profile. Takes a probe to pass if it
+ * preprocesses. Returns the exit status. */
+int answer_call(const struct step *step, const struct invocation *call);
+
+#endif

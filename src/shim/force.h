@@ -1,0 +1,13 @@
+/* Does the steps that were put off, when something needs what they make. */
+#ifndef SHIM_FORCE_H
+#define SHIM_FORCE_H
+
+#include "shim/node.h"
+
+/* Replaces each placeholder among these paths by the real thing, as many at once as there are
+ * jobs. Other paths are passed over. If one cannot be made, tells the journal and returns false. */
+bool force_paths(const struct step *step, char *const *paths);
+/* Saves a real file that a step is about to change, and returns the id of a node that gives it. */
+int64_t force_remember(const struct step *step, const char *path);
+
+#endif

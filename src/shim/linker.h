@@ -1,0 +1,11 @@
+/* The linker's options, given to ld itself or through a compiler driver. */
+#ifndef SHIM_LINKER_H
+#define SHIM_LINKER_H
+
+#include "shim/task.h"
+
+/* Reads the task's argv, with no source left in it, for the libraries that -l names, the files
+ * inside -Wl, a link map, and the kind of the result. Adds them to the task. */
+void linker_scan(struct task *task);
+
+#endif

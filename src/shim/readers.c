@@ -1,0 +1,164 @@
+/* Where an answer is made up, the journal gets a guess. If record/flow.c finds that one reached
+ * a unit or make, the whole run is done again with real compiles. */
+#include "shim/readers.h"
+
+#include "base/fs.h"
+#include "base/hash.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "record/graph.h"
+#include "shim/force.h"
+#include "wire/sniff.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char listing_suffixes[] = ".lst .lss .list .dis .asm .dump .map .sym .size .siz";
+
+static bool is_placeholder(const char *path)
+{
+    return sniff_placeholder(AT_FDCWD, path, NULL) != 0;
+}
+
+static bool output_is_unread(const struct step *step)
+{
+    return line_inode(STDOUT_FILENO) == step->session->log_inode ||
+           text_is(path_resolve("/proc/self/fd/1"), "/dev/null");
+}
+
+static _Noreturn void run_on_real_files(const struct step *step, const struct strvec *words)
+{
+    force_paths(step, words->items + 1);
+    step_become(step, step->program, step->argv, 0);
+}
+
+/* Returns a valid object with nothing in it, from the node's compiler; NULL if that fails. */
+static char *empty_object(const struct step *step, const struct node *node)
+{
+    struct strvec argv = {0};
+    struct buf ignored = {0};
+    uint64_t hash = hash_text(HASH_START, node->program);
+
+    for (size_t i = 0; i < node->argv.count; i++) {
+        const char *const word = node->argv.items[i];
+        if (i == 0 || text_after(word, "--target=") || text_among(word, "-m16 -m32 -m64 -mx32")) {
+            strvec_add(&argv, word);
+            hash = hash_text(hash, word);
+        }
+    }
+    char *const path = mem_format("%s/empty-%" PRIx64 ".o", step->session->scratch, hash);
+    char *const work = mem_format("%s.%d", path, (int)getpid());
+    strvec_split(&argv, "-c -x assembler /dev/null -o", " ");
+    strvec_add(&argv, work);
+    const struct proc proc = {.argv = argv.items, .program = node->program};
+    return fs_exists(path) || (proc_capture(&proc, NULL, &ignored) == 0 && rename(work, path) == 0)
+               ? path
+               : NULL;
+}
+
+/* Returns an empty object to check in place of one that this very rule has compiled, or NULL. */
+static char *stand_in_for_own(const struct step *step, const char *path)
+{
+    const int64_t id = sniff_placeholder(AT_FDCWD, path, NULL);
+
+    if (id < NODE_FIRST || (step->line.flags & (LINE_SHELL | LINE_REDIRECTS)))
+        return NULL;
+    const struct node node = node_load(step, id);
+    const bool is_own = node.kind == NODE_COMPILE && text_is(path_locate(path), step->line.target);
+    return is_own ? empty_object(step, &node) : NULL;
+}
+
+int readers_inspect(const struct step *step, const struct strvec *words)
+{
+    const char *const name = path_base(step->program);
+    size_t at = 0, count = 0;
+
+    for (size_t i = 1; i < words->count; i++) {
+        if (is_placeholder(words->items[i])) {
+            at = i;
+            count++;
+        }
+    }
+    if (step->profile) {
+        step_note(step, ENTRY_UNREAL, path_locate(words->items[at ? at : words->count - 1]));
+        return STATUS_FINE;
+    }
+    if (count == 0)
+        run_on_real_files(step, words);
+    const char *const guess = mem_format("%s on %s", name, words->items[at]);
+    char *const empty = count == 1 ? stand_in_for_own(step, words->items[at]) : NULL;
+    if (empty) {
+        step_note(step, ENTRY_GUESS, guess);
+        words->items[at] = empty;
+        step_become(step, step->program, words->items, 0);
+    }
+    if (output_is_unread(step))
+        return STATUS_FINE;
+    if (!text_among(path_suffix(path_resolve("/proc/self/fd/1")), listing_suffixes))
+        run_on_real_files(step, words);
+    step_note(step, ENTRY_GUESS, guess);
+    return STATUS_FINE;
+}
+
+int readers_measure(const struct step *step, const struct strvec *words)
+{
+    bool shows_size = !text_is(path_base(step->program), "ls");
+
+    for (size_t i = 1; i < words->count; i++)
+        shows_size |= words->items[i][0] == '-' && strpbrk(words->items[i], "lnsog");
+    if (shows_size && !output_is_unread(step))
+        run_on_real_files(step, words);
+    step_become(step, step->program, step->argv, 0);
+}
+
+/* Lists the sources, and returns the destination; NULL if the command does more than copy. */
+static const char *parse_copy(const struct step *step, const struct strvec *words,
+                              struct strvec *sources)
+{
+    const bool installs = !text_is(path_base(step->program), "cp");
+    const char *folder = NULL;
+
+    for (size_t i = 1; i < words->count; i++) {
+        const char *const word = words->items[i];
+        if (word[0] != '-')
+            strvec_add(sources, word);
+        else if (text_is(word, "-t") && i + 1 < words->count)
+            folder = words->items[++i];
+        else if (installs && text_among(word, "-m -o -g"))
+            i++;
+        else if (word[1] == '-' || strpbrk(word, "stS"))
+            return NULL;
+    }
+    if (folder || sources->count < 2)
+        return folder;
+    const char *const last = sources->items[--sources->count];
+    sources->items[sources->count] = NULL;
+    return last;
+}
+
+int readers_copy(const struct step *step, const struct strvec *words)
+{
+    struct strvec sources = {0};
+    const char *const destination = parse_copy(step, words, &sources);
+    bool stays_placeholder = destination != NULL;
+
+    for (size_t i = 0; destination && i < sources.count; i++) {
+        const char *const source = sources.items[i];
+        const char *const copy =
+            fs_is_folder(destination) ? path_join(destination, path_base(source)) : destination;
+        struct made made = {.kind = PRODUCT_COPY, .output = path_locate(copy)};
+        /* The loader reads a shared library with no call that the hook sees. */
+        stays_placeholder &=
+            is_placeholder(source) && step_may_write(step, copy) && !strstr(path_base(copy), ".so");
+        strvec_adopt(&made.inputs, path_resolve(source));
+        graph_report(step->session, step->line.id, &made);
+    }
+    if (stays_placeholder)
+        return proc_run(&(struct proc){.argv = step->argv, .program = step->program});
+    force_paths(step, sources.items);
+    step_become(step, step->program, step->argv, 0);
+}

@@ -1,0 +1,80 @@
+#include "shim/step.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "wire/sniff.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
+
+void step_note(const struct step *step, enum entry_kind kind, const char *text)
+{
+    journal_note(step->session, kind, step->line.id, text, NULL, NULL);
+}
+
+bool step_may_write(const struct step *step, const char *path)
+{
+    char *const resolved = path_resolve(path);
+    const bool may = !step->session->in_place && !text_is(path, "-") &&
+                     session_holds(step->session, resolved) && !fs_is_folder(path);
+
+    free(resolved);
+    return may;
+}
+
+void step_hook(const struct step *step, const char *program, unsigned flags, struct strvec *env)
+{
+    const char *const others = env_get(env->items, "LD_PRELOAD");
+    const enum file_kind kind = sniff_kind(AT_FDCWD, program);
+    struct line line = step->line;
+    char setting[LINE_BYTES];
+
+    /* A toolchain that is static, or for another C library, keeps its parts that way too. */
+    if (kind != FILE_FOREIGN && (kind != FILE_STATIC || !(flags & LINE_PASSIVE)))
+        env_set(env, "LD_PRELOAD",
+                mem_format("%s%s%s", step->session->hook, others ? ":" : "", others ? others : ""));
+    line.flags |= flags;
+    line_format(&line, setting);
+    env_set(env, LINE_VARIABLE, strchr(setting, '=') + 1);
+}
+
+static int cannot_run(const char *program)
+{
+    const int status = errno == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
+
+    diag_warn("%s:", program);
+    return status;
+}
+
+int step_run(const struct step *step, char *const *argv)
+{
+    struct strvec env = {0};
+
+    strvec_add_all(&env, environ);
+    step_hook(step, step->program, LINE_PASSIVE, &env);
+    const int status =
+        proc_run(&(struct proc){.argv = argv, .program = step->program, .env = env.items});
+    const int result = status == PROC_NOT_STARTED ? cannot_run(step->program) : status;
+    strvec_free(&env);
+    return result;
+}
+
+void step_become(const struct step *step, const char *program, char *const *argv, unsigned flags)
+{
+    struct strvec env = {0};
+
+    strvec_add_all(&env, environ);
+    step_hook(step, program, flags, &env);
+    step->session->busy--;
+    execve(program, argv, env.items);
+    exit(cannot_run(program));
+}
