@@ -33,5 +33,9 @@ int command_option(struct command_line *line);
 void command_expect(const struct command_line *line, size_t least, size_t most, const char *what);
 /* Opens the results that -o, --config and --target chose. */
 void command_select(const struct command_line *line, struct selection *selection);
+/* Returns the name of the configuration that the command is to write. */
+const char *command_config(const struct command_line *line);
+/* Reads the value of -j; fatal if it is no number of jobs. */
+unsigned command_jobs(const char *text);
 
 #endif

@@ -1,0 +1,39 @@
+# gmpp, its shim and its hook, laid out under $(BUILD) as they are when installed.
+
+GMPP_PARTS := $(BUILD)/bin/gmpp $(BUILD)/lib/gmpp/gmpp-shim $(BUILD)/lib/gmpp/libgmpp-hook.so \
+	$(addprefix $(BUILD)/share/gmpp/,$(wildcard mk/*.mk profiles/*.profile))
+all: $(GMPP_PARTS)
+
+$(BUILD)/libgmpp.a: $(call objects,src/report src/query src/view src/run src/record src/store src/cc src/wire)
+$(BUILD)/obj/src/cli/help.o: $(wildcard src/cli/help/*.txt)
+
+$(BUILD)/bin/gmpp: $(call objects,src src/cli) $(BUILD)/libgmpp.a $(BUILD)/libbase.a
+	$(call step,LINK) $(LINK) -o $@ $^ -ljansson
+
+# The shim starts once for each compile, so it loads no library but the C one.
+$(BUILD)/lib/gmpp/gmpp-shim: $(call objects,src src/shim) $(BUILD)/libgmpp.a $(BUILD)/libbase.a
+	$(call step,LINK) $(LINK) -o $@ $^
+
+# The hook lives in other people's programs. So it has no ASan, whose run time must come first, and
+# no fortified inline functions, which have the names that it defines. It needs -O2 for a tail call.
+HOOK_SOURCES := $(wildcard src/hook/*.c src/wire/*.c) src/cc/language.c \
+	$(addprefix src/base/,env.c fs.c path.c text.c)
+HOOK_FLAGS := -O2 -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -fno-delete-null-pointer-checks -fPIC \
+	-fvisibility=hidden -ffunction-sections -fdata-sections \
+	$(if $(SANITIZE),-fno-sanitize=address -fsanitize-undefined-trap-on-error)
+
+$(BUILD)/hookobj/%.o: %.c | $(BUILD)/have/build
+	$(call step,CC) $(COMPILE) $(HOOK_FLAGS) -c $< -o $@
+
+$(BUILD)/lib/gmpp/libgmpp-hook.so: $(HOOK_SOURCES:%.c=$(BUILD)/hookobj/%.o)
+	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections -o $@ $^
+
+$(BUILD)/share/gmpp/%: %
+	$(call step,COPY) cp $< $@
+
+# `make preprocess` here is the fragment's goal, turned on another tree.
+TREE ?= examples/mcp
+GMPP := $(BUILD)/bin/gmpp
+include mk/preprocess.mk
+preprocess: export GMPP_GOAL_TREE = $(value TREE)
+preprocess: $(GMPP_PARTS) ## preprocess TREE (examples/mcp) with GOALS, OUT, CONFIG and VIEW

@@ -1,0 +1,181 @@
+/* The first pass makes an earlier build's outputs look old, which is enough where each depends on
+ * its sources. Further passes, in the same view, are for checked-in images of no known format, for
+ * rules with no prerequisites, and for stamp files. On a clean tree none is needed. */
+#include "run/coverage.h"
+
+#include "base/fs.h"
+#include "base/hash.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "record/assemble.h"
+#include "record/flow.h"
+#include "wire/sniff.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+
+static bool is_old(const struct ledger *ledger, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !session_wrote(ledger->session, &status);
+}
+
+static struct map read_paths(const struct ledger *ledger)
+{
+    struct map paths = {0};
+
+    for (size_t i = 0; i < ledger->file_count; i++)
+        map_add(&paths, ledger->files[i].path);
+    for (size_t i = 0; i < ledger->note_count; i++)
+        if (ledger->notes[i].kind == ENTRY_FAILED)
+            map_add(&paths, ledger->notes[i].first);
+    return paths;
+}
+
+/* Tells whether make looked at a file of that kind which the build has neither read nor written. */
+static bool has_untouched(const struct ledger *ledger, enum entry_kind kind)
+{
+    struct map read = read_paths(ledger);
+    bool found = false;
+
+    for (size_t i = 0; i < ledger->note_count && !found; i++) {
+        const struct note *const note = &ledger->notes[i];
+        found = note->kind == kind && !map_find(&read, note->first) && is_old(ledger, note->first);
+    }
+    map_free(&read);
+    return found;
+}
+
+/* Returns a source under folder that no unit read although an old object is beside it, or NULL. */
+static char *find_built_source(const struct ledger *ledger, const struct map *read,
+                               const char *folder, bool descends)
+{
+    struct strvec names = {0};
+    char *found = NULL;
+
+    fs_list(folder, &names);
+    for (size_t i = 0; i < names.count && !found; i++) {
+        char *const path = path_join(folder, names.items[i]);
+        char *const object = path_with_suffix(path, ".o");
+        struct stat status;
+        if (language_is_source(path))
+            found = !map_find(read, path) && is_old(ledger, object) ? mem_strdup(path) : NULL;
+        else if (descends && names.items[i][0] != '.' && lstat(path, &status) == 0 &&
+                 S_ISDIR(status.st_mode))
+            found = find_built_source(ledger, read, path, true);
+        free(object);
+        free(path);
+    }
+    strvec_free(&names);
+    return found;
+}
+
+static bool stamps_hide_units(const struct ledger *ledger)
+{
+    struct map read = read_paths(ledger);
+    const bool found = ledger->candidates.count == 0 || ledger->graph.prebuilt.count > 0 ||
+                       find_built_source(ledger, &read, ledger->session->views[0], true);
+
+    map_free(&read);
+    return found;
+}
+
+static bool used_profile(const struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->candidates.count; i++)
+        if (((const struct candidate *)ledger->candidates.entries[i].value)->captured.unit.profile)
+            return true;
+    return false;
+}
+
+bool coverage_wants(const struct ledger *ledger, enum pass pass)
+{
+    const bool is_odd = ledger->candidates.count == 0 || used_profile(ledger);
+
+    if (pass == PASS_SOURCES_NEW)
+        return has_untouched(ledger, ENTRY_SOURCE) ||
+               ((is_odd || has_untouched(ledger, ENTRY_BLOB)) && ledger_find(ledger, ENTRY_SOURCE));
+    if (pass == PASS_OUTPUTS_GONE)
+        return has_untouched(ledger, ENTRY_OUTPUT);
+    /* What a stamp guards need not be safe to do twice, so this is for a throwaway view only. */
+    return !ledger->session->in_place && has_untouched(ledger, ENTRY_STAMP) &&
+           stamps_hide_units(ledger);
+}
+
+bool coverage_saw_race(const struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->file_count; i++) {
+        const struct file *const file = &ledger->files[i];
+        struct stat status;
+        uint64_t hash;
+        if (file->size >= 0 && stat(file->path, &status) == 0 &&
+            fs_nanoseconds(status.st_mtim) != file->mtime &&
+            !(file->kept && hash_file(file->path, &hash) && hash == file->hash))
+            return true;
+    }
+    return false;
+}
+
+static void check_prebuilt(const struct ledger *ledger, const struct map *read,
+                           struct config *config)
+{
+    for (size_t i = 0; i < ledger->graph.prebuilt.count; i++) {
+        const char *const path = ledger->graph.prebuilt.entries[i].key;
+        const char *const folder = path_parent(path);
+        if (!text_ends(path, ".a") || !session_holds(ledger->session, path) ||
+            !is_old(ledger, path) || !fs_exists(path_join(folder, "Makefile")))
+            continue;
+        const char *const source = find_built_source(ledger, read, folder, false);
+        if (source)
+            strvec_adopt(
+                &config->problems,
+                mem_format("make took %s as built, so units such as %s are missing. Have it "
+                           "clean first, in the view: gmpp run -j1 -- distclean all",
+                           assemble_name(ledger->session, config, path),
+                           assemble_name(ledger->session, config, source)));
+    }
+}
+
+static void check_suspects(const struct ledger *ledger, struct config *config)
+{
+    struct map named = {0};
+
+    for (size_t i = 0; i < ledger->note_count; i++) {
+        const struct note *const note = &ledger->notes[i];
+        if (note->kind != ENTRY_SUSPECT || map_find(&named, note->first))
+            continue;
+        const enum file_kind kind = sniff_kind(AT_FDCWD, note->third);
+        const bool is_compiled =
+            language_is_object(note->third) || (kind >= FILE_HOOKABLE && kind <= FILE_COMPILED);
+        /* The graph has the output of a mere wrapper, from the compiler that it wraps. */
+        if (kind == FILE_MISSING || !is_compiled || is_old(ledger, note->third) ||
+            map_find(&ledger->graph.at, note->third))
+            continue;
+        map_add(&named, note->first);
+        strvec_adopt(&config->problems,
+                     mem_format("%s compiled %s, but is no compiler that gmpp knows. Name it: "
+                                "gmpp run --compiler %s",
+                                note->first, assemble_name(ledger->session, config, note->second),
+                                note->first));
+    }
+    map_free(&named);
+}
+
+void coverage_check(const struct ledger *ledger, struct config *config)
+{
+    const struct session *const session = ledger->session;
+    const struct leak leak = flow_find(ledger, ENTRY_UNREAL);
+    struct map read = read_paths(ledger);
+
+    check_prebuilt(ledger, &read, config);
+    check_suspects(ledger, config);
+    map_free(&read);
+    if (leak.cause)
+        strvec_adopt(
+            &config->problems,
+            mem_format("%s is made from %s, which cannot be built without its real compiler. "
+                       "What reads it is not as in a real build",
+                       assemble_name(session, config, leak.path),
+                       assemble_name(session, config, leak.cause->first)));
+}

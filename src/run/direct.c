@@ -1,0 +1,146 @@
+#include "run/direct.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "record/stand_in.h"
+#include "record/verdict.h"
+#include "run/results.h"
+#include "run/setup.h"
+#include "run/worker.h"
+#include "wire/tool.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct direct {
+    const struct request *request;
+    const struct direct_command *commands;
+    size_t count;
+    const char *tree;
+    struct session *session;
+    struct folder folder;
+};
+
+/* CMake puts a target's objects in CMakeFiles/NAME.dir, and Meson in NAME.p. */
+static char *target_of(const struct invocation *call, const char *object)
+{
+    const char *const cmake = strstr(object, "/CMakeFiles/"), *const meson = strstr(object, ".p/");
+    const char *const name = cmake ? cmake + strlen("/CMakeFiles/") : "";
+    const char *const end = strstr(name, ".dir/");
+
+    if (call->stage == STAGE_LINK)
+        return call->output ? mem_strdup(object) : NULL;
+    if (end)
+        return mem_format("%.*s/%.*s", (int)(cmake - object), object, (int)(end - name), name);
+    return meson ? mem_strndup(object, (size_t)(meson - object)) : NULL;
+}
+
+static void report_targets(const struct capture *capture)
+{
+    const struct invocation *const call = capture->call;
+
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (!invocation_is_unit(&call->arguments[i]))
+            continue;
+        struct made made = {
+            .kind = PRODUCT_PROGRAM,
+            .output = target_of(call, path_locate(invocation_output(call, &call->arguments[i])))};
+        strvec_adopt(&made.units, mem_format("%" PRId64, capture->first_id + (int64_t)i));
+        if (made.output)
+            graph_report(capture->session, 0, &made);
+    }
+}
+
+/* Leaves only the wanted source a unit, if the command has it. */
+static void narrow(struct invocation *call, const char *source)
+{
+    const char *const wanted = path_resolve(source);
+
+    for (size_t i = 0; i < call->argument_count && call->unit_count > 1; i++) {
+        struct argument *const input = &call->arguments[i];
+        if (invocation_is_unit(input) && !text_is(path_resolve(input->value), wanted)) {
+            input->language = NULL;
+            call->unit_count--;
+        }
+    }
+}
+
+static bool capture_command(size_t index, void *context)
+{
+    const struct direct *const direct = context;
+    const struct direct_command *const command = &direct->commands[index];
+    char *const *argv = command->argv.items;
+    struct invocation call;
+
+    if (chdir(command->directory) != 0) {
+        journal_note(direct->session, ENTRY_FAILED, 0, command->source, command->directory,
+                     mem_format("cannot enter that folder: %s", strerror(errno)));
+        return false;
+    }
+    setenv("PWD", command->directory, 1);
+    while (argv[1] && tool_identify(direct->session, *argv).kind == TOOL_LAUNCHER)
+        argv++;
+    invocation_parse(&call, argv);
+    if (command->source)
+        narrow(&call, command->source);
+    if (!invocation_declined(&call)) {
+        const char *program = *argv;
+        const struct profile *const profile = command->profile
+                                                  ? profile_load(command->profile)
+                                                  : stand_in_choose(direct->session, &program);
+        const struct compiler compiler = compiler_at(program, profile);
+        struct capture capture = {.session = direct->session,
+                                  .compiler = &compiler,
+                                  .call = &call,
+                                  .evidence = EVIDENCE_CERTAIN};
+        capture_all(&capture, &direct->request->jobs);
+        report_targets(&capture);
+    }
+    invocation_free(&call);
+    return true;
+}
+
+static bool capture_counted(size_t index, void *context)
+{
+    struct session *const session = ((const struct direct *)context)->session;
+
+    session->busy++;
+    const bool fine = capture_command(index, context);
+    session->busy--;
+    return fine;
+}
+
+static int work(const char *scratch, void *context)
+{
+    struct direct *const direct = context;
+    const char *const here = path_resolve(".");
+    struct results results = {.config.tree = mem_strdup(direct->tree),
+                              .hint = "No command compiles a C, C++ or .S source"};
+
+    direct->session = setup_share(direct->session, scratch, folder_stage(&direct->folder));
+    struct ledger ledger = {.session = direct->session};
+    setenv("CCACHE_DISABLE", "1", 1);
+    jobs_each(&direct->request->jobs, direct->count, capture_counted, direct);
+    if (chdir(here) != 0)
+        diag_fatal("cannot return to %s:", here);
+    ledger_update(&ledger);
+    verdict_judge(&ledger);
+    results_gather(&results, &ledger);
+    if (results.config.problems.count > 0)
+        results.hint = NULL;
+    return results_publish(&results, &direct->folder);
+}
+
+int direct_run(const struct request *request, const struct direct_command *commands, size_t count)
+{
+    struct direct direct = {request, commands, count, setup_tree(request), setup_compilers(request),
+                            {0}};
+
+    folder_open(&direct.folder, request->out, request->config);
+    return worker_run(&direct.folder, work, &direct);
+}

@@ -1,0 +1,86 @@
+#include "run/log.h"
+
+#include "base/buf.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "record/unprefix.h"
+#include "wire/tool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LINES_SHOWN = 8, MOST_LINE_BYTES = 300 };
+
+/* make's own errors have this in every language. */
+static const char error_mark[] = "*** ";
+
+/* Reads the last lines, up to the first that holds stop, if that is not NULL. */
+static void read_lines(const struct session *session, const char *stop, struct strvec *lines)
+{
+    FILE *const log = fopen(path_join(session->stage, "make.log"), "re");
+    char *ring[LINES_SHOWN] = {0}, *line = NULL;
+    size_t count = 0, capacity = 0;
+
+    while (log && getline(&line, &capacity, log) > 0) {
+        line[strcspn(line, "\r\n")] = '\0';
+        unprefix_text(session, line);
+        free(ring[count % LINES_SHOWN]);
+        ring[count++ % LINES_SHOWN] = mem_format("%.*s%s", MOST_LINE_BYTES, line,
+                                                 strlen(line) > MOST_LINE_BYTES ? "..." : "");
+        if (stop && strstr(line, stop) && strstr(line, "make") && !strstr(line, "(ignored)"))
+            break;
+    }
+    for (size_t i = count > LINES_SHOWN ? count - LINES_SHOWN : 0; i < count; i++)
+        strvec_adopt(lines, ring[i % LINES_SHOWN]);
+    free(line);
+    if (log)
+        fclose(log);
+}
+
+static char *indented(const struct strvec *lines)
+{
+    return lines->count > 0 ? mem_format("\n  %s", strvec_join(lines, "\n  ")) : mem_strdup("");
+}
+
+/* The shell and make both say "NAME: not found", or the like, for a program that they lack. */
+static const char *advise(const struct session *session, const struct strvec *lines)
+{
+    const char *const last = lines->items[lines->count - 1];
+    const char *name = "NAME";
+
+    if (!text_ends(last, " 127") && !text_ends(last, " 126"))
+        return "";
+    for (size_t i = 0; i + 1 < lines->count; i++) {
+        struct strvec pieces = {0};
+        strvec_split(&pieces, lines->items[i], ":");
+        const char *const piece = pieces.count > 2 ? pieces.items[pieces.count - 2] + 1 : " ";
+        if (!strchr(piece, ' ') && tool_identify(session, piece).kind == TOOL_COMPILER)
+            name = path_base(piece);
+    }
+    return mem_format(
+        "\nA program is missing or cannot run. If it is a compiler, install it or give "
+        "it a profile: gmpp run --compiler %s=PROFILE",
+        name);
+}
+
+char *log_failure(const struct session *session, int status)
+{
+    struct strvec lines = {0};
+
+    read_lines(session, error_mark, &lines);
+    const char *const error = lines.count == 1 ? strstr(lines.items[0], error_mark) : NULL;
+    if (error && text_after(lines.items[0], "make: "))
+        return mem_format("make failed: %s", error + strlen(error_mark));
+    return mem_format("make failed with status %d%s%s%s", status, lines.count > 0 ? ":" : "",
+                      indented(&lines), lines.count > 0 ? advise(session, &lines) : "");
+}
+
+char *log_tail(const struct session *session)
+{
+    struct strvec lines = {0};
+
+    read_lines(session, NULL, &lines);
+    return indented(&lines);
+}

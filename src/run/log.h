@@ -1,0 +1,12 @@
+/* Picks from make's log what the user should see. */
+#ifndef RUN_LOG_H
+#define RUN_LOG_H
+
+#include "wire/session.h"
+
+/* Returns an account of make's failure: the lines that led to its first error, and any advice. */
+char *log_failure(const struct session *session, int status);
+/* Returns the log's last lines, each indented on a new line; empty if there are none. */
+char *log_tail(const struct session *session);
+
+#endif

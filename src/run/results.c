@@ -1,0 +1,177 @@
+#include "run/results.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "record/assemble.h"
+#include "store/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_TARGETS_SHOWN = 12, MOST_PROBLEMS_SHOWN = 10 };
+
+void results_gather(struct results *results, struct ledger *ledger)
+{
+    const struct session *const session = ledger->session;
+    const struct note *const outside = ledger_find(ledger, ENTRY_OUTSIDE);
+    const struct note *const probe = ledger_find(ledger, ENTRY_PROBE);
+
+    assemble_config(ledger, &results->config);
+    if (session->broken)
+        strvec_add(
+            &results->config.problems,
+            "the temporary folder could not be written, so units may be missing; is it full?");
+    else if (session->busy != 0)
+        strvec_add(
+            &results->config.problems,
+            "a step was killed or could not write, so units may be missing; is the disk full?");
+    if (outside && !session->in_place)
+        strvec_adopt(
+            &results->remarks,
+            mem_format("The build writes outside the tree, so such files as %s were really built.",
+                       outside->first));
+    if (probe)
+        strvec_adopt(
+            &results->remarks,
+            mem_format("The build probes %s. A probe was taken to pass if it preprocesses.",
+                       probe->first));
+}
+
+struct tally {
+    const char *name;
+    size_t units;
+    const struct unit *example;
+};
+
+static void count(struct map *tallies, const char *name, const struct unit *unit)
+{
+    struct map_entry *const entry = map_enter(tallies, name);
+
+    if (!entry->value)
+        *(struct tally *)(entry->value = mem_alloc(1, sizeof(struct tally))) =
+            (struct tally){entry->key, 0, unit};
+    struct tally *const tally = entry->value;
+    tally->units++;
+    if (strstr(path_base(unit->source), "main") || !text_ends(tally->example->source, ".c"))
+        tally->example = unit;
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const struct tally *const a = ((const struct map_entry *)left)->value;
+    const struct tally *const b = ((const struct map_entry *)right)->value;
+    return a->units != b->units ? (a->units < b->units ? 1 : -1) : strcmp(a->name, b->name);
+}
+
+/* Returns a word as it is typed to a shell. */
+static const char *quoted(const char *word)
+{
+    struct buf text = {0};
+
+    if (!word[strcspn(word, " \t\n\"'`$&|;<>()[]{}*?!#~\\")])
+        return word;
+    buf_add_char(&text, '\'');
+    for (; *word; word++)
+        buf_add_text(&text, *word == '\'' ? "'\\''" : (const char[]){*word, '\0'});
+    buf_add_char(&text, '\'');
+    return buf_take(&text);
+}
+
+static void print_next(const struct folder *folder, const char *name, const struct unit *unit,
+                       const char *target)
+{
+    const char *const where = mem_format(
+        "%s%s",
+        text_is(folder->shown, "preprocessed") ? "" : mem_format(" -o %s", quoted(folder->shown)),
+        text_is(name, "default") ? "" : mem_format(" --config %s", quoted(name)));
+    const char *const program = proc_find("gmpp", getenv("PATH"))
+                                    ? "gmpp"
+                                    : quoted(path_for_user(path_resolve("/proc/self/exe")));
+
+    fprintf(stderr, "Next:\n  %s show%s %s%s%s\n  %s macros%s\n  %s report%s\n", program, where,
+            quoted(unit->source), target ? " --target " : "", target ? quoted(target) : "", program,
+            where, program, where);
+}
+
+static void print_summary(const struct results *results, const struct folder *folder,
+                          const char *name)
+{
+    const struct config *const config = &results->config;
+    struct map targets = {0}, profiles = {0};
+
+    for (size_t i = 0; i < config->unit_count; i++) {
+        const struct unit *const unit = &config->units[i];
+        for (size_t t = 0; t < unit->targets.count; t++)
+            count(&targets, unit->targets.items[t], unit);
+        if (unit->profile)
+            count(&profiles, unit->profile, unit);
+    }
+    fprintf(stderr, "%zu unit%s of %zu target%s in %s/%s/%s\n", config->unit_count,
+            text_plural(config->unit_count), targets.count, text_plural(targets.count),
+            folder->shown, name, targets.count > 0 ? "targets" : "units");
+    if (targets.count > 0)
+        qsort(targets.entries, targets.count, sizeof *targets.entries, largest_first);
+    for (size_t i = 0; i < targets.count && i < MOST_TARGETS_SHOWN; i++) {
+        const struct tally *const tally = targets.entries[i].value;
+        fprintf(stderr, "%6zu  %s\n", tally->units, tally->name);
+    }
+    if (targets.count > MOST_TARGETS_SHOWN)
+        fprintf(stderr, "        and %zu more; see gmpp list\n",
+                targets.count - MOST_TARGETS_SHOWN);
+    for (size_t i = 0; i < profiles.count; i++) {
+        const struct tally *const tally = profiles.entries[i].value;
+        fprintf(stderr, "GNU cpp stood in for the compiler of %zu unit%s, with the profile %s.\n",
+                tally->units, text_plural(tally->units), tally->name);
+    }
+    for (size_t i = 0; i < results->remarks.count; i++)
+        fprintf(stderr, "%s\n", results->remarks.items[i]);
+    const struct tally *const first = targets.count > 0 ? targets.entries[0].value : NULL;
+    if (config->problems.count == 0)
+        print_next(folder, name, first ? first->example : config->units,
+                   first ? first->name : NULL);
+}
+
+static void print_problems(const struct strvec *problems)
+{
+    for (size_t i = 0; i < problems->count && i < MOST_PROBLEMS_SHOWN; i++)
+        diag_warn("%s", problems->items[i]);
+    if (problems->count > MOST_PROBLEMS_SHOWN)
+        diag_warn("and %zu more problems", problems->count - MOST_PROBLEMS_SHOWN);
+}
+
+int results_publish(struct results *results, const struct folder *folder)
+{
+    struct config *const config = &results->config;
+    const bool is_complete = config->problems.count == 0;
+
+    config->folder = folder_stage(folder);
+    const bool has_log = fs_exists(path_join(config->folder, "make.log"));
+    if (config->unit_count == 0) {
+        const char *const log = has_log ? folder_publish_log(folder) : NULL;
+        const char *const where =
+            log ? mem_format(" (make's output is in %s/%s)", folder->shown, log) : "";
+        char **const last =
+            is_complete ? NULL : &config->problems.items[config->problems.count - 1];
+        if (last && !strchr(*last, '\n'))
+            *last = mem_format("%s%s", *last, where);
+        print_problems(&config->problems);
+        if (!last || strchr(*last, '\n'))
+            diag_warn("no unit was written%s%s%s", where, results->hint ? ". " : "",
+                      results->hint ? results->hint : "");
+        return STATUS_FAILED;
+    }
+    layout_write(config);
+    fs_remove_tree(path_join(config->folder, "raw"));
+    const char *const name = folder_publish(folder, is_complete);
+    print_summary(results, folder, name);
+    print_problems(&config->problems);
+    if (!is_complete)
+        diag_warn("the results are incomplete%s%s",
+                  text_is(name, folder->config) ? "" : ", so the earlier ones are kept beside them",
+                  has_log ? mem_format("; make's output is in %s/%s/make.log", folder->shown, name)
+                          : "");
+    return is_complete ? STATUS_FINE : STATUS_FAILED;
+}

@@ -1,0 +1,19 @@
+/* Ends a run: puts its results in place, and tells the user about them. */
+#ifndef RUN_RESULTS_H
+#define RUN_RESULTS_H
+
+#include "record/ledger.h"
+#include "store/folder.h"
+
+struct results {
+    struct config config;
+    struct strvec remarks; /* for the summary */
+    const char *hint;      /* what to try if there is no unit */
+};
+
+/* Moves the units of a judged ledger into the results, whose tree is set. */
+void results_gather(struct results *results, struct ledger *ledger);
+/* Publishes the stage, prints the summary, and returns the exit status. */
+int results_publish(struct results *results, const struct folder *folder);
+
+#endif

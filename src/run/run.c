@@ -1,0 +1,183 @@
+/* An attempt is one make, and any further passes, in a fresh view. It starts in the quickest way,
+ * and if its record shows that this could have changed a text, the next attempt takes a safer. */
+#include "run/run.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "record/flow.h"
+#include "record/verdict.h"
+#include "run/copy.h"
+#include "run/coverage.h"
+#include "run/log.h"
+#include "run/make.h"
+#include "run/results.h"
+#include "run/setup.h"
+#include "run/view.h"
+#include "run/worker.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* An attempt's results, past the exit statuses. */
+enum { AGAIN_IN_COPY = 10, AGAIN_COMPILING, AGAIN_SERIALLY };
+
+/* A larger build that fails is not tried again with one job, which would take too long. */
+enum { MOST_UNITS_TO_REPEAT = 500 };
+
+struct run {
+    struct request *request;
+    const char *tree, *make;
+    struct session *session;
+    struct folder folder;
+};
+
+/* Returns the name by which the build reaches the stage; NULL if a copy must be tried. */
+static const char *enter_view(const struct run *run, const char *scratch)
+{
+    const enum isolation isolation = run->request->isolation;
+    const char *stage = folder_stage(&run->folder), *why = NULL;
+
+    view_choose(run->session, run->tree, scratch);
+    setup_parts(run->session, scratch);
+    run->session->in_place = isolation == ISOLATION_NONE;
+    run->session->substitutes = !run->request->compiles && !run->session->in_place;
+    if (isolation == ISOLATION_COPY)
+        copy_view(run->session, scratch, run->folder.out);
+    else if (isolation != ISOLATION_NONE)
+        stage = view_overlay(run->session, scratch, stage, &why);
+    if (why && isolation == ISOLATION_OVERLAY)
+        diag_fatal("no overlay here (%s); leave --isolation out to use a private copy", why);
+    if (why && run->request->verbose)
+        diag_warn("no overlay here (%s), so the tree is copied", why);
+    return stage;
+}
+
+static int run_passes(const struct run *run, struct ledger *ledger)
+{
+    struct session *const session = ledger->session;
+    const char *const folder = mem_format("%s%s", session->prefix, run->tree);
+    const int status = make_run(run->request, session, run->make, folder);
+
+    ledger_update(ledger);
+    /* These may fail, for want of a vendor's file that they hide. */
+    for (enum pass pass = PASS_SOURCES_NEW; status == 0 && pass <= PASS_STAMPS_GONE; pass++) {
+        if (!coverage_wants(ledger, pass))
+            continue;
+        session->pass = pass;
+        make_run(run->request, session, run->make, folder);
+        ledger_update(ledger);
+    }
+    return status;
+}
+
+/* Returns why putting compiles off may have changed the build's course, or NULL. */
+static const char *doubt_substitution(const struct ledger *ledger, int status)
+{
+    const struct note *const stuck = ledger_find(ledger, ENTRY_STUCK);
+    const struct note *const guess = ledger_find(ledger, ENTRY_GUESS);
+
+    if (!ledger->session->substitutes || ledger->session->broken)
+        return NULL;
+    if (stuck)
+        return mem_format("a step could not be done late (%.*s)", (int)strcspn(stuck->first, "\n"),
+                          stuck->first);
+    if (guess && status != 0 && !ledger_find(ledger, ENTRY_FAILED))
+        return mem_format("make failed, perhaps for want of real objects in %s", guess->first);
+    const struct leak leak = flow_find(ledger, ENTRY_GUESS);
+    return leak.cause ? mem_format("%s depends on %s", path_base(leak.path), leak.cause->first)
+                      : NULL;
+}
+
+/* Tells whether the trouble may be only that the Makefile was not written for -j. */
+static bool doubt_jobs(const struct request *request, const struct ledger *ledger, int status)
+{
+    const struct note *const failed = ledger_find(ledger, ENTRY_FAILED);
+
+    if (request->chose_jobs || request->jobs.tokens < 0 || ledger->session->in_place ||
+        ledger->session->next_id <= 1 || ledger->candidates.count > MOST_UNITS_TO_REPEAT)
+        return false;
+    return status != 0 || failed || coverage_saw_race(ledger);
+}
+
+static int attempt(const char *scratch, void *context)
+{
+    const struct run *const run = context;
+    const char *const here = path_resolve("."), *const stage = enter_view(run, scratch);
+    struct results results = {.config.tree = mem_strdup(run->tree)};
+
+    if (!stage)
+        return AGAIN_IN_COPY;
+    struct ledger ledger = {.session = setup_share(run->session, scratch, stage)};
+    const int status = run_passes(run, &ledger);
+    const struct note *const escape = ledger_find(&ledger, ENTRY_ESCAPE);
+    if (escape) {
+        diag_warn("the build reaches the tree by its absolute path (%s), so a private copy cannot "
+                  "protect it; use --in-place, which builds in the tree itself",
+                  escape->first);
+        return STATUS_FAILED;
+    }
+    verdict_judge(&ledger);
+    const char *const doubt = doubt_substitution(&ledger, status);
+    if (doubt_jobs(run->request, &ledger, status))
+        return AGAIN_SERIALLY;
+    if (doubt) {
+        diag_warn("%s; starting again with real compiles, as --compile does", doubt);
+        return AGAIN_COMPILING;
+    }
+    results_gather(&results, &ledger);
+    coverage_check(&ledger, &results.config);
+    if (status != 0)
+        strvec_adopt(&results.config.problems, log_failure(ledger.session, status));
+    else if (results.config.problems.count == 0)
+        results.hint =
+            mem_format("The goal compiles nothing; name one that does, as in `gmpp run -- "
+                       "GOAL` or `make preprocess GOALS=GOAL`%s",
+                       log_tail(ledger.session));
+    if (run->request->isolation < ISOLATION_COPY) {
+        view_leave(ledger.session);
+        if (chdir(here) != 0)
+            diag_fatal("cannot return to %s:", here);
+    }
+    return results_publish(&results, &run->folder);
+}
+
+/* The preloaded library's name cannot hold a space or a colon, and a view cannot hold scratch. */
+static void choose_temporary(const char *tree)
+{
+    const char *const chosen = getenv("TMPDIR");
+    const char *const folders[] = {chosen && *chosen ? chosen : "/tmp", "/tmp", "/var/tmp"};
+
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        const char *const folder = path_resolve(folders[i]);
+        if (!path_below(tree, folder) && !strpbrk(folder, " \t\n:$%#*?[\\")) {
+            setenv("TMPDIR", folder, 1);
+            return;
+        }
+    }
+    diag_fatal("set TMPDIR to a folder outside %s", tree);
+}
+
+int run_make(struct request *request)
+{
+    struct run run = {.request = request, .tree = setup_tree(request)};
+
+    run.session = setup_compilers(request);
+    run.make = make_find(request, run.tree);
+    choose_temporary(run.tree);
+    folder_open(&run.folder, request->out, request->config);
+    for (;;) {
+        const int status = worker_run(&run.folder, attempt, &run);
+        if (status == AGAIN_IN_COPY)
+            request->isolation = ISOLATION_COPY;
+        else if (status == AGAIN_COMPILING)
+            request->compiles = true;
+        else if (status == AGAIN_SERIALLY)
+            jobs_open(&request->jobs, 1);
+        else
+            return status;
+        if (status == AGAIN_SERIALLY && request->verbose)
+            diag_warn("starting again with one job, in case the Makefile is not written for -j");
+    }
+}

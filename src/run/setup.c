@@ -1,0 +1,117 @@
+#include "run/setup.h"
+
+#include "base/fs.h"
+#include "base/home.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "cc/profile.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void setup_field(char *field, size_t size, const char *text)
+{
+    if (strlen(text) >= size)
+        diag_fatal("%.60s... is longer than %zu bytes", text, size - 1);
+    memcpy(field, text, strlen(text) + 1);
+}
+
+static void add_compiler(struct session *session, const char *pattern,
+                         const struct profile *profile, bool always)
+{
+    if (session->compiler_count == SESSION_MOST_COMPILERS)
+        diag_fatal("more than %d compilers are named; one pattern can cover several",
+                   SESSION_MOST_COMPILERS);
+    struct named_compiler *const named = &session->compilers[session->compiler_count++];
+    SETUP_FIELD(named->pattern, pattern);
+    SETUP_FIELD(named->profile, profile ? profile->path : "");
+    named->always = always;
+}
+
+struct session *setup_compilers(const struct request *request)
+{
+    struct session *const session = mem_alloc(1, sizeof *session);
+    struct strvec built_in = {0};
+
+    for (size_t i = 0; i < request->compilers.count; i++) {
+        const char *const text = request->compilers.items[i], *const equals = strchr(text, '=');
+        const char *const pattern = mem_strndup(text, strcspn(text, "="));
+        if (!*pattern)
+            diag_fatal("--compiler takes PATTERN or PATTERN=PROFILE, not '%s'", text);
+        const struct profile *const profile = equals ? profile_load(equals + 1) : NULL;
+        add_compiler(session, pattern, profile, true);
+        for (size_t n = 0; profile && strchr(equals, '/') && n < profile->names.count; n++)
+            add_compiler(session, profile->names.items[n], profile, false);
+    }
+    profile_list(&built_in);
+    for (size_t i = 0; i < built_in.count; i++) {
+        const struct profile *const profile = profile_load(built_in.items[i]);
+        for (size_t n = 0; n < profile->names.count; n++)
+            add_compiler(session, profile->names.items[n], profile, false);
+    }
+    return session;
+}
+
+char *setup_tree(const struct request *request)
+{
+    char *const tree = realpath(request->tree, NULL);
+
+    if (tree && !fs_is_folder(tree))
+        errno = ENOTDIR;
+    else if (tree && access(tree, R_OK | X_OK) == 0)
+        return tree;
+    diag_fatal("cannot enter %s:", request->tree);
+}
+
+static int64_t now(clockid_t clock)
+{
+    struct timespec time;
+
+    clock_gettime(clock, &time);
+    return fs_nanoseconds(time);
+}
+
+struct session *setup_share(struct session *session, const char *scratch, const char *stage)
+{
+    const char *const path = path_join(scratch, "session");
+
+    if (session->start == 0)
+        session->start = now(CLOCK_REALTIME);
+    SETUP_FIELD(session->scratch, scratch);
+    SETUP_FIELD(session->stage, stage);
+    SETUP_FIELD(session->journal, path_join(scratch, "journal"));
+    SETUP_FIELD(session->temporary, path_join(scratch, "tmp"));
+    struct session *const shared = fs_write_file(path, session, sizeof *session) &&
+                                           fs_write_file(session->journal, "", 0) &&
+                                           fs_make_folders(session->temporary)
+                                       ? session_attach(path)
+                                       : NULL;
+    if (!shared)
+        diag_fatal("cannot write to the temporary folder %s:", scratch);
+    /* Files are stamped by a clock that lags by up to a tick. */
+    while (now(CLOCK_REALTIME_COARSE) <= session->start)
+        usleep(200);
+    return shared;
+}
+
+static char *bring(const struct session *session, const char *scratch, const char *part)
+{
+    const char *const from = home_path(part);
+    char *const to = path_join(scratch, path_base(part));
+    bool is_in_view = false;
+
+    for (size_t i = 0; i < SESSION_MOST_VIEWS && *session->views[i]; i++)
+        is_in_view |= path_below(session->views[i], from) != NULL;
+    if (is_in_view ? !fs_copy_file(from, to) : symlink(from, to) != 0)
+        diag_fatal("cannot write to the temporary folder %s:", scratch);
+    return to;
+}
+
+void setup_parts(struct session *session, const char *scratch)
+{
+    SETUP_FIELD(session->shim, bring(session, scratch, "lib/gmpp/gmpp-shim"));
+    SETUP_FIELD(session->hook, bring(session, scratch, "lib/gmpp/libgmpp-hook.so"));
+    SETUP_FIELD(session->fragment, bring(session, scratch, "share/gmpp/mk/inject.mk"));
+}

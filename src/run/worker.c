@@ -1,0 +1,121 @@
+/* The child adopts its orphans and is told if the parent dies, so even kill -9 on gmpp leaves no
+ * process behind. It stays in the parent's process group, where the terminal's signals reach it. */
+#include "run/worker.h"
+
+#include "base/diag.h"
+#include "base/mem.h"
+#include "base/proc.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Before SIGKILL, an in-place make has this many pauses to delete half-written targets. */
+enum { POLITE_ROUNDS = 30, PAUSE_MICROSECONDS = 10000, SIGNALLED = 128 };
+
+static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+static volatile sig_atomic_t received, child;
+
+/* These two run in a signal handler, so they use no stream and no heap. */
+static bool is_own_child(int processes, const char *name)
+{
+    char text[512] = "";
+    const int folder = openat(processes, name, O_PATH | O_CLOEXEC);
+    const int fd = openat(folder, "stat", O_RDONLY | O_CLOEXEC);
+    const char *const after_name = read(fd, text, sizeof text - 1) > 0 ? strrchr(text, ')') : NULL;
+
+    close(fd);
+    close(folder);
+    return after_name && strtol(after_name + strlen(") S "), NULL, 10) == getpid();
+}
+
+static void signal_children(int number)
+{
+    _Alignas(struct dirent64) char entries[1 << 13];
+    const int processes = open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    for (ssize_t got; (got = getdents64(processes, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < got;) {
+            const struct dirent64 *const entry = (const void *)(entries + at);
+            const pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+            if (pid > 0 && is_own_child(processes, entry->d_name))
+                kill(pid, number);
+            at += entry->d_reclen;
+        }
+    }
+    close(processes);
+}
+
+void worker_reap(void)
+{
+    pid_t ended;
+
+    for (int round = 0; (ended = waitpid(-1, NULL, WNOHANG)) >= 0;) {
+        if (ended > 0)
+            continue;
+        signal_children(round++ < POLITE_ROUNDS ? SIGTERM : SIGKILL);
+        usleep(PAUSE_MICROSECONDS);
+    }
+}
+
+static void stop_working(int number)
+{
+    worker_reap();
+    _exit(SIGNALLED + number);
+}
+
+static void pass_on(int number)
+{
+    received = number;
+    if (child > 0)
+        kill(child, SIGTERM);
+}
+
+static void handle_stops(void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler}, old;
+
+    sigfillset(&action.sa_mask);
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        if (sigaction(stops[i], NULL, &old) == 0 &&
+            (old.sa_handler != SIG_IGN || stops[i] == SIGTERM))
+            sigaction(stops[i], &action, NULL);
+}
+
+int worker_run(const struct folder *folder, int (*work)(const char *scratch, void *context),
+               void *context)
+{
+    const pid_t parent = getpid();
+
+    signal(SIGCHLD, SIG_DFL);
+    handle_stops(pass_on);
+    const char *const scratch = folder_begin(folder);
+    fflush(NULL);
+    const pid_t pid = fork();
+    if (pid == 0) {
+        handle_stops(stop_working);
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        exit(received || getppid() != parent ? SIGNALLED + SIGTERM : work(scratch, context));
+    }
+    child = pid;
+    if (pid > 0 && received)
+        kill(pid, SIGTERM);
+    const int status = pid < 0 ? STATUS_CANNOT_START : proc_wait(pid);
+    child = 0;
+    if (pid < 0)
+        diag_warn("cannot start a process:");
+    else if (status > SIGNALLED)
+        diag_warn("stopped; any earlier results are as they were");
+    folder_end(folder);
+    handle_stops(SIG_DFL);
+    if (received)
+        raise(received);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* Does a run's work in a child process, so that whatever stops it, something cleans up. */
+#ifndef RUN_WORKER_H
+#define RUN_WORKER_H
+
+#include "store/folder.h"
+
+/* Calls work with a new scratch folder and a new stage, in a child, and returns its result. After
+ * SIGINT, SIGTERM or SIGHUP it cleans up and ends by that signal. */
+int worker_run(const struct folder *folder, int (*work)(const char *scratch, void *context),
+               void *context);
+/* In the child: ends every process that it started, and theirs. */
+void worker_reap(void);
+
+#endif
