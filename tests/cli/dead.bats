@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+load common
+load views
+
+@test "only what no target and no configuration compiles is dead" {
+    two_targets && built default
+    is gmpp dead <<'END'
+src/conf.h:13: #ifdef PACKED
+src/main.c:10: #elif defined(NEVER), after #ifdef FAST
+END
+    is gmpp dead main.c --target big <<'END'
+src/main.c:10: #elif defined(NEVER), after #ifdef FAST
+src/main.c:12: #else of #ifdef FAST
+END
+    built all 'EXTRA=-DPACKED -DNEVER'
+    is gmpp dead </dev/null
+}
+
+@test "a range is the outermost dead branch, and system headers and guards have none" {
+    printf '#ifndef G\n#define G\n#endif\n' >g.h
+    printf '#include <stdio.h>\n#include "g.h"\n#include "./g.h"\n#if 0 /* off */ && \\\n  1\n#if 1\na\n#endif\n#endif\n#if 0\n#endif\n' >a.c
+    record a.c
+    is gmpp dead <<<'a.c:6-8: #if 0 && 1'
+}
+
+@test "a file that a stale unit reads is not called dead" {
+    printf '#ifdef A\nint a;\n#endif\n' >both.h
+    printf '#define A\n#include "both.h"\n' >a.c
+    printf '#include "both.h"\n#if 0\nb\n#endif\n' >b.c
+    gmpp cc -- a.c b.c
+    echo >>a.c
+    run -1 --separate-stderr gmpp dead
+    [ "$output" = 'b.c:3: #if 0' ]
+}
+
+@test "the ranges are those that clang's pp-trace skips" {
+    need clang pp-trace-14
+    awk -v seed=11 -f "$BATS_TEST_DIRNAME/conditionals.awk" >a.c
+    record a.c
+    grep -o 'line_[0-9]*' a.c >code
+    gmpp dead | awk -F '[:-]' '{ for (n = $2; n <= ($3 + 0 ? $3 : $2); n++) print "line_" n }' |
+        grep -Fx -f code >dead
+    pp-trace-14 --callbacks=SourceRangeSkipped a.c -- -w |
+        awk -F : '/Range: / { for (n = $3; n <= $5; n++) print "line_" n }' | grep -Fx -f code | diff dead -
+}

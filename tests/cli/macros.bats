@@ -1,0 +1,58 @@
+#!/usr/bin/env bats
+load common
+load views
+
+@test "with no pattern, the table has those that differ, and tells undefined from empty from 0" {
+    two_targets && built default
+    is gmpp macros <<'END'
+MACRO  big         small        DEFINED AT
+FAST   (empty)     (undefined)  command line
+SIZE   4           1            command line
+WIDTH  (SIZE * 8)  0            src/conf.h:5, src/conf.h:8
+END
+    built more LIMIT=20 util_FLAGS=-DPACKED
+    gmpp macros --target big >out
+    grep -E '^MACRO +default:big +more:big ' out
+    grep -E '^LIMIT +10 +20 +gen/limits_gen.h:1$' out
+    grep -E '^PACKED +\(undefined\) +\(undefined\) \[1\] \| 1 \[1\] +command line$' out
+    [ "$(wc -l <out)" = 3 ]
+}
+
+@test "patterns pick rows, and --json has values and places" {
+    two_targets && built default util_FLAGS=-DPACKED
+    [ "$(gmpp macros 'C[LO]*' NOWHERE | cut -d ' ' -f 1 | xargs)" = 'MACRO CLAMP CONF_H NOWHERE' ]
+    gmpp macros --json FAST PACKED CLAMP >out
+    is jq -c '.[] | .name as $name | .values[] | [$name, .target, .defined, .parameters, .value, .place, .units]' out <<'END'
+["CLAMP","big",true,"(x)","((x) > LIMIT ? LIMIT : (x))","src/conf.h:11",null]
+["CLAMP","small",true,"(x)","((x) > LIMIT ? LIMIT : (x))","src/conf.h:11",null]
+["FAST","big",true,null,"","command line",null]
+["FAST","small",false,null,null,null,null]
+["PACKED","big",false,null,null,null,null]
+["PACKED","big",true,null,"1","command line",["util.big.o"]]
+["PACKED","small",false,null,null,null,null]
+END
+}
+
+@test "every macro ends as the compiler's own -dM says" {
+    printf '#include <stdio.h>\n#define A 1\n#undef A\n#define B  1\n#undef B\n#define B(x,...) x  + "\351"\n' >a.c
+    for compiler in gcc $(command -v clang); do
+        printf 'a.o:\n\t%s -O2 -DC -UC -DD=2 -c a.c\n' "$compiler" >Makefile && built default
+        gmpp macros --json '*' | jq -r '.[] | .name as $name | .values[] |
+            select(.defined and .value != "(computed)") |
+            "#define \($name)\(.parameters // "") \(.value)"' | grep -v '^#define B(' | sort >out
+        "$compiler" -O2 -DD=2 -dM -E a.c | grep -av '^#define B(' | sort | diff - out
+        gmpp macros B | grep -aF '(x,...) x + "'
+    done
+}
+
+@test "past a dozen targets, the table becomes a list" {
+    echo 'int main(void) { return 0; }' >a.c
+    # shellcheck disable=SC2016 # for make
+    printf 'all: a b c d e f g h i j k l m\n%%.o: a.c\n\tgcc -DLAST=$(if $(filter m,$*),1,0) -c $< -o $@\na b c d e f g h i j k l m: %%: %%.o\n\tgcc $< -o $@\n' >Makefile
+    built default
+    is gmpp macros <<'END'
+LAST  command line
+    0  in a, b, c, d and 8 more
+    1  in m
+END
+}
