@@ -57,7 +57,7 @@ static struct origin origin_at(const struct follower *follower, uint32_t number)
     const struct frame *const frame = top(follower);
     struct origin origin = frame->instead ? *frame->instead : frame->file;
 
-    origin.line = origin.file ? number + frame->shift : 0;
+    origin.line = origin.kind <= ORIGIN_SYSTEM_FILE ? number + frame->shift : 0;
     return origin;
 }
 
@@ -108,13 +108,19 @@ static void enter(struct follower *follower, const char *spelt, uint32_t number)
 
     if (found)
         entered = (struct mirrored){map_get(&record->names, found->file->path), found->source};
-    if (!follower->objection && spelt[0] != '<' && !text_is(spelt, follower->probe)) {
-        if (!entered.file)
+    const bool is_file = spelt[0] != '<' && !text_is(spelt, follower->probe);
+    if (is_file && !follower->objection) {
+        if (!entered.file && record->marked)
             follower->objection = mem_format("it now reads %s", name);
         else if (entered.source && spelt[0] == '/' && !rooted)
             follower->objection = mem_format("gmpp cannot follow how it names %s", name);
     }
     push_frame(follower, entered.file ? &entered : NULL, number);
+    if (is_file && !entered.file) {
+        static struct map unrecorded; /* under -P, no header is */
+        top(follower)->file = (struct origin){.kind = ORIGIN_SYSTEM_FILE,
+                                              .name = map_enter(&unrecorded, name)->key};
+    }
     free(name);
 }
 

@@ -12,6 +12,7 @@
 struct word {
     struct token token;
     uint32_t lead; /* the line where the comments just above it start, or else its own */
+    bool apart;    /* a blank line or a directive comes before it */
 };
 
 struct finder {
@@ -29,7 +30,7 @@ static void read_words(struct finder *finder, const struct listing *listing, str
 {
     struct lexer lexer = lex_start(listing->text.data, listing->text.length, dialect);
     enum token_kind before = TOKEN_NEWLINE;
-    bool has_code = false;
+    bool has_code = false, apart = false;
     uint32_t lead = 0;
 
     lexer.at = text_skip_bom(lexer.at);
@@ -37,14 +38,17 @@ static void read_words(struct finder *finder, const struct listing *listing, str
         if (!has_code && lex_is_hash(&token)) {
             while ((token = lex_next(&lexer)).kind > TOKEN_NEWLINE)
                 lead = 0;
+            apart = true;
         } else if (token.kind == TOKEN_NEWLINE) {
             lead = before == TOKEN_NEWLINE ? 0 : lead;
+            apart |= before == TOKEN_NEWLINE;
             has_code = false;
         } else if (token.kind == TOKEN_COMMENT) {
             lead = lead || has_code ? lead : token.line;
         } else {
             *MEM_APPEND(finder->words, finder->count) =
-                (struct word){token, lead ? lead : token.line};
+                (struct word){token, lead ? lead : token.line, apart};
+            apart = false;
             has_code = true;
             lead = 0;
         }
@@ -160,6 +164,8 @@ struct functions function_find_all(const struct listing *listing, struct dialect
     for (size_t at = 0, head = 0, old_style = 0; at < finder.count; at++) {
         if (is(&finder, at, "(")) {
             at = closing(&finder, at, "()");
+            /* A macro's use may be a whole declaration, with no semicolon. */
+            head = is_name(&finder, at + 1) && finder.words[at + 1].apart ? at + 1 : head;
         } else if (is(&finder, at, "{")) {
             at = open_brace(&finder, at == head && is(&finder, at - 1, ";") ? old_style : head, at);
             head = at + 1;

@@ -144,6 +144,7 @@ static void read_names(struct record *record, const struct buf *text)
     size_t next = 1;
 
     for (struct output_line line; output_next(&output, &line);) {
+        record->marked |= line.kind == OUTPUT_MARKER;
         if (!line.enters || output.name.data[0] == '<')
             continue;
         char *const name = path_join(unit->directory, output.name.data);

@@ -9,7 +9,7 @@
 struct origin {
     enum { ORIGIN_FILE, ORIGIN_SYSTEM_FILE, ORIGIN_COMMAND_LINE, ORIGIN_BUILT_IN } kind;
     uint32_t line;
-    const struct file *file; /* NULL unless it is in a file */
+    const struct file *file; /* NULL unless it is in a recorded file */
     const char *name;        /* the file's short path, or a few words; lasts until exit */
 };
 

@@ -35,7 +35,7 @@ END
 
 @test "every macro ends as the compiler's own -dM says" {
     printf '#include <stdio.h>\n#define A 1\n#undef A\n#define B  1\n#undef B\n#define B(x,...) x  + "\351"\n' >a.c
-    for compiler in gcc $(command -v clang); do
+    for compiler in $COMPILERS; do
         printf 'a.o:\n\t%s -O2 -DC -UC -DD=2 -c a.c\n' "$compiler" >Makefile && built default
         gmpp macros --json '*' | jq -r '.[] | .name as $name | .values[] |
             select(.defined and .value != "(computed)") |
@@ -48,7 +48,7 @@ END
 @test "past a dozen targets, the table becomes a list" {
     echo 'int main(void) { return 0; }' >a.c
     # shellcheck disable=SC2016 # for make
-    printf 'all: a b c d e f g h i j k l m\n%%.o: a.c\n\tgcc -DLAST=$(if $(filter m,$*),1,0) -c $< -o $@\na b c d e f g h i j k l m: %%: %%.o\n\tgcc $< -o $@\n' >Makefile
+    printf '.PHONY: all\nall: a b c d e f g h i j k l m\n%%.o: a.c\n\tgcc -DLAST=$(if $(filter m,$*),1,0) -c $< -o $@\na b c d e f g h i j k l m: %%: %%.o\n\tgcc $< -o $@\n' >Makefile
     built default
     is gmpp macros <<'END'
 LAST  command line

@@ -6,7 +6,7 @@ load views
 # holds FILE [FLAG...]: both views agree with each compiler, and no branch marked `dead` is left.
 holds() {
     local compiler
-    for compiler in gcc $(command -v clang); do
+    for compiler in $COMPILERS; do
         views_agree "$compiler" "$@"
         run ! grep -a dead active.* expanded.*
     done
@@ -108,7 +108,7 @@ int a = __LINE__;
 #define LATE __FILE__
 int b = __LINE__; char *c = LATE;
 END
-    for compiler in gcc $(command -v clang); do
+    for compiler in $COMPILERS; do
         printf 'a.o:\n\t%s -c a.c\n' "$compiler" >Makefile && built default
         is gmpp show a.c -n <<'END'
      6	int a = 104;
@@ -201,7 +201,7 @@ END
 @test "a header that is included twice with different macros" {
     printf '#ifdef WIDE\nlong NAME;\n#elif 0\nint dead;\n#else\nchar NAME;\n#endif\n#if 1\n/* end */\n#endif\n' >t.h
     printf '#define NAME a\n#include "t.h"\n#undef NAME\n#define NAME b\n#define WIDE\n#include "t.h"\n' >a.c
-    for compiler in gcc $(command -v clang); do
+    for compiler in $COMPILERS; do
         printf 'a.o:\n\t%s -c a.c\n' "$compiler" >Makefile && built default
         sed '4d;8d;10d' t.h | is gmpp show t.h --view active
         is gmpp show t.h <<'END'
@@ -246,7 +246,7 @@ END
     for seed in 1 2 3 4 5 6; do
         awk -v seed="$seed" -f "$BATS_TEST_DIRNAME/conditionals.awk" >a.c
         compiler=gcc
-        [ $((seed % 3)) != 0 ] || compiler=$(command -v clang || echo gcc)
+        [ $((seed % 3)) != 0 ] || compiler=${COMPILERS##* }
         views_agree "$compiler" a.c
         grep -o 'line_[0-9]*' wanted >live
         [ "$(wc -l <live)" -gt 30 ]

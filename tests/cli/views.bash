@@ -1,5 +1,8 @@
 # What the tests of the readable views share.
 
+export COMPILERS=gcc
+! command -v clang >/dev/null || COMPILERS="gcc clang"
+
 # Prints the tokens of C text on stdin, one a line.
 tokens() {
     "$TOP/tests/corpus/tokens"

@@ -65,7 +65,7 @@ END
     gmpp why a.c:7 | tail -n +4 >out
     diff - out <<'END'
   lines 6-7 expand to: int a = 0x10 + max;
-    REG(n) = REG_##n  [a.c:1]
+    REG(n) = REG_ ##n  [a.c:1]
     REG_A = 0x10  [a.c:2; named by pasting]
 END
     gmpp why a.c:8 | grep -x '  expands to nothing'
