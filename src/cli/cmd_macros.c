@@ -76,24 +76,38 @@ static void print_json(const struct report *report)
     fputs("\n]\n", stdout);
 }
 
+static void add_value(struct buf *text, const struct definition *definition, size_t widest)
+{
+    char *const value = macros_value_text(definition);
+    size_t length = strlen(value) > widest ? widest - 3 : strlen(value);
+
+    while (((unsigned char)value[length] & 0xc0) == 0x80 && length > 0) /* inside a character */
+        length--;
+    buf_format(text, "%s%.*s%s", text->length > 0 ? " | " : "", (int)length, value,
+               value[length] ? "..." : "");
+    free(value);
+}
+
+/* Where units disagree, each value has its share of them, and in the rest it is undefined. */
 static char *cell_text(const struct macro_cell *cell, size_t widest)
 {
     struct buf text = {0};
+    size_t units = 0, values = 0;
 
-    for (size_t i = 0; i < cell->count && i < MOST_VALUES_IN_CELL; i++) {
-        char *const value = macros_value_text(cell->values[i].definition);
-        size_t length = strlen(value) > widest ? widest - 3 : strlen(value);
-        while (((unsigned char)value[length] & 0xc0) == 0x80 && length > 0)
-            length--;
-        buf_format(&text, "%s%.*s%s", i > 0 ? " | " : "", (int)length, value,
-                   value[length] ? "..." : "");
-        if (cell->count > 1)
-            buf_format(&text, " [%zu]", cell->values[i].unit_count);
-        free(value);
+    if (cell->count == 0)
+        return mem_strdup("(stale)");
+    if (cell->count == 1)
+        add_value(&text, cell->values[0].definition, widest);
+    for (size_t i = 0; i < cell->count; i++)
+        units += cell->values[i].unit_count;
+    for (size_t i = 0; cell->count > 1 && i < cell->count; i++) {
+        if (!macros_is_defined(cell->values[i].definition) || ++values > MOST_VALUES_IN_CELL)
+            continue;
+        add_value(&text, cell->values[i].definition, widest);
+        buf_format(&text, " [%zu/%zu]", cell->values[i].unit_count, units);
     }
-    if (cell->count > MOST_VALUES_IN_CELL)
-        buf_format(&text, " | %zu more", cell->count - MOST_VALUES_IN_CELL);
-    buf_add_text(&text, cell->count == 0 ? "(stale)" : "");
+    if (values > MOST_VALUES_IN_CELL)
+        buf_format(&text, " | %zu more", values - MOST_VALUES_IN_CELL);
     return buf_take(&text);
 }
 

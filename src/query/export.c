@@ -2,8 +2,8 @@
 
 #include "base/mem.h"
 #include "base/path.h"
+#include "query/destination.h"
 #include "query/groups.h"
-#include "query/ledger.h"
 #include "view/survey.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ struct exporter {
     enum view view;
     struct atlas atlas;
     bool *answered;
-    struct ledger ledger;
+    struct destination destination;
     bool writes; /* false while every name is being checked first */
     struct export_result result;
 };
@@ -76,8 +76,8 @@ static void export_file(struct exporter *exporter, const char *path, struct edit
                    : mem_format("%.*s~%zu%s", (int)(suffix - path), path, i + 1, suffix);
         if (editions->count > 1)
             add_signature(exporter, &editions->items[i]);
-        (exporter->writes ? ledger_write : ledger_check)(&exporter->ledger, name,
-                                                         &editions->items[i].listing.text);
+        (exporter->writes ? destination_write : destination_check)(
+            &exporter->destination, name, &editions->items[i].listing.text);
         exporter->result.files += exporter->writes;
         exporter->result.extras += exporter->writes && i > 0;
         free(name);
@@ -106,7 +106,7 @@ static void export_group(struct exporter *exporter, const struct group *group)
         free(path);
     }
     if (exporter->writes) {
-        ledger_prune(&exporter->ledger, folder);
+        destination_prune(&exporter->destination, folder);
         exporter->result.trees++;
     }
     free(folder);
@@ -130,7 +130,7 @@ struct export_result export_trees(const struct selection *selection, enum view v
                                 .atlas = {.expands = view == VIEW_EXPANDED},
                                 .answered = mem_alloc(selection->unit_count, sizeof(bool))};
 
-    ledger_open(&exporter.ledger, folder);
+    destination_open(&exporter.destination, folder);
     exporter.result.complete = survey_run(
         &(struct survey){selection->units, selection->unit_count, NULL, visit, &exporter});
     for (int pass = 0; pass < 2; pass++) {
@@ -142,7 +142,7 @@ struct export_result export_trees(const struct selection *selection, enum view v
                 diag_warn("%s was not exported", groups.items[i].label);
         }
     }
-    ledger_close(&exporter.ledger);
+    destination_close(&exporter.destination);
     free(exporter.answered);
     return exporter.result;
 }

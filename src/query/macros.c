@@ -163,7 +163,9 @@ static bool is_missed(const struct macro_table *table, const struct definition *
 {
     const struct origin *const origin = &definition->origin;
 
-    for (size_t u = 0; u < table->unit_count && origin->kind != ORIGIN_SYSTEM_FILE; u++)
+    if (origin->kind != ORIGIN_FILE && origin->kind != ORIGIN_COMMAND_LINE)
+        return false;
+    for (size_t u = 0; u < table->unit_count; u++)
         if (table->answered[u] && !macros_is_defined(by_unit[u]) &&
             (!origin->file || reads(table->units[u], origin->file)))
             return true;

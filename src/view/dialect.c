@@ -52,10 +52,12 @@ struct dialect dialect_of(const struct unit *unit)
     if (language && text_after(language->name, "assembler"))
         return (struct dialect){.assembler = true};
     const bool plus = language && strstr(language->name, "++");
+    const bool clang = is_clang(unit);
     const bool gnu = text_after(standard, "gnu");
     const long year = year_of(standard);
     return (struct dialect){
-        .raw_strings = plus ? year >= 2011 : gnu && year >= 1999 && !is_clang(unit),
+        .raw_strings = plus ? year >= 2011 : gnu && year >= 1999 && !clang,
+        .clang = clang,
         .digit_separators = year >= (plus ? 2014 : 2020),
         .trigraphs =
             strvec_has(&unit->preprocess, "-trigraphs") || (!gnu && year < (plus ? 2017 : 2023)),

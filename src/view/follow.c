@@ -118,8 +118,8 @@ static void enter(struct follower *follower, const char *spelt, uint32_t number)
     push_frame(follower, entered.file ? &entered : NULL, number);
     if (is_file && !entered.file) {
         static struct map unrecorded; /* under -P, no header is */
-        top(follower)->file = (struct origin){.kind = ORIGIN_SYSTEM_FILE,
-                                              .name = map_enter(&unrecorded, name)->key};
+        top(follower)->file =
+            (struct origin){.kind = ORIGIN_SYSTEM_FILE, .name = map_enter(&unrecorded, name)->key};
     }
     free(name);
 }

@@ -81,9 +81,12 @@ static size_t closing(const struct finder *finder, size_t open, const char *pair
 
     for (; at + 1 < finder->count; at++) {
         const struct token *const token = &finder->words[at].token;
-        depth += token->kind == TOKEN_SIGN && *token->text == pair[0];
-        if (token->kind == TOKEN_SIGN && *token->text == pair[1] && --depth == 0)
+        if (token->kind != TOKEN_SIGN)
+            continue;
+        depth += *token->text == pair[0];
+        if (*token->text == pair[1] && depth <= token->length)
             break;
+        depth -= *token->text == pair[1] ? token->length : 0; /* >> closes two */
     }
     return at;
 }
@@ -105,6 +108,10 @@ static char *spell_name(const struct finder *finder, size_t head, size_t first, 
 static void find_names(const struct finder *finder, size_t head, size_t end, struct strvec *names)
 {
     for (size_t at = head; at < end && !is(finder, at, "="); at++) {
+        if (is(finder, at, "["))
+            at = closing(finder, at, "[]");
+        else if (is(finder, at, "template") && is(finder, at + 1, "<"))
+            at = closing(finder, at, "<>");
         size_t after = at + 1;
         if (is(finder, at, ":") && names->count > 0)
             return;

@@ -9,6 +9,7 @@
 /* The ways in which languages differ on where a token or a directive starts and ends. */
 struct dialect {
     bool raw_strings, digit_separators, trigraphs, assembler;
+    bool clang; /* whose output counts a raw string as one line, however many it has */
 };
 
 enum token_kind {

@@ -68,7 +68,7 @@ static void read_text(struct output *output, struct output_line *line)
             output->fingerprint = hash_bytes(output->fingerprint, token.text, token.length);
     line->length = (size_t)(token.text - line->text);
     output->at += lexer.at - line->text;
-    output->number += lexer.line - 1;
+    output->number += output->dialect.clang ? 1 : lexer.line - 1;
 }
 
 bool output_next(struct output *output, struct output_line *line)

@@ -84,7 +84,7 @@ bool trace_is_repeat(const struct trace *trace, const struct inclusion *inclusio
 char *trace_origin_text(const struct origin *origin)
 {
     return origin->kind <= ORIGIN_SYSTEM_FILE ? mem_format("%s:%u", origin->name, origin->line)
-                        : mem_strdup(origin->name);
+                                              : mem_strdup(origin->name);
 }
 
 void trace_free(struct trace *trace)

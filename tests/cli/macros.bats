@@ -14,7 +14,7 @@ END
     gmpp macros --target big >out
     grep -E '^MACRO +default:big +more:big ' out
     grep -E '^LIMIT +10 +20 +gen/limits_gen.h:1$' out
-    grep -E '^PACKED +\(undefined\) +\(undefined\) \[1\] \| 1 \[1\] +command line$' out
+    grep -E '^PACKED +\(undefined\) +1 \[1/2\] +command line$' out
     [ "$(wc -l <out)" = 3 ]
 }
 

@@ -93,8 +93,8 @@ END
     two_targets
     cat >>Makefile <<'END'
 made.o:
-	mkdir work && cd work && ln -s ../src inc && \
-	printf '#include "inc/conf.h"\nint n = LIMIT;\n' >made.c && \
+	ln -s src inc && mkdir work && cd work && \
+	printf '#include "../inc/conf.h"\nint n = LIMIT;\n' >made.c && \
 	gcc -I../gen -c made.c -o ../$@ && cd .. && rm -r work
 END
     built default all made.o

@@ -1,4 +1,4 @@
-#include "query/ledger.h"
+#include "query/destination.h"
 
 #include "base/fs.h"
 #include "base/hash.h"
@@ -24,22 +24,22 @@ struct written {
     bool ready;    /* it has the wanted text already */
 };
 
-static struct written *entry_of(struct ledger *ledger, const char *name)
+static struct written *entry_of(struct destination *destination, const char *name)
 {
-    struct map_entry *const entry = map_enter(&ledger->files, name);
+    struct map_entry *const entry = map_enter(&destination->files, name);
 
     if (!entry->value)
         entry->value = mem_alloc(1, sizeof(struct written));
     return entry->value;
 }
 
-void ledger_open(struct ledger *ledger, const char *folder)
+void destination_open(struct destination *destination, const char *folder)
 {
     char *const path = path_join(folder, list_name);
     struct strvec lines = {0};
     struct buf text = {0};
 
-    *ledger = (struct ledger){.folder = folder};
+    *destination = (struct destination){.folder = folder};
     if (!*folder || (fs_exists(folder) && !fs_is_folder(folder)))
         diag_fatal("'%s' is not a folder", folder);
     if (buf_read_file(&text, path) && text.length > 0 &&
@@ -52,7 +52,7 @@ void ledger_open(struct ledger *ledger, const char *folder)
         if (end != lines.items[i] + HASH_DIGITS || *end != ' ')
             continue;
         char *const name = path_confined(end + 1);
-        entry_of(ledger, name)->hash = hash;
+        entry_of(destination, name)->hash = hash;
         free(name);
     }
     strvec_free(&lines);
@@ -71,10 +71,10 @@ static uint64_t hash_at(const char *path)
     return S_ISREG(status.st_mode) && hash_file(path, &hash) ? hash : 1;
 }
 
-void ledger_check(struct ledger *ledger, const char *name, const struct buf *text)
+void destination_check(struct destination *destination, const char *name, const struct buf *text)
 {
-    char *const path = path_join(ledger->folder, name);
-    struct written *const written = entry_of(ledger, name);
+    char *const path = path_join(destination->folder, name);
+    struct written *const written = entry_of(destination, name);
     const uint64_t now = hash_at(path);
 
     written->wanted = true;
@@ -86,35 +86,35 @@ void ledger_check(struct ledger *ledger, const char *name, const struct buf *tex
     free(path);
 }
 
-static void open_list(struct ledger *ledger, const char *mode)
+static void open_list(struct destination *destination, const char *mode)
 {
-    char *const path = path_join(ledger->folder, list_name);
+    char *const path = path_join(destination->folder, list_name);
 
-    if (!fs_make_folders(ledger->folder) || !(ledger->list = fopen(path, mode)))
+    if (!fs_make_folders(destination->folder) || !(destination->list = fopen(path, mode)))
         diag_fatal("cannot write %s:", path);
-    if (ftell(ledger->list) == 0)
-        fputs(heading, ledger->list);
+    if (ftell(destination->list) == 0)
+        fputs(heading, destination->list);
     free(path);
 }
 
-static void note(const struct ledger *ledger, const char *name, uint64_t hash)
+static void note(const struct destination *destination, const char *name, uint64_t hash)
 {
-    fprintf(ledger->list, "%016" PRIx64 " %s\n", hash, name);
+    fprintf(destination->list, "%016" PRIx64 " %s\n", hash, name);
 }
 
 /* Each file is listed as it is written, so an export that is cut short can be run again. */
-void ledger_write(struct ledger *ledger, const char *name, const struct buf *text)
+void destination_write(struct destination *destination, const char *name, const struct buf *text)
 {
-    struct written *const written = entry_of(ledger, name);
+    struct written *const written = entry_of(destination, name);
 
     if (written->ready)
         return;
-    char *const path = path_join(ledger->folder, name);
-    if (!ledger->list)
-        open_list(ledger, "ae");
+    char *const path = path_join(destination->folder, name);
+    if (!destination->list)
+        open_list(destination, "ae");
     unlink(path); /* the user may have a hard link to the old one */
-    note(ledger, name, written->hash = hash_bytes(HASH_START, text->data, text->length));
-    fflush(ledger->list);
+    note(destination, name, written->hash = hash_bytes(HASH_START, text->data, text->length));
+    fflush(destination->list);
     if (!fs_write_file(path, text->data, text->length) &&
         !(fs_make_parents(path) && fs_write_file(path, text->data, text->length))) {
         diag_warn("cannot write %s:", path);
@@ -124,14 +124,14 @@ void ledger_write(struct ledger *ledger, const char *name, const struct buf *tex
     free(path);
 }
 
-void ledger_prune(struct ledger *ledger, const char *subfolder)
+void destination_prune(struct destination *destination, const char *subfolder)
 {
-    for (size_t i = 0; i < ledger->files.count; i++) {
-        const char *const name = ledger->files.entries[i].key;
-        struct written *const written = ledger->files.entries[i].value;
+    for (size_t i = 0; i < destination->files.count; i++) {
+        const char *const name = destination->files.entries[i].key;
+        struct written *const written = destination->files.entries[i].value;
         if (written->wanted || !written->hash || !path_below(subfolder, name))
             continue;
-        char *const path = path_join(ledger->folder, name);
+        char *const path = path_join(destination->folder, name);
         char *const inner = path + strlen(path) - strlen(name);
         bool removed = hash_at(path) == written->hash && unlink(path) == 0;
         for (char *slash; removed && (slash = strrchr(inner, '/'));) {
@@ -143,18 +143,18 @@ void ledger_prune(struct ledger *ledger, const char *subfolder)
     }
 }
 
-void ledger_close(struct ledger *ledger)
+void destination_close(struct destination *destination)
 {
-    if (ledger->list)
-        fclose(ledger->list);
-    open_list(ledger, "we");
-    for (size_t i = 0; i < ledger->files.count; i++) {
-        struct written *const written = ledger->files.entries[i].value;
+    if (destination->list)
+        fclose(destination->list);
+    open_list(destination, "we");
+    for (size_t i = 0; i < destination->files.count; i++) {
+        struct written *const written = destination->files.entries[i].value;
         if (written->hash)
-            note(ledger, ledger->files.entries[i].key, written->hash);
+            note(destination, destination->files.entries[i].key, written->hash);
         free(written);
     }
-    if (ferror(ledger->list) | fclose(ledger->list))
-        diag_fatal("cannot write %s/%s:", ledger->folder, list_name);
-    map_free(&ledger->files);
+    if (ferror(destination->list) | fclose(destination->list))
+        diag_fatal("cannot write %s/%s:", destination->folder, list_name);
+    map_free(&destination->files);
 }
