@@ -93,16 +93,16 @@ END
     two_targets
     cat >>Makefile <<'END'
 made.o:
-	ln -s src inc && mkdir work && cd work && \
-	printf '#include "../inc/conf.h"\nint n = LIMIT;\n' >made.c && \
-	gcc -I../gen -c made.c -o ../$@ && cd .. && rm -r work
+	ln -s gen inc && mkdir work && cd work && \
+	printf '#include "../src/conf.h"\nint n = LIMIT;\n' >made.c && \
+	gcc -I../inc -c made.c -o ../$@ && cd .. && rm -r work
 END
     built default all made.o
     mkdir gen tmp && echo '#define LIMIT 99' >gen/limits_gen.h
     touch before after && find . ! -name before ! -name after ! -name tmp -printf '%p %T@\n' >before
     export TMPDIR=$PWD/tmp
     [ "$(gmpp show made.c | tail -n 1)" = 'int n = 10;' ]
-    [ "$(gmpp show limits_gen.h --view active)" = '#define LIMIT 10' ]
+    [ "$(gmpp show gen/limits_gen.h --view active)" = '#define LIMIT 10' ]
     gmpp show conf.h --unit made.o | grep 'short word'
     find . ! -name before ! -name after ! -name tmp -printf '%p %T@\n' >after
     diff before after
