@@ -15,6 +15,10 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
+/* More unread prerequisites than this are no compile's: they are a wildcard over the whole tree, as
+ * for tags or for BusyBox's menus. */
+enum { MOST_LISTED_SOURCES = 20 };
+
 static bool is_old(const struct ledger *ledger, const char *path)
 {
     struct stat status;
@@ -33,18 +37,18 @@ static struct map read_paths(const struct ledger *ledger)
     return paths;
 }
 
-/* Tells whether make looked at a file of that kind which the build has neither read nor written. */
-static bool has_untouched(const struct ledger *ledger, enum entry_kind kind)
+/* Counts the files of that kind that make looked at, and the build has neither read nor written. */
+static size_t count_untouched(const struct ledger *ledger, enum entry_kind kind)
 {
-    struct map read = read_paths(ledger);
-    bool found = false;
+    struct map seen = read_paths(ledger);
+    size_t count = 0;
 
-    for (size_t i = 0; i < ledger->note_count && !found; i++) {
+    for (size_t i = 0; i < ledger->note_count; i++) {
         const struct note *const note = &ledger->notes[i];
-        found = note->kind == kind && !map_find(&read, note->first) && is_old(ledger, note->first);
+        count += note->kind == kind && map_add(&seen, note->first) && is_old(ledger, note->first);
     }
-    map_free(&read);
-    return found;
+    map_free(&seen);
+    return count;
 }
 
 /* Returns a source under folder that no unit read although an old object is beside it, or NULL. */
@@ -89,17 +93,22 @@ static bool used_profile(const struct ledger *ledger)
     return false;
 }
 
+static bool images_hide_units(const struct ledger *ledger)
+{
+    const size_t unread = count_untouched(ledger, ENTRY_SOURCE);
+
+    return (unread > 0 && unread <= MOST_LISTED_SOURCES) || ledger->candidates.count == 0 ||
+           used_profile(ledger) || count_untouched(ledger, ENTRY_BLOB) > 0;
+}
+
 bool coverage_wants(const struct ledger *ledger, enum pass pass)
 {
-    const bool is_odd = ledger->candidates.count == 0 || used_profile(ledger);
-
     if (pass == PASS_SOURCES_NEW)
-        return has_untouched(ledger, ENTRY_SOURCE) ||
-               ((is_odd || has_untouched(ledger, ENTRY_BLOB)) && ledger_find(ledger, ENTRY_SOURCE));
+        return ledger_find(ledger, ENTRY_SOURCE) && images_hide_units(ledger);
     if (pass == PASS_OUTPUTS_GONE)
-        return has_untouched(ledger, ENTRY_OUTPUT);
+        return count_untouched(ledger, ENTRY_OUTPUT) > 0;
     /* What a stamp guards need not be safe to do twice, so this is for a throwaway view only. */
-    return !ledger->session->in_place && has_untouched(ledger, ENTRY_STAMP) &&
+    return !ledger->session->in_place && count_untouched(ledger, ENTRY_STAMP) > 0 &&
            stamps_hide_units(ledger);
 }
 
@@ -146,8 +155,7 @@ static void check_suspects(const struct ledger *ledger, struct config *config)
         if (note->kind != ENTRY_SUSPECT || map_find(&named, note->first))
             continue;
         const enum file_kind kind = sniff_kind(AT_FDCWD, note->third);
-        const bool is_compiled =
-            language_is_object(note->third) || (kind >= FILE_HOOKABLE && kind <= FILE_COMPILED);
+        const bool is_compiled = text_is(path_suffix(note->third), ".o") || (kind >= FILE_HOOKABLE && kind <= FILE_COMPILED);
         /* The graph has the output of a mere wrapper, from the compiler that it wraps. */
         if (kind == FILE_MISSING || !is_compiled || is_old(ledger, note->third) ||
             map_find(&ledger->graph.at, note->third))

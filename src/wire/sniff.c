@@ -65,6 +65,9 @@ static enum file_kind head_kind(int fd, const char *head, size_t length)
     for (size_t i = 0; i < COUNT_OF(compiled_marks); i++)
         if (text_after(head, compiled_marks[i]))
             return FILE_COMPILED;
+    /* Intel's and Motorola's images in hexadecimal. */
+    if ((*head == ':' || *head == 'S') && strspn(head + 1, "0123456789ABCDEF") >= 9)
+        return FILE_COMPILED;
     return strlen(head) < length ? FILE_BINARY : FILE_TEXT;
 }
 

@@ -17,7 +17,7 @@ enum file_kind {
     FILE_HOOKABLE, /* a program that loads our C library */
     FILE_STATIC,   /* an ELF file that loads none: a static program, an object or a library */
     FILE_FOREIGN,  /* an ELF file for another processor or C library */
-    FILE_COMPILED, /* an archive, or an object of another format */
+    FILE_COMPILED, /* an archive, or an object or image of another format */
     FILE_BINARY,
     FILE_TEXT
 };
