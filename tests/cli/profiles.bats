@@ -1,0 +1,141 @@
+#!/usr/bin/env bats
+# Profiles: GNU cpp standing in for compilers that cannot run here.
+# shellcheck disable=SC2016 # make expands these
+load common
+load builds
+
+# tokens NAME: prints a unit's text with no line markers and single spaces.
+tokens() {
+    grep -v '^#' "$(text "$1")" | tr -s ' \n' ' ' | sed 's/^ //; s/ $//'
+}
+
+@test "the LANai compilers define their own macros and none of the host's" {
+    put m.c 'lanai __lanai __lanai__ lanai3 lanai7 __GNUC__ __GNUC_MINOR__ __OPTIMIZE__ __STRICT_ANSI__'
+    put types.c '__STDC__ __STDC_VERSION__ __SIZE_TYPE__ __PTRDIFF_TYPE__ __WCHAR_TYPE__' \
+        "#if '\\377' < 0" signed '#endif'
+    put host.c 'linux unix __linux__ __x86_64__ __ELF__ __LP64__ _STDC_PREDEF_H __STDC_HOSTED__' \
+        '#if #cpu(x86_64) || #system(linux) || defined __has_include' leak '#endif'
+    put s.S 'lanai __lanai __lanai__ __ASSEMBLER__ __GNUC__'
+    makefile <<'END'
+all:
+    lanai-gcc -O4 -m9.0 -c m.c -o 9.o
+    lanai-gcc -ansi -c m.c -o ansi.o
+    lanai3-gcc -m4.1 -c m.c -o 3.o
+    lanai7-gcc -c m.c -o 7.o
+    lanai-gcc -c types.c host.c s.S
+END
+    preprocess 0
+    says 'with the profile lanai3'
+    [ "$(tokens 9.o)" = '1 1 1 lanai3 lanai7 2 95 1 __STRICT_ANSI__' ]
+    [ "$(tokens ansi.o)" = 'lanai 1 1 lanai3 lanai7 2 95 __OPTIMIZE__ 1' ]
+    [[ $(tokens 3.o) == 'lanai __lanai __lanai__ 1 lanai7 2 '* ]]
+    [[ $(tokens 7.o) == 'lanai __lanai __lanai__ lanai3 1 2 '* ]]
+    [ "$(tokens types.c)" = '1 199409L long unsigned int long int int signed' ]
+    [ "$(tokens host.c)" = "$(head -n 1 tree/host.c)" ]
+    [ "$(tokens s.S)" = '1 1 1 1 __GNUC__' ]
+}
+
+@test "no host header is found, and -B is not followed" {
+    put a.c '#include <stdio.h>'
+    script old/cc1 'touch followed'
+    put Makefile "a.o: ; /gone/lanai-gcc -B$PWD/old/ -c a.c"
+    preprocess 1
+    says 'stdio.h'
+    put inc/stdio.h 'int own;'
+    put Makefile "a.o: ; /gone/lanai-gcc -B$PWD/old/ -nostdinc -Iinc -c a.c"
+    preprocess 0
+    [ "$(tokens a.c)" = 'int own;' ]
+}
+
+@test "the whole toolchain may be missing or foreign, under any variable, with prebuilt images" {
+    sources x.c one.c
+    put crt0.S 'nop'
+    mkdir old && printf '\177ELF\1\2\1\0\0\0\0\0\0\0\0\0\0\2\0\2' | tee old/lanai-gcc >old/lanai-strip
+    chmod +x old/lanai-gcc
+    makefile <<'END'
+export PATH = $(WHERE):/bin:/usr/bin
+XC = $(WHERE)/lanai-gcc
+all: fw.4.dat fw.9.dat one
+x.%.o: x.c ; $(XC) -o $@ -m$*.0 -DV=$* -c $<
+start.o: crt0.S ; $(XC) -c $< -o $@
+fw.%.dat: x.%.o start.o
+    lanai-ar rc lib$*.a $< && lanai-ranlib lib$*.a
+    lanai-ld -r -o all$*.o start.o lib$*.a
+    $(XC) -nostdlib -o fw.$* all$*.o -lgcc
+    lanai-strip fw.$*; $(WHERE)/lanai-size fw.$*
+    lanai-objcopy -O binary fw.$* $@
+one: one.c crt0.S ; lanai-gcc -nostdlib crt0.S one.c -o $@ -lgcc && lanai-strip $@
+END
+    echo prebuilt | tee tree/one >tree/fw.9.dat
+    for where in /gone/bin "$PWD/old"; do
+        preprocess 0 -- WHERE="$where"
+        target fw.4.dat x.c crt0.S
+        target fw.9.dat x.c crt0.S
+        target one one.c crt0.S
+        grep 'x_v = 9' out/default/targets/fw.9.dat/x.i
+    done
+    before=$(snapshot)
+    run -0 gmpp run -C tree -o out --in-place -- WHERE=/gone/bin
+    target fw.4.dat x.c crt0.S
+    [ "$(snapshot)" = "$before" ]
+}
+
+@test "an absent compiler still makes dependencies, preprocesses and tells its version" {
+    put a.c '#ifdef lanai' '#include "card.h"' '#endif' 'char *v = VERSION;'
+    put card.h ''
+    makefile <<'END'
+a.o: a.c
+    grep card.h a.d
+    test "$$(echo __GNUC_MINOR__ | lanai-gcc -E -P -)" = 95
+    lanai-gcc -DVERSION='"$(shell lanai-gcc -dumpversion)"' -MD -MF again.d -c a.c
+    grep card.h again.d
+a.d: ; lanai-gcc -M a.c >$@
+include a.d
+END
+    preprocess 0
+    [ "$(tokens a.c)" = 'char *v = "2.95.2";' ]
+}
+
+@test "a source made from an image that cannot be built is reported" {
+    sources fw.c
+    makefile <<'END'
+array.o: array.c
+array.c: image ; od -An -tu1 image | sed 's/[0-9][0-9]*/&,/g' >$@
+image: fw.c ; lanai-gcc -o $@ $<
+END
+    preprocess 1
+    says 'array.c is made from image'
+    preprocess 0 -- array.c
+}
+
+@test "a lanai-gcc that runs is used itself" {
+    put a.c '__GNUC__'
+    script bin/lanai-gcc 'exec gcc "$@"'
+    put Makefile 'a.o: ; lanai-gcc -c a.c'
+    PATH=/usr/bin:$PATH:$PWD/bin preprocess 0
+    exact a.c . gcc a.c
+}
+
+@test "a profile made from -dM -E gives that compiler's tokens, however it was saved" {
+    need arm-none-eabi-gcc
+    put a.c '__arm__ __SIZEOF_POINTER__ __INT32_TYPE__ __UINT64_C(1) __STDC_VERSION__ __x86_64__ linux'
+    put Makefile 'fw: ; old-arm-cc -mthumb -c a.c && old-arm-ld -o fw a.o'
+    arm-none-eabi-gcc -dM -E -x c /dev/null >arm.profile
+    { printf '\357\273\277\r\n// caf\351\r\n' && sed 's/$/\r/' arm.profile; } >dos.profile
+    for profile in arm.profile ./dos.profile; do
+        preprocess 0 --compiler "old-arm-cc=$profile"
+        target fw a.c
+        [ "$(tokens a.c)" = "$(arm-none-eabi-gcc -E -P tree/a.c)" ]
+    done
+}
+
+@test "a mistake in a profile is named with its line" {
+    sources a.c
+    put Makefile 'a.o:'
+    printf '#define A 1\n\nwhenever -O\n' >bad.profile
+    preprocess 2 --compiler x=bad.profile
+    says "bad.profile:3: 'whenever'"
+    echo '#define A 1' | iconv -t UTF-16 >wide.profile
+    preprocess 2 --compiler x=wide.profile
+    says UTF-16
+}
