@@ -155,10 +155,12 @@ static void check_suspects(const struct ledger *ledger, struct config *config)
         if (note->kind != ENTRY_SUSPECT || map_find(&named, note->first))
             continue;
         const enum file_kind kind = sniff_kind(AT_FDCWD, note->third);
-        const bool is_compiled = text_is(path_suffix(note->third), ".o") || (kind >= FILE_HOOKABLE && kind <= FILE_COMPILED);
-        /* The graph has the output of a mere wrapper, from the compiler that it wraps. */
+        const bool is_compiled = text_is(path_suffix(note->third), ".o") ||
+                                 (kind >= FILE_HOOKABLE && kind <= FILE_COMPILED);
+        /* A mere wrapper's output has units, from the compiler that it wraps. */
+        const struct product *const product = map_get(&ledger->graph.at, note->third);
         if (kind == FILE_MISSING || !is_compiled || is_old(ledger, note->third) ||
-            map_find(&ledger->graph.at, note->third))
+            (product && product->units.count > 0))
             continue;
         map_add(&named, note->first);
         strvec_adopt(&config->problems,

@@ -109,9 +109,10 @@ static void print_summary(const struct results *results, const struct folder *fo
         if (unit->profile)
             count(&profiles, unit->profile, unit);
     }
-    fprintf(stderr, "%zu unit%s of %zu target%s in %s/%s/%s\n", config->unit_count,
-            text_plural(config->unit_count), targets.count, text_plural(targets.count),
-            folder->shown, name, targets.count > 0 ? "targets" : "units");
+    fprintf(stderr, "%zu unit%s", config->unit_count, text_plural(config->unit_count));
+    if (targets.count > 0)
+        fprintf(stderr, " of %zu target%s", targets.count, text_plural(targets.count));
+    fprintf(stderr, " in %s/%s/%s\n", folder->shown, name, targets.count > 0 ? "targets" : "units");
     if (targets.count > 0)
         qsort(targets.entries, targets.count, sizeof *targets.entries, largest_first);
     for (size_t i = 0; i < targets.count && i < MOST_TARGETS_SHOWN; i++) {

@@ -26,7 +26,7 @@ static char *result_path(const struct step *step, int64_t id, const char *output
     return mem_format("%s/real/%" PRId64 "/%s", step->session->scratch, id, path_base(output));
 }
 
-/* A name beside path, since a thin archive holds the way from there to its members. */
+/* A name beside path and spelt like it, since a thin archive holds the way to its members. */
 static char *work_path(const char *path)
 {
     return mem_format("%s/.gmpp%d%s", path_parent(path), (int)getpid(), path_suffix(path));
@@ -86,16 +86,18 @@ static void redirect_inputs(const struct step *step, const struct node *node)
 
 static bool run_node(const struct step *step, struct node *node, const char *result)
 {
-    const bool has_folder = fs_is_folder(path_parent(node->output));
-    const char *const work =
-        work_path(node->kind == NODE_TOOL && has_folder ? node->output : result);
     char **const word = &node->argv.items[node->output_at];
+    const char *const spelt = path_join(node->directory, *word + node->output_skip);
+    const bool is_beside = node->kind == NODE_TOOL && fs_is_folder(node->directory) &&
+                           fs_is_folder(path_parent(spelt));
+    const char *const name = work_path(is_beside ? *word + node->output_skip : result);
+    const char *const work = path_join(node->directory, name);
     struct buf messages = {0};
 
     if (node->base && !fs_copy_file(make_real(step, node->base), work))
         return stuck(step, node, "cannot copy it");
     redirect_inputs(step, node);
-    *word = mem_format("%.*s%s", (int)node->output_skip, *word, work);
+    *word = mem_format("%.*s%s", (int)node->output_skip, *word, name);
     words_fit(&node->argv, mem_format("%s.args", result));
     step_hook(step, node->program, LINE_PASSIVE, &node->env);
     const struct proc proc = {

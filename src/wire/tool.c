@@ -32,6 +32,8 @@ static enum tool_kind kind_of(const char *base)
     char name[NAME_MAX + 1];
     size_t length = strnlen(base, NAME_MAX);
 
+    if (text_is(base, "cc1")) /* GCC's own part, and no version of cc */
+        return TOOL_NONE;
     if (length == strlen(base) && (text_ends(base, "-posix") || text_ends(base, "-win32")))
         length -= strlen("-posix");
     while (length > 0 && strchr("0123456789.-", base[length - 1]))

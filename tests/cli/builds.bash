@@ -5,8 +5,9 @@
 setup() {
     cd -P "$BATS_TEST_TMPDIR" && mkdir tree tmp spy || return
     export TMPDIR=$PWD/tmp
-    # GCC runs this in place of its cc1, so it sees each real compile, however gcc was called.
-    script spy/cc1 "case \" \$* \" in *' -E '*) ;; *) echo \"\$*\" >>'$PWD/compiles' ;; esac" \
+    # The host's GCC runs this in place of its cc1, so it sees each real compile, however called.
+    script "spy/$(gcc -dumpmachine)/$(gcc -dumpversion)/cc1" \
+        "case \" \$* \" in *' -E '*) ;; *) echo \"\$*\" >>'$PWD/compiles' ;; esac" \
         "exec '$(gcc -print-prog-name=cc1)' \"\$@\""
     : >compiles
 }

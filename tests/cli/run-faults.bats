@@ -47,7 +47,7 @@ one_line() {
     preprocess 1
     says 'the flux is low'
     says 'out/default/make.log'
-    says '1 unit of'
+    says '1 unit in'
     units a.c
 }
 

@@ -118,6 +118,7 @@ END
     versioned=gcc-$(gcc -dumpversion)
     put who.c 'const char *v = __VERSION__; int p = __SIZEOF_POINTER__; long c = __cplusplus;'
     makefile <<END
+.PHONY: all
 all: clang.o g++.o $versioned.o arm-none-eabi-gcc.o
 %.o: who.c ; \$* -Werror -Wa,--noexecstack -c who.c -o \$@
 END

@@ -6,7 +6,7 @@ load builds
 
 # user.c shows gen.h, and must come out as in the real build.
 user_is_real() {
-    make -s -C tree
+    make -s -C tree gen.h
     exact user.c . cc user.c
 }
 
@@ -61,6 +61,7 @@ gen.h: a.o b.o c.s d.o e.o
     sed -n 's/.*#->//p' c.s >>$@
     stat -c %s d.o >>$@
     ls -l e.o | cut -d' ' -f5 >>$@
+c.s: c.c ; cc -S $<
 END
     preprocess 0
     really_compiled 5
@@ -95,7 +96,7 @@ END
     put Makefile 'a.o: ; cc -c a.c && nm $@ | grep -q a_v'
     preprocess 0
     says 'starting again with real compiles'
-    script tree/names 'nm a.o | sed "s/.* /int /" >gen.h'
+    script tree/names 'nm a.o | sed "s/.* /int /; s/$/;/" >gen.h'
     use_header <<<'gen.h: a.o ;
 a.o: a.c ; cc -c a.c && ./names'
     preprocess 0
@@ -187,9 +188,10 @@ END
     sources main.c sub/a.c b.c
     put load.c '#include <dlfcn.h>' 'int main(void) { return !dlopen("./b.so", RTLD_NOW); }'
     use_header <<'END'
-gen.h: main.o sub/a.o b.so load
+prog: main.o sub/a.o
     ar cDPrST sub/thin.a sub/a.o
     cc -o prog main.o -Wl,--whole-archive sub/thin.a -Wl,--no-whole-archive,-Map,prog.map
+gen.h: prog b.so load
     grep -o 'sub_a_v' prog.map >$@
     ar rc fat.a sub/a.o && ar x fat.a && ar rc again.a a.o
     ./load
@@ -204,11 +206,11 @@ END
 @test "a step whose input is gone by the time it is needed falls back on real compiles" {
     put main.c '#include <stdio.h>' 'int main(void) { return puts("int ran;") < 0; }'
     use_header <<'END'
-gen.h: main.o
+gen.h: tool ; ./tool >$@
+tool: main.o
     echo '{ global: main; };' >list
     cc -o tool main.o -Wl,--version-script=list
     rm list
-    ./tool >$@
 END
     preprocess 0
     says 'starting again with real compiles'
