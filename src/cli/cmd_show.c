@@ -69,6 +69,8 @@ static int show(const struct selection *selection, const struct subject *subject
     struct editions editions;
 
     bool fine = show_editions(subject, request->view, request->function, &editions, &functions);
+    if (editions.count == 0 && fine)
+        diag_fatal("%s is in a folder of the compiler's own; try --view full", subject->name);
     if (editions.count == 0)
         return STATUS_FAILED;
     if (editions.count > 1)

@@ -242,7 +242,8 @@ int cmd_why(int argc, char **argv)
     if (inquiry.explanations.count == 0)
         return STATUS_FAILED;
     if (inquiry.most_lines == 0)
-        diag_fatal("no line %s; the file is empty", line.operands.items[0]);
+        diag_fatal("no line %s; the file is empty, or in a folder of the compiler's own",
+                   line.operands.items[0]);
     if (!inquiry.line_text)
         diag_fatal("no line %s; the nearest: %s:1 to %s:%u", line.operands.items[0],
                    inquiry.subject.name, inquiry.subject.name, inquiry.most_lines);

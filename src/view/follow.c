@@ -97,6 +97,13 @@ static void push_frame(struct follower *follower, const struct mirrored *entered
     add_stop(follower, 0);
 }
 
+/* A compiler, or a wrapper, may have folders of its own that no option names. Their headers are
+ * read where they are, and are not traced. */
+static bool is_compilers(const struct record *record, const struct file *file)
+{
+    return !file->kept && (file->system || !path_below(record->unit->config->tree, file->path));
+}
+
 static void enter(struct follower *follower, const char *spelt, uint32_t number)
 {
     const struct record *const record = follower->record;
@@ -109,12 +116,13 @@ static void enter(struct follower *follower, const char *spelt, uint32_t number)
     if (found)
         entered = (struct mirrored){map_get(&record->names, found->file->path), found->source};
     const bool is_file = spelt[0] != '<' && !text_is(spelt, follower->probe);
-    if (is_file && !follower->objection) {
-        if (!entered.file && record->marked)
-            follower->objection = mem_format("it now reads %s", name);
-        else if (entered.source && spelt[0] == '/' && !rooted)
-            follower->objection = mem_format("gmpp cannot follow how it names %s", name);
-    }
+    const bool escaped = entered.source && spelt[0] == '/' && !rooted;
+    if (is_file && !entered.file && record->marked && !follower->objection)
+        follower->objection =
+            mem_format("its record is stale: it now reads %s; run gmpp again", name);
+    if (escaped && entered.file && !is_compilers(record, entered.file) && !follower->objection)
+        follower->objection = mem_format("gmpp cannot follow the way that it names %s", name);
+    entered.source = escaped ? NULL : entered.source;
     push_frame(follower, entered.file ? &entered : NULL, number);
     if (is_file && !entered.file) {
         static struct map unrecorded; /* under -P, no header is */
@@ -322,6 +330,7 @@ char *follow_output(struct trace *trace, const struct record *record, const stru
     free(follower.pushed);
     free(follower.frames);
     if (!follower.objection && output.fingerprint != record->fingerprint)
-        return mem_strdup("its compiler no longer prints what was recorded");
+        return mem_strdup(
+            "its record is stale: its compiler now prints other text; run gmpp again");
     return follower.objection;
 }

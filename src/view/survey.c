@@ -6,6 +6,7 @@
  */
 #include "view/survey.h"
 
+#include "base/env.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
@@ -19,6 +20,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* One run of a compiler. */
 struct pass {
@@ -35,6 +37,7 @@ struct surveyor {
     char *folder, *probe;
     struct map shared; /* from a configuration's name to its mirror */
     unsigned serial;
+    char *epoch; /* about when the units were recorded */
 };
 
 static char *new_name(struct surveyor *surveyor)
@@ -73,6 +76,8 @@ static void start(struct surveyor *surveyor, struct pass *pass, bool alone)
     replay_make(&replay, pass->mirror, &pass->record, surveyor->probe);
     if (pass->mirror == &pass->own)
         mirror_fill(pass->mirror, &replay.folders);
+    if (!env_get(replay.env.items, "SOURCE_DATE_EPOCH"))
+        env_set(&replay.env, "SOURCE_DATE_EPOCH", surveyor->epoch);
     words_fit(&replay.argv, response);
     pass->out = proc_open_sink();
     pass->err = proc_open_sink();
@@ -97,7 +102,7 @@ static char *finish(const struct surveyor *surveyor, struct pass *pass, struct t
         objection =
             mem_format("cannot run %s: %s", pass->record.unit->compiler, strerror(pass->cause));
     else if (status != 0)
-        objection = mem_format("its compiler now fails:\n%.*s",
+        objection = mem_format("its record may be stale, for its compiler now fails:\n%.*s",
                                (int)errors.length - (errors.length > 0), errors.data);
     else
         objection = follow_output(trace, &pass->record, pass->mirror, surveyor->probe);
@@ -123,18 +128,29 @@ static bool conclude(struct surveyor *surveyor, struct pass *pass, size_t index)
     if (fine)
         surveyor->survey->visit(&trace, index, surveyor->survey->context);
     else
-        diag_warn("the record of %s (%s) is stale, so run gmpp again: %s", unit->source,
-                  unit->object, objection);
+        diag_warn("no answer for %s (%s): %s", unit->source, unit->object, objection);
     free(objection);
     trace_free(&trace);
     record_close(&pass->record);
     return fine;
 }
 
+/* With one time for all the units, __TIME__ makes no difference between them. */
+static char *epoch_of(const struct survey *survey)
+{
+    char *const path = survey->unit_count > 0 ? config_output_path(survey->units[0]) : NULL;
+    struct stat status;
+
+    const bool known = path && stat(path, &status) == 0;
+    free(path);
+    return mem_format("%jd", known ? (intmax_t)status.st_mtime : 0);
+}
+
 static void open_surveyor(struct surveyor *surveyor)
 {
     struct buf probe = {0};
 
+    surveyor->epoch = epoch_of(surveyor->survey);
     surveyor->folder = scratch_open();
     surveyor->probe = path_join(surveyor->folder, "probe.h");
     instrument_probe(&probe);
@@ -151,6 +167,7 @@ static void close_surveyor(struct surveyor *surveyor)
     }
     map_free(&surveyor->shared);
     free(surveyor->probe);
+    free(surveyor->epoch);
     scratch_close();
 }
 

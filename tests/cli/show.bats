@@ -178,3 +178,25 @@ END
     NO_COLOR=1 script -qec 'gmpp show a.c' /dev/null </dev/null | grep -F 'paged:int a = 1; /* one */'
     NO_COLOR=1 PAGER=no-such-pager script -qec 'gmpp show a.c' /dev/null </dev/null | grep '^int a'
 }
+
+@test "an interrupted query leaves no temporary folder" {
+    mkdir tmp
+    # shellcheck disable=SC2016 # for the script
+    printf '#!/bin/sh\n[ -z "$STOP" ] || kill -TERM $PPID\nexec gcc "$@"\n' >my-gcc && chmod +x my-gcc
+    echo 'int a;' >a.c
+    echo '[{"directory": "'"$PWD"'", "file": "a.c", "arguments": ["./my-gcc", "-c", "a.c"]}]' >db.json
+    gmpp run --from db.json
+    is gmpp show a.c <a.c
+    STOP=1 TMPDIR=$PWD/tmp run -143 gmpp show a.c
+    [ -z "$(ls -A tmp)" ]
+}
+
+@test "real C++ headers, #pragma once and -imacros" {
+    need g++
+    printf '#pragma once\n#if __cplusplus\nint once = N;\n#endif\n' >o.h
+    echo '#define N 3' >n.h
+    printf '#include <cstdlib>\n#include "o.h"\n#include "./o.h"\nstruct A { int f() { return EXIT_FAILURE; } };\n' >a.cc
+    record a.cc -imacros n.h
+    is gmpp show o.h <<<'int once = 3;'
+    gmpp show a.cc --function f | grep -F '{ return 1; }'
+}
