@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 12, WIDEST_VALUE = 32, MOST_VALUES_IN_CELL = 3 };
+enum { MOST_COLUMNS = 12, WIDEST_VALUE = 32, WIDEST_LISTED = 64, MOST_VALUES_IN_CELL = 3 };
 
 struct report {
     struct macro_table table;
@@ -39,7 +39,7 @@ static json_t *value_to_json(const struct report *report, const struct group *gr
                              const struct macro_value *value, bool names_units)
 {
     const struct definition *const definition = value->definition;
-    const bool defined = macros_is_defined(definition);
+    const bool defined = definition && definition->body;
     char *const place = definition ? trace_origin_text(&definition->origin) : NULL;
     json_t *const object =
         json_pack("{so so sb so so so sI}", "config", json_text(group->config->name), "target",
@@ -189,7 +189,7 @@ static void print_table(const struct report *report)
 /* With too many targets for columns, each value is followed by the targets that have it. */
 static void print_list(const struct report *report, const char *name)
 {
-    struct strvec row = row_of(report, name, WIDEST_VALUE * 2);
+    struct strvec row = row_of(report, name, WIDEST_LISTED);
     struct map values = {0};
 
     for (size_t i = 0; i < report->groups.count; i++) {

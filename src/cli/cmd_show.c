@@ -56,7 +56,8 @@ static _Noreturn void list_choices(const struct selection *selection, const stru
 {
     const struct strvec *const choices = choices_of(selection, subject, editions);
 
-    diag_warn("%s has %zu different texts; choose one of these", subject->name, editions->count);
+    diag_warn("%s has %zu different texts; choose one by adding an option from its line",
+              subject->name, editions->count);
     for (size_t i = 0; i < editions->count; i++)
         fprintf(stderr, "  %s\n", groups_brief_list(&choices[i]));
     exit(STATUS_CANNOT_START);

@@ -8,7 +8,7 @@ enum view reading_view(const char *name, enum view last)
 {
     static const char *const names[] = {"expanded", "active", "full"};
 
-    for (enum view view = VIEW_EXPANDED; view <= last; view++)
+    for (enum view view = VIEW_EXPANDED; view <= last && view <= VIEW_FULL; view++)
         if (strcasecmp(name, names[view]) == 0)
             return view;
     diag_fatal("no view '%s'; choose %s", name,

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # for jq and make
 load common
 load views
 
@@ -47,7 +48,6 @@ END
 
 @test "past a dozen targets, the table becomes a list" {
     echo 'int main(void) { return 0; }' >a.c
-    # shellcheck disable=SC2016 # for make
     printf '.PHONY: all\nall: a b c d e f g h i j k l m\n%%.o: a.c\n\tgcc -DLAST=$(if $(filter m,$*),1,0) -c $< -o $@\na b c d e f g h i j k l m: %%: %%.o\n\tgcc $< -o $@\n' >Makefile
     built default
     is gmpp macros <<'END'

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2094 # these files are only read
 load common
 load views
 
@@ -112,7 +113,7 @@ END
     mkdir -p real/deep inc env 'a b'
     ln -s real/deep link
     for name in real/up inc/abs env/env literal forced named 'a b/é'; do
-        printf '#ifdef ON\nconst char *v_%s = __FILE__;\n#endif\n' "$(tr -dc a-z <<<"$name")" >"$name.h"
+        printf '#ifdef ON\nconst char *v_%s = __FILE__;\n#endif\n' "$(tr -dc '[:lower:]' <<<"$name")" >"$name.h"
     done
     printf '#include "link/../up.h"\n#include <abs.h>\n#include <env.h>\n#include "%s"\n#include NAMED\n#include "é.h"\n' \
         "$PWD/literal.h" >a.c

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Source text that trips tools which read directives. Each case runs under GCC and clang.
+# shellcheck disable=SC2094 # these files are only read
 load common
 load views
 
