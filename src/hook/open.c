@@ -43,7 +43,9 @@ static bool prepare(int folder, const char *path, int flags)
         if (is_new && !(flags & O_TRUNC) && !hook.touches &&
             sniff_placeholder(folder, path, &status))
             hook_force(located);
-        if (!(hook.line.flags & LINE_PASSIVE))
+        /* A later pass reads what the first has left for the next build, such as depfiles. */
+        if (!(hook.line.flags & LINE_PASSIVE) &&
+            (!steers || hook.session->pass == PASS_OUTPUTS_OLD))
             journal_note(hook.session,
                          writes   ? ENTRY_WROTE
                          : steers ? ENTRY_STEERED

@@ -34,7 +34,7 @@ static bool is_stood_in_for(const char *path)
 
 static bool has_output_suffix(const char *path)
 {
-    return language_is_object(path) || text_among(path_suffix(path), ".a .la .so");
+    return text_among(path_suffix(path), ".o .obj .lo .s .a .la .so");
 }
 
 /* Returns what an old file in a view may be to make, or 0. */

@@ -109,8 +109,9 @@ int binutils_link(const struct step *step, const struct strvec *words, bool asse
         linker_scan(&task);
     if (!step->profile && (step->line.flags & LINE_SHELL))
         return task_run(step, &task, step->argv);
+    const bool is_own = text_is(task.made.output, step->line.target);
     if (!step->profile && task.placeholders > 0 &&
-        (step->line.flags & (LINE_TESTS | LINE_FORGIVES)))
+        (step->line.flags & (is_own ? LINE_FORGIVES : LINE_TESTS | LINE_FORGIVES)))
         step_note(step, ENTRY_GUESS, mem_format("the link of %s", path_base(task.made.output)));
     return task_do(step, &task, step->argv);
 }

@@ -15,10 +15,10 @@ results_are_whole() {
     [ "$(find out/default -type f -exec cksum {} + | sort)" = "$results" ]
 }
 
-# start_slow [OPTION...]: leaves gmpp running as $pid, with make in the middle of a recipe.
+# Leaves gmpp running as $pid, with make in the middle of a recipe.
 start_slow() {
     rm -f sign
-    env --default-signal gmpp run -C tree -o out --isolation "${GMPP_TEST_ISOLATION:-auto}" "$@" \
+    env --default-signal gmpp run -C tree -o out --isolation "${GMPP_TEST_ISOLATION:-auto}" \
         -- slow SIGN="$PWD/sign" 3>&- &
     pid=$!
     until [ -s sign ]; do sleep 0.02; done

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The isolations, --compile, jobs, and what a run prints.
-# shellcheck disable=SC2016 # make expands these
+# shellcheck disable=SC2016,SC2154 # make expands these, and bats sets stderr
 load common
 load builds
 
