@@ -74,8 +74,7 @@ int cmd_dead(int argc, char **argv)
     bool complete = survey_run(&survey);
     if (!complete)
         diag_warn("the files that stale units read are left out");
-    for (size_t i = 0; i < selection.config_count; i++)
-        complete &= selection.configs[i]->problems.count == 0;
+    complete &= reading_is_complete(&selection);
 
     const struct map doubtful = doubtful_files(&survey, search.answered);
     const struct strvec names = atlas_names(&search.atlas);

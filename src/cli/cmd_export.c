@@ -21,5 +21,5 @@ int cmd_export(int argc, char **argv)
         diag_warn("where a target's units differ on a file, its further texts are named like "
                   "name~2.h (%zu in all)",
                   result.extras);
-    return result.complete ? STATUS_FINE : STATUS_FAILED;
+    return result.complete && reading_is_complete(&selection) ? STATUS_FINE : STATUS_FAILED;
 }

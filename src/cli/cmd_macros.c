@@ -268,5 +268,6 @@ int cmd_macros(int argc, char **argv)
     else
         for (size_t i = 0; i < report.names.count; i++)
             print_list(&report, report.names.items[i]);
-    return terminal_close(complete ? STATUS_FINE : STATUS_FAILED);
+    return terminal_close(complete && reading_is_complete(&selection) ? STATUS_FINE
+                                                                      : STATUS_FAILED);
 }

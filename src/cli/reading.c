@@ -22,6 +22,14 @@ void reading_select(const struct command_line *line, const char *unit, struct se
         groups_keep_unit(selection, unit);
 }
 
+bool reading_is_complete(const struct selection *selection)
+{
+    for (size_t i = 0; i < selection->config_count; i++)
+        if (selection->configs[i]->problems.count > 0)
+            return false;
+    return true;
+}
+
 char *reading_unit_list(const struct unit *const *units, const size_t *indices, size_t count)
 {
     struct strvec names = {0};

@@ -114,7 +114,8 @@ static void enter(struct follower *follower, const char *spelt, uint32_t number)
     struct mirrored entered = {0};
 
     if (found)
-        entered = (struct mirrored){map_get(&record->names, found->file->path), found->source};
+        entered =
+            (struct mirrored){map_get(&record->names, found->file->path), found->source, false};
     const bool is_file = spelt[0] != '<' && !text_is(spelt, follower->probe);
     const bool escaped = entered.source && spelt[0] == '/' && !rooted;
     if (is_file && !entered.file && record->marked && !follower->objection)
@@ -310,7 +311,8 @@ char *follow_output(struct trace *trace, const struct record *record, const stru
     trace->unit = record->unit;
     trace->dialect = record->dialect;
     const struct file *const source = &trace->unit->config->files[trace->unit->reads[0]];
-    push_frame(&follower, &(struct mirrored){source, mirror_find(mirror, source->path)->source}, 0);
+    push_frame(&follower,
+               &(struct mirrored){source, mirror_find(mirror, source->path)->source, false}, 0);
     for (struct output_line line; output_next(&output, &line);) {
         struct inclusion *const inclusion = current(&follower);
         if (line.kind == OUTPUT_MARKER) {

@@ -57,6 +57,8 @@ static inline int settle(struct lexer *lexer)
 
 static inline int peek(const struct lexer *lexer)
 {
+    if (lexer->at < lexer->end && *lexer->at != '\\' && *lexer->at != '?')
+        return (unsigned char)*lexer->at;
     struct lexer ahead = *lexer;
     return settle(&ahead);
 }
@@ -82,6 +84,13 @@ static inline bool is_digit(int c)
 static inline bool is_word(int c)
 {
     return ((c | 32) >= 'a' && (c | 32) <= 'z') || is_digit(c) || c == '_' || c == '$' || c > 127;
+}
+
+/* Tells whether a character may be part of a sign that has several. */
+static inline bool is_operator(int c)
+{
+    return (c >= '<' && c <= '>') || c == '+' || c == '-' || c == '!' || c == '&' || c == '|' ||
+           c == '*' || c == '/' || c == '%' || c == '^' || c == '#' || c == ':' || c == '.';
 }
 
 static bool ends_line(int c)
@@ -124,8 +133,10 @@ static enum token_kind read_name(struct lexer *lexer, const char *start)
 
     while (is_word(peek(lexer))) {
         take(lexer);
-        while (lexer->at < lexer->end && is_word((unsigned char)*lexer->at))
-            lexer->at++;
+        const char *at = lexer->at;
+        while (at < lexer->end && is_word((unsigned char)*at))
+            at++;
+        lexer->at = at;
     }
     const int next = peek(lexer);
     if ((next != '"' && next != '\'') || lexer->at - start >= (ptrdiff_t)sizeof prefix)
@@ -170,15 +181,15 @@ static void read_sign(struct lexer *lexer, int first)
     static const char longer[] = "++ -- -> << >> <= >= == != && || += -= *= /= %= &= |= ^= ## :: "
                                  "<: :> <% %> %: .* <<= >>= ... ->* <=> %:%:";
     char sign[5] = {(char)first};
-    struct lexer ahead = *lexer;
 
     if (first == '?' && lexer->dialect.trigraphs && text_after(lexer->at, "?="))
         lexer->at += 2;
-    if (!strchr("+-<>=!&|*/%^#:.", first))
+    if (!is_operator(first) || !is_operator(peek(lexer)))
         return;
+    struct lexer ahead = *lexer;
     for (size_t length = 1; length + 1 < sizeof sign; length++) {
         const int next = take(&ahead);
-        if (next <= 0 || !strchr("+-<>=&|*%#:.", next))
+        if (!is_operator(next))
             return;
         sign[length] = (char)next;
         if (text_among(sign, longer))
@@ -212,7 +223,7 @@ static enum token_kind read_token(struct lexer *lexer)
     return TOKEN_SIGN;
 }
 
-struct token lex_next(struct lexer *lexer)
+static inline struct token next_token(struct lexer *lexer)
 {
     const char *const before = lexer->at;
 
@@ -225,13 +236,18 @@ struct token lex_next(struct lexer *lexer)
     return token;
 }
 
+struct token lex_next(struct lexer *lexer)
+{
+    return next_token(lexer);
+}
+
 struct token lex_code(struct lexer *lexer)
 {
-    struct token token = lex_next(lexer);
-
-    while (token.kind == TOKEN_COMMENT)
-        token = lex_next(lexer);
-    return token;
+    for (;;) {
+        const struct token token = next_token(lexer);
+        if (token.kind != TOKEN_COMMENT)
+            return token;
+    }
 }
 
 bool lex_is(const struct token *token, const char *text)

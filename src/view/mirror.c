@@ -48,7 +48,7 @@ static char *add_folder(struct mirror *mirror, const char *path)
     if (!text_is(real, path)) {
         mirror_folder(mirror, real);
         add_link(mirror, path, place);
-    } else if (mkdir(place, 0700) != 0 && errno != EEXIST) {
+    } else if (mkdir(place, 0700) != 0 && errno != EEXIST && errno != ENOTDIR) {
         diag_fatal("cannot make %s:", place);
     }
     free(place);
@@ -140,14 +140,18 @@ static bool enter(struct mirror *mirror, const struct record *record, const stru
         record_is_own(config, file) || (mirror->also && text_is(mirror->also, file->path));
     const struct source *const source =
         copied ? record_source(config, file, record->dialect) : NULL;
+    /* The compiler finds a system header in its real place, unless the way there is relative. */
+    const bool linked =
+        !copied && (!mirror->sparse || path_below(record->unit->directory, name->key));
     char *const parent = path_parent(name->key);
-    char *const path = path_join(mirror_folder(mirror, parent), path_base(name->key));
+    char *const path =
+        path_join(copied || linked ? mirror_folder(mirror, parent) : parent, path_base(name->key));
     struct map_entry *const entry = map_enter(&mirror->files, path);
     struct mirrored *mirrored = entry->value;
 
     if (!mirrored) {
         entry->value = mirrored = mem_alloc(1, sizeof *mirrored);
-        *mirrored = (struct mirrored){file, source};
+        *mirrored = (struct mirrored){file, source, linked};
     }
     free(parent);
     free(path);
@@ -167,7 +171,7 @@ bool mirror_add(struct mirror *mirror, const struct record *record)
         const struct mirrored *const mirrored = entry->value;
         if (mirrored->source)
             add_copy(mirror, entry->key, mirrored);
-        else
+        else if (mirrored->linked)
             add_link(mirror, entry->key, mirrored->file->path);
     }
     return fits;

@@ -7,12 +7,14 @@
 
 struct mirrored {
     const struct file *file;
-    const struct source *source; /* NULL if it is only linked */
+    const struct source *source; /* NULL unless it is copied */
+    bool linked;
 };
 
 struct mirror {
     char *root;
     const char *also;   /* the path of a file to instrument though it is not the project's */
+    bool sparse;        /* it leaves out the links that are seldom needed */
     struct map folders; /* from a name to the folder that it leads to */
     struct map files;   /* from a name with its folders resolved, to a struct mirrored */
     struct map copies;  /* from a file's device and inode to its first copy */

@@ -57,8 +57,11 @@ static struct mirror *shared_mirror(struct surveyor *surveyor, const struct conf
 {
     struct map_entry *const entry = map_enter(&surveyor->shared, config->name);
 
-    if (!entry->value)
-        open_mirror(surveyor, entry->value = mem_alloc(1, sizeof(struct mirror)));
+    if (!entry->value) {
+        struct mirror *const mirror = entry->value = mem_alloc(1, sizeof *mirror);
+        open_mirror(surveyor, mirror);
+        mirror->sparse = true;
+    }
     return entry->value;
 }
 
