@@ -1,0 +1,18 @@
+# The site that `gmpp report` writes: its embedded pages, its tests in a browser, and its size.
+
+$(BUILD)/obj/src/report/site.o: $(wildcard src/report/web/*.html src/report/web/app/*)
+
+BROWSER_REPORTS := $(patsubst tests/browser/%.test.mjs,$(BUILD)/tap/browser/%.tap, \
+	$(wildcard tests/browser/*.test.mjs))
+BENCHES += bench-report
+
+.PHONY: test-browser bench-report
+test-browser: $(BROWSER_REPORTS) ## test the report in headless Chromium
+	@scripts/tally $(BROWSER_REPORTS)
+
+$(BUILD)/tap/browser/%.tap: tests/browser/%.test.mjs all $(BUILD)/have/test-browser
+	$(call step,TEST) $(RUN_TEST) node $< >$@ 2>&1 $(NOTE_CRASH)
+
+bench-report: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench $(BUILD)/have/test-browser ## weigh and time the report on BusyBox
+	@tests/corpus/fetch '$(CORPUS)' busybox
+	@tests/bench/report $(BUILD) '$(CORPUS)'

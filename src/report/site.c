@@ -1,0 +1,101 @@
+/* Each report puts its data in a new folder, which overview.js names. That file is written last, so
+ * a browser meets the old report or the new one, and never parts of both. */
+#include "report/site.h"
+
+#include "base/embed.h"
+#include "base/fs.h"
+#include "base/mem.h"
+#include "report/encode.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define PAGE(symbol, name) EMBED(report_##symbol, "src/report/web/" name);
+#include "report/pages.def"
+#undef PAGE
+
+static const struct {
+    const char *name, *text;
+} pages[] = {
+#define PAGE(symbol, name) {name, report_##symbol},
+#include "report/pages.def"
+#undef PAGE
+};
+
+static const char overview_name[] = "overview.js";
+
+typedef void destination_step(struct destination *, const char *name, const struct buf *text);
+
+static void each_page(struct site *site, destination_step *step)
+{
+    for (size_t i = 0; i < COUNT_OF(pages); i++) {
+        struct buf text = {0};
+        buf_add_text(&text, pages[i].text);
+        step(&site->destination, pages[i].name, &text);
+        buf_free(&text);
+    }
+}
+
+void site_open(struct site *site, const char *folder)
+{
+    struct timespec now;
+
+    if (!fs_make_folders(folder) ||
+        (site->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
+        diag_fatal("cannot make the folder %s:", folder);
+    flock(site->lock, LOCK_EX);
+    destination_open(&site->destination, folder);
+    each_page(site, destination_check);
+    destination_check(&site->destination, overview_name, &(struct buf){0});
+    clock_gettime(CLOCK_REALTIME, &now);
+    site->data = mem_format("data/%" PRIx64, (uint64_t)fs_nanoseconds(now));
+}
+
+static void write_script(struct site *site, const char *name, const char *key,
+                         const struct buf *json)
+{
+    struct buf text = {0};
+
+    buf_format(&text, "receive(\"%s\",", key);
+    buf_add(&text, json->data, json->length);
+    buf_add_text(&text, ");\n");
+    destination_check(&site->destination, name, &text);
+    destination_write(&site->destination, name, &text);
+    buf_free(&text);
+}
+
+void site_add(struct site *site, const char *key, const struct buf *json)
+{
+    char *const name = mem_format("%s/%s.js", site->data, key);
+
+    write_script(site, name, key, json);
+    free(name);
+}
+
+void site_add_json(struct site *site, const char *key, json_t *value)
+{
+    struct buf json = {0};
+
+    encode_print(&json, value);
+    site_add(site, key, &json);
+    buf_free(&json);
+}
+
+void site_publish(struct site *site, json_t *overview)
+{
+    struct buf json = {0};
+
+    json_object_set_new(overview, "data", json_string(site->data));
+    encode_print(&json, overview);
+    each_page(site, destination_write);
+    write_script(site, overview_name, "overview", &json);
+    destination_prune(&site->destination, "app");
+    destination_prune(&site->destination, "data");
+    destination_close(&site->destination);
+    close(site->lock);
+    free(site->data);
+    buf_free(&json);
+}

@@ -1,0 +1,23 @@
+/* The site's folder: the embedded pages, and data in scripts, which alone load from file://. */
+#ifndef REPORT_SITE_H
+#define REPORT_SITE_H
+
+#include "base/json.h"
+#include "query/destination.h"
+
+struct site {
+    struct destination destination;
+    char *data; /* this report's folder of data, from the site's */
+    int lock;
+};
+
+/* Waits to be the folder's only writer. Fatal if a file of the user's is in the way. */
+void site_open(struct site *site, const char *folder);
+/* Writes JSON text, for a page to load by its key; fatal on failure. */
+void site_add(struct site *site, const char *key, const struct buf *json);
+/* The same for a value, which it releases. */
+void site_add_json(struct site *site, const char *key, json_t *value);
+/* Writes the pages and the overview, which it releases, and removes the earlier report. */
+void site_publish(struct site *site, json_t *overview);
+
+#endif
