@@ -87,7 +87,7 @@ static void add_elif(struct copy *copy, const struct directive *directive)
     const char *const text = copy->source->text.data;
     const char *done = text + directive->start;
     struct lexer lexer = source_operands(copy->source, directive);
-    struct token before = {0};
+    struct token before = {.text = ""};
 
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
         if (lex_is(&token, "__LINE__") && !lex_is(&before, "defined")) {

@@ -57,3 +57,17 @@ load views
     gmpp export out
     cmp ../src/a.c out/no-target/__/src/a.c
 }
+
+@test "an empty file, and one that is all dead, give empty views" {
+    : >empty.h
+    printf '#if 0\nint a;\n#endif\n' >gone.h
+    printf '#include "empty.h"\n#include "gone.h"\n' >a.c
+    record a.c
+    for view in active expanded; do
+        gmpp export --view "$view" "$view"
+        is cat "$view"/no-target/{empty,gone}.h </dev/null
+        is gmpp show gone.h --view "$view" -n --format </dev/null
+        is gmpp diff default default --view "$view" </dev/null
+    done
+    run -2 gmpp show empty.h --function f
+}
