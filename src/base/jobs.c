@@ -151,10 +151,7 @@ bool jobs_each(const struct jobs *jobs, size_t count, bool (*work)(size_t, void 
 {
     if (count <= 1)
         return count == 0 || work(0, context);
-    atomic_size_t *const next =
-        mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (next == MAP_FAILED)
-        diag_fatal("out of memory");
+    atomic_size_t *const next = mem_share(sizeof *next);
     const bool fine = work_through(&(struct crew){jobs->tokens, count, work, context, next});
     munmap(next, sizeof *next);
     return fine;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *checked(void *memory)
 {
@@ -28,6 +29,15 @@ void *mem_grow(void *items, size_t count, size_t size)
         items = mem_resize(items, count * 2, size);
     memset((char *)items + count * size, 0, size);
     return items;
+}
+
+void *mem_share(size_t size)
+{
+    void *const bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+    if (bytes == MAP_FAILED)
+        diag_fatal("out of memory");
+    return bytes;
 }
 
 char *mem_strdup(const char *text)

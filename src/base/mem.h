@@ -19,6 +19,8 @@ void *mem_grow(void *items, size_t count, size_t size) MEM_FRESH;
 /* Adds a zeroed item to such an array, counts it, and gives its address. */
 #define MEM_APPEND(items, count)                                                                   \
     ((items) = mem_grow((items), (count), sizeof(__typeof__(*(items)))), &(items)[(count)++])
+/* Returns zeroed bytes that stay shared with the processes that this one forks; for munmap. */
+void *mem_share(size_t size) MEM_FRESH;
 /* Returns a copy of text. */
 char *mem_strdup(const char *text) MEM_FRESH;
 /* Returns a terminated copy of at most length bytes of text. */

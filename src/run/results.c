@@ -55,7 +55,9 @@ static void count(struct map *tallies, const char *name, const struct unit *unit
             (struct tally){entry->key, 0, unit};
     struct tally *const tally = entry->value;
     tally->units++;
-    if (strstr(path_base(unit->source), "main") || !text_ends(tally->example->source, ".c"))
+    const char *const stem = path_with_suffix(path_base(unit->source), "");
+    if (text_is(stem, "main") || text_is(stem, path_base(name)) ||
+        !text_ends(tally->example->source, ".c"))
         tally->example = unit;
 }
 

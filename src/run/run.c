@@ -11,9 +11,10 @@
 #include "run/coverage.h"
 #include "run/log.h"
 #include "run/make.h"
+#include "run/overlay.h"
+#include "run/reach.h"
 #include "run/results.h"
 #include "run/setup.h"
-#include "run/view.h"
 #include "run/worker.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@
 #include <unistd.h>
 
 /* An attempt's results, past the exit statuses. */
-enum { AGAIN_IN_COPY = 10, AGAIN_COMPILING, AGAIN_SERIALLY };
+enum { AGAIN_IN_COPY = 10, AGAIN_WIDER, AGAIN_COMPILING, AGAIN_SERIALLY };
 
 /* A larger build that fails is not tried again with one job, which would take too long. */
 enum { MOST_UNITS_TO_REPEAT = 500 };
@@ -31,6 +32,7 @@ struct run {
     const char *tree, *make;
     struct session *session;
     struct folder folder;
+    struct reach *reach; /* shared, so that an attempt can tell the next */
 };
 
 /* Returns the name by which the build reaches the stage; NULL if a copy must be tried. */
@@ -39,14 +41,15 @@ static const char *enter_view(const struct run *run, const char *scratch)
     const enum isolation isolation = run->request->isolation;
     const char *stage = folder_stage(&run->folder), *why = NULL;
 
-    view_choose(run->session, run->tree, scratch);
+    reach_choose(run->session, run->tree, scratch, run->reach);
     setup_parts(run->session, scratch);
     run->session->in_place = isolation == ISOLATION_NONE;
     run->session->substitutes = !run->request->compiles && !run->session->in_place;
+    run->session->widens = isolation < ISOLATION_COPY && !run->reach->is_final;
     if (isolation == ISOLATION_COPY)
         copy_view(run->session, scratch, run->folder.out);
     else if (isolation != ISOLATION_NONE)
-        stage = view_overlay(run->session, scratch, stage, &why);
+        stage = overlay_enter(run->session, scratch, stage, &why);
     if (why && isolation == ISOLATION_OVERLAY)
         diag_fatal("no overlay here (%s); leave --isolation out to use a private copy", why);
     if (why && run->request->verbose)
@@ -118,6 +121,8 @@ static int attempt(const char *scratch, void *context)
                   escape->first);
         return STATUS_FAILED;
     }
+    if (ledger.session->widens && reach_widen(run->reach, &ledger, run->tree))
+        return AGAIN_WIDER;
     verdict_judge(&ledger);
     const char *const doubt = doubt_substitution(&ledger, status);
     if (doubt_jobs(run->request, &ledger, status))
@@ -136,7 +141,7 @@ static int attempt(const char *scratch, void *context)
                        "GOAL` or `make preprocess GOALS=GOAL`%s",
                        log_tail(ledger.session));
     if (run->request->isolation < ISOLATION_COPY) {
-        view_leave(ledger.session);
+        overlay_leave(ledger.session);
         if (chdir(here) != 0)
             diag_fatal("cannot return to %s:", here);
     }
@@ -163,6 +168,7 @@ int run_make(struct request *request)
 {
     struct run run = {.request = request, .tree = setup_tree(request)};
 
+    run.reach = mem_share(sizeof *run.reach);
     run.session = setup_compilers(request);
     run.make = make_find(request, run.tree);
     choose_temporary(run.tree);
@@ -175,7 +181,7 @@ int run_make(struct request *request)
             request->compiles = true;
         else if (status == AGAIN_SERIALLY)
             jobs_open(&request->jobs, 1);
-        else
+        else if (status != AGAIN_WIDER)
             return status;
         if (status == AGAIN_SERIALLY && request->verbose)
             diag_warn("starting again with one job, in case the Makefile is not written for -j");

@@ -181,8 +181,6 @@ static int make_objects(const struct compile *compile, bool waits)
                                : NODE_UNREAL;
         if (waits && !made.unwritten && !node_place(id, output, false))
             status = STATUS_FAILED;
-        if (!waits && made.wanted && !session_holds(step->session, made.output))
-            step_note(step, ENTRY_OUTSIDE, made.output);
         add_unit(compile, source, &made);
         graph_report(step->session, step->line.id, &made);
     }
@@ -219,16 +217,21 @@ int compile_step(const struct step *step)
         force_paths(step, (char *const[]){(char *)step->program, NULL});
         force_paths(step, sources.items);
     }
+    const char *const output = invocation_output(call, first);
+    const char *const located = text_is(output, "-") ? output : path_locate(output);
     compile.compiler = compiler_at(step->program, step->profile);
     compile.capture = (struct capture){
         .session = step->session,
         .line = step->line.id,
         .compiler = &compile.compiler,
         .call = call,
-        .evidence = weigh_call(step, call, path_locate(invocation_output(call, first))),
+        .evidence = weigh_call(step, call, located),
     };
     const bool waits = !reason_to_compile(&compile);
     const bool is_certain = compile.capture.evidence & EVIDENCE_CERTAIN;
+    if ((compile.capture.evidence & (EVIDENCE_CERTAIN | EVIDENCE_OWN)) &&
+        !step_may_go_on(step, located))
+        return STATUS_FAILED;
     compile.capture.writes_depfile = waits;
     const bool captured = capture_all(&compile.capture, &step->jobs);
 
@@ -239,7 +242,7 @@ int compile_step(const struct step *step)
     const int status =
         has_one_output(call) ? make_one_output(&compile, waits) : make_objects(&compile, waits);
     if (!captured && !is_certain && status == STATUS_FINE)
-        journal_note(step->session, ENTRY_FAILED, step->line.id, path_locate(first->value),
-                     path_locate(invocation_output(call, first)), "it compiles, but fails with -E");
+        journal_note(step->session, ENTRY_FAILED, step->line.id, path_locate(first->value), located,
+                     "it compiles, but fails with -E");
     return status;
 }

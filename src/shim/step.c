@@ -31,6 +31,19 @@ bool step_may_write(const struct step *step, const char *path)
     return may;
 }
 
+bool step_may_go_on(const struct step *step, const char *output)
+{
+    const struct session *const session = step->session;
+
+    if (session->in_place || output[0] != '/' || text_after(output, "/dev/") ||
+        session_holds(session, output))
+        return true;
+    const bool stops = session->widens && !path_below(path_parent(output), session->scratch);
+    if (stops || !step->profile)
+        step_note(step, ENTRY_OUTSIDE, output);
+    return !stops;
+}
+
 void step_hook(const struct step *step, const char *program, unsigned flags, struct strvec *env)
 {
     const char *const others = env_get(env->items, "LD_PRELOAD");

@@ -103,13 +103,12 @@ int task_run(const struct step *step, struct task *task, char *const *argv)
     const int status = step_run(step, argv);
     if (status == 0)
         graph_report(step->session, step->line.id, &task->made);
-    if (status == 0 && task->made.wanted && !session_holds(step->session, task->made.output) &&
-        !text_after(task->made.output, "/dev/") && task->made.output[0] == '/')
-        step_note(step, ENTRY_OUTSIDE, task->made.output);
     return status;
 }
 
 int task_do(const struct step *step, struct task *task, char *const *argv)
 {
+    if (task->made.wanted && !step_may_go_on(step, task->made.output))
+        return STATUS_FAILED;
     return task_can_wait(step, task) ? task_put_off(step, task) : task_run(step, task, argv);
 }

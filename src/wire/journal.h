@@ -25,7 +25,7 @@ enum entry_kind {
     ENTRY_STAMP = 'T',   /* a stamp file that make looked at */
     ENTRY_SUSPECT = '?', /* an unknown program, the source that it got, its likely output */
     ENTRY_ESCAPE = '!',  /* a way by which the build reached the original of a private copy */
-    ENTRY_OUTSIDE = 'E', /* an output that was really written outside the views */
+    ENTRY_OUTSIDE = 'E', /* a rule's output that is outside the views */
     ENTRY_PROBE = 'P',   /* the compiler of a feature probe that a profile had to answer */
 };
 

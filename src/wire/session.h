@@ -15,7 +15,7 @@
 #define PROGRAM_VARIABLE "GMPP_PROGRAM" /* for the shim: the program that it stands in for */
 
 enum { SESSION_PATH = 1024, SESSION_PATTERN = 256 };
-enum { SESSION_MOST_VIEWS = 3, SESSION_MOST_COMPILERS = 32 };
+enum { SESSION_MOST_VIEWS = 6, SESSION_MOST_COMPILERS = 32 };
 
 /* What make is told about the files that were there before the run. */
 enum pass {
@@ -39,6 +39,7 @@ struct session {
     enum pass pass;
     bool substitutes; /* compiles are put off until something needs them */
     bool in_place;    /* the views are the user's own folders */
+    bool widens;      /* a step that would write outside them is stopped, for a wider attempt */
     int64_t start;    /* nanoseconds; a file that changed later is the build's work */
     int tokens;       /* the jobserver's descriptor, if it still leads to tokens_inode */
     uint64_t tokens_inode, log_inode;

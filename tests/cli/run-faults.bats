@@ -90,7 +90,7 @@ one_line() {
         ! gmpp run -C tree -o out && diff -r saved/default out/default'
     says 'No space left'
     run -0 unshare -Urm sh -c 'mount -t tmpfs -o size=100k small tmp && cp -a saved/. out &&
-        ! gmpp run -C tree -o out && diff -r saved/default out/default'
+        ! gmpp run -C tree -o out --isolation copy && diff -r saved/default out/default'
     says 'No space left'
 }
 

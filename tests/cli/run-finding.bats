@@ -223,24 +223,43 @@ END
     [ "$(ls src)" = a.c ]
 }
 
-@test "objects and programs written outside the tree are real" {
+outside_makefile() {
     sources main.c util.c
-    mkdir outside
+    mkdir -p build/deep bin
     makefile <<END
 all: prog
-    cp prog $PWD/outside/copied
-    install prog $PWD/outside/installed
-    cp prog moved && mv moved $PWD/outside
-prog: main.o $PWD/outside/util.o ; cc -o \$@ \$^
-$PWD/outside/util.o: util.c ; cc -c \$< -o \$@
+    cp prog $PWD/bin/copied
+    install prog $PWD/bin/installed
+    cp prog moved && mv moved $PWD/bin
+prog: ../build/main.o $PWD/build/deep/util.o ; cc -o \$@ \$^
+../build/main.o: main.c ; cc \$(CFLAGS) -c \$< -o \$@
+$PWD/build/deep/util.o: util.c ; cc \$(CFLAGS) -c \$< -o \$@
 END
+}
+
+@test "what a private copy's build writes outside the tree is real" {
+    outside_makefile
+    for _ in clean built; do
+        GMPP_TEST_ISOLATION=copy preprocess 0
+        says 'outside the tree'
+        target prog main.c util.c
+        bin/copied && bin/installed && bin/moved
+        nm build/deep/util.o | grep util_v
+    done
+}
+
+@test "an overlay grows to cover objects outside the tree, and copies of programs are real" {
+    need_overlay
+    outside_makefile
     preprocess 0
-    says 'outside the tree'
     target prog main.c util.c
-    outside/copied && outside/installed && outside/moved
-    nm outside/util.o | grep util_v
-    preprocess 0
-    target prog main.c util.c
+    [ -z "$(find build -type f)" ]
+    bin/copied && bin/installed && bin/moved
+    make -C tree prog
+    before=$(cksum build/main.o build/deep/util.o)
+    preprocess 0 -- prog CFLAGS=-DV=2
+    exact util.c . cc -DV=2 util.c
+    [ "$(cksum build/main.o build/deep/util.o)" = "$before" ]
 }
 
 @test "automake remakes its Makefile, and libtool compiles twice" {
