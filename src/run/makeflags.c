@@ -82,10 +82,11 @@ void makeflags_of_command(const struct strvec *argv, const char *variables, stru
     optind = opterr = 0;
     for (int option; (option = getopt_long((int)argv->count, argv->items,
                                            "-C:E:f:I:o:W:j::l::O::eLrR", options, NULL)) != -1;) {
-        if (option == 1 && is_assignment(optarg) && !assigns(optarg, variables))
-            strvec_add(words, optarg);
+        const char *const value = optarg ? optarg : "";
+        if (option == 1 && is_assignment(value) && !assigns(value, variables))
+            strvec_add(words, value);
         if (strchr(meaningful, option) || strchr("EfI", option))
-            strvec_adopt(words, mem_format("-%c%s", option, optarg ? optarg : ""));
+            strvec_adopt(words, mem_format("-%c%s", option, value));
     }
 }
 

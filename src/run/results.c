@@ -145,6 +145,24 @@ static void print_problems(const struct strvec *problems)
         diag_warn("and %zu more problems", problems->count - MOST_PROBLEMS_SHOWN);
 }
 
+/* A run with no unit leaves only make's log, and says where in as few lines as it can. */
+static int publish_nothing(const struct results *results, const struct folder *folder, bool has_log)
+{
+    const struct strvec *const problems = &results->config.problems;
+    const char *const log = has_log ? folder_publish_log(folder) : NULL;
+    const char *const where =
+        log ? mem_format(" (make's output is in %s/%s)", folder->shown, log) : "";
+
+    if (problems->count == 1 && !strchr(problems->items[0], '\n')) {
+        diag_warn("%s%s", problems->items[0], where);
+    } else {
+        print_problems(problems);
+        diag_warn("no unit was written%s%s%s", where, results->hint ? ". " : "",
+                  results->hint ? results->hint : "");
+    }
+    return STATUS_FAILED;
+}
+
 int results_publish(struct results *results, const struct folder *folder)
 {
     struct config *const config = &results->config;
@@ -152,20 +170,8 @@ int results_publish(struct results *results, const struct folder *folder)
 
     config->folder = folder_stage(folder);
     const bool has_log = fs_exists(path_join(config->folder, "make.log"));
-    if (config->unit_count == 0) {
-        const char *const log = has_log ? folder_publish_log(folder) : NULL;
-        const char *const where =
-            log ? mem_format(" (make's output is in %s/%s)", folder->shown, log) : "";
-        char **const last =
-            is_complete ? NULL : &config->problems.items[config->problems.count - 1];
-        if (last && !strchr(*last, '\n'))
-            *last = mem_format("%s%s", *last, where);
-        print_problems(&config->problems);
-        if (!last || strchr(*last, '\n'))
-            diag_warn("no unit was written%s%s%s", where, results->hint ? ". " : "",
-                      results->hint ? results->hint : "");
-        return STATUS_FAILED;
-    }
+    if (config->unit_count == 0)
+        return publish_nothing(results, folder, has_log);
     layout_write(config);
     fs_remove_tree(path_join(config->folder, "raw"));
     const char *const name = folder_publish(folder, is_complete);

@@ -61,8 +61,8 @@ void linker_scan(struct task *task)
     flatten(task, &words);
     task->made.kind = PRODUCT_PROGRAM;
     for (size_t i = 0; i < words.count; i++) {
-        const char *const folder = value_of(&words, i, "-L"), *const map =
-                                                                  value_of(&words, i, "-Map");
+        const char *const folder = value_of(&words, i, "-L");
+        const char *const map = value_of(&words, i, "-Map");
         const char *const long_map = value_of(&words, i, "--Map");
         if (folder)
             strvec_add(&folders, folder);
