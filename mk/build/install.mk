@@ -5,7 +5,8 @@ PREFIX ?= /usr/local
 
 INSTALLED_PROGRAMS := bin/gmpp bin/gm-route lib/gmpp/gmpp-shim
 INSTALLED_DOCS := $(addprefix share/doc/gmpp/,LICENSE $(wildcard README.md docs/*.*))
-INSTALLED := $(GMPP_PARTS:$(BUILD)/%=%) bin/gm-route $(INSTALLED_DOCS) \
+INSTALLED_LIBRARY := $(patsubst src/gm/%,share/gmpp/%,$(wildcard src/gm/route/*))
+INSTALLED := $(GMPP_PARTS:$(BUILD)/%=%) bin/gm-route $(INSTALLED_DOCS) $(INSTALLED_LIBRARY) \
 	$(foreach program,gmpp gm-route,share/man/man1/$(program).1 \
 		share/bash-completion/completions/$(program) share/zsh/site-functions/_$(program))
 INSTALLED_FOLDERS := lib/gmpp share/gmpp share/doc/gmpp
@@ -29,6 +30,8 @@ uninstall: ## remove what install put there
 	done
 
 $(INSTALLED_DOCS:%=$(BUILD)/%): $(BUILD)/share/doc/gmpp/%: %
+	$(call step,COPY) cp $< $@
+$(INSTALLED_LIBRARY:%=$(BUILD)/%): $(BUILD)/share/gmpp/%: src/gm/%
 	$(call step,COPY) cp $< $@
 $(BUILD)/share/man/man1/gm-route.1: man/gm-route.1
 	$(call step,COPY) cp $< $@

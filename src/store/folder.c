@@ -39,7 +39,8 @@ static char *public_path(const struct folder *folder, const char *suffix)
     return mem_format("%s/%s%s", folder->out, folder->config, suffix);
 }
 
-void folder_check_name(const char *name)
+/* Fatal unless name can be a configuration's. */
+static void check_name(const char *name)
 {
     bool plain = *name && !strchr(".-", *name) && strlen(name) <= MOST_NAME_BYTES;
 
@@ -86,7 +87,7 @@ static bool make_unnoticed(const char *path)
 
 void folder_open(struct folder *folder, const char *out, const char *config)
 {
-    folder_check_name(config);
+    check_name(config);
     if (!*out)
         diag_fatal("the output folder's name is empty");
     *folder = (struct folder){.out = path_resolve(out), .config = config};

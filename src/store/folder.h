@@ -15,8 +15,6 @@ struct folder {
     const char *config;
 };
 
-/* Fatal unless name can be a configuration's. */
-void folder_check_name(const char *name);
 /* Makes the output folder and waits to be the only writer of that configuration, until exit.
  * Fatal if it cannot be written, or the configuration's place holds something else. */
 void folder_open(struct folder *folder, const char *out, const char *config);

@@ -29,7 +29,8 @@ static char *inner_name(const struct config *config, const char *path)
     return name;
 }
 
-char *layout_target_folder(const struct config *config, const char *target)
+/* Returns the folder of a target's links, from the configuration's folder, to free. */
+static char *target_folder(const struct config *config, const char *target)
 {
     char *const way = path_relative(config->tree, path_clean(config->tree, target));
     char *const confined = path_confined(way);
@@ -89,7 +90,7 @@ static void place_unit(struct map *taken, const struct config *config, struct un
     if (rename(from, to) != 0 && (errno != ENOENT || !fs_make_parents(to) || rename(from, to) != 0))
         diag_fatal("cannot write %s:", unit->output);
     for (size_t i = 0; i < unit->targets.count; i++) {
-        char *const folder = layout_target_folder(config, unit->targets.items[i]);
+        char *const folder = target_folder(config, unit->targets.items[i]);
         char *const name =
             unique_name(taken, config, folder, unit->source, path_suffix(unit->source));
         char *const link = path_join(config->folder, name);

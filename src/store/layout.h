@@ -10,7 +10,5 @@
 /* Moves each unit's text from unit->output to its place under units/, and writes the links under
  * targets/, compile_commands.json and the manifest. Fatal on failure. */
 void layout_write(struct config *config);
-/* Returns the folder of a target's links, from the configuration's folder, to free. */
-char *layout_target_folder(const struct config *config, const char *target);
 
 #endif

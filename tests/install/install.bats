@@ -69,6 +69,7 @@ use() {
     [ "$(as_user gmpp list -o mcp/preprocessed --json | jq length)" = 28 ]
 
     as_user gm-route --help >/dev/null
+    cmp "$BATS_TEST_DIRNAME/../../src/gm/route/gmroute.c" "$root/share/gmpp/route/gmroute.c"
     for program in gmpp gm-route; do
         zcat -f "$root/share/man/man1/$program".1* | grep -qi "^\.TH \"\?${program/-/.*}"
         [ -s "$root/share/bash-completion/completions/$program" ]
