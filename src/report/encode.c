@@ -5,6 +5,31 @@
 #include "view/paint.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* U+FFFD would make texts that differ look the same. Latin-1 has a character for every byte. */
+static json_t *encode_bytes(const char *bytes, size_t length)
+{
+    json_t *value = json_stringn(bytes, length);
+    struct buf text = {0};
+
+    if (value)
+        return value;
+    for (size_t i = 0; i < length; i++) {
+        const unsigned char byte = (unsigned char)bytes[i];
+        if (byte >= 0x80)
+            buf_add_char(&text, (char)(0xc0 | byte >> 6));
+        buf_add_char(&text, (char)(byte >= 0x80 ? byte & 0xbf : byte));
+    }
+    value = json_stringn(text.data, text.length);
+    buf_free(&text);
+    return value;
+}
+
+json_t *encode_text(const char *text)
+{
+    return text ? encode_bytes(text, strlen(text)) : json_null();
+}
 
 json_t *encode_number(size_t number)
 {
@@ -27,7 +52,7 @@ json_t *encode_place(const struct origin *origin)
 {
     if (!origin->name)
         return json_null();
-    return json_pack("[oo]", json_text(origin->name),
+    return json_pack("[oo]", encode_text(origin->name),
                      encode_number(origin->kind <= ORIGIN_SYSTEM_FILE ? origin->line : 0));
 }
 
@@ -44,7 +69,7 @@ static json_t *encode_line(const char *text, const unsigned char *paints, size_t
         piece.length = 0;
         buf_add_char(&piece, (char)('0' + paints[start]));
         buf_add(&piece, text + start, end - start);
-        json_array_append_new(pieces, json_text_n(piece.data, piece.length));
+        json_array_append_new(pieces, encode_bytes(piece.data, piece.length));
     }
     buf_free(&piece);
     return pieces;
@@ -95,8 +120,8 @@ static json_t *encode_uses(struct map *pool, const struct uses *uses)
 
     for (size_t i = 0; i < uses->count; i++) {
         const struct use *const use = &uses->items[i];
-        json_t *const value = json_pack("[ooooii]", json_text(use->name),
-                                        json_text(use->parameters), json_text(use->body),
+        json_t *const value = json_pack("[ooooii]", encode_text(use->name),
+                                        encode_text(use->parameters), encode_text(use->body),
                                         encode_place(&use->origin), (int)use->depth, use->pasted);
         json_array_append_new(list, encode_pooled(pool, value));
     }
@@ -105,9 +130,10 @@ static json_t *encode_uses(struct map *pool, const struct uses *uses)
 
 json_t *encode_condition(struct map *pool, const struct why_condition *condition)
 {
-    return encode_pooled(pool, json_pack("[oooio]", json_text(condition->file),
-                                         encode_number(condition->line), json_text(condition->text),
-                                         condition->held, encode_uses(pool, &condition->uses)));
+    return encode_pooled(pool,
+                         json_pack("[oooio]", encode_text(condition->file),
+                                   encode_number(condition->line), encode_text(condition->text),
+                                   condition->held, encode_uses(pool, &condition->uses)));
 }
 
 json_t *encode_stretch(struct map *pool, const struct why *why, const struct stretch *stretch,

@@ -5,6 +5,8 @@
 #include "base/json.h"
 #include "query/why.h"
 
+/* Returns a string, read as Latin-1 if it is not UTF-8; null for NULL. */
+json_t *encode_text(const char *text);
 /* Returns a whole number. */
 json_t *encode_number(size_t number);
 /* Adds a number to a list of runs, first and last by turns. None there may be greater. */

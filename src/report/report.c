@@ -29,9 +29,9 @@ static json_t *list_configs(const struct selection *selection)
 
     for (size_t i = 0; i < selection->config_count; i++) {
         const struct config *const config = selection->configs[i];
-        json_array_append_new(list, json_pack("{so so so}", "name", json_text(config->name), "tree",
-                                              json_text(config->tree), "problems",
-                                              json_list(&config->problems, json_text)));
+        json_array_append_new(list, json_pack("{so so so}", "name", encode_text(config->name),
+                                              "tree", encode_text(config->tree), "problems",
+                                              json_list(&config->problems, encode_text)));
     }
     return list;
 }
@@ -45,11 +45,11 @@ static json_t *list_targets(const struct groups *groups, const bool *answered)
         size_t stale = 0;
         for (size_t u = 0; u < group->unit_count; u++)
             stale += !answered[group->units[u]];
-        json_array_append_new(list, json_pack("{so so so so so}", "label", json_text(group->label),
-                                              "config", json_text(group->config->name), "path",
-                                              json_text(group->target), "units",
-                                              encode_number(group->unit_count), "stale",
-                                              encode_number(stale)));
+        json_array_append_new(
+            list,
+            json_pack("{so so so so so}", "label", encode_text(group->label), "config",
+                      encode_text(group->config->name), "path", encode_text(group->target), "units",
+                      encode_number(group->unit_count), "stale", encode_number(stale)));
     }
     return list;
 }
@@ -62,8 +62,8 @@ static json_t *list_units(const struct selection *selection, const struct tally 
         json_t *const targets = json_array();
         for (size_t g = 0; g < tally->units[i].count; g++)
             json_array_append_new(targets, encode_number(tally->units[i].groups[g]));
-        json_array_append_new(list, json_pack("[ooo]", json_text(selection->units[i]->source),
-                                              json_text(selection->units[i]->object), targets));
+        json_array_append_new(list, json_pack("[ooo]", encode_text(selection->units[i]->source),
+                                              encode_text(selection->units[i]->object), targets));
     }
     return list;
 }
@@ -86,7 +86,7 @@ static json_t *write_sheets(struct site *site, struct map *sheets, const struct 
         for (size_t v = 0; v < sheet->version_count; v++)
             json_array_append_new(versions, tally_version(tally, sheet, v));
         json_array_append_new(
-            list, json_pack("[ooi]", json_text(names.items[i]), versions, sheet->stale != NULL));
+            list, json_pack("[ooi]", encode_text(names.items[i]), versions, sheet->stale != NULL));
         result->stale_files += sheet->stale != NULL;
         sheet_finish(sheet, &json);
         site_add(site, key, &json);

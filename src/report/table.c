@@ -36,7 +36,7 @@ static json_t *encode_row(const struct macro_table *table, const struct groups *
         const struct definition *const definition = &row->definitions[i];
         char *const text = macros_is_defined(definition) ? macros_value_text(definition) : NULL;
         json_array_append_new(
-            definitions, json_pack("[oo]", json_text(text), encode_place(&definition->origin)));
+            definitions, json_pack("[oo]", encode_text(text), encode_place(&definition->origin)));
         free(text);
     }
     for (size_t i = 0; i < groups->count; i++) {
@@ -45,7 +45,7 @@ static json_t *encode_row(const struct macro_table *table, const struct groups *
         macros_free_cell(&cell);
     }
     free(by_unit);
-    return json_pack("[ooo]", json_text(name), definitions, cells);
+    return json_pack("[ooo]", encode_text(name), definitions, cells);
 }
 
 json_t *table_write(struct site *site, const struct macro_table *table, const struct groups *groups)
@@ -64,7 +64,7 @@ json_t *table_write(struct site *site, const struct macro_table *table, const st
         site_add_json(site, key, page);
         free(key);
     }
-    site_add_json(site, "macro-names", json_list(&names, json_text));
+    site_add_json(site, "macro-names", json_list(&names, encode_text));
     json_t *const summary = json_pack("{so so si}", "count", encode_number(names.count),
                                       "differing", encode_number(differing), "page", ROWS_A_PAGE);
     strvec_free(&all);

@@ -67,7 +67,7 @@ function load(key, path = `${site.data}/${key}.js`) {
 }
 
 /**
- * Enters a name and returns it, made unique: two that are not UTF-8 can come to read alike.
+ * Enters a name and returns it, made unique: one in UTF-8 and one in Latin-1 can read alike.
  * @param {Map<string, number>} index
  * @param {string} name
  */

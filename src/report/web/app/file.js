@@ -179,6 +179,7 @@ function notesOf({sheet, target, version}) {
     });
 
     return [
+        ...incompleteNotices(false),
         stale.length > 0 &&
             make("p.notice", make("b", "Stale. "),
                  sheet.versions.length > 0 ? `There is no full answer for ${briefList(stale)}`

@@ -107,7 +107,8 @@ async function findMacros(filter, differing) {
 /** @param {number[]} columns */
 function macroHead(columns) {
     return make("tr", make("th", "Macro"), columns.length === 0 && make("th", "Value"),
-                columns.map(target => make("th", targetName(target),
+                columns.map(target => make(target === chosenTarget() ? "th.chosen" : "th",
+                                           targetName(target),
                                            site.targets[target].stale > 0 && staleTag())),
                 make("th", "Defined at"));
 }
@@ -136,6 +137,10 @@ async function showMacros() {
     fill(byId("macro-count"), `${numbers.length.toLocaleString("en")} of ${
                                   site.macros.count.toLocaleString("en")}, as each unit ends`);
     byId("macro-more").hidden = rows.length === numbers.length;
+    const head = /** @type {HTMLElement | null} */ (byId("macro-head").querySelector(".chosen"));
+    const frame = head?.closest(".scroller");
+    if (head && frame)
+        frame.scrollLeft = head.offsetLeft + (head.offsetWidth - frame.clientWidth) / 2;
 }
 
 /** As for `gmpp macros`, a filter searches all macros, and without one those that differ show. */
@@ -154,9 +159,9 @@ function setUpMacros() {
         macroTable.pages = 1;
         amend({macros: filter.value});
     };
-    differ.onchange = showMacros;
+    differ.onchange = () => amend({});
     byId("macro-more").onclick = () => {
         macroTable.pages++;
-        showMacros();
+        amend({});
     };
 }

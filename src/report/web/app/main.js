@@ -6,6 +6,15 @@ function showTrouble(message) {
     fill(byId("trouble"), message).hidden = !message;
 }
 
+/**
+ * A page at file:// is not told of its unhandled rejections, so each promise must end here.
+ * @param {Error} error
+ */
+function fail(error) {
+    showTrouble(error.message);
+    reportError(error);
+}
+
 /** @param {boolean} arriving A link led here, rather than a control on the page. */
 async function showRoute(arriving) {
     const {file} = route, index = fileIndex.get(file ?? "");
@@ -31,12 +40,16 @@ async function showRoute(arriving) {
         byId("macros").scrollIntoView();
 }
 
+/** How many renders have yet to end. */
+let rendering = 0;
+
 /** @param {boolean} arriving */
 async function render(arriving) {
-    document.body.ariaBusy = "true";
+    document.body.ariaBusy = String(++rendering > 0);
     if (arriving)
         readRoute();
-    await showRoute(arriving).finally(() => document.body.ariaBusy = "false");
+    await showRoute(arriving).catch(fail);
+    document.body.ariaBusy = String(--rendering > 0);
 }
 
 function switchTheme() {
@@ -119,7 +132,8 @@ function press(event) {
 
     if (focus.matches("[type=search]") && event.key === "Escape")
         byId("overview").focus({preventScroll: true});
-    if (!action || shortcut || event.metaKey || focus.closest("dialog[open], [type=search]") ||
+    if (!action || event.defaultPrevented || shortcut || event.metaKey ||
+        focus.closest("dialog[open], [type=search]") ||
         (event.key === "Enter" && focus.matches("a:not(.line), button, select, summary")))
         return;
     event.preventDefault();
@@ -140,6 +154,5 @@ async function start() {
     await render(true);
 }
 
-addEventListener("unhandledrejection", event => showTrouble(event.reason.message));
-start();
+start().catch(fail);
 document.documentElement.dataset.theme = localStorage.getItem("gmpp-theme") ?? "";

@@ -132,18 +132,22 @@ function listTargets() {
          groups.flat());
 }
 
-function listProblems() {
-    const incomplete = site.configs.filter(config => config.problems.length > 0);
+/** @param {boolean} inFull With each run's messages. */
+function incompleteNotices(inFull) {
+    return site.configs.filter(config => config.problems.length > 0)
+        .map(config =>
+                 make("div.notice", make("b", `The run of ${config.name} was incomplete. `),
+                      "A line that seems dead may belong to a unit that is missing.",
+                      inFull && make("ul", config.problems.map(problem => make("li", problem)))));
+}
 
+function listProblems() {
     fill(byId("problems"),
          site.targets.some(target => target.stale > 0) &&
              make("p.notice", make("b", "Some results are stale. "),
                   "A file or a compiler has changed since the run, so some units gave no answer. ",
                   "Run gmpp again, and then gmpp report."),
-         incomplete.map(
-             config => make("div.notice", make("b", `The run of ${config.name} was incomplete. `),
-                            "A line that seems dead may belong to a unit that is missing.",
-                            make("ul", config.problems.map(problem => make("li", problem))))));
+         incompleteNotices(true));
 }
 
 function setUpOverview() {

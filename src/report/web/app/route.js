@@ -35,8 +35,8 @@ function addressOf(wanted) {
  */
 function amend(changes) {
     route = {...route, ...changes};
-    history.replaceState(null, "", addressOf(route));
     dispatchEvent(new Event("amended"));
+    history.replaceState(null, "", addressOf(route));
 }
 
 /**
