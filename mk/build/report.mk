@@ -10,8 +10,9 @@ BENCHES += bench-report
 test-browser: $(BROWSER_REPORTS) ## test the report in headless Chromium
 	@scripts/tally $(BROWSER_REPORTS)
 
-$(BUILD)/tap/browser/%.tap: tests/browser/%.test.mjs all $(BUILD)/have/test-browser
-	$(call step,TEST) $(RUN_TEST) node $< >$@ 2>&1 $(NOTE_CRASH)
+$(BUILD)/tap/browser/%.tap: tests/browser/%.test.mjs all
+	$(call step,TEST) if command -v node >/dev/null; then $(RUN_TEST) node --test-reporter=tap $<; \
+		else echo 'ok - $< # SKIP node is not installed'; fi >$@ 2>&1 $(NOTE_CRASH)
 
 bench-report: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench $(BUILD)/have/test-browser ## weigh and time the report on BusyBox
 	@tests/corpus/fetch '$(CORPUS)' busybox

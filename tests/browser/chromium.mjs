@@ -4,9 +4,8 @@ import {once} from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 
-/** The browser's path, from CHROMIUM or PATH; undefined if there is none. */
+/** The browser's path, from PATH; undefined if there is none. */
 export const chromium =
-    process.env.CHROMIUM ??
     ["chromium", "chromium-browser", "google-chrome"]
         .flatMap(name => process.env.PATH.split(":").map(folder => path.join(folder, name)))
         .find(fs.existsSync);
@@ -32,7 +31,7 @@ const KEY_CODES = {
 };
 
 export class Browser {
-    /** Since the last open(): each address asked for, and each error or dialog. */
+    /** Each address that a page has asked for, and each of its errors. */
     requests = [];
     errors = [];
     #waiting = new Map();
@@ -64,7 +63,8 @@ export class Browser {
         if (method === "Network.requestWillBeSent" && !params.request.url.startsWith("data:"))
             this.requests.push(params.request.url);
         else if (method === "Runtime.exceptionThrown")
-            this.errors.push(params.exceptionDetails.exception.description);
+            this.errors.push(params.exceptionDetails.exception?.description ??
+                             params.exceptionDetails.text);
         else if (method === "Log.entryAdded" && params.entry.level === "error")
             this.errors.push(params.entry.text);
     }
@@ -112,8 +112,6 @@ export class Browser {
                         {width, height, deviceScaleFactor: 1, mobile: false});
         await this.send("Emulation.setEmulatedMedia",
                         {features: [{name: "prefers-color-scheme", value: scheme}]});
-        this.requests = [];
-        this.errors = [];
         // A new query makes it a new page, even if only the part after the # differs.
         const address = Object.assign(new URL(url), {search: this.#serial}).href;
         await Promise.all(
@@ -129,6 +127,16 @@ export class Browser {
             await this.send("Input.dispatchKeyEvent", {...event, type: "keyUp"});
             await this.settle();
         }
+    }
+
+    /** Follows a link within the site. */
+    async go(route) {
+        await this.run(hash => new Promise(resolve => {
+                           addEventListener("hashchange", () => resolve(), {once: true});
+                           location.hash = hash;
+                       }),
+                       String(new URLSearchParams({...route, serial: this.#serial})));
+        await this.settle();
     }
 
     /** Clicks the first element that fits a selector and, if that is given, has just that text. */

@@ -1,0 +1,152 @@
+// The site says what the commands say.
+import assert from "node:assert/strict";
+import path from "node:path";
+
+import {agreesWithDiff, agreesWithMacros, agreesWithShow, agreesWithWhy} from "./agree.mjs";
+import {browser, example, inBrowser, Project, TOP} from "./rig.mjs";
+
+const mcp = example("mcp");
+const CARDS = ["l4_4k", "l7_8k", "l9_4k", "lX_16k"].map(card => `mcp/gmcp_${card}`);
+
+// Nested and continued conditions, a call over several lines, pasting, a header that one unit reads
+// twice, and one that a target's two units read differently.
+const knotty =
+    new Project({
+        "Makefile": `all: one two
+one: main.1.o util.1.o ; gcc $^ -o $@
+two: main.2.o util.2.o ; gcc $^ -o $@
+%.1.o: %.c ; gcc -DN=1 -c $< -o $@
+%.2.o: %.c ; gcc -DN=2 -c $< -o $@
+`,
+        "conf.h": `#ifndef CONF_H
+#define CONF_H
+#define GLUE(a, b) a##b
+#define WORD_1 short
+#define NOTHING
+#if N == 1
+# ifdef UTIL
+typedef GLUE(WORD_, 1) cell;
+# else
+# endif
+#elif N == 2 && \\
+      defined(UTIL)
+# if 0
+#  if 1
+#  endif
+# endif
+#elif N
+NOTHING
+#else
+#endif
+#endif
+`,
+        "list.h": "#ifdef AGAIN\nint GLUE(again, _too) = N;\n#else\nint first = N;\n#endif\n",
+        "main.c": `#include "conf.h"
+#include "list.h"
+#if N > 1
+#define AGAIN
+#include "list.h"
+#endif
+int GLUE(ma, /* inside */
+         in)(void) { return __LINE__; }
+`,
+        "util.c": "#define UTIL\n#include \"conf.h\"\n",
+    }).reported();
+
+async function everyLineAgrees(project, file) {
+    const counts = [0, 0, 0];
+
+    await project.open({file});
+    for (let line = 1, last = (await browser.texts(".line")).length; line <= last; line++) {
+        const states = await agreesWithWhy(project, file, line);
+        counts[!states.includes("2") ? 0 : /[13]/.test(states) ? 1 : 2]++;
+    }
+    await browser.go({});
+    assert.deepEqual(
+        await browser.run(file => [...[...document.querySelectorAll("#file-rows tr")]
+                                       .find(row => row.querySelector("a").textContent === file)
+                                       .children]
+                                      .slice(3)
+                                      .map(cell => Number(cell.textContent)),
+                          file),
+        counts);
+}
+
+await inBrowser({
+    async "the panel, the gutter and the overview's counts agree with why on every line"() {
+        for (const file of ["conf.h", "list.h", "main.c"])
+            await everyLineAgrees(knotty, file);
+    },
+
+    async "the panel agrees with why under a profile"() {
+        await mcp.open({file: "mcp/dma.c"});
+        for (const line of [19, 25, 26, 27, 32])
+            await agreesWithWhy(mcp, "mcp/dma.c", line);
+    },
+
+    async "the expansion agrees with show"() {
+        await mcp.open();
+        for (const [i, file] of ["mcp/dma.c", "mcp/crt0.S", "mcp/main.c", "mcp/debug.c"].entries())
+            await agreesWithShow(mcp, file, CARDS[i]);
+        await knotty.open();
+        await agreesWithShow(knotty, "main.c", "two");
+    },
+
+    async "the macro table agrees with macros, filtered or not"() {
+        await mcp.open();
+        await agreesWithMacros(mcp);
+        await browser.press("m", ..."GM_*_T");
+        await agreesWithMacros(mcp, "GM_*_T");
+    },
+
+    async "two configurations have their columns, and their own texts of a generated file"() {
+        const conduits = example("conduits")
+                             .reported("-C", path.join(TOP, "examples/conduits"), "--config",
+                                       "debug", "--", "DEBUG=1");
+        await conduits.open({macros: "COURIER_*"});
+        assert.deepEqual(await browser.texts("#targets h3"),
+                         ["configuration default", "configuration debug"]);
+        await agreesWithMacros(conduits, "COURIER_*");
+        await browser.go({
+            file: "udp/courier_config.h",
+            view: "compare",
+            written: 1,
+            target: "default:udp/ping"
+        });
+        const diff = conduits.ends(1, "diff", "--view", "active", "default:udp/ping",
+                                   "debug:udp/ping", "udp/courier_config.h");
+        await agreesWithDiff(diff);
+    },
+
+    async "two targets compared differ where diff says"() {
+        await mcp.open({file: "mcp/dma.c", view: "compare", target: CARDS[0], other: CARDS[2]});
+        await agreesWithDiff(mcp.ends(1, "diff", CARDS[0], CARDS[2], "dma.c"));
+    },
+
+    async "the switcher dims just the dead branches, and loads nothing to do so"() {
+        const dimmed = () => browser.run(
+            () => [...document.querySelectorAll(".row:has(.dead:not(.condition)) .line")].map(
+                line => Number(line.dataset.line)));
+        await mcp.open({file: "mcp/dma.c"});
+        const loaded = browser.requests.length;
+        for (const [i, card] of [undefined, ...CARDS].entries()) {
+            const printed = mcp.gmpp("dead", "dma.c", ...(card ? ["--target", card] : []));
+            const wanted = [...printed.matchAll(/^mcp\/dma.c:(\d+)(?:-(\d+))?/gm)].flatMap(
+                ([, first, last = first]) =>
+                    Array.from({length: last - first + 1}, (_, n) => Number(first) + n));
+            await browser.click(`#target-${i}`);
+            assert.ok(wanted.length > 0);
+            assert.deepEqual(await dimmed(), wanted);
+        }
+        assert.equal(browser.requests.length, loaded);
+    },
+
+    async "a header that a target reads in two ways offers both"() {
+        await knotty.open({file: "conf.h", target: "one", view: "expansion"});
+        assert.deepEqual(await browser.texts("#way option"),
+                         ["1 of 2: in main.1.o", "2 of 2: in util.1.o"]);
+        assert.deepEqual(await browser.texts(".changed"), []);
+        await browser.go({file: "conf.h", target: "one", view: "expansion", way: 2});
+        assert.deepEqual(await browser.texts(".changed"), ["typedef short cell;"]);
+    },
+});

@@ -1,0 +1,83 @@
+// What the browser tests share: a folder to work in, the built gmpp, and one Chromium.
+import assert from "node:assert/strict";
+import {spawnSync} from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import {test} from "node:test";
+import {fileURLToPath, pathToFileURL} from "node:url";
+
+import {Browser, chromium} from "./chromium.mjs";
+
+export const TOP = fileURLToPath(new URL("../..", import.meta.url));
+const program = path.join(process.env.GMPP_BUILD ?? path.join(TOP, "build"), "bin/gmpp");
+const work = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "gmpp-browser-")));
+export const browser = new Browser();
+
+process.on("exit", () => fs.rmSync(work, {recursive: true, force: true, maxRetries: 5}));
+
+/** A new folder with some files, in which gmpp runs. */
+export class Project {
+    constructor(files = {}, name = "tree") {
+        this.folder = path.join(fs.mkdtempSync(path.join(work, "test-")), name);
+        fs.mkdirSync(this.folder);
+        this.write(files);
+    }
+
+    write(files) {
+        for (const [name, text] of Object.entries(files)) {
+            fs.mkdirSync(path.dirname(path.join(this.folder, name)), {recursive: true});
+            fs.writeFileSync(path.join(this.folder, name), text);
+        }
+    }
+
+    /** Returns what gmpp prints, which must end with that status. */
+    ends(wanted, ...words) {
+        const {status, stdout, stderr} =
+            spawnSync(program, words, {cwd: this.folder, encoding: "utf8", maxBuffer: Infinity});
+        assert.equal(status, wanted, stderr);
+        return stdout;
+    }
+
+    gmpp(...words) {
+        return this.ends(0, ...words);
+    }
+
+    /** Runs the build, and writes the report. */
+    reported(...words) {
+        this.gmpp("run", ...words);
+        this.gmpp("report");
+        return this;
+    }
+
+    get site() {
+        return pathToFileURL(path.join(this.folder, "preprocessed/report/")).href;
+    }
+
+    open(route = {}, screen = {}) {
+        return browser.open(`${this.site}index.html#${new URLSearchParams(route)}`, screen);
+    }
+}
+
+export function example(name) {
+    return new Project().reported("-C", path.join(TOP, "examples", name));
+}
+
+/** Runs tests in turn. Each fails too if a page had an error, or asked for what is not a site's. */
+export async function inBrowser(tests) {
+    if (chromium)
+        await browser.start(path.join(work, "profile"));
+    for (const [name, body] of Object.entries(tests)) {
+        await test(name, {skip: !chromium && "Chromium is not installed", timeout: 120000},
+                   async () => {
+                       browser.errors = [];
+                       browser.requests = [];
+                       await body();
+                       assert.deepEqual(browser.errors, []);
+                       for (const address of browser.requests)
+                           assert.match(address, /^file:\/\/\/.*\/report\/[^.]/);
+                   });
+    }
+    if (chromium)
+        await browser.stop();
+}
