@@ -79,7 +79,7 @@ export async function agreesWithMacros(project, ...globs) {
         () => [...document.querySelectorAll("#macro-rows tr")].map(
             row => [...row.children].map(cell => cell.matches("th") ? cell.textContent : [
                 ...cell.children
-            ].map(each => each.textContent.replace("\u00a0", " ")).sort())));
+            ].map(each => each.textContent.replaceAll("\u00a0", " ")).sort())));
     const cellOf = (values, label) => {
         const own =
             values.filter(({config, target}) => [target, `${config}:${target}`].includes(label));
@@ -96,8 +96,11 @@ export async function agreesWithMacros(project, ...globs) {
                      Object.fromEntries(wanted.map(
                          ({name, values}) => [name, labels.map(label => cellOf(values, label))])));
     for (const {name, values} of wanted)
-        for (const {place} of values.filter(value => value.defined))
-            assert.ok(rows.find(row => row[0] === name).at(-1).join().includes(place),
+        for (const {place, defined} of values.filter(value => value.place))
+            assert.ok(rows.find(row => row[0] === name)
+                          .at(-1)
+                          .join()
+                          .includes(defined ? place : `#undef at ${place}`),
                       `${name} at ${place}`);
 }
 

@@ -74,8 +74,10 @@ function listCell(row, known) {
  */
 function macroRow(row, columns) {
     const known = [...new Set(row[1].map(([value]) => value).filter(value => value !== null))];
-    const places = [...new Map(row[1].map(([, place]) => [String(place), place])).values()];
-    const links = places.map(place => make("div", placeLink(place)));
+    const places = new Map(row[1].map(definition => [String(definition[1]), definition]));
+    const links = [...places.values()].map(
+        ([value, place]) =>
+            make("div", value === null && make("small", "#undef at\u00a0"), placeLink(place)));
 
     return make(
         "tr", having(make("th", make("code", row[0])), {scope: "row"}),
