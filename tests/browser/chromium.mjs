@@ -95,15 +95,16 @@ export class Browser {
         return result.value;
     }
 
-    /** Waits until the page has shown what was asked of it. */
+    /** Waits until the page has shown what its address asks, which hashchange tells it late. */
     settle() {
         return this.run(async () => {
             const deadline = Date.now() + 20000;
+            const asked = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
             do {
                 await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
                 if (Date.now() > deadline)
                     throw new Error("the page stays busy");
-            } while (document.body.ariaBusy !== "false");
+            } while (document.body.ariaBusy !== "false" || addressOf(route) !== addressOf(asked()));
         });
     }
 
@@ -131,11 +132,7 @@ export class Browser {
 
     /** Follows a link within the site. */
     async go(route) {
-        await this.run(hash => new Promise(resolve => {
-                           addEventListener("hashchange", () => resolve(), {once: true});
-                           location.hash = hash;
-                       }),
-                       String(new URLSearchParams({...route, serial: this.#serial})));
+        await this.run(hash => location.hash = hash, String(new URLSearchParams(route)));
         await this.settle();
     }
 
