@@ -29,7 +29,9 @@ const large =
 await inBrowser({
     async "the keyboard alone finds a file, a target, a condition and its reason"() {
         await mcp.open();
-        await browser.press("/", ..."dma", "Enter", "3", "n", "n", "j", "Enter");
+        await browser.press("/", ..."dma", "Enter");
+        assert.equal(await browser.run(() => document.activeElement.id), "code");
+        await browser.press("3", "n", "n", "j", "Enter");
         assert.deepEqual(await route(), {file, target: "mcp/gmcp_l9_4k", line: "25", why: "line"});
         assert.deepEqual(await browser.texts(".answer.chosen > header .verdict"), ["live"]);
         await browser.press("[");

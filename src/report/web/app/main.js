@@ -28,7 +28,7 @@ async function showRoute(arriving) {
     having(byId("home"), {href: addressOf({target: route.target})});
     fill(byId("title"), sheet && pathName(sheet.name));
     document.title = `${sheet?.name ?? byId("tree").textContent} \u2013 gmpp`;
-    if (arriving && !document.activeElement?.matches("#overview input"))
+    if (arriving && (sheet || !document.activeElement?.matches("#overview input")))
         byId(sheet ? "code" : "overview").focus({preventScroll: true});
     if (sheet)
         return showFile(sheet);
