@@ -9,7 +9,9 @@
 
 gmpp.gm := $(lastword $(MAKEFILE_LIST))
 MAKEFILE_LIST := $(filter-out $(gmpp.gm),$(MAKEFILE_LIST))
+ifndef gmpp.folder
 include $(dir $(gmpp.gm))preprocess.mk
+endif
 gmpp.default := $(.DEFAULT_GOAL)
 
 gmpp.flags = $(if $(LANAI_CC),--compiler '$(notdir $(firstword $(LANAI_CC)))=$(or $(LANAI_PROFILE),lanai)')
@@ -18,7 +20,7 @@ gmpp.query = "$$GMPP_GOAL_PROGRAM" $1 -o "$${GMPP_GOAL_OUT:-preprocessed}" --con
 
 .PHONY: gm-macros gm-check
 gm-macros gm-check: export GMPP_GOAL_PROGRAM = $(GMPP)
-gm-macros gm-check: export GMPP_GOAL_OUT = $(call gmpp.given,OUT)
+gm-macros gm-check: export GMPP_GOAL_OUT = $(gmpp.out)
 gm-macros gm-check: export GMPP_GOAL_CONFIG = $(call gmpp.given,CONFIG)
 
 gm-macros: preprocess

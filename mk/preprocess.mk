@@ -16,6 +16,9 @@ gmpp.default := $(.DEFAULT_GOAL)
 GMPP ?= $(firstword $(abspath $(wildcard $(gmpp.folder)../../../bin/gmpp $(gmpp.folder)../build/bin/gmpp)) gmpp)
 
 gmpp.given = $(if $(findstring command line,$(origin $1)),$(value $1),$(GMPP_$1))
+# Only bash expands the ~ in OUT=~/x.
+gmpp.at_home = $(if $(filter ~ ~/%,$(firstword $1)),$(subst ^~,$(HOME),^$1),$1)
+gmpp.out = $(call gmpp.at_home,$(call gmpp.given,OUT))
 gmpp.texts := $(filter %.i,$(MAKECMDGOALS))
 
 .PHONY: preprocess $(gmpp.texts)
@@ -23,7 +26,7 @@ $(gmpp.texts): preprocess ; @:
 
 preprocess: export GMPP_GOAL_PROGRAM = $(GMPP)
 preprocess: export GMPP_GOAL_GOALS = $(call gmpp.given,GOALS)
-preprocess: export GMPP_GOAL_OUT = $(call gmpp.given,OUT)
+preprocess: export GMPP_GOAL_OUT = $(gmpp.out)
 preprocess: export GMPP_GOAL_CONFIG = $(call gmpp.given,CONFIG)
 preprocess: export GMPP_GOAL_VIEW = $(call gmpp.given,VIEW)
 preprocess: export GMPP_GOAL_GMPP_FLAGS = $(GMPP_FLAGS) $(gmpp.flags)

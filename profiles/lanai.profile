@@ -1,5 +1,5 @@
 // Myricom's lanai-gcc 2.95.2. These macros were observed from that compiler.
-names lanai-gcc
+names lanai-gcc lanai-gcc-[0-9]*
 version 2.95.2
 
 #define lanai 1

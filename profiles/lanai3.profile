@@ -1,6 +1,6 @@
 // Myricom's lanai3-gcc, for LANai 4 to 6. Only the macro lanai3 was seen, in GM's headers;
 // the rest is assumed to be as in lanai-gcc.
-names lanai3-gcc
+names lanai3-gcc lanai3-gcc-[0-9]*
 version 2.95.2
 
 #define lanai3 1

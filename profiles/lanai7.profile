@@ -1,6 +1,6 @@
 // Myricom's lanai7-gcc, for LANai 7 and 8. Only the macro lanai7 was seen, in GM's headers;
 // the rest is assumed to be as in lanai-gcc.
-names lanai7-gcc
+names lanai7-gcc lanai7-gcc-[0-9]*
 version 2.95.2
 
 #define lanai7 1

@@ -35,5 +35,5 @@ $(BUILD)/share/gmpp/%: %
 TREE ?= examples/mcp
 GMPP := $(BUILD)/bin/gmpp
 include mk/preprocess.mk
-preprocess: export GMPP_GOAL_TREE = $(value TREE)
+preprocess: export GMPP_GOAL_TREE = $(call gmpp.at_home,$(value TREE))
 preprocess: $(GMPP_PARTS) ## preprocess TREE (examples/mcp) with GOALS, OUT, CONFIG and VIEW

@@ -11,9 +11,8 @@ INSTALLED := $(GMPP_PARTS:$(BUILD)/%=%) bin/gm-route $(INSTALLED_DOCS) $(INSTALL
 		share/bash-completion/completions/$(program) share/zsh/site-functions/_$(program))
 INSTALLED_FOLDERS := lib/gmpp share/gmpp share/doc/gmpp
 
-# The folder reaches the shell as a variable, so any name will do. Only bash expands PREFIX=~/x.
-INSTALL_PREFIX = $(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(subst ^~,$(HOME),^$(PREFIX)),$(PREFIX))
-install uninstall: export INSTALL_ROOT = $(DESTDIR)$(INSTALL_PREFIX)
+# The folder reaches the shell as a variable, so any name will do.
+install uninstall: export INSTALL_ROOT = $(DESTDIR)$(call gmpp.at_home,$(PREFIX))
 
 .PHONY: install uninstall dist deb test-install
 install: all $(INSTALLED:%=$(BUILD)/%) ## install under PREFIX (/usr/local), within DESTDIR

@@ -18,8 +18,9 @@ static const char *opencl_profile(const struct strvec *words)
 
     for (size_t i = 0; i < words->count; i++) {
         const char *const standard = text_after(words->items[i], "-cl-std=");
-        if (standard && strncasecmp(standard, "CL", 2) != 0)
-            diag_fatal("-cl-std= takes a version such as CL2.0, not '%s'", standard);
+        if (standard && (strncasecmp(standard, "CL", 2) != 0 ||
+                         !text_among(standard + 2, "1.0 1.1 1.2 2.0 3.0")))
+            diag_fatal("-cl-std= takes CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0, not '%s'", standard);
         version = standard ? standard + 2 : version;
     }
     return mem_format("opencl-%s", version);
@@ -48,7 +49,8 @@ static void read_command(const struct command_line *line, const char *profile,
             diag_fatal("cannot read %s:", input->value);
         if (input->is_input && !invocation_is_unit(input) && call->stage != STAGE_LINK &&
             input->at >= first_operand)
-            diag_fatal("%s is not named like a source; put -x c before it", input->value);
+            diag_fatal("%s is not named like a source; put -x %s before it", input->value,
+                       strcasecmp(path_suffix(input->value), ".cl") == 0 ? "cl" : "c");
     }
     if (invocation_declined(call) || call->unit_count == 0)
         diag_fatal("that command makes no unit: %s",

@@ -91,7 +91,7 @@ int cmd_check(int argc, char **argv)
     bool complete = survey_run(
         &(struct survey){selection.units, selection.unit_count, NULL, macros_add, &table});
     /* A gate must not pass on the units that happen to be there. */
-    complete &= reading_is_complete(&selection);
+    complete &= reading_is_complete(&selection) && !selection.is_outdated;
     bool fine = complete;
     for (size_t i = 0; i < count; i++)
         fine &= judge(&promises[i], &selection, &table, &groups, complete);

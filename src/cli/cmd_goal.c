@@ -9,9 +9,11 @@
 #include "cli/run_options.h"
 #include "run/outer_make.h"
 #include "run/run.h"
+#include "store/folder.h"
 #include "store/lookup.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *setting(const char *name, const char *otherwise)
@@ -24,6 +26,27 @@ static void add_words(struct strvec *words, const char *variable)
 {
     if (!words_split(words, setting(variable, ""), WORDS_SHELL))
         diag_fatal("a quote is left open in %s", text_after(variable, "GMPP_GOAL_"));
+}
+
+static int64_t time_of(const char *out, const char *config)
+{
+    struct stat status;
+    const bool found = stat(mem_format("%s/%s/manifest.json", out, config), &status) == 0;
+    return found ? fs_nanoseconds(status.st_mtim) : 0;
+}
+
+/* Runs make, and points the request's configuration at the results, which may be incomplete and
+ * set aside. If there are none, it is NULL. */
+static int run_and_find(struct request *request)
+{
+    const char *const out = request->out, *const usual = request->config;
+    const char *const aside = mem_format("%s" FOLDER_INCOMPLETE, usual);
+    const int64_t usual_time = time_of(out, usual), aside_time = time_of(out, aside);
+    const int status = run_make(request);
+
+    if (status != STATUS_FINE && time_of(out, usual) == usual_time)
+        request->config = time_of(out, aside) == aside_time ? NULL : aside;
+    return status;
 }
 
 static int export_view(const struct request *request, const char *view)
@@ -56,8 +79,8 @@ static void write_texts(const struct request *request, const struct strvec *want
 
 int cmd_goal(int argc, char **argv)
 {
-    const char *const view = setting("GMPP_GOAL_VIEW", NULL), *const tree =
-                                                                  setting("GMPP_GOAL_TREE", NULL);
+    const char *const view = setting("GMPP_GOAL_VIEW", NULL);
+    const char *const tree = setting("GMPP_GOAL_TREE", NULL);
     struct strvec words = {0}, texts = {0};
     struct request request;
 
@@ -76,8 +99,8 @@ int cmd_goal(int argc, char **argv)
     run_options_read((int)words.count, words.items, &request);
     outer_make_undo(argv[1], tree != NULL, &request.make_words);
 
-    const int status = run_make(&request);
-    if (status == STATUS_FINE && texts.count > 0)
+    const int status = run_and_find(&request);
+    if (request.config && texts.count > 0)
         write_texts(&request, &texts);
-    return status == STATUS_FINE && view ? export_view(&request, view) : status;
+    return request.config && view ? export_view(&request, view) : status;
 }

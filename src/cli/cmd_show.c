@@ -79,6 +79,8 @@ static int show(const struct selection *selection, const struct subject *subject
     struct edition *const edition = &editions.items[0];
     if (request->function && edition->listing.count == 0)
         choose_one("live function", &functions, request->function);
+    if (edition->listing.count == 0 && request->view == VIEW_EXPANDED)
+        diag_warn("%s has no live code; --view active shows its directives too", subject->name);
     if (!fine)
         diag_warn("this is the text for the other units only");
     const struct dialect dialect = dialect_of(subject->units[edition->units[0]]);

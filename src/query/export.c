@@ -2,8 +2,8 @@
 
 #include "base/mem.h"
 #include "base/path.h"
-#include "query/destination.h"
 #include "query/groups.h"
+#include "store/destination.h"
 #include "view/survey.h"
 
 #include <stdlib.h>

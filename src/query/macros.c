@@ -185,6 +185,22 @@ static bool is_lacking(const struct macro_table *table, const struct group *grou
     return answered;
 }
 
+/* Tells whether some source has the macro in one of its units and not in another. */
+static bool splits_a_source(const struct macro_table *table, const struct definition **by_unit)
+{
+    struct map having = {0};
+    bool splits = false;
+
+    for (size_t u = 0; u < table->unit_count; u++)
+        if (macros_is_defined(by_unit[u]))
+            map_add(&having, table->units[u]->source);
+    for (size_t u = 0; u < table->unit_count && !splits; u++)
+        splits = table->answered[u] && !macros_is_defined(by_unit[u]) &&
+                 map_find(&having, table->units[u]->source);
+    map_free(&having);
+    return splits;
+}
+
 bool macros_differs(const struct macro_table *table, const char *name, const struct groups *groups)
 {
     const struct macro_row *const row = map_get(&table->rows, name);
@@ -205,6 +221,8 @@ bool macros_differs(const struct macro_table *table, const char *name, const str
     const struct definition **const by_unit = macros_by_unit(table, name);
     for (size_t i = 0; i < groups->count && !differs; i++)
         differs = is_lacking(table, &groups->items[i], by_unit);
+    if (differs && first->origin.kind == ORIGIN_FILE)
+        differs = splits_a_source(table, by_unit);
     for (size_t i = 0; i < row->count && !differs; i++)
         differs = row->definitions[i].body && is_missed(table, &row->definitions[i], by_unit);
     free(by_unit);

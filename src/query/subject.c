@@ -61,7 +61,7 @@ static char *choose_name(const struct selection *selection, const char *wanted)
         name = map_get(&known.by_path, choose_one("file", &known.paths, wanted));
     if (!name && count_matches(&known.own, wanted) == 0 && fs_exists(wanted) &&
         !fs_is_folder(wanted))
-        diag_warn("%s is there, but no selected unit read it", wanted);
+        diag_fatal("%s is there, but no selected unit read it", wanted);
     char *const result = mem_strdup(name ? name : choose_one("file", &known.own, wanted));
     map_free(&known.by_path);
     strvec_free(&known.own);

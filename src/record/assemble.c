@@ -117,6 +117,25 @@ static void add_failures(const struct ledger *ledger, struct config *config)
     strvec_sort_unique(&config->problems);
 }
 
+static void add_inputs(const struct ledger *ledger, struct config *config)
+{
+    struct map seen = {0};
+
+    for (size_t i = 0; i < ledger->file_count; i++)
+        map_add(&seen, ledger->files[i].path);
+    for (size_t i = 0; i < ledger->note_count; i++) {
+        const struct note *const note = &ledger->notes[i];
+        struct stat status;
+        if (note->kind != ENTRY_INPUT || !map_add(&seen, note->first) ||
+            stat(note->first, &status) != 0 || session_wrote(ledger->session, &status))
+            continue;
+        const struct file file = {
+            .path = note->first, .size = status.st_size, .mtime = fs_nanoseconds(status.st_mtim)};
+        *MEM_APPEND(config->inputs, config->input_count) = finish_file(ledger->session, file);
+    }
+    map_free(&seen);
+}
+
 /* Feature probes leave copies too. */
 static void clear_kept(const struct config *config)
 {
@@ -152,6 +171,7 @@ void assemble_config(struct ledger *ledger, struct config *config)
     free(places);
     if (config->unit_count > 0)
         qsort(config->units, config->unit_count, sizeof *config->units, compare_units);
+    add_inputs(ledger, config);
     add_failures(ledger, config);
     clear_kept(config);
 }

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cc/words.h"
 #include "record/reads.h"
+#include "record/stand_in.h"
 #include "record/unprefix.h"
 #include "wire/sniff.h"
 
@@ -60,12 +61,15 @@ static bool preprocess(const struct capture *capture, const struct argument *sou
         buf_format(messages, "%s ended with status %d\n", proc.program, status);
     if (close(proc.out) != 0)
         diag_fatal("cannot write to the output folder:");
-    if (status != 0)
+    const struct profile *const profile = capture->compiler->profile;
+    const bool fine =
+        profile ? stand_in_review(profile, status == 0, text_path, messages) : status == 0;
+    if (!fine)
         unlink(text_path);
     strvec_free(&depfile);
     strvec_free(&argv);
     strvec_free(&env);
-    return status == 0;
+    return fine;
 }
 
 static void put_and_free(struct entry *entry, struct strvec *list)

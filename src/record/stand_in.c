@@ -5,7 +5,9 @@
 #include "cc/compiler.h"
 #include "wire/tool.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const struct profile *stand_in_choose(const struct session *session, const char **program)
 {
@@ -21,4 +23,53 @@ const struct profile *stand_in_choose(const struct session *session, const char 
     if (found)
         *program = found;
     return NULL;
+}
+
+static bool leaves_string_open(const char *line)
+{
+    char quote = '\0';
+
+    for (; *line; line++) {
+        if (quote && *line == '\\' && line[1])
+            line++;
+        else if (*line == quote)
+            quote = '\0';
+        else if (!quote && strchr("\"'", *line))
+            quote = *line;
+    }
+    return quote == '"';
+}
+
+/* cpp warns of a stray quote in dead text too, where it does no harm. */
+static bool has_open_string(const char *text_path)
+{
+    FILE *const text = fopen(text_path, "re");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = false;
+
+    while (text && !found && getline(&line, &capacity, text) > 0)
+        found = leaves_string_open(line);
+    free(line);
+    if (text)
+        fclose(text);
+    return found;
+}
+
+bool stand_in_review(const struct profile *profile, bool passed, const char *text_path,
+                     struct buf *messages)
+{
+    const char *const said = messages->length > 0 ? messages->data : "";
+
+    if (strstr(said, "terminating \"") && has_open_string(text_path)) {
+        buf_add_text(messages, "Today's cpp misreads a string that spans lines. End each of its "
+                               "lines with \\n\\, which old compilers take too.\n");
+        return false;
+    }
+    if (!passed && (strstr(said, "no include path") || strstr(said, "No such file")))
+        buf_format(messages,
+                   "GNU cpp stood in, and reads no host header. For the compiler's own, add "
+                   "`include FOLDER` to a copy of %s.\n",
+                   profile->path);
+    return passed;
 }

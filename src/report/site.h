@@ -3,7 +3,7 @@
 #define REPORT_SITE_H
 
 #include "base/json.h"
-#include "query/destination.h"
+#include "store/destination.h"
 
 struct site {
     struct destination destination;

@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "run/setup.h"
-#include "store/manifest.h"
+#include "store/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,12 +35,6 @@ static bool copy_link(const struct copy *copy, const char *from, const char *to)
     return made;
 }
 
-static bool is_results(const struct copy *copy, const char *folder, const char *path)
-{
-    return text_is(folder, copy->out) &&
-           (text_is(path_base(path), ".gmpp") || manifest_exists(path));
-}
-
 static void copy_entry(const struct copy *copy, const char *from)
 {
     char *const to = mem_format("%s%s", copy->prefix, from);
@@ -59,7 +53,7 @@ static void copy_entry(const struct copy *copy, const char *from)
         diag_fatal("cannot make a private copy of %s:", from);
     for (size_t i = 0; i < names.count; i++) {
         char *const child = path_join(from, names.items[i]);
-        if (!is_results(copy, from, child))
+        if (!text_is(from, copy->out) || !folder_holds_results(child))
             copy_entry(copy, child);
         free(child);
     }

@@ -135,13 +135,30 @@ static const char *mount_all(const struct session *session, const char *scratch,
     return NULL;
 }
 
-char *overlay_enter(const struct session *session, const char *scratch, const char *stage,
+/* A Makefile may take every source that it finds, and earlier results can hold exported ones. */
+static void hide_results(const char *out)
+{
+    struct strvec names = {0};
+
+    fs_list(out, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *const path = path_join(out, names.items[i]);
+        if (folder_holds_results(path) && mount("gmpp", path, "tmpfs", 0, NULL) != 0)
+            diag_fatal("cannot hide %s from the build:", path);
+    }
+}
+
+char *overlay_enter(const struct session *session, const char *scratch, const struct folder *folder,
                     const char **why)
 {
     char *const bound = path_join(scratch, "stage");
 
-    *why = mount_all(session, scratch, stage, bound);
-    return *why ? NULL : bound;
+    if ((*why = mount_all(session, scratch, folder_stage(folder), bound)))
+        return NULL;
+    for (size_t i = 0; i < SESSION_MOST_VIEWS && *session->views[i]; i++)
+        if (path_below(session->views[i], folder->out))
+            hide_results(folder->out);
+    return bound;
 }
 
 void overlay_leave(const struct session *session)

@@ -18,6 +18,7 @@ void results_gather(struct results *results, struct ledger *ledger)
     const struct session *const session = ledger->session;
     const struct note *const outside = ledger_find(ledger, ENTRY_OUTSIDE);
     const struct note *const probe = ledger_find(ledger, ENTRY_PROBE);
+    const struct note *const piped = ledger_find(ledger, ENTRY_PIPED);
 
     assemble_config(ledger, &results->config);
     if (session->broken)
@@ -33,6 +34,10 @@ void results_gather(struct results *results, struct ledger *ledger)
             &results->remarks,
             mem_format("The build writes outside the tree, so such files as %s were really built.",
                        outside->first));
+    if (piped)
+        strvec_adopt(&results->remarks,
+                     mem_format("What is compiled from stdin or from a .i, as for %s, is no unit.",
+                                assemble_name(session, &results->config, piped->first)));
     if (probe)
         strvec_adopt(
             &results->remarks,
@@ -65,7 +70,12 @@ static int largest_first(const void *left, const void *right)
 {
     const struct tally *const a = ((const struct map_entry *)left)->value;
     const struct tally *const b = ((const struct map_entry *)right)->value;
-    return a->units != b->units ? (a->units < b->units ? 1 : -1) : strcmp(a->name, b->name);
+    const size_t a_length = strlen(a->name), b_length = strlen(b->name);
+
+    if (a->units != b->units)
+        return a->units < b->units ? 1 : -1;
+    /* A program's name is usually shorter than those of the images made from it. */
+    return a_length != b_length ? (a_length < b_length ? -1 : 1) : strcmp(a->name, b->name);
 }
 
 /* Returns a word as it is typed to a shell. */
@@ -98,16 +108,24 @@ static void print_next(const struct folder *folder, const char *name, const stru
             where, program, where);
 }
 
+static void print_remarks(const struct results *results)
+{
+    for (size_t i = 0; i < results->remarks.count; i++)
+        fprintf(stderr, "%s\n", results->remarks.items[i]);
+}
+
 static void print_summary(const struct results *results, const struct folder *folder,
                           const char *name)
 {
     const struct config *const config = &results->config;
     struct map targets = {0}, profiles = {0};
+    size_t orphans = 0;
 
     for (size_t i = 0; i < config->unit_count; i++) {
         const struct unit *const unit = &config->units[i];
         for (size_t t = 0; t < unit->targets.count; t++)
             count(&targets, unit->targets.items[t], unit);
+        orphans += unit->targets.count == 0;
         if (unit->profile)
             count(&profiles, unit->profile, unit);
     }
@@ -124,13 +142,14 @@ static void print_summary(const struct results *results, const struct folder *fo
     if (targets.count > MOST_TARGETS_SHOWN)
         fprintf(stderr, "        and %zu more; see gmpp list\n",
                 targets.count - MOST_TARGETS_SHOWN);
+    if (targets.count > 0 && orphans > 0)
+        fprintf(stderr, "%6zu  in no target\n", orphans);
     for (size_t i = 0; i < profiles.count; i++) {
         const struct tally *const tally = profiles.entries[i].value;
         fprintf(stderr, "GNU cpp stood in for the compiler of %zu unit%s, with the profile %s.\n",
                 tally->units, text_plural(tally->units), tally->name);
     }
-    for (size_t i = 0; i < results->remarks.count; i++)
-        fprintf(stderr, "%s\n", results->remarks.items[i]);
+    print_remarks(results);
     const struct tally *const first = targets.count > 0 ? targets.entries[0].value : NULL;
     if (config->problems.count == 0)
         print_next(folder, name, first ? first->example : config->units,
@@ -156,6 +175,7 @@ static int publish_nothing(const struct results *results, const struct folder *f
     if (problems->count == 1 && !strchr(problems->items[0], '\n')) {
         diag_warn("%s%s", problems->items[0], where);
     } else {
+        print_remarks(results);
         print_problems(problems);
         diag_warn("no unit was written%s%s%s", where, results->hint ? ". " : "",
                   results->hint ? results->hint : "");

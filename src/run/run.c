@@ -49,7 +49,7 @@ static const char *enter_view(const struct run *run, const char *scratch)
     if (isolation == ISOLATION_COPY)
         copy_view(run->session, scratch, run->folder.out);
     else if (isolation != ISOLATION_NONE)
-        stage = overlay_enter(run->session, scratch, stage, &why);
+        stage = overlay_enter(run->session, scratch, &run->folder, &why);
     if (why && isolation == ISOLATION_OVERLAY)
         diag_fatal("no overlay here (%s); leave --isolation out to use a private copy", why);
     if (why && run->request->verbose)

@@ -8,5 +8,7 @@
 /* Answers -E and -M through GNU cpp, and questions from the profile. Takes a probe to pass if it
  * preprocesses. Returns the exit status. */
 int answer_call(const struct step *step, const struct invocation *call);
+/* Likewise for its cpp, whose operands are an input and an output. */
+int answer_as_cpp(const struct step *step, const struct strvec *words);
 
 #endif

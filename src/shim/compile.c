@@ -197,6 +197,19 @@ static bool has_one_output(const struct invocation *call)
     return call->stage == STAGE_LINK || (call->unit_count == 0 && translated == 1);
 }
 
+/* What reaches the compiler by a pipe, or already preprocessed, is no unit, and may be missed. */
+static void note_piped(const struct step *step, const struct invocation *call)
+{
+    for (size_t i = 0; i < call->argument_count && call->stage < STAGE_TEXT; i++) {
+        const struct argument *const input = &call->arguments[i];
+        if (input->language &&
+            (text_ends(input->language->name, "cpp-output") ||
+             (invocation_is_unit(input) && text_among(input->value, "- /dev/stdin"))) &&
+            text_is(path_locate(invocation_output(call, input)), step->line.target))
+            step_note(step, ENTRY_PIPED, step->line.target);
+    }
+}
+
 int compile_step(const struct step *step)
 {
     struct compile compile = {.step = step};
@@ -204,6 +217,7 @@ int compile_step(const struct step *step)
     struct strvec sources = {0};
 
     invocation_parse(&compile.call, step->argv);
+    note_piped(step, call);
     if (invocation_declined(call) || weigh_is_probe(step, call)) {
         if (step->profile)
             return answer_call(step, call);

@@ -5,6 +5,7 @@
 #include "base/proc.h"
 #include "cc/words.h"
 #include "record/stand_in.h"
+#include "shim/answer.h"
 #include "shim/binutils.h"
 #include "shim/compile.h"
 #include "shim/force.h"
@@ -58,6 +59,10 @@ static int run_tool(struct step *step)
         return readers_measure(step, &words);
     case TOOL_INSPECTOR:
         return readers_inspect(step, &words);
+    case TOOL_PREPROCESSOR:
+        if (!step->profile)
+            step_become(step, step->program, step->argv, LINE_PASSIVE);
+        return answer_as_cpp(step, &words);
     case TOOL_EDITOR:
         return binutils_edit(step, &words);
     case TOOL_ASSEMBLER:

@@ -42,6 +42,8 @@ struct config {
     size_t unit_count;
     struct file *files;
     size_t file_count;
+    struct file *inputs; /* what make went by and no unit read, such as makefiles and templates */
+    size_t input_count;
 };
 
 /* Returns the absolute path of a unit's .i, to free. */

@@ -6,6 +6,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "store/destination.h"
 #include "store/manifest.h"
 
 #include <errno.h>
@@ -23,10 +24,7 @@ enum { MOST_NAME_BYTES = 200 };
 
 /* What gmpp writes in a configuration's folder. Anything else there is the user's. */
 static const char *const own_files[] = {
-    "manifest.json", "compile_commands.json",
-    "make.log",      "units/*.i",
-    "targets/*.i",   "kept/*",
-    "expanded/*",    "active/*",
+    "manifest.json", "compile_commands.json", "make.log", "units/*.i", "targets/*.i", "kept/*",
 };
 
 static char *private_path(const struct folder *folder, const char *suffix)
@@ -107,6 +105,11 @@ void folder_open(struct folder *folder, const char *out, const char *config)
     }
 }
 
+bool folder_holds_results(const char *path)
+{
+    return text_is(path_base(path), ".gmpp") || manifest_exists(path);
+}
+
 char *folder_stage(const struct folder *folder)
 {
     return private_path(folder, "stage");
@@ -121,6 +124,8 @@ static void retire(const char *old, const char *heir, const char *name)
     bool own = false;
 
     if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        if (text_among(name, "expanded active"))
+            destination_clear(path);
         fs_list(path, &entries);
         for (size_t i = 0; i < entries.count; i++) {
             char *const child = mem_format("%s%s%s", name, *name ? "/" : "", entries.items[i]);

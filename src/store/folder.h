@@ -15,6 +15,8 @@ struct folder {
     const char *config;
 };
 
+/* Tells whether an entry of an output folder is a run's, which no build is to see. */
+bool folder_holds_results(const char *path);
 /* Makes the output folder and waits to be the only writer of that configuration, until exit.
  * Fatal if it cannot be written, or the configuration's place holds something else. */
 void folder_open(struct folder *folder, const char *out, const char *config);

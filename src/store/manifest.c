@@ -63,6 +63,13 @@ static json_t *unit_to_json(const struct unit *unit)
     return value;
 }
 
+static void write_files(FILE *out, const char *key, const struct file *files, size_t count)
+{
+    fprintf(out, "\n],\n\"%s\": [", key);
+    for (size_t i = 0; i < count; i++)
+        json_print_item(out, i, file_to_json(&files[i]));
+}
+
 /* An item at a time, so that a large build is never in memory twice. */
 void manifest_write(const struct config *config)
 {
@@ -80,9 +87,8 @@ void manifest_write(const struct config *config)
     fputs(",\n\"units\": [", out);
     for (size_t i = 0; i < config->unit_count; i++)
         json_print_item(out, i, unit_to_json(&config->units[i]));
-    fputs("\n],\n\"files\": [", out);
-    for (size_t i = 0; i < config->file_count; i++)
-        json_print_item(out, i, file_to_json(&config->files[i]));
+    write_files(out, "files", config->files, config->file_count);
+    write_files(out, "inputs", config->inputs, config->input_count);
     fputs("\n]}\n", out);
     if (ferror(out) | fclose(out))
         diag_fatal("cannot write manifest.json:");
@@ -91,7 +97,7 @@ void manifest_write(const struct config *config)
 
 struct place {
     const char *path;
-    const char *list; /* "units" or "files", or NULL at the top */
+    const char *list; /* such as "units", or NULL at the top */
     size_t index;
 };
 
@@ -146,6 +152,17 @@ static struct file read_file(const struct place *place, const json_t *object)
     if (file.path[0] != '/')
         damaged(place, "path");
     return file;
+}
+
+static struct file *read_files(struct place place, const json_t *root, const char *key,
+                               size_t *count)
+{
+    const json_t *const array = read_array(&place, root, key);
+    struct file *const files = mem_alloc(*count = json_array_size(array), sizeof *files);
+
+    for (place.list = key, place.index = 0; place.index < *count; place.index++)
+        files[place.index] = read_file(&place, json_array_get(array, place.index));
+    return files;
 }
 
 static void read_unit(const struct place *place, const json_t *object, struct unit *unit)
@@ -204,13 +221,10 @@ struct config *manifest_read(const char *folder)
     config->folder = mem_strdup(folder);
     config->tree = read_text(&place, root, "tree");
     config->problems = read_list(&place, root, "problems");
+    config->files = read_files(place, root, "files", &config->file_count);
+    config->inputs = read_files(place, root, "inputs", &config->input_count);
 
-    const json_t *const files = read_array(&place, root, "files");
     const json_t *const units = read_array(&place, root, "units");
-    config->file_count = json_array_size(files);
-    config->files = mem_alloc(config->file_count, sizeof *config->files);
-    for (place.list = "files", place.index = 0; place.index < config->file_count; place.index++)
-        config->files[place.index] = read_file(&place, json_array_get(files, place.index));
     config->unit_count = json_array_size(units);
     config->units = mem_alloc(config->unit_count, sizeof *config->units);
     for (place.list = "units", place.index = 0; place.index < config->unit_count; place.index++) {

@@ -9,6 +9,7 @@
 #include "store/manifest.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void find_configs(const char *out, struct strvec *names)
 {
@@ -58,6 +59,40 @@ static void narrow(struct selection *selection, const struct strvec *targets)
     selection->config_count = kept;
 }
 
+static void warn_of_problems(const struct config *config)
+{
+    if (config->problems.count == 0)
+        return;
+    const char *const first = config->problems.items[0];
+    int length = (int)strcspn(first, "\n");
+    length -= length > 0 && first[length - 1] == ':';
+    diag_warn("configuration '%s' is incomplete: %.*s%s", config->name, length, first,
+              config->problems.count > 1 ? "; its manifest.json has more" : "");
+}
+
+/* Results that were copied or moved along with their tree still name the first one's files. */
+static void warn_of_other_tree(const struct config *config, const char *out)
+{
+    const char *const beside = path_parent(out);
+    const char *const source = config->unit_count > 0 ? config->units[0].source : "/";
+
+    if (source[0] != '/' && !text_is(beside, config->tree) && fs_exists(path_join(beside, source)))
+        diag_warn("configuration '%s' is of the tree at %s, not of the one at %s", config->name,
+                  config->tree, beside);
+}
+
+static bool has_changed_input(const struct config *config)
+{
+    for (size_t i = 0; i < config->input_count; i++) {
+        if (config_file_is_stale(config, &config->inputs[i])) {
+            diag_warn("configuration '%s' may be stale: %s has changed since; run gmpp again",
+                      config->name, config_short_path(config, config->inputs[i].path));
+            return true;
+        }
+    }
+    return false;
+}
+
 void selection_open(struct selection *selection, const char *out, const struct strvec *configs,
                     const struct strvec *targets)
 {
@@ -76,8 +111,9 @@ void selection_open(struct selection *selection, const char *out, const struct s
             continue;
         struct config *const config = manifest_read(path_join(selection->out, name));
         *MEM_APPEND(selection->configs, selection->config_count) = config;
-        if (config->problems.count > 0)
-            diag_warn("configuration '%s' is incomplete; its manifest.json says why", name);
+        warn_of_problems(config);
+        warn_of_other_tree(config, selection->out);
+        selection->is_outdated |= has_changed_input(config);
         if (strvec_has(&names, mem_format("%s" FOLDER_INCOMPLETE, name)))
             diag_warn("the last run of '%s' was incomplete; these results are from the one before",
                       name);

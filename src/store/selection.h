@@ -11,6 +11,7 @@ struct selection {
     const struct unit **units; /* by configuration, in each one's order */
     size_t unit_count;
     struct strvec targets; /* the full names of the targets asked for; empty if none was */
+    bool is_outdated;      /* a makefile or another input of the build has changed since */
 };
 
 /* Loads an output folder, narrowed to the named configurations and targets (an empty list: all).

@@ -23,9 +23,11 @@ enum entry_kind {
     ENTRY_SOURCE = 'S',  /* a source that make looked at */
     ENTRY_BLOB = 'I',    /* a binary file of no known kind that make looked at */
     ENTRY_STAMP = 'T',   /* a stamp file that make looked at */
+    ENTRY_INPUT = 'A',   /* any other file that make looked at, such as a makefile or a template */
     ENTRY_SUSPECT = '?', /* an unknown program, the source that it got, its likely output */
     ENTRY_ESCAPE = '!',  /* a way by which the build reached the original of a private copy */
     ENTRY_OUTSIDE = 'E', /* a rule's output that is outside the views */
+    ENTRY_PIPED = 'C',   /* a rule's output that was compiled from stdin, or from a .i */
     ENTRY_PROBE = 'P',   /* the compiler of a feature probe that a profile had to answer */
 };
 

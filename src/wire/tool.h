@@ -17,7 +17,8 @@ enum tool_kind {
     TOOL_ARCHIVER,
     TOOL_STRIP, /* rewrites each of its operands */
     TOOL_OBJCOPY,
-    TOOL_INSPECTOR
+    TOOL_INSPECTOR,
+    TOOL_PREPROCESSOR
 };
 
 struct tool {

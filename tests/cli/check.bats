@@ -52,3 +52,20 @@ END
     run -2 gmpp check --defined 'A*'
     run -2 gmpp check --exactly-one ,
 }
+
+@test "a makefile or a template that changed since the run is named, and fails the gate" {
+    printf 'a.o: a.c gen.h\ngen.h: gen.in ; cp $< $@\n-include a.d\n' >Makefile
+    echo '#include "gen.h"' >a.c
+    echo '#define X 1' >gen.in
+    echo 'a.o: a.c' >a.d
+    for file in Makefile gen.in; do
+        built default
+        touch "$file" && echo 'a.o: gen.h' >>a.d
+        gmpp check --defined X=1
+        echo >>"$file"
+        run -1 gmpp check --defined X=1
+        [[ $output == *"may be stale: $file has changed"*UNKNOWN* ]]
+        run -0 gmpp show a.c
+        [[ $output == *'may be stale'* ]]
+    done
+}

@@ -90,3 +90,56 @@ END
     run -2 make -C tree gm-check LANAI_CC=mcp-cc LANAI_PROFILE=lanai7
     says GM_DEBUG
 }
+
+@test "a run replaces the exported view, but not what the user changed or added there" {
+    user_makefile
+    gmpp fragment >>tree/Makefile
+    make -C tree preprocess VIEW=active
+    echo '/* mine */' | tee out/default/active/prog/NOTES >>out/default/active/prog/main.c
+    make -C tree preprocess
+    [ "$(cd out/default/active && grep -rl mine . | sort | xargs)" = './prog/NOTES ./prog/main.c' ]
+    [ "$(find out/default/active -type f | wc -l)" = 2 ]
+}
+
+@test "a Makefile that finds its sources does not find the exported ones" {
+    user_makefile
+    echo 'prog: $(shell find . -name "*.c") ; cc -o $@ $^' >tree/Makefile
+    gmpp fragment >>tree/Makefile
+    for _ in first second; do
+        make -C tree preprocess VIEW=active GMPP_FLAGS="--isolation ${GMPP_TEST_ISOLATION:-auto}"
+        units main.c sub/a.c
+    done
+}
+
+@test "a unit that fails does not keep back another's .i or view" {
+    user_makefile
+    gmpp fragment >>tree/Makefile
+    echo '#error no' >>tree/main.c
+    run -2 make -C tree sub/a.i VIEW=expanded
+    grep 'a_v = 0' tree/sub/a.i out/default/expanded/prog/sub/a.c
+    sources main.c && make -C tree preprocess
+    echo '#error no' >>tree/main.c
+    run -2 make -C tree sub/a.i CPPFLAGS=-DV=2
+    grep 'a_v = 2' tree/sub/a.i
+    run -2 make -C tree sub/a.i GOALS=nothing
+    grep 'a_v = 2' tree/sub/a.i
+}
+
+@test "the line is safe after a last line with no end, and ~ is the home in any shell" {
+    sources main.c
+    printf 'main.o:\nclean:\n\trm main.o' >tree/Makefile
+    gmpp fragment >>tree/Makefile
+    [ "$(make -s -n -C tree clean)" = 'rm main.o' ]
+    HOME=$PWD make -C tree preprocess 'OUT=~/out'
+    units main.c
+    HOME=$PWD make -C "$TOP" -o all BUILD="$GMPP_BUILD" preprocess 'TREE=~/tree' 'OUT=~/other'
+    [ -e other/default/units/main.i ]
+}
+
+@test "gm.mk can be included from a folder whose name has a space" {
+    cp -r "$TOP/examples/mcp/." tree
+    mkdir 'a b' && cp -r "$GMPP_BUILD"/{bin,lib,share} 'a b'
+    'a b/bin/gmpp' fragment gm >>tree/Makefile
+    run -0 make -C tree gm-macros
+    says GM_PAGE_LEN
+}

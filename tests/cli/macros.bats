@@ -56,3 +56,14 @@ LAST  command line
     1  in m
 END
 }
+
+@test "a header's macro does not differ only because another target's sources do without it" {
+    echo '#define ONLY 1' >only.h
+    printf '#include "only.h"\nint main(void) { return 0; }\n' >a.c
+    printf '#ifdef WITH\n#include "only.h"\n#endif\nint main(void) { return 0; }\n' >b.c
+    printf 'all: a b\nwith: b.c ; gcc -DWITH $< -o $@\n' >Makefile
+    built default
+    [ -z "$(gmpp macros)" ]
+    built default all with
+    [ "$(gmpp macros | cut -d ' ' -f 1 | xargs)" = 'MACRO ONLY WITH' ]
+}

@@ -139,3 +139,28 @@ END
     preprocess 2 --compiler x=wide.profile
     says UTF-16
 }
+
+@test "an absent toolchain's cpp answers with the profile, and makes no unit" {
+    sources a.c
+    put link.S 'lanai linux V'
+    makefile <<'END'
+a.o: a.c
+    lanai-cpp -P -DV=1 link.S one && lanai-cpp -P -DV=1 -o two link.S && lanai-cpp -P -DV=1 <link.S >three
+    test "$$(cat one two three | xargs)" = '1 linux 1 1 linux 1 1 linux 1'
+    lanai-gcc-2.95.2 -c a.c
+END
+    preprocess 0
+    units a.c
+}
+
+@test "a string that spans lines is refused, unless it is dead, and a missing header gets advice" {
+    echo 'a.o: ; lanai-gcc -c a.c' | makefile
+    put a.c 'char *s = "one' 'lanai";'
+    preprocess 1
+    says 'a string that spans lines'
+    put a.c '#if 0' 'a 12" disk' '#endif' "char quote = '\"';"
+    preprocess 0
+    put a.c '#include <stdarg.h>'
+    preprocess 1
+    says 'include FOLDER'
+}

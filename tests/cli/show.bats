@@ -201,3 +201,12 @@ END
     is gmpp show o.h <<<'int once = 3;'
     gmpp show a.cc --function f | grep -F '{ return 1; }'
 }
+
+@test "results that were copied along with their tree say whose they are" {
+    mkdir first && cd first
+    echo 'int a;' >a.c
+    record a.c
+    cp -a ../first ../second && cd ../second
+    run -0 gmpp show a.c
+    [[ $output == *'is of the tree at '*/first,* ]]
+}

@@ -1,4 +1,4 @@
-#include "query/destination.h"
+#include "store/destination.h"
 
 #include "base/fs.h"
 #include "base/hash.h"
@@ -33,19 +33,16 @@ static struct written *entry_of(struct destination *destination, const char *nam
     return entry->value;
 }
 
-void destination_open(struct destination *destination, const char *folder)
+/* Returns false if something else has the list's name. */
+static bool read_list(struct destination *destination)
 {
-    char *const path = path_join(folder, list_name);
+    char *const path = path_join(destination->folder, list_name);
     struct strvec lines = {0};
     struct buf text = {0};
 
-    *destination = (struct destination){.folder = folder};
-    if (!*folder || (fs_exists(folder) && !fs_is_folder(folder)))
-        diag_fatal("'%s' is not a folder", folder);
-    if (buf_read_file(&text, path) && text.length > 0 &&
-        strncmp(text_skip_bom(text.data), heading, strlen(heading) - 1) != 0)
-        diag_fatal("%s is not gmpp's list of files; move it, or export elsewhere", path);
-    strvec_split(&lines, text.data ? text.data : "", "\r\n");
+    const bool is_ours = !buf_read_file(&text, path) || text.length == 0 ||
+                         strncmp(text_skip_bom(text.data), heading, strlen(heading) - 1) == 0;
+    strvec_split(&lines, text.data && is_ours ? text.data : "", "\r\n");
     for (size_t i = 1; i < lines.count; i++) {
         char *end;
         const uint64_t hash = strtoull(lines.items[i], &end, 16);
@@ -58,6 +55,17 @@ void destination_open(struct destination *destination, const char *folder)
     strvec_free(&lines);
     buf_free(&text);
     free(path);
+    return is_ours;
+}
+
+void destination_open(struct destination *destination, const char *folder)
+{
+    *destination = (struct destination){.folder = folder};
+    if (!*folder || (fs_exists(folder) && !fs_is_folder(folder)))
+        diag_fatal("'%s' is not a folder", folder);
+    if (!read_list(destination))
+        diag_fatal("%s/%s is not gmpp's list of files; move it, or export elsewhere", folder,
+                   list_name);
 }
 
 /* Returns the hash of an ordinary file, 0 if there is nothing, and 1 for anything else. */
@@ -129,7 +137,7 @@ void destination_prune(struct destination *destination, const char *subfolder)
     for (size_t i = 0; i < destination->files.count; i++) {
         const char *const name = destination->files.entries[i].key;
         struct written *const written = destination->files.entries[i].value;
-        if (written->wanted || !written->hash || !path_below(subfolder, name))
+        if (written->wanted || !written->hash || (subfolder && !path_below(subfolder, name)))
             continue;
         char *const path = path_join(destination->folder, name);
         char *const inner = path + strlen(path) - strlen(name);
@@ -157,4 +165,14 @@ void destination_close(struct destination *destination)
     if (ferror(destination->list) | fclose(destination->list))
         diag_fatal("cannot write %s/%s:", destination->folder, list_name);
     map_free(&destination->files);
+}
+
+void destination_clear(const char *folder)
+{
+    struct destination destination = {.folder = folder};
+
+    if (!read_list(&destination))
+        return;
+    destination_prune(&destination, NULL);
+    unlink(path_join(folder, list_name));
 }
