@@ -15,6 +15,9 @@ version 2.95.2
 #define __WCHAR_TYPE__ int
 cpp -fsigned-char
 
+// These define nothing.
+when -m[0-9].[0-9]
+
 when -O*
 #define __OPTIMIZE__ 1
 when -O0

@@ -5,6 +5,7 @@ GMPP_PARTS := $(BUILD)/bin/gmpp $(BUILD)/lib/gmpp/gmpp-shim $(BUILD)/lib/gmpp/li
 all: $(GMPP_PARTS)
 
 $(BUILD)/libgmpp.a: $(call objects,src/report src/query src/view src/run src/record src/store src/cc src/wire)
+$(BUILD)/obj/src/cc/profile.o: src/cc/usual.profile
 $(BUILD)/obj/src/cli/help.o: $(wildcard src/cli/help/*.txt)
 
 $(BUILD)/bin/gmpp: $(call objects,src src/cli) $(BUILD)/libgmpp.a $(BUILD)/libbase.a

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "cc/mimic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +64,7 @@ const char *compiler_add_preprocess(const struct compiler *compiler, const struc
         if (text_among(language, "cl c-header")) /* cpp reads OpenCL as the C that it is */
             language = "c";
         strvec_add(argv, "cpp");
-        objection = profile_add_options(compiler->profile, &call->words, language, argv);
+        objection = mimic_add_options(compiler->profile, &call->words, language, argv);
         invocation_add_options(call, CLASS_BIT(OPTION_PREPROCESS) | CLASS_BIT(OPTION_PASS_ON),
                                argv);
     } else {

@@ -1,37 +1,24 @@
 #include "cc/profile.h"
 
 #include "base/buf.h"
+#include "base/embed.h"
 #include "base/fs.h"
 #include "base/home.h"
-#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { MOST_BYTES = 1 << 20, ALWAYS = 10000 };
+enum { MOST_BYTES = 1 << 20 };
+
+EMBED(profile_usual_text, "src/cc/usual.profile");
 
 static const char blanks[] = " \t\r\f";
-
-/* What cpp defines even under -undef, and the first GCC (major * 100 + minor) that has it. Each is
- * removed, unless the profile's compiler is that new. -dM lists only those marked ALWAYS. */
-static const struct {
-    const char *name;
-    long since;
-} cpp_macros[] = {
-    {"__STDC__", ALWAYS},        {"__STDC_HOSTED__", ALWAYS},  {"__STDC_VERSION__", ALWAYS},
-    {"__STDC_UTF_16__", ALWAYS}, {"__STDC_UTF_32__", ALWAYS},  {"__cplusplus", ALWAYS},
-    {"__COUNTER__", 403},        {"__has_include", 500},       {"__has_include_next", 500},
-    {"__has_attribute", 500},    {"__has_cpp_attribute", 500}, {"__has_builtin", 1000},
-    {"__has_c_attribute", 1100}, {"__FILE_NAME__", 1200},      {"__has_feature", 1400},
-    {"__has_extension", 1400},   {"__has_embed", 1500},
-};
 
 struct reader {
     struct profile *profile;
@@ -83,6 +70,7 @@ static void read_setting(struct reader *reader, const char *key, const char *val
         profile->version = mem_strdup(value);
     } else if (strcasecmp(key, "when") == 0) {
         reader->when = mem_strdup(value);
+        strvec_split(&profile->heeded, value, blanks);
     } else if (strcasecmp(key, "error") == 0) {
         add_line(reader, (struct profile_line){.kind = PROFILE_ERROR, .text = mem_strdup(value)});
     } else if (strcasecmp(key, "cpp") == 0) {
@@ -123,10 +111,29 @@ static void read_line(struct reader *reader, char *line)
                    reader->shown, reader->number);
 }
 
+static void read_text(struct profile *profile, const char *shown, char *text)
+{
+    struct reader reader = {.profile = profile, .shown = shown};
+    const char *const line_end = strchr(text, '\n') ? "\n" : "\r";
+
+    for (char *rest = text + (text_skip_bom(text) - text); rest;) {
+        reader.number++;
+        read_line(&reader, strsep(&rest, line_end));
+    }
+}
+
+const struct profile *profile_usual(void)
+{
+    static struct profile usual;
+
+    if (usual.line_count == 0)
+        read_text(&usual, "usual.profile", mem_strdup(profile_usual_text));
+    return &usual;
+}
+
 static struct profile *read_file(const char *path)
 {
     struct profile *const profile = mem_alloc(1, sizeof *profile);
-    struct reader reader = {.profile = profile, .shown = path};
     struct buf text = {0};
     struct stat status;
 
@@ -139,12 +146,7 @@ static struct profile *read_file(const char *path)
     profile->path = path_locate(path);
     profile->name = text_ends(path, ".profile") ? path_with_suffix(path_base(path), "")
                                                 : mem_strdup(path_base(path));
-    char *rest = text.data + (text_skip_bom(text.data) - text.data);
-    const char *const line_end = strchr(rest, '\n') ? "\n" : "\r";
-    while (rest) {
-        reader.number++;
-        read_line(&reader, strsep(&rest, line_end));
-    }
+    read_text(profile, path, text.data);
     if (profile->line_count == 0)
         diag_fatal("%s: defines nothing; a profile holds a compiler's -dM -E output", path);
     buf_free(&text);
@@ -179,81 +181,4 @@ struct profile *profile_load(const char *name)
     if (!fs_exists(name))
         diag_fatal("no profile '%s'; name a file, or one of: %s", name, strvec_join(&known, ", "));
     return read_file(name);
-}
-
-/* Tells whether a section's conditions hold a pattern that fits word. */
-static bool fits(const char *when, const char *word)
-{
-    struct strvec patterns = {0};
-    bool found = false;
-
-    if (!when || !word)
-        return when == word;
-    strvec_split(&patterns, when, blanks);
-    for (size_t i = 0; i < patterns.count; i++)
-        found |= fnmatch(patterns.items[i], word, 0) == 0;
-    strvec_free(&patterns);
-    return found;
-}
-
-struct state {
-    struct map macros; /* from a name to its -D option, or to NULL */
-    struct strvec flags;
-    const char *error;
-};
-
-/* Applies the sections that fit word; for NULL, the lines before any section. */
-static void apply(const struct profile *profile, const char *word, struct state *state)
-{
-    const char *section = NULL;
-    bool active = fits(section, word);
-
-    for (size_t i = 0; i < profile->line_count; i++) {
-        const struct profile_line *const line = &profile->lines[i];
-        if (line->when != section)
-            active = fits(section = line->when, word);
-        if (!active)
-            continue;
-        if (line->kind == PROFILE_CPP)
-            strvec_add(&state->flags, line->text);
-        else if (line->kind == PROFILE_ERROR)
-            state->error = line->text;
-        else
-            map_enter(&state->macros, line->name)->value = line->text;
-    }
-}
-
-static long number_of(const struct map *macros, const char *name)
-{
-    const char *const option = map_get(macros, name);
-    return option ? strtol(strchr(option, '=') + 1, NULL, 10) % 1000000 : 0;
-}
-
-const char *profile_add_options(const struct profile *profile, const struct strvec *command,
-                                const char *language, struct strvec *argv)
-{
-    struct state state = {0};
-    const struct map *const macros = &state.macros;
-
-    apply(profile, NULL, &state);
-    const long gcc = number_of(macros, "__GNUC__") * 100 + number_of(macros, "__GNUC_MINOR__");
-    const bool before_c99 = number_of(macros, "__STDC_VERSION__") < 199901;
-    for (size_t i = 1; i < command->count; i++)
-        if (command->items[i][0] == '-')
-            apply(profile, command->items[i], &state);
-    apply(profile, language, &state);
-
-    strvec_split(argv, "-undef -nostdinc -w", " ");
-    if (text_is(language, "c"))
-        strvec_add(argv, before_c99 ? "-std=gnu89" : "-std=gnu11");
-    strvec_add_all(argv, state.flags.items);
-    for (size_t i = 0; i < COUNT_OF(cpp_macros); i++)
-        if (gcc < cpp_macros[i].since || cpp_macros[i].since == ALWAYS)
-            strvec_adopt(argv, mem_format("-U%s", cpp_macros[i].name));
-    for (size_t i = 0; i < macros->count; i++)
-        if (macros->entries[i].value)
-            strvec_add(argv, macros->entries[i].value);
-    map_free(&state.macros);
-    strvec_free(&state.flags);
-    return state.error;
 }

@@ -13,9 +13,10 @@ struct profile_line {
 
 struct profile {
     char *name;
-    char *path;          /* absolute */
-    char *version;       /* what -dumpversion prints */
-    struct strvec names; /* the compilers that it is used for with no option */
+    char *path;           /* absolute */
+    char *version;        /* what -dumpversion prints */
+    struct strvec names;  /* the compilers that it is used for with no option */
+    struct strvec heeded; /* the patterns of all its sections */
     struct profile_line *lines;
     size_t line_count;
 };
@@ -25,9 +26,7 @@ struct profile {
 struct profile *profile_load(const char *name);
 /* Appends the names of the built-in profiles. */
 void profile_list(struct strvec *names);
-/* Appends the options that make GNU cpp see what that compiler would, given its command line and
- * the -x name of the language. Returns the compiler's objection to that line, or NULL. */
-const char *profile_add_options(const struct profile *profile, const struct strvec *command,
-                                const char *language, struct strvec *argv);
+/* Returns the sections of usual.profile. */
+const struct profile *profile_usual(void);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "cc/mimic.h"
 #include "cc/words.h"
 #include "record/reads.h"
 #include "record/stand_in.h"
@@ -24,31 +25,24 @@ char *capture_text_path(const struct session *session, int64_t id)
     return mem_format("%s/raw/%" PRId64, session->stage, id);
 }
 
-/* Runs the compiler with -E. On failure, messages says why. */
-static bool preprocess(const struct capture *capture, const struct argument *source, int64_t id,
-                       struct buf *messages)
+static void add_environment(bool writes_depfile, struct strvec *env)
 {
-    struct strvec depfile = {0}, argv = {0}, env = {0};
-    const char *const text_path = capture_text_path(capture->session, id);
+    strvec_add_all(env, environ);
+    if (!writes_depfile) {
+        env_set(env, "DEPENDENCIES_OUTPUT", NULL);
+        env_set(env, "SUNPRO_DEPENDENCIES", NULL);
+    }
+}
 
-    strvec_add_all(&env, environ);
-    if (capture->writes_depfile) {
-        invocation_add_depfile(capture->call, source, &depfile);
-    } else {
-        env_set(&env, "DEPENDENCIES_OUTPUT", NULL);
-        env_set(&env, "SUNPRO_DEPENDENCIES", NULL);
-    }
-    const char *const objection =
-        compiler_add_preprocess(capture->compiler, capture->call, source, &depfile, &argv);
-    if (objection) {
-        buf_format(messages, "%s\n", objection);
-        return false;
-    }
-    words_fit(&argv, mem_format("%s/%" PRId64 ".args", capture->session->scratch, id));
+/* Returns the status of a command whose output goes to text_path. */
+static int run_compiler(const struct capture *capture, struct strvec *argv,
+                        const struct strvec *env, const char *text_path, struct buf *messages)
+{
+    words_fit(argv, mem_format("%s/%s.args", capture->session->scratch, path_base(text_path)));
     const struct proc proc = {
-        .argv = argv.items,
+        .argv = argv->items,
         .program = capture->compiler->program,
-        .env = env.items,
+        .env = env->items,
         .out = open(text_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
     };
     if (proc.out < 0)
@@ -61,9 +55,30 @@ static bool preprocess(const struct capture *capture, const struct argument *sou
         buf_format(messages, "%s ended with status %d\n", proc.program, status);
     if (close(proc.out) != 0)
         diag_fatal("cannot write to the output folder:");
+    return status;
+}
+
+/* Runs the compiler with -E. On failure, messages says why. */
+static bool preprocess(const struct capture *capture, const struct argument *source, int64_t id,
+                       struct buf *messages)
+{
+    struct strvec depfile = {0}, argv = {0}, env = {0};
+    const char *const text_path = capture_text_path(capture->session, id);
+
+    add_environment(capture->writes_depfile, &env);
+    if (capture->writes_depfile)
+        invocation_add_depfile(capture->call, source, &depfile);
+    const char *const objection =
+        compiler_add_preprocess(capture->compiler, capture->call, source, &depfile, &argv);
+    if (objection) {
+        buf_format(messages, "%s\n", objection);
+        return false;
+    }
+    const int status = run_compiler(capture, &argv, &env, text_path, messages);
     const struct profile *const profile = capture->compiler->profile;
     const bool fine =
-        profile ? stand_in_review(profile, status == 0, text_path, messages) : status == 0;
+        profile ? stand_in_review(profile, source->language->name, status == 0, text_path, messages)
+                : status == 0;
     if (!fine)
         unlink(text_path);
     strvec_free(&depfile);
@@ -76,6 +91,39 @@ static void put_and_free(struct entry *entry, struct strvec *list)
 {
     entry_put_list(entry, list);
     strvec_free(list);
+}
+
+/* Under -P the text names no header, so the compiler runs again without. */
+static void collect_reads(const struct capture *capture, const struct argument *source, int64_t id,
+                          struct strvec *reads)
+{
+    struct session *const session = capture->session;
+    struct strvec plain = {0}, argv = {0}, env = {0};
+    struct buf ignored = {0};
+
+    if (!strvec_has(&capture->call->words, "-P")) {
+        reads_collect(session, source->value, capture_text_path(session, id), reads);
+        return;
+    }
+    const char *const marked = capture_text_path(session, session_new_id(session));
+    compiler_add_preprocess(capture->compiler, capture->call, source, NULL, &plain);
+    for (size_t i = 0; i < plain.count; i++)
+        if (!text_is(plain.items[i], "-P"))
+            strvec_add(&argv, plain.items[i]);
+    add_environment(false, &env);
+    run_compiler(capture, &argv, &env, marked, &ignored);
+    reads_collect(session, source->value, marked, reads);
+}
+
+static void note_overlooked(const struct capture *capture, const struct argument *source)
+{
+    const struct strvec *const words = &capture->call->words;
+
+    for (size_t i = 0; i < words->count; i++) {
+        const char *const word = i > 0 ? words->items[i] : source->language->name;
+        if (mimic_overlooks(capture->compiler->profile, word))
+            journal_note(capture->session, ENTRY_OVERLOOKED, capture->line, word, NULL, NULL);
+    }
 }
 
 static void send_unit(const struct capture *capture, const struct argument *source, int64_t id,
@@ -101,12 +149,14 @@ static void send_unit(const struct capture *capture, const struct argument *sour
     put_and_free(&entry, &list);
     config_heeded_environment(&list);
     put_and_free(&entry, &list);
-    reads_collect(session, source->value, text_path, &list);
+    collect_reads(capture, source, id, &list);
     put_and_free(&entry, &list);
     if (!unprefix_file(session, text_path))
         diag_fatal("cannot write to the output folder:");
     entry_send(&entry, session);
     session->units++;
+    if (profile)
+        note_overlooked(capture, source);
 }
 
 struct captured capture_take(struct entry *entry)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/proc.h"
+#include "base/text.h"
 #include "cc/compiler.h"
 #include "wire/tool.h"
 
@@ -40,7 +41,6 @@ static bool leaves_string_open(const char *line)
     return quote == '"';
 }
 
-/* cpp warns of a stray quote in dead text too, where it does no harm. */
 static bool has_open_string(const char *text_path)
 {
     FILE *const text = fopen(text_path, "re");
@@ -49,19 +49,19 @@ static bool has_open_string(const char *text_path)
     bool found = false;
 
     while (text && !found && getline(&line, &capacity, text) > 0)
-        found = leaves_string_open(line);
+        found = *line != '#' && leaves_string_open(line);
     free(line);
     if (text)
         fclose(text);
     return found;
 }
 
-bool stand_in_review(const struct profile *profile, bool passed, const char *text_path,
-                     struct buf *messages)
+bool stand_in_review(const struct profile *profile, const char *language, bool passed,
+                     const char *text_path, struct buf *messages)
 {
     const char *const said = messages->length > 0 ? messages->data : "";
 
-    if (strstr(said, "terminating \"") && has_open_string(text_path)) {
+    if (passed && text_is(language, "c") && has_open_string(text_path)) {
         buf_add_text(messages, "Today's cpp misreads a string that spans lines. End each of its "
                                "lines with \\n\\, which old compilers take too.\n");
         return false;

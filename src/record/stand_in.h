@@ -11,7 +11,7 @@
 const struct profile *stand_in_choose(const struct session *session, const char **program);
 /* Tells whether the text that GNU cpp wrote for a profile is right, given whether cpp passed it.
  * If not, it adds any advice to cpp's messages. */
-bool stand_in_review(const struct profile *profile, bool passed, const char *text_path,
-                     struct buf *messages);
+bool stand_in_review(const struct profile *profile, const char *language, bool passed,
+                     const char *text_path, struct buf *messages);
 
 #endif

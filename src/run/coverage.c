@@ -189,3 +189,29 @@ void coverage_check(const struct ledger *ledger, struct config *config)
                        assemble_name(session, config, leak.path),
                        assemble_name(session, config, leak.cause->first)));
 }
+
+static char *find_leftover(const struct ledger *ledger, const char *folder)
+{
+    struct strvec names = {0};
+    char *found = NULL;
+
+    fs_list(folder, &names);
+    for (size_t i = 0; i < names.count && !found; i++) {
+        char *const path = path_join(folder, names.items[i]);
+        struct stat status;
+        if (text_ends(path, ".o") && is_old(ledger, path) &&
+            !map_find(&ledger->graph.prebuilt, path))
+            found = mem_strdup(path);
+        else if (names.items[i][0] != '.' && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            found = find_leftover(ledger, path);
+        free(path);
+    }
+    strvec_free(&names);
+    return found;
+}
+
+char *coverage_find_leftover(const struct ledger *ledger)
+{
+    return ledger_find(ledger, ENTRY_OUTPUT) ? find_leftover(ledger, ledger->session->views[0])
+                                             : NULL;
+}

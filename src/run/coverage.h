@@ -11,5 +11,7 @@ bool coverage_saw_race(const struct ledger *ledger);
 /* Adds to config's problems each sign of a unit that was missed. The ledger must have been judged.
  */
 void coverage_check(const struct ledger *ledger, struct config *config);
+/* Returns an earlier build's object that this one neither made again nor linked, or NULL. */
+char *coverage_find_leftover(const struct ledger *ledger);
 
 #endif

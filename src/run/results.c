@@ -13,6 +13,21 @@
 
 enum { MOST_TARGETS_SHOWN = 12, MOST_PROBLEMS_SHOWN = 10 };
 
+static void remark_on_options(struct results *results, const struct ledger *ledger)
+{
+    struct strvec options = {0};
+
+    for (size_t i = 0; i < ledger->note_count; i++)
+        if (ledger->notes[i].kind == ENTRY_OVERLOOKED)
+            strvec_add(&options, ledger->notes[i].first);
+    strvec_sort_unique(&options);
+    if (options.count > 0)
+        strvec_adopt(&results->remarks,
+                     mem_format("The profile has no `when` for %s. The macros of these are right "
+                                "only if it was made with them.",
+                                strvec_join(&options, " ")));
+}
+
 void results_gather(struct results *results, struct ledger *ledger)
 {
     const struct session *const session = ledger->session;
@@ -34,6 +49,7 @@ void results_gather(struct results *results, struct ledger *ledger)
             &results->remarks,
             mem_format("The build writes outside the tree, so such files as %s were really built.",
                        outside->first));
+    remark_on_options(results, ledger);
     if (piped)
         strvec_adopt(&results->remarks,
                      mem_format("What is compiled from stdin or from a .i, as for %s, is no unit.",

@@ -5,6 +5,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "record/assemble.h"
 #include "record/flow.h"
 #include "record/verdict.h"
 #include "run/copy.h"
@@ -57,13 +58,23 @@ static const char *enter_view(const struct run *run, const char *scratch)
     return stage;
 }
 
-static int run_passes(const struct run *run, struct ledger *ledger)
+/* Tells whether trouble is worth an attempt with one job: the Makefile may not be written for -j.
+ */
+static bool may_repeat(const struct request *request, const struct ledger *ledger)
+{
+    return !request->chose_jobs && request->jobs.tokens >= 0 && !ledger->session->in_place &&
+           ledger->session->next_id > 1 && ledger->candidates.count <= MOST_UNITS_TO_REPEAT;
+}
+
+/* Only the first pass can show a race, since the others rewrite files on purpose. */
+static int run_passes(const struct run *run, struct ledger *ledger, bool *raced)
 {
     struct session *const session = ledger->session;
     const char *const folder = mem_format("%s%s", session->prefix, run->tree);
     const int status = make_run(run->request, session, run->make, folder);
 
     ledger_update(ledger);
+    *raced = may_repeat(run->request, ledger) && coverage_saw_race(ledger);
     /* These may fail, for want of a vendor's file that they hide. */
     for (enum pass pass = PASS_SOURCES_NEW; status == 0 && pass <= PASS_STAMPS_GONE; pass++) {
         if (!coverage_wants(ledger, pass))
@@ -93,17 +104,6 @@ static const char *doubt_substitution(const struct ledger *ledger, int status)
                       : NULL;
 }
 
-/* Tells whether the trouble may be only that the Makefile was not written for -j. */
-static bool doubt_jobs(const struct request *request, const struct ledger *ledger, int status)
-{
-    const struct note *const failed = ledger_find(ledger, ENTRY_FAILED);
-
-    if (request->chose_jobs || request->jobs.tokens < 0 || ledger->session->in_place ||
-        ledger->session->next_id <= 1 || ledger->candidates.count > MOST_UNITS_TO_REPEAT)
-        return false;
-    return status != 0 || failed || coverage_saw_race(ledger);
-}
-
 static int attempt(const char *scratch, void *context)
 {
     const struct run *const run = context;
@@ -113,7 +113,8 @@ static int attempt(const char *scratch, void *context)
     if (!stage)
         return AGAIN_IN_COPY;
     struct ledger ledger = {.session = setup_share(run->session, scratch, stage)};
-    const int status = run_passes(run, &ledger);
+    bool raced;
+    const int status = run_passes(run, &ledger, &raced);
     const struct note *const escape = ledger_find(&ledger, ENTRY_ESCAPE);
     if (escape) {
         diag_warn("the build reaches the tree by its absolute path (%s), so a private copy cannot "
@@ -125,7 +126,8 @@ static int attempt(const char *scratch, void *context)
         return AGAIN_WIDER;
     verdict_judge(&ledger);
     const char *const doubt = doubt_substitution(&ledger, status);
-    if (doubt_jobs(run->request, &ledger, status))
+    if (raced ||
+        (may_repeat(run->request, &ledger) && (status != 0 || ledger_find(&ledger, ENTRY_FAILED))))
         return AGAIN_SERIALLY;
     if (doubt) {
         diag_warn("%s; starting again with real compiles, as --compile does", doubt);
@@ -133,6 +135,12 @@ static int attempt(const char *scratch, void *context)
     }
     results_gather(&results, &ledger);
     coverage_check(&ledger, &results.config);
+    const char *const leftover = status == 0 ? coverage_find_leftover(&ledger) : NULL;
+    if (leftover)
+        strvec_adopt(&results.remarks,
+                     mem_format("make did not build %s again. If this goal builds it in a clean "
+                                "tree, units are missing; try gmpp run -j1 -- clean all",
+                                assemble_name(ledger.session, &results.config, leftover)));
     if (status != 0)
         strvec_adopt(&results.config.problems, log_failure(ledger.session, status));
     else if (results.config.problems.count == 0)

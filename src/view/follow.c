@@ -126,7 +126,7 @@ static void enter(struct follower *follower, const char *spelt, uint32_t number)
     entered.source = escaped ? NULL : entered.source;
     push_frame(follower, entered.file ? &entered : NULL, number);
     if (is_file && !entered.file) {
-        static struct map unrecorded; /* under -P, no header is */
+        static struct map unrecorded; /* by a name that a .i made with -P could not show */
         top(follower)->file =
             (struct origin){.kind = ORIGIN_SYSTEM_FILE, .name = map_enter(&unrecorded, name)->key};
     }

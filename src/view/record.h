@@ -11,7 +11,7 @@ struct record {
     struct dialect dialect;
     struct map names;     /* from each absolute name by which it reached a file, to the file */
     uint64_t fingerprint; /* of its .i */
-    bool marked;          /* its .i has line markers, from which its reads were found */
+    bool marked;          /* its .i has line markers, so names holds every spelling */
     bool probes;          /* one of its own files uses __has_include */
 };
 

@@ -28,7 +28,8 @@ enum entry_kind {
     ENTRY_ESCAPE = '!',  /* a way by which the build reached the original of a private copy */
     ENTRY_OUTSIDE = 'E', /* a rule's output that is outside the views */
     ENTRY_PIPED = 'C',   /* a rule's output that was compiled from stdin, or from a .i */
-    ENTRY_PROBE = 'P',   /* the compiler of a feature probe that a profile had to answer */
+    ENTRY_OVERLOOKED = 'Q', /* an option that may change macros, and that a profile left out */
+    ENTRY_PROBE = 'P',      /* the compiler of a feature probe that a profile had to answer */
 };
 
 /* Appends an entry whose fields are already packed, and returns its place in the file. If that

@@ -44,3 +44,12 @@ END
     pp-trace-14 --callbacks=SourceRangeSkipped a.c -- -w |
         awk -F : '/Range: / { for (n = $3; n <= $5; n++) print "line_" n }' | grep -Fx -f code | diff dead -
 }
+
+@test "a unit that is compiled with -P counts for its headers too" {
+    mkdir sub
+    printf '#ifdef X\nint x;\n#else\nint y;\n#endif\n' >h.h
+    echo '#include "../h.h"' >sub/a.c
+    record sub/a.c -DX -P
+    is gmpp dead <<<'h.h:4: #else of #ifdef X'
+    is gmpp show h.h <<<'int x;'
+}

@@ -164,3 +164,30 @@ END
     preprocess 1
     says 'include FOLDER'
 }
+
+@test "one -dM -E listing follows -std, -O and the language, and other options are named" {
+    local names='__STDC_VERSION__ __STRICT_ANSI__ __STDC_HOSTED__ __OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__'
+    put a.c "$names linux __cplusplus"
+    gcc -dM -E -x c /dev/null >host.profile
+    for flags in -ansi -std={c,gnu}{89,99,11,17,2x} -std=iso9899:199409 '-O2 -ffreestanding' -Os \
+        '-Os -O0' '-x assembler-with-cpp'; do
+        put Makefile "a.o: ; old-cc $flags -c a.c"
+        preprocess 0 --compiler old-cc=host.profile
+        # shellcheck disable=SC2086 # several words
+        [ "$(tokens a.c)" = "$(gcc $flags -E -P tree/a.c | xargs)" ]
+        [[ $output != *when* ]]
+    done
+    put Makefile 'a.o: ; old-cc -mthumb -fPIC -fno-common -c a.c'
+    preprocess 0 --compiler old-cc=host.profile
+    says 'no `when` for -fPIC -mthumb.'
+}
+
+@test "C++ under a profile that was made for C is still C++" {
+    need g++
+    put a.cc '__cplusplus __STDC_VERSION__'
+    put Makefile 'a.o: ; old-cc -std=c++11 -c a.cc'
+    gcc -dM -E -x c /dev/null >host.profile
+    preprocess 0 --compiler old-cc=host.profile
+    [ "$(tokens a.cc)" = "$(g++ -std=c++11 -E -P tree/a.cc)" ]
+    says 'no `when` for c++'
+}

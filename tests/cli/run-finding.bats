@@ -316,3 +316,26 @@ END
     preprocess 0
     grep generated "$(text a.c)"
 }
+
+@test "in a built tree, an object that make does not come to is named" {
+    sources main.c tool/main.c
+    makefile <<'END'
+prog: main.c gen.h ; cc -o $@ $<
+gen.h: ; $(MAKE) -C tool main.o main && tool/main && echo >$@
+clean: ; rm -f prog gen.h tool/main tool/main.o
+all: prog
+END
+    make -C tree
+    preprocess 0
+    says 'did not build tool/main.o again'
+    preprocess 0 -j1 -- clean all
+    units main.c tool/main.c
+    [[ $output != *'did not build'* ]]
+}
+
+@test "a build that is a script, with no Makefile" {
+    sources main.c a.c
+    script tree/build 'cc -c a.c || exit' 'cc -c main.c && cc -o prog main.o a.o'
+    preprocess 0 -- --eval 'all: ; ./build'
+    target prog main.c a.c
+}
