@@ -1,11 +1,13 @@
 /* Each report puts its data in a new folder, which overview.js names. That file is written last, so
- * a browser meets the old report or the new one, and never parts of both. */
+ * a browser meets the old report or the new one, and never parts of both. FOLDER_REPORT_STAMP names
+ * the folder too, but is written first, so that a run removes it even while a report is made. */
 #include "report/site.h"
 
 #include "base/embed.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "report/encode.h"
+#include "store/folder.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -39,21 +41,6 @@ static void each_page(struct site *site, destination_step *step)
     }
 }
 
-void site_open(struct site *site, const char *folder)
-{
-    struct timespec now;
-
-    if (!fs_make_folders(folder) ||
-        (site->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
-        diag_fatal("cannot make the folder %s:", folder);
-    flock(site->lock, LOCK_EX);
-    destination_open(&site->destination, folder);
-    each_page(site, destination_check);
-    destination_check(&site->destination, overview_name, &(struct buf){0});
-    clock_gettime(CLOCK_REALTIME, &now);
-    site->data = mem_format("data/%" PRIx64, (uint64_t)fs_nanoseconds(now));
-}
-
 static void write_script(struct site *site, const char *name, const char *key,
                          const struct buf *json)
 {
@@ -65,6 +52,25 @@ static void write_script(struct site *site, const char *name, const char *key,
     destination_check(&site->destination, name, &text);
     destination_write(&site->destination, name, &text);
     buf_free(&text);
+}
+
+void site_open(struct site *site, const char *folder)
+{
+    struct buf stamp = {0};
+    struct timespec now;
+
+    if (!fs_make_folders(folder) ||
+        (site->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
+        diag_fatal("cannot make the folder %s:", folder);
+    flock(site->lock, LOCK_EX);
+    destination_open(&site->destination, folder);
+    each_page(site, destination_check);
+    destination_check(&site->destination, overview_name, &(struct buf){0});
+    clock_gettime(CLOCK_REALTIME, &now);
+    site->data = mem_format("data/%" PRIx64, (uint64_t)fs_nanoseconds(now));
+    buf_format(&stamp, "\"%s\"", site->data);
+    write_script(site, FOLDER_REPORT_STAMP, "current", &stamp);
+    buf_free(&stamp);
 }
 
 void site_add(struct site *site, const char *key, const struct buf *json)

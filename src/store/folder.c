@@ -194,6 +194,7 @@ char *folder_publish(const struct folder *folder, bool complete)
     sigprocmask(SIG_BLOCK, &all, &before);
     if (!swap_in(folder_stage(folder), place, old))
         diag_fatal("cannot put the results in %s:", folder->shown);
+    unlink(path_join(folder->out, "report/" FOLDER_REPORT_STAMP));
     retire(old, place, "");
     if (place == usual)
         retire(aside, usual, "");

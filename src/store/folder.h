@@ -8,6 +8,8 @@
 #define FOLDER_INCOMPLETE ".incomplete"
 /* Added to it for the log of a run that found no unit. */
 #define FOLDER_FAILED_LOG ".failed.log"
+/* In OUT/report. A run removes it, and so tells the pages there that they are out of date. */
+#define FOLDER_REPORT_STAMP "current.js"
 
 struct folder {
     char *out;   /* the output folder, absolute */

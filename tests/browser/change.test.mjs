@@ -44,6 +44,19 @@ await inBrowser({
         assert.match((await browser.texts("#notes"))[0], /^The run of default was incomplete/);
     },
 
+    async "after another run the site says that it is out of date, until it is written again"() {
+        const project = new Project(FILES).reported();
+        const notices = () => browser.texts(".notice:not([hidden]) b");
+        project.gmpp("run", "--", "N=2");
+
+        await project.open({file: "a.c"});
+        assert.deepEqual(await notices(), ["This report is out of date."]);
+        assert.match(browser.errors.pop(), /ERR_FILE_NOT_FOUND/);
+        project.gmpp("report");
+        await project.open({file: "a.c"});
+        assert.deepEqual(await notices(), []);
+    },
+
     async "a page left open never mixes two reports"() {
         const project = new Project(FILES).reported();
         await project.open();

@@ -142,6 +142,7 @@ function press(event) {
 
 async function start() {
     await loadSite();
+    byId("outdated").hidden = await load("current", "current.js").catch(() => "") === site.data;
     const trees = new Set(site.configs.map(config => config.tree.split("/").pop() || "/"));
     fill(byId("tree"), briefList([...trees]));
     setUpOverview();
