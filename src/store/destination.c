@@ -64,8 +64,7 @@ void destination_open(struct destination *destination, const char *folder)
     if (!*folder || (fs_exists(folder) && !fs_is_folder(folder)))
         diag_fatal("'%s' is not a folder", folder);
     if (!read_list(destination))
-        diag_fatal("%s/%s is not gmpp's list of files; move it, or export elsewhere", folder,
-                   list_name);
+        diag_fatal("%s/%s is not gmpp's list of files; move it away", folder, list_name);
 }
 
 /* Returns the hash of an ordinary file, 0 if there is nothing, and 1 for anything else. */
@@ -88,7 +87,7 @@ void destination_check(struct destination *destination, const char *name, const 
     written->wanted = true;
     written->ready = now != 0 && now == hash_bytes(HASH_START, text->data, text->length);
     if (now != 0 && !written->ready && now != written->hash)
-        diag_fatal("%s %s, so nothing was written; move it, or export elsewhere", path,
+        diag_fatal("%s %s, so nothing was written; move it away", path,
                    written->hash ? "has been changed since gmpp wrote it"
                                  : "is blocked by something that gmpp did not write");
     free(path);

@@ -110,13 +110,13 @@ static void enter(struct follower *follower, const char *spelt, uint32_t number)
     const char *const rooted = text_after(spelt, follower->mirror->root);
     char *const name = path_join(record->unit->directory, rooted ? rooted : spelt);
     const struct mirrored *const found =
-        spelt[0] == '<' ? NULL : mirror_find(follower->mirror, name);
+        output_names_file(spelt) ? mirror_find(follower->mirror, name) : NULL;
     struct mirrored entered = {0};
 
     if (found)
         entered =
             (struct mirrored){map_get(&record->names, found->file->path), found->source, false};
-    const bool is_file = spelt[0] != '<' && !text_is(spelt, follower->probe);
+    const bool is_file = output_names_file(spelt) && !text_is(spelt, follower->probe);
     const bool escaped = entered.source && spelt[0] == '/' && !rooted;
     if (is_file && !entered.file && record->marked && !follower->objection)
         follower->objection =

@@ -95,3 +95,8 @@ bool output_next(struct output *output, struct output_line *line)
     }
     return true;
 }
+
+bool output_names_file(const char *name)
+{
+    return name[0] != '<' || name[strlen(name) - 1] != '>';
+}

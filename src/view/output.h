@@ -27,5 +27,7 @@ struct output {
 struct output output_start(const struct buf *text, struct dialect dialect);
 /* Reads the next line; false, having freed the name, after the last. */
 bool output_next(struct output *output, struct output_line *line);
+/* Tells whether a marker's name is a file's, and not such as <built-in>. */
+bool output_names_file(const char *name);
 
 #endif

@@ -145,7 +145,7 @@ static void read_names(struct record *record, const struct buf *text)
 
     for (struct output_line line; output_next(&output, &line);) {
         record->marked |= line.kind == OUTPUT_MARKER;
-        if (!line.enters || output.name.data[0] == '<')
+        if (!line.enters || !output_names_file(output.name.data))
             continue;
         char *const name = path_join(unit->directory, output.name.data);
         struct file *file = map_get(&record->names, name);

@@ -210,3 +210,10 @@ END
     run -0 gmpp show a.c
     [[ $output == *'is of the tree at '*/first,* ]]
 }
+
+@test "a header's name may start like <built-in>" {
+    echo 'int u;' >'<u>.h'
+    echo '#include "<u>.h"' >a.c
+    record a.c
+    is gmpp show '<u>.h' <<<'int u;'
+}
