@@ -1,7 +1,7 @@
 /* The caller works through the pieces itself, in its own slot. Before each piece it looks for a
- * free token, and for each one forks a helper. All draw from one shared counter, and a helper
- * gives its token back when nothing is left. Nobody ever waits for a token, so nested calls
- * cannot deadlock. */
+ * free token, and for each one forks a helper. All draw from one shared counter. Each gives a token
+ * back when nothing is left, except the last, whose slot becomes the caller's. Nobody ever waits
+ * for a token, so nested calls cannot deadlock. */
 #include "base/jobs.h"
 
 #include "base/fs.h"
@@ -93,9 +93,11 @@ void jobs_open(struct jobs *jobs, unsigned slots)
     jobs->flags = mem_format("-j%u --jobserver-auth=%d,%d", slots, reader, writer);
 }
 
-struct helper {
-    pid_t pid;
-    char token;
+/* What a crew's processes share. */
+struct tally {
+    atomic_size_t next;
+    atomic_long spare; /* slots beyond the caller's own */
+    atomic_char token;
 };
 
 struct crew {
@@ -103,44 +105,56 @@ struct crew {
     size_t count;
     bool (*work)(size_t, void *);
     void *context;
-    atomic_size_t *next; /* shared between the processes */
+    struct tally *tally;
 };
 
 static bool work_through(const struct crew *crew);
 
-/* Forks a helper if a token is free. */
-static bool hire(const struct crew *crew, struct helper *helper)
+static void release(const struct crew *crew)
 {
-    if (crew->tokens < 0 || read(crew->tokens, &helper->token, 1) != 1)
-        return false;
+    const char token = crew->tally->token;
+
+    if (atomic_fetch_sub(&crew->tally->spare, 1) > 0)
+        fs_write_all(crew->tokens, &token, 1);
+}
+
+/* Forks a helper if a token is free, and returns its id; otherwise -1. */
+static pid_t hire(const struct crew *crew)
+{
+    char token;
+
+    if (crew->tokens < 0 || read(crew->tokens, &token, 1) != 1)
+        return -1;
+    crew->tally->token = token;
+    crew->tally->spare++;
     fflush(NULL);
-    helper->pid = fork();
-    if (helper->pid == 0) {
+    const pid_t pid = fork();
+    if (pid == 0) {
         const bool fine = work_through(crew);
         fflush(NULL);
-        fs_write_all(crew->tokens, &helper->token, 1);
         _exit(fine ? STATUS_FINE : STATUS_FAILED);
     }
-    if (helper->pid < 0)
-        fs_write_all(crew->tokens, &helper->token, 1);
-    return helper->pid > 0;
+    if (pid < 0)
+        release(crew);
+    return pid;
 }
 
 static bool work_through(const struct crew *crew)
 {
-    struct helper *helpers = NULL, hired;
+    pid_t *helpers = NULL, hired;
     size_t helper_count = 0;
     bool fine = true;
 
-    for (size_t piece; (piece = atomic_fetch_add(crew->next, 1)) < crew->count;) {
-        if (atomic_load(crew->next) < crew->count && hire(crew, &hired))
+    for (size_t piece; (piece = atomic_fetch_add(&crew->tally->next, 1)) < crew->count;) {
+        if (crew->tally->next < crew->count && (hired = hire(crew)) > 0)
             *MEM_APPEND(helpers, helper_count) = hired;
         fine &= crew->work(piece, crew->context);
     }
+    release(crew);
     for (size_t i = 0; i < helper_count; i++) {
-        const int status = proc_wait(helpers[i].pid);
-        if (status > STATUS_FAILED) /* it died holding its token */
-            fs_write_all(crew->tokens, &helpers[i].token, 1);
+        const int status = proc_wait(helpers[i]);
+        if (status > STATUS_FAILED) /* it died in its slot */
+            release(crew);
         fine &= status == STATUS_FINE;
     }
     free(helpers);
@@ -151,8 +165,8 @@ bool jobs_each(const struct jobs *jobs, size_t count, bool (*work)(size_t, void 
 {
     if (count <= 1)
         return count == 0 || work(0, context);
-    atomic_size_t *const next = mem_share(sizeof *next);
-    const bool fine = work_through(&(struct crew){jobs->tokens, count, work, context, next});
-    munmap(next, sizeof *next);
+    struct tally *const tally = mem_share(sizeof *tally);
+    const bool fine = work_through(&(struct crew){jobs->tokens, count, work, context, tally});
+    munmap(tally, sizeof *tally);
     return fine;
 }

@@ -11,6 +11,7 @@
 #include "cc/words.h"
 #include "wire/sniff.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -128,6 +129,56 @@ static void free_node(struct node *node)
     free(node->inputs);
 }
 
+static char *failure_path(const char *result)
+{
+    return mem_format("%s.failed", result);
+}
+
+/* Runs a node whose inputs are made, unless another process has. how is for flock. */
+static bool make_locked(const struct step *step, struct node *node, const char *result, int how)
+{
+    fs_make_parents(result);
+    const int lock = open(path_parent(result), O_RDONLY | O_CLOEXEC);
+    const bool may_run = flock(lock, how) == 0 || errno != EWOULDBLOCK;
+    bool made = fs_exists(result);
+
+    if (may_run && !made && !fs_exists(failure_path(result))) {
+        made = (node->kind == NODE_SIDE ? keep_side : run_node)(step, node, result);
+        if (!made)
+            fs_write_file(failure_path(result), "", 0);
+    }
+    close(lock);
+    return made;
+}
+
+static void compile_ahead(const struct step *step, int64_t id);
+
+static bool compile_input(size_t index, void *context)
+{
+    const struct needs *const needs = context;
+
+    compile_ahead(needs->step, needs->node->inputs[index].id);
+    return true;
+}
+
+/* Does the compiles behind a node, passing over any that is under way. Two recipes that need one
+ * library then share its objects between them, where one would wait on the other for each. */
+static void compile_ahead(const struct step *step, int64_t id)
+{
+    if (id < NODE_FIRST)
+        return;
+    struct node node = node_load(step, id);
+    const char *const result = result_path(step, id, node.output);
+
+    if (node.kind == NODE_COMPILE && !fs_exists(result)) {
+        make_locked(step, &node, result, LOCK_EX | LOCK_NB);
+    } else if (!fs_exists(result)) {
+        compile_ahead(step, node.base);
+        jobs_each(&step->jobs, node.input_count, compile_input, &(struct needs){step, &node});
+    }
+    free_node(&node);
+}
+
 /* Returns the path of a node's result, or NULL. */
 static const char *make_real(const struct step *step, int64_t id)
 {
@@ -135,21 +186,12 @@ static const char *make_real(const struct step *step, int64_t id)
         return NULL;
     struct node node = node_load(step, id);
     const char *const result = result_path(step, id, node.output);
-    const char *const failed = mem_format("%s.failed", result);
     bool made = fs_exists(result);
 
-    if (!made && !fs_exists(failed) && (!node.base || make_real(step, node.base)) &&
+    if (!made && !fs_exists(failure_path(result)) && (!node.base || make_real(step, node.base)) &&
         force_path(step, node.program) &&
-        jobs_each(&step->jobs, node.input_count, make_input, &(struct needs){step, &node})) {
-        fs_make_parents(result);
-        const int lock = open(path_parent(result), O_RDONLY | O_CLOEXEC);
-        flock(lock, LOCK_EX);
-        made = fs_exists(result) ||
-               (node.kind == NODE_SIDE ? keep_side : run_node)(step, &node, result);
-        if (!made)
-            fs_write_file(failed, "", 0);
-        close(lock);
-    }
+        jobs_each(&step->jobs, node.input_count, make_input, &(struct needs){step, &node}))
+        made = make_locked(step, &node, result, LOCK_EX);
     free_node(&node);
     return made ? result : NULL;
 }
@@ -181,6 +223,26 @@ static bool force_wanted(size_t index, void *context)
     return force_path(wanted->step, wanted->paths.items[index]);
 }
 
+static bool compile_wanted(size_t index, void *context)
+{
+    const struct wanted *const wanted = context;
+
+    compile_ahead(wanted->step, sniff_placeholder(AT_FDCWD, wanted->paths.items[index], NULL));
+    return true;
+}
+
+/* The commands of a pipeline have one job slot between them, so they take turns. */
+static void compile_all_wanted(struct wanted *wanted)
+{
+    const struct step *const step = wanted->step;
+    const int lock = open(mem_format("%s/line-%" PRId64, step->session->scratch, step->line.id),
+                          O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+
+    flock(lock, LOCK_EX);
+    jobs_each(&step->jobs, wanted->paths.count, compile_wanted, wanted);
+    close(lock);
+}
+
 bool force_paths(const struct step *step, char *const *paths)
 {
     struct wanted wanted = {.step = step};
@@ -188,6 +250,8 @@ bool force_paths(const struct step *step, char *const *paths)
     for (; paths && *paths; paths++)
         if (sniff_placeholder(AT_FDCWD, *paths, NULL))
             strvec_add(&wanted.paths, *paths);
+    if (wanted.paths.count > 0 && !(step->line.flags & LINE_PASSIVE))
+        compile_all_wanted(&wanted);
     const bool made = jobs_each(&step->jobs, wanted.paths.count, force_wanted, &wanted);
     strvec_free(&wanted.paths);
     return made;

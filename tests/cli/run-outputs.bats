@@ -216,3 +216,17 @@ END
     says 'starting again with real compiles'
     user_is_real
 }
+
+@test "recipes that need one library compile each object once, and give back make's job slots" {
+    sources main.c {a,b,c,d,e,f}.c
+    makefile <<'END'
+all: one.txt two.txt
+%.txt: % ; ./$< | ./$< >$@
+one two: main.o lib.a ; cc -o $@ $^
+lib.a: a.o b.o c.o d.o e.o f.o ; ar rc $@ $^
+END
+    echo "all: ; +gmpp run -C tree -o out --isolation ${GMPP_TEST_ISOLATION:-auto}" >Makefile
+    COMPILER_PATH=$PWD/spy run -0 make -j4
+    [[ $output != *jobserver* ]]
+    really_compiled 7
+}
