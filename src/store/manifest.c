@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/json.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -45,7 +46,23 @@ static json_t *file_to_json(const struct file *file)
                      file->kept, "system", file->system);
 }
 
-static json_t *unit_to_json(const struct unit *unit)
+/* Units share nearly all their words, and every query reads the manifest, so each is written once.
+ */
+static json_t *words_to_json(struct map *words, const struct strvec *list)
+{
+    struct buf indices = {0};
+
+    buf_add_text(&indices, "");
+    for (size_t i = 0; i < list->count; i++) {
+        const struct map_entry *const entry = map_enter(words, list->items[i]);
+        buf_format(&indices, "%s%td", i > 0 ? " " : "", entry - words->entries);
+    }
+    json_t *const value = json_string(indices.data);
+    buf_free(&indices);
+    return value;
+}
+
+static json_t *unit_to_json(struct map *words, const struct unit *unit)
 {
     struct buf reads = {0};
 
@@ -56,9 +73,9 @@ static json_t *unit_to_json(const struct unit *unit)
                   "object", json_bytes(unit->object), "output", json_bytes(unit->output), "targets",
                   json_list(&unit->targets, json_bytes), "directory", json_bytes(unit->directory),
                   "compiler", json_bytes(unit->compiler), "profile", json_bytes(unit->profile),
-                  "arguments", json_list(&unit->arguments, json_bytes), "preprocess",
-                  json_list(&unit->preprocess, json_bytes), "environment",
-                  json_list(&unit->environment, json_bytes), "reads", reads.data ? reads.data : "");
+                  "arguments", words_to_json(words, &unit->arguments), "preprocess",
+                  words_to_json(words, &unit->preprocess), "environment",
+                  words_to_json(words, &unit->environment), "reads", reads.data ? reads.data : "");
     buf_free(&reads);
     return value;
 }
@@ -75,6 +92,7 @@ void manifest_write(const struct config *config)
 {
     char *const path = path_join(config->folder, "manifest.json");
     FILE *const out = fopen(path, "we");
+    struct map words = {0};
 
     if (!out)
         diag_fatal("cannot write manifest.json:");
@@ -86,7 +104,11 @@ void manifest_write(const struct config *config)
     json_print(out, json_list(&config->problems, json_bytes));
     fputs(",\n\"units\": [", out);
     for (size_t i = 0; i < config->unit_count; i++)
-        json_print_item(out, i, unit_to_json(&config->units[i]));
+        json_print_item(out, i, unit_to_json(&words, &config->units[i]));
+    fputs("\n],\n\"words\": [", out);
+    for (size_t i = 0; i < words.count; i++)
+        json_print_item(out, i, json_bytes(words.entries[i].key));
+    map_free(&words);
     write_files(out, "files", config->files, config->file_count);
     write_files(out, "inputs", config->inputs, config->input_count);
     fputs("\n]}\n", out);
@@ -165,7 +187,39 @@ static struct file *read_files(struct place place, const json_t *root, const cha
     return files;
 }
 
-static void read_unit(const struct place *place, const json_t *object, struct unit *unit)
+/* Returns a string's numbers, each of which must be below limit, and sets *count. */
+static uint32_t *read_indices(const struct place *place, const json_t *object, const char *key,
+                              size_t limit, size_t *count)
+{
+    const char *next = json_string_value(json_object_get(object, key));
+    uint32_t *indices = NULL;
+
+    if (!next)
+        damaged(place, key);
+    for (char *end; *next; next = end) {
+        const unsigned long index = strtoul(next, &end, 10);
+        if (end == next || index >= limit)
+            damaged(place, key);
+        *MEM_APPEND(indices, *count) = (uint32_t)index;
+    }
+    return indices;
+}
+
+static struct strvec read_words(const struct place *place, const json_t *object, const char *key,
+                                const struct strvec *words)
+{
+    struct strvec list = {0};
+    size_t count = 0;
+    uint32_t *const indices = read_indices(place, object, key, words->count, &count);
+
+    for (size_t i = 0; i < count; i++)
+        strvec_add(&list, words->items[indices[i]]);
+    free(indices);
+    return list;
+}
+
+static void read_unit(const struct place *place, const json_t *object, const struct strvec *words,
+                      struct unit *unit)
 {
     unit->source = read_text(place, object, "source");
     unit->object = read_text(place, object, "object");
@@ -174,21 +228,14 @@ static void read_unit(const struct place *place, const json_t *object, struct un
     unit->compiler = read_text(place, object, "compiler");
     unit->profile = json_bytes_value(json_object_get(object, "profile"));
     unit->targets = read_list(place, object, "targets");
-    unit->arguments = read_list(place, object, "arguments");
-    unit->preprocess = read_list(place, object, "preprocess");
-    unit->environment = read_list(place, object, "environment");
+    unit->arguments = read_words(place, object, "arguments", words);
+    unit->preprocess = read_words(place, object, "preprocess", words);
+    unit->environment = read_words(place, object, "environment", words);
     if (unit->preprocess.count < 2)
         damaged(place, "preprocess");
-
-    const char *next = json_string_value(json_object_get(object, "reads"));
-    do {
-        char *end = NULL;
-        const unsigned long index = next ? strtoul(next, &end, 10) : 0;
-        if (end == next || index >= unit->config->file_count)
-            damaged(place, "reads");
-        *MEM_APPEND(unit->reads, unit->read_count) = (uint32_t)index;
-        next = end;
-    } while (*next);
+    unit->reads = read_indices(place, object, "reads", unit->config->file_count, &unit->read_count);
+    if (unit->read_count == 0)
+        damaged(place, "reads");
 }
 
 static json_t *parse(const char *path)
@@ -224,13 +271,15 @@ struct config *manifest_read(const char *folder)
     config->files = read_files(place, root, "files", &config->file_count);
     config->inputs = read_files(place, root, "inputs", &config->input_count);
 
+    struct strvec words = read_list(&place, root, "words");
     const json_t *const units = read_array(&place, root, "units");
     config->unit_count = json_array_size(units);
     config->units = mem_alloc(config->unit_count, sizeof *config->units);
     for (place.list = "units", place.index = 0; place.index < config->unit_count; place.index++) {
         config->units[place.index].config = config;
-        read_unit(&place, json_array_get(units, place.index), &config->units[place.index]);
+        read_unit(&place, json_array_get(units, place.index), &words, &config->units[place.index]);
     }
+    strvec_free(&words);
     json_decref(root);
     return config;
 }
