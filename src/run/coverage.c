@@ -12,6 +12,7 @@
 #include "record/flow.h"
 #include "wire/sniff.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 
@@ -51,9 +52,47 @@ static size_t count_untouched(const struct ledger *ledger, enum entry_kind kind)
     return count;
 }
 
-/* Returns a source under folder that no unit read although an old object is beside it, or NULL. */
+/* Appends the objects under a folder that an earlier build left. A tree may have many thousands
+ * of files, so only those that are named like objects are looked at. */
+static void list_old_objects(const struct ledger *ledger, const char *folder,
+                             struct strvec *objects)
+{
+    DIR *const entries = opendir(folder);
+
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        const bool is_object = text_ends(entry->d_name, ".o");
+        if (entry->d_name[0] == '.' ||
+            (!is_object && entry->d_type != DT_DIR && entry->d_type != DT_UNKNOWN))
+            continue;
+        char *const path = path_join(folder, entry->d_name);
+        struct stat status;
+        if (is_object && is_old(ledger, path))
+            strvec_add(objects, path);
+        else if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            list_old_objects(ledger, path, objects);
+        free(path);
+    }
+    if (entries)
+        closedir(entries);
+}
+
+/* The view is searched once, since a pass leaves no more old objects than it found. */
+static const struct strvec *old_objects(const struct ledger *ledger)
+{
+    static struct strvec objects;
+    static bool is_listed;
+
+    if (!is_listed) {
+        list_old_objects(ledger, ledger->session->views[0], &objects);
+        strvec_sort_unique(&objects);
+    }
+    is_listed = true;
+    return &objects;
+}
+
+/* Returns a source in folder that no unit read although an old object is beside it, or NULL. */
 static char *find_built_source(const struct ledger *ledger, const struct map *read,
-                               const char *folder, bool descends)
+                               const char *folder)
 {
     struct strvec names = {0};
     char *found = NULL;
@@ -62,12 +101,8 @@ static char *find_built_source(const struct ledger *ledger, const struct map *re
     for (size_t i = 0; i < names.count && !found; i++) {
         char *const path = path_join(folder, names.items[i]);
         char *const object = path_with_suffix(path, ".o");
-        struct stat status;
-        if (language_is_source(path))
-            found = !map_find(read, path) && is_old(ledger, object) ? mem_strdup(path) : NULL;
-        else if (descends && names.items[i][0] != '.' && lstat(path, &status) == 0 &&
-                 S_ISDIR(status.st_mode))
-            found = find_built_source(ledger, read, path, true);
+        if (language_is_source(path) && !map_find(read, path) && is_old(ledger, object))
+            found = mem_strdup(path);
         free(object);
         free(path);
     }
@@ -77,11 +112,19 @@ static char *find_built_source(const struct ledger *ledger, const struct map *re
 
 static bool stamps_hide_units(const struct ledger *ledger)
 {
-    struct map read = read_paths(ledger);
-    const bool found = ledger->candidates.count == 0 || ledger->graph.prebuilt.count > 0 ||
-                       find_built_source(ledger, &read, ledger->session->views[0], true);
+    if (ledger->candidates.count == 0 || ledger->graph.prebuilt.count > 0)
+        return true;
+    const struct strvec *const objects = old_objects(ledger);
+    struct map read = read_paths(ledger), folders = {0};
+    bool found = false;
 
+    for (size_t i = 0; i < objects->count && !found; i++) {
+        char *const folder = path_parent(objects->items[i]);
+        found = map_add(&folders, folder) && find_built_source(ledger, &read, folder);
+        free(folder);
+    }
     map_free(&read);
+    map_free(&folders);
     return found;
 }
 
@@ -135,7 +178,7 @@ static void check_prebuilt(const struct ledger *ledger, const struct map *read,
         if (!text_ends(path, ".a") || !session_holds(ledger->session, path) ||
             !is_old(ledger, path) || !fs_exists(path_join(folder, "Makefile")))
             continue;
-        const char *const source = find_built_source(ledger, read, folder, false);
+        const char *const source = find_built_source(ledger, read, folder);
         if (source)
             strvec_adopt(
                 &config->problems,
@@ -190,28 +233,14 @@ void coverage_check(const struct ledger *ledger, struct config *config)
                        assemble_name(session, config, leak.cause->first)));
 }
 
-static char *find_leftover(const struct ledger *ledger, const char *folder)
+const char *coverage_find_leftover(const struct ledger *ledger)
 {
-    struct strvec names = {0};
-    char *found = NULL;
+    const struct strvec *const objects =
+        ledger_find(ledger, ENTRY_OUTPUT) ? old_objects(ledger) : NULL;
 
-    fs_list(folder, &names);
-    for (size_t i = 0; i < names.count && !found; i++) {
-        char *const path = path_join(folder, names.items[i]);
-        struct stat status;
-        if (text_ends(path, ".o") && is_old(ledger, path) &&
-            !map_find(&ledger->graph.prebuilt, path))
-            found = mem_strdup(path);
-        else if (names.items[i][0] != '.' && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            found = find_leftover(ledger, path);
-        free(path);
-    }
-    strvec_free(&names);
-    return found;
-}
-
-char *coverage_find_leftover(const struct ledger *ledger)
-{
-    return ledger_find(ledger, ENTRY_OUTPUT) ? find_leftover(ledger, ledger->session->views[0])
-                                             : NULL;
+    for (size_t i = 0; objects && i < objects->count; i++)
+        if (is_old(ledger, objects->items[i]) &&
+            !map_find(&ledger->graph.prebuilt, objects->items[i]))
+            return objects->items[i];
+    return NULL;
 }

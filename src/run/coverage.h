@@ -12,6 +12,6 @@ bool coverage_saw_race(const struct ledger *ledger);
  */
 void coverage_check(const struct ledger *ledger, struct config *config);
 /* Returns an earlier build's object that this one neither made again nor linked, or NULL. */
-char *coverage_find_leftover(const struct ledger *ledger);
+const char *coverage_find_leftover(const struct ledger *ledger);
 
 #endif

@@ -72,6 +72,25 @@ static char *stand_in_for_own(const struct step *step, const char *path)
     return is_own ? empty_object(step, &node) : NULL;
 }
 
+/* Every rule asks the same of the same empty object, so the first answer serves them all. */
+static int inspect_empty(const struct step *step, const struct strvec *words)
+{
+    const uint64_t hash = hash_text(hash_text(HASH_START, step->program), strvec_join(words, "\n"));
+    const char *const saved = mem_format("%s/answer-%" PRIx64, step->session->scratch, hash);
+    const char *const work = mem_format("%s.%d", saved, (int)getpid());
+    struct buf answer = {0}, ignored = {0};
+
+    if (!buf_read_file(&answer, saved)) {
+        const struct proc proc = {.argv = words->items, .program = step->program};
+        if (proc_capture(&proc, &answer, &ignored) != 0)
+            step_become(step, step->program, words->items, 0);
+        if (fs_write_file(work, answer.data, answer.length))
+            rename(work, saved);
+    }
+    fwrite(answer.data, 1, answer.length, stdout);
+    return STATUS_FINE;
+}
+
 int readers_inspect(const struct step *step, const struct strvec *words)
 {
     const char *const name = path_base(step->program);
@@ -94,7 +113,7 @@ int readers_inspect(const struct step *step, const struct strvec *words)
     if (empty) {
         step_note(step, ENTRY_GUESS, guess);
         words->items[at] = empty;
-        step_become(step, step->program, words->items, 0);
+        return inspect_empty(step, words);
     }
     if (output_is_unread(step))
         return STATUS_FINE;
