@@ -4,15 +4,18 @@ GMPP_PARTS := $(BUILD)/bin/gmpp $(BUILD)/lib/gmpp/gmpp-shim $(BUILD)/lib/gmpp/li
 	$(addprefix $(BUILD)/share/gmpp/,$(wildcard mk/*.mk profiles/*.profile))
 all: $(GMPP_PARTS)
 
-$(BUILD)/libgmpp.a: $(call objects,src/report src/query src/view src/run src/record src/store src/cc src/wire)
+# All but the programs' own entry points, so that a unit test can call any module.
+$(BUILD)/libgmpp.a: $(filter-out %/main.o, \
+	$(call objects,$(filter-out src/base src/cli src/gm src/hook,$(patsubst %/,%,$(wildcard src/*/)))))
 $(BUILD)/obj/src/cc/profile.o: src/cc/usual.profile
 $(BUILD)/obj/src/cli/help.o: $(wildcard src/cli/help/*.txt)
 
 $(BUILD)/bin/gmpp: $(call objects,src src/cli) $(BUILD)/libgmpp.a $(BUILD)/libbase.a
-	$(call step,LINK) $(LINK) -o $@ $^ -ljansson
+	$(call step,LINK) $(LINK) -o $@ $^ $(LIBRARIES)
 
 # The shim starts once for each compile, so it loads no library but the C one.
-$(BUILD)/lib/gmpp/gmpp-shim: $(call objects,src src/shim) $(BUILD)/libgmpp.a $(BUILD)/libbase.a
+$(BUILD)/lib/gmpp/gmpp-shim: $(call objects,src) $(BUILD)/obj/src/shim/main.o $(BUILD)/libgmpp.a \
+	$(BUILD)/libbase.a
 	$(call step,LINK) $(LINK) -o $@ $^
 
 # The hook lives in other people's programs. So it has no ASan, whose run time must come first, and

@@ -26,6 +26,7 @@ $(BUILD)/tap/unit/%.tap: $(BUILD)/tests/% test-programs
 	$(call step,TEST) $(RUN_TEST) CMOCKA_MESSAGE_OUTPUT=TAP $< >$@ 2>&1 $(NOTE_CRASH)
 
 # A part of the build names the archives that its unit tests link, as further prerequisites.
+$(patsubst %,$(BUILD)/tests/%,$(filter-out gm_%,$(UNIT_TESTS))): $(BUILD)/libgmpp.a
 $(UNIT_TESTS:%=$(BUILD)/obj/tests/unit/%.o): | $(BUILD)/have/test
 $(UNIT_TESTS:%=$(BUILD)/tests/%): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libbase.a
-	$(call step,LINK) $(LINK) -o $@ $(filter-out %/libbase.a,$^) $(BUILD)/libbase.a -lcmocka -ljansson
+	$(call step,LINK) $(LINK) -o $@ $(filter-out %/libbase.a,$^) $(BUILD)/libbase.a -lcmocka $(LIBRARIES)

@@ -12,5 +12,3 @@ corpus-views: all ## check that the views of Lua and BusyBox keep every token
 bench-views: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## time the queries on BusyBox
 	@tests/corpus/fetch '$(CORPUS)' busybox
 	@tests/bench/views $(BUILD) '$(CORPUS)'
-
-$(BUILD)/tests/view_text: $(patsubst %,$(BUILD)/obj/src/view/%.o,function lex listing)

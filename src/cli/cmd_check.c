@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/reading.h"
 #include "query/check.h"
-#include "view/survey.h"
+#include "trace/survey.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,13 +3,13 @@
 #include "cli/terminal.h"
 #include "query/dead.h"
 #include "query/subject.h"
-#include "view/survey.h"
+#include "trace/survey.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 struct search {
-    struct atlas atlas;
+    struct variant_table table;
     bool *answered;
 };
 
@@ -18,7 +18,7 @@ static void visit(const struct trace *trace, size_t unit, void *context)
     struct search *const search = context;
 
     search->answered[unit] = true;
-    atlas_add(trace, unit, &search->atlas);
+    variants_add(trace, unit, &search->table);
 }
 
 /* A unit that could not answer may compile any line of the files that it reads. */
@@ -35,7 +35,8 @@ static struct map doubtful_files(const struct survey *survey, const bool *answer
     return names;
 }
 
-static void print_file(const struct survey *survey, const char *name, const struct atlas_file *file)
+static void print_file(const struct survey *survey, const char *name,
+                       const struct file_variants *file)
 {
     struct dead_ranges ranges = dead_ranges(file);
 
@@ -68,7 +69,7 @@ int cmd_dead(int argc, char **argv)
         const struct subject subject = subject_find(&selection, line.operands.items[0]);
         survey =
             (struct survey){subject.units, subject.unit_count, subject.system_file, visit, &search};
-        search.atlas.only = subject.name;
+        search.table.only = subject.name;
     }
     search.answered = mem_alloc(survey.unit_count, sizeof *search.answered);
     bool complete = survey_run(&survey);
@@ -77,10 +78,10 @@ int cmd_dead(int argc, char **argv)
     complete &= reading_is_complete(&selection);
 
     const struct map doubtful = doubtful_files(&survey, search.answered);
-    const struct strvec names = atlas_names(&search.atlas);
+    const struct strvec names = variants_names(&search.table);
     terminal_open();
     for (size_t i = 0; i < names.count; i++)
         if (!map_find(&doubtful, names.items[i]))
-            print_file(&survey, names.items[i], map_get(&search.atlas.files, names.items[i]));
+            print_file(&survey, names.items[i], map_get(&search.table.files, names.items[i]));
     return terminal_close(complete ? STATUS_FINE : STATUS_FAILED);
 }

@@ -4,7 +4,7 @@
 #include "cli/terminal.h"
 #include "query/compare.h"
 #include "query/subject.h"
-#include "view/survey.h"
+#include "trace/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,13 +75,13 @@ int cmd_diff(int argc, char **argv)
     if (line.operands.count == 3)
         subject = keep_readers(&selection, sides, line.operands.items[2]);
 
-    struct atlas atlas = {.expands = view == VIEW_EXPANDED, .only = subject.name};
+    struct variant_table table = {.expands = view == VIEW_EXPANDED, .only = subject.name};
     if (!survey_run(&(struct survey){selection.units, selection.unit_count, subject.system_file,
-                                     atlas_add, &atlas}))
+                                     variants_add, &table}))
         diag_fatal("nothing was compared");
-    const struct strvec names = atlas_names(&atlas);
+    const struct strvec names = variants_names(&table);
     for (size_t i = 0; i < names.count; i++)
-        compare_file(&selection, sides, names.items[i], map_get(&atlas.files, names.items[i]), view,
+        compare_file(&selection, sides, names.items[i], map_get(&table.files, names.items[i]), view,
                      &diff);
     if (diff.length == 0)
         return STATUS_FINE;

@@ -4,7 +4,7 @@
 #include "cli/reading.h"
 #include "cli/terminal.h"
 #include "query/macros.h"
-#include "view/survey.h"
+#include "trace/survey.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,9 +5,9 @@
 #include "query/choices.h"
 #include "query/groups.h"
 #include "query/show.h"
-#include "view/dialect.h"
-#include "view/paint.h"
-#include "view/tidy.h"
+#include "render/paint.h"
+#include "render/tidy.h"
+#include "trace/dialect.h"
 
 #include <stdio.h>
 #include <stdlib.h>

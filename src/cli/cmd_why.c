@@ -5,7 +5,7 @@
 #include "query/groups.h"
 #include "query/subject.h"
 #include "query/why.h"
-#include "view/survey.h"
+#include "trace/survey.h"
 
 #include <stdio.h>
 #include <stdlib.h>

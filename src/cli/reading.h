@@ -3,7 +3,7 @@
 #define CLI_READING_H
 
 #include "cli/command.h"
-#include "query/atlas.h"
+#include "query/variants.h"
 
 /* Returns the view of that name; fatal if there is none, or it is past the last that is allowed. */
 enum view reading_view(const char *name, enum view last);

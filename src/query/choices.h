@@ -2,8 +2,8 @@
 #ifndef QUERY_CHOICES_H
 #define QUERY_CHOICES_H
 
-#include "query/atlas.h"
 #include "query/subject.h"
+#include "query/variants.h"
 
 /* Returns, for each edition, the options that each choose it: by configuration or target where
  * that is enough, and otherwise by unit. The editions' units index the subject's. */

@@ -202,14 +202,14 @@ static void pair_editions(struct comparison *comparison)
 }
 
 void compare_file(const struct selection *selection, const struct side sides[2], const char *name,
-                  const struct atlas_file *file, enum view view, struct buf *diff)
+                  const struct file_variants *file, enum view view, struct buf *diff)
 {
     struct comparison comparison = {.selection = selection, .name = name, .diff = diff};
 
     for (int side = 0; side < 2; side++) {
         struct texts *const texts = &comparison.texts[side];
         texts->side = &sides[side];
-        texts->editions = atlas_editions(file, view, sides[side].chosen);
+        texts->editions = variants_editions(file, view, sides[side].chosen);
         texts->plain = mem_alloc(texts->editions.count, sizeof *texts->plain);
         texts->paired = mem_alloc(texts->editions.count + 1, sizeof *texts->paired);
         for (size_t i = 0; i < texts->editions.count; i++)
@@ -223,7 +223,7 @@ void compare_file(const struct selection *selection, const struct side sides[2],
             buf_free(&texts->plain[i]);
         free(texts->plain);
         free(texts->paired);
-        atlas_free_editions(&texts->editions);
+        variants_free_editions(&texts->editions);
     }
     map_free(&comparison.done);
 }

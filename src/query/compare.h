@@ -2,7 +2,7 @@
 #ifndef QUERY_COMPARE_H
 #define QUERY_COMPARE_H
 
-#include "query/atlas.h"
+#include "query/variants.h"
 #include "store/selection.h"
 
 /* One side of a comparison. */
@@ -14,9 +14,9 @@ struct side {
 /* Reads a target, a configuration, or CONFIG:TARGET. Fatal, with the choices or the near matches,
  * unless it names the units of just one configuration. */
 struct side compare_side(const struct selection *selection, const char *name);
-/* Appends a unified diff of one file's view, or nothing if the sides agree. The atlas was made
+/* Appends a unified diff of one file's view, or nothing if the sides agree. The table was made
  * from the selection's units. */
 void compare_file(const struct selection *selection, const struct side sides[2], const char *name,
-                  const struct atlas_file *file, enum view view, struct buf *diff);
+                  const struct file_variants *file, enum view view, struct buf *diff);
 
 #endif

@@ -27,7 +27,7 @@ static char *condition_of(const struct source *source, const struct directive *b
 }
 
 /* Returns, for each line, whether a branch that opens there was taken. */
-static bool *taken_lines(const struct atlas_file *file, const struct source *source)
+static bool *taken_lines(const struct file_variants *file, const struct source *source)
 {
     bool *const taken = mem_alloc(source->line_count + 1, sizeof *taken);
 
@@ -41,7 +41,7 @@ static bool *taken_lines(const struct atlas_file *file, const struct source *sou
     return taken;
 }
 
-static void add_ranges(struct dead_ranges *ranges, const struct atlas_file *file,
+static void add_ranges(struct dead_ranges *ranges, const struct file_variants *file,
                        const struct variant *variant)
 {
     const struct source *const source = variant->source;
@@ -60,7 +60,7 @@ static void add_ranges(struct dead_ranges *ranges, const struct atlas_file *file
     free(taken);
 }
 
-struct dead_ranges dead_ranges(const struct atlas_file *file)
+struct dead_ranges dead_ranges(const struct file_variants *file)
 {
     struct dead_ranges ranges = {0};
 

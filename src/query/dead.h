@@ -2,7 +2,7 @@
 #ifndef QUERY_DEAD_H
 #define QUERY_DEAD_H
 
-#include "query/atlas.h"
+#include "query/variants.h"
 
 struct dead_range {
     const struct variant *variant; /* the first with the contents that the lines are in */
@@ -16,7 +16,7 @@ struct dead_ranges {
 };
 
 /* Returns the outermost branches of a file that no variant took, less the empty ones. */
-struct dead_ranges dead_ranges(const struct atlas_file *file);
+struct dead_ranges dead_ranges(const struct file_variants *file);
 /* Frees a list. */
 void dead_free(struct dead_ranges *ranges);
 

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "query/groups.h"
 #include "store/destination.h"
-#include "view/survey.h"
+#include "trace/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 struct exporter {
     const struct selection *selection;
     enum view view;
-    struct atlas atlas;
+    struct variant_table table;
     bool *answered;
     struct destination destination;
     bool writes; /* false while every name is being checked first */
@@ -24,7 +24,7 @@ static void visit(const struct trace *trace, size_t unit, void *context)
     struct exporter *const exporter = context;
 
     exporter->answered[unit] = true;
-    atlas_add(trace, unit, &exporter->atlas);
+    variants_add(trace, unit, &exporter->table);
 }
 
 /* Returns a path from the tree's top, with "__" for each step out of it. */
@@ -91,17 +91,17 @@ static void export_group(struct exporter *exporter, const struct group *group)
 
     for (size_t i = 0; i < group->unit_count; i++)
         chosen[group->units[i]] = true;
-    for (size_t i = 0; i < exporter->atlas.files.count; i++) {
-        const struct map_entry *const file = &exporter->atlas.files.entries[i];
+    for (size_t i = 0; i < exporter->table.files.count; i++) {
+        const struct map_entry *const file = &exporter->table.files.entries[i];
         struct editions editions = exporter->view == VIEW_ACTIVE
-                                       ? atlas_common_editions(file->value, chosen)
-                                       : atlas_editions(file->value, exporter->view, chosen);
+                                       ? variants_common_editions(file->value, chosen)
+                                       : variants_editions(file->value, exporter->view, chosen);
         if (editions.count == 0)
             continue;
         char *const name = inner_name(group->config, file->key);
         char *const path = path_join(folder, name);
         export_file(exporter, path, &editions);
-        atlas_free_editions(&editions);
+        variants_free_editions(&editions);
         free(name);
         free(path);
     }
@@ -127,7 +127,7 @@ struct export_result export_trees(const struct selection *selection, enum view v
     const struct groups groups = groups_of(selection);
     struct exporter exporter = {.selection = selection,
                                 .view = view,
-                                .atlas = {.expands = view == VIEW_EXPANDED},
+                                .table = {.expands = view == VIEW_EXPANDED},
                                 .answered = mem_alloc(selection->unit_count, sizeof(bool))};
 
     destination_open(&exporter.destination, folder);

@@ -2,7 +2,7 @@
 #ifndef QUERY_EXPORT_H
 #define QUERY_EXPORT_H
 
-#include "query/atlas.h"
+#include "query/variants.h"
 #include "store/selection.h"
 
 struct export_result {

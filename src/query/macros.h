@@ -3,7 +3,7 @@
 #define QUERY_MACROS_H
 
 #include "query/groups.h"
-#include "view/trace.h"
+#include "trace/trace.h"
 
 /* The units from first to last, both included, as the survey's indices. */
 struct unit_run {

@@ -1,11 +1,11 @@
 #include "query/show.h"
 
 #include "base/mem.h"
-#include "view/active.h"
-#include "view/dialect.h"
-#include "view/full.h"
-#include "view/function.h"
-#include "view/survey.h"
+#include "render/active.h"
+#include "render/full.h"
+#include "render/function.h"
+#include "trace/dialect.h"
+#include "trace/survey.h"
 
 #include <stdlib.h>
 
@@ -74,7 +74,7 @@ static bool add_full(const struct subject *subject, struct narrowing narrowing,
         if (narrowing.function)
             narrow(&narrowing, &edition.listing, NULL);
         *MEM_APPEND(edition.units, edition.unit_count) = i;
-        atlas_add_edition(editions, edition);
+        variants_add_edition(editions, edition);
         /* Once there is a choice to make, nothing is printed, so the texts need not be held. */
         if (editions->count > 1 && !narrowing.function)
             listing_free(&editions->items[editions->count - 1].listing);
@@ -95,24 +95,25 @@ static void add_narrowed(const struct variant *variant, enum view view, struct n
     narrow(&narrowing, &edition.listing, view == VIEW_ACTIVE ? &variant->expanded : &active);
     for (size_t i = 0; i < variant->unit_count; i++)
         *MEM_APPEND(edition.units, edition.unit_count) = variant->units[i];
-    atlas_add_edition(editions, edition);
+    variants_add_edition(editions, edition);
     listing_free(&active);
 }
 
 bool show_editions(const struct subject *subject, enum view view, const char *function,
                    struct editions *editions, struct strvec *functions)
 {
-    struct atlas atlas = {.expands = view == VIEW_EXPANDED || function, .only = subject->name};
+    struct variant_table table = {.expands = view == VIEW_EXPANDED || function,
+                                  .only = subject->name};
     const struct narrowing narrowing = {.function = function, .names = functions};
 
     *editions = (struct editions){0};
     if (view == VIEW_FULL)
         return add_full(subject, narrowing, editions);
     const bool complete = survey_run(&(struct survey){subject->units, subject->unit_count,
-                                                      subject->system_file, atlas_add, &atlas});
-    const struct atlas_file *const file = map_get(&atlas.files, subject->name);
+                                                      subject->system_file, variants_add, &table});
+    const struct file_variants *const file = map_get(&table.files, subject->name);
     if (!function)
-        *editions = atlas_editions(file, view, NULL);
+        *editions = variants_editions(file, view, NULL);
     for (size_t i = 0; function && file && i < file->variant_count; i++)
         add_narrowed(&file->variants[i], view, narrowing, editions);
     return complete;

@@ -2,8 +2,8 @@
 #ifndef QUERY_SHOW_H
 #define QUERY_SHOW_H
 
-#include "query/atlas.h"
 #include "query/subject.h"
+#include "query/variants.h"
 
 /* Fills editions, whose units index the subject's. With a function's name, which may be NULL, each
  * holds only its definitions, and is empty if it has none; the names that are defined go to

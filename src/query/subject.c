@@ -6,7 +6,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "view/record.h"
+#include "trace/record.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef QUERY_USES_H
 #define QUERY_USES_H
 
-#include "view/live.h"
+#include "render/live.h"
 
 struct use {
     char *name;

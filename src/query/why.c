@@ -1,7 +1,7 @@
 #include "query/why.h"
 
 #include "base/mem.h"
-#include "view/active.h"
+#include "render/active.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +41,7 @@ void why_free_condition(struct why_condition *condition)
 void why_open(struct why *why, const struct trace *trace, const struct inclusion *inclusion)
 {
     *why = (struct why){.trace = trace, .inclusion = inclusion, .written = live_written(inclusion)};
-    expand_inclusion(trace, inclusion, &why->expansion);
+    expanded_inclusion(trace, inclusion, &why->expansion);
 }
 
 struct uses why_uses(const struct why *why, const struct stretch *stretch)
@@ -109,7 +109,7 @@ struct why_line why_line(const struct why *why, uint32_t line)
     const struct inclusion *const inclusion = why->inclusion;
     struct why_line answer = {
         .live = active_is_live(inclusion->taken, source_branch_at(inclusion->source, line))};
-    const struct stretch *const stretch = expand_stretch_at(&why->expansion, line);
+    const struct stretch *const stretch = expanded_stretch_at(&why->expansion, line);
 
     add_chain(&answer, why->trace, inclusion, line);
     if (answer.live && stretch) {
@@ -132,6 +132,6 @@ void why_free_line(struct why_line *answer)
 
 void why_close(struct why *why)
 {
-    expand_free(&why->expansion);
+    expanded_free(&why->expansion);
     free(why->written.items);
 }

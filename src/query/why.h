@@ -4,7 +4,7 @@
 #define QUERY_WHY_H
 
 #include "query/uses.h"
-#include "view/expand.h"
+#include "render/expanded.h"
 
 /* A condition that the compiler tested. */
 struct why_condition {

@@ -2,7 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "view/paint.h"
+#include "render/paint.h"
 
 #include <stdlib.h>
 #include <string.h>

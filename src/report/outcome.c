@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "base/mem.h"
-#include "view/active.h"
+#include "render/active.h"
 
 #include <stdlib.h>
 

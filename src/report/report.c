@@ -5,7 +5,7 @@
 #include "report/encode.h"
 #include "report/table.h"
 #include "report/tally.h"
-#include "view/survey.h"
+#include "trace/survey.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -2,7 +2,7 @@
 
 #include "base/mem.h"
 #include "report/outcome.h"
-#include "view/record.h"
+#include "trace/record.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

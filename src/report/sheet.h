@@ -3,7 +3,7 @@
 #define REPORT_SHEET_H
 
 #include "base/json.h"
-#include "view/trace.h"
+#include "trace/trace.h"
 
 /* One text of the file. A generated file may have one for each configuration. */
 struct version {

@@ -1,8 +1,8 @@
 #include "report/tally.h"
 
 #include "base/mem.h"
+#include "render/active.h"
 #include "report/encode.h"
-#include "view/active.h"
 
 #include <stdlib.h>
 

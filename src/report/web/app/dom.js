@@ -2,7 +2,7 @@
 "use strict";
 
 /** @typedef {Node | string | false | null | undefined} Child */
-/** @typedef {string[]} Line Pieces of text, each led by a digit: an enum paint of view/paint.h. */
+/** @typedef {string[]} Line Pieces of text, each led by a digit: an enum paint of render/paint.h. */
 
 const PAINTS = ["", "comment", "directive", "literal", "number", "keyword"];
 /** Characters that would not be seen, or would reorder the text around them. */

@@ -1,0 +1,102 @@
+#include "trace/output.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct output output_start(const struct buf *text, struct dialect dialect)
+{
+    dialect.trigraphs = false;
+    return (struct output){.at = text->data,
+                           .end = text->data + text->length,
+                           .dialect = dialect,
+                           .number = 1,
+                           .fingerprint = HASH_START};
+}
+
+/* Reads a quoted file name, and returns what follows it. */
+static const char *read_name(const char *at, const char *end, struct buf *name)
+{
+    name->length = 0;
+    buf_add(name, "", 0);
+    while (at < end && *at != '"') {
+        const size_t plain = strcspn(at, "\\\"\n");
+        buf_add(name, at, plain);
+        at += plain;
+        if (*at != '\\' || end - at < 2)
+            break;
+        int byte = at[1] == 'n' ? '\n' : at[1] == 't' ? '\t' : at[1];
+        if (end - at > 3 && isdigit((unsigned char)at[1])) {
+            byte = (at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0');
+            at += 2;
+        }
+        buf_add_char(name, (char)byte);
+        at += 2;
+    }
+    return at;
+}
+
+static bool read_marker(struct output *output, struct output_line *line)
+{
+    const char *const end = line->text + line->length;
+    char *rest;
+
+    if (!text_after(line->text, "# ") || !isdigit((unsigned char)line->text[2]))
+        return false;
+    const uint32_t number = (uint32_t)strtoul(line->text + 2, &rest, 10);
+    if (!text_after(rest, " \""))
+        return false;
+    for (const char *flag = read_name(rest + 2, end, &output->name); flag < end; flag++) {
+        line->enters |= *flag == '1';
+        line->leaves |= *flag == '2';
+        line->system |= *flag == '3';
+    }
+    output->number = number;
+    return true;
+}
+
+static void read_text(struct output *output, struct output_line *line)
+{
+    struct lexer lexer = lex_start(line->text, (size_t)(output->end - line->text), output->dialect);
+    struct token token;
+
+    while ((token = lex_code(&lexer)).kind > TOKEN_NEWLINE)
+        if (token.kind != TOKEN_LITERAL)
+            output->fingerprint = hash_bytes(output->fingerprint, token.text, token.length);
+    line->length = (size_t)(token.text - line->text);
+    output->at += lexer.at - line->text;
+    output->number += output->dialect.clang ? 1 : lexer.line - 1;
+}
+
+bool output_next(struct output *output, struct output_line *line)
+{
+    for (; output->at < output->end && *output->at == '\n'; output->at++)
+        output->number++;
+    if (output->at >= output->end) {
+        buf_free(&output->name);
+        return false;
+    }
+    *line = (struct output_line){.text = output->at, .number = output->number};
+    if (*line->text == '#') {
+        line->length = (size_t)(strchrnul(line->text, '\n') - line->text);
+        line->kind = text_after(line->text, "#define ")  ? OUTPUT_DEFINE
+                     : text_after(line->text, "#undef ") ? OUTPUT_UNDEF
+                     : read_marker(output, line)         ? OUTPUT_MARKER
+                                                         : OUTPUT_TEXT;
+    }
+    if (line->kind == OUTPUT_TEXT) {
+        read_text(output, line);
+    } else {
+        output->at += line->length + (line->text + line->length < output->end);
+        output->number += line->kind != OUTPUT_MARKER;
+    }
+    return true;
+}
+
+bool output_names_file(const char *name)
+{
+    return name[0] != '<' || name[strlen(name) - 1] != '>';
+}

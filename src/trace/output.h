@@ -1,0 +1,33 @@
+/* Reads the lines that a compiler prints for -E. */
+#ifndef TRACE_OUTPUT_H
+#define TRACE_OUTPUT_H
+
+#include "base/buf.h"
+#include "syntax/lex.h"
+
+enum output_kind { OUTPUT_TEXT, OUTPUT_MARKER, OUTPUT_DEFINE, OUTPUT_UNDEF };
+
+struct output_line {
+    enum output_kind kind;
+    char *text; /* a raw string may take it over several lines */
+    size_t length;
+    uint32_t number;             /* its line in the file that the last marker named */
+    bool enters, leaves, system; /* a marker's flags */
+};
+
+struct output {
+    char *at, *end;
+    struct dialect dialect;
+    uint32_t number;
+    struct buf name;      /* the file that the last marker named */
+    uint64_t fingerprint; /* of the tokens so far, less the literals, which may hold the time */
+};
+
+/* Starts on a compiler's output. The reader may change each line once it has been given. */
+struct output output_start(const struct buf *text, struct dialect dialect);
+/* Reads the next line; false, having freed the name, after the last. */
+bool output_next(struct output *output, struct output_line *line);
+/* Tells whether a marker's name is a file's, and not such as <built-in>. */
+bool output_names_file(const char *name);
+
+#endif
