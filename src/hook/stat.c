@@ -37,7 +37,7 @@ static bool has_output_suffix(const char *path)
     return text_among(path_suffix(path), ".o .obj .lo .s .a .la .so");
 }
 
-/* Returns what an old file in a view may be to make, or 0. */
+/* Returns what an old file in the sandbox may be to make, or 0. */
 static enum entry_kind role_of(const char *path, const struct stat *status)
 {
     const char *const name = path_base(path);

@@ -4,11 +4,11 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "record/stand_in.h"
-#include "record/verdict.h"
+#include "judge/units.h"
 #include "run/results.h"
 #include "run/setup.h"
 #include "run/worker.h"
+#include "shim/stand_in.h"
 #include "wire/tool.h"
 
 #include <errno.h>
@@ -123,14 +123,14 @@ static int work(const char *scratch, void *context)
                               .hint = "No command compiles a C, C++ or .S source"};
 
     direct->session = setup_share(direct->session, scratch, folder_stage(&direct->folder));
-    struct ledger ledger = {.session = direct->session};
+    struct history history = {.session = direct->session};
     setenv("CCACHE_DISABLE", "1", 1);
     jobs_each(&direct->request->jobs, direct->count, capture_counted, direct);
     if (chdir(here) != 0)
         diag_fatal("cannot return to %s:", here);
-    ledger_update(&ledger);
-    verdict_judge(&ledger);
-    results_gather(&results, &ledger);
+    history_update(&history);
+    units_decide(&history);
+    results_gather(&results, &history);
     if (results.config.problems.count > 0)
         results.hint = NULL;
     return results_publish(&results, &direct->folder);

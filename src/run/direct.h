@@ -1,4 +1,4 @@
-/* Preprocesses commands that are known beforehand, with no make and no view. */
+/* Preprocesses commands that are known beforehand, with no make and no sandbox. */
 #ifndef RUN_DIRECT_H
 #define RUN_DIRECT_H
 

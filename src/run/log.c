@@ -4,7 +4,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "record/unprefix.h"
+#include "journal/unprefix.h"
 #include "wire/tool.h"
 
 #include <stdio.h>

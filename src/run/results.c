@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "record/assemble.h"
+#include "judge/assemble.h"
 #include "store/layout.h"
 
 #include <stdlib.h>
@@ -13,13 +13,13 @@
 
 enum { MOST_TARGETS_SHOWN = 12, MOST_PROBLEMS_SHOWN = 10 };
 
-static void remark_on_options(struct results *results, const struct ledger *ledger)
+static void remark_on_options(struct results *results, const struct history *history)
 {
     struct strvec options = {0};
 
-    for (size_t i = 0; i < ledger->note_count; i++)
-        if (ledger->notes[i].kind == ENTRY_OVERLOOKED)
-            strvec_add(&options, ledger->notes[i].first);
+    for (size_t i = 0; i < history->note_count; i++)
+        if (history->notes[i].kind == ENTRY_OVERLOOKED)
+            strvec_add(&options, history->notes[i].first);
     strvec_sort_unique(&options);
     if (options.count > 0)
         strvec_adopt(&results->remarks,
@@ -28,14 +28,14 @@ static void remark_on_options(struct results *results, const struct ledger *ledg
                                 strvec_join(&options, " ")));
 }
 
-void results_gather(struct results *results, struct ledger *ledger)
+void results_gather(struct results *results, struct history *history)
 {
-    const struct session *const session = ledger->session;
-    const struct note *const outside = ledger_find(ledger, ENTRY_OUTSIDE);
-    const struct note *const probe = ledger_find(ledger, ENTRY_PROBE);
-    const struct note *const piped = ledger_find(ledger, ENTRY_PIPED);
+    const struct session *const session = history->session;
+    const struct note *const outside = history_find(history, ENTRY_OUTSIDE);
+    const struct note *const probe = history_find(history, ENTRY_PROBE);
+    const struct note *const piped = history_find(history, ENTRY_PIPED);
 
-    assemble_config(ledger, &results->config);
+    assemble_config(history, &results->config);
     if (session->broken)
         strvec_add(
             &results->config.problems,
@@ -49,7 +49,7 @@ void results_gather(struct results *results, struct ledger *ledger)
             &results->remarks,
             mem_format("The build writes outside the tree, so such files as %s were really built.",
                        outside->first));
-    remark_on_options(results, ledger);
+    remark_on_options(results, history);
     if (piped)
         strvec_adopt(&results->remarks,
                      mem_format("What is compiled from stdin or from a .i, as for %s, is no unit.",

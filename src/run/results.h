@@ -2,7 +2,7 @@
 #ifndef RUN_RESULTS_H
 #define RUN_RESULTS_H
 
-#include "record/ledger.h"
+#include "judge/history.h"
 #include "store/folder.h"
 
 struct results {
@@ -11,8 +11,8 @@ struct results {
     const char *hint;      /* what to try if there is no unit */
 };
 
-/* Moves the units of a judged ledger into the results, whose tree is set. */
-void results_gather(struct results *results, struct ledger *ledger);
+/* Moves the units of a judged history into the results, whose tree is set. */
+void results_gather(struct results *results, struct history *history);
 /* Publishes the stage, prints the summary, and returns the exit status. */
 int results_publish(struct results *results, const struct folder *folder);
 

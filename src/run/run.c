@@ -1,22 +1,23 @@
-/* An attempt is one make, and any further passes, in a fresh view. It starts in the quickest way,
- * and if its record shows that this could have changed a text, the next attempt takes a safer. */
+/* An attempt is one make, and any further passes, in a fresh sandbox. It starts in the quickest
+ * way, and if its record shows that this could have changed a text, the next attempt takes a safer.
+ */
 #include "run/run.h"
 
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "record/assemble.h"
-#include "record/flow.h"
-#include "record/verdict.h"
-#include "run/copy.h"
-#include "run/coverage.h"
+#include "judge/assemble.h"
+#include "judge/audit.h"
+#include "judge/dataflow.h"
+#include "judge/units.h"
 #include "run/log.h"
 #include "run/make.h"
-#include "run/overlay.h"
-#include "run/reach.h"
 #include "run/results.h"
 #include "run/setup.h"
 #include "run/worker.h"
+#include "sandbox/copy.h"
+#include "sandbox/extent.h"
+#include "sandbox/overlay.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,22 +34,22 @@ struct run {
     const char *tree, *make;
     struct session *session;
     struct folder folder;
-    struct reach *reach; /* shared, so that an attempt can tell the next */
+    struct extent *extent; /* shared, so that an attempt can tell the next */
 };
 
 /* Returns the name by which the build reaches the stage; NULL if a copy must be tried. */
-static const char *enter_view(const struct run *run, const char *scratch)
+static const char *enter_sandbox(const struct run *run, const char *scratch)
 {
     const enum isolation isolation = run->request->isolation;
     const char *stage = folder_stage(&run->folder), *why = NULL;
 
-    reach_choose(run->session, run->tree, scratch, run->reach);
+    extent_choose(run->session, run->tree, scratch, run->extent);
     setup_parts(run->session, scratch);
     run->session->in_place = isolation == ISOLATION_NONE;
     run->session->substitutes = !run->request->compiles && !run->session->in_place;
-    run->session->widens = isolation < ISOLATION_COPY && !run->reach->is_final;
+    run->session->widens = isolation < ISOLATION_COPY && !run->extent->is_final;
     if (isolation == ISOLATION_COPY)
-        copy_view(run->session, scratch, run->folder.out);
+        copy_sandbox(run->session, scratch, run->folder.out);
     else if (isolation != ISOLATION_NONE)
         stage = overlay_enter(run->session, scratch, &run->folder, &why);
     if (why && isolation == ISOLATION_OVERLAY)
@@ -60,46 +61,46 @@ static const char *enter_view(const struct run *run, const char *scratch)
 
 /* Tells whether trouble is worth an attempt with one job: the Makefile may not be written for -j.
  */
-static bool may_repeat(const struct request *request, const struct ledger *ledger)
+static bool may_repeat(const struct request *request, const struct history *history)
 {
-    return !request->chose_jobs && request->jobs.tokens >= 0 && !ledger->session->in_place &&
-           ledger->session->next_id > 1 && ledger->candidates.count <= MOST_UNITS_TO_REPEAT;
+    return !request->chose_jobs && request->jobs.tokens >= 0 && !history->session->in_place &&
+           history->session->next_id > 1 && history->candidates.count <= MOST_UNITS_TO_REPEAT;
 }
 
 /* Only the first pass can show a race, since the others rewrite files on purpose. */
-static int run_passes(const struct run *run, struct ledger *ledger, bool *raced)
+static int run_passes(const struct run *run, struct history *history, bool *raced)
 {
-    struct session *const session = ledger->session;
+    struct session *const session = history->session;
     const char *const folder = mem_format("%s%s", session->prefix, run->tree);
     const int status = make_run(run->request, session, run->make, folder);
 
-    ledger_update(ledger);
-    *raced = may_repeat(run->request, ledger) && coverage_saw_race(ledger);
+    history_update(history);
+    *raced = may_repeat(run->request, history) && audit_saw_race(history);
     /* These may fail, for want of a vendor's file that they hide. */
     for (enum pass pass = PASS_SOURCES_NEW; status == 0 && pass <= PASS_STAMPS_GONE; pass++) {
-        if (!coverage_wants(ledger, pass))
+        if (!audit_wants(history, pass))
             continue;
         session->pass = pass;
         make_run(run->request, session, run->make, folder);
-        ledger_update(ledger);
+        history_update(history);
     }
     return status;
 }
 
 /* Returns why putting compiles off may have changed the build's course, or NULL. */
-static const char *doubt_substitution(const struct ledger *ledger, int status)
+static const char *doubt_substitution(const struct history *history, int status)
 {
-    const struct note *const stuck = ledger_find(ledger, ENTRY_STUCK);
-    const struct note *const guess = ledger_find(ledger, ENTRY_GUESS);
+    const struct note *const stuck = history_find(history, ENTRY_STUCK);
+    const struct note *const guess = history_find(history, ENTRY_GUESS);
 
-    if (!ledger->session->substitutes || ledger->session->broken)
+    if (!history->session->substitutes || history->session->broken)
         return NULL;
     if (stuck)
         return mem_format("a step could not be done late (%.*s)", (int)strcspn(stuck->first, "\n"),
                           stuck->first);
-    if (guess && status != 0 && !ledger_find(ledger, ENTRY_FAILED))
+    if (guess && status != 0 && !history_find(history, ENTRY_FAILED))
         return mem_format("make failed, perhaps for want of real objects in %s", guess->first);
-    const struct leak leak = flow_find(ledger, ENTRY_GUESS);
+    const struct leak leak = dataflow_find(history, ENTRY_GUESS);
     return leak.cause ? mem_format("%s depends on %s", path_base(leak.path), leak.cause->first)
                       : NULL;
 }
@@ -107,56 +108,57 @@ static const char *doubt_substitution(const struct ledger *ledger, int status)
 static int attempt(const char *scratch, void *context)
 {
     const struct run *const run = context;
-    const char *const here = path_resolve("."), *const stage = enter_view(run, scratch);
+    const char *const here = path_resolve("."), *const stage = enter_sandbox(run, scratch);
     struct results results = {.config.tree = mem_strdup(run->tree)};
 
     if (!stage)
         return AGAIN_IN_COPY;
-    struct ledger ledger = {.session = setup_share(run->session, scratch, stage)};
+    struct history history = {.session = setup_share(run->session, scratch, stage)};
     bool raced;
-    const int status = run_passes(run, &ledger, &raced);
-    const struct note *const escape = ledger_find(&ledger, ENTRY_ESCAPE);
+    const int status = run_passes(run, &history, &raced);
+    const struct note *const escape = history_find(&history, ENTRY_ESCAPE);
     if (escape) {
         diag_warn("the build reaches the tree by its absolute path (%s), so a private copy cannot "
                   "protect it; use --in-place, which builds in the tree itself",
                   escape->first);
         return STATUS_FAILED;
     }
-    if (ledger.session->widens && reach_widen(run->reach, &ledger, run->tree))
+    if (history.session->widens && extent_widen(run->extent, &history, run->tree))
         return AGAIN_WIDER;
-    verdict_judge(&ledger);
-    const char *const doubt = doubt_substitution(&ledger, status);
-    if (raced ||
-        (may_repeat(run->request, &ledger) && (status != 0 || ledger_find(&ledger, ENTRY_FAILED))))
+    units_decide(&history);
+    const char *const doubt = doubt_substitution(&history, status);
+    if (raced || (may_repeat(run->request, &history) &&
+                  (status != 0 || history_find(&history, ENTRY_FAILED))))
         return AGAIN_SERIALLY;
     if (doubt) {
         diag_warn("%s; starting again with real compiles, as --compile does", doubt);
         return AGAIN_COMPILING;
     }
-    results_gather(&results, &ledger);
-    coverage_check(&ledger, &results.config);
-    const char *const leftover = status == 0 ? coverage_find_leftover(&ledger) : NULL;
+    results_gather(&results, &history);
+    audit_check(&history, &results.config);
+    const char *const leftover = status == 0 ? audit_find_leftover(&history) : NULL;
     if (leftover)
         strvec_adopt(&results.remarks,
                      mem_format("make did not build %s again. If this goal builds it in a clean "
                                 "tree, units are missing; try gmpp run -j1 -- clean all",
-                                assemble_name(ledger.session, &results.config, leftover)));
+                                assemble_name(history.session, &results.config, leftover)));
     if (status != 0)
-        strvec_adopt(&results.config.problems, log_failure(ledger.session, status));
+        strvec_adopt(&results.config.problems, log_failure(history.session, status));
     else if (results.config.problems.count == 0)
         results.hint =
             mem_format("The goal compiles nothing; name one that does, as in `gmpp run -- "
                        "GOAL` or `make preprocess GOALS=GOAL`%s",
-                       log_tail(ledger.session));
+                       log_tail(history.session));
     if (run->request->isolation < ISOLATION_COPY) {
-        overlay_leave(ledger.session);
+        overlay_leave(history.session);
         if (chdir(here) != 0)
             diag_fatal("cannot return to %s:", here);
     }
     return results_publish(&results, &run->folder);
 }
 
-/* The preloaded library's name cannot hold a space or a colon, and a view cannot hold scratch. */
+/* The preloaded library's name cannot hold a space or a colon, and a sandbox cannot hold scratch.
+ */
 static void choose_temporary(const char *tree)
 {
     const char *const chosen = getenv("TMPDIR");
@@ -176,7 +178,7 @@ int run_make(struct request *request)
 {
     struct run run = {.request = request, .tree = setup_tree(request)};
 
-    run.reach = mem_share(sizeof *run.reach);
+    run.extent = mem_share(sizeof *run.extent);
     run.session = setup_compilers(request);
     run.make = make_find(request, run.tree);
     choose_temporary(run.tree);

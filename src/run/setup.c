@@ -100,11 +100,11 @@ static char *bring(const struct session *session, const char *scratch, const cha
 {
     const char *const from = home_path(part);
     char *const to = path_join(scratch, path_base(part));
-    bool is_in_view = false;
+    bool is_in_sandbox = false;
 
-    for (size_t i = 0; i < SESSION_MOST_VIEWS && *session->views[i]; i++)
-        is_in_view |= path_below(session->views[i], from) != NULL;
-    if (is_in_view ? !fs_copy_file(from, to) : symlink(from, to) != 0)
+    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
+        is_in_sandbox |= path_below(session->roots[i], from) != NULL;
+    if (is_in_sandbox ? !fs_copy_file(from, to) : symlink(from, to) != 0)
         diag_fatal("cannot write to the temporary folder %s:", scratch);
     return to;
 }

@@ -14,7 +14,7 @@ char *setup_tree(const struct request *request);
  * writes from now on is newer than its start. */
 struct session *setup_share(struct session *session, const char *scratch, const char *stage);
 /* Puts the hook, the shim and the fragment where the build can neither change them nor trip over
- * their names. The session's views must be set. */
+ * their names. The session's roots must be set. */
 void setup_parts(struct session *session, const char *scratch);
 /* Copies text into one of a session's fields; fatal if it is too long. */
 void setup_field(char *field, size_t size, const char *text);

@@ -4,11 +4,11 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "record/capture.h"
+#include "probe/probe.h"
 #include "shim/answer.h"
+#include "shim/capture.h"
 #include "shim/force.h"
 #include "shim/linker.h"
-#include "shim/weigh.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,7 +64,7 @@ static void add_unit(const struct compile *compile, const struct argument *sourc
     strvec_adopt(&made->units, mem_format("%" PRId64, id_of(compile, source)));
 }
 
-static bool fits_in_view(const struct compile *compile)
+static bool fits_in_sandbox(const struct compile *compile)
 {
     const struct invocation *const call = &compile->call;
 
@@ -100,7 +100,7 @@ static const char *reason_to_compile(const struct compile *compile)
         return "it asks for a file that only a compile writes";
     if (call->stage != STAGE_LINK && has_other_code)
         return "it also compiles what is no unit";
-    return fits_in_view(compile) ? NULL : "its output is outside the view";
+    return fits_in_sandbox(compile) ? NULL : "its output is outside the sandbox";
 }
 
 /* Copies the call's words into a task, with a single -o last. */
@@ -218,7 +218,7 @@ int compile_step(const struct step *step)
 
     invocation_parse(&compile.call, step->argv);
     note_piped(step, call);
-    if (invocation_declined(call) || weigh_is_probe(step, call)) {
+    if (invocation_declined(call) || probe_is_named(step, call)) {
         if (step->profile)
             return answer_call(step, call);
         step_become(step, step->program, step->argv, LINE_PASSIVE);
@@ -239,7 +239,7 @@ int compile_step(const struct step *step)
         .line = step->line.id,
         .compiler = &compile.compiler,
         .call = call,
-        .evidence = weigh_call(step, call, located),
+        .evidence = probe_evidence(step, call, located),
     };
     const bool waits = !reason_to_compile(&compile);
     const bool is_certain = compile.capture.evidence & EVIDENCE_CERTAIN;

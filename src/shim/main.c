@@ -4,12 +4,12 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "cc/words.h"
-#include "record/stand_in.h"
 #include "shim/answer.h"
 #include "shim/binutils.h"
 #include "shim/compile.h"
 #include "shim/force.h"
 #include "shim/readers.h"
+#include "shim/stand_in.h"
 #include "wire/tool.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "record/entry.h"
+#include "journal/entry.h"
 #include "wire/sniff.h"
 
 #include <fcntl.h>

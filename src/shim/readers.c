@@ -1,4 +1,4 @@
-/* Where an answer is made up, the journal gets a guess. If record/flow.c finds that one reached
+/* Where an answer is made up, the journal gets a guess. If judge/dataflow.c finds that one reached
  * a unit or make, the whole run is done again with real compiles. */
 #include "shim/readers.h"
 
@@ -8,7 +8,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "record/graph.h"
+#include "judge/graph.h"
 #include "shim/force.h"
 #include "wire/sniff.h"
 

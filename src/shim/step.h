@@ -21,8 +21,8 @@ struct step {
 void step_note(const struct step *step, enum entry_kind kind, const char *text);
 /* Tells whether a placeholder may be put at path. */
 bool step_may_write(const struct step *step, const char *path);
-/* Reports a rule's output, an absolute path, if it is outside the views. Then false if the step
- * must not go on, because the run will start again with a view there. */
+/* Reports a rule's output, an absolute path, if it is outside the sandbox. Then false if the step
+ * must not go on, because the run will start again with a sandbox there. */
 bool step_may_go_on(const struct step *step, const char *output);
 /* Changes env so that program, if it can, loads the hook with those flags added to its line. */
 void step_hook(const struct step *step, const char *program, unsigned flags, struct strvec *env);

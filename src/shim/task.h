@@ -2,7 +2,7 @@
 #ifndef SHIM_TASK_H
 #define SHIM_TASK_H
 
-#include "record/graph.h"
+#include "judge/graph.h"
 #include "shim/node.h"
 
 struct task {

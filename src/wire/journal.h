@@ -7,9 +7,9 @@
 #include "wire/session.h"
 
 enum entry_kind {
-    ENTRY_UNIT = 'U',    /* see record/capture.c */
+    ENTRY_UNIT = 'U',    /* see shim/capture.c */
     ENTRY_FAILED = 'F',  /* source, object, the compiler's message */
-    ENTRY_MADE = 'M',    /* see record/graph.c */
+    ENTRY_MADE = 'M',    /* see judge/graph.c */
     ENTRY_NODE = 'N',    /* see shim/node.c */
     ENTRY_MOVED = 'V',   /* from, to */
     ENTRY_LINKED = 'L',  /* from, to: a hard link */
@@ -26,7 +26,7 @@ enum entry_kind {
     ENTRY_INPUT = 'A',   /* any other file that make looked at, such as a makefile or a template */
     ENTRY_SUSPECT = '?', /* an unknown program, the source that it got, its likely output */
     ENTRY_ESCAPE = '!',  /* a way by which the build reached the original of a private copy */
-    ENTRY_OUTSIDE = 'E', /* a rule's output that is outside the views */
+    ENTRY_OUTSIDE = 'E', /* a rule's output that is outside the sandbox */
     ENTRY_PIPED = 'C',   /* a rule's output that was compiled from stdin, or from a .i */
     ENTRY_OVERLOOKED = 'Q', /* an option that may change macros, and that a profile left out */
     ENTRY_PROBE = 'P',      /* the compiler of a feature probe that a profile had to answer */

@@ -27,8 +27,8 @@ int64_t session_new_id(struct session *session)
 
 bool session_holds(const struct session *session, const char *path)
 {
-    for (size_t i = 0; i < SESSION_MOST_VIEWS && *session->views[i]; i++)
-        if (path_below(session->views[i], path))
+    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
+        if (path_below(session->roots[i], path))
             return true;
     return path_below(session->temporary, path) != NULL;
 }
@@ -40,5 +40,5 @@ bool session_wrote(const struct session *session, const struct stat *status)
 
 const char *session_original(const struct session *session)
 {
-    return *session->prefix ? session->views[0] + strlen(session->prefix) : NULL;
+    return *session->prefix ? session->roots[0] + strlen(session->prefix) : NULL;
 }

@@ -15,7 +15,7 @@
 #define PROGRAM_VARIABLE "GMPP_PROGRAM" /* for the shim: the program that it stands in for */
 
 enum { SESSION_PATH = 1024, SESSION_PATTERN = 256 };
-enum { SESSION_MOST_VIEWS = 6, SESSION_MOST_COMPILERS = 32 };
+enum { SESSION_MOST_ROOTS = 6, SESSION_MOST_COMPILERS = 32 };
 
 /* What make is told about the files that were there before the run. */
 enum pass {
@@ -38,7 +38,7 @@ struct session {
     atomic_bool broken; /* an entry could not be written to the journal */
     enum pass pass;
     bool substitutes; /* compiles are put off until something needs them */
-    bool in_place;    /* the views are the user's own folders */
+    bool in_place;    /* the sandbox is the user's own folders */
     bool widens;      /* a step that would write outside them is stopped, for a wider attempt */
     int64_t start;    /* nanoseconds; a file that changed later is the build's work */
     int tokens;       /* the jobserver's descriptor, if it still leads to tokens_inode */
@@ -46,8 +46,8 @@ struct session {
     char scratch[SESSION_PATH], journal[SESSION_PATH], temporary[SESSION_PATH];
     char shim[SESSION_PATH], hook[SESSION_PATH], fragment[SESSION_PATH];
     char stage[PATH_MAX];
-    char views[SESSION_MOST_VIEWS][PATH_MAX]; /* empty strings end the list */
-    char prefix[SESSION_PATH]; /* for a private copy: views[0] is this plus the original's path */
+    char roots[SESSION_MOST_ROOTS][PATH_MAX]; /* empty strings end the list */
+    char prefix[SESSION_PATH]; /* for a private copy: roots[0] is this plus the original's path */
     size_t compiler_count;
     struct named_compiler compilers[SESSION_MOST_COMPILERS];
 };
@@ -56,7 +56,7 @@ struct session {
 struct session *session_attach(const char *path);
 /* Returns a number that no other caller gets. It is never 0. */
 int64_t session_new_id(struct session *session);
-/* Tells whether a resolved path is in a view or in the build's temporary folder. */
+/* Tells whether a resolved path is in the sandbox or in the build's temporary folder. */
 bool session_holds(const struct session *session, const char *path);
 /* Tells whether the build wrote a file. */
 bool session_wrote(const struct session *session, const struct stat *status);

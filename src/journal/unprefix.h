@@ -1,0 +1,16 @@
+/* Maps a private copy's paths back to the user's. The copy of /a/b is PREFIX/a/b, and the prefix
+ * has a random part, so every occurrence of it can go. With no copy, these do nothing. */
+#ifndef JOURNAL_UNPREFIX_H
+#define JOURNAL_UNPREFIX_H
+
+#include "base/strvec.h"
+#include "wire/session.h"
+
+/* Rewrites a string in place. */
+void unprefix_text(const struct session *session, char *text);
+/* Rewrites each item in place. */
+void unprefix_list(const struct session *session, const struct strvec *list);
+/* Rewrites a file; false, with errno, if that fails. */
+bool unprefix_file(const struct session *session, const char *path);
+
+#endif

@@ -1,0 +1,64 @@
+/* What the build made from what, which tells the units of each target. */
+#ifndef JUDGE_GRAPH_H
+#define JUDGE_GRAPH_H
+
+#include "base/map.h"
+#include "journal/entry.h"
+
+enum product_kind {
+    PRODUCT_OBJECT,
+    PRODUCT_PARTIAL, /* from ld -r */
+    PRODUCT_ARCHIVE,
+    PRODUCT_PROGRAM, /* or a shared library, or an image: what links to it does not contain it */
+    PRODUCT_COPY,    /* in a step only: of its input's kind */
+    PRODUCT_MEMBERS /* in a step only: an archive was unpacked into the folder that is its output */
+};
+
+/* One step of the build, as the shim reports it. */
+struct made {
+    enum product_kind kind;
+    bool wanted;    /* it is surely no part of a feature probe */
+    bool unwritten; /* its tool is absent, and no placeholder may go there */
+    const char *output;
+    struct strvec inputs; /* resolved paths, of which only products matter */
+    struct strvec units;  /* the ids of the units compiled straight into it */
+};
+
+/* What is known of a product, and holds for all that went into it. */
+enum product_mark { MARK_WANTED = 1, MARK_LASTS = 2, MARK_USED = 4 };
+
+struct product {
+    char *path;
+    enum product_kind kind;
+    bool is_copy, wanted, unwritten, used, consumed;
+    unsigned marks; /* set by graph_mark */
+    size_t visit;
+    struct strvec units;
+    struct product **inputs;
+    size_t input_count;
+};
+
+struct graph {
+    struct product **products; /* oldest first */
+    size_t count;
+    struct map at;       /* from a path to the product that was last put there */
+    struct map prebuilt; /* objects and archives that were linked, but not made */
+    size_t visits;
+};
+
+/* Writes a step to the journal. */
+void graph_report(struct session *session, int64_t line, const struct made *made);
+/* Adds an ENTRY_MADE. */
+void graph_add(struct graph *graph, struct entry *entry);
+/* Follows a renaming or, if the old name stays, a hard link. */
+void graph_move(struct graph *graph, const char *from, const char *to, bool stays);
+/* Tells whether a product is still where it was put. */
+bool graph_survives(const struct graph *graph, const struct product *product);
+/* Sets every product's marks. */
+void graph_mark(struct graph *graph);
+/* Tells whether a product is a program, an image or a library, and no mere step towards one. */
+bool graph_is_target(const struct product *product);
+/* Appends the ids of the units that a product contains. */
+void graph_units(struct graph *graph, struct product *product, struct strvec *ids);
+
+#endif

@@ -1,0 +1,40 @@
+/* The journal, read back into memory. Paths are still those that the build saw. */
+#ifndef JUDGE_HISTORY_H
+#define JUDGE_HISTORY_H
+
+#include "judge/graph.h"
+#include "shim/capture.h"
+
+/* A compile that was preprocessed. Its reads are indices into the history's files. */
+struct candidate {
+    struct captured captured;
+    unsigned marks;         /* those of the products that it was compiled into */
+    bool compiled;          /* there is such a product */
+    struct candidate *unit; /* set by units_decide: itself, the one that it repeats, or NULL */
+};
+
+/* Any entry but a unit's or a step's. */
+struct note {
+    enum entry_kind kind;
+    int64_t line;
+    char *first, *second, *third;
+};
+
+struct history {
+    struct session *session;
+    FILE *journal;
+    struct map candidates; /* from an id, oldest first */
+    struct file *files;
+    size_t file_count;
+    struct note *notes;
+    size_t note_count;
+    struct graph graph;
+    struct map folders, spellings, versions; /* what has been worked out before */
+};
+
+/* Reads what the journal has gained since the last call. history starts with only its session. */
+void history_update(struct history *history);
+/* Returns the first note of a kind, or NULL. */
+const struct note *history_find(const struct history *history, enum entry_kind kind);
+
+#endif

@@ -1,0 +1,117 @@
+/* A compile that might have been a feature probe was done for real, so the build went its true
+ * way whatever it was. What became of its output tells which it was: a probe's is thrown away
+ * unused, and its source usually is too. */
+#include "judge/units.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+
+#include <stdlib.h>
+
+static bool is_unit(const struct history *history, const struct candidate *candidate)
+{
+    const struct unit *const unit = &candidate->captured.unit;
+    const unsigned evidence = candidate->captured.evidence, marks = candidate->marks;
+
+    if (unit->read_count == 0)
+        return false;
+    if ((evidence & EVIDENCE_CERTAIN) || (marks & MARK_WANTED))
+        return true;
+    const bool source_lasts = !history->files[unit->reads[0]].kept || fs_exists(unit->source);
+    const bool is_open = !(evidence & (EVIDENCE_SHELL | EVIDENCE_QUIET));
+    if (candidate->compiled && (evidence & EVIDENCE_OWN) && (source_lasts || is_open))
+        return true;
+    if ((marks & MARK_USED) && is_open && (source_lasts || !(evidence & EVIDENCE_TESTED)))
+        return true;
+    return (marks & MARK_LASTS) && source_lasts &&
+           ((marks & MARK_USED) || !(evidence & (EVIDENCE_SHELL | EVIDENCE_FOR_TEXT)));
+}
+
+static bool same_text(const struct history *history, const struct candidate *a,
+                      const struct candidate *b)
+{
+    char *const first = capture_text_path(history->session, a->captured.id);
+    char *const second = capture_text_path(history->session, b->captured.id);
+    const bool same = fs_same_contents(first, second);
+
+    free(first);
+    free(second);
+    return same;
+}
+
+/* Returns the earlier unit that a candidate repeats, or else the candidate. A later pass runs
+ * phony recipes again, and counts only for what it adds. */
+static struct candidate *first_of(const struct history *history, struct candidate *candidate,
+                                  struct map *commands, struct map *pairs)
+{
+    const struct unit *const unit = &candidate->captured.unit;
+    const bool is_temporary = path_below(history->session->temporary, unit->object) != NULL;
+    char *const words = strvec_join(&unit->arguments, "\n");
+    char *const command = mem_format("%s\n%s", unit->directory, words);
+    char *const pair =
+        mem_format("%s\n%s", unit->source, is_temporary ? path_base(unit->object) : unit->object);
+    struct candidate *const same_pair = map_get(pairs, pair);
+    struct candidate *const same_command = map_get(commands, command);
+    struct candidate *first = candidate;
+
+    if (same_command && same_text(history, same_command, candidate))
+        first = same_command;
+    else if (same_pair && same_pair->captured.pass < candidate->captured.pass)
+        first = same_pair;
+    else
+        map_enter(commands, command)->value = map_enter(pairs, pair)->value = candidate;
+    free(words);
+    free(command);
+    free(pair);
+    return first;
+}
+
+/* Names a target in its units; with only_orphans, in those that have none. */
+static void assign(struct history *history, struct product *target, bool only_orphans)
+{
+    struct strvec ids = {0};
+
+    graph_units(&history->graph, target, &ids);
+    for (size_t i = 0; i < ids.count; i++) {
+        const struct candidate *const candidate = map_get(&history->candidates, ids.items[i]);
+        if (!candidate || !candidate->unit)
+            continue;
+        struct strvec *const targets = &candidate->unit->captured.unit.targets;
+        if (!only_orphans || targets->count == 0)
+            strvec_add(targets, target->path);
+    }
+    strvec_free(&ids);
+}
+
+void units_decide(struct history *history)
+{
+    struct graph *const graph = &history->graph;
+    struct map commands = {0}, pairs = {0};
+
+    graph_mark(graph);
+    for (size_t i = 0; i < graph->count; i++) {
+        for (size_t u = 0; u < graph->products[i]->units.count; u++) {
+            struct candidate *const candidate =
+                map_get(&history->candidates, graph->products[i]->units.items[u]);
+            if (candidate) {
+                candidate->marks |= graph->products[i]->marks;
+                candidate->compiled = true;
+            }
+        }
+    }
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        struct candidate *const candidate = history->candidates.entries[i].value;
+        if (is_unit(history, candidate))
+            candidate->unit = first_of(history, candidate, &commands, &pairs);
+    }
+    map_free(&commands);
+    map_free(&pairs);
+
+    /* A program that was removed again, such as a host tool, is better than no target. */
+    for (int removed = 0; removed <= 1; removed++)
+        for (size_t i = 0; i < graph->count; i++)
+            if (graph_is_target(graph->products[i]) &&
+                graph_survives(graph, graph->products[i]) != removed)
+                assign(history, graph->products[i], removed);
+}

@@ -1,0 +1,18 @@
+/* The throwaway sandbox, where namespaces are allowed. */
+#ifndef SANDBOX_OVERLAY_H
+#define SANDBOX_OVERLAY_H
+
+#include "store/folder.h"
+#include "wire/session.h"
+
+/* Returns why a folder can have no overlay, or NULL. */
+const char *overlay_obstacle(const char *folder);
+/* Gives this process an overlay on each root, with no results in it, and returns a name by which
+ * the stage can still be written. If that cannot be done, returns NULL and sets *why; the process
+ * is then of no use. */
+char *overlay_enter(const struct session *session, const char *scratch, const struct folder *folder,
+                    const char **why);
+/* Takes the overlays away again. */
+void overlay_leave(const struct session *session);
+
+#endif

@@ -1,0 +1,75 @@
+#include "shim/stand_in.h"
+
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "cc/compiler.h"
+#include "wire/tool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const struct profile *stand_in_choose(const struct session *session, const char **program)
+{
+    const struct named_compiler *const named = tool_identify(session, *program).named;
+    const char *const search_path = getenv("PATH");
+
+    /* The hook makes such a tool seem to be in PATH's first folder, before a real one. */
+    const char *found = proc_find(*program, search_path);
+    if (!found)
+        found = proc_find(path_base(*program), search_path);
+    if (named && *named->profile && (named->always || !found || !compiler_runs(found)))
+        return profile_load(named->profile);
+    if (found)
+        *program = found;
+    return NULL;
+}
+
+static bool leaves_string_open(const char *line)
+{
+    char quote = '\0';
+
+    for (; *line; line++) {
+        if (quote && *line == '\\' && line[1])
+            line++;
+        else if (*line == quote)
+            quote = '\0';
+        else if (!quote && strchr("\"'", *line))
+            quote = *line;
+    }
+    return quote == '"';
+}
+
+static bool has_open_string(const char *text_path)
+{
+    FILE *const text = fopen(text_path, "re");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = false;
+
+    while (text && !found && getline(&line, &capacity, text) > 0)
+        found = *line != '#' && leaves_string_open(line);
+    free(line);
+    if (text)
+        fclose(text);
+    return found;
+}
+
+bool stand_in_review(const struct profile *profile, const char *language, bool passed,
+                     const char *text_path, struct buf *messages)
+{
+    const char *const said = messages->length > 0 ? messages->data : "";
+
+    if (passed && text_is(language, "c") && has_open_string(text_path)) {
+        buf_add_text(messages, "Today's cpp misreads a string that spans lines. End each of its "
+                               "lines with \\n\\, which old compilers take too.\n");
+        return false;
+    }
+    if (!passed && (strstr(said, "no include path") || strstr(said, "No such file")))
+        buf_format(messages,
+                   "GNU cpp stood in, and reads no host header. For the compiler's own, add "
+                   "`include FOLDER` to a copy of %s.\n",
+                   profile->path);
+    return passed;
+}
