@@ -16,3 +16,10 @@ need() {
         command -v "$command" >/dev/null || skip "$command is not installed"
     done
 }
+
+# need_newer gcc|clang: sets $newer to GCC 15 or a current clang, from GCC15 or CLANG19, or skips.
+need_newer() {
+    # shellcheck disable=SC2034 # for the tests
+    case $1 in gcc) newer=${GCC15:-} ;; *) newer=${CLANG19:-} ;; esac
+    [ -x "$newer" ] || skip "no newer $1; see GCC15 and CLANG19 in docs/architecture.md"
+}

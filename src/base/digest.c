@@ -1,0 +1,68 @@
+#include "base/digest.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Compiled in, since the shim starts once for each compile and loads no library but the C one. */
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { HALF_DIGITS = 16 };
+
+static struct digest from_library(XXH128_hash_t hash)
+{
+    return (struct digest){hash.high64, hash.low64};
+}
+
+struct digest digest_bytes(const void *bytes, size_t length)
+{
+    return from_library(XXH3_128bits(length > 0 ? bytes : "", length));
+}
+
+bool digest_file(const char *path, struct digest *digest)
+{
+    char block[1 << 16];
+    XXH3_state_t state;
+    ssize_t got;
+
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    XXH3_INITSTATE(&state);
+    XXH3_128bits_reset(&state);
+    while ((got = read(fd, block, sizeof block)) > 0)
+        XXH3_128bits_update(&state, block, (size_t)got);
+    close(fd);
+    *digest = from_library(XXH3_128bits_digest(&state));
+    return got == 0;
+}
+
+bool digest_same(struct digest a, struct digest b)
+{
+    return a.high == b.high && a.low == b.low;
+}
+
+void digest_format(struct digest digest, char text[DIGEST_TEXT_BYTES])
+{
+    snprintf(text, DIGEST_TEXT_BYTES, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);
+}
+
+static uint64_t parse_half(const char *text)
+{
+    char digits[HALF_DIGITS + 1] = "";
+
+    memcpy(digits, text, HALF_DIGITS);
+    return strtoull(digits, NULL, 16);
+}
+
+bool digest_parse(const char *text, struct digest *digest)
+{
+    if (strspn(text, "0123456789abcdef") < DIGEST_TEXT_BYTES - 1)
+        return false;
+    *digest = (struct digest){parse_half(text), parse_half(text + HALF_DIGITS)};
+    return true;
+}

@@ -1,0 +1,27 @@
+/* Names for contents: xxHash's 128-bit XXH3. It is no defence against forgery. */
+#ifndef BASE_DIGEST_H
+#define BASE_DIGEST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* {0} stands for contents that are not known. */
+struct digest {
+    uint64_t high, low;
+};
+
+enum { DIGEST_TEXT_BYTES = 33 };
+
+/* Returns the digest of some bytes. */
+struct digest digest_bytes(const void *bytes, size_t length);
+/* Digests a file's contents; false, with errno, if it cannot be read. */
+bool digest_file(const char *path, struct digest *digest);
+/* Tells whether two digests are equal. */
+bool digest_same(struct digest a, struct digest b);
+/* Writes 32 hexadecimal digits and a terminator. */
+void digest_format(struct digest digest, char text[DIGEST_TEXT_BYTES]);
+/* Reads 32 such digits; false if text does not start with them. */
+bool digest_parse(const char *text, struct digest *digest);
+
+#endif
