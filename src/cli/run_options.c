@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "run/makeflags.h"
 
-enum { COMPILER = 256, COMPILE, IN_PLACE, ISOLATION, FROM };
+enum { COMPILER = 256, COMPILE, IN_PLACE, ISOLATION, FROM, EXPLAIN };
 
 static const struct option options[] = {
     {"compiler", required_argument, NULL, COMPILER},
@@ -13,6 +13,7 @@ static const struct option options[] = {
     {"in-place", no_argument, NULL, IN_PLACE},
     {"isolation", required_argument, NULL, ISOLATION},
     {"from", required_argument, NULL, FROM},
+    {"explain", no_argument, NULL, EXPLAIN},
     {"jobs", required_argument, NULL, 'j'},
     {"verbose", no_argument, NULL, 'v'},
     {0},
@@ -53,6 +54,7 @@ const char *run_options_read(int argc, char **argv, struct request *request)
         else if (option == FROM)
             from = optarg;
         request->verbose |= option == 'v';
+        request->explains |= option == EXPLAIN;
         request->compiles |= option == COMPILE;
     }
     if (from &&

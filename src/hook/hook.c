@@ -5,7 +5,6 @@
 #include "wire/sniff.h"
 #include "wire/tool.h"
 
-#include <alloca.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -17,9 +16,6 @@
 #include <unistd.h>
 
 struct hook hook;
-
-/* GNU make exports this, whatever its file is called. */
-extern char *gmk_expand(const char *text) __attribute__((weak));
 
 bool hook_locate(int folder, const char *path, bool follow, char *located)
 {
@@ -67,19 +63,6 @@ bool hook_escapes(const char *path)
     return true;
 }
 
-/* Done here, before make's main, so that no recipe can lose the variable on the way. */
-static void inject_fragment(void)
-{
-    const char *const old = getenv("MAKEFILES");
-    const char *const own = old ? old : "";
-    const size_t size = strlen(own) + SESSION_PATH + 2;
-    char *const value = alloca(size);
-
-    snprintf(value, size, "%s%s%s", hook.session->fragment, *own ? " " : "", own);
-    if (!strstr(own, hook.session->fragment))
-        setenv("MAKEFILES", value, 1);
-}
-
 /* A compiler that a static program started has got past exec.c, so it starts itself again. */
 static void catch_self(char **argv, char **env)
 {
@@ -108,11 +91,9 @@ __attribute__((constructor)) static void start(int argc, char **argv, char **env
     hook.measures = text_after(name, "perl") || text_after(name, "python") ||
                     text_after(name, "ruby") || text_after(name, "tclsh");
     if (hook.session && !(hook.line.flags & LINE_PASSIVE)) {
-        hook.in_make = gmk_expand || text_among(name, "make gmake gnumake");
-        if (hook.in_make) {
-            hook.output = line_inode(STDOUT_FILENO);
-            inject_fragment();
-        }
+        hook.driver = driver_recognise(argv);
+        if (hook.driver)
+            hook.driver->start(argv);
         catch_self(argv, env);
     }
     errno = cause;

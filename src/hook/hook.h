@@ -6,6 +6,7 @@
 #ifndef HOOK_HOOK_H
 #define HOOK_HOOK_H
 
+#include "hook/driver.h"
 #include "wire/journal.h"
 #include "wire/line.h"
 
@@ -23,6 +24,7 @@
 struct hook {
     struct session *session; /* NULL outside a run, when every call is passed on */
     struct line line;
+    const struct driver *driver; /* NULL unless this process is one */
     bool in_make;
     bool measures;   /* an interpreter, which may ask for a file's size and not open it */
     bool touches;    /* it opens files only to change their times */

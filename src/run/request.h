@@ -8,7 +8,8 @@
 enum isolation { ISOLATION_AUTO, ISOLATION_OVERLAY, ISOLATION_COPY, ISOLATION_NONE };
 
 struct request {
-    const char *tree; /* as it was typed */
+    const char *tree;     /* as it was typed */
+    const char *revision; /* the git revision to show at its path, or NULL */
     const char *out, *config;
     struct jobs jobs;
     bool chose_jobs;
@@ -16,6 +17,7 @@ struct request {
     struct strvec make_words;
     enum isolation isolation;
     bool compiles; /* nothing is put off */
+    bool explains; /* each real compile and each restart is given its reason */
     bool verbose;
 };
 

@@ -1,0 +1,47 @@
+#include "hook/driver.h"
+
+#include "base/env.h"
+#include "base/text.h"
+#include "hook/hook.h"
+
+#include <alloca.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* GNU make exports this, whatever its file is called. */
+extern char *gmk_expand(const char *text) __attribute__((weak));
+
+/* The fragment is named here, before make's main, so that no recipe can lose it on the way. */
+static void start_make(char **argv)
+{
+    const char *const old = getenv("MAKEFILES");
+    const char *const own = old ? old : "";
+    const size_t size = strlen(own) + SESSION_PATH + 2;
+    char *const value = alloca(size);
+
+    (void)argv;
+    hook.in_make = true;
+    hook.output = line_inode(STDOUT_FILENO);
+    snprintf(value, size, "%s%s%s", hook.session->fragment, *own ? " " : "", own);
+    if (!strstr(own, hook.session->fragment))
+        setenv("MAKEFILES", value, 1);
+}
+
+static const char *target_of_make(const char *text, char *const *env, char *room)
+{
+    (void)text;
+    (void)room;
+    return env_get(env, TARGET_VARIABLE);
+}
+
+const struct driver *driver_recognise(char **argv)
+{
+    static const struct driver make = {target_of_make, start_make, NULL};
+
+    (void)argv;
+    return gmk_expand || text_among(program_invocation_short_name, "make gmake gnumake") ? &make
+                                                                                         : NULL;
+}

@@ -1,0 +1,19 @@
+/* A driver is a program that starts a build's commands, such as make or Ninja. Each command that
+ * one starts is a recipe line. All that the hook knows of any one driver is in driver.c. */
+#ifndef HOOK_DRIVER_H
+#define HOOK_DRIVER_H
+
+struct driver {
+    /* Returns the file that a command is to make, from the driver's folder, or NULL. text is what
+     * the command gives to sh -c, or NULL. The result may be in room, which has PATH_MAX bytes. */
+    const char *(*target)(const char *text, char *const *env, char *room);
+    /* Readies this process, before its main. */
+    void (*start)(char **argv);
+    /* The name of the file in which it remembers what it has built, or NULL. */
+    const char *memory;
+};
+
+/* Returns the driver that this process is, or NULL. */
+const struct driver *driver_recognise(char **argv);
+
+#endif
