@@ -1,6 +1,7 @@
 # gmpp, its shim and its hook, laid out under $(BUILD) as they are when installed.
 
 GMPP_PARTS := $(BUILD)/bin/gmpp $(BUILD)/lib/gmpp/gmpp-shim $(BUILD)/lib/gmpp/libgmpp-hook.so \
+	$(BUILD)/lib/gmpp/libgmpp-watch.so \
 	$(addprefix $(BUILD)/share/gmpp/,$(wildcard mk/*.mk profiles/*.profile))
 all: $(GMPP_PARTS)
 

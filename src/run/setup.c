@@ -5,6 +5,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "cc/profile.h"
+#include "watch/watch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -35,6 +36,7 @@ struct session *setup_compilers(const struct request *request)
     struct session *const session = mem_alloc(1, sizeof *session);
     struct strvec built_in = {0};
 
+    SETUP_FIELD(session->watch, home_path(WATCH_LIBRARY));
     for (size_t i = 0; i < request->compilers.count; i++) {
         const char *const text = request->compilers.items[i], *const equals = strchr(text, '=');
         const char *const pattern = mem_strndup(text, strcspn(text, "="));
@@ -113,5 +115,6 @@ void setup_parts(struct session *session, const char *scratch)
 {
     SETUP_FIELD(session->shim, bring(session, scratch, "lib/gmpp/gmpp-shim"));
     SETUP_FIELD(session->hook, bring(session, scratch, "lib/gmpp/libgmpp-hook.so"));
+    SETUP_FIELD(session->watch, bring(session, scratch, WATCH_LIBRARY));
     SETUP_FIELD(session->fragment, bring(session, scratch, "share/gmpp/mk/inject.mk"));
 }

@@ -44,7 +44,7 @@ struct session {
     int tokens;       /* the jobserver's descriptor, if it still leads to tokens_inode */
     uint64_t tokens_inode, log_inode;
     char scratch[SESSION_PATH], journal[SESSION_PATH], temporary[SESSION_PATH];
-    char shim[SESSION_PATH], hook[SESSION_PATH], fragment[SESSION_PATH];
+    char shim[SESSION_PATH], hook[SESSION_PATH], watch[SESSION_PATH], fragment[SESSION_PATH];
     char stage[PATH_MAX];
     char roots[SESSION_MOST_ROOTS][PATH_MAX]; /* empty strings end the list */
     char prefix[SESSION_PATH]; /* for a private copy: roots[0] is this plus the original's path */

@@ -1,0 +1,51 @@
+/* The memory that gmpp shares with the processes of one compiler. It holds the disguises, in a
+ * hash table, and then the notes that the processes append. A note costs no system call, and
+ * survives a compiler that crashes. */
+#ifndef WATCH_BOARD_H
+#define WATCH_BOARD_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define BOARD_VARIABLE "GMPP_WATCH" /* the board's descriptor, as /proc/PID/fd/N */
+#define BOARD_MAGIC UINT64_C(0x6472616f62706d67)
+
+/* Of two sightings of one name, the later kind in this list counts. */
+enum sighting_kind {
+    SIGHTING_ABSENT,
+    SIGHTING_FOLDER,
+    SIGHTING_PRESENT, /* a file that was found and not opened */
+    SIGHTING_READ,
+    SIGHTING_PROGRAM, /* the file of one of the processes, such as cc1, or a plugin */
+    SIGHTING_WRITTEN  /* only in notes: such a file is no input */
+};
+
+/* Strings are given as offsets from the start of the board. */
+struct board_slot {
+    uint32_t name, to; /* name is 0 in a free slot */
+    enum sighting_kind kind;
+};
+
+struct board {
+    uint64_t magic;
+    uint32_t directory, scratch; /* 0 unless this is a replay */
+    bool is_elsewhere;           /* the processes do not run in that directory */
+    uint32_t slot_count;         /* a power of two */
+    uint64_t first_note, size;
+    atomic_ullong end; /* of the notes; past size, if they did not fit */
+    struct board_slot slots[];
+};
+
+struct board_note {
+    int64_t size, mtime;
+    uint32_t length; /* of the whole note; a multiple of 8 */
+    enum sighting_kind kind;
+    bool opened; /* the call was open or the like, and no mere test */
+    char name[];
+};
+
+/* Returns the slot that holds a name, or the free one where it would go. */
+struct board_slot *board_slot(struct board *board, const char *name);
+
+#endif
