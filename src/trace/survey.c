@@ -198,3 +198,23 @@ bool survey_run(const struct survey *survey)
     free(passes);
     return fine;
 }
+
+bool survey_ask(const struct survey *survey, const struct premise *premise)
+{
+    if (premise->words || premise->substitute_count || premise->insertion.text)
+        diag_warn("what-ifs are not followed yet");
+    return survey_run(survey);
+}
+
+static void keep(const struct trace *trace, size_t unit, void *context)
+{
+    (void)unit;
+    *(struct trace *)context = *trace;
+    *(struct trace *)trace = (struct trace){0};
+}
+
+bool survey_one(const struct unit *unit, const char *system_file, const struct premise *premise,
+                struct trace *trace)
+{
+    return survey_ask(&(struct survey){&unit, 1, system_file, keep, trace}, premise);
+}

@@ -14,8 +14,38 @@ struct survey {
     void *context;
 };
 
-/* Traces the units. One that is stale, or no longer gives its recorded text, is warned of and not
- * visited, and the result is then false. */
+/* Other contents for a file, whether or not it exists. */
+struct substitute {
+    const char *path; /* as in struct file */
+    const struct buf *contents;
+};
+
+/* Text to put in before the logical line that holds a line. It may have directives. What the
+ * compiler makes of it is each inclusion's `inserted`, and __LINE__ in it is that line. */
+struct insertion {
+    const char *path; /* as in struct file; NULL for the unit's source */
+    uint32_t line;    /* past the file's last line, such as UINT32_MAX: at its end */
+    const char *text; /* NULL if there is none */
+};
+
+/* How a survey departs from the usual. {0} is the usual. */
+struct premise {
+    const bool *as_recorded;    /* for each unit; NULL: as its configuration was selected */
+    const struct strvec *words; /* options to end each command with, such as -DX; or NULL */
+    const struct substitute *substitutes;
+    size_t substitute_count;
+    struct insertion insertion;
+    unsigned needs;    /* the TRACE_ parts that will be looked at; 0 stands for TRACE_USUAL */
+    bool takes_failed; /* a unit that fails to preprocess is visited, with no warning */
+};
+
+/* Traces the units, for the tree as it is now unless they were selected as recorded. One that has
+ * no trace, or fails to preprocess, is warned of and not visited, and the result is then false. */
 bool survey_run(const struct survey *survey);
+/* The same on a premise. A visit may start another survey. */
+bool survey_ask(const struct survey *survey, const struct premise *premise);
+/* The same for one unit, whose trace is the caller's to free if the result is true. */
+bool survey_one(const struct unit *unit, const char *system_file, const struct premise *premise,
+                struct trace *trace);
 
 #endif

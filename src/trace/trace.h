@@ -6,6 +6,15 @@
 #include "store/config.h"
 #include "syntax/source.h"
 
+/* The parts of a trace. One that is not needed is left empty, which saves time. */
+enum {
+    TRACE_BRANCHES = 1, /* the inclusions, with their branches */
+    TRACE_MACROS = 2,   /* the macros and, with TRACE_BRANCHES, the stops */
+    TRACE_PIECES = 4,   /* with TRACE_BRANCHES, each inclusion's pieces */
+    TRACE_LINES = 8,    /* all the text, the system headers' too */
+    TRACE_USUAL = TRACE_BRANCHES | TRACE_MACROS | TRACE_PIECES
+};
+
 struct origin {
     enum { ORIGIN_FILE, ORIGIN_SYSTEM_FILE, ORIGIN_COMMAND_LINE, ORIGIN_BUILT_IN } kind;
     uint32_t line;
@@ -13,12 +22,14 @@ struct origin {
     const char *name;        /* the file's short path, or a few words; lasts until exit */
 };
 
-/* A #define or an #undef. A moment is a count of those that have happened. */
+/* A #define or an #undef. A moment is a count of those that have happened. Its strings last until
+ * exit, and two definitions are spelt alike exactly if their bodies have one address. */
 struct macro {
     const char *name;
     const char *parameters; /* with the parentheses; "" if it has none */
     const char *body;       /* NULL if it was undefined */
     struct origin origin;
+    uint32_t id;       /* the name's number, from 0 up, which is the same in every trace */
     bool computed;     /* like __LINE__, it has no one value */
     bool superseded;   /* its name changes again later */
     uint32_t previous; /* the index of the name's previous change, or SOURCE_NONE */
@@ -28,6 +39,13 @@ struct macro {
 struct piece {
     const char *text;
     uint32_t length, line;
+};
+
+/* A line of the compiler's output. */
+struct printed {
+    const char *text;
+    uint32_t length;
+    struct origin origin;
 };
 
 /* From that line on, it is that moment. */
@@ -49,11 +67,16 @@ struct inclusion {
     size_t piece_count;
     struct stop *stops;
     size_t stop_count;
+    uint32_t cut;        /* in a failed unit, the last line that is known of; 0 if all are */
+    struct buf inserted; /* what came of a premise's insertion; its data is NULL if not reached */
 };
 
 struct trace {
     const struct unit *unit;
     struct dialect dialect;
+    char *failure;         /* the compiler's messages if it failed; the trace ends at the error */
+    struct printed *lines; /* only with TRACE_LINES */
+    size_t line_count;
     struct buf output;            /* holds the macros' and the pieces' text */
     struct inclusion *inclusions; /* in the order read; the first is the unit's source */
     size_t inclusion_count;
