@@ -43,12 +43,11 @@ bool compiler_runs(const char *program)
 }
 
 static void add_driver(const struct compiler *compiler, const struct invocation *call,
-                       struct strvec *argv)
+                       unsigned more_classes, struct strvec *argv)
 {
     strvec_add(argv, call->words.items[0]);
     invocation_add_options(
-        call, CLASS_BIT(OPTION_OTHER) | CLASS_BIT(OPTION_PREPROCESS) | CLASS_BIT(OPTION_PASS_ON),
-        argv);
+        call, CLASS_BIT(OPTION_OTHER) | CLASS_BIT(OPTION_PREPROCESS) | more_classes, argv);
     /* clang warns of options for the stages that are skipped, which -Werror would make fatal. */
     if (compiler->is_clang)
         strvec_add(argv, "-Qunused-arguments");
@@ -65,10 +64,9 @@ const char *compiler_add_preprocess(const struct compiler *compiler, const struc
             language = "c";
         strvec_add(argv, "cpp");
         objection = mimic_add_options(compiler->profile, &call->words, language, argv);
-        invocation_add_options(call, CLASS_BIT(OPTION_PREPROCESS) | CLASS_BIT(OPTION_PASS_ON),
-                               argv);
+        invocation_add_options(call, CLASS_BIT(OPTION_PREPROCESS) | CLASS_BIT(OPTION_SHAPE), argv);
     } else {
-        add_driver(compiler, call, argv);
+        add_driver(compiler, call, CLASSES_SHAPE, argv);
     }
     if (extra)
         strvec_add_all(argv, extra->items);
@@ -81,6 +79,18 @@ const char *compiler_add_preprocess(const struct compiler *compiler, const struc
     return objection;
 }
 
+void compiler_add_plain(const struct strvec *preprocess, struct strvec *argv)
+{
+    struct invocation call;
+
+    invocation_parse(&call, preprocess->items);
+    strvec_add(argv, preprocess->items[0]);
+    invocation_add_options(&call, ~(CLASSES_SHAPE | CLASSES_DEPEND | CLASS_BIT(OPTION_SIDE_OUTPUT)),
+                           argv);
+    strvec_add(argv, preprocess->items[preprocess->count - 1]);
+    invocation_free(&call);
+}
+
 void compiler_add_resume(const struct compiler *compiler, const struct invocation *call,
                          const struct argument *source, const char *text_path, struct strvec *argv)
 {
@@ -89,7 +99,7 @@ void compiler_add_resume(const struct compiler *compiler, const struct invocatio
     if (text_is(language, "cpp-output") && !source->language_given &&
         strstr(path_base(call->words.items[0]), "++"))
         language = "c++-cpp-output"; /* g++ takes a .c file for C++ */
-    add_driver(compiler, call, argv);
+    add_driver(compiler, call, CLASSES_SHAPE | CLASS_BIT(OPTION_SIDE_OUTPUT), argv);
     /* Expanded macros draw warnings that the source does not. */
     strvec_add(argv, "-w");
     strvec_add(argv, call->stage == STAGE_ASSEMBLY ? "-S" : "-c");

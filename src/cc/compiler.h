@@ -20,6 +20,9 @@ bool compiler_runs(const char *program);
 const char *compiler_add_preprocess(const struct compiler *compiler, const struct invocation *call,
                                     const struct argument *source, const struct strvec *extra,
                                     struct strvec *argv);
+/* Appends such an argv less all that reshapes its text, such as -P, so that it prints ordinary line
+ * markers and expanded code. The source stays last. */
+void compiler_add_plain(const struct strvec *preprocess, struct strvec *argv);
 /* Appends the argv, all but -o, that compiles a source's preprocessed text. */
 void compiler_add_resume(const struct compiler *compiler, const struct invocation *call,
                          const struct argument *source, const char *text_path, struct strvec *argv);

@@ -3,9 +3,11 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cc/carried.h"
 #include "cc/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static enum stage stage_of(enum option_class class)
 {
@@ -23,9 +25,37 @@ static enum stage stage_of(enum option_class class)
     }
 }
 
+/* A newer compiler's `-fnew value` looks like an option and a file for the linker. Keeping the two
+ * together is right either way, since a driver that does not link ignores such a file. */
+static bool looks_like_value(const struct argument *input)
+{
+    return !input->language && !language_is_object(input->value) &&
+           !text_ends(input->value, ".a") && !strstr(input->value, ".so");
+}
+
+/* Returns whether the option is unknown, and could take the next word. */
+static bool parse_option(struct invocation *call, struct argument *option)
+{
+    const char *const word = option->value;
+    const struct option_match match = option_classify(READER_DRIVER, word);
+
+    option->class = match.class;
+    option->value = match.joined;
+    option->side_file = match.side_file;
+    while (option->count <= match.following && option->at + option->count < call->words.count)
+        option->value = call->words.items[option->at + option->count++];
+    call->classes |= CLASS_BIT(match.class);
+    if (stage_of(match.class) > call->stage)
+        call->stage = stage_of(match.class);
+    if (match.class == OPTION_OUTPUT)
+        call->output = option->value;
+    return !match.is_listed && !strchr(word, '=');
+}
+
 void invocation_parse(struct invocation *call, char *const *argv)
 {
     const struct language *given = NULL;
+    bool after_unknown = false;
 
     *call = (struct invocation){0};
     words_expand(&call->words, argv);
@@ -33,33 +63,29 @@ void invocation_parse(struct invocation *call, char *const *argv)
         const char *const word = call->words.items[at];
         struct argument *const argument = MEM_APPEND(call->arguments, call->argument_count);
 
-        *argument = (struct argument){.at = at++, .count = 1, .value = word};
-        if (word[0] != '-' || word[1] == '\0') {
+        *argument = (struct argument){.at = at, .count = 1, .value = word};
+        if (word[0] != '-' || word[1] == '\0' || (call->classes & CLASS_BIT(OPTION_END))) {
             argument->is_input = true;
             argument->language = given ? given : language_of_file(word);
             argument->language_given = given != NULL;
+            argument->may_be_value = after_unknown && looks_like_value(argument);
             call->unit_count += invocation_is_unit(argument);
-            continue;
         }
-        const struct option_match match = option_classify(word);
-        argument->class = match.class;
-        argument->value = match.joined;
-        if (match.takes_next && at < call->words.count) {
-            argument->value = call->words.items[at++];
-            argument->count++;
-        }
-        call->classes |= CLASS_BIT(match.class);
-        if (stage_of(match.class) > call->stage)
-            call->stage = stage_of(match.class);
-        if (match.class == OPTION_OUTPUT)
-            call->output = argument->value;
-        if (match.class == OPTION_LANGUAGE)
+        after_unknown = !argument->is_input && parse_option(call, argument);
+        if (argument->class == OPTION_LANGUAGE)
             given = text_is(argument->value, "none") ? NULL : language_named(argument->value);
+        at += argument->count;
     }
+    carried_parse(call);
 }
 
 void invocation_free(struct invocation *call)
 {
+    for (size_t i = 0; i < call->argument_count; i++) {
+        for (size_t c = 0; c < call->arguments[i].carried_count; c++)
+            free(call->arguments[i].carried[c].word);
+        free(call->arguments[i].carried);
+    }
     strvec_free(&call->words);
     free(call->arguments);
 }
@@ -119,87 +145,46 @@ void invocation_for_source(const struct invocation *call, const struct argument 
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const argument = &call->arguments[i];
         const bool for_linker = argument->class == OPTION_LINK && call->stage == STAGE_LINK;
-        if (argument->is_input ? argument == source : !for_linker)
+        if (argument->is_input ? argument == source || argument->may_be_value : !for_linker)
             add_words(call, argument, argv);
     }
-}
-
-/* Sorts the pieces of a -Wp, list into the dependency options and the rest. cpp's own -MD takes
- * the file's name, unlike the driver's. */
-static void sort_passed_on(const char *list, struct strvec *depend, struct strvec *rest)
-{
-    struct strvec pieces = {0};
-
-    strvec_split(&pieces, list, ",");
-    for (size_t i = 0; i < pieces.count; i++) {
-        const char *const piece = pieces.items[i];
-        strvec_add(text_after(piece, "-M") ? depend : rest, piece);
-        if (text_among(piece, "-MD -MMD -MF -MT -MQ") && i + 1 < pieces.count)
-            strvec_add(depend, pieces.items[++i]);
-    }
-    strvec_free(&pieces);
-}
-
-static void add_passed_on(const struct argument *argument, bool dependencies, struct strvec *argv)
-{
-    struct strvec depend = {0}, rest = {0};
-
-    strvec_add(&depend, "-Wp");
-    strvec_add(&rest, "-Wp");
-    sort_passed_on(argument->value, &depend, &rest);
-    if ((dependencies ? depend.count : rest.count) > 1)
-        strvec_adopt(argv, strvec_join(dependencies ? &depend : &rest, ","));
-    strvec_free(&depend);
-    strvec_free(&rest);
 }
 
 void invocation_add_options(const struct invocation *call, unsigned classes, struct strvec *argv)
 {
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const argument = &call->arguments[i];
-        if (argument->is_input || !(classes & CLASS_BIT(argument->class)))
-            continue;
-        if (argument->class == OPTION_PASS_ON)
-            add_passed_on(argument, false, argv);
-        else
+        if (carried_by(argument->class))
+            carried_add(call, argument, classes, argv);
+        else if ((!argument->is_input || argument->may_be_value) &&
+                 (classes & CLASS_BIT(argument->class)))
             add_words(call, argument, argv);
     }
 }
 
 char *invocation_depfile(const struct invocation *call, const struct argument *source)
 {
-    struct strvec depend = {0}, rest = {0};
-    const char *name = NULL;
-    char *result = NULL;
+    const char *name = NULL, *carried_name = NULL;
 
     for (size_t i = 0; i < call->argument_count; i++) {
-        if (call->arguments[i].class == OPTION_DEPEND_FILE)
-            name = call->arguments[i].value;
-        if (call->arguments[i].class == OPTION_PASS_ON)
-            sort_passed_on(call->arguments[i].value, &depend, &rest);
+        const struct argument *const option = &call->arguments[i];
+        if (option->class == OPTION_DEPEND_FILE)
+            name = option->value;
+        for (size_t c = 0; c < option->carried_count; c++)
+            if (option->carried[c].class == OPTION_DEPEND_FILE)
+                carried_name = option->carried[c].value;
     }
-    for (size_t i = 0; i + 1 < depend.count; i++)
-        if (text_among(depend.items[i], "-MD -MMD -MF"))
-            name = depend.items[i + 1];
-    if (name)
-        result = mem_strdup(name);
-    else if (call->classes & CLASS_BIT(OPTION_DEPEND))
-        result = path_with_suffix(call->output ? call->output : path_base(source->value), ".d");
-    strvec_free(&depend);
-    strvec_free(&rest);
-    return result;
+    if (carried_name || name)
+        return mem_strdup(carried_name ? carried_name : name);
+    if (!(call->classes & CLASS_BIT(OPTION_DEPEND)))
+        return NULL;
+    return path_with_suffix(call->output ? call->output : path_base(source->value), ".d");
 }
 
 void invocation_add_depfile(const struct invocation *call, const struct argument *source,
                             struct strvec *argv)
 {
-    invocation_add_options(call,
-                           CLASS_BIT(OPTION_DEPEND) | CLASS_BIT(OPTION_DEPEND_FILE) |
-                               CLASS_BIT(OPTION_DEPEND_TARGET) | CLASS_BIT(OPTION_DEPEND_DETAIL),
-                           argv);
-    for (size_t i = 0; i < call->argument_count; i++)
-        if (call->arguments[i].class == OPTION_PASS_ON)
-            add_passed_on(&call->arguments[i], true, argv);
+    invocation_add_options(call, CLASSES_DEPEND, argv);
     if (!(call->classes & CLASS_BIT(OPTION_DEPEND)))
         return;
     /* The driver would derive both of these from -o, which -E does not get. */

@@ -1,203 +1,65 @@
-/* An option must be listed if it takes the next argument, which could otherwise be mistaken for
- * a source, or if gmpp treats it specially. Every other option is passed on untouched. */
 #include "cc/option.h"
 
 #include "base/mem.h"
 #include "base/text.h"
 
+#include <fnmatch.h>
+#include <string.h>
+
 enum form {
     FLAG,   /* -c */
     NEXT,   /* -Xlinker value */
+    NEXT_2, /* -segaddr name address */
+    NEXT_3, /* -sectcreate segment section file */
     JOINED, /* -Wl,value */
     EITHER, /* -Ivalue or -I value */
     LONG    /* --param=value or --param value */
 };
 
-/* Sorted by bytes, so that the last entry that fits is the longest. */
-static const struct {
+static const size_t words_after[] = {
+    [NEXT] = 1, [NEXT_2] = 2, [NEXT_3] = 3, [EITHER] = 1, [LONG] = 1};
+
+static const struct row {
+    enum option_reader reader;
     const char *name;
     enum form form;
     enum option_class class;
-} options[] = {
-    {"-###", FLAG, OPTION_QUERY},
-    {"--analyze", FLAG, OPTION_QUERY},
-    {"--ansi", FLAG, OPTION_PREPROCESS},
-    {"--assemble", FLAG, OPTION_TO_ASSEMBLY},
-    {"--assert", LONG, OPTION_PREPROCESS},
-    {"--compile", FLAG, OPTION_TO_OBJECT},
-    {"--config", LONG, OPTION_OTHER},
-    {"--define-macro", LONG, OPTION_PREPROCESS},
-    {"--dependencies", FLAG, OPTION_TO_TEXT},
-    {"--dumpbase", LONG, OPTION_OTHER},
-    {"--dumpbase-ext", LONG, OPTION_OTHER},
-    {"--dumpdir", LONG, OPTION_OTHER},
-    {"--entry", LONG, OPTION_LINK},
-    {"--for-assembler", LONG, OPTION_OTHER},
-    {"--for-linker", LONG, OPTION_LINK},
-    {"--force-link", LONG, OPTION_LINK},
-    {"--help", JOINED, OPTION_QUERY},
-    {"--imacros", LONG, OPTION_PREPROCESS},
-    {"--include", LONG, OPTION_PREPROCESS},
-    {"--include-directory", LONG, OPTION_PREPROCESS},
-    {"--include-directory-after", LONG, OPTION_PREPROCESS},
-    {"--include-prefix", LONG, OPTION_PREPROCESS},
-    {"--include-with-prefix", LONG, OPTION_PREPROCESS},
-    {"--include-with-prefix-after", LONG, OPTION_PREPROCESS},
-    {"--include-with-prefix-before", LONG, OPTION_PREPROCESS},
-    {"--language", LONG, OPTION_LANGUAGE},
-    {"--library-directory", LONG, OPTION_LINK},
-    {"--no-system-header-prefix", LONG, OPTION_OTHER},
-    {"--output", LONG, OPTION_OUTPUT},
-    {"--param", LONG, OPTION_OTHER},
-    {"--precompile", FLAG, OPTION_QUERY},
-    {"--prefix", LONG, OPTION_OTHER},
-    {"--preprocess", FLAG, OPTION_TO_TEXT},
-    {"--print-", JOINED, OPTION_QUERY},
-    {"--rtlib", LONG, OPTION_OTHER},
-    {"--save-temps", JOINED, OPTION_SIDE_OUTPUT},
-    {"--serialize-diagnostics", LONG, OPTION_SIDE_OUTPUT},
-    {"--specs", LONG, OPTION_OTHER},
-    {"--std", LONG, OPTION_PREPROCESS},
-    {"--stdlib", LONG, OPTION_OTHER},
-    {"--sysroot", LONG, OPTION_OTHER},
-    {"--system-header-prefix", LONG, OPTION_OTHER},
-    {"--target-help", FLAG, OPTION_QUERY},
-    {"--undefine-macro", LONG, OPTION_PREPROCESS},
-    {"--user-dependencies", FLAG, OPTION_TO_TEXT},
-    {"--version", FLAG, OPTION_QUERY},
-    {"--write-dependencies", FLAG, OPTION_DEPEND},
-    {"--write-user-dependencies", FLAG, OPTION_DEPEND},
-    {"-A", EITHER, OPTION_PREPROCESS},
-    {"-B", EITHER, OPTION_OTHER},
-    {"-C", FLAG, OPTION_PREPROCESS},
-    {"-CC", FLAG, OPTION_PREPROCESS},
-    {"-D", EITHER, OPTION_PREPROCESS},
-    {"-E", FLAG, OPTION_TO_TEXT},
-    {"-F", EITHER, OPTION_OTHER},
-    {"-G", EITHER, OPTION_OTHER},
-    {"-I", EITHER, OPTION_PREPROCESS},
-    {"-L", EITHER, OPTION_LINK},
-    {"-M", FLAG, OPTION_TO_TEXT},
-    {"-MD", FLAG, OPTION_DEPEND},
-    {"-MF", EITHER, OPTION_DEPEND_FILE},
-    {"-MG", FLAG, OPTION_DEPEND_DETAIL},
-    {"-MJ", EITHER, OPTION_DEPEND_DETAIL},
-    {"-MM", FLAG, OPTION_TO_TEXT},
-    {"-MMD", FLAG, OPTION_DEPEND},
-    {"-MP", FLAG, OPTION_DEPEND_DETAIL},
-    {"-MQ", EITHER, OPTION_DEPEND_TARGET},
-    {"-MT", EITHER, OPTION_DEPEND_TARGET},
-    {"-MV", FLAG, OPTION_DEPEND_DETAIL},
-    {"-P", FLAG, OPTION_PREPROCESS},
-    {"-S", FLAG, OPTION_TO_ASSEMBLY},
-    {"-T", EITHER, OPTION_LINK},
-    {"-Tbss", NEXT, OPTION_LINK},
-    {"-Tdata", NEXT, OPTION_LINK},
-    {"-Ttext", NEXT, OPTION_LINK},
-    {"-U", EITHER, OPTION_PREPROCESS},
-    {"-Wl,", JOINED, OPTION_LINK},
-    {"-Wp,", JOINED, OPTION_PASS_ON},
-    {"-Xanalyzer", NEXT, OPTION_OTHER},
-    {"-Xarch_device", NEXT, OPTION_OTHER},
-    {"-Xarch_host", NEXT, OPTION_OTHER},
-    {"-Xassembler", NEXT, OPTION_OTHER},
-    {"-Xclang", NEXT, OPTION_OTHER},
-    {"-Xcuda-fatbinary", NEXT, OPTION_OTHER},
-    {"-Xcuda-ptxas", NEXT, OPTION_OTHER},
-    {"-Xlinker", NEXT, OPTION_LINK},
-    {"-Xopenmp-target", NEXT, OPTION_OTHER},
-    {"-Xpreprocessor", NEXT, OPTION_PREPROCESS},
-    {"-ansi", FLAG, OPTION_PREPROCESS},
-    {"-arch", NEXT, OPTION_OTHER},
-    {"-aux-info", LONG, OPTION_SIDE_OUTPUT},
-    {"-c", FLAG, OPTION_TO_OBJECT},
-    {"-cc1", FLAG, OPTION_QUERY},
-    {"-cc1as", FLAG, OPTION_QUERY},
-    {"-ccc-gcc-name", NEXT, OPTION_OTHER},
-    {"-ccc-install-dir", NEXT, OPTION_OTHER},
-    {"-cxx-isystem", EITHER, OPTION_OTHER},
-    {"-dD", FLAG, OPTION_PREPROCESS},
-    {"-dI", FLAG, OPTION_PREPROCESS},
-    {"-dM", FLAG, OPTION_PREPROCESS},
-    {"-dN", FLAG, OPTION_PREPROCESS},
-    {"-dependency-dot", NEXT, OPTION_OTHER},
-    {"-dependency-file", NEXT, OPTION_OTHER},
-    {"-dumpbase", NEXT, OPTION_OTHER},
-    {"-dumpbase-ext", NEXT, OPTION_OTHER},
-    {"-dumpdir", NEXT, OPTION_OTHER},
-    {"-dumpfullversion", FLAG, OPTION_QUERY},
-    {"-dumpmachine", FLAG, OPTION_QUERY},
-    {"-dumpspecs", FLAG, OPTION_QUERY},
-    {"-dumpversion", FLAG, OPTION_QUERY},
-    {"-e", NEXT, OPTION_LINK},
-    {"-emit-ast", FLAG, OPTION_QUERY},
-    {"-fcallgraph-info", JOINED, OPTION_SIDE_OUTPUT},
-    {"-fdebug-compilation-dir", NEXT, OPTION_OTHER},
-    {"-fdump-", JOINED, OPTION_SIDE_OUTPUT},
-    {"-finput-charset=", JOINED, OPTION_PREPROCESS},
-    {"-fmodules-user-build-path", NEXT, OPTION_OTHER},
-    {"-fpch-preprocess", FLAG, OPTION_SIDE_OUTPUT},
-    {"-framework", NEXT, OPTION_LINK},
-    {"-fstack-usage", FLAG, OPTION_SIDE_OUTPUT},
-    {"-fsyntax-only", FLAG, OPTION_QUERY},
-    {"-ftime-trace", JOINED, OPTION_SIDE_OUTPUT},
-    {"-gcc-toolchain", NEXT, OPTION_OTHER},
-    {"-gsplit-dwarf", FLAG, OPTION_SIDE_OUTPUT},
-    {"-idirafter", EITHER, OPTION_PREPROCESS},
-    {"-iframework", EITHER, OPTION_OTHER},
-    {"-iframeworkwithsysroot", EITHER, OPTION_OTHER},
-    {"-imacros", EITHER, OPTION_PREPROCESS},
-    {"-imultiarch", EITHER, OPTION_OTHER},
-    {"-imultilib", EITHER, OPTION_OTHER},
-    {"-include", EITHER, OPTION_PREPROCESS},
-    {"-include-pch", NEXT, OPTION_OTHER},
-    {"-iprefix", EITHER, OPTION_PREPROCESS},
-    {"-iquote", EITHER, OPTION_PREPROCESS},
-    {"-isysroot", EITHER, OPTION_OTHER},
-    {"-isystem", EITHER, OPTION_PREPROCESS},
-    {"-isystem-after", EITHER, OPTION_OTHER},
-    {"-ivfsoverlay", EITHER, OPTION_OTHER},
-    {"-iwithprefix", EITHER, OPTION_PREPROCESS},
-    {"-iwithprefixbefore", EITHER, OPTION_PREPROCESS},
-    {"-iwithsysroot", EITHER, OPTION_OTHER},
-    {"-l", EITHER, OPTION_LINK},
-    {"-mllvm", NEXT, OPTION_OTHER},
-    {"-module-dependency-dir", NEXT, OPTION_OTHER},
-    {"-mthread-model", NEXT, OPTION_OTHER},
-    {"-o", EITHER, OPTION_OUTPUT},
-    {"-objcmt-", JOINED, OPTION_OTHER},
-    {"-object-file-name", NEXT, OPTION_OTHER},
-    {"-object-file-name=", JOINED, OPTION_OTHER},
-    {"-print-", JOINED, OPTION_QUERY},
-    {"-resource-dir", LONG, OPTION_OTHER},
-    {"-rpath", NEXT, OPTION_LINK},
-    {"-save-temps", JOINED, OPTION_SIDE_OUTPUT},
-    {"-serialize-diagnostics", NEXT, OPTION_OTHER},
-    {"-specs", LONG, OPTION_OTHER},
-    {"-std=", JOINED, OPTION_PREPROCESS},
-    {"-stdlib++-isystem", EITHER, OPTION_OTHER},
-    {"-target", NEXT, OPTION_OTHER},
-    {"-traditional-cpp", FLAG, OPTION_PREPROCESS},
-    {"-trigraphs", FLAG, OPTION_PREPROCESS},
-    {"-u", NEXT, OPTION_LINK},
-    {"-working-directory", LONG, OPTION_OTHER},
-    {"-wrapper", NEXT, OPTION_OTHER},
-    {"-x", EITHER, OPTION_LANGUAGE},
-    {"-z", NEXT, OPTION_LINK},
+    const char *side_file;
+} rows[] = {
+#include "cc/options.def"
 };
 
-struct option_match option_classify(const char *argument)
+/* Tells whether a word is a row's option. *joined gets the value that the word holds, or NULL. */
+static bool fits(const struct row *row, const char *word, const char **joined)
 {
-    for (size_t i = COUNT_OF(options); i-- > 0;) {
-        const char *const rest = text_after(argument, options[i].name);
-        const enum form form = options[i].form;
-
-        if (rest && !*rest)
-            return (struct option_match){options[i].class, form != FLAG && form != JOINED, ""};
-        if (rest && (form == JOINED || form == EITHER))
-            return (struct option_match){options[i].class, false, rest};
-        if (rest && form == LONG && *rest == '=')
-            return (struct option_match){options[i].class, false, rest + 1};
+    if (row->name[1] != word[1] && row->name[1] != '[') /* most rows end here */
+        return false;
+    if (strpbrk(row->name, "*[")) {
+        const char *const equals = strchr(word, '=');
+        *joined =
+            equals && (row->form == FLAG || row->reader == READER_OBJCOPY) ? equals + 1 : NULL;
+        return fnmatch(row->name, word, 0) == 0;
     }
-    return (struct option_match){OPTION_OTHER, false, ""};
+    const char *const rest = text_after(word, row->name);
+    *joined = rest && *rest ? rest + (row->form == LONG) : NULL;
+    return rest && (!*rest || row->form == JOINED || row->form == EITHER ||
+                    (row->form == LONG && *rest == '='));
+}
+
+struct option_match option_classify(enum option_reader reader, const char *word)
+{
+    for (size_t i = COUNT_OF(rows); i-- > 0;) {
+        const struct row *const row = &rows[i];
+        const bool applies =
+            row->reader == reader || (reader == READER_CPP && row->reader == READER_DRIVER);
+        const char *joined;
+
+        if (applies && fits(row, word, &joined))
+            return (struct option_match){.is_listed = true,
+                                         .class = row->class,
+                                         .following = joined ? 0 : words_after[row->form],
+                                         .joined = joined ? joined : "",
+                                         .side_file = row->side_file};
+    }
+    return (struct option_match){.class = OPTION_OTHER, .joined = ""};
 }
