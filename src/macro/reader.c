@@ -1,0 +1,154 @@
+#include "macro/reader.h"
+
+#include "base/mem.h"
+
+#include <string.h>
+
+void reader_push(struct reader *reader, struct layer layer)
+{
+    if (reader->depth == reader->room) {
+        reader->room = reader->room * 2 + 16;
+        reader->layers = mem_resize(reader->layers, reader->room, sizeof layer);
+    }
+    layer.is_empty = layer.rest.count == 0;
+    reader->layers[reader->depth++] = layer;
+    if (layer.definition)
+        layer.definition->is_open = true;
+}
+
+void reader_pop(struct reader *reader)
+{
+    const struct layer *const layer = &reader->layers[--reader->depth];
+
+    if (layer->definition)
+        layer->definition->is_open = false;
+    reader->space |= layer->trailing_space;
+    reader->after_nothing |= layer->is_empty;
+}
+
+/* Returns the layer to read from, or NULL for the text. A replacement is left only when a token
+ * beyond it is wanted, so its last token is still inside it: `#define X X` does not loop. An
+ * argument is never left, since it is expanded as if nothing followed it. */
+static struct layer *current_layer(struct reader *reader)
+{
+    for (; reader->depth > 0; reader_pop(reader)) {
+        struct layer *const layer = &reader->layers[reader->depth - 1];
+        if (layer->rest.count > 0 || !layer->definition)
+            return layer;
+    }
+    return NULL;
+}
+
+bool reader_is_at_text(struct reader *reader)
+{
+    return !current_layer(reader);
+}
+
+static bool starts_pragma(const struct reader *reader, size_t at)
+{
+    const struct token *const text = reader->text;
+
+    if (!lex_is_hash(&text[at]) || at + 1 == reader->count ||
+        !(lex_is(&text[at + 1], "pragma") || lex_is(&text[at + 1], "ident")))
+        return false;
+    while (at > 0 && text[at - 1].kind == TOKEN_COMMENT)
+        at--;
+    return at == 0 || text[at - 1].kind == TOKEN_NEWLINE;
+}
+
+/* Returns the index of the text's next token that is code, or a newline if those are wanted. */
+static size_t next_in_text(const struct reader *reader, bool wants_newline)
+{
+    size_t at = reader->expansion->used;
+
+    for (bool in_pragma = false; at < reader->count; at++) {
+        const enum token_kind kind = reader->text[at].kind;
+        in_pragma = kind != TOKEN_NEWLINE && (in_pragma || starts_pragma(reader, at));
+        if (kind == TOKEN_NEWLINE ? wants_newline
+                                  : !in_pragma && kind != TOKEN_COMMENT && kind != TOKEN_INCLUDE)
+            break;
+    }
+    return at;
+}
+
+size_t reader_next_index(const struct reader *reader)
+{
+    return next_in_text(reader, false);
+}
+
+bool reader_ends_line(struct reader *reader)
+{
+    const size_t at = next_in_text(reader, true);
+
+    if (at == reader->count || reader->text[at].kind != TOKEN_NEWLINE)
+        return false;
+    reader->expansion->used = at + 1;
+    return true;
+}
+
+bool reader_sees(struct reader *reader, const char *spelling)
+{
+    const struct layer *const layer = current_layer(reader);
+
+    if (layer)
+        return layer->rest.count > 0 && lex_is(&layer->rest.items->token, spelling);
+    const size_t at = next_in_text(reader, false);
+    return at < reader->count && lex_is(&reader->text[at], spelling);
+}
+
+/* A backslash and a newline join two lines, and are no white space. */
+static bool has_space(const struct token *token)
+{
+    if (token->gap < 2)
+        return token->gap > 0;
+    for (const char *at = token->text - token->gap; at < token->text; at++)
+        if (!strchr("\\\r\n", *at))
+            return true;
+    return false;
+}
+
+static bool is_raw_string(const struct token *token)
+{
+    return token->kind == TOKEN_LITERAL && token->text[strcspn(token->text, "R\"'")] == 'R';
+}
+
+static bool take_from_text(struct reader *reader, struct macro_token *taken)
+{
+    struct macro_expansion *const expansion = reader->expansion;
+    const size_t at = next_in_text(reader, false);
+    const bool skipped = at > expansion->used;
+
+    expansion->used = at + (at < reader->count);
+    if (at == reader->count)
+        return false;
+    struct token token = reader->text[at];
+    token.gap = skipped || has_space(&token);
+    if (memchr(token.text, '\\', token.length) && !is_raw_string(&token)) {
+        char *const joined = lex_spelling(&token);
+        strvec_adopt(&expansion->spellings, joined);
+        token.text = joined;
+        token.length = (uint32_t)strlen(joined);
+    }
+    if (reader->scope->inclusion)
+        reader->moment = trace_moment(reader->scope->inclusion, token.line);
+    *taken = (struct macro_token){.token = token, .step = MACRO_NONE};
+    return true;
+}
+
+bool reader_take(struct reader *reader, struct macro_token *token)
+{
+    struct layer *const layer = current_layer(reader);
+
+    if (reader->expansion->refusal || !(layer ? layer->rest.count : take_from_text(reader, token)))
+        return false;
+    if (layer) {
+        *token = *layer->rest.items++;
+        layer->rest.count--;
+    }
+    reader->step = layer ? layer->step : MACRO_NONE;
+    reader->argument = layer ? layer->argument : MACRO_NONE;
+    token->token.gap |= reader->space;
+    token->after_nothing |= reader->after_nothing;
+    reader->space = reader->after_nothing = false;
+    return true;
+}

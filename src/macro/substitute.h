@@ -1,0 +1,20 @@
+/* Makes the replacement for one call of a macro: its body, with the arguments put in. */
+#ifndef MACRO_SUBSTITUTE_H
+#define MACRO_SUBSTITUTE_H
+
+#include "macro/definition.h"
+#include "macro/expansion.h"
+
+struct substitution {
+    const struct definition *definition;
+    const struct macro_argument *arguments; /* one for each parameter */
+    struct dialect dialect;
+    struct token name;                 /* the call's first token */
+    struct macro_expansion *expansion; /* gets the notes, and holds the new tokens' text */
+    uint32_t step;
+};
+
+/* Returns the replacement, to free. Tells whether white space is left over at its end. */
+struct macro_tokens substitute(const struct substitution *call, bool *trailing_space);
+
+#endif

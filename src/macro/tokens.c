@@ -1,0 +1,69 @@
+#include "macro/tokens.h"
+
+#include "base/mem.h"
+
+#include <string.h>
+
+void macro_add(struct macro_tokens *list, struct macro_token token)
+{
+    *MEM_APPEND(list->items, list->count) = token;
+}
+
+void macro_add_all(struct macro_tokens *list, struct macro_tokens more)
+{
+    for (size_t i = 0; i < more.count; i++)
+        macro_add(list, more.items[i]);
+}
+
+struct macro_tokens macro_slice(struct macro_tokens list, size_t first, size_t end)
+{
+    return (struct macro_tokens){first < end ? list.items + first : NULL, end - first};
+}
+
+bool macro_same(struct macro_tokens a, struct macro_tokens b)
+{
+    for (size_t i = 0; i < a.count && a.count == b.count; i++)
+        if (!lex_same(&a.items[i].token, &b.items[i].token))
+            return false;
+    return a.count == b.count;
+}
+
+struct token *macro_plain(struct macro_tokens list)
+{
+    struct token *const tokens = mem_alloc(list.count + 1, sizeof *tokens);
+
+    for (size_t i = 0; i < list.count; i++)
+        tokens[i] = list.items[i].token;
+    tokens[list.count].text = "";
+    return tokens;
+}
+
+bool macro_is_spaced(const struct token *before, const struct token *token)
+{
+    static const char operators[] = "+-*/%&|^<>=!.:#";
+    const char last = before->text[before->length - 1];
+
+    if (token->gap > 0)
+        return true;
+    if (before->kind == TOKEN_SIGN && token->kind == TOKEN_SIGN)
+        return strchr(operators, last) && strchr(operators, *token->text);
+    if (before->kind == TOKEN_SIGN)
+        return lex_is(before, ".") && token->kind == TOKEN_NUMBER;
+    if (token->kind == TOKEN_SIGN)
+        return before->kind == TOKEN_NUMBER &&
+               (*token->text == '.' || (strchr("+-", *token->text) && strchr("eEpP", last)));
+    return true;
+}
+
+char *macro_text(struct macro_tokens list)
+{
+    struct buf text = {0};
+
+    for (size_t i = 0; i < list.count; i++) {
+        const struct token *const token = &list.items[i].token;
+        if (i > 0 && macro_is_spaced(&list.items[i - 1].token, token))
+            buf_add_char(&text, ' ');
+        buf_add(&text, token->text, token->length);
+    }
+    return buf_take(&text);
+}

@@ -1,0 +1,41 @@
+/* Tokens on their way through an expansion. */
+#ifndef MACRO_TOKENS_H
+#define MACRO_TOKENS_H
+
+#include "base/buf.h"
+#include "syntax/lex.h"
+
+/* Stands for no step, or no parameter. */
+#define MACRO_NONE UINT32_MAX
+
+struct macro_token {
+    struct token token;     /* its gap is 1 if white space comes before it, or else 0 */
+    uint32_t step;          /* the step that made it, or MACRO_NONE if it was in the text given */
+    bool blocked : 1;       /* a name that is never to be expanded */
+    bool pasted : 1;        /* ## made it */
+    bool pragma : 1;        /* one of the four in _Pragma("...") */
+    bool after_nothing : 1; /* something just before it came to no tokens */
+};
+
+/* {0} is an empty list. */
+struct macro_tokens {
+    struct macro_token *items;
+    size_t count;
+};
+
+/* Appends a token. */
+void macro_add(struct macro_tokens *list, struct macro_token token);
+/* Appends all of another list. */
+void macro_add_all(struct macro_tokens *list, struct macro_tokens more);
+/* Returns the part of a list from first up to end, which shares its memory. */
+struct macro_tokens macro_slice(struct macro_tokens list, size_t first, size_t end);
+/* Tells whether two lists are spelt alike, white space apart. */
+bool macro_same(struct macro_tokens a, struct macro_tokens b);
+/* Returns a list's plain tokens, followed by a TOKEN_END, to free. */
+struct token *macro_plain(struct macro_tokens list);
+/* Tells whether a space must or should stand between two tokens. */
+bool macro_is_spaced(const struct token *before, const struct token *token);
+/* Returns a list as text that would be read as the same tokens, to free. */
+char *macro_text(struct macro_tokens list);
+
+#endif
