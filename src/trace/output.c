@@ -100,3 +100,19 @@ bool output_names_file(const char *name)
 {
     return name[0] != '<' || name[strlen(name) - 1] != '>';
 }
+
+void output_entered(const char *text, size_t length,
+                    void (*visit)(const char *name, bool system, void *context), void *context)
+{
+    const char *const end = text + length;
+    struct output output = {0};
+
+    for (const char *at = text; at < end && (at = memchr(at, '#', (size_t)(end - at))); at++) {
+        if (at > text && at[-1] != '\n')
+            continue;
+        struct output_line line = {.text = (char *)at, .length = strcspn(at, "\n")};
+        if (read_marker(&output, &line) && line.enters && output_names_file(output.name.data))
+            visit(output.name.data, line.system, context);
+    }
+    buf_free(&output.name);
+}

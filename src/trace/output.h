@@ -29,5 +29,8 @@ struct output output_start(const struct buf *text, struct dialect dialect);
 bool output_next(struct output *output, struct output_line *line);
 /* Tells whether a marker's name is a file's, and not such as <built-in>. */
 bool output_names_file(const char *name);
+/* Calls visit with the name of each file that the markers in a terminated text enter, in order. */
+void output_entered(const char *text, size_t length,
+                    void (*visit)(const char *name, bool system, void *context), void *context);
 
 #endif
