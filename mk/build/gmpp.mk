@@ -30,8 +30,9 @@ HOOK_FLAGS := -O2 -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -fno-delete-null-pointer
 $(BUILD)/hookobj/%.o: %.c | $(BUILD)/have/build
 	$(call step,CC) $(COMPILE) $(HOOK_FLAGS) -c $< -o $@
 
+# Symbols are bound at load, since a lazy binding between vfork and exec would write to the parent.
 $(BUILD)/lib/gmpp/libgmpp-hook.so: $(HOOK_SOURCES:%.c=$(BUILD)/hookobj/%.o)
-	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections -o $@ $^
+	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,-z,now -o $@ $^
 
 $(BUILD)/share/gmpp/%: %
 	$(call step,COPY) cp $< $@

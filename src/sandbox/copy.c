@@ -3,10 +3,12 @@
 #include "sandbox/copy.h"
 
 #include "base/fs.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "run/setup.h"
+#include "sandbox/rights.h"
 #include "store/folder.h"
 
 #include <errno.h>
@@ -17,6 +19,8 @@
 
 struct copy {
     const char *root, *prefix, *out;
+    mode_t granted;    /* to the owner of every file, beyond the user's rights over its original */
+    struct map *links; /* from an inode that has several names to its first copy */
 };
 
 static bool copy_link(const struct copy *copy, const char *from, const char *to)
@@ -35,6 +39,22 @@ static bool copy_link(const struct copy *copy, const char *from, const char *to)
     return made;
 }
 
+/* Hard links stay linked. What the user cannot read is there, but empty. */
+static bool copy_file(const struct copy *copy, const char *from, const char *to,
+                      const struct stat *status)
+{
+    if (status->st_nlink > 1) {
+        char *const inode =
+            mem_format("%ju %ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+        struct map_entry *const first = map_enter(copy->links, inode);
+        free(inode);
+        if (first->value)
+            return link(first->value, to) == 0;
+        first->value = mem_strdup(to);
+    }
+    return fs_copy_file(from, to) || (errno == EACCES && fs_write_file(to, "", 0));
+}
+
 static void copy_entry(const struct copy *copy, const char *from)
 {
     char *const to = mem_format("%s%s", copy->prefix, from);
@@ -45,9 +65,9 @@ static void copy_entry(const struct copy *copy, const char *from)
     if (fine && S_ISLNK(status.st_mode))
         fine = copy_link(copy, from, to);
     else if (fine && S_ISREG(status.st_mode))
-        fine = fs_copy_file(from, to);
+        fine = copy_file(copy, from, to, &status);
     else if (fine && S_ISDIR(status.st_mode))
-        fine = fs_make_folders(to) && fs_list(from, &names);
+        fine = fs_make_folders(to) && (fs_list(from, &names) || errno == EACCES);
     /* What cannot be read here, the build could not read either. */
     if (!fine && errno != EACCES && fs_exists(from))
         diag_fatal("cannot make a private copy of %s:", from);
@@ -57,6 +77,8 @@ static void copy_entry(const struct copy *copy, const char *from)
             copy_entry(copy, child);
         free(child);
     }
+    if (fine && !S_ISLNK(status.st_mode))
+        chmod(to, rights_for_copy(from, &status) | copy->granted);
     if (fine)
         utimensat(AT_FDCWD, to, (struct timespec[]){status.st_atim, status.st_mtim},
                   AT_SYMLINK_NOFOLLOW);
@@ -83,11 +105,35 @@ static void link_siblings(const struct copy *copy, const char *path)
         link_siblings(copy, folder);
 }
 
+/* A user who came in through a symbolic link has its name in PWD, and so would the real build. So
+ * the first link on that way gets a twin that leads into the copy. */
+static void follow_working_folder(const struct copy *copy)
+{
+    const char *const shown = getenv("PWD");
+    const char *way = NULL;
+
+    if (!shown || *shown != '/')
+        return;
+    for (const char *at = path_clean("/", shown); !text_is(path_resolve(at), at);
+         at = path_parent(at))
+        way = at;
+    const char *const twin = way ? mem_format("%s%s", copy->prefix, way) : NULL;
+    if (twin && fs_make_parents(twin) &&
+        symlink(mem_format("%s%s", copy->prefix, path_resolve(way)), twin) == 0)
+        link_siblings(copy, way);
+    setenv("PWD", mem_format("%s%s", copy->prefix, shown), 1);
+}
+
 void copy_sandbox(struct session *session, const char *scratch, const char *out)
 {
-    const struct copy copy = {mem_strdup(session->roots[0]), path_join(scratch, "sandbox"), out};
+    const struct copy copy = {.root = mem_strdup(session->roots[0]),
+                              .prefix = path_join(scratch, "sandbox"),
+                              .out = out,
+                              .granted = rights_read_only(session->roots[0]) ? S_IWUSR : 0,
+                              .links = &(struct map){0}};
 
     copy_entry(&copy, copy.root);
+    follow_working_folder(&copy);
     link_siblings(&copy, copy.root);
     memset(session->roots, 0, sizeof session->roots);
     SETUP_FIELD(session->prefix, copy.prefix);

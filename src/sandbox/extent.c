@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "run/setup.h"
+#include "sandbox/checkout.h"
 #include "sandbox/overlay.h"
 
 #include <stdlib.h>
@@ -55,9 +56,12 @@ void extent_choose(struct session *session, const char *tree, const char *scratc
                    const struct extent *extent)
 {
     const char *root = tree, *const sources = find_sources(tree);
+    const char *const top = checkout_top(tree);
     struct strvec folders = {0};
     size_t count = 1;
 
+    if (top && !path_below(top, scratch))
+        root = top;
     for (const char *above; !path_below(above = path_parent(root), scratch) && is_project(above);)
         root = above;
     strvec_add(&folders, root);

@@ -10,13 +10,11 @@ struct extent {
     bool is_final; /* what is still outside them cannot be covered */
 };
 
-/* Sets the session's roots: first the tree, widened to the project that it is a part of; then the
- * source folder that a configured Makefile names, and the folders of extent. */
+/* Sets the session's roots: first the tree, widened to the git checkout and the project that it is
+ * a part of; then the source folder that a configured Makefile names, and the folders of extent. */
 void extent_choose(struct session *session, const char *tree, const char *scratch,
                    const struct extent *extent);
-/* Extends extent over the outputs that an attempt was stopped from writing. False if there was
- * none.
- */
+/* Extends extent over the outputs that an attempt was stopped from writing. False if none. */
 bool extent_widen(struct extent *extent, const struct history *history, const char *tree);
 
 #endif

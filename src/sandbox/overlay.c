@@ -6,17 +6,15 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "sandbox/rights.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/capability.h>
 #include <linux/magic.h>
 #include <mntent.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mount.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -24,19 +22,6 @@
 static bool write_text(const char *path, const char *text)
 {
     return fs_write_file(path, text, strlen(text));
-}
-
-/* Lets the build write in the sandbox of a read-only tree. The right covers the user's own files.
- */
-static void keep_right_to_write(void)
-{
-    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
-    struct __user_cap_data_struct sets[2] = {0};
-
-    syscall(SYS_capget, &header, sets);
-    sets[0].inheritable |= 1U << CAP_DAC_OVERRIDE;
-    syscall(SYS_capset, &header, sets);
-    prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, CAP_DAC_OVERRIDE, 0, 0);
 }
 
 static bool enter_user_namespace(void)
@@ -63,10 +48,15 @@ static bool holds_mount(const char *root)
     return found;
 }
 
-/* Folders are given by descriptor, so that no byte of their names can be taken for an option. */
-static bool mount_overlay(const char *root, const char *layers, const char *attributes)
+char *overlay_upper(const char *scratch, size_t index)
 {
-    const char *const upper = path_join(layers, "upper"), *const work = path_join(layers, "work");
+    return mem_format("%s/layers/%zu", scratch, index);
+}
+
+/* Folders are given by descriptor, so that no byte of their names can be taken for an option. */
+static bool mount_overlay(const char *root, const char *upper, const char *attributes)
+{
+    const char *const work = mem_format("%s.work", upper);
     struct stat status;
 
     if (!fs_make_folders(upper) || !fs_make_folders(work) || stat(root, &status) != 0 ||
@@ -80,7 +70,7 @@ static bool mount_overlay(const char *root, const char *layers, const char *attr
     return mount("gmpp", root, "overlay", 0, options) == 0;
 }
 
-/* Returns the option for the extended attributes that a folder takes; NULL if it is no place for
+/* Returns the options for the extended attributes that a folder takes; NULL if it is no place for
  * an upper layer. With none, an overlay mounts and then misbehaves. */
 static const char *attributes_of(const char *folder)
 {
@@ -89,7 +79,7 @@ static const char *attributes_of(const char *folder)
     if (statfs(folder, &system) != 0 || system.f_type == OVERLAYFS_SUPER_MAGIC)
         return NULL;
     if (setxattr(folder, "trusted.gmpp", "", 0, 0) == 0)
-        return "";
+        return ",redirect_dir=on"; /* so that folders can be renamed */
     return setxattr(folder, "user.gmpp", "", 0, 0) == 0 ? ",userxattr" : NULL;
 }
 
@@ -118,8 +108,8 @@ static const char *mount_all(const struct session *session, const char *scratch,
 
     if (obstacle)
         return obstacle;
-    const bool is_unprivileged = unshare(CLONE_NEWNS) != 0;
-    if (is_unprivileged && !enter_user_namespace())
+    const bool is_read_only = rights_read_only(session->roots[0]);
+    if (unshare(CLONE_NEWNS) != 0 && !enter_user_namespace())
         return refusal("no user namespace");
     if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) != 0 || !fs_make_folders(bound) ||
         mount(stage, bound, NULL, MS_BIND, NULL) != 0 || !fs_make_folders(layers))
@@ -129,10 +119,10 @@ static const char *mount_all(const struct session *session, const char *scratch,
         (mount("gmpp", layers, "tmpfs", 0, NULL) != 0 || !(attributes = attributes_of(layers))))
         return "the temporary folder takes no extended attributes";
     for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
-        if (!mount_overlay(session->roots[i], mem_format("%s/%zu", layers, i), attributes))
+        if (!mount_overlay(session->roots[i], overlay_upper(scratch, i), attributes))
             return refusal("cannot mount an overlay");
-    if (is_unprivileged)
-        keep_right_to_write();
+    if (is_read_only)
+        rights_unlock(session->roots[0]);
     return NULL;
 }
 

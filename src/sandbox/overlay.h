@@ -12,6 +12,8 @@ const char *overlay_obstacle(const char *folder);
  * is then of no use. */
 char *overlay_enter(const struct session *session, const char *scratch, const struct folder *folder,
                     const char **why);
+/* Returns the folder that holds what the build wrote in the root of that index, to free. */
+char *overlay_upper(const char *scratch, size_t index);
 /* Takes the overlays away again. */
 void overlay_leave(const struct session *session);
 

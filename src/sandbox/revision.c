@@ -1,0 +1,143 @@
+/* The sandbox can be written, so git simply checks the revision out there. It gets an index of its
+ * own and is asked for nothing that writes to the repository, which for a linked worktree lies
+ * outside the sandbox.
+ *
+ * The result is what `git stash; git checkout` would leave: files that differ are new to make, and
+ * untracked ones such as .config stay. Untracked sources and headers that git does not ignore are
+ * taken for part of the patch, and go; otherwise a $(wildcard *.c) would find them on both sides.
+ */
+#include "sandbox/revision.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "cc/language.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct git {
+    const char *folder;
+    struct strvec env;
+    struct buf out;  /* of the last command */
+    const char *why; /* the first failure; no command runs after it */
+};
+
+/* A hook that runs gmpp hands down git's own variables, which are relative to another folder. */
+static struct git git_at(const char *folder)
+{
+    struct git git = {.folder = folder};
+
+    strvec_add_all(&git.env, environ);
+    env_set(&git.env, "GIT_DIR", NULL);
+    env_set(&git.env, "GIT_WORK_TREE", NULL);
+    env_set(&git.env, "GIT_INDEX_FILE", NULL);
+    return git;
+}
+
+/* Runs git with some words and then an operand, which may be NULL. Returns its first line. */
+static char *git_run(struct git *git, const char *words, const char *operand)
+{
+    struct strvec argv = {0};
+    struct buf said = {0};
+
+    buf_free(&git->out);
+    buf_add_text(&git->out, "");
+    if (git->why)
+        return git->out.data;
+    strvec_split(&argv,
+                 "git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.splitIndex=false "
+                 "-c submodule.recurse=false",
+                 " ");
+    strvec_split(&argv, words, " ");
+    if (operand)
+        strvec_add(&argv, operand);
+    const int status = proc_capture(
+        &(struct proc){.argv = argv.items, .directory = git->folder, .env = git->env.items},
+        &git->out, &said);
+    if (status == PROC_NOT_STARTED)
+        git->why = mem_format("cannot run git: %s", strerror(errno));
+    else if (status != 0)
+        git->why = mem_format("git: %.*s", (int)strcspn(said.data, "\n"), said.data);
+    strvec_free(&argv);
+    buf_free(&said);
+    return mem_strndup(git->out.data, strcspn(git->out.data, "\n"));
+}
+
+char *revision_resolve(const char *tree, const char *name, const char **why)
+{
+    struct git git = git_at(tree);
+
+    git_run(&git, "rev-parse --show-toplevel", NULL);
+    if (git.why) {
+        *why = mem_format("%s is not in a git checkout that can be read (%s)", tree, git.why);
+        return NULL;
+    }
+    char *const commit = git_run(&git, "rev-parse --verify --quiet --end-of-options",
+                                 mem_format("%s^{commit}", name));
+    *why = git.why ? mem_format("the checkout of %s has no revision '%s'", tree, name) : NULL;
+    return git.why ? NULL : commit;
+}
+
+static void remove_new_sources(struct git *git)
+{
+    git_run(git, "ls-files -z --others --exclude-standard", NULL);
+    for (size_t at = 0; at < git->out.length; at += strlen(git->out.data + at) + 1)
+        if (language_of_file(git->out.data + at))
+            unlink(path_join(git->folder, git->out.data + at));
+}
+
+static const char *check_out(const struct session *session, const char *index, const char *folder,
+                             const char *commit);
+
+/* Each submodule that is checked out goes to the commit that the revision has for it. */
+static void check_out_submodules(const struct session *session, const char *index, const char *top,
+                                 struct git *git)
+{
+    git_run(git, "ls-files -z --stage", NULL);
+    for (size_t at = 0; at < git->out.length && !git->why; at += strlen(git->out.data + at) + 1) {
+        const char *const entry = text_after(git->out.data + at, "160000 "); /* COMMIT 0\tNAME */
+        const char *const folder = entry ? path_join(top, strchr(entry, '\t') + 1) : NULL;
+        if (folder && fs_exists(path_join(folder, ".git")))
+            git->why = check_out(session, index, folder, mem_strndup(entry, strcspn(entry, " ")));
+    }
+}
+
+static const char *check_out(const struct session *session, const char *index, const char *folder,
+                             const char *commit)
+{
+    struct git git = git_at(folder);
+    const char *const top = git_run(&git, "rev-parse --show-toplevel", NULL);
+    const char *const repository = git_run(&git, "rev-parse --absolute-git-dir", NULL);
+
+    if (git.why)
+        return git.why;
+    git.folder = mem_format("%s%s", session->prefix, top);
+    if (session->in_place || !session_holds(session, git.folder))
+        return mem_format("a revision is built in the sandbox, and none covers %s", top);
+    if (!fs_copy_file(path_join(repository, "index"), index))
+        unlink(index);
+    env_set(&git.env, "GIT_DIR", repository);
+    env_set(&git.env, "GIT_WORK_TREE", git.folder);
+    env_set(&git.env, "GIT_INDEX_FILE", index);
+    /* Files in a sandbox have other inodes, and would all be taken for edited. */
+    git_run(&git, "update-index -q --unmerged --refresh", NULL);
+    remove_new_sources(&git);
+    git_run(&git, "read-tree --reset -u", commit);
+    check_out_submodules(session, index, top, &git);
+    return git.why;
+}
+
+const char *revision_present(const struct session *session, const char *scratch, const char *tree,
+                             const char *name)
+{
+    const char *why;
+    const char *const commit = revision_resolve(tree, name, &why);
+
+    return commit ? check_out(session, path_join(scratch, "git-index"), tree, commit) : why;
+}
