@@ -47,6 +47,13 @@ static int open_tokens_at(long fd)
     return fd > STDERR_FILENO ? open_tokens(path) : -1;
 }
 
+/* Returns a named pipe as two descriptors, since a make older than 4.4 knows no other form. */
+static char *as_descriptors(const char *fifo)
+{
+    const int reader = move_up(open(fifo, O_RDWR)), writer = move_up(open(fifo, O_WRONLY));
+    return mem_format("%d,%d", reader, writer);
+}
+
 /* Joins the parent's jobserver. Returns 0 if that worked, or else the slots to make. */
 static unsigned join(struct jobs *jobs)
 {
@@ -64,6 +71,8 @@ static unsigned join(struct jobs *jobs)
     if (auth) {
         const char *const fifo = text_after(auth, "fifo:");
         jobs->tokens = fifo ? open_tokens(fifo) : open_tokens_at(strtol(auth, NULL, 10));
+        if (fifo && jobs->tokens >= 0)
+            auth = as_descriptors(fifo);
     }
     if (auth && jobs->tokens >= 0)
         jobs->flags = mem_format("%s --jobserver-auth=%s", count ? count : "-j", auth);

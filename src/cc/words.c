@@ -28,7 +28,7 @@ bool words_split(struct strvec *words, const char *text, enum words_syntax synta
                 buf_add_char(&word, *++text);
             else if (*text == quote)
                 quote = '\0';
-            else if (!quote && (*text == '"' || *text == '\''))
+            else if (!quote && (*text == '"' || (*text == '\'' && syntax != WORDS_DATABASE)))
                 quote = *text;
             else
                 buf_add_char(&word, *text);

@@ -6,7 +6,8 @@
 
 enum words_syntax {
     WORDS_RESPONSE, /* a backslash always quotes the next byte */
-    WORDS_SHELL     /* POSIX quoting, with no expansion */
+    WORDS_SHELL,    /* POSIX quoting, with no expansion */
+    WORDS_DATABASE  /* the same, but an apostrophe is an ordinary byte */
 };
 
 /* Appends the words of text; false if a quote is left open. */

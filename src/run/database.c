@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "cc/words.h"
 
+#include <ctype.h>
+#include <string.h>
 #include <sys/stat.h>
 
 enum { MOST_BYTES = 1 << 30 };
@@ -41,6 +43,45 @@ static const char *read_text(const char *path, size_t index, const json_t *value
     return json_string_value(value);
 }
 
+/* By the format's rules only " and \ are special, but most tools that write it quote as a shell
+ * does. So an apostrophe quotes, unless it would be left open. */
+static bool split_command(struct strvec *argv, const char *text)
+{
+    if (words_split(argv, text, WORDS_SHELL))
+        return true;
+    strvec_free(argv);
+    return words_split(argv, text, WORDS_DATABASE);
+}
+
+static bool is_assignment(const char *word)
+{
+    const char *end = word;
+
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    return end > word && *end == '=';
+}
+
+/* Takes the variables off the front of `A=1 env -u B C=2 cc ...`. */
+static void take_variables(struct direct_command *command)
+{
+    struct strvec words = command->argv;
+    size_t at = 0;
+
+    for (; at < words.count; at++) {
+        const char *const word = words.items[at];
+        if (is_assignment(word))
+            strvec_add(&command->variables, word);
+        else if (text_among(word, "-u --unset") && at + 1 < words.count)
+            strvec_add(&command->variables, words.items[++at]);
+        else if (!text_is(path_base(word), "env"))
+            break;
+    }
+    command->argv = (struct strvec){0};
+    strvec_add_all(&command->argv, words.items ? words.items + at : NULL);
+    strvec_free(&words);
+}
+
 struct direct_command *database_read(const char *path, size_t *count)
 {
     if (fs_is_folder(path))
@@ -62,11 +103,14 @@ struct direct_command *database_read(const char *path, size_t *count)
             strvec_add(&command->argv, read_text(path, i, json_array_get(arguments, a),
                                                  "strings in \"arguments\""));
         if (command->argv.count == 0 &&
-            !words_split(&command->argv,
-                         read_text(path, i, json_object_get(entry, "command"),
-                                   "\"arguments\" or \"command\""),
-                         WORDS_SHELL))
+            !split_command(&command->argv, read_text(path, i, json_object_get(entry, "command"),
+                                                     "\"arguments\" or \"command\"")))
             diag_fatal("%s: entry %zu leaves a quote open in \"command\"", path, i + 1);
+        take_variables(command);
+        if (command->argv.count > 0 && command->argv.items[0][0] == '-')
+            diag_fatal("%s: entry %zu has %s before its compiler; only NAME=VALUE, env and -u NAME "
+                       "may come there",
+                       path, i + 1, command->argv.items[0]);
         if (command->argv.count == 0)
             diag_fatal("%s: entry %zu has an empty command", path, i + 1);
     }

@@ -7,8 +7,9 @@
 struct direct_command {
     const char *directory; /* absolute */
     struct strvec argv;
-    const char *source;  /* the one of its sources that is wanted, absolute; NULL for all */
-    const char *profile; /* its name, or NULL to go by the compiler's */
+    struct strvec variables; /* NAME=VALUE to set for it, or NAME to unset */
+    const char *source;      /* the one of its sources that is wanted, absolute; NULL for all */
+    const char *profile;     /* its name, or NULL to go by the compiler's */
 };
 
 /* Writes the commands' units to the output folder and prints the summary. Returns the exit status.
