@@ -1,28 +1,65 @@
 #include "cc/compiler.h"
 
+#include "base/env.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
 #include "cc/mimic.h"
+#include "cc/toolchain.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+void compiler_shield(const char *program, struct strvec *env)
+{
+    static const char *const leads[] = {"GCC_EXEC_PREFIX", "GCC_ROOT",     "BINUTILS_ROOT",
+                                        "COMPILER_PATH",   "LIBRARY_PATH", "LD_LIBRARY_PATH"};
+    char *const folder = path_parent(program);
+
+    for (size_t i = 0; i < COUNT_OF(leads); i++)
+        env_set(env, leads[i], NULL);
+    env_set(env, "PATH", folder); /* where a driver looks for itself, to find its parts */
+    free(folder);
+}
+
+static bool succeeds(const char *program, const char *words)
+{
+    struct strvec argv = {0};
+    struct buf ignored = {0};
+
+    strvec_add(&argv, program);
+    strvec_split(&argv, words, " ");
+    const int status = proc_capture(&(struct proc){.argv = argv.items}, &ignored, &ignored);
+    strvec_free(&argv);
+    buf_free(&ignored);
+    return status == 0;
+}
+
+/* The system's comes first. On the build's PATH, the dead toolchain may have a cpp of its own. */
 static char *find_cpp(void)
 {
-    char *const found = proc_find("cpp", NULL);
-    char *const program = found ? found : proc_find("cpp", getenv("PATH"));
+    const char *const search_path = getenv("PATH");
+    char *found = proc_find("cpp", NULL);
+    struct strvec folders = {0};
 
-    if (!program)
+    strvec_split(&folders, search_path ? search_path : "", ":");
+    for (size_t i = 0; i < folders.count && !found; i++) {
+        char *const candidate = proc_find("cpp", folders.items[i]);
+        if (candidate && succeeds(candidate, "-std=gnu11 /dev/null"))
+            found = path_locate(candidate);
+        free(candidate);
+    }
+    strvec_free(&folders);
+    if (!found)
         diag_fatal("a profile needs GNU cpp (Debian's package cpp), which is not on PATH");
-    return program;
+    return found;
 }
 
 struct compiler compiler_at(const char *program, const struct profile *profile)
 {
     if (profile)
-        return (struct compiler){.program = find_cpp(), .profile = profile};
+        return (struct compiler){.program = find_cpp(), .profile = profile, .replaced = program};
     char *const real = path_resolve(program);
     const bool is_clang = strstr(path_base(real), "clang") || strstr(path_base(program), "clang");
     free(real);
@@ -31,15 +68,7 @@ struct compiler compiler_at(const char *program, const struct profile *profile)
 
 bool compiler_runs(const char *program)
 {
-    struct strvec argv = {0};
-    struct buf ignored = {0};
-
-    strvec_add(&argv, program);
-    strvec_add(&argv, "--version");
-    const int status = proc_capture(&(struct proc){.argv = argv.items}, &ignored, &ignored);
-    strvec_free(&argv);
-    buf_free(&ignored);
-    return status == 0;
+    return succeeds(program, "--version");
 }
 
 static void add_driver(const struct compiler *compiler, const struct invocation *call,
@@ -63,6 +92,7 @@ const char *compiler_add_preprocess(const struct compiler *compiler, const struc
         if (text_among(language, "cl c-header")) /* cpp reads OpenCL as the C that it is */
             language = "c";
         strvec_add(argv, "cpp");
+        toolchain_add_headers(compiler, call, argv);
         objection = mimic_add_options(compiler->profile, &call->words, language, argv);
         invocation_add_options(call, CLASS_BIT(OPTION_PREPROCESS) | CLASS_BIT(OPTION_SHAPE), argv);
     } else {

@@ -8,6 +8,7 @@
 struct compiler {
     char *program;                 /* absolute */
     const struct profile *profile; /* NULL if program is the compiler itself */
+    const char *replaced;          /* under a profile, the compiler that the build named */
     bool is_clang;
 };
 
@@ -15,6 +16,9 @@ struct compiler {
 struct compiler compiler_at(const char *program, const struct profile *profile);
 /* Tells whether the program at that path starts and answers --version. */
 bool compiler_runs(const char *program);
+/* Takes out of an environment all that could lead a stand-in into the dead compiler's programs or
+ * libraries. program is the stand-in's path. */
+void compiler_shield(const char *program, struct strvec *env);
 /* Appends the argv that prints a source's preprocessed text, and writes no file. If extra is not
  * NULL, its options go in too. The source comes last. Returns a profile's objection, or NULL. */
 const char *compiler_add_preprocess(const struct compiler *compiler, const struct invocation *call,

@@ -3,12 +3,22 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "cc/compiler.h"
+#include "cc/toolchain.h"
 #include "shim/node.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+/* For `-nostdinc -isystem $(shell $(CC) -print-file-name=include)`. */
+static const char *include_folder(const struct step *step)
+{
+    const struct compiler compiler = compiler_at(step->program, step->profile);
+    const char *const folder = toolchain_include(&compiler);
+
+    return folder ? folder : "include";
+}
 
 static void answer_questions(const struct step *step, const struct invocation *call)
 {
@@ -25,6 +35,8 @@ static void answer_questions(const struct step *step, const struct invocation *c
             puts(step->profile->name);
         else if (text_is(question, "print-libgcc-file-name"))
             puts("libgcc.a");
+        else if (text_is(question, "print-file-name=include"))
+            puts(include_folder(step));
         else if (text_after(question, "print-") && strchr(word, '='))
             puts(strchr(word, '=') + 1); /* as GCC does for what it cannot find */
     }
@@ -34,8 +46,10 @@ static bool run_cpp(const struct step *step, const struct invocation *call, stru
 {
     const struct compiler compiler = compiler_at(step->program, step->profile);
     const bool is_wanted = call->stage == STAGE_TEXT;
-    struct strvec extra = {0}, argv = {0};
+    struct strvec extra = {0}, argv = {0}, env = {0};
 
+    strvec_add_all(&env, environ);
+    compiler_shield(compiler.program, &env);
     if (!input.language || !input.language->preprocessed)
         input.language = language_named("c");
     if (is_wanted) {
@@ -48,6 +62,7 @@ static bool run_cpp(const struct step *step, const struct invocation *call, stru
     return !objection && proc_run(&(struct proc){
                              .argv = argv.items,
                              .program = compiler.program,
+                             .env = env.items,
                              .out = is_wanted ? 0 : open("/dev/null", O_WRONLY | O_CLOEXEC),
                          }) == 0;
 }

@@ -1,5 +1,6 @@
 #include "shim/stand_in.h"
 
+#include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
@@ -56,6 +57,22 @@ static bool has_open_string(const char *text_path)
     return found;
 }
 
+/* Tells whether cpp missed a header that is named in angle brackets, as a compiler's own are. It
+ * says "error: NAME: No such file", and then quotes the line. */
+static bool misses_system_header(const char *said)
+{
+    const char *const end = strstr(said, ": No such file"), *name = end;
+
+    if (!end)
+        return strstr(said, "no include path") && strchr(strstr(said, "no include path"), '<');
+    while (name > said && name[-1] != ' ')
+        name--;
+    char *const bracketed = mem_format("<%.*s>", (int)(end - name), name);
+    const bool found = strstr(end, bracketed);
+    free(bracketed);
+    return found;
+}
+
 bool stand_in_review(const struct profile *profile, const char *language, bool passed,
                      const char *text_path, struct buf *messages)
 {
@@ -66,10 +83,11 @@ bool stand_in_review(const struct profile *profile, const char *language, bool p
                                "lines with \\n\\, which old compilers take too.\n");
         return false;
     }
-    if (!passed && (strstr(said, "no include path") || strstr(said, "No such file")))
-        buf_format(messages,
-                   "GNU cpp stood in, and reads no host header. For the compiler's own, add "
-                   "`include FOLDER` to a copy of %s.\n",
-                   profile->path);
+    if (!passed && misses_system_header(said))
+        buf_format(
+            messages,
+            "GNU cpp stood in, and reads no host header. If that is one of the compiler's own, add "
+            "`include FOLDER` to a copy of %s.\n",
+            profile->path);
     return passed;
 }
