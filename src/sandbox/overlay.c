@@ -19,6 +19,8 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+static int lower_folders[SESSION_MOST_ROOTS];
+
 static bool write_text(const char *path, const char *text)
 {
     return fs_write_file(path, text, strlen(text));
@@ -53,20 +55,28 @@ char *overlay_upper(const char *scratch, size_t index)
     return mem_format("%s/layers/%zu", scratch, index);
 }
 
-/* Folders are given by descriptor, so that no byte of their names can be taken for an option. */
-static bool mount_overlay(const char *root, const char *upper, const char *attributes)
+char *overlay_lower(size_t index)
 {
-    const char *const work = mem_format("%s.work", upper);
+    return mem_format("/proc/self/fd/%d/.", lower_folders[index]);
+}
+
+/* Folders are given by descriptor, so that no byte of their names can be taken for an option. */
+static bool mount_overlay(const char *root, const char *scratch, size_t index,
+                          const char *attributes)
+{
+    const char *const upper = overlay_upper(scratch, index), *const work =
+                                                                 mem_format("%s.work", upper);
     struct stat status;
 
     if (!fs_make_folders(upper) || !fs_make_folders(work) || stat(root, &status) != 0 ||
         chmod(upper, (status.st_mode & 07777) | S_IRWXU) != 0 ||
         utimensat(AT_FDCWD, upper, (struct timespec[]){status.st_atim, status.st_mtim}, 0) != 0)
         return false;
+    lower_folders[index] = open(root, O_PATH | O_CLOEXEC);
     const char *const options = mem_format(
         "lowerdir=/proc/self/fd/%d,upperdir=/proc/self/fd/%d,workdir=/proc/self/fd/%d,volatile%s",
-        open(root, O_PATH | O_CLOEXEC), open(upper, O_PATH | O_CLOEXEC),
-        open(work, O_PATH | O_CLOEXEC), attributes);
+        lower_folders[index], open(upper, O_PATH | O_CLOEXEC), open(work, O_PATH | O_CLOEXEC),
+        attributes);
     return mount("gmpp", root, "overlay", 0, options) == 0;
 }
 
@@ -119,7 +129,7 @@ static const char *mount_all(const struct session *session, const char *scratch,
         (mount("gmpp", layers, "tmpfs", 0, NULL) != 0 || !(attributes = attributes_of(layers))))
         return "the temporary folder takes no extended attributes";
     for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
-        if (!mount_overlay(session->roots[i], overlay_upper(scratch, i), attributes))
+        if (!mount_overlay(session->roots[i], scratch, i, attributes))
             return refusal("cannot mount an overlay");
     if (is_read_only)
         rights_unlock(session->roots[0]);

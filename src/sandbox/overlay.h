@@ -14,6 +14,8 @@ char *overlay_enter(const struct session *session, const char *scratch, const st
                     const char **why);
 /* Returns the folder that holds what the build wrote in the root of that index, to free. */
 char *overlay_upper(const char *scratch, size_t index);
+/* Returns a name, to free, by which this process still reaches the real folder under that root. */
+char *overlay_lower(size_t index);
 /* Takes the overlays away again. */
 void overlay_leave(const struct session *session);
 

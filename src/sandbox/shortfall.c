@@ -95,19 +95,19 @@ static void note_stale(struct layers *layers, const char *name)
     free(upper);
 }
 
-const char *shortfall_find(const struct session *session, const char *log, bool failed)
+const char *shortfall_find(const struct session *session, bool build_failed)
 {
     struct buf said = {0};
 
-    buf_read_file(&said, log);
-    const bool foreign = reports(&said, EOVERFLOW), renamed = failed && reports(&said, EXDEV);
+    buf_read_file(&said, path_join(session->stage, "make.log"));
+    const bool foreign = reports(&said, EOVERFLOW), renamed = build_failed && reports(&said, EXDEV);
     buf_free(&said);
     if (foreign)
         return "the build changes files of another user or group";
     if (renamed)
         return "the build renames a folder of the tree";
     for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++) {
-        struct layers layers = {.lower = session->roots[i],
+        struct layers layers = {.lower = overlay_lower(i),
                                 .upper = overlay_upper(session->scratch, i)};
         each_file(layers.upper, note_rewritten, &layers);
         if (layers.rewritten.count > 0)

@@ -4,8 +4,7 @@
 
 #include "wire/session.h"
 
-/* Returns why the attempt must be repeated in a private copy, or NULL. Call it after overlay_leave,
- * with the name of the build's log, and with whether the build failed. */
-const char *shortfall_find(const struct session *session, const char *log, bool failed);
+/* Returns why an attempt under overlays must be repeated in a private copy, or NULL. */
+const char *shortfall_find(const struct session *session, bool build_failed);
 
 #endif
