@@ -8,16 +8,16 @@
 
 #include <stdlib.h>
 
-void graph_report(struct session *session, int64_t line, const struct made *made)
+void graph_report(struct session *session, int64_t line, const struct product_entry *told)
 {
-    struct entry entry = {.kind = ENTRY_MADE, .line = line};
+    struct entry entry = {.kind = ENTRY_PRODUCT, .line = line};
 
-    entry_put_number(&entry, made->kind);
-    entry_put_number(&entry, made->wanted);
-    entry_put_number(&entry, made->unwritten);
-    entry_put(&entry, made->output);
-    entry_put_list(&entry, &made->inputs);
-    entry_put_list(&entry, &made->units);
+    entry_put_number(&entry, told->kind);
+    entry_put_number(&entry, told->wanted);
+    entry_put_number(&entry, told->unwritten);
+    entry_put(&entry, told->output);
+    entry_put_list(&entry, &told->inputs);
+    entry_put_list(&entry, &told->units);
     entry_send(&entry, session);
 }
 
@@ -51,16 +51,16 @@ static void unpack(struct graph *graph, const struct product *archive, const cha
     }
 }
 
-static void combine(struct graph *graph, const struct made *made)
+static void combine(struct graph *graph, const struct product_entry *told)
 {
-    struct product *const before = map_get(&graph->at, made->output);
-    const bool extends = before && before->kind == PRODUCT_ARCHIVE && made->kind == before->kind &&
-                         strvec_has(&made->inputs, made->output);
-    struct product *const product = extends ? before : put(graph, made->output, made->kind);
+    struct product *const before = map_get(&graph->at, told->output);
+    const bool extends = before && before->kind == PRODUCT_ARCHIVE && told->kind == before->kind &&
+                         strvec_has(&told->inputs, told->output);
+    struct product *const product = extends ? before : put(graph, told->output, told->kind);
 
-    for (size_t i = 0; i < made->inputs.count; i++) {
-        const char *const path = made->inputs.items[i];
-        const bool is_output = text_is(path, made->output);
+    for (size_t i = 0; i < told->inputs.count; i++) {
+        const char *const path = told->inputs.items[i];
+        const bool is_output = text_is(path, told->output);
         struct product *const input = is_output ? before : map_get(&graph->at, path);
         if (input && input != product) {
             *MEM_APPEND(product->inputs, product->input_count) = input;
@@ -69,30 +69,30 @@ static void combine(struct graph *graph, const struct made *made)
             map_add(&graph->prebuilt, path);
         }
     }
-    strvec_add_all(&product->units, made->units.items);
-    product->wanted |= made->wanted;
-    product->unwritten = made->unwritten;
+    strvec_add_all(&product->units, told->units.items);
+    product->wanted |= told->wanted;
+    product->unwritten = told->unwritten;
 }
 
 void graph_add(struct graph *graph, struct entry *entry)
 {
-    struct made made = {.kind = (enum product_kind)entry_take_number(entry)};
+    struct product_entry told = {.kind = (enum product_kind)entry_take_number(entry)};
 
-    made.wanted = entry_take_number(entry) != 0;
-    made.unwritten = entry_take_number(entry) != 0;
-    made.output = entry_take(entry);
-    made.inputs = entry_take_list(entry);
-    made.units = entry_take_list(entry);
+    told.wanted = entry_take_number(entry) != 0;
+    told.unwritten = entry_take_number(entry) != 0;
+    told.output = entry_take(entry);
+    told.inputs = entry_take_list(entry);
+    told.units = entry_take_list(entry);
     struct product *const first =
-        made.inputs.count ? map_get(&graph->at, *made.inputs.items) : NULL;
-    if (made.kind < PRODUCT_COPY)
-        combine(graph, &made);
-    else if (first && made.kind == PRODUCT_MEMBERS)
-        unpack(graph, first, made.output);
-    else if (first && !text_is(first->path, made.output))
-        put_copy(graph, first, made.output)->unwritten = made.unwritten;
-    strvec_free(&made.inputs);
-    strvec_free(&made.units);
+        told.inputs.count ? map_get(&graph->at, *told.inputs.items) : NULL;
+    if (told.kind < PRODUCT_COPY)
+        combine(graph, &told);
+    else if (first && told.kind == PRODUCT_MEMBERS)
+        unpack(graph, first, told.output);
+    else if (first && !text_is(first->path, told.output))
+        put_copy(graph, first, told.output)->unwritten = told.unwritten;
+    strvec_free(&told.inputs);
+    strvec_free(&told.units);
 }
 
 void graph_move(struct graph *graph, const char *from, const char *to, bool stays)

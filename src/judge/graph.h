@@ -10,12 +10,13 @@ enum product_kind {
     PRODUCT_PARTIAL, /* from ld -r */
     PRODUCT_ARCHIVE,
     PRODUCT_PROGRAM, /* or a shared library, or an image: what links to it does not contain it */
-    PRODUCT_COPY,    /* in a step only: of its input's kind */
-    PRODUCT_MEMBERS /* in a step only: an archive was unpacked into the folder that is its output */
+    PRODUCT_COPY,    /* in an entry only: of its input's kind */
+    PRODUCT_MEMBERS  /* in an entry only: an archive was unpacked into the folder that is its output
+                      */
 };
 
-/* One step of the build, as the shim reports it. */
-struct made {
+/* A product as the shim reports it to the journal. */
+struct product_entry {
     enum product_kind kind;
     bool wanted;    /* it is surely no part of a feature probe */
     bool unwritten; /* its tool is absent, and no placeholder may go there */
@@ -46,9 +47,9 @@ struct graph {
     size_t visits;
 };
 
-/* Writes a step to the journal. */
-void graph_report(struct session *session, int64_t line, const struct made *made);
-/* Adds an ENTRY_MADE. */
+/* Writes a product to the journal. */
+void graph_report(struct session *session, int64_t line, const struct product_entry *told);
+/* Adds an ENTRY_PRODUCT. */
 void graph_add(struct graph *graph, struct entry *entry);
 /* Follows a renaming or, if the old name stays, a hard link. */
 void graph_move(struct graph *graph, const char *from, const char *to, bool stays);

@@ -103,9 +103,9 @@ void history_update(struct history *history)
     while (!history->session->broken && entry_read(&entry, history->journal)) {
         if (entry.kind == ENTRY_UNIT)
             add_candidate(history, &entry);
-        else if (entry.kind == ENTRY_MADE)
+        else if (entry.kind == ENTRY_PRODUCT)
             graph_add(&history->graph, &entry);
-        else if (entry.kind != ENTRY_NODE)
+        else if (entry.kind != ENTRY_STEP)
             add_note(history, &entry);
     }
     buf_free(&entry.bytes);

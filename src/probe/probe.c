@@ -20,14 +20,14 @@ static const char *const probe_paths[] = {
     "*/CMakeFiles/*/CompilerId*",
 };
 
-bool probe_is_named(const struct step *step, const struct invocation *call)
+bool probe_is_named(const struct shim *shim, const struct invocation *call)
 {
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const argument = &call->arguments[i];
         struct stat status;
         if (!argument->language && argument->class != OPTION_OUTPUT)
             continue;
-        if (stat(argument->value, &status) == 0 && !session_wrote(step->session, &status))
+        if (stat(argument->value, &status) == 0 && !session_wrote(shim->session, &status))
             continue;
         const char *const path = path_locate(argument->value);
         for (size_t p = 0; p < COUNT_OF(probe_paths); p++)
@@ -62,9 +62,9 @@ static bool is_own(const char *target, const char *output)
            text_among(output + strlen(target), ".tmp .new .t -t ~");
 }
 
-unsigned probe_evidence(const struct step *step, const struct invocation *call, const char *output)
+unsigned probe_evidence(const struct shim *shim, const struct invocation *call, const char *output)
 {
-    const struct line *const line = &step->line;
+    const struct line *const line = &shim->line;
     const bool is_shell = line->flags & LINE_SHELL, own = !is_shell && is_own(line->target, output);
     /* libtool hides the messages of its second compile. */
     const bool quiet =

@@ -3,11 +3,11 @@
 #define PROBE_PROBE_H
 
 #include "cc/invocation.h"
-#include "shim/step.h"
+#include "shim/shim.h"
 
 /* Tells whether a call is a probe by its files' names alone. */
-bool probe_is_named(const struct step *step, const struct invocation *call);
+bool probe_is_named(const struct shim *shim, const struct invocation *call);
 /* Returns the evidence, as in shim/capture.h, for a call with that output. */
-unsigned probe_evidence(const struct step *step, const struct invocation *call, const char *output);
+unsigned probe_evidence(const struct shim *shim, const struct invocation *call, const char *output);
 
 #endif

@@ -47,12 +47,12 @@ static void report_targets(const struct capture *capture)
     for (size_t i = 0; i < call->argument_count; i++) {
         if (!invocation_is_unit(&call->arguments[i]))
             continue;
-        struct made made = {
+        struct product_entry product = {
             .kind = PRODUCT_PROGRAM,
             .output = target_of(call, path_locate(invocation_output(call, &call->arguments[i])))};
-        strvec_adopt(&made.units, mem_format("%" PRId64, capture->first_id + (int64_t)i));
-        if (made.output)
-            graph_report(capture->session, 0, &made);
+        strvec_adopt(&product.units, mem_format("%" PRId64, capture->first_id + (int64_t)i));
+        if (product.output)
+            graph_report(capture->session, 0, &product);
     }
 }
 

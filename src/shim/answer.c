@@ -4,7 +4,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "cc/toolchain.h"
-#include "shim/node.h"
+#include "shim/step.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -12,17 +12,17 @@
 #include <unistd.h>
 
 /* For `-nostdinc -isystem $(shell $(CC) -print-file-name=include)`. */
-static const char *include_folder(const struct step *step)
+static const char *include_folder(const struct shim *shim)
 {
-    const struct compiler compiler = compiler_at(step->program, step->profile);
+    const struct compiler compiler = compiler_at(shim->program, shim->profile);
     const char *const folder = toolchain_include(&compiler);
 
     return folder ? folder : "include";
 }
 
-static void answer_questions(const struct step *step, const struct invocation *call)
+static void answer_questions(const struct shim *shim, const struct invocation *call)
 {
-    const char *const version = step->profile->version ? step->profile->version : "0";
+    const char *const version = shim->profile->version ? shim->profile->version : "0";
 
     for (size_t i = 1; i < call->words.count; i++) {
         const char *const word = call->words.items[i];
@@ -32,19 +32,19 @@ static void answer_questions(const struct step *step, const struct invocation *c
         else if (text_is(word, "-v"))
             fprintf(stderr, "gcc version %s\n", version);
         else if (text_is(word, "-dumpmachine"))
-            puts(step->profile->name);
+            puts(shim->profile->name);
         else if (text_is(question, "print-libgcc-file-name"))
             puts("libgcc.a");
         else if (text_is(question, "print-file-name=include"))
-            puts(include_folder(step));
+            puts(include_folder(shim));
         else if (text_after(question, "print-") && strchr(word, '='))
             puts(strchr(word, '=') + 1); /* as GCC does for what it cannot find */
     }
 }
 
-static bool run_cpp(const struct step *step, const struct invocation *call, struct argument input)
+static bool run_cpp(const struct shim *shim, const struct invocation *call, struct argument input)
 {
-    const struct compiler compiler = compiler_at(step->program, step->profile);
+    const struct compiler compiler = compiler_at(shim->program, shim->profile);
     const bool is_wanted = call->stage == STAGE_TEXT;
     struct strvec extra = {0}, argv = {0}, env = {0};
 
@@ -67,30 +67,30 @@ static bool run_cpp(const struct step *step, const struct invocation *call, stru
                          }) == 0;
 }
 
-int answer_call(const struct step *step, const struct invocation *call)
+int answer_call(const struct shim *shim, const struct invocation *call)
 {
     bool has_input = false;
 
-    answer_questions(step, call);
+    answer_questions(shim, call);
     for (size_t i = 0; i < call->argument_count && call->stage != STAGE_QUERY; i++) {
         const struct argument *const input = &call->arguments[i];
         const bool is_text =
             input->language || text_is(input->value, "-") || call->stage == STAGE_TEXT;
         if (!input->is_input)
             continue;
-        if (is_text && !run_cpp(step, call, *input))
+        if (is_text && !run_cpp(shim, call, *input))
             return STATUS_FAILED;
         const char *const output = invocation_output(call, input);
-        if (call->stage < STAGE_TEXT && step_may_write(step, output))
-            node_place(NODE_UNREAL, output, call->stage == STAGE_LINK);
+        if (call->stage < STAGE_TEXT && shim_may_write(shim, output))
+            step_place(STEP_UNREAL, output, call->stage == STAGE_LINK);
         has_input = true;
     }
     if (has_input && call->stage < STAGE_TEXT)
-        step_note(step, ENTRY_PROBE, path_base(step->program));
+        shim_note(shim, ENTRY_PROBE, path_base(shim->program));
     return STATUS_FINE;
 }
 
-int answer_as_cpp(const struct step *step, const struct strvec *words)
+int answer_as_cpp(const struct shim *shim, const struct strvec *words)
 {
     struct strvec argv = {0};
     struct invocation call;
@@ -109,5 +109,5 @@ int answer_as_cpp(const struct step *step, const struct strvec *words)
     if (inputs == 0)
         strvec_add(&argv, "-");
     invocation_parse(&call, argv.items);
-    return answer_call(step, &call);
+    return answer_call(shim, &call);
 }

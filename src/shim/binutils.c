@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
+#include "shim/defer.h"
 #include "shim/force.h"
 #include "shim/linker.h"
 
@@ -42,23 +43,23 @@ static const char *const takes_value[] = {
     "--plugin",
 };
 
-static int run_as_given(const struct step *step, const struct strvec *words)
+static int run_as_given(const struct shim *shim, const struct strvec *words)
 {
-    if (step->profile)
+    if (shim->profile)
         return STATUS_FINE;
-    force_paths(step, (char *const[]){(char *)step->program, NULL});
-    force_paths(step, words->items + 1);
-    step_become(step, step->program, step->argv, LINE_PASSIVE);
+    force_paths(shim, (char *const[]){(char *)shim->program, NULL});
+    force_paths(shim, words->items + 1);
+    shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
 }
 
-static struct task begin(const struct step *step, const struct strvec *words,
+static struct step begin(const struct shim *shim, const struct strvec *words,
                          enum product_kind kind)
 {
-    struct task task = {
-        .made = {.kind = kind, .wanted = !(step->line.flags & (LINE_SHELL | LINE_SCRIPT))}};
+    struct step step = {
+        .product = {.kind = kind, .wanted = !(shim->line.flags & (LINE_SHELL | LINE_SCRIPT))}};
 
-    strvec_add_all(&task.node.argv, words->items);
-    return task;
+    strvec_add_all(&step.argv, words->items);
+    return step;
 }
 
 /* Lists the places of the words that are neither options nor their values. */
@@ -92,33 +93,33 @@ static size_t find_output(const struct strvec *words, size_t *skip)
     return 0;
 }
 
-int binutils_link(const struct step *step, const struct strvec *words, bool assembles)
+int binutils_link(const struct shim *shim, const struct strvec *words, bool assembles)
 {
-    struct task task = begin(step, words, PRODUCT_OBJECT);
+    struct step step = begin(shim, words, PRODUCT_OBJECT);
     size_t skip;
     const size_t output_at = find_output(words, &skip);
 
     if (output_at == 0 || text_is(words->items[output_at], "/dev/null"))
-        return run_as_given(step, words);
+        return run_as_given(shim, words);
     for (size_t i = 1; i < words->count; i++)
         if (i != output_at && words->items[i][0] != '-' &&
             !text_among(words->items[i - 1], "-Map --Map"))
-            task_add_input(&task, i, words->items[i]);
-    task_set_output(&task, output_at, skip);
+            step_add_input(&step, i, words->items[i]);
+    step_set_output(&step, output_at, skip);
     if (!assembles)
-        linker_scan(&task);
-    if (!step->profile && (step->line.flags & LINE_SHELL))
-        return task_run(step, &task, step->argv);
-    const bool is_own = text_is(task.made.output, step->line.target);
-    if (!step->profile && task.placeholders > 0 &&
-        (step->line.flags & (is_own ? LINE_FORGIVES : LINE_TESTS | LINE_FORGIVES)))
-        step_note(step, ENTRY_GUESS, mem_format("the link of %s", path_base(task.made.output)));
-    return task_do(step, &task, step->argv);
+        linker_scan(&step);
+    if (!shim->profile && (shim->line.flags & LINE_SHELL))
+        return defer_run_now(shim, &step, shim->argv);
+    const bool is_own = text_is(step.output, shim->line.target);
+    if (!shim->profile && step.placeholders > 0 &&
+        (shim->line.flags & (is_own ? LINE_FORGIVES : LINE_TESTS | LINE_FORGIVES)))
+        shim_note(shim, ENTRY_GUESS, mem_format("the link of %s", path_base(step.output)));
+    return defer_or_run(shim, &step, shim->argv);
 }
 
-int binutils_archive(const struct step *step, const struct strvec *words)
+int binutils_archive(const struct shim *shim, const struct strvec *words)
 {
-    struct task task = begin(step, words, PRODUCT_ARCHIVE);
+    struct step step = begin(shim, words, PRODUCT_ARCHIVE);
     struct buf letters = {0};
     size_t at = 1;
 
@@ -129,85 +130,85 @@ int binutils_archive(const struct step *step, const struct strvec *words)
         else if (!text_after(words->items[at], "--"))
             buf_add_text(&letters, words->items[at]);
     if (at < words->count && strchr(letters.data, 'x')) {
-        task_add_input(&task, at, words->items[at]);
-        task.made.kind = PRODUCT_MEMBERS;
-        task.made.output = path_resolve(".");
-        graph_report(step->session, step->line.id, &task.made);
+        step_add_input(&step, at, words->items[at]);
+        step.product.kind = PRODUCT_MEMBERS;
+        step.output = path_resolve(".");
+        graph_report(shim->session, shim->line.id, &step.product);
     }
     if (at >= words->count || !strpbrk(letters.data, "rqs") || strpbrk(letters.data, "abidlmptxMN"))
-        return run_as_given(step, words);
-    task.updates = true;
-    task_set_output(&task, at, 0);
+        return run_as_given(shim, words);
+    step.updates = true;
+    step_set_output(&step, at, 0);
     while (++at < words->count)
-        task_add_input(&task, at, words->items[at]);
-    return task_do(step, &task, step->argv);
+        step_add_input(&step, at, words->items[at]);
+    return defer_or_run(shim, &step, shim->argv);
 }
 
 /* Rewrites the file that the word at names. Other operands are left out of the command. */
-static int rewrite(const struct step *step, const struct strvec *words, size_t at,
+static int rewrite(const struct shim *shim, const struct strvec *words, size_t at,
                    const size_t *operands, size_t count)
 {
-    struct task task = {.made.kind = PRODUCT_COPY, .updates = true};
+    struct step step = {.product.kind = PRODUCT_COPY, .updates = true};
 
     for (size_t i = 0, next = 0; i < words->count; i++) {
         const bool is_operand = next < count && operands[next] == i;
         next += is_operand;
         if (i == at)
-            task.node.output_at = task.node.argv.count;
+            step.output_at = step.argv.count;
         if (i == at || !is_operand)
-            strvec_add(&task.node.argv, words->items[i]);
+            strvec_add(&step.argv, words->items[i]);
     }
-    task_set_output(&task, task.node.output_at, 0);
-    if (step->profile && !fs_exists(task.node.output))
+    step_set_output(&step, step.output_at, 0);
+    if (shim->profile && !fs_exists(step.output))
         return STATUS_FINE;
-    return task_do(step, &task, task.node.argv.items);
+    return defer_or_run(shim, &step, step.argv.items);
 }
 
-static int convert(const struct step *step, const struct strvec *words, size_t input_at,
+static int convert(const struct shim *shim, const struct strvec *words, size_t input_at,
                    size_t output_at, size_t skip)
 {
-    struct task task = begin(step, words, PRODUCT_COPY);
+    struct step step = begin(shim, words, PRODUCT_COPY);
 
-    task_add_input(&task, input_at, words->items[input_at]);
-    task_set_output(&task, output_at, skip);
-    return task_do(step, &task, step->argv);
+    step_add_input(&step, input_at, words->items[input_at]);
+    step_set_output(&step, output_at, skip);
+    return defer_or_run(shim, &step, shim->argv);
 }
 
-int binutils_strip(const struct step *step, const struct strvec *words)
+int binutils_strip(const struct shim *shim, const struct strvec *words)
 {
     size_t *operands = NULL, skip;
     const size_t count = find_operands(words, &operands), output_at = find_output(words, &skip);
     int status = STATUS_FINE;
 
     if (count == 0 || (output_at != 0 && count > 1))
-        return run_as_given(step, words);
+        return run_as_given(shim, words);
     if (output_at != 0)
-        return convert(step, words, operands[0], output_at, skip);
+        return convert(shim, words, operands[0], output_at, skip);
     for (size_t i = 0; i < count; i++)
-        if (rewrite(step, words, operands[i], operands, count) != STATUS_FINE)
+        if (rewrite(shim, words, operands[i], operands, count) != STATUS_FINE)
             status = STATUS_FAILED;
     return status;
 }
 
-int binutils_objcopy(const struct step *step, const struct strvec *words)
+int binutils_objcopy(const struct shim *shim, const struct strvec *words)
 {
     size_t *operands = NULL;
     const size_t count = find_operands(words, &operands);
 
     for (size_t i = 1; i < words->count; i++)
         if (text_after(words->items[i], "--dump-section"))
-            return run_as_given(step, words);
+            return run_as_given(shim, words);
     if (count == 1)
-        return rewrite(step, words, operands[0], operands, count);
-    return count == 2 ? convert(step, words, operands[0], operands[1], 0)
-                      : run_as_given(step, words);
+        return rewrite(shim, words, operands[0], operands, count);
+    return count == 2 ? convert(shim, words, operands[0], operands[1], 0)
+                      : run_as_given(shim, words);
 }
 
-int binutils_edit(const struct step *step, const struct strvec *words)
+int binutils_edit(const struct shim *shim, const struct strvec *words)
 {
     const size_t last = words->count - 1;
 
     if (last == 0 || !language_is_object(words->items[last]))
-        return run_as_given(step, words);
-    return rewrite(step, words, last, &last, 1);
+        return run_as_given(shim, words);
+    return rewrite(shim, words, last, &last, 1);
 }

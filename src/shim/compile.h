@@ -2,9 +2,9 @@
 #ifndef SHIM_COMPILE_H
 #define SHIM_COMPILE_H
 
-#include "shim/step.h"
+#include "shim/shim.h"
 
 /* Captures the call's units, and runs it or leaves placeholders. Returns the exit status. */
-int compile_step(const struct step *step);
+int compile_call(const struct shim *shim);
 
 #endif

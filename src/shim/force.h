@@ -2,12 +2,12 @@
 #ifndef SHIM_FORCE_H
 #define SHIM_FORCE_H
 
-#include "shim/node.h"
+#include "shim/step.h"
 
 /* Replaces each placeholder among these paths by the real thing, as many at once as there are
  * jobs. Other paths are passed over. If one cannot be made, tells the journal and returns false. */
-bool force_paths(const struct step *step, char *const *paths);
-/* Saves a real file that a step is about to change, and returns the id of a node that gives it. */
-int64_t force_remember(const struct step *step, const char *path);
+bool force_paths(const struct shim *shim, char *const *paths);
+/* Saves a real file that a step is about to change, and returns the id of a step that gives it. */
+int64_t force_remember(const struct shim *shim, const char *path);
 
 #endif

@@ -13,33 +13,33 @@ static const char *value_of(const struct strvec *words, size_t at, const char *o
     return !rest ? NULL : *rest ? rest + (*rest == '=') : words->items[at + 1];
 }
 
-static bool try_library(struct task *task, char *path)
+static bool try_library(struct step *step, char *path)
 {
     const bool found = fs_exists(path);
 
     if (found)
-        task_add_input(task, 0, path);
+        step_add_input(step, 0, path);
     free(path);
     return found;
 }
 
-static void find_library(struct task *task, const struct strvec *folders, const char *name,
+static void find_library(struct step *step, const struct strvec *folders, const char *name,
                          bool is_static)
 {
     for (size_t i = 0; i < folders->count; i++) {
         const char *const folder = folders->items[i];
         if (*name == ':'
-                ? try_library(task, mem_format("%s/%s", folder, name + 1))
-                : (!is_static && try_library(task, mem_format("%s/lib%s.so", folder, name))) ||
-                      try_library(task, mem_format("%s/lib%s.a", folder, name)))
+                ? try_library(step, mem_format("%s/%s", folder, name + 1))
+                : (!is_static && try_library(step, mem_format("%s/lib%s.so", folder, name))) ||
+                      try_library(step, mem_format("%s/lib%s.a", folder, name)))
             return;
     }
 }
 
 /* Lists the words as ld would get them. An object or archive inside an option is an input. */
-static void flatten(struct task *task, struct strvec *words)
+static void flatten(struct step *step, struct strvec *words)
 {
-    const struct strvec *const argv = &task->node.argv;
+    const struct strvec *const argv = &step->argv;
 
     for (size_t i = 1; i < argv->count; i++) {
         const char *const passed = text_after(argv->items[i], "-Wl,");
@@ -49,17 +49,17 @@ static void flatten(struct task *task, struct strvec *words)
         strvec_split(words, passed ? passed : argv->items[i], passed ? "," : "");
         for (size_t w = before; passed && w < words->count; w++)
             if (text_ends(words->items[w], ".a") || text_ends(words->items[w], ".o"))
-                task_add_input(task, 0, words->items[w]);
+                step_add_input(step, 0, words->items[w]);
     }
 }
 
-void linker_scan(struct task *task)
+void linker_scan(struct step *step)
 {
     struct strvec words = {0}, folders = {0};
     bool is_static = false;
 
-    flatten(task, &words);
-    task->made.kind = PRODUCT_PROGRAM;
+    flatten(step, &words);
+    step->product.kind = PRODUCT_PROGRAM;
     for (size_t i = 0; i < words.count; i++) {
         const char *const folder = value_of(&words, i, "-L");
         const char *const map = value_of(&words, i, "-Map");
@@ -67,16 +67,16 @@ void linker_scan(struct task *task)
         if (folder)
             strvec_add(&folders, folder);
         if (map || long_map)
-            task->side = mem_strdup(map ? map : long_map);
+            step->side = mem_strdup(map ? map : long_map);
         if (text_among(words.items[i], "-r -i -Ur --relocatable"))
-            task->made.kind = PRODUCT_PARTIAL;
+            step->product.kind = PRODUCT_PARTIAL;
     }
     for (size_t i = 0; i < words.count; i++) {
         const char *const library = value_of(&words, i, "-l");
         if (text_among(words.items[i], "-static -Bstatic -Bdynamic"))
             is_static = !text_is(words.items[i], "-Bdynamic");
         if (library)
-            find_library(task, &folders, library, is_static);
+            find_library(step, &folders, library, is_static);
     }
     strvec_free(&words);
     strvec_free(&folders);

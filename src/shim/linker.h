@@ -2,10 +2,10 @@
 #ifndef SHIM_LINKER_H
 #define SHIM_LINKER_H
 
-#include "shim/task.h"
+#include "shim/step.h"
 
-/* Reads the task's argv, with no source left in it, for the libraries that -l names, the files
- * inside -Wl, a link map, and the kind of the result. Adds them to the task. */
-void linker_scan(struct task *task);
+/* Reads the step's argv, with no source left in it, for the libraries that -l names, the files
+ * inside -Wl, a link map, and the kind of the result. Adds them to the step. */
+void linker_scan(struct step *step);
 
 #endif

@@ -17,86 +17,86 @@
 
 enum { CANNOT_EXECUTE = 126 };
 
-static int run_built_program(const struct step *step)
+static int run_built_program(const struct shim *shim)
 {
-    if (force_paths(step, (char *const[]){(char *)step->program, NULL}))
-        step_become(step, step->program, step->argv, LINE_SCRIPT);
-    diag_warn("%s could not be built, so it cannot run", step->program);
+    if (force_paths(shim, (char *const[]){(char *)shim->program, NULL}))
+        shim_become(shim, shim->program, shim->argv, LINE_SCRIPT);
+    diag_warn("%s could not be built, so it cannot run", shim->program);
     return CANNOT_EXECUTE;
 }
 
 /* The compiler must run here, where it can be caught, and must not reach a cache. */
-static _Noreturn void skip_launcher(const struct step *step)
+static _Noreturn void skip_launcher(const struct shim *shim)
 {
     const char *const env = proc_find("env", NULL);
 
-    if (!env || !step->argv[1] || step->argv[1][0] == '-')
-        step_become(step, step->program, step->argv, 0);
-    step_become(step, env, step->argv, 0);
+    if (!env || !shim->argv[1] || shim->argv[1][0] == '-')
+        shim_become(shim, shim->program, shim->argv, 0);
+    shim_become(shim, env, shim->argv, 0);
 }
 
-static int run_tool(struct step *step)
+static int run_tool(struct shim *shim)
 {
-    const struct tool tool = tool_identify(step->session, step->program);
-    const bool is_builds_own = session_holds(step->session, path_resolve(step->program));
+    const struct tool tool = tool_identify(shim->session, shim->program);
+    const bool is_builds_own = session_holds(shim->session, path_resolve(shim->program));
     struct strvec words = {0};
 
     if (tool.named)
-        step->profile = stand_in_choose(step->session, &step->program);
+        shim->profile = stand_in_choose(shim->session, &shim->program);
     if (tool.kind == TOOL_COMPILER)
-        return compile_step(step);
+        return compile_call(shim);
     if (tool.kind >= TOOL_ASSEMBLER)
-        words_expand(&words, step->argv);
+        words_expand(&words, shim->argv);
     else
-        strvec_add_all(&words, step->argv);
+        strvec_add_all(&words, shim->argv);
     /* A program of the build's own may be called anything. */
     switch (is_builds_own && !tool.named && tool.kind != TOOL_EDITOR ? TOOL_NONE : tool.kind) {
     case TOOL_LAUNCHER:
-        skip_launcher(step);
+        skip_launcher(shim);
     case TOOL_COPY:
-        return readers_copy(step, &words);
+        return readers_copy(shim, &words);
     case TOOL_MEASURE:
-        return readers_measure(step, &words);
+        return readers_measure(shim, &words);
     case TOOL_INSPECTOR:
-        return readers_inspect(step, &words);
+        return readers_inspect(shim, &words);
     case TOOL_PREPROCESSOR:
-        if (!step->profile)
-            step_become(step, step->program, step->argv, LINE_PASSIVE);
-        return answer_as_cpp(step, &words);
+        if (!shim->profile)
+            shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
+        return answer_as_cpp(shim, &words);
     case TOOL_EDITOR:
-        return binutils_edit(step, &words);
+        return binutils_edit(shim, &words);
     case TOOL_ASSEMBLER:
     case TOOL_LINKER:
-        return binutils_link(step, &words, tool.kind == TOOL_ASSEMBLER);
+        return binutils_link(shim, &words, tool.kind == TOOL_ASSEMBLER);
     case TOOL_ARCHIVER:
-        return binutils_archive(step, &words);
+        return binutils_archive(shim, &words);
     case TOOL_STRIP:
-        return binutils_strip(step, &words);
+        return binutils_strip(shim, &words);
     case TOOL_OBJCOPY:
-        return binutils_objcopy(step, &words);
+        return binutils_objcopy(shim, &words);
     default:
-        return run_built_program(step);
+        return run_built_program(shim);
     }
 }
 
 int main(int argc, char **argv)
 {
     const char *const program = getenv(PROGRAM_VARIABLE);
-    struct step step = {
+    struct shim shim = {
         .session = session_attach(getenv(SESSION_VARIABLE)),
         .line = line_parse(getenv(LINE_VARIABLE)),
         .program = program ? mem_strdup(program) : NULL,
         .argv = argv,
     };
 
-    if (!step.session || argc < 1)
+    if (!shim.session || argc < 1)
         diag_fatal("gmpp-shim is a part of `gmpp run`, and does nothing by itself");
-    step.session->busy++;
+    shim.session->busy++;
     unsetenv(PROGRAM_VARIABLE);
-    const int tokens = step.session->tokens;
-    step.jobs.tokens = line_inode(tokens) == step.session->tokens_inode ? tokens : -1;
-    const int status = step.program ? run_tool(&step) : !force_paths(&step, argv + 1);
+    const int tokens = shim.session->tokens;
+    shim.jobs.tokens = line_inode(tokens) == shim.session->tokens_inode ? tokens : -1;
+    const int status = shim.program ? run_tool(&shim) : !force_paths(&shim, argv + 1);
     fflush(stdout);
-    step.session->busy--;
+    shim.session->busy--;
     return status;
 }

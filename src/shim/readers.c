@@ -24,66 +24,66 @@ static bool is_placeholder(const char *path)
     return sniff_placeholder(AT_FDCWD, path, NULL) != 0;
 }
 
-static bool output_is_unread(const struct step *step)
+static bool output_is_unread(const struct shim *shim)
 {
-    return line_inode(STDOUT_FILENO) == step->session->log_inode ||
+    return line_inode(STDOUT_FILENO) == shim->session->log_inode ||
            text_is(path_resolve("/proc/self/fd/1"), "/dev/null");
 }
 
-static _Noreturn void run_on_real_files(const struct step *step, const struct strvec *words)
+static _Noreturn void run_on_real_files(const struct shim *shim, const struct strvec *words)
 {
-    force_paths(step, words->items + 1);
-    step_become(step, step->program, step->argv, 0);
+    force_paths(shim, words->items + 1);
+    shim_become(shim, shim->program, shim->argv, 0);
 }
 
-/* Returns a valid object with nothing in it, from the node's compiler; NULL if that fails. */
-static char *empty_object(const struct step *step, const struct node *node)
+/* Returns a valid object with nothing in it, from the step's compiler; NULL if that fails. */
+static char *empty_object(const struct shim *shim, const struct step *step)
 {
     struct strvec argv = {0};
     struct buf ignored = {0};
-    uint64_t hash = hash_text(HASH_START, node->program);
+    uint64_t hash = hash_text(HASH_START, step->program);
 
-    for (size_t i = 0; i < node->argv.count; i++) {
-        const char *const word = node->argv.items[i];
+    for (size_t i = 0; i < step->argv.count; i++) {
+        const char *const word = step->argv.items[i];
         if (i == 0 || text_after(word, "--target=") || text_among(word, "-m16 -m32 -m64 -mx32")) {
             strvec_add(&argv, word);
             hash = hash_text(hash, word);
         }
     }
-    char *const path = mem_format("%s/empty-%" PRIx64 ".o", step->session->scratch, hash);
+    char *const path = mem_format("%s/empty-%" PRIx64 ".o", shim->session->scratch, hash);
     char *const work = mem_format("%s.%d", path, (int)getpid());
     strvec_split(&argv, "-c -x assembler /dev/null -o", " ");
     strvec_add(&argv, work);
-    const struct proc proc = {.argv = argv.items, .program = node->program};
+    const struct proc proc = {.argv = argv.items, .program = step->program};
     return fs_exists(path) || (proc_capture(&proc, NULL, &ignored) == 0 && rename(work, path) == 0)
                ? path
                : NULL;
 }
 
 /* Returns an empty object to check in place of one that this very rule has compiled, or NULL. */
-static char *stand_in_for_own(const struct step *step, const char *path)
+static char *stand_in_for_own(const struct shim *shim, const char *path)
 {
     const int64_t id = sniff_placeholder(AT_FDCWD, path, NULL);
 
-    if (id < NODE_FIRST || (step->line.flags & (LINE_SHELL | LINE_REDIRECTS)))
+    if (id < STEP_FIRST || (shim->line.flags & (LINE_SHELL | LINE_REDIRECTS)))
         return NULL;
-    const struct node node = node_load(step, id);
-    const bool is_own = node.kind == NODE_COMPILE && text_is(path_locate(path), step->line.target);
-    return is_own ? empty_object(step, &node) : NULL;
+    const struct step step = step_load(shim, id);
+    const bool is_own = step.kind == STEP_COMPILE && text_is(path_locate(path), shim->line.target);
+    return is_own ? empty_object(shim, &step) : NULL;
 }
 
 /* Every rule asks the same of the same empty object, so the first answer serves them all. */
-static int inspect_empty(const struct step *step, const struct strvec *words)
+static int inspect_empty(const struct shim *shim, const struct strvec *words)
 {
-    const uint64_t hash = hash_text(hash_text(HASH_START, step->program), strvec_join(words, "\n"));
-    const char *const saved = mem_format("%s/answer-%" PRIx64, step->session->scratch, hash);
+    const uint64_t hash = hash_text(hash_text(HASH_START, shim->program), strvec_join(words, "\n"));
+    const char *const saved = mem_format("%s/answer-%" PRIx64, shim->session->scratch, hash);
     const char *const work = mem_format("%s.%d", saved, (int)getpid());
     struct buf answer = {0}, ignored = {0};
 
     if (!buf_read_file(&answer, saved)) {
-        const struct proc proc = {.argv = words->items, .program = step->program};
+        const struct proc proc = {.argv = words->items, .program = shim->program};
         if (proc_capture(&proc, &answer, &ignored) != 0)
-            step_become(step, step->program, words->items, 0);
+            shim_become(shim, shim->program, words->items, 0);
         if (fs_write_file(work, answer.data, answer.length))
             rename(work, saved);
     }
@@ -91,9 +91,9 @@ static int inspect_empty(const struct step *step, const struct strvec *words)
     return STATUS_FINE;
 }
 
-int readers_inspect(const struct step *step, const struct strvec *words)
+int readers_inspect(const struct shim *shim, const struct strvec *words)
 {
-    const char *const name = path_base(step->program);
+    const char *const name = path_base(shim->program);
     size_t at = 0, count = 0;
 
     for (size_t i = 1; i < words->count; i++) {
@@ -102,43 +102,43 @@ int readers_inspect(const struct step *step, const struct strvec *words)
             count++;
         }
     }
-    if (step->profile) {
-        step_note(step, ENTRY_UNREAL, path_locate(words->items[at ? at : words->count - 1]));
+    if (shim->profile) {
+        shim_note(shim, ENTRY_UNREAL, path_locate(words->items[at ? at : words->count - 1]));
         return STATUS_FINE;
     }
     if (count == 0)
-        run_on_real_files(step, words);
+        run_on_real_files(shim, words);
     const char *const guess = mem_format("%s on %s", name, words->items[at]);
-    char *const empty = count == 1 ? stand_in_for_own(step, words->items[at]) : NULL;
+    char *const empty = count == 1 ? stand_in_for_own(shim, words->items[at]) : NULL;
     if (empty) {
-        step_note(step, ENTRY_GUESS, guess);
+        shim_note(shim, ENTRY_GUESS, guess);
         words->items[at] = empty;
-        return inspect_empty(step, words);
+        return inspect_empty(shim, words);
     }
-    if (output_is_unread(step))
+    if (output_is_unread(shim))
         return STATUS_FINE;
     if (!text_among(path_suffix(path_resolve("/proc/self/fd/1")), listing_suffixes))
-        run_on_real_files(step, words);
-    step_note(step, ENTRY_GUESS, guess);
+        run_on_real_files(shim, words);
+    shim_note(shim, ENTRY_GUESS, guess);
     return STATUS_FINE;
 }
 
-int readers_measure(const struct step *step, const struct strvec *words)
+int readers_measure(const struct shim *shim, const struct strvec *words)
 {
-    bool shows_size = !text_is(path_base(step->program), "ls");
+    bool shows_size = !text_is(path_base(shim->program), "ls");
 
     for (size_t i = 1; i < words->count; i++)
         shows_size |= words->items[i][0] == '-' && strpbrk(words->items[i], "lnsog");
-    if (shows_size && !output_is_unread(step))
-        run_on_real_files(step, words);
-    step_become(step, step->program, step->argv, 0);
+    if (shows_size && !output_is_unread(shim))
+        run_on_real_files(shim, words);
+    shim_become(shim, shim->program, shim->argv, 0);
 }
 
 /* Lists the sources, and returns the destination; NULL if the command does more than copy. */
-static const char *parse_copy(const struct step *step, const struct strvec *words,
+static const char *parse_copy(const struct shim *shim, const struct strvec *words,
                               struct strvec *sources)
 {
-    const bool installs = !text_is(path_base(step->program), "cp");
+    const bool installs = !text_is(path_base(shim->program), "cp");
     const char *folder = NULL;
 
     for (size_t i = 1; i < words->count; i++) {
@@ -159,25 +159,25 @@ static const char *parse_copy(const struct step *step, const struct strvec *word
     return last;
 }
 
-int readers_copy(const struct step *step, const struct strvec *words)
+int readers_copy(const struct shim *shim, const struct strvec *words)
 {
     struct strvec sources = {0};
-    const char *const destination = parse_copy(step, words, &sources);
+    const char *const destination = parse_copy(shim, words, &sources);
     bool stays_placeholder = destination != NULL;
 
     for (size_t i = 0; destination && i < sources.count; i++) {
         const char *const source = sources.items[i];
         const char *const copy =
             fs_is_folder(destination) ? path_join(destination, path_base(source)) : destination;
-        struct made made = {.kind = PRODUCT_COPY, .output = path_locate(copy)};
+        struct product_entry product = {.kind = PRODUCT_COPY, .output = path_locate(copy)};
         /* The loader reads a shared library with no call that the hook sees. */
         stays_placeholder &=
-            is_placeholder(source) && step_may_write(step, copy) && !strstr(path_base(copy), ".so");
-        strvec_adopt(&made.inputs, path_resolve(source));
-        graph_report(step->session, step->line.id, &made);
+            is_placeholder(source) && shim_may_write(shim, copy) && !strstr(path_base(copy), ".so");
+        strvec_adopt(&product.inputs, path_resolve(source));
+        graph_report(shim->session, shim->line.id, &product);
     }
     if (stays_placeholder)
-        return proc_run(&(struct proc){.argv = step->argv, .program = step->program});
-    force_paths(step, sources.items);
-    step_become(step, step->program, step->argv, 0);
+        return proc_run(&(struct proc){.argv = shim->argv, .program = shim->program});
+    force_paths(shim, sources.items);
+    shim_become(shim, shim->program, shim->argv, 0);
 }

@@ -1,15 +1,15 @@
-/* The programs that read a compiler's outputs, but seldom need the real ones. Each takes the step
+/* The programs that read a compiler's outputs, but seldom need the real ones. Each takes the shim
  * and its words, and returns the exit status. */
 #ifndef SHIM_READERS_H
 #define SHIM_READERS_H
 
-#include "shim/step.h"
+#include "shim/shim.h"
 
 /* nm, objdump, readelf and size. */
-int readers_inspect(const struct step *step, const struct strvec *words);
+int readers_inspect(const struct shim *shim, const struct strvec *words);
 /* stat, du and ls. */
-int readers_measure(const struct step *step, const struct strvec *words);
+int readers_measure(const struct shim *shim, const struct strvec *words);
 /* cp and install. */
-int readers_copy(const struct step *step, const struct strvec *words);
+int readers_copy(const struct shim *shim, const struct strvec *words);
 
 #endif

@@ -1,93 +1,125 @@
 #include "shim/step.h"
 
-#include "base/env.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "base/proc.h"
 #include "base/text.h"
+#include "journal/entry.h"
 #include "wire/sniff.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
-
-void step_note(const struct step *step, enum entry_kind kind, const char *text)
+static void add(struct step *step, struct step_input input)
 {
-    journal_note(step->session, kind, step->line.id, text, NULL, NULL);
+    *MEM_APPEND(step->inputs, step->input_count) = input;
+    step->placeholders += input.id != 0;
 }
 
-bool step_may_write(const struct step *step, const char *path)
+void step_add_input(struct step *step, size_t at, const char *path)
 {
     char *const resolved = path_resolve(path);
-    const bool may = !step->session->in_place && !text_is(path, "-") &&
-                     session_holds(step->session, resolved) && !fs_is_folder(path);
+    struct stat status;
 
-    free(resolved);
-    return may;
+    strvec_adopt(&step->product.inputs, resolved);
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        add(step, (struct step_input){at, resolved, sniff_placeholder(AT_FDCWD, path, &status),
+                                      fs_nanoseconds(status.st_mtim)});
 }
 
-bool step_may_go_on(const struct step *step, const char *output)
+void step_add_compiled(struct step *step, size_t at, int64_t id)
 {
-    const struct session *const session = step->session;
-
-    if (session->in_place || output[0] != '/' || text_after(output, "/dev/") ||
-        session_holds(session, output))
-        return true;
-    const bool stops = session->widens && !path_below(path_parent(output), session->scratch);
-    if (stops || !step->profile)
-        step_note(step, ENTRY_OUTSIDE, output);
-    return !stops;
+    add(step, (struct step_input){.at = at, .path = mem_strdup(""), .id = id});
 }
 
-void step_hook(const struct step *step, const char *program, unsigned flags, struct strvec *env)
+void step_set_output(struct step *step, size_t at, size_t skip)
 {
-    const char *const others = env_get(env->items, "LD_PRELOAD");
-    const enum file_kind kind = sniff_kind(AT_FDCWD, program);
-    struct line line = step->line;
-    char setting[LINE_BYTES];
+    const char *const name = step->argv.items[at] + skip;
+    const char *const output = step->updates ? path_resolve(name) : path_locate(name);
 
-    /* A toolchain that is static, or for another C library, keeps its parts that way too. */
-    if (kind != FILE_FOREIGN && (kind != FILE_STATIC || !(flags & LINE_PASSIVE)))
-        env_set(env, "LD_PRELOAD",
-                mem_format("%s%s%s", step->session->hook, others ? ":" : "", others ? others : ""));
-    line.flags |= flags;
-    line_format(&line, setting);
-    env_set(env, LINE_VARIABLE, strchr(setting, '=') + 1);
+    step->kind = STEP_TOOL;
+    step->output_at = at;
+    step->output_skip = skip;
+    step->output = step->product.output = text_is(name, "-") ? name : output;
+    if (step->updates) {
+        step->base = sniff_placeholder(AT_FDCWD, output, NULL);
+        step->placeholders += step->base != 0;
+        if (fs_exists(output))
+            strvec_add(&step->product.inputs, output);
+    }
 }
 
-static int cannot_run(const char *program)
+int64_t step_save(const struct shim *shim, const struct step *step)
 {
-    const int status = errno == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
-
-    diag_warn("%s:", program);
-    return status;
-}
-
-int step_run(const struct step *step, char *const *argv)
-{
+    struct entry entry = {.kind = ENTRY_STEP, .line = shim->line.id};
     struct strvec env = {0};
 
     strvec_add_all(&env, environ);
-    step_hook(step, step->program, LINE_PASSIVE, &env);
-    const int status =
-        proc_run(&(struct proc){.argv = argv, .program = step->program, .env = env.items});
-    const int result = status == PROC_NOT_STARTED ? cannot_run(step->program) : status;
+    entry_put_number(&entry, step->kind);
+    entry_put(&entry, step->output);
+    entry_put(&entry, shim->line.target);
+    entry_put(&entry, path_resolve("."));
+    entry_put(&entry, path_locate(shim->program));
+    entry_put_list(&entry, &step->argv);
+    entry_put_list(&entry, &env);
+    entry_put_number(&entry, (int64_t)step->output_at);
+    entry_put_number(&entry, (int64_t)step->output_skip);
+    entry_put_number(&entry, step->base);
+    entry_put_number(&entry, (int64_t)step->input_count);
+    for (size_t i = 0; i < step->input_count; i++) {
+        entry_put_number(&entry, (int64_t)step->inputs[i].at);
+        entry_put(&entry, step->inputs[i].path);
+        entry_put_number(&entry, step->inputs[i].id);
+        entry_put_number(&entry, step->inputs[i].mtime);
+    }
     strvec_free(&env);
-    return result;
+    const int64_t place = entry_send(&entry, shim->session);
+    return shim->session->broken ? STEP_FAILED : STEP_FIRST + place;
 }
 
-void step_become(const struct step *step, const char *program, char *const *argv, unsigned flags)
+struct step step_load(const struct shim *shim, int64_t id)
 {
-    struct strvec env = {0};
+    FILE *const journal = fopen(shim->session->journal, "re");
+    struct entry entry = {0};
+    struct step step = {0};
 
-    strvec_add_all(&env, environ);
-    step_hook(step, program, flags, &env);
-    step->session->busy--;
-    execve(program, argv, env.items);
-    exit(cannot_run(program));
+    if (!journal || fseeko(journal, id - STEP_FIRST, SEEK_SET) != 0 ||
+        !entry_read(&entry, journal) || entry.kind != ENTRY_STEP)
+        diag_fatal("the placeholder %" PRId64 " is not from this run", id);
+    fclose(journal);
+    step.kind = (unsigned)entry_take_number(&entry);
+    step.output = entry_take(&entry);
+    step.target = entry_take(&entry);
+    step.directory = entry_take(&entry);
+    step.program = entry_take(&entry);
+    step.argv = entry_take_list(&entry);
+    step.env = entry_take_list(&entry);
+    step.output_at = (size_t)entry_take_number(&entry);
+    step.output_skip = (size_t)entry_take_number(&entry);
+    step.base = entry_take_number(&entry);
+    step.input_count = (size_t)entry_take_number(&entry);
+    step.inputs = mem_alloc(step.input_count, sizeof *step.inputs);
+    for (size_t i = 0; i < step.input_count; i++) {
+        step.inputs[i].at = (size_t)entry_take_number(&entry);
+        step.inputs[i].path = mem_strdup(entry_take(&entry));
+        step.inputs[i].id = entry_take_number(&entry);
+        step.inputs[i].mtime = entry_take_number(&entry);
+    }
+    return step;
+}
+
+bool step_place(int64_t id, const char *path, bool is_program)
+{
+    char bytes[PLACEHOLDER_SIZE];
+
+    memset(bytes, '\n', sizeof bytes);
+    bytes[snprintf(bytes, sizeof bytes, PLACEHOLDER_MARK "%" PRId64, id)] = '\n';
+    unlink(path);
+    const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, is_program ? 0777 : 0666);
+    if (fd >= 0 && fs_write_all(fd, bytes, sizeof bytes) && close(fd) == 0)
+        return true;
+    diag_warn("cannot write %s:", path);
+    return false;
 }

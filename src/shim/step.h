@@ -1,35 +1,59 @@
-/* One call that the hook has sent to the shim, and the ways to let it run for real. */
+/* A step is a command that makes one file, its product, and that can be put off. This holds all
+ * that is needed to do it later, from any process. The placeholder that stands for the product
+ * holds the step's id, which is its place in the journal. */
 #ifndef SHIM_STEP_H
 #define SHIM_STEP_H
 
-#include "base/jobs.h"
-#include "base/strvec.h"
-#include "cc/profile.h"
-#include "wire/journal.h"
-#include "wire/line.h"
+#include "judge/graph.h"
+#include "shim/shim.h"
 
-struct step {
-    struct session *session;
-    struct line line;
-    struct jobs jobs;
-    const char *program; /* what the build asked for */
-    char *const *argv;
-    const struct profile *profile; /* not NULL if the program cannot run */
+/* Ids that lead to no step. Whatever is made from one of these gets the same id. */
+enum {
+    STEP_FAILED = 1, /* a unit in it could not be preprocessed */
+    STEP_UNREAL = 2, /* it takes a tool that cannot run here */
+    STEP_FIRST
 };
 
-/* Appends a note to the journal. */
-void step_note(const struct step *step, enum entry_kind kind, const char *text);
-/* Tells whether a placeholder may be put at path. */
-bool step_may_write(const struct step *step, const char *path);
-/* Reports a rule's output, an absolute path, if it is outside the sandbox. Then false if the step
- * must not go on, because the run will start again with a sandbox there. */
-bool step_may_go_on(const struct step *step, const char *output);
-/* Changes env so that program, if it can, loads the hook with those flags added to its line. */
-void step_hook(const struct step *step, const char *program, unsigned flags, struct strvec *env);
-/* Runs the program with argv, out of the shim's reach, and returns the shell's status for it. */
-int step_run(const struct step *step, char *const *argv);
-/* Becomes program, under the hook with those flags. */
-_Noreturn void step_become(const struct step *step, const char *program, char *const *argv,
-                           unsigned flags);
+struct step_input {
+    size_t at;     /* the word of argv that names it; 0 if none does by itself */
+    char *path;    /* resolved; empty for the object of a source that was linked at once */
+    int64_t id;    /* its placeholder's; 0 for a real file */
+    int64_t mtime; /* a real file's */
+};
+
+struct step {
+    enum {
+        STEP_COMPILE, /* from a unit's saved text */
+        STEP_TOOL,
+        STEP_SIDE /* a second file that its one input's step writes; it has no command */
+    } kind;
+    const char *output; /* absolute */
+    const char *target; /* of the rule that asked for it */
+    const char *directory, *program;
+    struct strvec argv, env;
+    size_t output_at, output_skip; /* the output is named by that word, after that many bytes */
+    int64_t base;                  /* the step whose result it changes; 0 if it starts afresh */
+    struct step_input *inputs;
+    size_t input_count;
+
+    /* These serve while the step is planned, and are not saved. */
+    struct product_entry product;
+    bool updates;        /* the output is changed, not written afresh */
+    const char *side;    /* a link map that it writes, or NULL */
+    size_t placeholders; /* among its inputs */
+};
+
+/* Notes an input, named by that word of the step's argv or, for 0, in another way. */
+void step_add_input(struct step *step, size_t at, const char *path);
+/* Notes that the word at is a source whose compile has been put off as that step. */
+void step_add_compiled(struct step *step, size_t at, int64_t id);
+/* Takes the output from that word of the step's argv, after skip bytes. */
+void step_set_output(struct step *step, size_t at, size_t skip);
+/* Saves a step, with the shim's program, folder and environment, and returns its id. */
+int64_t step_save(const struct shim *shim, const struct step *step);
+/* Reads a step back. */
+struct step step_load(const struct shim *shim, int64_t id);
+/* Puts a placeholder at path. False, with a message, if it cannot be written. */
+bool step_place(int64_t id, const char *path, bool is_program);
 
 #endif

@@ -9,8 +9,8 @@
 enum entry_kind {
     ENTRY_UNIT = 'U',    /* see shim/capture.c */
     ENTRY_FAILED = 'F',  /* source, object, the compiler's message */
-    ENTRY_MADE = 'M',    /* see judge/graph.c */
-    ENTRY_NODE = 'N',    /* see shim/node.c */
+    ENTRY_PRODUCT = 'M', /* see judge/graph.c */
+    ENTRY_STEP = 'N',    /* see shim/step.c */
     ENTRY_MOVED = 'V',   /* from, to */
     ENTRY_LINKED = 'L',  /* from, to: a hard link */
     ENTRY_READ = 'R',    /* a file that the build wrote */

@@ -1,0 +1,70 @@
+#include "shim/defer.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "shim/force.h"
+
+bool defer_is_possible(const struct shim *shim, const struct step *step)
+{
+    return shim->profile || (step->placeholders > 0 && shim_may_write(shim, step->output));
+}
+
+static int64_t save(const struct shim *shim, struct step *step)
+{
+    if (shim->profile)
+        return STEP_UNREAL;
+    if (step->base != 0 && step->base < STEP_FIRST)
+        return step->base;
+    for (size_t i = 0; i < step->input_count; i++)
+        if (step->inputs[i].id != 0 && step->inputs[i].id < STEP_FIRST)
+            return step->inputs[i].id;
+    if (step->updates && step->base == 0 && fs_exists(step->output))
+        step->base = force_remember(shim, step->output);
+    return step_save(shim, step);
+}
+
+static bool place_side(const struct shim *shim, const char *path, int64_t id)
+{
+    struct step_input link = {.path = mem_strdup(""), .id = id};
+    const struct step side = {
+        .kind = STEP_SIDE, .output = path_locate(path), .inputs = &link, .input_count = 1};
+
+    return step_place(id < STEP_FIRST ? id : step_save(shim, &side), path, false);
+}
+
+int defer_step(const struct shim *shim, struct step *step)
+{
+    const char *const output = step->output;
+    const int64_t id = save(shim, step);
+    const bool is_program =
+        step->product.kind == PRODUCT_PROGRAM || step->product.kind == PRODUCT_COPY;
+
+    step->product.unwritten = !shim_may_write(shim, output);
+    if (!step->product.unwritten && !step_place(id, output, is_program))
+        return STATUS_FAILED;
+    if (step->side && shim_may_write(shim, step->side) && !place_side(shim, step->side, id))
+        return STATUS_FAILED;
+    graph_report(shim->session, shim->line.id, &step->product);
+    return STATUS_FINE;
+}
+
+int defer_run_now(const struct shim *shim, struct step *step, char *const *argv)
+{
+    if (!force_paths(shim, (char *const[]){(char *)shim->program, NULL}) ||
+        !force_paths(shim, step->product.inputs.items)) {
+        diag_warn("cannot make %s, since an input could not be built", step->output);
+        return STATUS_FAILED;
+    }
+    const int status = shim_run(shim, argv);
+    if (status == 0)
+        graph_report(shim->session, shim->line.id, &step->product);
+    return status;
+}
+
+int defer_or_run(const struct shim *shim, struct step *step, char *const *argv)
+{
+    if (step->product.wanted && !shim_may_go_on(shim, step->output))
+        return STATUS_FAILED;
+    return defer_is_possible(shim, step) ? defer_step(shim, step) : defer_run_now(shim, step, argv);
+}
