@@ -1,6 +1,5 @@
 #include "hook/route.h"
 
-#include "base/env.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
@@ -44,9 +43,10 @@ static const char *shell_text(char *const *argv)
     return argv[count - 2][0] == '-' && text_ends(argv[count - 2], "c") ? argv[count - 1] : NULL;
 }
 
-static void begin_line(struct route *route, char *const *env, bool is_captured)
+static void begin_line(struct route *route, const char *text, char *const *env, bool is_captured)
 {
-    const char *const target = env_get(env, TARGET_VARIABLE);
+    char room[PATH_MAX];
+    const char *const target = hook.driver->target(text, env, room);
 
     route->line = (struct line){
         .id = session_new_id(hook.session),
@@ -168,8 +168,8 @@ bool route_choose(struct route *route, const char *file, bool search, char *cons
     find_program(file, search, route->program);
     const enum file_kind kind = sniff_kind(AT_FDCWD, route->program);
     route->line = hook.line;
-    if (hook.in_make)
-        begin_line(route, env, is_captured);
+    if (hook.driver)
+        begin_line(route, text, env, is_captured);
     route->to_shim = kind == FILE_PLACEHOLDER || (is_active && is_for_shim(route, kind));
     route->preloads = !route->to_shim && kind != FILE_FOREIGN;
     if (text)

@@ -105,7 +105,8 @@ void history_update(struct history *history)
             add_candidate(history, &entry);
         else if (entry.kind == ENTRY_PRODUCT)
             graph_add(&history->graph, &entry);
-        else if (entry.kind != ENTRY_STEP)
+        else if (entry.kind != ENTRY_STEP && entry.kind != ENTRY_SHELL &&
+                 entry.kind != ENTRY_COMMAND)
             add_note(history, &entry);
     }
     buf_free(&entry.bytes);

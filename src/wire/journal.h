@@ -30,6 +30,12 @@ enum entry_kind {
     ENTRY_PIPED = 'C',   /* a rule's output that was compiled from stdin, or from a .i */
     ENTRY_OVERLOOKED = 'Q', /* an option that may change macros, and that a profile left out */
     ENTRY_PROBE = 'P',      /* the compiler of a feature probe that a profile had to answer */
+    ENTRY_LOOKED = 'Z',     /* how, the path as spelt, the path resolved: see hook/notice.c */
+    ENTRY_SHELL = 'H',      /* see wire/trail.h */
+    ENTRY_COMMAND = 'D',    /* likewise */
+    ENTRY_MISSED = 'Y',     /* a file or folder that a line asked for, and that was not there */
+    ENTRY_BROKE = 'J',      /* no field: the line ended in failure */
+    ENTRY_COMPILED = 'c',   /* a source that was really compiled, and why */
 };
 
 /* Appends an entry whose fields are already packed, and returns its place in the file. If that
