@@ -56,8 +56,8 @@ static size_t look_up(struct expander *expander, const struct macro_token *token
         if (scope->lookup)
             macro = scope->lookup(entry->key, macro, scope->context);
         expander->definitions = mem_grow(expander->definitions, index, sizeof(struct definition *));
-        *MEM_APPEND(expansion->names, expansion->name_count) =
-            (struct macro_name){entry->key, macro, .step = expander->reader.step};
+        *MEM_APPEND(expansion->names, expansion->name_count) = (struct macro_name){
+            entry->key, macro, .step = expander->reader.step, .made_by = token->step};
     }
     expansion->names[index].pasted |= token->pasted;
     return index;
@@ -160,9 +160,7 @@ static void expand_argument(struct expander *expander, uint32_t index, uint32_t 
     if (argument->written.count == 0 || expansion->refusal)
         return;
     if (expander->nesting == MACRO_MOST_NESTING) {
-        macro_refuse(expansion, mem_format("its calls are nested deeper than gmpp's limit of %d",
-                                           MACRO_MOST_NESTING));
-        expansion->is_too_big = true;
+        macro_refuse_depth(expansion);
         return;
     }
     const size_t to_end = (size_t)(step.call.items + step.call.count - argument->written.items);
@@ -219,10 +217,10 @@ static void replace_macro(struct expander *expander, struct definition *definiti
     for (uint32_t i = 0; i < step.argument_count; i++)
         if (definition->parameters[i].is_expanded)
             expand_argument(expander, layer.step, i);
-    layer.rest = substitute(&(struct substitution){definition, step.arguments,
-                                                   expander->scope->trace->dialect,
-                                                   step.call.items->token, expansion, layer.step},
-                            &layer.trailing_space);
+    layer.rest = substitute(
+        &(struct substitution){definition, step.arguments, expander->scope->trace->dialect,
+                               step.call.items->token, expansion, layer.step, NULL},
+        &layer.trailing_space);
     expansion->steps[layer.step].replacement = layer.rest;
     expansion->steps[layer.step].order = expander->edits++;
     reader_push(&expander->reader, layer);

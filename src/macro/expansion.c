@@ -13,6 +13,13 @@ void macro_refuse(struct macro_expansion *expansion, char *reason)
         expansion->refusal = reason;
 }
 
+void macro_refuse_depth(struct macro_expansion *expansion)
+{
+    expansion->is_too_big |= !expansion->refusal;
+    macro_refuse(expansion, mem_format("its calls are nested deeper than gmpp's limit of %d",
+                                       MACRO_MOST_NESTING));
+}
+
 bool macro_spend(struct macro_expansion *expansion, size_t tokens)
 {
     expansion->cost += tokens;

@@ -66,6 +66,7 @@ struct macro_name {
     const char *name;
     const struct macro *macro; /* NULL if it never was defined; with no body if it is no longer */
     uint32_t step;             /* the step in which it was first met, or MACRO_NONE */
+    uint32_t made_by;          /* the step whose body held it then, or MACRO_NONE */
     bool pasted;               /* ## formed it */
     bool tested;               /* `defined` asked about it */
     bool expanded;
@@ -99,6 +100,8 @@ struct macro_expansion {
 
 /* Stops an expansion, unless it has been stopped; the reason is taken over. */
 void macro_refuse(struct macro_expansion *expansion, char *reason);
+/* Stops an expansion that is nested too deeply. */
+void macro_refuse_depth(struct macro_expansion *expansion);
 /* Counts memory for that many tokens against the limit; false if the expansion has stopped. */
 bool macro_spend(struct macro_expansion *expansion, size_t tokens);
 /* Returns the first token of text, which the expansion takes over. */

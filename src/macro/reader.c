@@ -44,41 +44,14 @@ bool reader_is_at_text(struct reader *reader)
     return !current_layer(reader);
 }
 
-static bool starts_pragma(const struct reader *reader, size_t at)
-{
-    const struct token *const text = reader->text;
-
-    if (!lex_is_hash(&text[at]) || at + 1 == reader->count ||
-        !(lex_is(&text[at + 1], "pragma") || lex_is(&text[at + 1], "ident")))
-        return false;
-    while (at > 0 && text[at - 1].kind == TOKEN_COMMENT)
-        at--;
-    return at == 0 || text[at - 1].kind == TOKEN_NEWLINE;
-}
-
-/* Returns the index of the text's next token that is code, or a newline if those are wanted. */
-static size_t next_in_text(const struct reader *reader, bool wants_newline)
-{
-    size_t at = reader->expansion->used;
-
-    for (bool in_pragma = false; at < reader->count; at++) {
-        const enum token_kind kind = reader->text[at].kind;
-        in_pragma = kind != TOKEN_NEWLINE && (in_pragma || starts_pragma(reader, at));
-        if (kind == TOKEN_NEWLINE ? wants_newline
-                                  : !in_pragma && kind != TOKEN_COMMENT && kind != TOKEN_INCLUDE)
-            break;
-    }
-    return at;
-}
-
 size_t reader_next_index(const struct reader *reader)
 {
-    return next_in_text(reader, false);
+    return macro_next_code(reader->text, reader->count, reader->expansion->used, false);
 }
 
 bool reader_ends_line(struct reader *reader)
 {
-    const size_t at = next_in_text(reader, true);
+    const size_t at = macro_next_code(reader->text, reader->count, reader->expansion->used, true);
 
     if (at == reader->count || reader->text[at].kind != TOKEN_NEWLINE)
         return false;
@@ -92,7 +65,7 @@ bool reader_sees(struct reader *reader, const char *spelling)
 
     if (layer)
         return layer->rest.count > 0 && lex_is(&layer->rest.items->token, spelling);
-    const size_t at = next_in_text(reader, false);
+    const size_t at = reader_next_index(reader);
     return at < reader->count && lex_is(&reader->text[at], spelling);
 }
 
@@ -115,7 +88,7 @@ static bool is_raw_string(const struct token *token)
 static bool take_from_text(struct reader *reader, struct macro_token *taken)
 {
     struct macro_expansion *const expansion = reader->expansion;
-    const size_t at = next_in_text(reader, false);
+    const size_t at = reader_next_index(reader);
     const bool skipped = at > expansion->used;
 
     expansion->used = at + (at < reader->count);

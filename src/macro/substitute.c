@@ -132,7 +132,9 @@ static void add_argument(const struct substitution *call, size_t at, struct macr
     const struct macro_argument *const argument =
         &call->arguments[call->definition->body[at].index];
     const bool as_written = definition_is_operand(call->definition, at);
-    const struct macro_tokens tokens = as_written ? argument->written : argument->expanded;
+    const struct macro_tokens tokens = as_written      ? argument->written
+                                       : call->instead ? call->instead[at]
+                                                       : argument->expanded;
 
     if (macro_spend(call->expansion, tokens.count))
         macro_add_all(out, tokens);

@@ -12,6 +12,8 @@ struct substitution {
     struct token name;                 /* the call's first token */
     struct macro_expansion *expansion; /* gets the notes, and holds the new tokens' text */
     uint32_t step;
+    /* If set: for each parameter's place in the body, what to put for the expanded argument. */
+    const struct macro_tokens *instead;
 };
 
 /* Returns the replacement, to free. Tells whether white space is left over at its end. */

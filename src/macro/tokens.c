@@ -38,13 +38,37 @@ struct token *macro_plain(struct macro_tokens list)
     return tokens;
 }
 
-bool macro_is_spaced(const struct token *before, const struct token *token)
+static bool starts_pragma(const struct token *tokens, size_t count, size_t at)
+{
+    if (!lex_is_hash(&tokens[at]) || at + 1 == count ||
+        !(lex_is(&tokens[at + 1], "pragma") || lex_is(&tokens[at + 1], "ident")))
+        return false;
+    while (at > 0 && tokens[at - 1].kind == TOKEN_COMMENT)
+        at--;
+    return at == 0 || tokens[at - 1].kind == TOKEN_NEWLINE;
+}
+
+size_t macro_next_code(const struct token *tokens, size_t count, size_t at, bool wants_newline)
+{
+    for (bool in_pragma = false; at < count; at++) {
+        const enum token_kind kind = tokens[at].kind;
+        in_pragma = kind != TOKEN_NEWLINE && (in_pragma || starts_pragma(tokens, count, at));
+        if (kind == TOKEN_NEWLINE ? wants_newline
+                                  : !in_pragma && kind != TOKEN_COMMENT && kind != TOKEN_INCLUDE)
+            break;
+    }
+    return at;
+}
+
+bool macro_would_join(const struct token *before, const struct token *token)
 {
     static const char operators[] = "+-*/%&|^<>=!.:#";
     const char last = before->text[before->length - 1];
 
-    if (token->gap > 0)
-        return true;
+    if (before->kind == TOKEN_COMMENT)
+        return false;
+    if (token->kind == TOKEN_COMMENT)
+        return lex_is(before, "/");
     if (before->kind == TOKEN_SIGN && token->kind == TOKEN_SIGN)
         return strchr(operators, last) && strchr(operators, *token->text);
     if (before->kind == TOKEN_SIGN)
@@ -53,6 +77,11 @@ bool macro_is_spaced(const struct token *before, const struct token *token)
         return before->kind == TOKEN_NUMBER &&
                (*token->text == '.' || (strchr("+-", *token->text) && strchr("eEpP", last)));
     return true;
+}
+
+bool macro_is_spaced(const struct token *before, const struct token *token)
+{
+    return token->gap > 0 || macro_would_join(before, token);
 }
 
 char *macro_text(struct macro_tokens list)

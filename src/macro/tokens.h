@@ -33,6 +33,11 @@ struct macro_tokens macro_slice(struct macro_tokens list, size_t first, size_t e
 bool macro_same(struct macro_tokens a, struct macro_tokens b);
 /* Returns a list's plain tokens, followed by a TOKEN_END, to free. */
 struct token *macro_plain(struct macro_tokens list);
+/* Returns the index of the first token from at on that is code, or a newline if those are wanted;
+ * or count. Comments are no code, and nor are the lines of #include, #pragma and #ident. */
+size_t macro_next_code(const struct token *tokens, size_t count, size_t at, bool wants_newline);
+/* Tells whether two tokens would be read as others if nothing stood between them. */
+bool macro_would_join(const struct token *before, const struct token *token);
 /* Tells whether a space must or should stand between two tokens. */
 bool macro_is_spaced(const struct token *before, const struct token *token);
 /* Returns a list as text that would be read as the same tokens, to free. */

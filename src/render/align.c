@@ -4,6 +4,7 @@
 #include "render/align.h"
 
 #include "base/mem.h"
+#include "macro/tokens.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -50,26 +51,6 @@ static bool ends_in_space(const struct writer *writer)
     return text->length == 0 || isspace((unsigned char)text->data[text->length - 1]);
 }
 
-static bool would_paste(const struct token *a, const struct token *b)
-{
-    static const char operators[] = "+-*/%&|^<>=!.:#";
-    const bool a_sign = a->kind == TOKEN_SIGN, b_sign = b->kind == TOKEN_SIGN;
-
-    if (a->kind == TOKEN_COMMENT)
-        return false;
-    if (b->kind == TOKEN_COMMENT)
-        return lex_is(a, "/");
-    if (a_sign && b_sign)
-        return strchr(operators, a->text[a->length - 1]) && strchr(operators, *b->text);
-    if (a_sign)
-        return lex_is(a, ".") && b->kind == TOKEN_NUMBER;
-    if (b_sign)
-        return a->kind == TOKEN_NUMBER &&
-               (*b->text == '.' ||
-                (strchr("+-", *b->text) && strchr("eEpP", a->text[a->length - 1])));
-    return true;
-}
-
 static void put_token(struct writer *writer, const struct token *token, bool spaced)
 {
     const struct token *const first = writer->in->written;
@@ -79,7 +60,7 @@ static void put_token(struct writer *writer, const struct token *token, bool spa
         put(writer, first->text - first->gap, strspn(first->text - first->gap, " \t"),
             writer->line);
     } else if (writer->last && !ends_in_space(writer) &&
-               (spaced || (writer->seam && would_paste(writer->last, token)))) {
+               (spaced || (writer->seam && macro_would_join(writer->last, token)))) {
         put(writer, " ", 1, writer->line);
     }
     put(writer, token->text, token->length, writer->line);

@@ -1,0 +1,88 @@
+#include "render/passage.h"
+
+#include "macro/check.h"
+
+#include <stdlib.h>
+
+struct passages passage_open(const struct trace *trace, const struct inclusion *inclusion)
+{
+    return (struct passages){.scope = {trace, .inclusion = inclusion},
+                             .written = live_written(inclusion),
+                             .printed = live_printed(trace, inclusion)};
+}
+
+/* Where the expander gives up, the passage is taken to end once its parentheses are closed. */
+static size_t guess_end(const struct tokens *written, size_t at)
+{
+    for (long depth = 0; at < written->count;) {
+        const struct token *const token = &written->items[at++];
+        depth += lex_is(token, "(") - lex_is(token, ")");
+        if (token->kind == TOKEN_NEWLINE && depth <= 0)
+            break;
+    }
+    return at;
+}
+
+/* Returns a passage with its expansion not yet checked. */
+static struct passage measure(const struct passages *passages, size_t first)
+{
+    const struct tokens *const written = &passages->written;
+    struct macro_scope scope = passages->scope;
+    struct passage passage = {.first = first, .first_line = written->items[first].line};
+
+    scope.one_line = true;
+    passage.expansion = macro_expand(&scope, written->items + first, written->count - first);
+    passage.end =
+        passage.expansion.refusal ? guess_end(written, first) : first + passage.expansion.used;
+    passage.last_line = written->items[passage.end - 1].line;
+    return passage;
+}
+
+static void check(const struct passages *passages, struct passage *passage)
+{
+    const struct tokens *const written = &passages->written, *const printed = &passages->printed;
+    const size_t from = passage->first > 0
+                            ? live_find_line(printed, written->items[passage->first - 1].line + 1)
+                            : 0;
+    const size_t to = passage->end < written->count
+                          ? live_find_line(printed, passage->last_line + 1)
+                          : printed->count;
+
+    passage->printed = (struct tokens){printed->items + from, to - from};
+    if (passage->expansion.is_too_big)
+        return;
+    macro_free(&passage->expansion);
+    passage->expansion =
+        macro_check(&passages->scope, written->items + passage->first,
+                    passage->end - passage->first, passage->printed.items, passage->printed.count);
+}
+
+struct passage passage_at(const struct passages *passages, size_t first)
+{
+    struct passage passage = measure(passages, first);
+
+    check(passages, &passage);
+    return passage;
+}
+
+/* Only the expansion of the lines above tells whether a call reaches down to this one. */
+bool passage_find(const struct passages *passages, uint32_t line, struct passage *passage)
+{
+    const struct tokens *const written = &passages->written;
+
+    for (size_t at = 0; at < written->count && written->items[at].line <= line; at = passage->end) {
+        *passage = measure(passages, at);
+        if (passage->last_line >= line) {
+            check(passages, passage);
+            return true;
+        }
+        macro_free(&passage->expansion);
+    }
+    return false;
+}
+
+void passage_close(struct passages *passages)
+{
+    free(passages->written.items);
+    free(passages->printed.items);
+}
