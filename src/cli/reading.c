@@ -2,7 +2,29 @@
 
 #include "query/groups.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <strings.h>
+
+void reading_policy(int option, struct macro_policy *policy)
+{
+    if (option == READING_KEEP || option == READING_ONLY) {
+        if (!optarg[strspn(optarg, ", ")])
+            diag_fatal("--keep and --only take a macro's name or a glob, such as 'GPIO_*'");
+        strvec_split(option == READING_KEEP ? &policy->keep : &policy->only, optarg, ", ");
+    } else if (option == READING_DEPTH) {
+        if (!*optarg || optarg[strspn(optarg, "0123456789")] || strlen(optarg) > 9)
+            diag_fatal("--depth takes a number of levels, not '%s'", optarg);
+        policy->has_depth = true;
+        policy->depth = (unsigned)strtoul(optarg, NULL, 10);
+    }
+}
+
+void reading_check_policy(const struct macro_policy *policy, enum view view)
+{
+    if (macro_is_partial(policy) && view != VIEW_EXPANDED)
+        diag_fatal("--keep, --only and --depth go with the expanded view only");
+}
 
 enum view reading_view(const char *name, enum view last)
 {

@@ -5,6 +5,19 @@
 #include "cli/command.h"
 #include "query/variants.h"
 
+/* The options of a partial expansion, for a command's table. */
+enum { READING_KEEP = 0x1000, READING_ONLY, READING_DEPTH };
+/* clang-format off */
+#define READING_POLICY_OPTIONS \
+    {"keep", required_argument, NULL, READING_KEEP}, \
+    {"only", required_argument, NULL, READING_ONLY}, \
+    {"depth", required_argument, NULL, READING_DEPTH}
+/* clang-format on */
+
+/* Adds an option, with optarg, to a policy if it is one of those. Fatal for a bad value. */
+void reading_policy(int option, struct macro_policy *policy);
+/* Fatal if a policy is partial and the view is not the expanded one. */
+void reading_check_policy(const struct macro_policy *policy, enum view view);
 /* Returns the view of that name; fatal if there is none, or it is past the last that is allowed. */
 enum view reading_view(const char *name, enum view last);
 /* Opens the chosen results, narrowed to --unit if that, which may be NULL, was given. */

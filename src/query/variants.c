@@ -52,7 +52,7 @@ void variants_add(const struct trace *trace, size_t unit, void *context)
             if (trace->inclusions[again].file == first->file)
                 active_merge(first->source, seen.taken, trace->inclusions[again].taken);
         if (table->expands)
-            expanded_file(trace, first->file, &seen.expanded);
+            expanded_file(trace, first->file, table->policy, &seen.expanded);
         add_variant(table, first->name, seen, unit);
     }
     map_free(&done);

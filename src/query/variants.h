@@ -3,6 +3,7 @@
 #ifndef QUERY_VARIANTS_H
 #define QUERY_VARIANTS_H
 
+#include "macro/partial.h"
 #include "render/listing.h"
 #include "trace/trace.h"
 
@@ -25,6 +26,7 @@ struct variant_table {
     bool expands;     /* keep each expanded view, and tell variants apart by it too */
     const char *only; /* the short path of the one file to keep, or NULL */
     struct map files; /* from a short path to a struct file_variants */
+    const struct macro_policy *policy; /* how far to expand; NULL for all the way */
 };
 
 enum view { VIEW_EXPANDED, VIEW_ACTIVE, VIEW_FULL };

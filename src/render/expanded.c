@@ -2,7 +2,7 @@
 
 #include "base/mem.h"
 #include "render/align.h"
-#include "render/live.h"
+#include "render/partly.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,10 +10,9 @@
 enum { LONGEST_ALIAS_CHAIN = 16 };
 
 struct expander {
-    const struct trace *trace;
-    const struct inclusion *inclusion;
+    struct passages in;
+    const struct macro_policy *policy; /* NULL unless it is partial */
     struct expansion *expansion;
-    struct tokens written, printed;
     bool *is_call; /* for each written token */
     size_t next_printed;
     uint32_t next_line; /* the line after the last that was put out */
@@ -34,17 +33,17 @@ static bool takes_arguments(const struct trace *trace, const struct macro *macro
 /* Returns the end of the macro's use that starts at a token, or at itself if none does. */
 static size_t call_end(const struct expander *expander, size_t at)
 {
-    const struct token *const tokens = expander->written.items;
+    const struct token *const tokens = expander->in.written.items;
 
     if (tokens[at].kind != TOKEN_NAME)
         return at;
-    const uint32_t moment = trace_moment(expander->inclusion, tokens[at].line);
+    const uint32_t moment = trace_moment(expander->in.scope.inclusion, tokens[at].line);
     const struct macro *const macro =
-        trace_macro(expander->trace, tokens[at].text, tokens[at].length, moment);
+        trace_macro(expander->in.scope.trace, tokens[at].text, tokens[at].length, moment);
     if (!macro || !macro->body)
         return at;
-    size_t end = live_skip_blank(&expander->written, at + 1);
-    if (!lex_is(&tokens[end], "(") || !takes_arguments(expander->trace, macro, moment))
+    size_t end = live_skip_blank(&expander->in.written, at + 1);
+    if (!lex_is(&tokens[end], "(") || !takes_arguments(expander->in.scope.trace, macro, moment))
         return *macro->parameters ? at : at + 1;
     for (size_t depth = 0; tokens[end].kind != TOKEN_END && tokens[end].kind != TOKEN_INCLUDE;) {
         depth += lex_is(&tokens[end], "(");
@@ -57,7 +56,7 @@ static size_t call_end(const struct expander *expander, size_t at)
 /* Marks the calls, and returns the end of the line, or of the lines that calls tie to it. */
 static size_t mark_calls(struct expander *expander, size_t at)
 {
-    while (expander->written.items[at].kind != TOKEN_NEWLINE) {
+    while (expander->in.written.items[at].kind != TOKEN_NEWLINE) {
         const size_t end = call_end(expander, at);
         memset(expander->is_call + at, true, end - at);
         at = end > at ? end : at + 1;
@@ -83,14 +82,14 @@ static bool is_unchanged(const struct alignment *lines)
 
 static struct alignment lines_between(const struct expander *expander, size_t start, size_t end)
 {
-    const struct tokens *const printed = &expander->printed;
-    const uint32_t last_line = expander->written.items[end - 1].line;
+    const struct tokens *const printed = &expander->in.printed;
+    const uint32_t last_line = expander->in.written.items[end - 1].line;
     size_t stop = expander->next_printed;
 
     while (stop < printed->count &&
-           (printed->items[stop].line <= last_line || end == expander->written.count))
+           (printed->items[stop].line <= last_line || end == expander->in.written.count))
         stop++;
-    return (struct alignment){expander->written.items + start, expander->is_call + start,
+    return (struct alignment){expander->in.written.items + start, expander->is_call + start,
                               end - start, printed->items + expander->next_printed,
                               stop - expander->next_printed};
 }
@@ -107,31 +106,40 @@ static void add_verbatim(struct listing *listing, const struct alignment *lines)
     align_lines(&(struct alignment){line, (bool[]){false, false}, 2, NULL, 0}, listing);
 }
 
-static void add_changed(struct expander *expander, const struct alignment *lines)
+/* Returns the end of the lines that calls tie to the one that starts at a token. */
+static size_t add_changed(struct expander *expander, size_t at)
 {
     struct expansion *const expansion = expander->expansion;
     struct listing *const listing = &expansion->listing;
     const size_t first = listing->count, start = listing->text.length;
+    struct passage passage = expander->policy ? passage_at(&expander->in, at) : (struct passage){0};
+    const bool partly =
+        expander->policy && partly_add(&expander->in, &passage, expander->policy, listing);
+    const size_t end = partly ? passage.end : mark_calls(expander, at);
+    const struct alignment lines = lines_between(expander, at, end);
 
-    align_lines(lines, listing);
+    if (!partly)
+        align_lines(&lines, listing);
     if (start + strspn(listing->text.data + start, " \t\f\n") == listing->text.length)
         listing_truncate(listing, first);
-    for (size_t i = first; i < listing->count; i++)
+    for (size_t i = first; !partly && i < listing->count; i++)
         listing->lines[i].expanded = true;
     *MEM_APPEND(expansion->stretches, expansion->stretch_count) =
-        (struct stretch){lines->written->line, lines->written[lines->written_count - 1].line, first,
+        (struct stretch){lines.written->line, lines.written[lines.written_count - 1].line, first,
                          listing->count - first};
+    macro_free(&passage.expansion);
+    return end;
 }
 
 /* Puts out the line that starts at a token, and returns the start of the next. */
 static size_t expand_line(struct expander *expander, size_t start)
 {
     struct listing *const listing = &expander->expansion->listing;
-    const struct token *const first = &expander->written.items[start];
+    const struct token *const first = &expander->in.written.items[start];
     const size_t before = listing->count;
     size_t end = start + 1;
 
-    while (expander->written.items[end - 1].kind != TOKEN_NEWLINE)
+    while (expander->in.written.items[end - 1].kind != TOKEN_NEWLINE)
         end++;
     struct alignment lines = lines_between(expander, start, end);
     const bool blank = first->kind == TOKEN_NEWLINE && lines.printed_count == 0;
@@ -139,9 +147,8 @@ static size_t expand_line(struct expander *expander, size_t start)
         lines.printed_count = 0;
         add_verbatim(listing, &lines);
     } else if (!is_unchanged(&lines)) {
-        end = mark_calls(expander, start);
+        end = add_changed(expander, start);
         lines = lines_between(expander, start, end);
-        add_changed(expander, &lines);
     } else if (!blank || !expander->after_blank || first->line == expander->next_line) {
         /* Blank lines are kept, but do not pile up where something between them is gone. */
         add_verbatim(listing, &lines);
@@ -149,7 +156,7 @@ static size_t expand_line(struct expander *expander, size_t start)
     expander->next_printed += lines.printed_count;
     if (listing->count > before) {
         expander->after_blank = blank;
-        expander->next_line = expander->written.items[end - 1].line + 1;
+        expander->next_line = expander->in.written.items[end - 1].line + 1;
     }
     return end;
 }
@@ -157,20 +164,23 @@ static size_t expand_line(struct expander *expander, size_t start)
 void expanded_inclusion(const struct trace *trace, const struct inclusion *inclusion,
                         struct expansion *expansion)
 {
-    struct expander expander = {.trace = trace,
-                                .inclusion = inclusion,
+    expanded_partly(trace, inclusion, NULL, expansion);
+}
+
+void expanded_partly(const struct trace *trace, const struct inclusion *inclusion,
+                     const struct macro_policy *policy, struct expansion *expansion)
+{
+    struct expander expander = {.in = passage_open(trace, inclusion),
+                                .policy = policy && macro_is_partial(policy) ? policy : NULL,
                                 .expansion = expansion,
-                                .written = live_written(inclusion),
-                                .printed = live_printed(trace, inclusion),
                                 .next_line = 1,
                                 .after_blank = true};
 
-    expander.is_call = mem_alloc(expander.written.count + 1, sizeof *expander.is_call);
-    for (size_t at = 0; at < expander.written.count;)
+    expander.is_call = mem_alloc(expander.in.written.count + 1, sizeof *expander.is_call);
+    for (size_t at = 0; at < expander.in.written.count;)
         at = expand_line(&expander, at);
     free(expander.is_call);
-    free(expander.written.items);
-    free(expander.printed.items);
+    passage_close(&expander.in);
 }
 
 const struct stretch *expanded_stretch_at(const struct expansion *expansion, uint32_t line)
@@ -211,7 +221,8 @@ static void add_heading(struct listing *listing, const struct origin *from)
     free(place);
 }
 
-void expanded_file(const struct trace *trace, const struct file *file, struct listing *listing)
+void expanded_file(const struct trace *trace, const struct file *file,
+                   const struct macro_policy *policy, struct listing *listing)
 {
     struct reading *readings = NULL;
     size_t count = 0;
@@ -221,7 +232,7 @@ void expanded_file(const struct trace *trace, const struct file *file, struct li
         struct expansion expansion = {0};
         if (inclusion->file != file || trace_is_repeat(trace, inclusion))
             continue;
-        expanded_inclusion(trace, inclusion, &expansion);
+        expanded_partly(trace, inclusion, policy, &expansion);
         size_t seen = 0;
         while (seen < count && !listing_same(&readings[seen].listing, &expansion.listing))
             seen++;

@@ -2,6 +2,7 @@
 #ifndef RENDER_EXPANDED_H
 #define RENDER_EXPANDED_H
 
+#include "macro/partial.h"
 #include "render/listing.h"
 #include "trace/trace.h"
 
@@ -20,12 +21,16 @@ struct expansion {
 /* Fills an empty expansion with one reading of a file. */
 void expanded_inclusion(const struct trace *trace, const struct inclusion *inclusion,
                         struct expansion *expansion);
+/* The same, expanding only what a policy asks for; NULL asks for all. */
+void expanded_partly(const struct trace *trace, const struct inclusion *inclusion,
+                     const struct macro_policy *policy, struct expansion *expansion);
 /* Returns the stretch that holds a source line, or NULL. */
 const struct stretch *expanded_stretch_at(const struct expansion *expansion, uint32_t line);
 /* Frees an expansion. */
 void expanded_free(struct expansion *expansion);
 /* Fills an empty listing with each different reading of a file in a unit. If there are several,
  * a comment leads each. */
-void expanded_file(const struct trace *trace, const struct file *file, struct listing *listing);
+void expanded_file(const struct trace *trace, const struct file *file,
+                   const struct macro_policy *policy, struct listing *listing);
 
 #endif

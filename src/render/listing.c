@@ -16,7 +16,7 @@ void listing_add(struct listing *listing, const char *text, size_t length, uint3
         if (at > 0 && lex_newline(data + at - 1) != 1)
             continue;
         number += at > start && number > 0;
-        *MEM_APPEND(listing->lines, listing->count) = (struct listing_line){at, number, false};
+        *MEM_APPEND(listing->lines, listing->count) = (struct listing_line){at, .number = number};
     }
 }
 
@@ -44,6 +44,27 @@ void listing_truncate(struct listing *listing, size_t count)
     listing->text.length = listing->lines[count].start;
     listing->text.data[listing->text.length] = '\0';
     listing->count = count;
+}
+
+void listing_add_pins(struct listing *listing)
+{
+    struct listing pinned = {0};
+    struct listing_pin here = {1, NULL};
+
+    for (size_t i = 0; i < listing->count; i++, here.line++) {
+        const struct listing_pin pin = listing->lines[i].pin;
+        const bool renames = pin.file && pin.file != here.file;
+        if (renames || (pin.line > 0 && pin.line != here.line)) {
+            char *const text =
+                mem_format("#line %u%s%s\n", pin.line, renames ? " " : "", renames ? pin.file : "");
+            listing_add(&pinned, text, strlen(text), 0);
+            free(text);
+            here = (struct listing_pin){pin.line, renames ? pin.file : here.file};
+        }
+        listing_copy(&pinned, listing, i, 1);
+    }
+    listing_free(listing);
+    *listing = pinned;
 }
 
 bool listing_same(const struct listing *a, const struct listing *b)

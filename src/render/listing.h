@@ -6,10 +6,17 @@
 
 #include <stdint.h>
 
+/* The place that a line must seem to have, since it holds a macro that tells its place. */
+struct listing_pin {
+    uint32_t line;    /* 0 if it needs none */
+    const char *file; /* quoted, and lasting until exit; NULL if any will do */
+};
+
 struct listing_line {
     size_t start;    /* its offset in text */
     uint32_t number; /* 0 if it comes from no line */
     bool expanded;   /* the preprocessor changed it */
+    struct listing_pin pin;
 };
 
 struct listing {
@@ -26,6 +33,8 @@ void listing_copy(struct listing *listing, const struct listing *from, size_t fi
 size_t listing_length(const struct listing *listing, size_t line);
 /* Drops all but the first count lines. */
 void listing_truncate(struct listing *listing, size_t count);
+/* Puts a #line before each line that would otherwise not have the place in its pin. */
+void listing_add_pins(struct listing *listing);
 /* Tells whether two listings have the same text. */
 bool listing_same(const struct listing *a, const struct listing *b);
 /* Frees the text and leaves listing empty. */

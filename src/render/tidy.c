@@ -21,7 +21,8 @@ static const char style[] =
 
 static bool is_long(const struct listing *listing, size_t line)
 {
-    return listing->lines[line].expanded && listing_length(listing, line) > WIDTH + 1;
+    return listing->lines[line].expanded && listing->lines[line].pin.line == 0 &&
+           listing_length(listing, line) > WIDTH + 1;
 }
 
 static bool run_formatter(const struct listing *listing, struct buf *formatted)
