@@ -2,7 +2,7 @@
 
 GMPP_PARTS := $(BUILD)/bin/gmpp $(BUILD)/lib/gmpp/gmpp-shim $(BUILD)/lib/gmpp/libgmpp-hook.so \
 	$(BUILD)/lib/gmpp/libgmpp-watch.so \
-	$(addprefix $(BUILD)/share/gmpp/,$(wildcard mk/*.mk profiles/*.profile))
+	$(addprefix $(BUILD)/share/gmpp/,$(wildcard mk/*.mk profiles/*))
 all: $(GMPP_PARTS)
 
 # All but the programs' own entry points, so that a unit test can call any module.

@@ -45,21 +45,33 @@ static bool fits(const char *when, const char *word)
 }
 
 struct state {
+    const struct strvec *command;
+    const char *language;
     struct map macros; /* from a name to its -D option, or to NULL */
     struct strvec flags;
     const char *error;
 };
 
+/* Tells whether a line's section applies at word. An `unless` applies at the start, or never. */
+static bool applies(const struct profile_line *line, const char *word, const struct state *state)
+{
+    if (!line->unless)
+        return fits(line->when, word);
+    for (size_t i = 1; i < state->command->count && !word; i++)
+        if (fits(line->when, state->command->items[i]))
+            return false;
+    return !word && !fits(line->when, state->language);
+}
+
 /* Applies the sections that fit word; for NULL, the lines before any section. */
 static void apply(const struct profile *profile, const char *word, struct state *state)
 {
-    const char *section = NULL;
-    bool active = fits(section, word);
+    bool active = false;
 
     for (size_t i = 0; i < profile->line_count; i++) {
         const struct profile_line *const line = &profile->lines[i];
-        if (line->when != section)
-            active = fits(section = line->when, word);
+        if (i == 0 || line->when != line[-1].when)
+            active = applies(line, word, state);
         if (!active)
             continue;
         if (line->kind == PROFILE_CPP)
@@ -107,7 +119,7 @@ static long number_of(const struct map *macros, const char *name)
 const char *mimic_add_options(const struct profile *profile, const struct strvec *command,
                               const char *language, struct strvec *argv)
 {
-    struct state state = {0};
+    struct state state = {.command = command, .language = language};
     const struct map *const macros = &state.macros;
 
     apply(profile, NULL, &state);

@@ -14,7 +14,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { MOST_BYTES = 1 << 20 };
+enum { MOST_BYTES = 1 << 20, MOST_USES = 64 };
 
 EMBED(profile_usual_text, "src/cc/usual.profile");
 
@@ -22,14 +22,19 @@ static const char blanks[] = " \t\r\f";
 
 struct reader {
     struct profile *profile;
-    const char *shown; /* the file's name, for messages */
+    const char *shown;  /* the file's name, for messages */
+    const char *folder; /* that its relative names start from */
     size_t number;
     char *when;
+    bool unless;
 };
+
+static void read_file(struct reader reader, const char *path);
 
 static void add_line(struct reader *reader, struct profile_line line)
 {
     line.when = reader->when;
+    line.unless = reader->unless;
     *MEM_APPEND(reader->profile->lines, reader->profile->line_count) = line;
 }
 
@@ -57,6 +62,28 @@ static void read_macro(struct reader *reader, const char *text, bool defines)
         add_line(reader, (struct profile_line){.kind = PROFILE_UNDEF, .name = name});
 }
 
+/* Returns the file of a built-in profile or part, to free; it may not exist. */
+static char *built_in(const char *name)
+{
+    return mem_format("%s/%s%s", home_path("share/gmpp/profiles"), name,
+                      text_ends(name, ".part") || text_ends(name, ".profile") ? "" : ".profile");
+}
+
+/* The other file's first lines belong to this section, and its own sections end with it. */
+static void read_use(const struct reader *reader, const char *name)
+{
+    const char *const beside = path_join(reader->folder, name);
+    const char *const path = fs_exists(beside) && !fs_is_folder(beside) ? beside : built_in(name);
+
+    if (!fs_exists(path))
+        diag_fatal("%s:%zu: '%s' is neither a file nor a built-in profile", reader->shown,
+                   reader->number, name);
+    if (++reader->profile->uses > MOST_USES)
+        diag_fatal("%s:%zu: more than %d files are used; does one use itself?", reader->shown,
+                   reader->number, MOST_USES);
+    read_file(*reader, path);
+}
+
 static void read_setting(struct reader *reader, const char *key, const char *value)
 {
     struct profile *const profile = reader->profile;
@@ -70,17 +97,22 @@ static void read_setting(struct reader *reader, const char *key, const char *val
         profile->version = mem_strdup(value);
     } else if (strcasecmp(key, "when") == 0) {
         reader->when = mem_strdup(value);
+        reader->unless = false;
         strvec_split(&profile->heeded, value, blanks);
+    } else if (strcasecmp(key, "unless") == 0) {
+        reader->when = mem_strdup(value);
+        reader->unless = true;
+    } else if (strcasecmp(key, "use") == 0) {
+        read_use(reader, value);
     } else if (strcasecmp(key, "error") == 0) {
         add_line(reader, (struct profile_line){.kind = PROFILE_ERROR, .text = mem_strdup(value)});
     } else if (strcasecmp(key, "cpp") == 0) {
         strvec_split(&flags, value, blanks);
     } else if (strcasecmp(key, "include") == 0) {
-        strvec_adopt(&flags,
-                     mem_format("-idirafter%s", path_join(path_parent(profile->path), value)));
+        strvec_adopt(&flags, mem_format("-idirafter%s", path_join(reader->folder, value)));
     } else {
         diag_fatal("%s:%zu: '%.40s' is not one of #define, #undef, names, version, cpp, include, "
-                   "error and when",
+                   "error, use, when and unless",
                    reader->shown, reader->number, key);
     }
     for (size_t i = 0; i < flags.count; i++)
@@ -111,9 +143,8 @@ static void read_line(struct reader *reader, char *line)
                    reader->shown, reader->number);
 }
 
-static void read_text(struct profile *profile, const char *shown, char *text)
+static void read_text(struct reader reader, char *text)
 {
-    struct reader reader = {.profile = profile, .shown = shown};
     const char *const line_end = strchr(text, '\n') ? "\n" : "\r";
 
     for (char *rest = text + (text_skip_bom(text) - text); rest;) {
@@ -127,13 +158,13 @@ const struct profile *profile_usual(void)
     static struct profile usual;
 
     if (usual.line_count == 0)
-        read_text(&usual, "usual.profile", mem_strdup(profile_usual_text));
+        read_text((struct reader){.profile = &usual, .shown = "usual.profile"},
+                  mem_strdup(profile_usual_text));
     return &usual;
 }
 
-static struct profile *read_file(const char *path)
+static void read_file(struct reader reader, const char *path)
 {
-    struct profile *const profile = mem_alloc(1, sizeof *profile);
     struct buf text = {0};
     struct stat status;
 
@@ -143,13 +174,23 @@ static struct profile *read_file(const char *path)
         diag_fatal("cannot read the profile %s:", path);
     if (strlen(text.data) != text.length)
         diag_fatal("%s: holds NUL bytes; save a profile as UTF-8, not UTF-16", path);
+    reader.shown = path;
+    reader.folder = path_parent(path_locate(path));
+    reader.number = 0;
+    read_text(reader, text.data);
+    buf_free(&text);
+}
+
+static struct profile *read_profile(const char *path)
+{
+    struct profile *const profile = mem_alloc(1, sizeof *profile);
+
     profile->path = path_locate(path);
     profile->name = text_ends(path, ".profile") ? path_with_suffix(path_base(path), "")
                                                 : mem_strdup(path_base(path));
-    read_text(profile, path, text.data);
+    read_file((struct reader){.profile = profile}, path);
     if (profile->line_count == 0)
         diag_fatal("%s: defines nothing; a profile holds a compiler's -dM -E output", path);
-    buf_free(&text);
     return profile;
 }
 
@@ -169,16 +210,15 @@ struct profile *profile_load(const char *name)
     struct strvec known = {0};
 
     if (strchr(name, '/'))
-        return read_file(name);
+        return read_profile(name);
     profile_list(&known);
     for (size_t i = 0; i < known.count; i++) {
         const size_t length = strlen(known.items[i]);
         if (strncasecmp(name, known.items[i], length) == 0 &&
             (!name[length] || strcasecmp(name + length, "-gcc") == 0))
-            return read_file(
-                mem_format("%s/%s.profile", home_path("share/gmpp/profiles"), known.items[i]));
+            return read_profile(built_in(known.items[i]));
     }
     if (!fs_exists(name))
         diag_fatal("no profile '%s'; name a file, or one of: %s", name, strvec_join(&known, ", "));
-    return read_file(name);
+    return read_profile(name);
 }

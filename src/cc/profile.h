@@ -5,7 +5,8 @@
 #include "base/strvec.h"
 
 struct profile_line {
-    char *when; /* the conditions of its section; NULL before the first */
+    char *when;  /* the conditions of its section; NULL before the first */
+    bool unless; /* the section applies if no word of the command fits them */
     enum { PROFILE_DEFINE, PROFILE_UNDEF, PROFILE_CPP, PROFILE_ERROR } kind;
     char *name; /* the macro's */
     char *text; /* the option for cpp, or the message */
@@ -19,6 +20,7 @@ struct profile {
     struct strvec heeded; /* the patterns of all its sections */
     struct profile_line *lines;
     size_t line_count;
+    unsigned uses; /* how many other files it has taken in */
 };
 
 /* Reads the profile that a user named: a built-in one, or a file. Fatal if it is unknown, or with

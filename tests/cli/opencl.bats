@@ -50,6 +50,28 @@ END
     agree 1.2 -cl-fast-relaxed-math -cl-mad-enable -Dunix=2 k.cl
 }
 
+# named_by_clang VERSION: the constants that clang's own header adds for that version.
+named_by_clang() {
+    clang -x cl -target spir -cl-std="CL$1" -Xclang -cl-ext=-all -dM -E /dev/null |
+        awk '$2 ~ /^[A-Z][A-Za-z0-9_]*$/ && $2 !~ /^CL_VERSION/ { print $2 }'
+}
+
+@test "each version has the constants that clang has, with the same values and types" {
+    need clang
+    named_by_clang 3.0 | sed 's/.*/#ifdef &\n"&" &\n#endif/' >k.cl
+    for pair in 1.0:1.0 1.1:1.1 1.2:1.2 2.0:2.0 3.0:3.0 3.0:1.2; do
+        version=${pair#*:}
+        gmpp cc --profile "opencl-${pair%:*}" -- -cl-std="CL$version" -P k.cl
+        grep . "$(gmpp list --json | jq -r '.[0].output')" >ours
+        diff <(cut -d '"' -f 2 ours) <(named_by_clang "$version")
+        # Each name is compared with our text for it. Those that equal nothing are left out.
+        grep -v -e NULL -e NAN\" ours |
+            sed -E 's/"(.*)" (.*)/constant int is_\1 = \1 == (\2) \&\& sizeof(\1) == sizeof(\2);/' >same.cl
+        clang -x cl -target spir -cl-std="CL$version" -w -S -emit-llvm same.cl
+        [ "$(grep -c '^@is_.* i32 1,' same.ll)" = "$(wc -l <same.cl)" ]
+    done
+}
+
 @test "a device takes -cl-std up to its own version" {
     write_kernel
     agree 1.1 -cl-std=CL1.0 k.cl
