@@ -13,6 +13,7 @@ lint-format: $(BUILD)/have/lint
 
 lint-shell: $(BUILD)/have/lint
 	@shellcheck -x -P SCRIPTDIR $(LINT_SHELL)
+	@awk -f scripts/idle-assertions.awk $(filter tests/%.bash %.bats,$(LINT_FILES))
 
 lint-tidy: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(LINT_C)))
 

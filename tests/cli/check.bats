@@ -3,7 +3,8 @@ load common
 load views
 
 @test "promises that hold exit with 0, and broken ones name their units" {
-    two_targets && built default
+    two_targets
+    built default
     gmpp check --defined SIZE --defined 'LIMIT= 10' --undefined 'PACK*' --same 'WIDTH,SIZE' \
         --exactly-one 'CONF_?,NOTHING' >out
     [ "$(grep -c '^ok: ' out)" = 5 ]
@@ -29,7 +30,8 @@ END
 }
 
 @test "--same finds a macro that differs between the units of one target" {
-    two_targets && built default util_FLAGS=-DPACKED
+    two_targets
+    built default util_FLAGS=-DPACKED
     run -1 gmpp check --same 'PACK*'
     diff - <(echo "$output") <<'END'
 FAILED: --same PACK*
@@ -60,7 +62,8 @@ END
     echo 'a.o: a.c' >a.d
     for file in Makefile gen.in; do
         built default
-        touch "$file" && echo 'a.o: gen.h' >>a.d
+        touch "$file"
+        echo 'a.o: gen.h' >>a.d
         gmpp check --defined X=1
         echo >>"$file"
         run -1 gmpp check --defined X=1

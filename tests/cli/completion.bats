@@ -6,7 +6,8 @@ load common
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    mkdir tree && echo 'int main(void) { return 0; }' >tree/main.c
+    mkdir tree
+    echo 'int main(void) { return 0; }' >tree/main.c
     printf '%s\n' 'all: main.o' '	$(CC) main.o -o $(NAME)' >tree/Makefile
     gmpp run -C tree -- NAME=firmware
     gmpp run -C tree --config tracing -- NAME=fixture

@@ -4,7 +4,8 @@ load common
 load views
 
 @test "only what no target and no configuration compiles is dead" {
-    two_targets && built default
+    two_targets
+    built default
     is gmpp dead <<'END'
 src/conf.h:13: #ifdef PACKED
 src/main.c:10: #elif defined(NEVER), after #ifdef FAST

@@ -3,7 +3,8 @@ load common
 load views
 
 @test "two targets differ only in their own code, as a patch that applies" {
-    two_targets && built default
+    two_targets
+    built default
     run -1 gmpp diff small big
     echo "$output" >out.diff
     is grep '^[-+]' out.diff <<'END'
@@ -26,7 +27,10 @@ END
 }
 
 @test "configurations are compared unit by unit, and sides must be unambiguous" {
-    two_targets && built default && built same && built more LIMIT=20
+    two_targets
+    built default
+    built same
+    built more LIMIT=20
     is gmpp diff default same </dev/null
     run -1 gmpp diff default more
     [ "$(grep -c '^[-+] ' <<<"$output")" = 2 ]

@@ -3,7 +3,8 @@ load common
 load views
 
 @test "each target's active tree builds the program that the real tree does" {
-    two_targets && built default util_FLAGS=-DPACKED
+    two_targets
+    built default util_FLAGS=-DPACKED
     gmpp export --view active out
     (cd out/big && gcc -Igen -DSIZE=4 src/main.c src/util.c -o program)
     (cd out/small && gcc -Igen src/main.c src/util.c -o program)
@@ -15,7 +16,8 @@ load views
 }
 
 @test "the expanded tree has what show prints, and each text of a header that varies" {
-    two_targets && built default util_FLAGS=-DPACKED
+    two_targets
+    built default util_FLAGS=-DPACKED
     gmpp export out
     gmpp show main.c --target small | cmp - out/small/src/main.c
     grep 'gmpp: .* src/main.c' out/big/src/conf.h
@@ -27,7 +29,8 @@ load views
 
 @test "a second export replaces gmpp's files and never the user's" {
     printf '#ifdef B\n#include "sub/b.h"\n#endif\nint a = N;\n' >a.c
-    mkdir sub && echo 'int b;' >sub/b.h
+    mkdir sub
+    echo 'int b;' >sub/b.h
     record a.c -DB -DN=1
     gmpp export out
     echo mine >out/no-target/notes
@@ -42,7 +45,9 @@ load views
     [[ $output == *'out/no-target/a.c has been changed'* ]]
     [ "$(cd out/no-target && cat ./*)" = $'edited\nmine' ]
 
-    mkdir -p theirs/no-target && ln -s ../../a.c theirs/no-target/a.c && cp a.c saved
+    mkdir -p theirs/no-target
+    ln -s ../../a.c theirs/no-target/a.c
+    cp a.c saved
     run -2 gmpp export theirs
     run -2 gmpp export a.c
     cmp a.c saved

@@ -28,14 +28,16 @@ END
         target prog main.c sub/a.c
         listed '[.arguments[] | select(. == "-DONCE")] | length' 1 1
         [ ! -e tree/main.o ]
-        make -C tree && tree/prog
+        make -C tree
+        tree/prog
         rm -r tree/preprocessed tree/prog tree/main.o
     done
 }
 
 @test "a second -f does the same, with GOALS, OUT, CONFIG and other variables" {
     user_makefile
-    mv tree/Makefile tree/odd.mk && rm out
+    mv tree/Makefile tree/odd.mk
+    rm out
     run -0 make -j2 -C tree -f odd.mk -f "$(gmpp fragment --path)" preprocess \
         GOALS="own 'X=a b'" OUT='../my out' CONFIG=mine
     [[ $output != *warning* ]]
@@ -117,7 +119,8 @@ END
     echo '#error no' >>tree/main.c
     run -2 make -C tree sub/a.i VIEW=expanded
     grep 'a_v = 0' tree/sub/a.i out/default/expanded/prog/sub/a.c
-    sources main.c && make -C tree preprocess
+    sources main.c
+    make -C tree preprocess
     echo '#error no' >>tree/main.c
     run -2 make -C tree sub/a.i CPPFLAGS=-DV=2
     grep 'a_v = 2' tree/sub/a.i
@@ -138,7 +141,8 @@ END
 
 @test "gm.mk can be included from a folder whose name has a space" {
     cp -r "$TOP/examples/mcp/." tree
-    mkdir 'a b' && cp -r "$GMPP_BUILD"/{bin,lib,share} 'a b'
+    mkdir 'a b'
+    cp -r "$GMPP_BUILD"/{bin,lib,share} 'a b'
     'a b/bin/gmpp' fragment gm >>tree/Makefile
     run -0 make -C tree gm-macros
     says GM_PAGE_LEN

@@ -142,7 +142,9 @@ start_stuck_send() {
 @test "with security, an ordinary user can read the table and not change it" {
     unprivileged true || skip "root cannot become another user here"
     folder=$(mktemp -d /tmp/gm-test.XXXXXX) # bats's own folder is closed to other users
-    chmod 777 "$folder" && cp "$(command -v gm-route)" "$folder" && cd "$folder"
+    chmod 777 "$folder"
+    cp "$(command -v gm-route)" "$folder"
+    cd "$folder"
     export GM_SIM_SECURITY=1
     printf '1 1\n"a" (1 2)\n"c" 1\n' | install -m 644 /dev/stdin one.routes
     for command in 'set c 1' 'send c --via 8,5,-3 hello' 'load one.routes'; do

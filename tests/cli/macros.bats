@@ -4,7 +4,8 @@ load common
 load views
 
 @test "with no pattern, the table has those that differ, and tells undefined from empty from 0" {
-    two_targets && built default
+    two_targets
+    built default
     is gmpp macros <<'END'
 MACRO  big         small        DEFINED AT
 FAST   (empty)     (undefined)  command line
@@ -20,7 +21,8 @@ END
 }
 
 @test "patterns pick rows, and --json has values and places" {
-    two_targets && built default util_FLAGS=-DPACKED
+    two_targets
+    built default util_FLAGS=-DPACKED
     [ "$(gmpp macros 'C[LO]*' NOWHERE | cut -d ' ' -f 1 | xargs)" = 'MACRO CLAMP CONF_H NOWHERE' ]
     gmpp macros --json FAST PACKED CLAMP >out
     is jq -c '.[] | .name as $name | .values[] | [$name, .target, .defined, .parameters, .value, .place, .units]' out <<'END'
@@ -37,7 +39,8 @@ END
 @test "every macro ends as the compiler's own -dM says" {
     printf '#include <stdio.h>\n#define A 1\n#undef A\n#define B  1\n#undef B\n#define B(x,...) x  + "\351"\n' >a.c
     for compiler in $COMPILERS; do
-        printf 'a.o:\n\t%s -O2 -DC -UC -DD=2 -c a.c\n' "$compiler" >Makefile && built default
+        printf 'a.o:\n\t%s -O2 -DC -UC -DD=2 -c a.c\n' "$compiler" >Makefile
+        built default
         gmpp macros --json '*' | jq -r '.[] | .name as $name | .values[] |
             select(.defined and .value != "(computed)") |
             "#define \($name)\(.parameters // "") \(.value)"' | grep -v '^#define B(' | sort >out

@@ -1,5 +1,7 @@
 #!/usr/bin/env bats
 # Options and suffixes that are easy to misread. The compiler's own -E is the oracle.
+# shellcheck disable=SC2016,SC2154 # scripts are written here; need_newer sets newer
+
 load common
 load builds
 

@@ -50,7 +50,8 @@ END
 @test "the whole toolchain may be missing or foreign, under any variable, with prebuilt images" {
     sources x.c one.c
     put crt0.S 'nop'
-    mkdir old && printf '\177ELF\1\2\1\0\0\0\0\0\0\0\0\0\0\2\0\2' | tee old/lanai-gcc >old/lanai-strip
+    mkdir old
+    printf '\177ELF\1\2\1\0\0\0\0\0\0\0\0\0\0\2\0\2' | tee old/lanai-gcc >old/lanai-strip
     chmod +x old/lanai-gcc
     makefile <<'END'
 export PATH = $(WHERE):/bin:/usr/bin
@@ -121,7 +122,7 @@ END
     put a.c '__arm__ __SIZEOF_POINTER__ __INT32_TYPE__ __UINT64_C(1) __STDC_VERSION__ __x86_64__ linux'
     put Makefile 'fw: ; old-arm-cc -mthumb -c a.c && old-arm-ld -o fw a.o'
     arm-none-eabi-gcc -dM -E -x c /dev/null >arm.profile
-    { printf '\357\273\277\r\n// caf\351\r\n' && sed 's/$/\r/' arm.profile; } >dos.profile
+    { printf '\357\273\277\r\n// caf\351\r\n'; sed 's/$/\r/' arm.profile; } >dos.profile
     for profile in arm.profile ./dos.profile; do
         preprocess 0 --compiler "old-arm-cc=$profile"
         target fw a.c

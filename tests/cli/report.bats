@@ -11,7 +11,8 @@ overview() {
 }
 
 @test "report prints the path of its first page, and counts each file's lines" {
-    two_targets && built default
+    two_targets
+    built default
     run -0 --separate-stderr gmpp report
     [ "$output" = $site/index.html ]
     [ -s "$output" ]
@@ -23,7 +24,9 @@ overview() {
 }
 
 @test "-o, --config and --target choose what is reported" {
-    two_targets && built default && built other
+    two_targets
+    built default
+    built other
     gmpp report
     [ "$(overview '[.targets[].label]')" = '["default:big","default:small","other:big","other:small"]' ]
     gmpp report --config other --target small
@@ -35,7 +38,8 @@ overview() {
 @test "a bad request is refused before anything is written" {
     run -2 gmpp report
     [ ! -e preprocessed ]
-    two_targets && built default
+    two_targets
+    built default
     run -2 gmpp report --target huge
     run -2 gmpp report main.c
     [ ! -e $site ]
@@ -51,11 +55,13 @@ overview() {
 }
 
 @test "a second report leaves nothing of the first, and keeps the user's files" {
-    echo 'int first_text;' >a.c && record a.c
+    echo 'int first_text;' >a.c
+    record a.c
     gmpp report
     grep -rq first_text $site
     echo mine >$site/data/notes
-    echo 'int second_text;' >a.c && record a.c
+    echo 'int second_text;' >a.c
+    record a.c
     gmpp report
     run -1 grep -r first_text $site
     grep -rq second_text $site
@@ -64,7 +70,8 @@ overview() {
 }
 
 @test "a page that the user has changed stops the report, and the earlier one stays whole" {
-    echo 'int a;' >a.c && record a.c
+    echo 'int a;' >a.c
+    record a.c
     gmpp report
     echo '/* mine */' >>$site/app/style.css
     cp -r $site before
@@ -74,7 +81,8 @@ overview() {
 }
 
 @test "reports written at once leave one whole site" {
-    two_targets && built default
+    two_targets
+    built default
     gmpp report --target big &
     gmpp report --target small
     wait $!
@@ -83,7 +91,8 @@ overview() {
 }
 
 @test "a changed source gives status 1, and its new text is not passed off as the run's" {
-    two_targets && built default
+    two_targets
+    built default
     echo 'int edited_since;' >>src/util.c
     run -1 gmpp report
     [[ $output == *src/util.c*'marks 3 files as stale'* ]]
@@ -95,7 +104,8 @@ overview() {
 }
 
 @test "an incomplete run gives status 1, and a site that has its problems" {
-    two_targets && echo '#error no' >>src/util.c
+    two_targets
+    echo '#error no' >>src/util.c
     run -1 gmpp run
     run -1 gmpp report
     [[ $output == *incomplete* ]]

@@ -35,7 +35,8 @@ END
     target lib1.a a.c b.c
     target a.out main.c a.c
     target prog main.c a.c b.c
-    mkdir tree/t && (cd tree/t && cc -DV=2 -E ../b.c) | cmp - out/default/targets/lib2.a/b.i
+    mkdir tree/t
+    (cd tree/t && cc -DV=2 -E ../b.c) | cmp - out/default/targets/lib2.a/b.i
     (cd tree && cc -DV=4 -E b.c) | cmp - out/default/targets/prog/b.i
     grep 'v = 1' out/default/targets/lib1.a/a.i
     really_compiled 0
@@ -102,7 +103,8 @@ END
 @test "a tree whose own path has spaces, commas and colons" {
     sources main.c
     put Makefile 'main: main.o'
-    mv tree 'my tree, v:1' && ln -s 'my tree, v:1' tree
+    mv tree 'my tree, v:1'
+    ln -s 'my tree, v:1' tree
     preprocess 0 -- CFLAGS=-g
     (cd -P tree && cc -g -E main.c) | cmp - "$(text main.c)"
 }

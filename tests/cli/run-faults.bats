@@ -85,7 +85,8 @@ one_line() {
     unshare -Urm true 2>/dev/null || skip 'no user namespace to mount a small disk in'
     good_run
     seq -f 'int name_%g;' 30000 >>tree/util.c
-    mv out saved && mkdir out
+    mv out saved
+    mkdir out
     run -0 unshare -Urm sh -c 'mount -t tmpfs -o size=200k small out && cp -a saved/. out &&
         ! gmpp run -C tree -o out && diff -r saved/default out/default'
     says 'No space left'
@@ -108,7 +109,9 @@ one_line() {
 
 @test "an output folder of the user's own, or the tree itself, loses nothing" {
     good_run
-    mkdir -p mine/units && echo a >mine/notes && echo b >mine/units/keep.i
+    mkdir -p mine/units
+    echo a >mine/notes
+    echo b >mine/units/keep.i
     preprocess 0 -o mine
     [ "$(cat mine/notes mine/units/keep.i)" = $'a\nb' ]
     echo c >mine/default/units/notes

@@ -5,7 +5,8 @@ load common
 load views
 
 @test "expanded keeps comments, indentation and #include, and drops dead branches" {
-    two_targets && built default
+    two_targets
+    built default
     is gmpp show main.c --target big <<'END'
 #include <stddef.h>
 #include "conf.h"
@@ -40,7 +41,8 @@ END
 }
 
 @test "units that disagree are listed, and each choice works" {
-    two_targets && built default util_FLAGS=-DPACKED
+    two_targets
+    built default util_FLAGS=-DPACKED
     run -2 --separate-stderr gmpp show conf.h
     [ -z "$output" ]
     [ "$(tail -n +2 <<<"$stderr" | sort | xargs)" = '--target small --unit main.big.o --unit util.big.o' ]
@@ -52,7 +54,10 @@ END
 }
 
 @test "bad input lists the near matches" {
-    two_targets && mkdir lib && cp src/util.c lib && built default
+    two_targets
+    mkdir lib
+    cp src/util.c lib
+    built default
     run -2 gmpp show mian.c
     [[ $output == *"no file 'mian.c'; the nearest: src/main.c"* ]]
     run -2 gmpp show main.c --target bgi
@@ -68,7 +73,8 @@ END
 }
 
 @test "an edited source is stale for every command, and a touched one is not" {
-    two_targets && built default
+    two_targets
+    built default
     touch src/conf.h
     gmpp show util.c
     sed -i 's/SIZE > 2/SIZE > 9/' src/conf.h
@@ -99,8 +105,10 @@ made.o:
 	gcc -I../inc -c made.c -o ../$@ && cd .. && rm -r work
 END
     built default all made.o
-    mkdir gen tmp && echo '#define LIMIT 99' >gen/limits_gen.h
-    touch before after && find . ! -name before ! -name after ! -name tmp -printf '%p %T@\n' >before
+    mkdir gen tmp
+    echo '#define LIMIT 99' >gen/limits_gen.h
+    touch before after
+    find . ! -name before ! -name after ! -name tmp -printf '%p %T@\n' >before
     export TMPDIR=$PWD/tmp
     [ "$(gmpp show made.c | tail -n 1)" = 'int n = 10;' ]
     [ "$(gmpp show gen/limits_gen.h --view active)" = '#define LIMIT 10' ]
@@ -183,7 +191,8 @@ END
 @test "an interrupted query leaves no temporary folder" {
     mkdir tmp
     # shellcheck disable=SC2016 # for the script
-    printf '#!/bin/sh\n[ -z "$STOP" ] || kill -TERM $PPID\nexec gcc "$@"\n' >my-gcc && chmod +x my-gcc
+    printf '#!/bin/sh\n[ -z "$STOP" ] || kill -TERM $PPID\nexec gcc "$@"\n' >my-gcc
+    chmod +x my-gcc
     echo 'int a;' >a.c
     echo '[{"directory": "'"$PWD"'", "file": "a.c", "arguments": ["./my-gcc", "-c", "a.c"]}]' >db.json
     gmpp run --from db.json
@@ -203,10 +212,12 @@ END
 }
 
 @test "results that were copied along with their tree say whose they are" {
-    mkdir first && cd first
+    mkdir first
+    cd first
     echo 'int a;' >a.c
     record a.c
-    cp -a ../first ../second && cd ../second
+    cp -a ../first ../second
+    cd ../second
     run -0 gmpp show a.c
     [[ $output == *'is of the tree at '*/first,* ]]
 }

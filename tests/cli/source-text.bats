@@ -110,7 +110,8 @@ int a = __LINE__;
 int b = __LINE__; char *c = LATE;
 END
     for compiler in $COMPILERS; do
-        printf 'a.o:\n\t%s -c a.c\n' "$compiler" >Makefile && built default
+        printf 'a.o:\n\t%s -c a.c\n' "$compiler" >Makefile
+        built default
         is gmpp show a.c -n <<'END'
      6	int a = 104;
     12	int b = 9; char *c = "other.y";
@@ -203,7 +204,8 @@ END
     printf '#ifdef WIDE\nlong NAME;\n#elif 0\nint dead;\n#else\nchar NAME;\n#endif\n#if 1\n/* end */\n#endif\n' >t.h
     printf '#define NAME a\n#include "t.h"\n#undef NAME\n#define NAME b\n#define WIDE\n#include "t.h"\n' >a.c
     for compiler in $COMPILERS; do
-        printf 'a.o:\n\t%s -c a.c\n' "$compiler" >Makefile && built default
+        printf 'a.o:\n\t%s -c a.c\n' "$compiler" >Makefile
+        built default
         sed '4d;8d;10d' t.h | is gmpp show t.h --view active
         is gmpp show t.h <<'END'
 /* gmpp: as included from a.c:2 */

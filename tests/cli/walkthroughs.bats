@@ -12,7 +12,8 @@ walk() {
     local page start walked=0
     for page; do
         grep -qs '^ *```console' "$page" || continue
-        rm -rf gmpp && mkdir gmpp
+        rm -rf gmpp
+        mkdir gmpp
         tar -C "$TOP" -c --anchored --exclude=./{.git,build} --no-anchored --exclude=preprocessed \
             --format=posix . | tar -C gmpp -x
         ln -s "$GMPP_BUILD" gmpp/build

@@ -3,7 +3,8 @@ load common
 load views
 
 @test "each target gets its conditions, their macros' values and places, and the expansion" {
-    two_targets && built default
+    two_targets
+    built default
     is gmpp why main.c:12 <<'END'
 src/main.c:12: return CLAMP(util(0));
 
