@@ -1,5 +1,6 @@
 #include "run/direct.h"
 
+#include "base/env.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
@@ -82,7 +83,6 @@ static bool capture_command(size_t index, void *context)
                      mem_format("cannot enter that folder: %s", strerror(errno)));
         return false;
     }
-    setenv("PWD", command->directory, 1);
     while (argv[1] && tool_identify(direct->session, *argv).kind == TOOL_LAUNCHER)
         argv++;
     invocation_parse(&call, argv);
@@ -105,13 +105,32 @@ static bool capture_command(size_t index, void *context)
     return true;
 }
 
+static void add_environment(const struct direct_command *command, struct strvec *env)
+{
+    strvec_add_all(env, environ);
+    env_set(env, "PWD", command->directory);
+    for (size_t i = 0; i < command->variables.count; i++) {
+        const char *const word = command->variables.items[i], *const equals = strchr(word, '=');
+        char *const name = mem_strndup(word, strcspn(word, "="));
+        env_set(env, name, equals ? equals + 1 : NULL);
+        free(name);
+    }
+}
+
+/* One process does many commands, so each has its own variables only while it lasts. */
 static bool capture_counted(size_t index, void *context)
 {
-    struct session *const session = ((const struct direct *)context)->session;
+    const struct direct *const direct = context;
+    char **const ours = environ;
+    struct strvec env = {0};
 
-    session->busy++;
+    add_environment(&direct->commands[index], &env);
+    environ = env.items;
+    direct->session->busy++;
     const bool fine = capture_command(index, context);
-    session->busy--;
+    direct->session->busy--;
+    environ = ours;
+    strvec_free(&env);
     return fine;
 }
 

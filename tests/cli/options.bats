@@ -55,3 +55,24 @@ compiles() {
     run -0 gmpp show -o out a.cc
     says 'a_v = 0'
 }
+
+@test "a database's command may start with variables, and may hold an apostrophe" {
+    put inc/n.h '#define N 9'
+    put a.c '#if __has_include(<n.h>)' 'int found;' '#endif' 'char *s = S;'
+    jq -n --arg tree "$PWD/tree" '[$ARGS.positional[] | {directory: $tree, file: "a.c", command: .}]' \
+        --args 'CPATH=inc cc -c a.c -o 1.o' 'cc -c a.c -o 2.o' 'CPATH=inc env -u CPATH cc -c a.c -o 3.o' \
+        "/usr/bin/env CPATH=inc cc -DS=\\\"it's\\\" -c a.c -o 4.o" >db.json
+    gmpp run -C tree -o out -j1 --from "$PWD/db.json"
+    exact 1.o . env CPATH=inc cc a.c
+    exact 2.o . cc a.c
+    exact 3.o . cc a.c
+    exact 4.o . env CPATH=inc cc "-DS=\"it's\"" a.c
+}
+
+@test "a newer make's named jobserver serves an older make" {
+    [ -x "${MAKE44:-}" ] || skip 'no make 4.4; see MAKE44 in docs/architecture.md'
+    sources a.c
+    compiles 'cc -c a.c'
+    echo 'all: ; +gmpp run -C tree -o out' | "$MAKE44" -j3 -f -
+    units a.c
+}
