@@ -58,7 +58,7 @@ void invocation_parse(struct invocation *call, char *const *argv)
     bool after_unknown = false;
 
     *call = (struct invocation){0};
-    words_expand(&call->words, argv);
+    words_expand_noting(&call->words, argv, &call->response_files);
     for (size_t at = 1; at < call->words.count;) {
         const char *const word = call->words.items[at];
         struct argument *const argument = MEM_APPEND(call->arguments, call->argument_count);
@@ -87,6 +87,7 @@ void invocation_free(struct invocation *call)
         free(call->arguments[i].carried);
     }
     strvec_free(&call->words);
+    strvec_free(&call->response_files);
     free(call->arguments);
 }
 

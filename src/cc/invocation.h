@@ -32,7 +32,8 @@ struct argument {
 };
 
 struct invocation {
-    struct strvec words; /* the whole command, with response files read in */
+    struct strvec words;          /* the whole command, with response files read in */
+    struct strvec response_files; /* those files, as they were spelt */
     struct argument *arguments;
     size_t argument_count;
     enum stage stage;

@@ -38,7 +38,7 @@ bool words_split(struct strvec *words, const char *text, enum words_syntax synta
     return !quote;
 }
 
-static void expand(struct strvec *words, char *const *argv, unsigned *files)
+void words_expand_noting(struct strvec *words, char *const *argv, struct strvec *files)
 {
     for (; argv && *argv; argv++) {
         struct buf text = {0};
@@ -47,11 +47,12 @@ static void expand(struct strvec *words, char *const *argv, unsigned *files)
         if (**argv != '@' || !buf_read_file(&text, *argv + 1)) {
             strvec_add(words, *argv);
         } else {
-            if (++*files > MOST_FILES)
+            strvec_add(files, *argv + 1);
+            if (files->count > MOST_FILES)
                 diag_fatal("%s: more than %d response files; does one name itself?", *argv + 1,
                            MOST_FILES);
             words_split(&inner, text.data, WORDS_RESPONSE);
-            expand(words, inner.items, files);
+            words_expand_noting(words, inner.items, files);
         }
         strvec_free(&inner);
         buf_free(&text);
@@ -60,8 +61,10 @@ static void expand(struct strvec *words, char *const *argv, unsigned *files)
 
 void words_expand(struct strvec *words, char *const *argv)
 {
-    unsigned files = 0;
-    expand(words, argv, &files);
+    struct strvec files = {0};
+
+    words_expand_noting(words, argv, &files);
+    strvec_free(&files);
 }
 
 void words_fit(struct strvec *argv, const char *response_path)
