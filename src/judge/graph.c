@@ -65,7 +65,8 @@ static void combine(struct graph *graph, const struct product_entry *told)
         if (input && input != product) {
             *MEM_APPEND(product->inputs, product->input_count) = input;
             input->consumed = true;
-        } else if (!is_output && text_among(path_suffix(path), ".o .a")) {
+        } else if (!is_output && text_among(path_suffix(path), ".o .obj .os .a .lib")) {
+            strvec_add(&product->strays, path);
             map_add(&graph->prebuilt, path);
         }
     }
@@ -91,6 +92,8 @@ void graph_add(struct graph *graph, struct entry *entry)
         unpack(graph, first, told.output);
     else if (first && !text_is(first->path, told.output))
         put_copy(graph, first, told.output)->unwritten = told.unwritten;
+    else if (!first && told.inputs.count > 0)
+        map_enter(&graph->copies, told.output)->value = mem_strdup(*told.inputs.items);
     strvec_free(&told.inputs);
     strvec_free(&told.units);
 }
@@ -107,6 +110,16 @@ void graph_move(struct graph *graph, const char *from, const char *to, bool stay
         free(product->path);
         product->path = mem_strdup(to);
     }
+}
+
+const char *graph_original(const struct graph *graph, const char *path)
+{
+    char *const folder = path_parent(path);
+    const char *const copied = map_get(&graph->copies, path);
+    const char *const unpacked = map_get(&graph->copies, folder);
+
+    free(folder);
+    return copied ? copied : unpacked ? unpacked : path;
 }
 
 bool graph_survives(const struct graph *graph, const struct product *product)

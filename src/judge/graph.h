@@ -37,6 +37,7 @@ struct product {
     struct strvec units;
     struct product **inputs;
     size_t input_count;
+    struct strvec strays; /* its inputs that are objects or archives, and no step's product */
 };
 
 struct graph {
@@ -44,6 +45,8 @@ struct graph {
     size_t count;
     struct map at;       /* from a path to the product that was last put there */
     struct map prebuilt; /* objects and archives that were linked, but not made */
+    struct map copies;   /* from a copy of a file that no step made, or the folder into which such
+                          * an archive was unpacked, to that file */
     size_t visits;
 };
 
@@ -53,6 +56,8 @@ void graph_report(struct session *session, int64_t line, const struct product_en
 void graph_add(struct graph *graph, struct entry *entry);
 /* Follows a renaming or, if the old name stays, a hard link. */
 void graph_move(struct graph *graph, const char *from, const char *to, bool stays);
+/* Returns the file that no step made, of which path is a copy or a member; otherwise path. */
+const char *graph_original(const struct graph *graph, const char *path);
 /* Tells whether a product is still where it was put. */
 bool graph_survives(const struct graph *graph, const struct product *product);
 /* Sets every product's marks. */
