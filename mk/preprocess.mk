@@ -2,10 +2,11 @@
 # leave that as it is and add it with a second -f. The default goal stays what it was.
 #
 #   make preprocess [GOALS='goal... VAR=value...'] [OUT=folder] [CONFIG=name] [VIEW=expanded|active]
+#                   [EACH='VAR=a,b,c VAR=@FILE...']
 #
-# Those four count on the command line only, since Makefiles have such variables of their own. In a
-# Makefile, set GMPP_GOALS, GMPP_OUT, GMPP_CONFIG or GMPP_VIEW. GMPP_FLAGS holds options for
-# `gmpp run`, and GMPP names the program.
+# Those five count on the command line only, since Makefiles have such variables of their own. In a
+# Makefile, set GMPP_GOALS, GMPP_OUT and so on. GMPP_FLAGS holds options for `gmpp run`, and GMPP
+# names the program.
 
 ifndef gmpp.folder
 gmpp.folder := $(dir $(lastword $(MAKEFILE_LIST)))
@@ -29,8 +30,14 @@ preprocess: export GMPP_GOAL_GOALS = $(call gmpp.given,GOALS)
 preprocess: export GMPP_GOAL_OUT = $(gmpp.out)
 preprocess: export GMPP_GOAL_CONFIG = $(call gmpp.given,CONFIG)
 preprocess: export GMPP_GOAL_VIEW = $(call gmpp.given,VIEW)
+preprocess: export GMPP_GOAL_EACH = $(call gmpp.given,EACH)
 preprocess: export GMPP_GOAL_GMPP_FLAGS = $(GMPP_FLAGS) $(gmpp.flags)
 preprocess: export GMPP_GOAL_TEXTS = $(gmpp.texts)
+
+# make would expand a value in order to export it, and these are text.
+ifeq ($(origin EACH)$(filter preprocess,$(MAKECMDGOALS)),command linepreprocess)
+unexport EACH
+endif
 
 # A + shares make's job slots, but would also run the line under -n, -q and -t.
 gmpp.letters = $(firstword -$(MAKEFLAGS))

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/buf.h"
+
 #include <string.h>
 
 bool text_is(const char *a, const char *b)
@@ -38,4 +40,17 @@ const char *text_skip_bom(const char *text)
 const char *text_plural(size_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+const char *text_quoted(const char *word)
+{
+    struct buf text = {0};
+
+    if (!word[strcspn(word, " \t\n\"'`$&|;<>()[]{}*?!#~\\")])
+        return word;
+    buf_add_char(&text, '\'');
+    for (; *word; word++)
+        buf_add_text(&text, *word == '\'' ? "'\\''" : (const char[]){*word, '\0'});
+    buf_add_char(&text, '\'');
+    return buf_take(&text);
 }

@@ -17,5 +17,7 @@ bool text_among(const char *word, const char *list);
 const char *text_skip_bom(const char *text);
 /* Returns "s", or "" for one. */
 const char *text_plural(size_t count);
+/* Returns a word as it is typed to a shell. */
+const char *text_quoted(const char *word);
 
 #endif

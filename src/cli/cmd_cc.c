@@ -6,6 +6,7 @@
 #include "cc/profile.h"
 #include "cc/words.h"
 #include "cli/command.h"
+#include "cli/run_options.h"
 #include "run/direct.h"
 
 #include <stdlib.h>
@@ -59,9 +60,11 @@ static void read_command(const struct command_line *line, const char *profile,
 
 int cmd_cc(int argc, char **argv)
 {
-    static const struct option options[] = {{"profile", required_argument, NULL, 'p'}, {0}};
-    struct command_line line = {.argc = argc, .argv = argv, .letters = "j:", .options = options};
+    static const struct option options[] = {
+        {"profile", required_argument, NULL, 'p'}, RUN_REPEAT_OPTIONS, {0}};
+    struct command_line line = {.argc = argc, .argv = argv, .letters = "C:j:", .options = options};
     struct direct_command *commands = NULL;
+    struct request request = {.tree = "."};
     struct invocation call;
     const char *profile = NULL;
     unsigned slots = 0;
@@ -70,8 +73,10 @@ int cmd_cc(int argc, char **argv)
     for (int option; (option = command_option(&line)) != -1;)
         if (option == 'j')
             slots = command_jobs(optarg);
-        else
+        else if (option == 'p')
             profile = optarg;
+        else
+            run_options_take(option, &request);
     command_expect(&line, 1, SIZE_MAX, "flags and files, after --");
     read_command(&line, profile, &call);
     for (size_t i = 0; i < call.argument_count; i++) {
@@ -86,7 +91,12 @@ int cmd_cc(int argc, char **argv)
                                            .profile = name ? profile_load(name)->path : NULL};
         invocation_for_source(&call, source, &command->argv);
     }
-    struct request request = {.tree = ".", .out = line.out, .config = command_config(&line)};
+    request.out = line.out;
+    request.config = command_config(&line);
+    request.make_words = line.operands;
+    strvec_add(&request.command, "cc");
+    if (profile)
+        strvec_adopt(&request.command, mem_format("--profile=%s", profile));
     jobs_open(&request.jobs, slots);
     return direct_run(&request, commands, count);
 }

@@ -3,18 +3,18 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/proc.h"
 #include "base/text.h"
 #include "cc/words.h"
 #include "cli/command.h"
 #include "cli/run_options.h"
 #include "run/outer_make.h"
-#include "run/run.h"
+#include "run/start.h"
 #include "store/folder.h"
 #include "store/lookup.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const char *setting(const char *name, const char *otherwise)
 {
@@ -28,25 +28,18 @@ static void add_words(struct strvec *words, const char *variable)
         diag_fatal("a quote is left open in %s", text_after(variable, "GMPP_GOAL_"));
 }
 
-static int64_t time_of(const char *out, const char *config)
+/* Returns the name under which a run that began at start left a configuration's results, which may
+ * be incomplete and set aside; NULL if it left none. */
+static const char *find_results(const char *out, const char *config, struct timespec start)
 {
+    const char *const names[] = {config, mem_format("%s" FOLDER_INCOMPLETE, config)};
     struct stat status;
-    const bool found = stat(mem_format("%s/%s/manifest.json", out, config), &status) == 0;
-    return found ? fs_nanoseconds(status.st_mtim) : 0;
-}
 
-/* Runs make, and points the request's configuration at the results, which may be incomplete and
- * set aside. If there are none, it is NULL. */
-static int run_and_find(struct request *request)
-{
-    const char *const out = request->out, *const usual = request->config;
-    const char *const aside = mem_format("%s" FOLDER_INCOMPLETE, usual);
-    const int64_t usual_time = time_of(out, usual), aside_time = time_of(out, aside);
-    const int status = run_make(request);
-
-    if (status != STATUS_FINE && time_of(out, usual) == usual_time)
-        request->config = time_of(out, aside) == aside_time ? NULL : aside;
-    return status;
+    for (size_t i = COUNT_OF(names); i-- > 0;)
+        if (stat(mem_format("%s/%s/manifest.json", out, names[i]), &status) == 0 &&
+            fs_nanoseconds(status.st_mtim) >= fs_nanoseconds(start))
+            return names[i];
+    return NULL;
 }
 
 static int export_view(const struct request *request, const char *view)
@@ -58,8 +51,10 @@ static int export_view(const struct request *request, const char *view)
     strvec_adopt(&words, mem_format("-o%s", request->out));
     strvec_adopt(&words, mem_format("--config=%s", request->config));
     strvec_adopt(&words, mem_format("%s/%s/%s", path_resolve(request->out), request->config, view));
-    execv("/proc/self/exe", words.items);
-    diag_fatal("cannot run gmpp export:");
+    const int status = proc_run(&(struct proc){.argv = words.items, .program = "/proc/self/exe"});
+    if (status == PROC_NOT_STARTED)
+        diag_fatal("cannot run gmpp export:");
+    return status;
 }
 
 static void write_texts(const struct request *request, const struct strvec *wanted)
@@ -81,7 +76,9 @@ int cmd_goal(int argc, char **argv)
 {
     const char *const view = setting("GMPP_GOAL_VIEW", NULL);
     const char *const tree = setting("GMPP_GOAL_TREE", NULL);
-    struct strvec words = {0}, texts = {0};
+    const char *const config = setting("GMPP_GOAL_CONFIG", NULL);
+    struct strvec words = {0}, each = {0}, texts = {0}, names = {0};
+    struct timespec start;
     struct request request;
 
     if (argc != 2)
@@ -91,16 +88,29 @@ int cmd_goal(int argc, char **argv)
     strvec_add(&words, "run");
     strvec_adopt(&words, mem_format("-C%s", tree ? tree : "."));
     strvec_adopt(&words, mem_format("-o%s", setting("GMPP_GOAL_OUT", "preprocessed")));
-    strvec_adopt(&words, mem_format("--config=%s", setting("GMPP_GOAL_CONFIG", "default")));
+    if (config)
+        strvec_adopt(&words, mem_format("--config=%s", config));
+    add_words(&each, "GMPP_GOAL_EACH");
+    for (size_t i = 0; i < each.count; i++)
+        strvec_adopt(&words, mem_format("--each=%s", each.items[i]));
     add_words(&words, "GMPP_GOAL_GMPP_FLAGS");
     strvec_add(&words, "--");
     add_words(&words, "GMPP_GOAL_GOALS");
     strvec_split(&texts, setting("GMPP_GOAL_TEXTS", ""), " ");
     run_options_read((int)words.count, words.items, &request);
     outer_make_undo(argv[1], tree != NULL, &request.make_words);
+    if (request.each.count > 0 && texts.count > 0)
+        diag_fatal("%s would have a text for each board; leave EACH out", texts.items[0]);
 
-    const int status = run_and_find(&request);
-    if (request.config && texts.count > 0)
-        write_texts(&request, &texts);
-    return request.config && view ? export_view(&request, view) : status;
+    clock_gettime(CLOCK_REALTIME_COARSE, &start);
+    int status = start_run(&request, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        request.config = status == STATUS_FINE ? names.items[i]
+                                               : find_results(request.out, names.items[i], start);
+        if (request.config && texts.count > 0)
+            write_texts(&request, &texts);
+        const int exported = request.config && view ? export_view(&request, view) : STATUS_FINE;
+        status = exported > status ? exported : status;
+    }
+    return status;
 }

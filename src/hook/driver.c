@@ -1,8 +1,10 @@
 #include "hook/driver.h"
 
 #include "base/env.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "hook/hook.h"
+#include "hook/ninja.h"
 
 #include <alloca.h>
 #include <errno.h>
@@ -37,11 +39,32 @@ static const char *target_of_make(const char *text, char *const *env, char *room
     return env_get(env, TARGET_VARIABLE);
 }
 
+static const char *target_of_ninja(const char *text, char *const *env, char *room)
+{
+    (void)env;
+    (void)room;
+    return text ? ninja_output(text) : NULL;
+}
+
 const struct driver *driver_recognise(char **argv)
 {
     static const struct driver make = {target_of_make, start_make, NULL};
+    static const struct driver ninja = {target_of_ninja, ninja_start, ".ninja_log"};
+    const char *const name = program_invocation_short_name;
 
     (void)argv;
-    return gmk_expand || text_among(program_invocation_short_name, "make gmake gnumake") ? &make
-                                                                                         : NULL;
+    if (gmk_expand || text_among(name, "make gmake gnumake"))
+        return &make;
+    return text_among(name, "ninja ninja-build samu") ? &ninja : NULL;
+}
+
+void driver_forget(int folder, const char *path)
+{
+    char located[PATH_MAX];
+    struct stat status;
+
+    if (hook.driver && hook.driver->memory && text_is(path_base(path), hook.driver->memory) &&
+        fstatat(folder, path, &status, 0) == 0 && !session_wrote(hook.session, &status) &&
+        hook_locate(folder, path, false, located) && session_holds(hook.session, located))
+        unlink(located);
 }

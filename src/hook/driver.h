@@ -15,5 +15,8 @@ struct driver {
 
 /* Returns the driver that this process is, or NULL. */
 const struct driver *driver_recognise(char **argv);
+/* Called before a file is opened. If that is the driver's memory of an earlier build, removes it
+ * from the sandbox, so that every command runs again. */
+void driver_forget(int folder, const char *path);
 
 #endif

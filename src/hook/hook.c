@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "hook/notice.h"
 #include "wire/sniff.h"
 #include "wire/tool.h"
 
@@ -90,6 +91,8 @@ __attribute__((constructor)) static void start(int argc, char **argv, char **env
     hook.touches = text_is(name, "touch");
     hook.measures = text_after(name, "perl") || text_after(name, "python") ||
                     text_after(name, "ruby") || text_after(name, "tclsh");
+    if (hook.session)
+        notice_start(argv);
     if (hook.session && !(hook.line.flags & LINE_PASSIVE)) {
         hook.driver = driver_recognise(argv);
         if (hook.driver)

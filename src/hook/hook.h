@@ -1,6 +1,7 @@
-/* The library that is preloaded into every program of a build. It replaces three families of C
+/* The library that is preloaded into every program of a build. It replaces four families of C
  * library calls: exec.c sends compilers and their kin to the shim, open.c has placeholders made
- * real before anyone reads them, and stat.c changes what make believes about old files.
+ * real before anyone reads them, stat.c changes what make believes about old files, and notice.c
+ * sees which folders are listed.
  *
  * It may run between vfork and exec, or in a signal handler, so it keeps to the stack. */
 #ifndef HOOK_HOOK_H

@@ -2,6 +2,7 @@
  * write and read the build's own files, and keep a private copy's build out of the original. */
 #include "hook/hook.h"
 
+#include "hook/notice.h"
 #include "wire/sniff.h"
 
 #include <errno.h>
@@ -33,8 +34,12 @@ static bool prepare(int folder, const char *path, int flags)
 
     if (!hook.session || !path || (flags & (O_PATH | O_DIRECTORY)))
         return true;
+    driver_forget(folder, path);
     const bool exists = fstatat(folder, path, &status, 0) == 0;
     const bool is_new = exists && session_wrote(hook.session, &status);
+    const bool reads = (flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC);
+    if (reads && (exists ? !is_new && S_ISREG(status.st_mode) : !(flags & O_CREAT)))
+        notice(LOOK_OPENED, folder, path);
     if ((!exists || S_ISREG(status.st_mode)) && (writes || is_new) &&
         hook_locate(folder, path, true, located)) {
         const bool steers = hook.in_make || (hook.line.flags & LINE_SHELL);
@@ -58,7 +63,7 @@ static bool prepare(int folder, const char *path, int flags)
 
 static bool prepare_stream(const char *path, const char *mode)
 {
-    const int access = *mode != 'r' || strchr(mode, '+') ? O_RDWR : O_RDONLY;
+    const int access = strchr(mode, '+') ? O_RDWR : *mode == 'r' ? O_RDONLY : O_WRONLY;
     return prepare(AT_FDCWD, path, access | (*mode == 'w' ? O_TRUNC : 0));
 }
 

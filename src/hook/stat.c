@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
+#include "hook/notice.h"
 #include "wire/sniff.h"
 #include "wire/tool.h"
 
@@ -85,11 +86,25 @@ static bool disguise(const char *path, struct stat *status)
     return role != ENTRY_OUTPUT || session->pass < PASS_OUTPUTS_GONE;
 }
 
+/* A driver asks after its rules' files for their times. Others ask whether a file is there. */
+static void notice_status(const char *path, const struct stat *status)
+{
+    if (!hook.session || (status && session_wrote(hook.session, status)))
+        return;
+    if (!hook.driver)
+        notice(LOOK_TESTED, AT_FDCWD, path);
+    else if (status && S_ISREG(status->st_mode) && !language_of_file(path) &&
+             !has_output_suffix(path))
+        notice(LOOK_DATED, AT_FDCWD, path);
+}
+
 static int look(const char *path, struct stat *status)
 {
     char located[PATH_MAX];
+    const bool exists = fstatat(AT_FDCWD, path, status, 0) == 0;
 
-    if (fstatat(AT_FDCWD, path, status, 0) != 0)
+    notice_status(path, exists ? status : NULL);
+    if (!exists)
         return is_stood_in_for(path) ? fstatat(AT_FDCWD, hook.session->shim, status, 0) : -1;
     if (!hook.session || !S_ISREG(status->st_mode))
         return 0;
@@ -127,6 +142,7 @@ HOOK_EXPORT int __xstat64(int version, const char *path, struct stat64 *status)
 
 HOOK_EXPORT int faccessat(int folder, const char *path, int mode, int flags)
 {
+    notice(LOOK_TESTED, folder, path);
     return HOOK_NEXT(faccessat)(folder, path, mode, flags) == 0 || is_stood_in_for(path) ? 0 : -1;
 }
 

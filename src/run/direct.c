@@ -9,6 +9,9 @@
 #include "run/results.h"
 #include "run/setup.h"
 #include "run/worker.h"
+#include "sandbox/extent.h"
+#include "sandbox/overlay.h"
+#include "sandbox/revision.h"
 #include "shim/stand_in.h"
 #include "wire/tool.h"
 
@@ -134,14 +137,34 @@ static bool capture_counted(size_t index, void *context)
     return fine;
 }
 
+/* The commands write nothing, so only another revision needs a sandbox. They name the tree by its
+ * absolute path, which rules out a private copy. Returns the name that the stage has there. */
+static const char *enter_revision(const struct direct *direct, const char *scratch)
+{
+    static const struct extent none;
+    const char *why = NULL;
+
+    extent_choose(direct->session, direct->tree, &(struct strvec){0}, scratch, &none);
+    const char *const stage = overlay_enter(direct->session, scratch, &direct->folder, &why);
+    if (!stage)
+        diag_fatal("these commands can be run on another revision only in an overlay (%s)", why);
+    if ((why = revision_present(direct->session, scratch, direct->tree, direct->request->revision)))
+        diag_fatal("%s", why);
+    return stage;
+}
+
 static int work(const char *scratch, void *context)
 {
     struct direct *const direct = context;
     const char *const here = path_resolve(".");
-    struct results results = {.config.tree = mem_strdup(direct->tree),
+    struct results results = {.request = direct->request,
+                              .config.tree = mem_strdup(direct->tree),
                               .hint = "No command compiles a C, C++ or .S source"};
 
-    direct->session = setup_share(direct->session, scratch, folder_stage(&direct->folder));
+    const bool has_sandbox = direct->request->revision != NULL;
+    direct->session =
+        setup_share(direct->session, scratch,
+                    has_sandbox ? enter_revision(direct, scratch) : folder_stage(&direct->folder));
     struct history history = {.session = direct->session};
     setenv("CCACHE_DISABLE", "1", 1);
     jobs_each(&direct->request->jobs, direct->count, capture_counted, direct);
@@ -152,6 +175,8 @@ static int work(const char *scratch, void *context)
     results_gather(&results, &history);
     if (results.config.problems.count > 0)
         results.hint = NULL;
+    if (has_sandbox)
+        overlay_leave(direct->session);
     return results_publish(&results, &direct->folder);
 }
 

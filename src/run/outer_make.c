@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define GOAL_VARIABLES "GOALS OUT CONFIG VIEW GMPP GMPP_FLAGS"
+#define GOAL_VARIABLES "GOALS OUT CONFIG VIEW EACH GMPP GMPP_FLAGS"
 #define CHECKOUT_VARIABLES GOAL_VARIABLES " TREE BUILD SANITIZE WERROR"
 
 static struct strvec read_strings(const char *pid, const char *name)

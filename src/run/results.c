@@ -94,34 +94,21 @@ static int largest_first(const void *left, const void *right)
     return a_length != b_length ? (a_length < b_length ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-/* Returns a word as it is typed to a shell. */
-static const char *quoted(const char *word)
-{
-    struct buf text = {0};
-
-    if (!word[strcspn(word, " \t\n\"'`$&|;<>()[]{}*?!#~\\")])
-        return word;
-    buf_add_char(&text, '\'');
-    for (; *word; word++)
-        buf_add_text(&text, *word == '\'' ? "'\\''" : (const char[]){*word, '\0'});
-    buf_add_char(&text, '\'');
-    return buf_take(&text);
-}
-
 static void print_next(const struct folder *folder, const char *name, const struct unit *unit,
                        const char *target)
 {
     const char *const where = mem_format(
         "%s%s",
-        text_is(folder->shown, "preprocessed") ? "" : mem_format(" -o %s", quoted(folder->shown)),
-        text_is(name, "default") ? "" : mem_format(" --config %s", quoted(name)));
+        text_is(folder->shown, "preprocessed") ? ""
+                                               : mem_format(" -o %s", text_quoted(folder->shown)),
+        text_is(name, "default") ? "" : mem_format(" --config %s", text_quoted(name)));
     const char *const program = proc_find("gmpp", getenv("PATH"))
                                     ? "gmpp"
-                                    : quoted(path_for_user(path_resolve("/proc/self/exe")));
+                                    : text_quoted(path_for_user(path_resolve("/proc/self/exe")));
 
     fprintf(stderr, "Next:\n  %s show%s %s%s%s\n  %s macros%s\n  %s report%s\n", program, where,
-            quoted(unit->source), target ? " --target " : "", target ? quoted(target) : "", program,
-            where, program, where);
+            text_quoted(unit->source), target ? " --target " : "",
+            target ? text_quoted(target) : "", program, where, program, where);
 }
 
 static void print_remarks(const struct results *results)
@@ -130,10 +117,30 @@ static void print_remarks(const struct results *results)
         fprintf(stderr, "%s\n", results->remarks.items[i]);
 }
 
+/* Sorts the targets, and prints the largest. */
+static void print_targets(struct map *targets, size_t orphans)
+{
+    if (targets->count == 0)
+        return;
+    qsort(targets->entries, targets->count, sizeof *targets->entries, largest_first);
+    for (size_t i = 0; i < targets->count && i < MOST_TARGETS_SHOWN; i++) {
+        const struct tally *const tally = targets->entries[i].value;
+        fprintf(stderr, "%6zu  %s\n", tally->units, tally->name);
+    }
+    if (targets->count > MOST_TARGETS_SHOWN)
+        fprintf(stderr, "        and %zu more; see gmpp list\n",
+                targets->count - MOST_TARGETS_SHOWN);
+    if (orphans > 0)
+        fprintf(stderr, "%6zu  in no target\n", orphans);
+}
+
+/* A repeat hands its totals to the gmpp that started it, on stdout, and lists no targets. */
 static void print_summary(const struct results *results, const struct folder *folder,
                           const char *name)
 {
     const struct config *const config = &results->config;
+    const bool is_repeat = results->request->is_repeat;
+    FILE *const totals = is_repeat ? stdout : stderr;
     struct map targets = {0}, profiles = {0};
     size_t orphans = 0;
 
@@ -145,21 +152,14 @@ static void print_summary(const struct results *results, const struct folder *fo
         if (unit->profile)
             count(&profiles, unit->profile, unit);
     }
-    fprintf(stderr, "%zu unit%s", config->unit_count, text_plural(config->unit_count));
+    fprintf(totals, "%zu unit%s", config->unit_count, text_plural(config->unit_count));
     if (targets.count > 0)
-        fprintf(stderr, " of %zu target%s", targets.count, text_plural(targets.count));
-    fprintf(stderr, " in %s/%s/%s\n", folder->shown, name, targets.count > 0 ? "targets" : "units");
-    if (targets.count > 0)
-        qsort(targets.entries, targets.count, sizeof *targets.entries, largest_first);
-    for (size_t i = 0; i < targets.count && i < MOST_TARGETS_SHOWN; i++) {
-        const struct tally *const tally = targets.entries[i].value;
-        fprintf(stderr, "%6zu  %s\n", tally->units, tally->name);
+        fprintf(totals, " of %zu target%s", targets.count, text_plural(targets.count));
+    if (!is_repeat) {
+        fprintf(stderr, " in %s/%s/%s\n", folder->shown, name,
+                targets.count > 0 ? "targets" : "units");
+        print_targets(&targets, orphans);
     }
-    if (targets.count > MOST_TARGETS_SHOWN)
-        fprintf(stderr, "        and %zu more; see gmpp list\n",
-                targets.count - MOST_TARGETS_SHOWN);
-    if (targets.count > 0 && orphans > 0)
-        fprintf(stderr, "%6zu  in no target\n", orphans);
     for (size_t i = 0; i < profiles.count; i++) {
         const struct tally *const tally = profiles.entries[i].value;
         fprintf(stderr, "GNU cpp stood in for the compiler of %zu unit%s, with the profile %s.\n",
@@ -167,7 +167,7 @@ static void print_summary(const struct results *results, const struct folder *fo
     }
     print_remarks(results);
     const struct tally *const first = targets.count > 0 ? targets.entries[0].value : NULL;
-    if (config->problems.count == 0)
+    if (config->problems.count == 0 && !is_repeat)
         print_next(folder, name, first ? first->example : config->units,
                    first ? first->name : NULL);
 }
@@ -186,7 +186,7 @@ static int publish_nothing(const struct results *results, const struct folder *f
     const struct strvec *const problems = &results->config.problems;
     const char *const log = has_log ? folder_publish_log(folder) : NULL;
     const char *const where =
-        log ? mem_format(" (make's output is in %s/%s)", folder->shown, log) : "";
+        log ? mem_format(" (the build's output is in %s/%s)", folder->shown, log) : "";
 
     if (problems->count == 1 && !strchr(problems->items[0], '\n')) {
         diag_warn("%s%s", problems->items[0], where);
@@ -216,7 +216,8 @@ int results_publish(struct results *results, const struct folder *folder)
     if (!is_complete)
         diag_warn("the results are incomplete%s%s",
                   text_is(name, folder->config) ? "" : ", so the earlier ones are kept beside them",
-                  has_log ? mem_format("; make's output is in %s/%s/make.log", folder->shown, name)
-                          : "");
+                  has_log
+                      ? mem_format("; the build's output is in %s/%s/make.log", folder->shown, name)
+                      : "");
     return is_complete ? STATUS_FINE : STATUS_FAILED;
 }

@@ -3,9 +3,11 @@
 #define RUN_RESULTS_H
 
 #include "judge/history.h"
+#include "run/request.h"
 #include "store/folder.h"
 
 struct results {
+    const struct request *request;
     struct config config;
     struct strvec remarks; /* for the summary */
     const char *hint;      /* what to try if there is no unit */
@@ -13,7 +15,7 @@ struct results {
 
 /* Moves the units of a judged history into the results, whose tree is set. */
 void results_gather(struct results *results, struct history *history);
-/* Publishes the stage, prints the summary, and returns the exit status. */
+/* Outside the sandbox, publishes the stage, prints the summary, and returns the exit status. */
 int results_publish(struct results *results, const struct folder *folder);
 
 #endif

@@ -10,14 +10,17 @@
 #include "judge/audit.h"
 #include "judge/dataflow.h"
 #include "judge/units.h"
+#include "run/launch.h"
 #include "run/log.h"
-#include "run/make.h"
 #include "run/results.h"
 #include "run/setup.h"
 #include "run/worker.h"
+#include "sandbox/checkout.h"
 #include "sandbox/copy.h"
 #include "sandbox/extent.h"
 #include "sandbox/overlay.h"
+#include "sandbox/revision.h"
+#include "sandbox/shortfall.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +34,8 @@ enum { MOST_UNITS_TO_REPEAT = 500 };
 
 struct run {
     struct request *request;
-    const char *tree, *make;
+    const char *tree;
+    struct builder builder;
     struct session *session;
     struct folder folder;
     struct extent *extent; /* shared, so that an attempt can tell the next */
@@ -43,7 +47,7 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
     const enum isolation isolation = run->request->isolation;
     const char *stage = folder_stage(&run->folder), *why = NULL;
 
-    extent_choose(run->session, run->tree, scratch, run->extent);
+    extent_choose(run->session, run->tree, &run->builder.sources, scratch, run->extent);
     setup_parts(run->session, scratch);
     run->session->in_place = isolation == ISOLATION_NONE;
     run->session->substitutes = !run->request->compiles && !run->session->in_place;
@@ -56,15 +60,21 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
         diag_fatal("no overlay here (%s); leave --isolation out to use a private copy", why);
     if (why && run->request->verbose)
         diag_warn("no overlay here (%s), so the tree is copied", why);
+    if (stage && run->request->revision &&
+        (why = revision_present(run->session, scratch, run->tree, run->request->revision)))
+        diag_fatal("%s", why);
     return stage;
 }
 
 /* Tells whether trouble is worth an attempt with one job: the Makefile may not be written for -j.
  */
-static bool may_repeat(const struct request *request, const struct history *history)
+static bool may_repeat(const struct run *run, const struct history *history)
 {
-    return !request->chose_jobs && request->jobs.tokens >= 0 && !history->session->in_place &&
-           history->session->next_id > 1 && history->candidates.count <= MOST_UNITS_TO_REPEAT;
+    const struct request *const request = run->request;
+
+    return run->builder.takes_jobs && !request->chose_jobs && request->jobs.tokens >= 0 &&
+           !history->session->in_place && history->session->next_id > 1 &&
+           history->candidates.count <= MOST_UNITS_TO_REPEAT;
 }
 
 /* Only the first pass can show a race, since the others rewrite files on purpose. */
@@ -72,16 +82,16 @@ static int run_passes(const struct run *run, struct history *history, bool *race
 {
     struct session *const session = history->session;
     const char *const folder = mem_format("%s%s", session->prefix, run->tree);
-    const int status = make_run(run->request, session, run->make, folder);
+    const int status = launch_build(run->request, session, &run->builder, folder);
 
     history_update(history);
-    *raced = may_repeat(run->request, history) && audit_saw_race(history);
+    *raced = may_repeat(run, history) && audit_saw_race(history);
     /* These may fail, for want of a vendor's file that they hide. */
     for (enum pass pass = PASS_SOURCES_NEW; status == 0 && pass <= PASS_STAMPS_GONE; pass++) {
         if (!audit_wants(history, pass))
             continue;
         session->pass = pass;
-        make_run(run->request, session, run->make, folder);
+        launch_build(run->request, session, &run->builder, folder);
         history_update(history);
     }
     return status;
@@ -109,13 +119,22 @@ static int attempt(const char *scratch, void *context)
 {
     const struct run *const run = context;
     const char *const here = path_resolve("."), *const stage = enter_sandbox(run, scratch);
-    struct results results = {.config.tree = mem_strdup(run->tree)};
+    struct results results = {.request = run->request, .config.tree = mem_strdup(run->tree)};
 
     if (!stage)
         return AGAIN_IN_COPY;
     struct history history = {.session = setup_share(run->session, scratch, stage)};
     bool raced;
     const int status = run_passes(run, &history, &raced);
+    const char *const shortfall =
+        run->request->isolation < ISOLATION_COPY
+            ? shortfall_find(history.session, status != 0 || history_find(&history, ENTRY_FAILED))
+            : NULL;
+    if (shortfall && run->request->isolation == ISOLATION_OVERLAY)
+        diag_fatal("an overlay cannot serve (%s); leave --isolation out to use a private copy",
+                   shortfall);
+    if (shortfall)
+        return AGAIN_IN_COPY;
     const struct note *const escape = history_find(&history, ENTRY_ESCAPE);
     if (escape) {
         diag_warn("the build reaches the tree by its absolute path (%s), so a private copy cannot "
@@ -127,8 +146,8 @@ static int attempt(const char *scratch, void *context)
         return AGAIN_WIDER;
     units_decide(&history);
     const char *const doubt = doubt_substitution(&history, status);
-    if (raced || (may_repeat(run->request, &history) &&
-                  (status != 0 || history_find(&history, ENTRY_FAILED))))
+    if (raced ||
+        (may_repeat(run, &history) && (status != 0 || history_find(&history, ENTRY_FAILED))))
         return AGAIN_SERIALLY;
     if (doubt) {
         diag_warn("%s; starting again with real compiles, as --compile does", doubt);
@@ -146,8 +165,11 @@ static int attempt(const char *scratch, void *context)
         strvec_adopt(&results.config.problems, log_failure(history.session, status));
     else if (results.config.problems.count == 0)
         results.hint =
-            mem_format("The goal compiles nothing; name one that does, as in `gmpp run -- "
-                       "GOAL` or `make preprocess GOALS=GOAL`%s",
+            mem_format("%s%s",
+                       run->request->build
+                           ? "The command compiles nothing"
+                           : "The goal compiles nothing; name one that does, as in `gmpp run -- "
+                             "GOAL` or `make preprocess GOALS=GOAL`",
                        log_tail(history.session));
     if (run->request->isolation < ISOLATION_COPY) {
         overlay_leave(history.session);
@@ -180,8 +202,9 @@ int run_make(struct request *request)
 
     run.extent = mem_share(sizeof *run.extent);
     run.session = setup_compilers(request);
-    run.make = make_find(request, run.tree);
-    choose_temporary(run.tree);
+    run.builder = builder_choose(request, run.tree);
+    const char *const top = checkout_top(run.tree);
+    choose_temporary(top ? top : run.tree);
     folder_open(&run.folder, request->out, request->config);
     for (;;) {
         const int status = worker_run(&run.folder, attempt, &run);

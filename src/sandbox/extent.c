@@ -52,29 +52,6 @@ static bool is_covered(const struct strvec *folders, size_t index)
     return false;
 }
 
-void extent_choose(struct session *session, const char *tree, const char *scratch,
-                   const struct extent *extent)
-{
-    const char *root = tree, *const sources = find_sources(tree);
-    const char *const top = checkout_top(tree);
-    struct strvec folders = {0};
-    size_t count = 1;
-
-    if (top && !path_below(top, scratch))
-        root = top;
-    for (const char *above; !path_below(above = path_parent(root), scratch) && is_project(above);)
-        root = above;
-    strvec_add(&folders, root);
-    if (sources && !path_below(sources, scratch) && !overlay_obstacle(sources))
-        strvec_add(&folders, sources);
-    for (size_t i = 0; i < COUNT_OF(extent->folders) && *extent->folders[i]; i++)
-        strvec_add(&folders, extent->folders[i]);
-    for (size_t i = 0; i < folders.count; i++)
-        if (!is_covered(&folders, i))
-            setup_field(session->roots[path_below(folders.items[i], tree) ? 0 : count++], PATH_MAX,
-                        folders.items[i]);
-}
-
 static bool can_cover(const char *folder, const char *scratch)
 {
     return !path_below(folder, scratch) && !overlay_obstacle(folder);
@@ -96,6 +73,35 @@ static bool take_in(struct extent *extent, const char *folder, const char *tree,
         }
     }
     return false;
+}
+
+void extent_choose(struct session *session, const char *tree, const struct strvec *sources,
+                   const char *scratch, const struct extent *extent)
+{
+    const char *root = tree, *const named = find_sources(tree);
+    const char *const top = checkout_top(tree);
+    struct strvec folders = {0};
+    struct extent whole = *extent;
+    size_t count = 1;
+
+    if (top && !path_below(top, scratch))
+        root = top;
+    for (const char *above; !path_below(above = path_parent(root), scratch) && is_project(above);)
+        root = above;
+    strvec_add(&folders, root);
+    if (named && can_cover(named, scratch))
+        strvec_add(&folders, named);
+    for (size_t i = 0; i < sources->count;
+         i++) /* if they are too many, they share one with the tree */
+        if (!path_below(root, sources->items[i]) &&
+            !take_in(&whole, sources->items[i], tree, scratch))
+            take_in(&whole, sources->items[i], scratch, scratch);
+    for (size_t i = 0; i < COUNT_OF(whole.folders) && *whole.folders[i]; i++)
+        strvec_add(&folders, whole.folders[i]);
+    for (size_t i = 0; i < folders.count; i++)
+        if (!is_covered(&folders, i))
+            setup_field(session->roots[path_below(folders.items[i], tree) ? 0 : count++], PATH_MAX,
+                        folders.items[i]);
 }
 
 bool extent_widen(struct extent *extent, const struct history *history, const char *tree)

@@ -45,11 +45,13 @@ struct session {
     uint64_t tokens_inode, log_inode;
     char scratch[SESSION_PATH], journal[SESSION_PATH], temporary[SESSION_PATH];
     char shim[SESSION_PATH], hook[SESSION_PATH], watch[SESSION_PATH], fragment[SESSION_PATH];
+    char builder[16]; /* its name, for messages */
     char stage[PATH_MAX];
     char roots[SESSION_MOST_ROOTS][PATH_MAX]; /* empty strings end the list */
     char prefix[SESSION_PATH]; /* for a private copy: roots[0] is this plus the original's path */
     size_t compiler_count;
     struct named_compiler compilers[SESSION_MOST_COMPILERS];
+    atomic_ullong looks[1 << 14]; /* hashes of what hook/notice.c has noted */
 };
 
 /* Maps a session's file; NULL if path is NULL or cannot be mapped. */

@@ -1,4 +1,4 @@
-#include "run/make.h"
+#include "run/launch.h"
 
 #include "base/env.h"
 #include "base/fs.h"
@@ -7,9 +7,9 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "run/makeflags.h"
+#include "run/setup.h"
 #include "run/worker.h"
 #include "wire/line.h"
-#include "wire/sniff.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -21,36 +21,6 @@
 
 enum { TICK_MILLISECONDS = 100 };
 
-static bool names_makefile(const char *word)
-{
-    return text_after(word, "--file") || text_after(word, "--makefile") ||
-           text_after(word, "--dir") || text_after(word, "--eval") ||
-           (word[0] == '-' && word[1] != '-' && strpbrk(word, "fCE"));
-}
-
-char *make_find(const struct request *request, const char *tree)
-{
-    char *const program = proc_find("make", getenv("PATH"));
-    bool has_makefile = fs_exists(path_join(tree, "Makefile")) ||
-                        fs_exists(path_join(tree, "makefile")) ||
-                        fs_exists(path_join(tree, "GNUmakefile"));
-
-    for (size_t i = 0; i < request->make_words.count; i++)
-        has_makefile |= names_makefile(request->make_words.items[i]);
-    if (!has_makefile)
-        diag_fatal("no Makefile in %s; %s", tree,
-                   fs_exists(path_join(tree, "configure")) ? "run its ./configure first"
-                   : fs_exists(path_join(tree, "CMakeLists.txt"))
-                       ? "run cmake first, and give -C its build folder"
-                       : "name its folder with -C, or its file with `-- -f FILE`");
-    if (!program)
-        diag_fatal("GNU make is not on PATH");
-    const enum file_kind kind = sniff_kind(AT_FDCWD, program);
-    if (kind != FILE_HOOKABLE && kind != FILE_SCRIPT)
-        diag_fatal("%s is static, or for another C library, so gmpp cannot watch it", program);
-    return path_locate(program);
-}
-
 static void prepend(struct strvec *env, const char *name, const char *item)
 {
     const char *const old = getenv(name);
@@ -58,11 +28,16 @@ static void prepend(struct strvec *env, const char *name, const char *item)
 }
 
 static void prepare_env(const struct request *request, const struct session *session,
-                        const char *folder, struct strvec *env)
+                        const struct builder *builder, const char *folder, struct strvec *env)
 {
     const char *const shown = getenv("PWD");
 
     strvec_add_all(env, environ);
+    for (size_t i = 0; i < builder->settings.count; i++) {
+        const char *const setting = builder->settings.items[i], *const equals =
+                                                                    strchr(setting, '=');
+        env_set(env, mem_strndup(setting, (size_t)(equals - setting)), equals + 1);
+    }
     if (!shown || !text_is(path_resolve(shown), folder))
         env_set(env, "PWD", folder);
     env_set(env, "MAKEFLAGS", makeflags_for_build(getenv("MAKEFLAGS"), request->jobs.flags));
@@ -101,14 +76,14 @@ static bool drain(const struct output *output)
     return got < 0;
 }
 
-/* A process that make leaves behind may hold the pipe, so its end is not waited for. */
-static int follow(pid_t make, const struct session *session, const struct output *output)
+/* A process that the build leaves behind may hold the pipe, so its end is not waited for. */
+static int follow(pid_t build, const struct session *session, const struct output *output)
 {
     const bool shows_progress = !output->echoes && isatty(STDERR_FILENO);
     unsigned shown = 0;
     int status = 0;
 
-    for (bool is_open = true; waitpid(make, &status, is_open ? WNOHANG : 0) != make;) {
+    for (bool is_open = true; waitpid(build, &status, is_open ? WNOHANG : 0) != build;) {
         poll(&(struct pollfd){.fd = output->pipe, .events = POLLIN}, 1, TICK_MILLISECONDS);
         is_open = drain(output);
         if (shows_progress && shown != session->units) {
@@ -123,36 +98,35 @@ static int follow(pid_t make, const struct session *session, const struct output
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-int make_run(const struct request *request, struct session *session, const char *program,
-             const char *folder)
+int launch_build(const struct request *request, struct session *session,
+                 const struct builder *builder, const char *folder)
 {
-    struct strvec argv = {0}, env = {0};
+    struct strvec env = {0};
     int ends[2];
 
     const int log = open(path_join(session->stage, "make.log"),
                          O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (log < 0 || pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0)
         diag_fatal("cannot write make.log:");
+    SETUP_FIELD(session->builder, builder->name);
     session->log_inode = line_inode(ends[1]);
     session->tokens = request->jobs.tokens;
     session->tokens_inode = line_inode(request->jobs.tokens);
-    strvec_split(&argv, "make -k", " ");
-    strvec_add_all(&argv, request->make_words.items);
-    prepare_env(request, session, folder, &env);
+    prepare_env(request, session, builder, folder, &env);
     const struct proc proc = {
-        .argv = argv.items,
-        .program = program,
+        .argv = builder->argv.items,
+        .program = builder->program,
         .directory = folder,
         .env = env.items,
         .in = open("/dev/null", O_RDONLY | O_CLOEXEC),
         .out = ends[1],
         .err = ends[1],
     };
-    const pid_t make = proc_start(&proc);
-    if (make < 0)
-        diag_fatal("cannot run %s:", program);
+    const pid_t build = proc_start(&proc);
+    if (build < 0)
+        diag_fatal("cannot run %s:", builder->program);
     close(ends[1]);
-    const int status = follow(make, session, &(struct output){ends[0], log, request->verbose});
+    const int status = follow(build, session, &(struct output){ends[0], log, request->verbose});
     close(ends[0]);
     close(proc.in);
     close(log);
