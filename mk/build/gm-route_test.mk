@@ -3,6 +3,8 @@
 $(BUILD)/obj/tests/unit/gm_%.o: OWN_CPPFLAGS += $(GM_INCLUDES)
 $(BUILD)/tests/gm_text $(BUILD)/tests/gm_paths: $(GM_FABRIC)
 $(BUILD)/tests/gm_library $(BUILD)/tests/gm_sim: $(BUILD)/obj/src/gm/route/gmroute.o $(GM_SIM)
+$(BUILD)/tests/gm_library: private LIBRARIES += -Wl,--wrap=gm_host_name_to_node_id \
+	-Wl,--wrap=gm_node_id_to_host_name
 $(BUILD)/tests/gm_parsers: $(BUILD)/obj/tests/fuzz/gm_checks.o $(GM_SIM)
 
 GM_CLOS := $(BUILD)/bench/bin/routes_clos

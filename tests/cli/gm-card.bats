@@ -14,6 +14,13 @@ start_stuck_send() {
     await wire 'port 3 has no cable'
 }
 
+@test "a host given by its address is not asked for its name" {
+    gives 0 set 3 7,-2
+    printed 'route to 3: 7,-2 (87 be), was 7,-2 (87 be)'
+    gives 2 set d 1
+    said 'a MAC address or a node id needs no working route'
+}
+
 @test "table shows bytes and deltas, needs no setting, and says that it is simulated" {
     unset GM_SIM_STATE
     TMPDIR=$PWD gives 0 table

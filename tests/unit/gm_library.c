@@ -14,6 +14,26 @@ static gm_status_t send_via(const char *text, const struct gmroute_message *mess
     return gmroute_send_via(rig.mapper, rig.port, &route, message, NULL);
 }
 
+static unsigned name_calls;
+
+/* The linker sends GM's two calls for names through these. */
+unsigned __real_gm_host_name_to_node_id(struct gm_port *port, char *name);
+unsigned __wrap_gm_host_name_to_node_id(struct gm_port *port, char *name);
+char *__real_gm_node_id_to_host_name(struct gm_port *port, unsigned node);
+char *__wrap_gm_node_id_to_host_name(struct gm_port *port, unsigned node);
+
+unsigned __wrap_gm_host_name_to_node_id(struct gm_port *port, char *name)
+{
+    name_calls++;
+    return __real_gm_host_name_to_node_id(port, name);
+}
+
+char *__wrap_gm_node_id_to_host_name(struct gm_port *port, unsigned node)
+{
+    name_calls++;
+    return __real_gm_node_id_to_host_name(port, node);
+}
+
 static void hosts_by_name_id_or_mac(void **state)
 {
     static const char *const known[] = {"c", "C", "3", "00:60:dd:7f:00:03", "0060DD7F0003"};
@@ -24,6 +44,11 @@ static void hosts_by_name_id_or_mac(void **state)
         assert_int_equal(gmroute_find_host(rig.port, known[i]), NODE_C);
     for (size_t i = 0; i < COUNT_OF(unknown); i++)
         assert_int_equal(gmroute_find_host(rig.port, unknown[i]), GM_NO_SUCH_NODE_ID);
+    assert_true(name_calls > 0);
+    name_calls = 0;
+    assert_int_equal(gmroute_find_host(rig.port, "3"), NODE_C);
+    assert_int_equal(gmroute_find_host(rig.port, "00:60:dd:7f:00:03"), NODE_C);
+    assert_int_equal(name_calls, 0);
 }
 
 static void only_one_message_takes_the_other_route(void **state)

@@ -68,10 +68,9 @@ void card_close(struct card *card)
     *card = (struct card){0};
 }
 
-bool card_describe(const struct card *card, unsigned node, struct card_host *host)
+static bool describe(const struct card *card, unsigned node, const char *name,
+                     struct card_host *host)
 {
-    const char *const name = gm_node_id_to_host_name(card->port, node);
-
     host->node = node;
     snprintf(host->name, sizeof host->name, "%s", name ? name : "");
     gm_status_t status = gm_node_id_to_unique_id(card->port, node, (char *)host->mac);
@@ -82,13 +81,28 @@ bool card_describe(const struct card *card, unsigned node, struct card_host *hos
     return status == GM_SUCCESS;
 }
 
+bool card_describe(const struct card *card, unsigned node, struct card_host *host)
+{
+    return describe(card, node, gm_node_id_to_host_name(card->port, node), host);
+}
+
+bool card_reread(const struct card *card, const struct card_host *old, struct card_host *now)
+{
+    return describe(card, old->node, old->name, now);
+}
+
 bool card_find(const struct card *card, const char *name, struct card_host *host)
 {
-    const unsigned node = gmroute_find_host(card->port, name);
+    unsigned node = gmroute_find_address(card->port, name);
 
     if (node != GM_NO_SUCH_NODE_ID)
+        return describe(card, node, NULL, host);
+    node = gmroute_find_name(card->port, name);
+    if (node != GM_NO_SUCH_NODE_ID)
         return card_describe(card, node, host);
-    diag_warn("unknown host '%s'; `gm-route table` lists the names, ids and MACs", name);
+    diag_warn("unknown host '%s'; `gm-route table` lists the names, ids and MACs. A name may "
+              "not resolve behind a dead link; a MAC address or a node id needs no working route",
+              name);
     return false;
 }
 

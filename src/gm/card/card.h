@@ -27,7 +27,9 @@ void card_close(struct card *card);
 
 /* Describes a node. */
 bool card_describe(const struct card *card, unsigned node, struct card_host *host);
-/* Describes the host that a user named. */
+/* Describes a host again, without asking for its name. */
+bool card_reread(const struct card *card, const struct card_host *old, struct card_host *now);
+/* Describes the host that a user named. One given by its address is not asked for its name. */
 bool card_find(const struct card *card, const char *name, struct card_host *host);
 /* Returns every host by rising id, to free; or NULL. */
 struct card_host *card_hosts(const struct card *card, size_t *count);

@@ -38,7 +38,14 @@ char *tablefile_text(const struct card *card)
 static uint32_t find_host(void *context, const char *name)
 {
     const struct loader *const loader = context;
-    const unsigned node = gmroute_find_host(loader->card->port, name);
+    struct gm_port *const port = loader->card->port;
+    unsigned char mac[GMROUTE_MAC_LENGTH];
+    /* In a file, "2" is a host's name before it is a node id, which differs from card to card. */
+    unsigned node =
+        gmroute_parse_mac(name, mac) ? GM_NO_SUCH_NODE_ID : gmroute_find_name(port, name);
+
+    if (node == GM_NO_SUCH_NODE_ID)
+        node = gmroute_find_host(port, name);
     return node == GM_NO_SUCH_NODE_ID ? FABRIC_NONE : node;
 }
 

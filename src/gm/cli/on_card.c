@@ -101,7 +101,7 @@ int command_set(const struct request *request, struct card *card)
     const gm_status_t status = gmroute_set_all(card->mapper, &entry, 1, &step);
     if (status != GM_SUCCESS)
         return report(status, step);
-    if (!card_describe(card, entry.node, &now))
+    if (!card_reread(card, &old, &now))
         return STATUS_FAILED;
     printf("route to %s", *now.name ? now.name : operands[0]);
     print_route(": ", &now.route, "");

@@ -124,26 +124,37 @@ static unsigned find_in_any_case(struct gm_port *port, const char *host)
     return found;
 }
 
-unsigned gmroute_find_host(struct gm_port *port, const char *host)
+unsigned gmroute_find_name(struct gm_port *port, const char *host)
 {
     char name[GM_MAX_HOST_NAME_LEN + 1] = "";
-    unsigned char mac[GMROUTE_MAC_LENGTH];
     const size_t length = strlen(host);
 
     if (length == 0 || length > GM_MAX_HOST_NAME_LEN)
         return GM_NO_SUCH_NODE_ID;
     memcpy(name, host, length + 1);
-    unsigned node = gm_host_name_to_node_id(port, name);
-    if (node != GM_NO_SUCH_NODE_ID)
-        return node;
+    const unsigned node = gm_host_name_to_node_id(port, name);
+    return node != GM_NO_SUCH_NODE_ID ? node : find_in_any_case(port, host);
+}
+
+unsigned gmroute_find_address(struct gm_port *port, const char *host)
+{
+    unsigned char mac[GMROUTE_MAC_LENGTH];
+    const size_t length = strlen(host);
+    unsigned node;
+
     if (gmroute_parse_mac(host, mac))
         return gm_unique_id_to_node_id(port, (char *)mac, &node) == GM_SUCCESS ? node
                                                                                : GM_NO_SUCH_NODE_ID;
-    if (length <= 5 && strspn(host, "0123456789") == length) {
-        node = (unsigned)strtoul(host, NULL, 10);
-        return in_use(port, node) ? node : GM_NO_SUCH_NODE_ID;
-    }
-    return find_in_any_case(port, host);
+    if (length == 0 || length > 5 || strspn(host, "0123456789") != length)
+        return GM_NO_SUCH_NODE_ID;
+    node = (unsigned)strtoul(host, NULL, 10);
+    return in_use(port, node) ? node : GM_NO_SUCH_NODE_ID;
+}
+
+unsigned gmroute_find_host(struct gm_port *port, const char *host)
+{
+    const unsigned node = gmroute_find_address(port, host);
+    return node != GM_NO_SUCH_NODE_ID ? node : gmroute_find_name(port, host);
 }
 
 gm_status_t gmroute_get(struct gm_port *port, unsigned node, struct gmroute *route)

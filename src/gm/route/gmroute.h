@@ -43,8 +43,12 @@ enum gmroute_step {
 
 /* Returns the first node id above node that is in use, or GM_NO_SUCH_NODE_ID. Start from 0. */
 unsigned gmroute_next_host(struct gm_port *port, unsigned node);
-/* Returns the node id for a name, or else a MAC, a node id, or a name in another letter case;
- * GM_NO_SUCH_NODE_ID if that is no host, or more than one. */
+/* Returns the node id for a MAC or a node id, or GM_NO_SUCH_NODE_ID. It asks only the card. */
+unsigned gmroute_find_address(struct gm_port *port, const char *host);
+/* Returns the node id for a name, in any letter case; GM_NO_SUCH_NODE_ID if that is no host, or
+ * more than one. GM may ask over the fabric, and so fail for a host behind a dead link. */
+unsigned gmroute_find_name(struct gm_port *port, const char *host);
+/* Returns the first of those two that finds the host. */
 unsigned gmroute_find_host(struct gm_port *port, const char *host);
 /* Reads a route, through any port. Its length is GMROUTE_NONE if there is none. */
 gm_status_t gmroute_get(struct gm_port *port, unsigned node, struct gmroute *route);
