@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,21 +61,61 @@ static void nearest(const struct strvec *names, const char *wanted, struct strve
     free(distances);
 }
 
+/* Returns the message for a name that has not exactly one match, and frees the matches. */
+static char *explain(const char *kind, const struct strvec *names, const char *wanted,
+                     struct strvec *found)
+{
+    const bool is_ambiguous = found->count > 1;
+
+    if (!is_ambiguous)
+        nearest(names, wanted, found);
+    char *const list = strvec_join(found, ", ");
+    char *const message =
+        is_ambiguous       ? mem_format("more than one %s ends in '%s': %s", kind, wanted, list)
+        : found->count > 0 ? mem_format("no %s '%s'; the nearest: %s", kind, wanted, list)
+                           : mem_format("no %s '%s'; there is none at all", kind, wanted);
+    free(list);
+    strvec_free(found);
+    return message;
+}
+
+static void glob_matches(const struct strvec *names, const char *glob, struct strvec *matches)
+{
+    while (text_after(glob, "./"))
+        glob += 2;
+    char *const tail = mem_format("*/%s", glob);
+    for (size_t i = 0; i < names->count; i++)
+        if (fnmatch(glob, names->items[i], 0) == 0 || fnmatch(tail, names->items[i], 0) == 0)
+            strvec_add(matches, names->items[i]);
+    free(tail);
+}
+
+char *choose_some(const char *kind, const struct strvec *names, const char *wanted,
+                  struct strvec *chosen)
+{
+    struct strvec found = {0};
+
+    choose_matches(names, wanted, &found);
+    const bool is_glob = found.count == 0 && strpbrk(wanted, "*?[");
+    if (is_glob)
+        glob_matches(names, wanted, &found);
+    if (found.count == 0 || (found.count > 1 && !is_glob))
+        return explain(kind, names, wanted, &found);
+    strvec_add_all(chosen, found.items);
+    strvec_free(&found);
+    return NULL;
+}
+
 const char *choose_one(const char *kind, const struct strvec *names, const char *wanted)
 {
     struct strvec found = {0};
 
     choose_matches(names, wanted, &found);
-    if (found.count > 1)
-        diag_fatal("more than one %s ends in '%s': %s", kind, wanted, strvec_join(&found, ", "));
     for (size_t i = 0; i < names->count && found.count == 1; i++) {
         if (text_is(names->items[i], found.items[0])) {
             strvec_free(&found);
             return names->items[i];
         }
     }
-    nearest(names, wanted, &found);
-    if (found.count == 0)
-        diag_fatal("no %s '%s'; there is none at all", kind, wanted);
-    diag_fatal("no %s '%s'; the nearest: %s", kind, wanted, strvec_join(&found, ", "));
+    diag_fatal("%s", explain(kind, names, wanted, &found));
 }

@@ -6,8 +6,12 @@
 
 /* Appends the name that equals wanted or, failing that, each that ends in "/wanted". */
 void choose_matches(const struct strvec *names, const char *wanted, struct strvec *matches);
-/* Returns the only such name. Otherwise fatal, listing the choices or the near matches; kind is
- * a word for the message, such as "target". */
+/* Appends the only such name or, if there is none and wanted is a glob, each that it matches in the
+ * same way. Returns NULL, or a message to free that lists the choices or the near matches; kind is
+ * a word for it, such as "target". */
+char *choose_some(const char *kind, const struct strvec *names, const char *wanted,
+                  struct strvec *chosen);
+/* Returns the only such name, taking no glob; otherwise fatal, with that message. */
 const char *choose_one(const char *kind, const struct strvec *names, const char *wanted);
 
 #endif

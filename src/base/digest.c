@@ -46,6 +46,11 @@ bool digest_same(struct digest a, struct digest b)
     return a.high == b.high && a.low == b.low;
 }
 
+bool digest_is_known(struct digest digest)
+{
+    return digest.high != 0 || digest.low != 0;
+}
+
 void digest_format(struct digest digest, char text[DIGEST_TEXT_BYTES])
 {
     snprintf(text, DIGEST_TEXT_BYTES, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);

@@ -19,6 +19,8 @@ struct digest digest_bytes(const void *bytes, size_t length);
 bool digest_file(const char *path, struct digest *digest);
 /* Tells whether two digests are equal. */
 bool digest_same(struct digest a, struct digest b);
+/* Tells whether a digest is other than {0}. */
+bool digest_is_known(struct digest digest);
 /* Writes 32 hexadecimal digits and a terminator. */
 void digest_format(struct digest digest, char text[DIGEST_TEXT_BYTES]);
 /* Reads 32 such digits; false if text does not start with them. */

@@ -6,27 +6,37 @@
 #include "base/text.h"
 #include "cli/help.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Past any value that a command gives to an option of its own. */
-enum { OPTION_CONFIG = 0x10000, OPTION_TARGET };
+enum { OPTION_CONFIG = 0x10000, OPTION_TARGET, OPTION_AS_RECORDED, OPTION_JSON };
 
-static int next_option(const struct command_line *line)
+static const char usual_out[] = "preprocessed";
+
+static int next_option(const struct command_line *line, int *long_index)
 {
     struct option *options = NULL;
     size_t count = 0;
-    char *const letters = mem_format(":ho:%s", line->letters ? line->letters : "");
+    char *const letters = mem_format(":ho:%s%s", line->takes_what_if ? "D:U:" : "",
+                                     line->letters ? line->letters : "");
 
     for (const struct option *own = line->options; own && own->name; own++)
         *MEM_APPEND(options, count) = *own;
     *MEM_APPEND(options, count) = (struct option){"help", no_argument, NULL, 'h'};
     *MEM_APPEND(options, count) = (struct option){"config", required_argument, NULL, OPTION_CONFIG};
-    if (line->reads)
+    if (line->reads) {
         *MEM_APPEND(options, count) =
             (struct option){"target", required_argument, NULL, OPTION_TARGET};
+        *MEM_APPEND(options, count) =
+            (struct option){"as-recorded", no_argument, NULL, OPTION_AS_RECORDED};
+    }
+    if (line->takes_json)
+        *MEM_APPEND(options, count) = (struct option){"json", no_argument, NULL, OPTION_JSON};
     *MEM_APPEND(options, count) = (struct option){0};
-    const int option = getopt_long(line->argc, line->argv, letters, options, NULL);
+    const int option = getopt_long(line->argc, line->argv, letters, options, long_index);
     free(options);
     free(letters);
     return option;
@@ -42,12 +52,31 @@ static _Noreturn void refuse(const struct command_line *line, bool lacks_value)
                line->argv[0]);
 }
 
+/* As for a compiler: NAME for -U; NAME, NAME=VALUE or NAME(PARAMETERS)=VALUE for -D. */
+static void add_what_if(struct command_line *line, char letter, const char *text)
+{
+    const char *end = text;
+
+    while (isalnum((unsigned char)*end) || *end == '_' || *end == '$' || (unsigned char)*end > 127)
+        end++;
+    if (end == text || isdigit((unsigned char)*text) ||
+        (*end && (letter == 'U' || !strchr("=(", *end))))
+        diag_fatal("-%c takes a macro's name%s, not '%s'", letter,
+                   letter == 'D' ? ", or NAME=VALUE" : "", text);
+    strvec_adopt(&line->what_if, mem_format("-%c%s", letter, text));
+}
+
 int command_option(struct command_line *line)
 {
     if (!line->out)
-        line->out = "preprocessed";
+        line->out = line->reads ? selection_find_folder(usual_out) : usual_out;
     for (;;) {
-        const int option = next_option(line);
+        int long_index = -1;
+        const int option = next_option(line, &long_index);
+        if (line->takes_what_if && long_index < 0 && (option == 'D' || option == 'U')) {
+            add_what_if(line, (char)option, optarg);
+            continue;
+        }
         switch (option) {
         case 'h':
             fputs(help_text(line->argv[0]), stdout);
@@ -60,6 +89,12 @@ int command_option(struct command_line *line)
             break;
         case OPTION_TARGET:
             strvec_add(&line->targets, optarg);
+            break;
+        case OPTION_AS_RECORDED:
+            line->as_recorded = true;
+            break;
+        case OPTION_JSON:
+            line->json = true;
             break;
         case ':':
         case '?':
@@ -84,9 +119,31 @@ void command_expect(const struct command_line *line, size_t least, size_t most, 
                    line->operands.items[most], name);
 }
 
+struct choice command_choice(const struct command_line *line)
+{
+    return (struct choice){.out = line->out,
+                           .configs = line->configs,
+                           .targets = line->targets,
+                           .what_if = line->what_if,
+                           .as_recorded = line->as_recorded,
+                           .takes_failed = line->takes_failed};
+}
+
+void command_open(const struct choice *choice, struct selection *selection)
+{
+    const char *const error = selection_load(selection, choice);
+
+    if (error)
+        diag_fatal("%s", error);
+    for (size_t i = 0; i < selection->warnings.count; i++)
+        diag_warn("%s", selection->warnings.items[i]);
+}
+
 void command_select(const struct command_line *line, struct selection *selection)
 {
-    selection_open(selection, line->out, &line->configs, &line->targets);
+    const struct choice choice = command_choice(line);
+
+    command_open(&choice, selection);
 }
 
 const char *command_config(const struct command_line *line)

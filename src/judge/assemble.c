@@ -131,7 +131,9 @@ static void add_inputs(const struct history *history, struct config *config)
             continue;
         const struct file file = {
             .path = note->first, .size = status.st_size, .mtime = fs_nanoseconds(status.st_mtim)};
-        *MEM_APPEND(config->inputs, config->input_count) = finish_file(history->session, file);
+        const struct file done = finish_file(history->session, file);
+        *MEM_APPEND(config->inputs, config->input_count) =
+            (struct input){.path = done.path, .digest.low = done.hash, .stamp = stamp_of(&status)};
     }
     map_free(&seen);
 }

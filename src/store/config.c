@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "cc/compiler.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,6 +19,30 @@ static const char *const heeded[] = {
     "GCC_EXEC_PREFIX",      "LANG",          "LC_ALL",  "LC_CTYPE",           "LD_LIBRARY_PATH",
     "OBJC_INCLUDE_PATH",    "PATH",          "SDKROOT", "SOURCE_DATE_EPOCH",  "TZ",
 };
+
+const struct lookup **config_lookups(const struct unit *unit, size_t *count)
+{
+    size_t total = 0;
+
+    for (size_t i = 0; i < unit->span_count; i++)
+        total += unit->spans[i].count;
+    const struct lookup **const lookups = mem_alloc(total, sizeof(const struct lookup *));
+    *count = 0;
+    for (const struct span *span = unit->spans; *count < total; span++)
+        for (uint32_t i = 0; i < span->count; i++)
+            lookups[(*count)++] = &unit->config->lookups[span->first + i];
+    return lookups;
+}
+
+void config_add_lookup(struct unit *unit, uint32_t index)
+{
+    struct span *const last = unit->span_count > 0 ? &unit->spans[unit->span_count - 1] : NULL;
+
+    if (last && last->first + last->count == index)
+        last->count++;
+    else
+        *MEM_APPEND(unit->spans, unit->span_count) = (struct span){index, 1};
+}
 
 char *config_output_path(const struct unit *unit)
 {
@@ -38,8 +63,8 @@ bool config_file_is_stale(const struct config *config, const struct file *file)
     uint64_t hash;
 
     const bool fresh = stat(path, &status) == 0 && status.st_size == file->size &&
-                       (fs_nanoseconds(status.st_mtim) == file->mtime ||
-                        (hash_file(path, &hash) && hash == file->hash));
+                       (file->hash ? hash_file(path, &hash) && hash == file->hash
+                                   : fs_nanoseconds(status.st_mtim) == file->mtime);
     free(path);
     return !fresh;
 }
@@ -76,4 +101,6 @@ void config_unit_environment(const struct unit *unit, struct strvec *env)
     env_set(env, "DEPENDENCIES_OUTPUT", NULL); /* these two would write a file */
     env_set(env, "SUNPRO_DEPENDENCIES", NULL);
     env_set(env, "CCACHE_DISABLE", "1");
+    if (unit->profile)
+        compiler_shield(unit->compiler, env);
 }

@@ -37,20 +37,21 @@ static char *public_path(const struct folder *folder, const char *suffix)
     return mem_format("%s/%s%s", folder->out, folder->config, suffix);
 }
 
-/* Fatal unless name can be a configuration's. */
-static void check_name(const char *name)
+char *folder_name_fault(const char *name)
 {
     bool plain = *name && !strchr(".-", *name) && strlen(name) <= MOST_NAME_BYTES;
 
     for (const char *byte = name; *byte; byte++)
         plain &= (unsigned char)*byte >= ' ' && !strchr("/:", *byte);
     if (!plain)
-        diag_fatal("'%s' cannot name a configuration: use up to %d bytes, with no '/' or ':', and "
-                   "no '.' or '-' first",
-                   name, MOST_NAME_BYTES);
+        return mem_format(
+            "'%s' cannot name a configuration: use up to %d bytes, with no '/' or ':', and "
+            "no '.' or '-' first",
+            name, MOST_NAME_BYTES);
     if (text_is(name, "report") || text_ends(name, FOLDER_INCOMPLETE) ||
         text_ends(name, FOLDER_FAILED_LOG))
-        diag_fatal("'%s' cannot name a configuration: gmpp uses that name itself", name);
+        return mem_format("'%s' cannot name a configuration: gmpp uses that name itself", name);
+    return NULL;
 }
 
 static void check_ours(const char *path)
@@ -85,7 +86,10 @@ static bool make_unnoticed(const char *path)
 
 void folder_open(struct folder *folder, const char *out, const char *config)
 {
-    check_name(config);
+    const char *const fault = folder_name_fault(config);
+
+    if (fault)
+        diag_fatal("%s", fault);
     if (!*out)
         diag_fatal("the output folder's name is empty");
     *folder = (struct folder){.out = path_resolve(out), .config = config};
@@ -187,7 +191,7 @@ char *folder_publish(const struct folder *folder, bool complete)
 {
     const char *const usual = public_path(folder, ""), *const old = private_path(folder, "old");
     const char *const aside = public_path(folder, FOLDER_INCOMPLETE);
-    const char *const place = !complete && manifest_is_complete(usual) ? aside : usual;
+    const char *const place = !complete && manifest_head_in(usual).is_complete ? aside : usual;
     sigset_t all, before;
 
     sigfillset(&all);

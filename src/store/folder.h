@@ -15,8 +15,11 @@ struct folder {
     char *out;   /* the output folder, absolute */
     char *shown; /* as the user would type it */
     const char *config;
+    const char *reuse_from; /* another output folder whose units a run may use again; or NULL */
 };
 
+/* Returns why a name cannot be a configuration's, to free; NULL if it can. */
+char *folder_name_fault(const char *name);
 /* Tells whether an entry of an output folder is a run's, which no build is to see. */
 bool folder_holds_results(const char *path);
 /* Makes the output folder and waits to be the only writer of that configuration, until exit.

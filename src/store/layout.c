@@ -151,5 +151,6 @@ void layout_write(struct config *config)
         place_unit(&taken, config, &config->units[i]);
     map_free(&taken);
     write_database(config);
-    manifest_write(config);
+    if (!manifest_write(config, (struct digest){0}))
+        diag_fatal("cannot write manifest.json:");
 }

@@ -2,122 +2,228 @@
 
 #include "base/choose.h"
 #include "base/fs.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "store/folder.h"
-#include "store/manifest.h"
+#include "store/fresh.h"
+#include "store/load.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void find_configs(const char *out, struct strvec *names)
+static bool holds_results(const char *out)
 {
-    struct strvec entries = {0};
+    struct strvec names = {0};
 
-    fs_list(out, &entries);
-    for (int first = 1; first >= 0; first--) {
-        for (size_t i = 0; i < entries.count; i++) {
-            char *const folder = path_join(out, entries.items[i]);
-            if (text_is(entries.items[i], "default") == first && manifest_exists(folder))
-                strvec_add(names, entries.items[i]);
-            free(folder);
-        }
-    }
-    strvec_free(&entries);
+    load_names(out, &names);
+    const bool holds = names.count > 0;
+    strvec_free(&names);
+    return holds;
 }
 
-static bool is_selected(const struct unit *unit, const struct strvec *targets)
+const char *selection_find_folder(const char *name)
 {
-    for (size_t i = 0; i < targets->count; i++)
-        if (strvec_has(&unit->targets, targets->items[i]))
+    char *const here = path_resolve(".");
+    char *way = mem_strdup(name);
+
+    for (const char *slash = here; !holds_results(way); slash++) {
+        char *const above = (slash = strchr(slash, '/')) ? path_join("..", way) : NULL;
+        free(way);
+        if (!(way = above))
+            break;
+    }
+    free(here);
+    return way ? way : name;
+}
+
+static bool is_selected(const struct unit *unit, const struct map *targets)
+{
+    for (size_t i = 0; i < unit->targets.count; i++)
+        if (map_find(targets, unit->targets.items[i]))
             return true;
     return targets->count == 0;
 }
 
-static void narrow(struct selection *selection, const struct strvec *targets)
+static char *choose_targets(struct selection *selection, const struct strvec *wanted)
 {
     struct strvec known = {0};
-    size_t kept = 0;
+    char *error = NULL;
 
-    for (size_t i = 0; i < selection->config_count && targets->count > 0; i++)
+    for (size_t i = 0; i < selection->config_count && wanted->count > 0; i++)
         config_targets(selection->configs[i], &known);
-    for (size_t i = 0; i < targets->count; i++)
-        strvec_add(&selection->targets, choose_one("target", &known, targets->items[i]));
+    for (size_t i = 0; i < wanted->count && !error; i++)
+        error = choose_some("target", &known, wanted->items[i], &selection->targets);
     strvec_sort_unique(&selection->targets);
     strvec_free(&known);
-
-    for (size_t i = 0; i < selection->config_count; i++) {
-        struct config *const config = selection->configs[i];
-        const size_t before = selection->unit_count;
-        for (size_t u = 0; u < config->unit_count; u++)
-            if (is_selected(&config->units[u], &selection->targets))
-                *MEM_APPEND(selection->units, selection->unit_count) = &config->units[u];
-        if (selection->unit_count > before)
-            selection->configs[kept++] = config;
-    }
-    selection->config_count = kept;
+    return error;
 }
 
-static void warn_of_problems(const struct config *config)
+/* A configuration whose units all failed stays, so that it is not taken for complete. */
+static void choose_units(struct selection *selection, bool takes_failed)
+{
+    struct map targets = {0};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < selection->targets.count; i++)
+        map_add(&targets, selection->targets.items[i]);
+    for (size_t i = 0; i < selection->config_count; i++) {
+        struct config *const config = selection->configs[i];
+        bool is_wanted = false;
+        for (size_t u = 0; u < config->unit_count; u++) {
+            const struct unit *const unit = &config->units[u];
+            if (!is_selected(unit, &targets))
+                continue;
+            is_wanted = true;
+            if (takes_failed || !unit->failure)
+                *MEM_APPEND(selection->units, selection->unit_count) = unit;
+        }
+        if (is_wanted)
+            selection->configs[kept++] = config;
+        else
+            load_release(config);
+    }
+    selection->config_count = kept;
+    map_free(&targets);
+}
+
+static void warn_of_problems(struct selection *selection, const struct config *config)
 {
     if (config->problems.count == 0)
         return;
     const char *const first = config->problems.items[0];
     int length = (int)strcspn(first, "\n");
     length -= length > 0 && first[length - 1] == ':';
-    diag_warn("configuration '%s' is incomplete: %.*s%s", config->name, length, first,
-              config->problems.count > 1 ? "; its manifest.json has more" : "");
+    strvec_adopt(&selection->warnings,
+                 mem_format("configuration '%s' is incomplete: %.*s%s", config->name, length, first,
+                            config->problems.count > 1 ? "; its manifest.json has more" : ""));
 }
 
 /* Results that were copied or moved along with their tree still name the first one's files. */
-static void warn_of_other_tree(const struct config *config, const char *out)
+static char *refuse_other_tree(const struct config *config, const char *out)
 {
-    const char *const beside = path_parent(out);
-    const char *const source = config->unit_count > 0 ? config->units[0].source : "/";
+    char *const beside = path_parent(out);
+    char *error = NULL;
 
-    if (source[0] != '/' && !text_is(beside, config->tree) && fs_exists(path_join(beside, source)))
-        diag_warn("configuration '%s' is of the tree at %s, not of the one at %s", config->name,
-                  config->tree, beside);
+    for (size_t i = 0; i < config->unit_count && !text_is(beside, config->tree) && !error; i++) {
+        char *const source = path_join(beside, config->units[i].source);
+        if (config->units[i].source[0] != '/' && fs_exists(source))
+            error = mem_format("configuration '%s' is of the tree at %s, not of the one at %s; run "
+                               "gmpp again here, or add --as-recorded",
+                               config->name, config->tree, beside);
+        free(source);
+    }
+    free(beside);
+    return error;
 }
 
-static bool has_changed_input(const struct config *config)
+static char *compare_with_tree(struct selection *selection, struct config *config,
+                               const struct choice *choice)
 {
-    for (size_t i = 0; i < config->input_count; i++) {
-        if (config_file_is_stale(config, &config->inputs[i])) {
-            diag_warn("configuration '%s' may be stale: %s has changed since; run gmpp again",
-                      config->name, config_short_path(config, config->inputs[i].path));
-            return true;
-        }
+    char *const error = refuse_other_tree(config, selection->out);
+
+    if (error)
+        return error;
+    if (!fs_is_folder(config->tree)) {
+        config->as_recorded = true;
+        strvec_adopt(&selection->warnings,
+                     mem_format("the tree at %s is gone, so '%s' answers as it was recorded",
+                                config->tree, config->name));
+        return NULL;
     }
-    return false;
+    char *const changed = choice->ignores_build ? NULL : fresh_build_change(config);
+    if (changed) {
+        selection->is_outdated = true;
+        strvec_adopt(&selection->warnings,
+                     mem_format("configuration '%s' may be stale: %s has changed since; run %s",
+                                config->name, config_short_path(config, changed),
+                                config->request.count > 0 ? "`gmpp update`" : "gmpp again"));
+    }
+    free(changed);
+    return NULL;
+}
+
+static char *add_config(struct selection *selection, const struct choice *choice,
+                        const struct strvec *names, const char *name)
+{
+    struct config *const config = mem_alloc(1, sizeof *config);
+    char *const error = load_config(selection->out, name, config);
+
+    *MEM_APPEND(selection->configs, selection->config_count) = config;
+    if (error)
+        return error;
+    config->as_recorded = choice->as_recorded;
+    config->what_if = choice->what_if;
+    warn_of_problems(selection, config);
+    char *const aside = mem_format("%s" FOLDER_INCOMPLETE, name);
+    if (strvec_has(names, aside))
+        strvec_adopt(&selection->warnings,
+                     mem_format("the last run of '%s' was incomplete; these results are from the "
+                                "one before",
+                                name));
+    free(aside);
+    return choice->as_recorded ? NULL : compare_with_tree(selection, config, choice);
+}
+
+/* Results that were set aside are taken only when they are named so. */
+static char *choose_configs(const struct strvec *names, const struct strvec *wanted,
+                            struct strvec *chosen)
+{
+    struct strvec usual = {0};
+    char *error = NULL;
+
+    for (size_t i = 0; i < names->count; i++)
+        if (!text_ends(names->items[i], FOLDER_INCOMPLETE))
+            strvec_add(&usual, names->items[i]);
+    if (wanted->count == 0)
+        strvec_add_all(chosen, usual.items);
+    for (size_t i = 0; i < wanted->count && !error; i++)
+        error = choose_some("configuration",
+                            text_ends(wanted->items[i], FOLDER_INCOMPLETE) ? names : &usual,
+                            wanted->items[i], chosen);
+    strvec_free(&usual);
+    return error;
+}
+
+char *selection_load(struct selection *selection, const struct choice *choice)
+{
+    struct strvec names = {0}, chosen = {0};
+
+    *selection = (struct selection){.out = path_resolve(choice->out),
+                                    .what_if = choice->what_if,
+                                    .as_recorded = choice->as_recorded};
+    load_names(selection->out, &names);
+    if (names.count == 0)
+        return mem_format("no results in %s; run `gmpp run` first, or name their folder with -o",
+                          choice->out);
+    char *error = choose_configs(&names, &choice->configs, &chosen);
+    for (size_t i = 0; i < names.count && !error; i++)
+        if (strvec_has(&chosen, names.items[i]))
+            error = add_config(selection, choice, &names, names.items[i]);
+    if (!error)
+        error = choose_targets(selection, &choice->targets);
+    if (!error)
+        choose_units(selection, choice->takes_failed);
+    strvec_free(&chosen);
+    strvec_free(&names);
+    return error;
 }
 
 void selection_open(struct selection *selection, const char *out, const struct strvec *configs,
                     const struct strvec *targets)
 {
-    struct strvec names = {0};
+    const char *const error =
+        selection_load(selection, &(struct choice){out, *configs, .targets = *targets});
 
-    *selection = (struct selection){.out = path_resolve(out)};
-    find_configs(selection->out, &names);
-    if (names.count == 0)
-        diag_fatal("no results in %s; run `gmpp run` first, or name their folder with -o", out);
-    for (size_t i = 0; i < configs->count; i++)
-        choose_one("configuration", &names, configs->items[i]);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *const name = names.items[i];
-        const bool set_aside = text_ends(name, FOLDER_INCOMPLETE);
-        if (configs->count > 0 ? !strvec_has(configs, name) : set_aside)
-            continue;
-        struct config *const config = manifest_read(path_join(selection->out, name));
-        *MEM_APPEND(selection->configs, selection->config_count) = config;
-        warn_of_problems(config);
-        warn_of_other_tree(config, selection->out);
-        selection->is_outdated |= has_changed_input(config);
-        if (strvec_has(&names, mem_format("%s" FOLDER_INCOMPLETE, name)))
-            diag_warn("the last run of '%s' was incomplete; these results are from the one before",
-                      name);
-    }
-    strvec_free(&names);
-    narrow(selection, targets);
+    if (error)
+        diag_fatal("%s", error);
+    for (size_t i = 0; i < selection->warnings.count; i++)
+        diag_warn("%s", selection->warnings.items[i]);
+}
+
+void selection_close(const struct selection *selection)
+{
+    for (size_t i = 0; i < selection->config_count; i++)
+        load_release(selection->configs[i]);
 }
