@@ -22,7 +22,7 @@ $(BUILD)/lib/gmpp/gmpp-shim: $(call objects,src) $(BUILD)/obj/src/shim/main.o $(
 # The hook lives in other people's programs. So it has no ASan, whose run time must come first, and
 # no fortified inline functions, which have the names that it defines. It needs -O2 for a tail call.
 HOOK_SOURCES := $(wildcard src/hook/*.c src/wire/*.c) src/cc/language.c \
-	$(addprefix src/base/,env.c fs.c path.c text.c)
+	$(addprefix src/base/,env.c fs.c hash.c path.c text.c)
 HOOK_FLAGS := -O2 -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -fno-delete-null-pointer-checks -fPIC \
 	-fvisibility=hidden -ffunction-sections -fdata-sections \
 	$(if $(SANITIZE),-fno-sanitize=address -fsanitize-undefined-trap-on-error)

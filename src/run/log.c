@@ -16,21 +16,32 @@ enum { LINES_SHOWN = 8, MOST_LINE_BYTES = 300 };
 /* make's own errors have this in every language. */
 static const char error_mark[] = "*** ";
 
-/* Reads the last lines, up to the first that holds stop, if that is not NULL. */
-static void read_lines(const struct session *session, const char *stop, struct strvec *lines)
+/* make reports an error after the command's messages. Ninja does so before them: this line is
+ * followed by the command itself. */
+static const char ninja_mark[] = "FAILED: ";
+
+static bool is_makes_error(const char *line)
+{
+    return strstr(line, error_mark) && strstr(line, "make") && !strstr(line, "(ignored)");
+}
+
+/* Reads the last lines or, with to_error, those around the first error. */
+static void read_lines(const struct session *session, bool to_error, struct strvec *lines)
 {
     FILE *const log = fopen(path_join(session->stage, "make.log"), "re");
     char *ring[LINES_SHOWN] = {0}, *line = NULL;
-    size_t count = 0, capacity = 0;
+    size_t count = 0, capacity = 0, end = SIZE_MAX;
 
-    while (log && getline(&line, &capacity, log) > 0) {
+    while (log && count < end && getline(&line, &capacity, log) > 0) {
         line[strcspn(line, "\r\n")] = '\0';
         unprefix_text(session, line);
         free(ring[count % LINES_SHOWN]);
         ring[count++ % LINES_SHOWN] = mem_format("%.*s%s", MOST_LINE_BYTES, line,
                                                  strlen(line) > MOST_LINE_BYTES ? "..." : "");
-        if (stop && strstr(line, stop) && strstr(line, "make") && !strstr(line, "(ignored)"))
-            break;
+        if (to_error && is_makes_error(line))
+            end = count;
+        else if (to_error && end == SIZE_MAX && text_after(line, ninja_mark))
+            end = count + LINES_SHOWN - 1;
     }
     for (size_t i = count > LINES_SHOWN ? count - LINES_SHOWN : 0; i < count; i++)
         strvec_adopt(lines, ring[i % LINES_SHOWN]);
@@ -69,18 +80,19 @@ char *log_failure(const struct session *session, int status)
 {
     struct strvec lines = {0};
 
-    read_lines(session, error_mark, &lines);
+    read_lines(session, true, &lines);
     const char *const error = lines.count == 1 ? strstr(lines.items[0], error_mark) : NULL;
     if (error && text_after(lines.items[0], "make: "))
         return mem_format("make failed: %s", error + strlen(error_mark));
-    return mem_format("make failed with status %d%s%s%s", status, lines.count > 0 ? ":" : "",
-                      indented(&lines), lines.count > 0 ? advise(session, &lines) : "");
+    return mem_format("%s failed with status %d%s%s%s", session->builder, status,
+                      lines.count > 0 ? ":" : "", indented(&lines),
+                      lines.count > 0 ? advise(session, &lines) : "");
 }
 
 char *log_tail(const struct session *session)
 {
     struct strvec lines = {0};
 
-    read_lines(session, NULL, &lines);
+    read_lines(session, false, &lines);
     return indented(&lines);
 }

@@ -1,10 +1,10 @@
-/* Picks from make's log what the user should see. */
+/* Picks from the build's log what the user should see. */
 #ifndef RUN_LOG_H
 #define RUN_LOG_H
 
 #include "wire/session.h"
 
-/* Returns an account of make's failure: the lines that led to its first error, and any advice. */
+/* Returns an account of its failure: the lines that led to its first error, and any advice. */
 char *log_failure(const struct session *session, int status);
 /* Returns the log's last lines, each indented on a new line; empty if there are none. */
 char *log_tail(const struct session *session);
