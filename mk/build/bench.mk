@@ -1,7 +1,7 @@
 # `make bench` runs each goal in BENCHES, one after another so that none disturbs another's times.
 # `make bench-run` times `gmpp run`; ROWS='lua zlib' picks some rows. See tests/bench/run.
 
-ROWS ?= lua flat zlib lz4 busybox linux needed memory scale link
+ROWS ?= lua lua-O flat branching zlib lz4 busybox linux json-c dav1d needed memory scale link
 BENCHES += bench-run
 RUN_BENCH_TOOLS := $(BUILD)/bench/bin/replay $(BUILD)/bench/bin/own-peak
 
@@ -10,7 +10,7 @@ bench: ## run every benchmark
 	@for goal in $(BENCHES); do $(MAKE) --no-print-directory $$goal || exit; done
 
 bench-run: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## time gmpp run against the other ways
-	@scripts/bootstrap --check $(if $(filter linux,$(ROWS)),corpus)
+	@scripts/bootstrap --check $(if $(filter linux json-c dav1d,$(ROWS)),corpus)
 	@tests/bench/run $(BUILD) '$(CORPUS)' $(ROWS)
 
 $(RUN_BENCH_TOOLS): $(BUILD)/bench/bin/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/libbase.a
