@@ -7,7 +7,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 OWN_CPPFLAGS := -std=c11 -D_GNU_SOURCE -DGMPP_VERSION='"$(VERSION)"' -Isrc
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(SANITIZERS) -MMD -MP
-LIBRARIES := -ljansson -lsqlite3 -lzstd
+LIBRARIES := -ljansson -lsqlite3 -lzstd -lelf
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
 # $(call step,WORD) opens a recipe line: it makes the target's folder and prints one short line.

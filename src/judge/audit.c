@@ -1,211 +1,58 @@
-/* The first pass makes an earlier build's outputs look old, which is enough where each depends on
- * its sources. Further passes, in the same sandbox, are for checked-in images of no known format,
- * for rules with no prerequisites, and for stamp files. On a clean tree none is needed. */
+/* Every object that went into a target must have a unit. One that has none is examined: it was
+ * there before (prebuilt), or it names a source of another language, or gmpp missed its compile.
+ * Only the last makes the run incomplete. */
 #include "judge/audit.h"
 
 #include "base/fs.h"
-#include "base/hash.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cc/language.h"
 #include "judge/assemble.h"
 #include "judge/dataflow.h"
+#include "judge/object.h"
 #include "wire/sniff.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 
-/* More unread prerequisites than this are no compile's: they are a wildcard over the whole tree, as
- * for tags or for BusyBox's menus. */
-enum { MOST_LISTED_SOURCES = 20 };
+struct audit {
+    const struct history *history;
+    const struct inventory *inventory;
+    struct config *config;
+    struct map read, sources; /* the paths that units read, and the base names of their sources */
+    struct map seen;          /* the objects that have been accounted for */
+    struct strvec prebuilt, foreign;
+};
 
-static bool is_old(const struct history *history, const char *path)
+static char *name_of(const struct audit *audit, const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && !session_wrote(history->session, &status);
+    return assemble_name(audit->history->session, audit->config, path);
 }
 
-static struct map read_paths(const struct history *history)
+/* A program that was called like a compiler, and left what a compiler leaves. */
+static void check_suspects(struct audit *audit)
 {
-    struct map paths = {0};
-
-    for (size_t i = 0; i < history->file_count; i++)
-        map_add(&paths, history->files[i].path);
-    for (size_t i = 0; i < history->note_count; i++)
-        if (history->notes[i].kind == ENTRY_FAILED)
-            map_add(&paths, history->notes[i].first);
-    return paths;
-}
-
-/* Counts the files of that kind that make looked at, and the build has neither read nor written. */
-static size_t count_untouched(const struct history *history, enum entry_kind kind)
-{
-    struct map seen = read_paths(history);
-    size_t count = 0;
-
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        count += note->kind == kind && map_add(&seen, note->first) && is_old(history, note->first);
-    }
-    map_free(&seen);
-    return count;
-}
-
-/* Appends the objects under a folder that an earlier build left. A tree may have many thousands
- * of files, so only those that are named like objects are looked at. */
-static void list_old_objects(const struct history *history, const char *folder,
-                             struct strvec *objects)
-{
-    DIR *const entries = opendir(folder);
-
-    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-        const bool is_object = text_ends(entry->d_name, ".o");
-        if (entry->d_name[0] == '.' ||
-            (!is_object && entry->d_type != DT_DIR && entry->d_type != DT_UNKNOWN))
-            continue;
-        char *const path = path_join(folder, entry->d_name);
-        struct stat status;
-        if (is_object && is_old(history, path))
-            strvec_add(objects, path);
-        else if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            list_old_objects(history, path, objects);
-        free(path);
-    }
-    if (entries)
-        closedir(entries);
-}
-
-/* The sandbox is searched once, since a pass leaves no more old objects than it found. */
-static const struct strvec *old_objects(const struct history *history)
-{
-    static struct strvec objects;
-    static bool is_listed;
-
-    if (!is_listed) {
-        list_old_objects(history, history->session->roots[0], &objects);
-        strvec_sort_unique(&objects);
-    }
-    is_listed = true;
-    return &objects;
-}
-
-/* Returns a source in folder that no unit read although an old object is beside it, or NULL. */
-static char *find_built_source(const struct history *history, const struct map *read,
-                               const char *folder)
-{
-    struct strvec names = {0};
-    char *found = NULL;
-
-    fs_list(folder, &names);
-    for (size_t i = 0; i < names.count && !found; i++) {
-        char *const path = path_join(folder, names.items[i]);
-        char *const object = path_with_suffix(path, ".o");
-        if (language_is_source(path) && !map_find(read, path) && is_old(history, object))
-            found = mem_strdup(path);
-        free(object);
-        free(path);
-    }
-    strvec_free(&names);
-    return found;
-}
-
-static bool stamps_hide_units(const struct history *history)
-{
-    if (history->candidates.count == 0 || history->graph.prebuilt.count > 0)
-        return true;
-    const struct strvec *const objects = old_objects(history);
-    struct map read = read_paths(history), folders = {0};
-    bool found = false;
-
-    for (size_t i = 0; i < objects->count && !found; i++) {
-        char *const folder = path_parent(objects->items[i]);
-        found = map_add(&folders, folder) && find_built_source(history, &read, folder);
-        free(folder);
-    }
-    map_free(&read);
-    map_free(&folders);
-    return found;
-}
-
-static bool used_profile(const struct history *history)
-{
-    for (size_t i = 0; i < history->candidates.count; i++)
-        if (((const struct candidate *)history->candidates.entries[i].value)->captured.unit.profile)
-            return true;
-    return false;
-}
-
-static bool images_hide_units(const struct history *history)
-{
-    const size_t unread = count_untouched(history, ENTRY_SOURCE);
-
-    return (unread > 0 && unread <= MOST_LISTED_SOURCES) || history->candidates.count == 0 ||
-           used_profile(history) || count_untouched(history, ENTRY_BLOB) > 0;
-}
-
-bool audit_wants(const struct history *history, enum pass pass)
-{
-    if (pass == PASS_SOURCES_NEW)
-        return history_find(history, ENTRY_SOURCE) && images_hide_units(history);
-    if (pass == PASS_OUTPUTS_GONE)
-        return count_untouched(history, ENTRY_OUTPUT) > 0;
-    /* What a stamp guards need not be safe to do twice, so this is for a throwaway sandbox only. */
-    return !history->session->in_place && count_untouched(history, ENTRY_STAMP) > 0 &&
-           stamps_hide_units(history);
-}
-
-bool audit_saw_race(const struct history *history)
-{
-    for (size_t i = 0; i < history->file_count; i++) {
-        const struct file *const file = &history->files[i];
-        struct stat status;
-        uint64_t hash;
-        if (file->size >= 0 && stat(file->path, &status) == 0 &&
-            fs_nanoseconds(status.st_mtim) != file->mtime &&
-            !(file->kept && hash_file(file->path, &hash) && hash == file->hash))
-            return true;
-    }
-    return false;
-}
-
-static void check_prebuilt(const struct history *history, const struct map *read,
-                           struct config *config)
-{
-    for (size_t i = 0; i < history->graph.prebuilt.count; i++) {
-        const char *const path = history->graph.prebuilt.entries[i].key;
-        const char *const folder = path_parent(path);
-        if (!text_ends(path, ".a") || !session_holds(history->session, path) ||
-            !is_old(history, path) || !fs_exists(path_join(folder, "Makefile")))
-            continue;
-        const char *const source = find_built_source(history, read, folder);
-        if (source)
-            strvec_adopt(
-                &config->problems,
-                mem_format("make took %s as built, so units such as %s are missing. Have it "
-                           "clean first, in the sandbox: gmpp run -j1 -- distclean all",
-                           assemble_name(history->session, config, path),
-                           assemble_name(history->session, config, source)));
-    }
-}
-
-static void check_suspects(const struct history *history, struct config *config)
-{
+    const struct history *const history = audit->history;
+    struct config *const config = audit->config;
     struct map named = {0};
 
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
-        if (note->kind != ENTRY_SUSPECT || map_find(&named, note->first))
+        if (note->kind != ENTRY_SUSPECT)
             continue;
         const enum file_kind kind = sniff_kind(AT_FDCWD, note->third);
         const bool is_compiled = text_is(path_suffix(note->third), ".o") ||
                                  (kind >= FILE_HOOKABLE && kind <= FILE_COMPILED);
         /* A mere wrapper's output has units, from the compiler that it wraps. */
         const struct product *const product = map_get(&history->graph.at, note->third);
-        if (kind == FILE_MISSING || !is_compiled || is_old(history, note->third) ||
+        if (kind == FILE_MISSING || !is_compiled ||
+            inventory_is_old(history->session, note->third) ||
             (product && product->units.count > 0))
             continue;
-        map_add(&named, note->first);
+        map_add(&audit->seen, note->third);
+        if (!map_add(&named, note->first))
+            continue;
         strvec_adopt(&config->problems,
                      mem_format("%s compiled %s, but is no compiler that gmpp knows. Name it: "
                                 "gmpp run --compiler %s",
@@ -215,32 +62,208 @@ static void check_suspects(const struct history *history, struct config *config)
     map_free(&named);
 }
 
-void audit_check(const struct history *history, struct config *config)
+/* Returns the name of a source with no unit that an object records, or NULL. */
+static const char *missed_source(const struct audit *audit, const struct object *object)
 {
-    const struct session *const session = history->session;
-    const struct leak leak = dataflow_find(history, ENTRY_UNREAL);
-    struct map read = read_paths(history);
+    for (size_t i = 0; i < object->sources.count; i++) {
+        const char *const name = object->sources.items[i];
+        if (language_is_source(name) ? !map_find(&audit->sources, name)
+                                     : object->defines && text_among(name, "<stdin> -"))
+            return name;
+    }
+    return NULL;
+}
 
-    check_prebuilt(history, &read, config);
-    check_suspects(history, config);
-    map_free(&read);
+static bool has_units_source(const struct audit *audit, const struct object *object)
+{
+    for (size_t i = 0; i < object->sources.count; i++)
+        if (map_find(&audit->sources, object->sources.items[i]))
+            return true;
+    return false;
+}
+
+static void report_missed(const struct audit *audit, const char *path, const char *source)
+{
+    const char *const cause =
+        !language_is_source(source) ? "Put its text in a file"
+        : map_get(&audit->history->graph.at, path)
+            ? "It was preprocessed or assembled apart; give that source to `gmpp cc`"
+            : "gmpp did not see the compiler, which may be static or on another machine; give its "
+              "commands to `gmpp run --from`";
+
+    strvec_adopt(&audit->config->problems,
+                 mem_format("%s was compiled from %s, and has no unit. %s", name_of(audit, path),
+                            language_is_source(source) ? source : "standard input", cause));
+}
+
+/* Returns the file from before the run that an object is, or is a copy or a member of; or NULL. */
+static const char *old_original(const struct audit *audit, const char *path)
+{
+    const char *const original = graph_original(&audit->history->graph, path);
+    const bool is_compiled = sniff_kind(AT_FDCWD, original) < FILE_BINARY;
+
+    return is_compiled && inventory_is_old(audit->history->session, original) ? original : NULL;
+}
+
+static void account_for_old(struct audit *audit, const char *path)
+{
+    const struct session *const session = audit->history->session;
+    /* Elsewhere the build has been tried without it, and did not make it. */
+    const char *const source =
+        session->in_place && session_holds(session, path)
+            ? inventory_unread_source(audit->inventory, session, &audit->read, path)
+            : NULL;
+
+    if (source)
+        strvec_adopt(&audit->config->problems,
+                     mem_format("make took %s as built, so units such as %s are missing. Have it "
+                                "clean first, or leave --in-place out",
+                                name_of(audit, path), name_of(audit, source)));
+    else
+        strvec_adopt(&audit->prebuilt, name_of(audit, path));
+}
+
+/* is_assembled: a step that gmpp saw made it, from no source that is a unit. */
+static void account_for(struct audit *audit, const char *path, bool is_assembled)
+{
+    const char *const old = is_assembled ? NULL : old_original(audit, path);
+
+    if (!map_add(&audit->seen, path))
+        return;
+    if (old) {
+        account_for_old(audit, old);
+        return;
+    }
+    struct object object = object_read(path);
+    const char *const source = missed_source(audit, &object);
+    if (source)
+        report_missed(audit, path, source);
+    else if (!object.is_elf && !is_assembled && !sniff_placeholder(AT_FDCWD, path, NULL))
+        strvec_adopt(&audit->config->problems,
+                     mem_format("%s is linked and has no unit. gmpp did not see what made it, and "
+                                "cannot tell, since it %s",
+                                name_of(audit, path),
+                                fs_exists(path) ? "is no ELF file" : "was removed again"));
+    else if (!has_units_source(audit, &object) && (object.is_elf || is_assembled))
+        strvec_adopt(&audit->foreign, name_of(audit, path));
+    object_free(&object);
+}
+
+static bool has_unit(const struct history *history, const struct product *product)
+{
+    for (size_t i = 0; i < product->units.count; i++)
+        if (map_get(&history->candidates, product->units.items[i]))
+            return true;
+    /* A unit that failed has been reported, and has left a placeholder. */
+    return product->units.count > 0 && sniff_placeholder(AT_FDCWD, product->path, NULL);
+}
+
+static void check_linked(struct audit *audit)
+{
+    const struct graph *const graph = &audit->history->graph;
+
+    for (size_t i = 0; i < graph->count; i++) {
+        const struct product *const product = graph->products[i];
+        if (!(product->marks & MARK_LASTS))
+            continue;
+        for (size_t s = 0; s < product->strays.count; s++)
+            if (!map_get(&graph->at, product->strays.items[s]))
+                account_for(audit, product->strays.items[s], false);
+        if (product->kind == PRODUCT_OBJECT && product->consumed && product->input_count == 0 &&
+            !has_unit(audit->history, product))
+            account_for(audit, product->path, true);
+    }
+}
+
+/* An object that nothing links may be a probe's, unless its source is one of the tree's. */
+static void check_unlinked(struct audit *audit)
+{
+    const struct session *const session = audit->history->session;
+
+    for (size_t i = 0; i < audit->inventory->objects.count; i++) {
+        const char *const path = audit->inventory->objects.items[i];
+        if (map_find(&audit->history->graph.at, path) || map_find(&audit->seen, path) ||
+            old_original(audit, path))
+            continue;
+        struct object object = object_read(path);
+        const char *const source = missed_source(audit, &object);
+        if (source && inventory_unread_source(audit->inventory, session, &audit->read, path))
+            report_missed(audit, path, source);
+        object_free(&object);
+    }
+}
+
+/* Returns an earlier build's object that this one neither made again nor linked, or NULL. */
+static const char *find_unreached(const struct audit *audit)
+{
+    const struct session *const session = audit->history->session;
+    const char *const tree = mem_format("%s%s", session->prefix, audit->config->tree);
+
+    for (size_t i = 0; i < audit->inventory->objects.count; i++) {
+        const char *const path = audit->inventory->objects.items[i];
+        if (path_below(tree, path) && !map_find(&audit->seen, path) &&
+            inventory_is_old(session, path) &&
+            inventory_unread_source(audit->inventory, session, &audit->read, path))
+            return path;
+    }
+    return NULL;
+}
+
+static void add_caveat(struct config *config, const char *what, struct strvec *names)
+{
+    strvec_sort_unique(names);
+    if (names->count > 0)
+        strvec_adopt(&config->caveats, mem_format("%s: %s", what, strvec_join(names, ", ")));
+}
+
+void audit_check(const struct history *history, const struct inventory *inventory,
+                 struct config *config)
+{
+    struct audit audit = {history, inventory, config, .read = inventory_read_paths(history)};
+    const struct leak leak = dataflow_find(history, ENTRY_UNREAL);
+
+    for (size_t i = 0; i < config->unit_count; i++)
+        map_add(&audit.sources, path_base(config->units[i].source));
+    check_suspects(&audit);
+    check_linked(&audit);
+    check_unlinked(&audit);
+    add_caveat(config, "Linked as prebuilt, so with no unit", &audit.prebuilt);
+    add_caveat(config, "Linked with no unit, being of another language or data", &audit.foreign);
+    const char *const unreached = config->problems.count == 0 && history_find(history, ENTRY_OUTPUT)
+                                      ? find_unreached(&audit)
+                                      : NULL;
+    if (unreached)
+        strvec_adopt(&config->caveats,
+                     mem_format("make did not build %s again. If this goal builds it in a clean "
+                                "tree, units are missing; try gmpp run -j1 -- clean all",
+                                name_of(&audit, unreached)));
     if (leak.cause)
         strvec_adopt(
             &config->problems,
             mem_format("%s is made from %s, which cannot be built without its real compiler. "
                        "What reads it is not as in a real build",
-                       assemble_name(session, config, leak.path),
-                       assemble_name(session, config, leak.cause->first)));
+                       name_of(&audit, leak.path), name_of(&audit, leak.cause->first)));
+    map_free(&audit.read);
+    map_free(&audit.sources);
+    map_free(&audit.seen);
 }
 
-const char *audit_find_leftover(const struct history *history)
+void audit_entries(const struct history *history, struct config *config)
 {
-    const struct strvec *const objects =
-        history_find(history, ENTRY_OUTPUT) ? old_objects(history) : NULL;
+    struct map read = inventory_read_paths(history);
+    struct strvec entries = {0};
 
-    for (size_t i = 0; objects && i < objects->count; i++)
-        if (is_old(history, objects->items[i]) &&
-            !map_find(&history->graph.prebuilt, objects->items[i]))
-            return objects->items[i];
-    return NULL;
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind != ENTRY_NO_UNIT)
+            continue;
+        const char *const name = assemble_name(history->session, config, note->first);
+        if (language_is_source(name) && !map_find(&read, note->first))
+            strvec_adopt(&config->problems,
+                         mem_format("the entry for %s gave no unit: %s", name, note->second));
+        else
+            strvec_adopt(&entries, mem_format("%s (%s)", name, note->second));
+    }
+    add_caveat(config, "Entries that gave no unit", &entries);
+    map_free(&read);
 }

@@ -1,17 +1,14 @@
-/* Asks whether a run has met every unit that a build from a clean tree compiles. */
+/* Asks, when a build is over, whether all that it compiled has a unit. */
 #ifndef JUDGE_AUDIT_H
 #define JUDGE_AUDIT_H
 
-#include "judge/history.h"
+#include "judge/inventory.h"
 
-/* Tells whether another make, in that pass, might compile something that has not been yet. */
-bool audit_wants(const struct history *history, enum pass pass);
-/* Tells whether a file that a unit read was rewritten afterwards. */
-bool audit_saw_race(const struct history *history);
-/* Adds to config's problems each sign of a unit that was missed. The history must have been judged.
- */
-void audit_check(const struct history *history, struct config *config);
-/* Returns an earlier build's object that this one neither made again nor linked, or NULL. */
-const char *audit_find_leftover(const struct history *history);
+/* Adds to config's problems each sign of a unit that was missed, and to its caveats the objects
+ * that have no unit for a good reason. The units must have been decided and put into config. */
+void audit_check(const struct history *history, const struct inventory *inventory,
+                 struct config *config);
+/* Likewise for the entries of a compilation database that gave no unit. */
+void audit_entries(const struct history *history, struct config *config);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "judge/audit.h"
 #include "judge/units.h"
 #include "run/results.h"
 #include "run/setup.h"
@@ -91,7 +92,11 @@ static bool capture_command(size_t index, void *context)
     invocation_parse(&call, argv);
     if (command->source)
         narrow(&call, command->source);
-    if (!invocation_declined(&call)) {
+    const char *const declined = invocation_declined(&call);
+    if (command->source && (declined || call.unit_count == 0))
+        journal_note(direct->session, ENTRY_NO_UNIT, 0, path_locate(command->source),
+                     declined ? declined : "it compiles no C, C++ or .S source", NULL);
+    if (!declined) {
         const char *program = *argv;
         const struct profile *const profile = command->profile
                                                   ? profile_load(command->profile)
@@ -173,6 +178,7 @@ static int work(const char *scratch, void *context)
     history_update(&history);
     units_decide(&history);
     results_gather(&results, &history);
+    audit_entries(&history, &results.config);
     if (results.config.problems.count > 0)
         results.hint = NULL;
     if (has_sandbox)

@@ -98,14 +98,14 @@ static int follow(pid_t build, const struct session *session, const struct outpu
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-int launch_build(const struct request *request, struct session *session,
-                 const struct builder *builder, const char *folder)
+static int launch(const struct request *request, struct session *session,
+                  const struct builder *builder, const char *folder, const char *log_path,
+                  bool echoes)
 {
     struct strvec env = {0};
     int ends[2];
 
-    const int log = open(path_join(session->stage, "make.log"),
-                         O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    const int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (log < 0 || pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0)
         diag_fatal("cannot write make.log:");
     SETUP_FIELD(session->builder, builder->name);
@@ -126,9 +126,22 @@ int launch_build(const struct request *request, struct session *session,
     if (build < 0)
         diag_fatal("cannot run %s:", builder->program);
     close(ends[1]);
-    const int status = follow(build, session, &(struct output){ends[0], log, request->verbose});
+    const int status = follow(build, session, &(struct output){ends[0], log, echoes});
     close(ends[0]);
     close(proc.in);
     close(log);
     return status;
+}
+
+int launch_build(const struct request *request, struct session *session,
+                 const struct builder *builder, const char *folder)
+{
+    return launch(request, session, builder, folder, path_join(session->stage, "make.log"),
+                  request->verbose);
+}
+
+int launch_aside(const struct request *request, struct session *session,
+                 const struct builder *builder, const char *folder, const char *log_path)
+{
+    return launch(request, session, builder, folder, log_path, false);
 }

@@ -9,5 +9,8 @@
  * running. Returns its exit status. */
 int launch_build(const struct request *request, struct session *session,
                  const struct builder *builder, const char *folder);
+/* The same, with its output in the file at log_path, and never on the screen. */
+int launch_aside(const struct request *request, struct session *session,
+                 const struct builder *builder, const char *folder, const char *log_path);
 
 #endif

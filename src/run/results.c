@@ -22,7 +22,7 @@ static void remark_on_options(struct results *results, const struct history *his
             strvec_add(&options, history->notes[i].first);
     strvec_sort_unique(&options);
     if (options.count > 0)
-        strvec_adopt(&results->remarks,
+        strvec_adopt(&results->config.caveats,
                      mem_format("The profile has no `when` for %s. The macros of these are right "
                                 "only if it was made with them.",
                                 strvec_join(&options, " ")));
@@ -46,17 +46,17 @@ void results_gather(struct results *results, struct history *history)
             "a step was killed or could not write, so units may be missing; is the disk full?");
     if (outside && !session->in_place)
         strvec_adopt(
-            &results->remarks,
+            &results->config.caveats,
             mem_format("The build writes outside the tree, so such files as %s were really built.",
                        outside->first));
     remark_on_options(results, history);
     if (piped)
-        strvec_adopt(&results->remarks,
+        strvec_adopt(&results->config.caveats,
                      mem_format("What is compiled from stdin or from a .i, as for %s, is no unit.",
                                 assemble_name(session, &results->config, piped->first)));
     if (probe)
         strvec_adopt(
-            &results->remarks,
+            &results->config.caveats,
             mem_format("The build probes %s. A probe was taken to pass if it preprocesses.",
                        probe->first));
 }
@@ -111,10 +111,10 @@ static void print_next(const struct folder *folder, const char *name, const stru
             target ? text_quoted(target) : "", program, where, program, where);
 }
 
-static void print_remarks(const struct results *results)
+static void print_caveats(const struct results *results)
 {
-    for (size_t i = 0; i < results->remarks.count; i++)
-        fprintf(stderr, "%s\n", results->remarks.items[i]);
+    for (size_t i = 0; i < results->config.caveats.count; i++)
+        fprintf(stderr, "%s\n", results->config.caveats.items[i]);
 }
 
 /* Sorts the targets, and prints the largest. */
@@ -165,7 +165,7 @@ static void print_summary(const struct results *results, const struct folder *fo
         fprintf(stderr, "GNU cpp stood in for the compiler of %zu unit%s, with the profile %s.\n",
                 tally->units, text_plural(tally->units), tally->name);
     }
-    print_remarks(results);
+    print_caveats(results);
     const struct tally *const first = targets.count > 0 ? targets.entries[0].value : NULL;
     if (config->problems.count == 0 && !is_repeat)
         print_next(folder, name, first ? first->example : config->units,
@@ -191,7 +191,7 @@ static int publish_nothing(const struct results *results, const struct folder *f
     if (problems->count == 1 && !strchr(problems->items[0], '\n')) {
         diag_warn("%s%s", problems->items[0], where);
     } else {
-        print_remarks(results);
+        print_caveats(results);
         print_problems(problems);
         diag_warn("no unit was written%s%s%s", where, results->hint ? ". " : "",
                   results->hint ? results->hint : "");

@@ -9,8 +9,7 @@
 struct results {
     const struct request *request;
     struct config config;
-    struct strvec remarks; /* for the summary */
-    const char *hint;      /* what to try if there is no unit */
+    const char *hint; /* what to try if there is no unit */
 };
 
 /* Moves the units of a judged history into the results, whose tree is set. */

@@ -9,8 +9,10 @@
 #include "judge/assemble.h"
 #include "judge/audit.h"
 #include "judge/dataflow.h"
+#include "judge/passes.h"
 #include "judge/units.h"
 #include "run/launch.h"
+#include "run/leftovers.h"
 #include "run/log.h"
 #include "run/results.h"
 #include "run/setup.h"
@@ -27,7 +29,7 @@
 #include <unistd.h>
 
 /* An attempt's results, past the exit statuses. */
-enum { AGAIN_IN_COPY = 10, AGAIN_WIDER, AGAIN_COMPILING, AGAIN_SERIALLY };
+enum { AGAIN_IN_COPY = 10, AGAIN_WIDER, AGAIN_COMPILING, AGAIN_SERIALLY, AGAIN_CLEANER };
 
 /* A larger build that fails is not tried again with one job, which would take too long. */
 enum { MOST_UNITS_TO_REPEAT = 500 };
@@ -39,6 +41,7 @@ struct run {
     struct session *session;
     struct folder folder;
     struct extent *extent; /* shared, so that an attempt can tell the next */
+    struct leftovers leftovers;
 };
 
 /* Returns the name by which the build reaches the stage; NULL if a copy must be tried. */
@@ -63,6 +66,8 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
     if (stage && run->request->revision &&
         (why = revision_present(run->session, scratch, run->tree, run->request->revision)))
         diag_fatal("%s", why);
+    if (stage)
+        leftovers_clear(&run->leftovers, run->session);
     return stage;
 }
 
@@ -78,17 +83,19 @@ static bool may_repeat(const struct run *run, const struct history *history)
 }
 
 /* Only the first pass can show a race, since the others rewrite files on purpose. */
-static int run_passes(const struct run *run, struct history *history, bool *raced)
+static int run_passes(const struct run *run, struct history *history, struct inventory *inventory,
+                      bool *raced)
 {
     struct session *const session = history->session;
     const char *const folder = mem_format("%s%s", session->prefix, run->tree);
     const int status = launch_build(run->request, session, &run->builder, folder);
 
     history_update(history);
-    *raced = may_repeat(run, history) && audit_saw_race(history);
+    *inventory = inventory_take(session);
+    *raced = may_repeat(run, history) && passes_saw_race(history);
     /* These may fail, for want of a vendor's file that they hide. */
     for (enum pass pass = PASS_SOURCES_NEW; status == 0 && pass <= PASS_STAMPS_GONE; pass++) {
-        if (!audit_wants(history, pass))
+        if (!passes_wanted(history, inventory, pass))
             continue;
         session->pass = pass;
         launch_build(run->request, session, &run->builder, folder);
@@ -124,8 +131,9 @@ static int attempt(const char *scratch, void *context)
     if (!stage)
         return AGAIN_IN_COPY;
     struct history history = {.session = setup_share(run->session, scratch, stage)};
+    struct inventory inventory;
     bool raced;
-    const int status = run_passes(run, &history, &raced);
+    const int status = run_passes(run, &history, &inventory, &raced);
     const char *const shortfall =
         run->request->isolation < ISOLATION_COPY
             ? shortfall_find(history.session, status != 0 || history_find(&history, ENTRY_FAILED))
@@ -145,6 +153,15 @@ static int attempt(const char *scratch, void *context)
     if (history.session->widens && extent_widen(run->extent, &history, run->tree))
         return AGAIN_WIDER;
     units_decide(&history);
+    const char *const leftover = leftovers_review(
+        &run->leftovers,
+        &(struct leftovers_attempt){run->request, &run->builder,
+                                    mem_format("%s%s", history.session->prefix, run->tree),
+                                    &history, &inventory, status});
+    if (leftover && run->request->explains)
+        diag_warn("starting again, because %s", leftover);
+    if (leftover)
+        return AGAIN_CLEANER;
     const char *const doubt = doubt_substitution(&history, status);
     if (raced ||
         (may_repeat(run, &history) && (status != 0 || history_find(&history, ENTRY_FAILED))))
@@ -154,16 +171,11 @@ static int attempt(const char *scratch, void *context)
         return AGAIN_COMPILING;
     }
     results_gather(&results, &history);
-    audit_check(&history, &results.config);
-    const char *const leftover = status == 0 ? audit_find_leftover(&history) : NULL;
-    if (leftover)
-        strvec_adopt(&results.remarks,
-                     mem_format("make did not build %s again. If this goal builds it in a clean "
-                                "tree, units are missing; try gmpp run -j1 -- clean all",
-                                assemble_name(history.session, &results.config, leftover)));
     if (status != 0)
         strvec_adopt(&results.config.problems, log_failure(history.session, status));
-    else if (results.config.problems.count == 0)
+    audit_check(&history, &inventory, &results.config);
+    leftovers_name(&run->leftovers, history.session, &results.config);
+    if (results.config.problems.count == 0)
         results.hint =
             mem_format("%s%s",
                        run->request->build
@@ -201,6 +213,7 @@ int run_make(struct request *request)
     struct run run = {.request = request, .tree = setup_tree(request)};
 
     run.extent = mem_share(sizeof *run.extent);
+    run.leftovers = leftovers_open();
     run.session = setup_compilers(request);
     run.builder = builder_choose(request, run.tree);
     const char *const top = checkout_top(run.tree);
@@ -214,7 +227,7 @@ int run_make(struct request *request)
             request->compiles = true;
         else if (status == AGAIN_SERIALLY)
             jobs_open(&request->jobs, 1);
-        else if (status != AGAIN_WIDER)
+        else if (status != AGAIN_WIDER && status != AGAIN_CLEANER)
             return status;
         if (status == AGAIN_SERIALLY && request->verbose)
             diag_warn("starting again with one job, in case the Makefile is not written for -j");

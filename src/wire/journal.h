@@ -28,6 +28,7 @@ enum entry_kind {
     ENTRY_ESCAPE = '!',  /* a way by which the build reached the original of a private copy */
     ENTRY_OUTSIDE = 'E', /* a rule's output that is outside the sandbox */
     ENTRY_PIPED = 'C',   /* a rule's output that was compiled from stdin, or from a .i */
+    ENTRY_NO_UNIT = 'n', /* the file of a database's entry, and why it gave no unit */
     ENTRY_OVERLOOKED = 'Q', /* an option that may change macros, and that a profile left out */
     ENTRY_PROBE = 'P',      /* the compiler of a feature probe that a profile had to answer */
     ENTRY_LOOKED = 'Z',     /* how, the path as spelt, the path resolved: see hook/notice.c */

@@ -189,7 +189,7 @@ END
     target prog main.c empty.c
 }
 
-@test "an object from a .i or from a pipe is no unit, and the summary says so" {
+@test "an object from a .i or from a pipe is no unit, and the run is loud if it is linked" {
     sources main.c a.c b.c
     makefile <<'END'
 prog: main.o $(OTHER) ; cc -o $@ $^
@@ -197,7 +197,7 @@ a.o: a.c ; cc -E a.c >a.i && cc -c a.i
 b.o: b.c ; cc -E b.c | cc -x c -c -o $@ -
 END
     for other in a.o b.o; do
-        preprocess 0 -- OTHER=$other
+        preprocess 1 -- OTHER=$other
         units main.c
         says "as for $other, is no unit"
     done

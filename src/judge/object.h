@@ -1,0 +1,19 @@
+/* What an object file, or an archive of them, says of where it came from. */
+#ifndef JUDGE_OBJECT_H
+#define JUDGE_OBJECT_H
+
+#include "base/strvec.h"
+
+struct object {
+    bool is_elf;           /* or an archive; if not, the rest is empty */
+    bool defines;          /* it has a function or data */
+    struct strvec sources; /* the base names that its compilers wrote into it, such as "a.c" */
+    struct strvec members; /* an archive's */
+};
+
+/* Reads the file at path. */
+struct object object_read(const char *path);
+/* Frees what object_read made. */
+void object_free(struct object *object);
+
+#endif

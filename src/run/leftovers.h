@@ -1,0 +1,34 @@
+/* What an earlier build left in the tree, and this one then went by: a generated header that make
+ * took to be up to date, or an object whose recipe saw it and skipped the compile. */
+#ifndef RUN_LEFTOVERS_H
+#define RUN_LEFTOVERS_H
+
+#include "judge/inventory.h"
+#include "run/builder.h"
+
+/* What one attempt tells the next: a list in a file that they share. */
+struct leftovers {
+    int list;
+};
+
+/* The attempt that has just built, in folder. */
+struct leftovers_attempt {
+    const struct request *request;
+    const struct builder *builder;
+    const char *folder;
+    const struct history *history;
+    const struct inventory *inventory;
+    int status; /* the build's */
+};
+
+/* Returns an empty list. */
+struct leftovers leftovers_open(void);
+/* In a fresh sandbox, removes the files that an earlier attempt chose. */
+void leftovers_clear(const struct leftovers *leftovers, const struct session *session);
+/* Chooses what the next attempt is to remove, and returns why; NULL if no other is needed. */
+char *leftovers_review(const struct leftovers *leftovers, const struct leftovers_attempt *attempt);
+/* Adds a caveat for the generated files that had to stay. */
+void leftovers_name(const struct leftovers *leftovers, const struct session *session,
+                    struct config *config);
+
+#endif
