@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/text.h"
+#include "store/names.h"
 
 #include <stdlib.h>
 
@@ -21,7 +22,7 @@ static void add_member(struct map *members, const char *target, size_t unit)
 }
 
 static void add_config(struct groups *groups, const struct selection *selection,
-                       const struct config *config)
+                       const struct config *config, bool with_copies)
 {
     const struct strvec *const wanted = &selection->targets;
     struct strvec names = {0};
@@ -32,7 +33,8 @@ static void add_config(struct groups *groups, const struct selection *selection,
         if (unit->config == config && unit->targets.count == 0)
             add_member(&members, "", i);
         for (size_t t = 0; unit->config == config && t < unit->targets.count; t++)
-            if (wanted->count == 0 || strvec_has(wanted, unit->targets.items[t]))
+            if (with_copies ? wanted->count == 0 || strvec_has(wanted, unit->targets.items[t])
+                            : names_is_shown(config, unit->targets.items[t], wanted))
                 add_member(&members, unit->targets.items[t], i);
     }
     for (size_t i = 0; i < members.count; i++)
@@ -43,12 +45,9 @@ static void add_config(struct groups *groups, const struct selection *selection,
         struct group *const group = map_get(&members, name);
         group->config = config;
         group->target = *name ? mem_strdup(name) : NULL;
-        if (!*name && names.count == 1)
-            group->label = mem_strdup(config->name);
-        else if (selection->config_count > 1)
-            group->label = mem_format("%s:%s", config->name, *name ? name : GROUPS_NO_TARGET);
-        else
-            group->label = mem_strdup(*name ? name : GROUPS_NO_TARGET);
+        group->label = !*name && names.count == 1
+                           ? mem_strdup(config->name)
+                           : groups_label(config, group->target, selection->config_count > 1);
         *MEM_APPEND(groups->items, groups->count) = *group;
         free(group);
     }
@@ -56,18 +55,36 @@ static void add_config(struct groups *groups, const struct selection *selection,
     map_free(&members);
 }
 
-struct groups groups_of(const struct selection *selection)
+static struct groups gather(const struct selection *selection, bool with_copies)
 {
     struct groups groups = {0};
 
     for (size_t i = 0; i < selection->config_count; i++)
-        add_config(&groups, selection, selection->configs[i]);
+        add_config(&groups, selection, selection->configs[i], with_copies);
     return groups;
+}
+
+struct groups groups_of(const struct selection *selection)
+{
+    return gather(selection, false);
+}
+
+struct groups groups_with_copies(const struct selection *selection)
+{
+    return gather(selection, true);
+}
+
+char *groups_label(const struct config *config, const char *target, bool names_config)
+{
+    const char *const name = target ? names_of(config, target) : GROUPS_NO_TARGET;
+
+    return names_config ? mem_format("%s:%s", config->name, name) : mem_strdup(name);
 }
 
 char *groups_unit_name(const struct unit *unit)
 {
-    return mem_format("%s (%s)", unit->source, unit->object);
+    return mem_format("%s (%s)", names_of(unit->config, unit->source),
+                      names_of(unit->config, unit->object));
 }
 
 /* A .i's name tells apart even the units that share both a source and an object. */

@@ -21,8 +21,13 @@ struct groups {
     size_t count;
 };
 
-/* Returns the groups of a selection. A unit may be in several. */
+/* Returns the groups of a selection. A unit may be in several. An image's other forms, such as
+ * its .bin and .hex, have none of their own. */
 struct groups groups_of(const struct selection *selection);
+/* The same, with a group for each of those forms too. */
+struct groups groups_with_copies(const struct selection *selection);
+/* Returns a target, or NULL for none, as TARGET or as CONFIG:TARGET, to free. */
+char *groups_label(const struct config *config, const char *target, bool names_config);
 /* Returns a unit as "SOURCE (OBJECT)", to free. */
 char *groups_unit_name(const struct unit *unit);
 /* Keeps only the units whose object, or else source, has a path that ends in name. Fatal, with the
