@@ -1,229 +1,290 @@
 #include "query/compare.h"
 
-#include "base/choose.h"
-#include "base/fs.h"
 #include "base/mem.h"
-#include "base/proc.h"
 #include "base/text.h"
-#include "query/groups.h"
+#include "query/fingerprint.h"
+#include "store/fresh.h"
+#include "store/names.h"
+#include "trace/survey.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static const struct config *config_named(const struct selection *selection, const char *name,
-                                         size_t length)
-{
-    for (size_t i = 0; i < selection->config_count; i++) {
-        const char *const own = selection->configs[i]->name;
-        if (strlen(own) == length && strncmp(own, name, length) == 0)
-            return selection->configs[i];
-    }
-    return NULL;
-}
-
-/* Returns the one configuration that has a target. */
-static const struct config *config_with(const struct selection *selection, const char *target)
-{
-    const struct config *found = NULL;
-    struct strvec choices = {0};
-
-    for (size_t i = 0; i < selection->unit_count; i++) {
-        const struct unit *const unit = selection->units[i];
-        if (unit->config != found && strvec_has(&unit->targets, target)) {
-            found = unit->config;
-            strvec_adopt(&choices, mem_format("%s:%s", found->name, target));
-        }
-    }
-    if (choices.count > 1)
-        diag_fatal("several configurations have that target; name one of: %s",
-                   strvec_join(&choices, ", "));
-    strvec_free(&choices);
-    return found;
-}
-
-struct side compare_side(const struct selection *selection, const char *name)
-{
-    const struct side side = {name, mem_alloc(selection->unit_count, sizeof(bool))};
-    const struct config *config = config_named(selection, name, strlen(name));
-    const char *const colon = strchr(name, ':');
-    const char *target = NULL;
-    struct strvec known = {0};
-
-    if (!config && colon && (config = config_named(selection, name, (size_t)(colon - name)))) {
-        config_targets(config, &known);
-        target = choose_one("target", &known, colon + 1);
-    } else if (!config) {
-        for (size_t i = 0; i < selection->config_count; i++) {
-            config_targets(selection->configs[i], &known);
-            strvec_add(&known, selection->configs[i]->name);
-        }
-        target = choose_one("target or configuration", &known, name);
-        config = config_with(selection, target);
-    }
-    for (size_t i = 0; i < selection->unit_count; i++)
-        side.chosen[i] = selection->units[i]->config == config &&
-                         (!target || strvec_has(&selection->units[i]->targets, target));
-    strvec_free(&known);
-    return side;
-}
-
-/* One side's texts of a file. */
-struct texts {
-    const struct side *side;
-    struct editions editions;
-    struct buf *plain; /* for each edition */
-    bool *paired;
+/* What one tracing gave. */
+struct tracing {
+    struct slot slot;
+    const struct fingerprint *pinned; /* whose masks apply, or NULL */
+    bool answered;
+    char *failure;
+    struct fingerprint print;
 };
 
-struct comparison {
-    const struct selection *selection;
-    const char *name;
-    struct texts texts[2];
-    struct map done;
-    struct buf *diff;
+/* One survey. Where it is of whole pairs, their first and second units alternate. */
+struct round {
+    struct comparison *comparison;
+    struct tracing *tracings;
+    size_t count;
+    bool keeps_texts;
+    size_t first_slot;
+    struct map known_texts; /* from a side, a system header and a digest to an edition's index */
 };
 
-/* Where a tree is kept shows in __FILE__, and is no difference. */
-static void add_plain(struct buf *plain, const struct listing *listing, const char *tree)
+static void add_system_text(struct round *round, const char *name, struct listing *text,
+                            size_t index)
 {
-    char *const prefix = mem_format("\"%s/", tree);
-    const char *at = listing->text.data ? listing->text.data : "";
-    const char *const end = at + listing->text.length;
+    struct map_entry *const file = map_enter(&round->comparison->system_texts, name);
+    const int side = round->tracings[index].slot.side;
+    char digest[DIGEST_TEXT_BYTES];
 
-    for (const char *found; (found = memmem(at, (size_t)(end - at), prefix, strlen(prefix)));) {
-        buf_add(plain, at, (size_t)(found + 1 - at));
-        at = found + strlen(prefix);
+    if (!file->value)
+        file->value = mem_alloc(2, sizeof(struct editions));
+    struct editions *const editions = (struct editions *)file->value + side;
+    digest_format(digest_bytes(text->text.data, text->text.length), digest);
+    char *const key = mem_format("%d%s%s", side, digest, name);
+    struct map_entry *const known = map_enter(&round->known_texts, key);
+    if (known->value) {
+        listing_free(text);
+    } else {
+        *(size_t *)(known->value = mem_alloc(1, sizeof(size_t))) = editions->count;
+        MEM_APPEND(editions->items, editions->count)->listing = *text;
     }
-    buf_add(plain, at, (size_t)(end - at));
-    free(prefix);
-}
-
-static const struct unit *unit_of(const struct comparison *comparison, int side, size_t edition,
-                                  size_t index)
-{
-    return comparison->selection
-        ->units[comparison->texts[side].editions.items[edition].units[index]];
-}
-
-static bool same_text(const struct comparison *comparison, size_t a, size_t b)
-{
-    const struct buf *const left = &comparison->texts[0].plain[a];
-    const struct buf *const right = &comparison->texts[1].plain[b];
-    return left->length == right->length && memcmp(left->data, right->data, left->length) == 0;
-}
-
-static int add_operand(const struct comparison *comparison, int side, size_t edition,
-                       struct strvec *argv)
-{
-    const struct texts *const texts = &comparison->texts[side];
-    const bool there = edition < texts->editions.count;
-    const int fd = proc_open_sink();
-
-    if (there && !fs_write_all(fd, texts->plain[edition].data, texts->plain[edition].length))
-        diag_fatal("cannot hold a text to compare:");
-    fcntl(fd, F_SETFD, 0);
-    char *const unit =
-        texts->editions.count > 1 ? groups_unit_name(unit_of(comparison, side, edition, 0)) : NULL;
-    strvec_adopt(argv, !there ? mem_strdup("--label=/dev/null")
-                              : mem_format("--label=%s/%s%s%s", texts->side->label,
-                                           comparison->name + (comparison->name[0] == '/'),
-                                           unit ? "\tas in " : "", unit ? unit : ""));
-    strvec_adopt(argv, mem_format("/dev/fd/%d", fd));
-    free(unit);
-    return fd;
-}
-
-/* An index past a side's editions stands for no file. */
-static void add_pair(struct comparison *comparison, size_t a, size_t b)
-{
-    char *const key = mem_format("%zu %zu", a, b);
-    const bool both =
-        a < comparison->texts[0].editions.count && b < comparison->texts[1].editions.count;
-    struct strvec argv = {0};
-
-    comparison->texts[0].paired[a] = comparison->texts[1].paired[b] = true;
-    if (map_add(&comparison->done, key) && !(both && same_text(comparison, a, b))) {
-        strvec_split(&argv, "diff --unified --text --show-c-function", " ");
-        const int left = add_operand(comparison, 0, a, &argv);
-        const int right = add_operand(comparison, 1, b, &argv);
-        const int status = proc_capture(&(struct proc){.argv = argv.items}, comparison->diff, NULL);
-        if (status != 0 && status != 1)
-            diag_fatal("cannot run diff (Debian's package diffutils)");
-        close(left);
-        close(right);
-    }
-    strvec_free(&argv);
+    struct edition *const edition = &editions->items[*(size_t *)known->value];
+    *MEM_APPEND(edition->units, edition->unit_count) = round->first_slot + index;
     free(key);
 }
 
-static void pair_by(struct comparison *comparison, bool by_object)
+/* A system header has no view, so its text is the lines that the compiler printed. */
+static void add_system_texts(struct round *round, const struct trace *trace, size_t index)
 {
-    const struct texts *const left = &comparison->texts[0], *const right = &comparison->texts[1];
-    struct map theirs = {0};
+    struct map texts = {0};
 
-    for (size_t b = 0; b < right->editions.count; b++) {
-        for (size_t i = 0; i < right->editions.items[b].unit_count; i++) {
-            const struct unit *const unit = unit_of(comparison, 1, b, i);
-            map_enter(&theirs, by_object ? unit->output : unit->source)->value = &right->paired[b];
-        }
+    for (size_t i = 0; i < trace->line_count; i++) {
+        const struct printed *const line = &trace->lines[i];
+        if (line->origin.kind != ORIGIN_SYSTEM_FILE)
+            continue;
+        struct map_entry *const entry = map_enter(&texts, line->origin.name);
+        if (!entry->value)
+            entry->value = mem_alloc(1, sizeof(struct listing));
+        listing_add(entry->value, line->text, line->length, line->origin.line);
+        listing_add(entry->value, "\n", 1, line->origin.line);
     }
-    for (size_t a = 0; a < left->editions.count; a++) {
-        const bool open = !left->paired[a];
-        for (size_t i = 0; open && i < left->editions.items[a].unit_count; i++) {
-            const struct unit *const unit = unit_of(comparison, 0, a, i);
-            const bool *const partner = map_get(&theirs, by_object ? unit->output : unit->source);
-            if (partner)
-                add_pair(comparison, a, (size_t)(partner - right->paired));
-        }
+    for (size_t i = 0; i < texts.count; i++) {
+        add_system_text(round, texts.entries[i].key, texts.entries[i].value, index);
+        free(texts.entries[i].value);
     }
-    map_free(&theirs);
+    map_free(&texts);
 }
 
-/* A side may have a header in several ways. Each is set against the other side's for the same unit
- * or source and, failing that, against an equal one or the first. */
-static void pair_editions(struct comparison *comparison)
+static void visit(const struct trace *trace, size_t index, void *context)
 {
-    const struct texts *const left = &comparison->texts[0], *const right = &comparison->texts[1];
+    struct round *const round = context;
+    struct comparison *const comparison = round->comparison;
+    struct tracing *const tracing = &round->tracings[index];
 
-    pair_by(comparison, true);
-    pair_by(comparison, false);
-    for (size_t a = 0; a < left->editions.count; a++)
-        for (size_t b = 0; b < right->editions.count; b++)
-            if (same_text(comparison, a, b))
-                add_pair(comparison, a, b);
-    for (size_t a = 0; a < left->editions.count; a++)
-        if (!left->paired[a])
-            add_pair(comparison, a, 0);
-    for (size_t b = 0; b < right->editions.count; b++)
-        if (!right->paired[b])
-            add_pair(comparison, 0, b);
+    tracing->answered = true;
+    if (trace->failure) {
+        tracing->failure = mem_strdup(trace->failure);
+        return;
+    }
+    tracing->print = fingerprint_take(trace, comparison->relocates, tracing->pinned);
+    if (round->keeps_texts)
+        variants_add(trace, round->first_slot + index, &comparison->table);
+    if (round->keeps_texts && !comparison->table.only)
+        add_system_texts(round, trace, index);
 }
 
-void compare_file(const struct selection *selection, const struct side sides[2], const char *name,
-                  const struct file_variants *file, enum view view, struct buf *diff)
+static struct tracing *add_tracing(struct round *round, size_t pair, int side)
 {
-    struct comparison comparison = {.selection = selection, .name = name, .diff = diff};
+    struct tracing *const tracing = MEM_APPEND(round->tracings, round->count);
+
+    tracing->slot = (struct slot){pair, side};
+    return tracing;
+}
+
+static void run_round(struct round *round, const struct strvec *words)
+{
+    struct comparison *const comparison = round->comparison;
+    const struct unit **const units = mem_alloc(round->count, sizeof(struct unit *));
+    bool *const as_recorded = mem_alloc(round->count, sizeof *as_recorded);
+
+    round->first_slot = comparison->slot_count;
+    for (size_t i = 0; i < round->count; i++) {
+        const struct slot slot = round->tracings[i].slot;
+        const struct unit_pair *const pair = &comparison->pairs.items[slot.pair];
+        units[i] = pair->units[slot.side];
+        as_recorded[i] = pair->match->sides[slot.side].as_recorded;
+        *MEM_APPEND(comparison->slots, comparison->slot_count) = slot;
+    }
+    if (round->count > 0)
+        survey_ask(&(struct survey){units, round->count, comparison->system_file, visit, round},
+                   &(struct premise){.as_recorded = as_recorded,
+                                     .words = words,
+                                     .needs = TRACE_LINES | (round->keeps_texts ? TRACE_USUAL : 0),
+                                     .takes_failed = true});
+    free(units);
+    free(as_recorded);
+}
+
+static void end_round(struct round *round)
+{
+    for (size_t i = 0; i < round->count; i++) {
+        free(round->tracings[i].print.masks);
+        free(round->tracings[i].failure);
+    }
+    for (size_t i = 0; i < round->known_texts.count; i++)
+        free(round->known_texts.entries[i].value);
+    map_free(&round->known_texts);
+    free(round->tracings);
+}
+
+static bool have_texts(const struct tracing two[2])
+{
+    return two[0].answered && two[1].answered && !two[0].failure && !two[1].failure;
+}
+
+static bool have_same_tokens(const struct tracing two[2])
+{
+    return have_texts(two) && digest_same(two[0].print.tokens, two[1].print.tokens);
+}
+
+/* Finds the pairs in a round that differ only by __LINE__ or the clock; query/fingerprint.h says
+ * how. All of its pairs are shown with those macros pinned. */
+static void excuse_moves(struct round *pinned)
+{
+    struct comparison *const comparison = pinned->comparison;
+    struct round masked = {.comparison = comparison};
+    struct strvec pins = {0};
+
+    fingerprint_pins(&pins, comparison->by_tokens);
+    run_round(pinned, &pins);
+    for (size_t i = 0; i < pinned->count; i += 2) {
+        const struct tracing *const two = &pinned->tracings[i];
+        for (int side = 0; side < 2 && have_texts(two); side++) {
+            comparison->pairs.items[two->slot.pair].slots[side] =
+                pinned->first_slot + i + (size_t)side;
+            if (have_same_tokens(two))
+                add_tracing(&masked, two->slot.pair, side)->pinned = &two[side].print;
+        }
+    }
+    run_round(&masked, NULL);
+    for (size_t i = 0; i < masked.count; i += 2)
+        if (have_same_tokens(&masked.tracings[i]))
+            comparison->pairs.items[masked.tracings[i].slot.pair].verdict = PAIR_SAME;
+    end_round(&masked);
+    strvec_free(&pins);
+}
+
+static bool reads_any(const struct unit *unit, const struct map *names)
+{
+    for (size_t i = 0; i < unit->read_count; i++)
+        if (map_find(names, names_of(unit->config, unit->config->files[unit->reads[i]].path)))
+            return true;
+    return false;
+}
+
+/* only is empty, or holds the name of the one file that counts. */
+static bool needs_tracing(const struct unit_pair *pair, const struct map *only)
+{
+    const struct unit *const *const units = pair->units;
+    bool matters = only->count == 0;
 
     for (int side = 0; side < 2; side++) {
-        struct texts *const texts = &comparison.texts[side];
-        texts->side = &sides[side];
-        texts->editions = variants_editions(file, view, sides[side].chosen);
-        texts->plain = mem_alloc(texts->editions.count, sizeof *texts->plain);
-        texts->paired = mem_alloc(texts->editions.count + 1, sizeof *texts->paired);
-        for (size_t i = 0; i < texts->editions.count; i++)
-            add_plain(&texts->plain[i], &texts->editions.items[i].listing,
-                      unit_of(&comparison, side, i, 0)->config->tree);
+        if (!units[side])
+            continue;
+        if (units[side]->failure ||
+            (!pair->match->sides[side].as_recorded && fresh_unit_change(units[side])))
+            return true;
+        matters = matters || reads_any(units[side], only);
     }
-    pair_editions(&comparison);
-    for (int side = 0; side < 2; side++) {
-        struct texts *const texts = &comparison.texts[side];
-        for (size_t i = 0; i < texts->editions.count; i++)
-            buf_free(&texts->plain[i]);
-        free(texts->plain);
-        free(texts->paired);
-        variants_free_editions(&texts->editions);
+    return matters && !(units[0] && units[1] && digest_same(units[0]->key, units[1]->key));
+}
+
+/* Judges a pair by its tracings, of which it has as many as it has units. Returns that number. */
+static size_t judge(struct unit_pair *pair, const struct tracing *tracings, size_t first_slot)
+{
+    const size_t count = pair->units[0] && pair->units[1] ? 2 : 1;
+
+    pair->verdict = count == 1                   ? PAIR_LONE
+                    : have_same_tokens(tracings) ? PAIR_SAME
+                                                 : PAIR_DIFFERENT;
+    for (size_t i = 0; i < count; i++) {
+        pair->slots[tracings[i].slot.side] = first_slot + i;
+        if (tracings[i].failure) {
+            free(pair->failure);
+            pair->failure = mem_strdup(tracings[i].failure);
+        }
+        if (!tracings[i].answered)
+            pair->verdict = PAIR_UNKNOWN;
     }
-    map_free(&comparison.done);
+    if (pair->failure)
+        pair->verdict = PAIR_FAILED;
+    return count;
+}
+
+static bool may_have_moved(const struct comparison *comparison, const struct unit_pair *pair,
+                           const struct tracing two[2])
+{
+    return pair->verdict == PAIR_DIFFERENT &&
+           ((pair->units[0]->clock && pair->units[1]->clock) ||
+            (comparison->by_tokens && !digest_same(two[0].print.lines, two[1].print.lines)));
+}
+
+void compare_run(struct comparison *comparison)
+{
+    struct round real = {.comparison = comparison, .keeps_texts = true}, pinned = real;
+    struct unit_pairs *const pairs = &comparison->pairs;
+    struct map only = {0};
+
+    if (comparison->table.only)
+        map_add(&only, comparison->table.only);
+    comparison->table.expands = comparison->view == VIEW_EXPANDED;
+    for (size_t i = 0; i < comparison->match_count; i++) {
+        const struct side *const sides = comparison->matches[i].sides;
+        comparison->relocates |= !text_is(sides[0].config->tree, sides[1].config->tree);
+        sides_pair(&comparison->matches[i], pairs);
+    }
+    for (size_t i = 0; i < pairs->count; i++) {
+        pairs->items[i].slots[0] = pairs->items[i].slots[1] = SIZE_MAX;
+        const bool is_traced = needs_tracing(&pairs->items[i], &only);
+        for (int side = 0; side < 2 && is_traced; side++)
+            if (pairs->items[i].units[side])
+                add_tracing(&real, i, side);
+    }
+    map_free(&only);
+    run_round(&real, NULL);
+    for (size_t i = 0; i < real.count;) {
+        const struct tracing *const tracings = &real.tracings[i];
+        struct unit_pair *const pair = &pairs->items[tracings->slot.pair];
+        i += judge(pair, tracings, real.first_slot + i);
+        for (int side = 0; side < 2 && may_have_moved(comparison, pair, tracings); side++)
+            add_tracing(&pinned, tracings->slot.pair, side);
+    }
+    excuse_moves(&pinned);
+    end_round(&real);
+    end_round(&pinned);
+}
+
+void compare_add_readers(struct comparison *comparison, const struct map *names)
+{
+    struct round readers = {.comparison = comparison, .keeps_texts = true};
+
+    for (size_t i = 0; i < comparison->pairs.count && names->count > 0; i++) {
+        const struct unit_pair *const pair = &comparison->pairs.items[i];
+        if (pair->verdict == PAIR_UNTOUCHED && pair->units[1] && reads_any(pair->units[1], names))
+            add_tracing(&readers, i, 1);
+    }
+    run_round(&readers, NULL);
+    end_round(&readers);
+}
+
+bool *compare_slots_of(const struct comparison *comparison, int side)
+{
+    bool *const counts = mem_alloc(comparison->slot_count, sizeof *counts);
+
+    for (size_t i = 0; i < comparison->pairs.count; i++) {
+        const struct unit_pair *const pair = &comparison->pairs.items[i];
+        if (pair->slots[side] != SIZE_MAX && pair->verdict <= PAIR_LONE)
+            counts[pair->slots[side]] = true;
+    }
+    return counts;
 }

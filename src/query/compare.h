@@ -1,22 +1,39 @@
-/* The differences in the project's own code between two sets of units. */
+/* Compares units with units. The verdict on a pair comes from all of the compiler's tokens. What is
+ * shown for it comes from the readable views of the files, whose texts are gathered here; see
+ * query/changes.h. */
 #ifndef QUERY_COMPARE_H
 #define QUERY_COMPARE_H
 
+#include "query/sides.h"
 #include "query/variants.h"
-#include "store/selection.h"
 
-/* One side of a comparison. */
-struct side {
-    const char *label;
-    bool *chosen; /* for each of the selection's units */
+/* One tracing of one unit of a pair. */
+struct slot {
+    size_t pair;
+    int side;
 };
 
-/* Reads a target, a configuration, or CONFIG:TARGET. Fatal, with the choices or the near matches,
- * unless it names the units of just one configuration. */
-struct side compare_side(const struct selection *selection, const char *name);
-/* Appends a unified diff of one file's view, or nothing if the sides agree. The table was made
- * from the selection's units. */
-void compare_file(const struct selection *selection, const struct side sides[2], const char *name,
-                  const struct file_variants *file, enum view view, struct buf *diff);
+struct comparison {
+    /* What is asked: */
+    struct match *matches;
+    size_t match_count;
+    enum view view;             /* expanded or active */
+    bool by_tokens;             /* comments, spacing and the value of __LINE__ do not count */
+    const char *system_file;    /* as in struct survey */
+    struct variant_table table; /* its settings apply; with `only`, no other file counts */
+    /* What is found: */
+    struct unit_pairs pairs;
+    struct slot *slots; /* the table's units. A pair names those that count. */
+    size_t slot_count;
+    struct map system_texts; /* from a system header's name to a struct editions for each side */
+    bool relocates;          /* the sides are in different trees, whose paths are no difference */
+};
+
+/* Pairs the units, traces those whose command or inputs differ, and gives each pair a verdict. */
+void compare_run(struct comparison *comparison);
+/* Adds to the table the second units of the untouched pairs that read one of the named files. */
+void compare_add_readers(struct comparison *comparison, const struct map *names);
+/* Returns, for each slot, whether it is on that side and counts, to free. */
+bool *compare_slots_of(const struct comparison *comparison, int side);
 
 #endif

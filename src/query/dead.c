@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Two languages may find different directives in one text, so it is the bytes that count. */
-static bool same_contents(const struct source *a, const struct source *b)
+bool dead_same_contents(const struct source *a, const struct source *b)
 {
     return a == b || (a->text.length == b->text.length &&
                       memcmp(a->text.data, b->text.data, a->text.length) == 0);
@@ -33,7 +32,7 @@ static bool *taken_lines(const struct file_variants *file, const struct source *
 
     for (size_t v = 0; v < file->variant_count; v++) {
         const struct variant *const variant = &file->variants[v];
-        if (!same_contents(source, variant->source))
+        if (!dead_same_contents(source, variant->source))
             continue;
         for (uint32_t i = 0; i < variant->source->directive_count; i++)
             taken[variant->source->directives[i].line] |= variant->taken[i];
@@ -66,7 +65,7 @@ struct dead_ranges dead_ranges(const struct file_variants *file)
 
     for (size_t v = 0; v < file->variant_count; v++) {
         size_t first = 0;
-        while (!same_contents(file->variants[first].source, file->variants[v].source))
+        while (!dead_same_contents(file->variants[first].source, file->variants[v].source))
             first++;
         if (first == v)
             add_ranges(&ranges, file, &file->variants[v]);

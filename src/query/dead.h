@@ -15,6 +15,9 @@ struct dead_ranges {
     size_t count;
 };
 
+/* Tells whether two sources have the same bytes. Two languages may find other directives in them.
+ */
+bool dead_same_contents(const struct source *a, const struct source *b);
 /* Returns the outermost branches of a file that no variant took, less the empty ones. */
 struct dead_ranges dead_ranges(const struct file_variants *file);
 /* Frees a list. */
