@@ -13,9 +13,13 @@ RUN_TEST = env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u MAKEOVERRIDES -u BUILD -u 
 	-u CFLAGS -u SANITIZE -u WERROR -u V GMPP_BUILD='$(abspath $(BUILD))'
 NOTE_CRASH = || grep -q '^not ok' $@ || echo 'not ok - $< ended early' >>$@
 
-.PHONY: test test-programs
+.PHONY: test test-commands test-programs
 test: $(REPORTS) ## run the tests
 	@scripts/tally $(REPORTS)
+
+# The tests whose results depend on the compilers that are on PATH.
+test-commands: $(patsubst %,$(BUILD)/tap/cli/%.tap,$(filter-out gm-% completion manual,$(CLI_TESTS)))
+	@scripts/tally $^
 
 test-programs: all $(BUILD)/have/test
 
