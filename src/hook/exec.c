@@ -1,14 +1,16 @@
-/* The exec and spawn calls. system and popen start a shell, which loads this library itself. */
+/* The calls that start a program: exec, posix_spawn, system and popen. */
 #include "hook/route.h"
 
 #include "base/env.h"
 #include "base/text.h"
+#include "hook/lineage.h"
 
 #include <alloca.h>
 #include <errno.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -72,8 +74,11 @@ static int start(struct launch launch)
         return pass_on(&launch);
     const bool is_captured =
         hook.in_make && (launch.spawns ? next_is_captured : is_other_pipe(STDOUT_FILENO));
+    const struct route_request request = {
+        launch.file, launch.search, launch.argv, launch.env, launch.spawns || lineage_is_child(),
+        is_captured};
     next_is_captured = false;
-    if (!route_choose(&route, launch.file, launch.search, launch.argv, launch.env, is_captured)) {
+    if (!route_choose(&route, &request)) {
         errno = EACCES;
         return launch.spawns ? EACCES : -1;
     }
@@ -96,7 +101,14 @@ static int start(struct launch launch)
     }
     *end = NULL;
     launch.env = env;
-    return pass_on(&launch);
+    if (!launch.spawns)
+        lineage_expect(getpid(), route.line.id);
+    const int result = pass_on(&launch);
+    if (result == 0 && launch.pid)
+        lineage_expect(*launch.pid, route.line.id);
+    else if (launch.spawns && result != 0 && hook.driver)
+        journal_note(hook.session, ENTRY_BROKE, route.line.id, NULL, NULL, NULL);
+    return result;
 }
 
 static int start_listed(const char *file, bool search, bool has_env, const char *first,
@@ -164,4 +176,35 @@ HOOK_EXPORT int posix_spawn_file_actions_adddup2(posix_spawn_file_actions_t *act
 {
     next_is_captured |= hook.in_make && to == STDOUT_FILENO && is_other_pipe(fd);
     return HOOK_NEXT(posix_spawn_file_actions_adddup2)(actions, fd, to);
+}
+
+/* system and popen start their shell with no call that we see, and give it our own environment.
+ * The program may have cleared that, so what the shell needs is put back. */
+static void prepare_for_shell(void)
+{
+    char setting[LINE_BYTES];
+    struct line line = hook.line;
+
+    if (!hook.session)
+        return;
+    const char *const old = getenv("LD_PRELOAD");
+    char *const preload = alloca((old ? strlen(old) : 0) + SESSION_PATH + 16);
+    format_preload(preload, old ? old : "", true);
+    lineage_lose(&line, program_invocation_short_name);
+    line_format(&line, setting);
+    setenv("LD_PRELOAD", strchr(preload, '=') + 1, 1);
+    setenv(SESSION_VARIABLE, strchr(hook.session_setting, '=') + 1, 1);
+    setenv(LINE_VARIABLE, strchr(setting, '=') + 1, 1);
+}
+
+HOOK_EXPORT int system(const char *command)
+{
+    prepare_for_shell();
+    return HOOK_NEXT(system)(command);
+}
+
+HOOK_EXPORT FILE *popen(const char *command, const char *mode)
+{
+    prepare_for_shell();
+    return HOOK_NEXT(popen)(command, mode);
 }

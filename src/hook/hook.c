@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "hook/lineage.h"
 #include "hook/notice.h"
 #include "wire/sniff.h"
 #include "wire/tool.h"
@@ -64,13 +65,18 @@ bool hook_escapes(const char *path)
     return true;
 }
 
-/* A compiler that a static program started has got past exec.c, so it starts itself again. */
+/* A compiler, linker or archiver that a static program started has got past exec.c, so it starts
+ * itself again. The shim runs these tools as passive, unless they are the build's own. */
 static void catch_self(char **argv, char **env)
 {
     const char *const path =
         (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
+    const enum tool_kind kind = path ? tool_identify(hook.session, path).kind : TOOL_NONE;
+    char located[PATH_MAX];
 
-    if (path && tool_identify(hook.session, path).kind == TOOL_COMPILER &&
+    if ((kind == TOOL_COMPILER ||
+         (kind >= TOOL_ASSEMBLER && kind <= TOOL_OBJCOPY &&
+          hook_locate(AT_FDCWD, path, true, located) && !session_holds(hook.session, located))) &&
         sniff_kind(AT_FDCWD, path) == FILE_HOOKABLE)
         execve(path, argv, env);
 }
@@ -97,6 +103,7 @@ __attribute__((constructor)) static void start(int argc, char **argv, char **env
         hook.driver = driver_recognise(argv);
         if (hook.driver)
             hook.driver->start(argv);
+        lineage_start(argv);
         catch_self(argv, env);
     }
     errno = cause;

@@ -2,6 +2,7 @@
  * write and read the build's own files, and keep a private copy's build out of the original. */
 #include "hook/hook.h"
 
+#include "hook/lineage.h"
 #include "hook/notice.h"
 #include "wire/sniff.h"
 
@@ -37,6 +38,8 @@ static bool prepare(int folder, const char *path, int flags)
     driver_forget(folder, path);
     const bool exists = fstatat(folder, path, &status, 0) == 0;
     const bool is_new = exists && session_wrote(hook.session, &status);
+    if (!exists)
+        (flags & O_CREAT ? lineage_creates : lineage_missed)(folder, path);
     const bool reads = (flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC);
     if (reads && (exists ? !is_new && S_ISREG(status.st_mode) : !(flags & O_CREAT)))
         notice(LOOK_OPENED, folder, path);
@@ -45,7 +48,7 @@ static bool prepare(int folder, const char *path, int flags)
         const bool steers = hook.in_make || (hook.line.flags & LINE_SHELL);
         if (writes && hook_escapes(located))
             return refuse(EACCES);
-        if (is_new && !(flags & O_TRUNC) && !hook.touches &&
+        if (is_new && !(flags & O_TRUNC) && !hook.touches && !(hook.line.flags & LINE_COPIES) &&
             sniff_placeholder(folder, path, &status))
             hook_force(located);
         /* A later pass reads what the first has left for the next build, such as depfiles. */
@@ -55,7 +58,7 @@ static bool prepare(int folder, const char *path, int flags)
                          writes   ? ENTRY_WROTE
                          : steers ? ENTRY_STEERED
                                   : ENTRY_READ,
-                         hook.line.id, located, NULL, NULL);
+                         hook.line.id, located, hook.touches && exists ? "touch" : NULL, NULL);
     }
     errno = cause;
     return true;
@@ -141,8 +144,10 @@ static bool prepare_move(struct move *move)
     move->is_located = hook.session &&
                        hook_locate(move->from_folder, move->from, false, move->located_from) &&
                        hook_locate(move->to_folder, move->to, false, move->located_to);
-    if (!move->is_located)
+    if (!move->is_located) {
+        lineage_creates(move->to_folder, move->to);
         return true;
+    }
     if (hook_escapes(move->located_to) ||
         (move->kind == ENTRY_MOVED && hook_escapes(move->located_from)))
         return refuse(EACCES);

@@ -3,8 +3,10 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
+#include "hook/lineage.h"
 #include "wire/sniff.h"
 #include "wire/tool.h"
+#include "wire/trail.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -38,7 +40,7 @@ static const char *shell_text(char *const *argv)
 
     while (argv[count])
         count++;
-    if (count < 3 || !text_ends(argv[0], "sh"))
+    if (count < 3 || !trail_is_shell(argv[0]))
         return NULL;
     return argv[count - 2][0] == '-' && text_ends(argv[count - 2], "c") ? argv[count - 1] : NULL;
 }
@@ -50,8 +52,8 @@ static void begin_line(struct route *route, const char *text, char *const *env, 
 
     route->line = (struct line){
         .id = session_new_id(hook.session),
-        .flags = is_captured ? LINE_SHELL : hook.line.flags & LINE_SHELL,
-        .errors = line_inode(STDERR_FILENO),
+        .flags = hook.line.flags | (is_captured ? LINE_SHELL | LINE_HEARD : 0U) |
+                 (hook.in_make && hook.output != hook.line.output ? LINE_HEARD : 0U),
         .target = "",
     };
     if (is_captured || !target || !*target)
@@ -159,23 +161,23 @@ static void note_run(const struct route *route)
         journal_note(hook.session, ENTRY_READ, route->line.id, located, NULL, NULL);
 }
 
-bool route_choose(struct route *route, const char *file, bool search, char *const *argv,
-                  char *const *env, bool is_captured)
+bool route_choose(struct route *route, const struct route_request *request)
 {
+    char *const *const argv = request->argv;
     const char *const text = shell_text(argv);
     const bool is_active = !(hook.line.flags & LINE_PASSIVE);
 
-    find_program(file, search, route->program);
+    find_program(request->file, request->search, route->program);
     const enum file_kind kind = sniff_kind(AT_FDCWD, route->program);
     route->line = hook.line;
-    if (hook.driver)
-        begin_line(route, text, env, is_captured);
+    if (hook.driver && request->is_new)
+        begin_line(route, text, request->env, request->is_captured);
     route->to_shim = kind == FILE_PLACEHOLDER || (is_active && is_for_shim(route, kind));
     route->preloads = !route->to_shim && kind != FILE_FOREIGN;
-    if (text)
-        route->line.flags |= line_flags_of(text);
-    else if (!route->to_shim)
-        route->line.flags |= LINE_SCRIPT;
+    if (is_active && request->is_new)
+        lineage_add(&route->line, argv);
+    if (is_active && !route->to_shim && (kind == FILE_STATIC || kind == FILE_FOREIGN))
+        lineage_lose(&route->line, path_base(route->program));
     if (is_active && escapes(argv, text))
         return false;
     if (is_active)

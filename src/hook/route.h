@@ -12,9 +12,18 @@ struct route {
     char target[PATH_MAX];
 };
 
-/* Fills in route. is_captured says that the new program's stdout goes to a pipe of the caller's.
- * False if the program may not run, since it would reach the original of a private copy. */
-bool route_choose(struct route *route, const char *file, bool search, char *const *argv,
-                  char *const *env, bool is_captured);
+/* A program that is about to be started. */
+struct route_request {
+    const char *file;
+    bool search; /* for file, on PATH */
+    char *const *argv;
+    char *const *env;
+    bool is_new;      /* it gets a process of its own, and does not replace the caller */
+    bool is_captured; /* its stdout goes to a pipe of the caller's */
+};
+
+/* Fills in route. False if the program may not run, since it would reach the original of a private
+ * copy. */
+bool route_choose(struct route *route, const struct route_request *request);
 
 #endif

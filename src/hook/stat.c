@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
+#include "hook/lineage.h"
 #include "hook/notice.h"
 #include "wire/sniff.h"
 #include "wire/tool.h"
@@ -104,8 +105,10 @@ static int look(const char *path, struct stat *status)
     const bool exists = fstatat(AT_FDCWD, path, status, 0) == 0;
 
     notice_status(path, exists ? status : NULL);
-    if (!exists)
+    if (!exists) {
+        lineage_missed(AT_FDCWD, path);
         return is_stood_in_for(path) ? fstatat(AT_FDCWD, hook.session->shim, status, 0) : -1;
+    }
     if (!hook.session || !S_ISREG(status->st_mode))
         return 0;
     if (hook.measures && sniff_placeholder(AT_FDCWD, path, status) &&
@@ -143,7 +146,10 @@ HOOK_EXPORT int __xstat64(int version, const char *path, struct stat64 *status)
 HOOK_EXPORT int faccessat(int folder, const char *path, int mode, int flags)
 {
     notice(LOOK_TESTED, folder, path);
-    return HOOK_NEXT(faccessat)(folder, path, mode, flags) == 0 || is_stood_in_for(path) ? 0 : -1;
+    if (HOOK_NEXT(faccessat)(folder, path, mode, flags) == 0 || is_stood_in_for(path))
+        return 0;
+    lineage_missed(folder, path);
+    return -1;
 }
 
 HOOK_EXPORT int access(const char *path, int mode)

@@ -1,31 +1,27 @@
-/* A compile that might have been a feature probe was done for real, so the build went its true
- * way whatever it was. What became of its output tells which it was: a probe's is thrown away
- * unused, and its source usually is too. */
 #include "judge/units.h"
 
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "probe/probe.h"
 
 #include <stdlib.h>
 
 static bool is_unit(const struct history *history, const struct candidate *candidate)
 {
     const struct unit *const unit = &candidate->captured.unit;
-    const unsigned evidence = candidate->captured.evidence, marks = candidate->marks;
+    const unsigned marks = candidate->marks;
 
     if (unit->read_count == 0)
         return false;
-    if ((evidence & EVIDENCE_CERTAIN) || (marks & MARK_WANTED))
-        return true;
-    const bool source_lasts = !history->files[unit->reads[0]].kept || fs_exists(unit->source);
-    const bool is_open = !(evidence & (EVIDENCE_SHELL | EVIDENCE_QUIET));
-    if (candidate->compiled && (evidence & EVIDENCE_OWN) && (source_lasts || is_open))
-        return true;
-    if ((marks & MARK_USED) && is_open && (source_lasts || !(evidence & EVIDENCE_TESTED)))
-        return true;
-    return (marks & MARK_LASTS) && source_lasts &&
-           ((marks & MARK_USED) || !(evidence & (EVIDENCE_SHELL | EVIDENCE_FOR_TEXT)));
+    const struct sequel sequel = {
+        .compiled = candidate->compiled,
+        .wanted = marks & MARK_WANTED,
+        .used = marks & MARK_USED,
+        .lasts = marks & MARK_LASTS,
+        .source_lasts = !history->files[unit->reads[0]].kept || fs_exists(unit->source),
+    };
+    return probe_was_unit(candidate->captured.evidence, sequel);
 }
 
 static bool same_text(const struct history *history, const struct candidate *a,

@@ -1,33 +1,55 @@
-/* A probe's status decides later flags, and -E would pass where the compiler fails. So a call is
- * certain only if nobody is listening for its failure. Any other is compiled for real, and
- * judge/units.c decides afterwards whether it was a unit. */
 #include "probe/probe.h"
 
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "shim/capture.h"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
-/* Where autoconf and CMake put their probes. */
+/* Each reason to do a compile for real. The first that holds is the one that is given. */
+static const struct reason {
+    enum sign sign;
+    unsigned unless; /* any of these signs outweighs it */
+    bool is_doubt;   /* the compile may be a probe */
+    const char *text;
+} reasons[] = {
+    {SIGN_ASKED, 0, false, "this run compiles everything"},
+    {SIGN_SHELL, 0, true, "it runs under $(shell)"},
+    {SIGN_TESTED, 0, true, "the build goes on another way if it fails"},
+    {SIGN_SCRIPT_TESTS, 0, true, "a script goes on another way if it fails"},
+    {SIGN_HIDDEN, 0, true, "its messages are thrown away or kept for reading"},
+    {SIGN_LOGGED, SIGN_OWN, true,
+     "its messages go to a pipe or a log, and it is not its rule's target"},
+    {SIGN_UNSEEN, SIGN_OWN | SIGN_MANY, true,
+     "a program that gmpp cannot follow may test its status"},
+    /* make does not show the - before a line, so these two are judged by their looks. */
+    {SIGN_FOR_TEXT, SIGN_OWN | SIGN_MANY, true, "its rule makes a header, a source or a makefile"},
+    {SIGN_LIBRARY, SIGN_OWN | SIGN_MANY, false, "it may be a test for a library"},
+    {SIGN_SIDE_FILE, 0, false, "it writes side files that placeholders cannot stand for"},
+    {SIGN_OTHER_CODE, 0, false, "its command also compiles what is no unit"},
+    {SIGN_OUTSIDE, 0, false, "its output is outside the sandbox"},
+};
+
+/* Where autoconf, CMake and Meson put their probes. */
 static const char *const probe_paths[] = {
     "*/conftest*",
     "*/CMakeFiles/CMakeScratch/*",
     "*/CMakeFiles/CMakeTmp/*",
     "*/CMakeFiles/*/CompilerId*",
+    "*/meson-private/*",
 };
 
-bool probe_is_named(const struct shim *shim, const struct invocation *call)
+bool probe_is_named(const struct session *session, const struct invocation *call)
 {
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const argument = &call->arguments[i];
         struct stat status;
         if (!argument->language && argument->class != OPTION_OUTPUT)
             continue;
-        if (stat(argument->value, &status) == 0 && !session_wrote(shim->session, &status))
+        if (stat(argument->value, &status) == 0 && !session_wrote(session, &status))
             continue;
         const char *const path = path_locate(argument->value);
         for (size_t p = 0; p < COUNT_OF(probe_paths); p++)
@@ -62,19 +84,81 @@ static bool is_own(const char *target, const char *output)
            text_among(output + strlen(target), ".tmp .new .t -t ~");
 }
 
-unsigned probe_evidence(const struct shim *shim, const struct invocation *call, const char *output)
+static unsigned message_signs(const struct line *line, enum shell_output output)
 {
-    const struct line *const line = &shim->line;
-    const bool is_shell = line->flags & LINE_SHELL, own = !is_shell && is_own(line->target, output);
-    /* libtool hides the messages of its second compile. */
-    const bool quiet =
-        line_inode(STDERR_FILENO) != line->errors && !(own && text_ends(line->target, ".lo"));
-    const bool tested = line->flags & (LINE_TESTS | LINE_FORGIVES | LINE_SCRIPT);
-    const bool for_text = is_text(line->target);
-    const bool certain = !is_shell && !quiet && !(line->flags & LINE_FORGIVES) &&
-                         (own || call->unit_count > 1 || (!tested && !for_text));
+    struct stat status;
 
-    return (certain ? EVIDENCE_CERTAIN : 0U) | (own ? EVIDENCE_OWN : 0U) |
-           (is_shell ? EVIDENCE_SHELL : 0U) | (quiet ? EVIDENCE_QUIET : 0U) |
-           (tested ? EVIDENCE_TESTED : 0U) | (for_text ? EVIDENCE_FOR_TEXT : 0U);
+    if (fstat(STDERR_FILENO, &status) != 0)
+        return SIGN_HIDDEN;
+    if (status.st_ino == line->errors || status.st_ino == line->output)
+        return 0;
+    const bool is_log = S_ISFIFO(status.st_mode)
+                            ? output == SHELL_TO_CALLER
+                            : S_ISREG(status.st_mode) && (fcntl(STDERR_FILENO, F_GETFL) & O_APPEND);
+    return is_log ? SIGN_LOGGED : SIGN_HIDDEN;
+}
+
+unsigned probe_signs(const struct session *session, const struct line *line, const char *output)
+{
+    if (line->flags & LINE_SHELL)
+        return SIGN_SHELL | message_signs(line, SHELL_TO_CALLER);
+    const struct listeners listeners = listener_find(session, line, output);
+    const bool own = is_own(line->target, output);
+    /* libtool hides the messages of its second compile. */
+    const bool repeats = own && text_ends(line->target, ".lo");
+
+    return (own ? SIGN_OWN : 0U) | (listeners.recipe ? SIGN_TESTED : 0U) |
+           (listeners.script ? SIGN_SCRIPT_TESTS : 0U) | (listeners.unknown ? SIGN_UNSEEN : 0U) |
+           (repeats ? 0U : message_signs(line, listeners.output)) |
+           (is_text(line->target) ? SIGN_FOR_TEXT : 0U);
+}
+
+static bool holds(const struct reason *reason, unsigned signs)
+{
+    return (signs & reason->sign) && !(signs & reason->unless);
+}
+
+unsigned probe_weigh(unsigned signs)
+{
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (reasons[i].is_doubt && holds(&reasons[i], signs))
+            return signs;
+    return signs | SIGN_CERTAIN;
+}
+
+const char *probe_reason(unsigned signs)
+{
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (holds(&reasons[i], signs))
+            return reasons[i].text;
+    return NULL;
+}
+
+/* BusyBox links its program in a script, which then tries leaving out each library. To do that
+ * for real would compile everything. So the final link of a script is taken to succeed. */
+enum link_way probe_link(unsigned signs, size_t placeholders)
+{
+    const bool is_final = (signs & SIGN_OWN) && (signs & (SIGN_SCRIPT_TESTS | SIGN_UNSEEN));
+
+    if (signs & SIGN_CERTAIN)
+        return LINK_DEFERRED;
+    if (placeholders == 1 || (signs & (SIGN_SHELL | SIGN_TESTED)))
+        return LINK_REAL;
+    return !is_final && (signs & (SIGN_SCRIPT_TESTS | SIGN_HIDDEN)) ? LINK_REAL : LINK_GUESSED;
+}
+
+/* A probe's output is thrown away unused, and its source usually is too. */
+bool probe_was_unit(unsigned signs, struct sequel sequel)
+{
+    const bool is_open = !(signs & (SIGN_SHELL | SIGN_HIDDEN | SIGN_LOGGED));
+    const bool is_tested = signs & (SIGN_TESTED | SIGN_SCRIPT_TESTS | SIGN_UNSEEN);
+
+    if ((signs & SIGN_CERTAIN) || sequel.wanted)
+        return true;
+    if (sequel.compiled && (signs & SIGN_OWN) && (sequel.source_lasts || is_open))
+        return true;
+    if (sequel.used && is_open && (sequel.source_lasts || !is_tested))
+        return true;
+    return sequel.lasts && sequel.source_lasts &&
+           (sequel.used || !(signs & (SIGN_SHELL | SIGN_FOR_TEXT)));
 }

@@ -1,13 +1,58 @@
-/* Tells a rule's compile step from what may be a feature probe, at the time of the call. */
+/* The one rule for feature probes.
+ *
+ * Builds often try a compile just to see whether it works: `cc -c test.c && echo yes`. -E would
+ * pass where the compiler fails, and the build would then go a way that the real one does not.
+ * So whatever may be a probe is really done. Once the build is over, what became of its output
+ * tells whether it was a probe or a unit. */
 #ifndef PROBE_PROBE_H
 #define PROBE_PROBE_H
 
 #include "cc/invocation.h"
-#include "shim/shim.h"
+#include "probe/listener.h"
+
+/* What is known of a compile or a link when it starts. probe.c has a table of what each means. */
+enum sign {
+    SIGN_CERTAIN = 1 << 0, /* it is no probe: probe_weigh's conclusion */
+    SIGN_OWN = 1 << 1,     /* its output is its rule's target */
+    SIGN_MANY = 1 << 2,    /* it has several sources */
+    SIGN_SHELL = 1 << 3,
+    SIGN_TESTED = 1 << 4,
+    SIGN_SCRIPT_TESTS = 1 << 5,
+    SIGN_UNSEEN = 1 << 6,
+    SIGN_HIDDEN = 1 << 7,
+    SIGN_LOGGED = 1 << 8,
+    SIGN_FOR_TEXT = 1 << 9,
+    SIGN_LIBRARY = 1 << 10,
+    SIGN_ASKED = 1 << 11,
+    SIGN_SIDE_FILE = 1 << 12,
+    SIGN_OTHER_CODE = 1 << 13,
+    SIGN_OUTSIDE = 1 << 14
+};
+
+/* What is to be done with a link of placeholders. */
+enum link_way { LINK_DEFERRED, LINK_REAL, LINK_GUESSED };
+
+/* What became of a compile's output, or of anything that it went into. */
+struct sequel {
+    bool compiled;     /* there was an output */
+    bool wanted;       /* it went into a step that is no probe */
+    bool used;         /* it was run or read */
+    bool lasts;        /* it is still there */
+    bool source_lasts; /* and so is the source */
+};
 
 /* Tells whether a call is a probe by its files' names alone. */
-bool probe_is_named(const struct shim *shim, const struct invocation *call);
-/* Returns the evidence, as in shim/capture.h, for a call with that output. */
-unsigned probe_evidence(const struct shim *shim, const struct invocation *call, const char *output);
+bool probe_is_named(const struct session *session, const struct invocation *call);
+/* Returns the signs that this process's line, streams and listeners give, for an absolute output.
+ */
+unsigned probe_signs(const struct session *session, const struct line *line, const char *output);
+/* Returns signs, with SIGN_CERTAIN if none of them raises a doubt. */
+unsigned probe_weigh(unsigned signs);
+/* Returns why a compile with those signs is really done; NULL if it is put off. */
+const char *probe_reason(unsigned signs);
+/* Decides for a link with those weighed signs, of that many placeholders. */
+enum link_way probe_link(unsigned signs, size_t placeholders);
+/* Tells, after the build, whether a compile with those weighed signs was a unit. */
+bool probe_was_unit(unsigned signs, struct sequel sequel);
 
 #endif

@@ -5,61 +5,37 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
+#include "probe/probe.h"
 #include "shim/defer.h"
 #include "shim/force.h"
 #include "shim/linker.h"
 
-#include <fnmatch.h>
 #include <string.h>
-
-/* The options of strip and objcopy whose value may be the next word. */
-static const char *const takes_value[] = {
-    "-[BFGIKLNORWbijo]",
-    "--*target",
-    "--binary-architecture",
-    "--*-section",
-    "--*-relocations",
-    "--*ize-symbol",
-    "--*ize-symbols",
-    "--keep-symbol*",
-    "--keep-global-symbol*",
-    "--strip-*symbol*",
-    "--weaken-symbol*",
-    "--redefine-sym*",
-    "--add-*",
-    "--set-*",
-    "--*-start",
-    "--*-addresses",
-    "--*-address",
-    "--*-[lv]ma",
-    "--gap-fill",
-    "--pad-to",
-    "--prefix-*",
-    "--byte",
-    "--interleave-width",
-    "--reverse-bytes",
-    "--srec-len",
-    "--verilog-data-width",
-    "--plugin",
-};
 
 static int run_as_given(const struct shim *shim, const struct strvec *words)
 {
     if (shim->profile)
         return STATUS_FINE;
-    force_paths(shim, (char *const[]){(char *)shim->program, NULL});
-    force_paths(shim, words->items + 1);
+    force_program(shim);
+    force_paths(shim, words->items + 1, NULL);
     shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
 }
 
-static struct step begin(const struct shim *shim, const struct strvec *words,
-                         enum product_kind kind)
+static struct step begin(const struct strvec *words, enum product_kind kind)
 {
-    struct step step = {
-        .product = {.kind = kind, .wanted = !(shim->line.flags & (LINE_SHELL | LINE_SCRIPT))}};
+    struct step step = {.product.kind = kind};
 
     strvec_add_all(&step.argv, words->items);
     return step;
+}
+
+/* Returns a planned step's signs, and notes whether it is surely no part of a probe. */
+static unsigned weigh(const struct shim *shim, struct step *step)
+{
+    const unsigned signs = probe_weigh(probe_signs(shim->session, &shim->line, step->output));
+
+    step->product.wanted = signs & SIGN_CERTAIN;
+    return signs;
 }
 
 /* Lists the places of the words that are neither options nor their values. */
@@ -68,12 +44,10 @@ static size_t find_operands(const struct strvec *words, size_t **places)
     size_t count = 0;
 
     for (size_t i = 1; i < words->count; i++) {
-        bool has_value = false;
         if (words->items[i][0] != '-')
             *MEM_APPEND(*places, count) = i;
-        for (size_t p = 0; p < COUNT_OF(takes_value) && !strchr(words->items[i], '='); p++)
-            has_value |= fnmatch(takes_value[p], words->items[i], 0) == 0;
-        i += has_value;
+        else
+            i += option_classify(READER_OBJCOPY, words->items[i]).following;
     }
     return count;
 }
@@ -95,7 +69,7 @@ static size_t find_output(const struct strvec *words, size_t *skip)
 
 int binutils_link(const struct shim *shim, const struct strvec *words, bool assembles)
 {
-    struct step step = begin(shim, words, PRODUCT_OBJECT);
+    struct step step = begin(words, PRODUCT_OBJECT);
     size_t skip;
     const size_t output_at = find_output(words, &skip);
 
@@ -108,18 +82,15 @@ int binutils_link(const struct shim *shim, const struct strvec *words, bool asse
     step_set_output(&step, output_at, skip);
     if (!assembles)
         linker_scan(&step);
-    if (!shim->profile && (shim->line.flags & LINE_SHELL))
-        return defer_run_now(shim, &step, shim->argv);
-    const bool is_own = text_is(step.output, shim->line.target);
-    if (!shim->profile && step.placeholders > 0 &&
-        (shim->line.flags & (is_own ? LINE_FORGIVES : LINE_TESTS | LINE_FORGIVES)))
-        shim_note(shim, ENTRY_GUESS, mem_format("the link of %s", path_base(step.output)));
-    return defer_or_run(shim, &step, shim->argv);
+    const unsigned signs = weigh(shim, &step);
+    if ((signs & (SIGN_CERTAIN | SIGN_OWN)) && !shim_may_go_on(shim, step.output))
+        return STATUS_FAILED;
+    return defer_link(shim, &step, signs);
 }
 
 int binutils_archive(const struct shim *shim, const struct strvec *words)
 {
-    struct step step = begin(shim, words, PRODUCT_ARCHIVE);
+    struct step step = begin(words, PRODUCT_ARCHIVE);
     struct buf letters = {0};
     size_t at = 1;
 
@@ -132,7 +103,7 @@ int binutils_archive(const struct shim *shim, const struct strvec *words)
     if (at < words->count && strchr(letters.data, 'x')) {
         step_add_input(&step, at, words->items[at]);
         step.product.kind = PRODUCT_MEMBERS;
-        step.output = path_resolve(".");
+        step.product.output = path_resolve(".");
         graph_report(shim->session, shim->line.id, &step.product);
     }
     if (at >= words->count || !strpbrk(letters.data, "rqs") || strpbrk(letters.data, "abidlmptxMN"))
@@ -141,6 +112,7 @@ int binutils_archive(const struct shim *shim, const struct strvec *words)
     step_set_output(&step, at, 0);
     while (++at < words->count)
         step_add_input(&step, at, words->items[at]);
+    weigh(shim, &step);
     return defer_or_run(shim, &step, shim->argv);
 }
 
@@ -167,10 +139,11 @@ static int rewrite(const struct shim *shim, const struct strvec *words, size_t a
 static int convert(const struct shim *shim, const struct strvec *words, size_t input_at,
                    size_t output_at, size_t skip)
 {
-    struct step step = begin(shim, words, PRODUCT_COPY);
+    struct step step = begin(words, PRODUCT_COPY);
 
     step_add_input(&step, input_at, words->items[input_at]);
     step_set_output(&step, output_at, skip);
+    weigh(shim, &step);
     return defer_or_run(shim, &step, shim->argv);
 }
 

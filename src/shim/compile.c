@@ -4,6 +4,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cc/side.h"
 #include "probe/probe.h"
 #include "shim/answer.h"
 #include "shim/capture.h"
@@ -19,6 +20,7 @@ struct compile {
     struct invocation call;
     struct compiler compiler;
     struct capture capture;
+    unsigned signs;
 };
 
 static int64_t id_of(const struct compile *compile, const struct argument *source)
@@ -37,25 +39,49 @@ static void write_bare_depfile(const struct compile *compile, const struct argum
         fs_write_file(depfile, rule, strlen(rule));
 }
 
-/* Returns the step that compiles a source's saved text. */
+/* Appends the real command for one source, less its depfile and its -o. */
+static void add_late_command(const struct compile *compile, const struct argument *source,
+                             struct strvec *argv)
+{
+    const struct invocation *const call = &compile->call;
+
+    strvec_add(argv, call->words.items[0]);
+    invocation_add_options(call,
+                           CLASS_BIT(OPTION_OTHER) | CLASS_BIT(OPTION_PREPROCESS) | CLASSES_SHAPE |
+                               CLASS_BIT(OPTION_SIDE_OUTPUT),
+                           argv);
+    if (compile->compiler.is_clang)
+        strvec_add(argv, "-Qunused-arguments");
+    strvec_add(argv, call->stage == STAGE_ASSEMBLY ? "-S" : "-c");
+    if (source->language_given)
+        strvec_adopt(argv, mem_format("-x%s", source->language->name));
+    strvec_add(argv, source->value);
+}
+
+/* Returns the id of the step that compiles a source, and puts placeholders at its side files. */
 static int64_t put_off_compile(const struct compile *compile, const struct argument *source,
                                const char *output)
 {
-    const char *const text = capture_text_path(compile->shim->session, id_of(compile, source));
-    struct step step = {.kind = STEP_COMPILE, .output = output};
+    const struct shim *const shim = compile->shim;
+    struct step step = {.kind = STEP_COMPILE,
+                        .output = output,
+                        .source = path_locate(source->value),
+                        .unit = id_of(compile, source)};
+    const char *const text = capture_text_path(shim->session, step.unit);
+    int64_t id = STEP_UNREAL;
 
+    side_files(&compile->compiler, &compile->call, source, &step.sides);
     if (!fs_exists(text)) {
         write_bare_depfile(compile, source);
-        return STEP_FAILED;
+        id = STEP_FAILED;
+    } else if (!shim->profile) {
+        add_late_command(compile, source, &step.argv);
+        compiler_add_resume(&compile->compiler, &compile->call, source, text, &step.resume);
+        id = step_save(shim, &step);
     }
-    if (compile->shim->profile)
-        return STEP_UNREAL;
-    compiler_add_resume(&compile->compiler, &compile->call, source, text, &step.argv);
-    strvec_add(&step.argv, "-o");
-    step.output_at = step.argv.count;
-    strvec_add(&step.argv, output);
-    const int64_t id = step_save(compile->shim, &step);
+    step_place_sides(shim, &step, id);
     strvec_free(&step.argv);
+    strvec_free(&step.resume);
     return id;
 }
 
@@ -65,43 +91,41 @@ static void add_unit(const struct compile *compile, const struct argument *sourc
     strvec_adopt(&product->units, mem_format("%" PRId64, id_of(compile, source)));
 }
 
-static bool fits_in_sandbox(const struct compile *compile)
+/* An assembler's source gets none of the side files of the compiler proper, and is quick. */
+static bool can_defer_sides(const struct compile *compile, const struct argument *source)
 {
-    const struct invocation *const call = &compile->call;
+    struct strvec sides = {0};
+    bool can = side_files(&compile->compiler, &compile->call, source, &sides);
 
-    for (size_t i = 0; i < call->argument_count; i++) {
-        const struct argument *const input = &call->arguments[i];
-        if (input->language && !shim_may_write(compile->shim, invocation_output(call, input)))
-            return false;
-    }
-    return true;
+    for (size_t i = 0; i < sides.count; i++)
+        can &= shim_may_write(compile->shim, sides.items[i]) &&
+               !text_after(source->language->name, "assembler");
+    strvec_free(&sides);
+    return can;
 }
 
-/* Returns why the call's sources are really compiled, or NULL if they need not be. */
-static const char *reason_to_compile(const struct compile *compile)
+/* Returns the signs that the command itself gives. */
+static unsigned command_signs(const struct compile *compile)
 {
     const struct invocation *const call = &compile->call;
-    bool has_library = false, has_other_code = false;
+    const bool links = call->stage == STAGE_LINK;
+    unsigned signs = (call->unit_count > 1 ? SIGN_MANY : 0U) |
+                     (compile->shim->session->substitutes ? 0U : SIGN_ASKED);
 
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const argument = &call->arguments[i];
-        has_library |= !argument->is_input && text_after(call->words.items[argument->at], "-l");
-        has_other_code |= argument->language && !invocation_is_unit(argument);
+        if (links && text_after(call->words.items[argument->at], "-l"))
+            signs |= SIGN_LIBRARY;
+        if (!argument->language)
+            continue;
+        if (!links && !invocation_is_unit(argument))
+            signs |= SIGN_OTHER_CODE;
+        if (!shim_may_write(compile->shim, invocation_output(call, argument)))
+            signs |= SIGN_OUTSIDE;
+        if (!can_defer_sides(compile, argument))
+            signs |= SIGN_SIDE_FILE;
     }
-    if (compile->shim->profile)
-        return NULL;
-    if (!compile->shim->session->substitutes)
-        return "the user asked for it";
-    if (!(compile->capture.evidence & EVIDENCE_CERTAIN))
-        return "it may be a probe";
-    if (call->stage == STAGE_LINK && call->unit_count == 1 && has_library &&
-        !(compile->capture.evidence & EVIDENCE_OWN))
-        return "it may be a probe for a library";
-    if (call->classes & CLASS_BIT(OPTION_SIDE_OUTPUT))
-        return "it asks for a file that only a compile writes";
-    if (call->stage != STAGE_LINK && has_other_code)
-        return "it also compiles what is no unit";
-    return fits_in_sandbox(compile) ? NULL : "its output is outside the sandbox";
+    return signs;
 }
 
 /* Copies the call's words into a step, with a single -o last. */
@@ -109,8 +133,7 @@ static void plan_step(const struct compile *compile, bool waits, struct step *st
 {
     const struct invocation *const call = &compile->call;
     const unsigned dropped = CLASS_BIT(OPTION_OUTPUT) | CLASS_BIT(OPTION_LANGUAGE) |
-                             CLASS_BIT(OPTION_DEPEND) | CLASS_BIT(OPTION_DEPEND_FILE) |
-                             CLASS_BIT(OPTION_DEPEND_TARGET) | CLASS_BIT(OPTION_DEPEND_DETAIL);
+                             CLASS_BIT(OPTION_END) | CLASSES_DEPEND;
     struct strvec *const argv = &step->argv;
     const struct argument *last_input = NULL;
 
@@ -139,7 +162,7 @@ static void plan_step(const struct compile *compile, bool waits, struct step *st
     strvec_add(argv, "-o");
     strvec_adopt(argv, invocation_output(call, last_input));
     step_set_output(step, argv->count - 1, 0);
-    step->product.wanted = compile->capture.evidence & EVIDENCE_CERTAIN;
+    step->product.wanted = compile->signs & SIGN_CERTAIN;
     if (call->stage == STAGE_LINK)
         linker_scan(step);
 }
@@ -148,18 +171,12 @@ static void plan_step(const struct compile *compile, bool waits, struct step *st
 static int make_one_output(const struct compile *compile, bool waits)
 {
     const struct shim *const shim = compile->shim;
-    const unsigned evidence = compile->capture.evidence;
     struct step step = {0};
 
     plan_step(compile, waits, &step);
-    if (!defer_is_possible(shim, &step) || (compile->call.unit_count > 0 && !waits))
+    if (compile->call.unit_count > 0 && !waits)
         return defer_run_now(shim, &step, shim->argv);
-    if (!(evidence & EVIDENCE_CERTAIN) && !shim->profile) {
-        if (step.placeholders == 1 || (evidence & EVIDENCE_SHELL))
-            return defer_run_now(shim, &step, shim->argv);
-        shim_note(shim, ENTRY_GUESS, mem_format("the link of %s", path_base(step.output)));
-    }
-    return defer_step(shim, &step);
+    return defer_link(shim, &step, compile->signs);
 }
 
 /* An object, or assembly, for each source. */
@@ -175,7 +192,7 @@ static int make_objects(const struct compile *compile, bool waits)
             continue;
         const char *const output = invocation_output(call, source);
         struct product_entry product = {.output = path_locate(output),
-                                        .wanted = compile->capture.evidence & EVIDENCE_CERTAIN,
+                                        .wanted = compile->signs & SIGN_CERTAIN,
                                         .unwritten = waits && !shim_may_write(shim, output)};
         const int64_t id = waits && invocation_is_unit(source)
                                ? put_off_compile(compile, source, product.output)
@@ -219,7 +236,7 @@ int compile_call(const struct shim *shim)
 
     invocation_parse(&compile.call, shim->argv);
     note_piped(shim, call);
-    if (invocation_declined(call) || probe_is_named(shim, call)) {
+    if (invocation_declined(call) || probe_is_named(shim->session, call)) {
         if (shim->profile)
             return answer_call(shim, call);
         shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
@@ -229,31 +246,35 @@ int compile_call(const struct shim *shim)
         if (call->arguments[i].language)
             strvec_add(&sources, (first = &call->arguments[i])->value);
     if (call->unit_count > 0) {
-        force_paths(shim, (char *const[]){(char *)shim->program, NULL});
-        force_paths(shim, sources.items);
+        force_program(shim);
+        force_paths(shim, sources.items, NULL);
     }
     const char *const output = invocation_output(call, first);
     const char *const located = text_is(output, "-") ? output : path_locate(output);
     compile.compiler = compiler_at(shim->program, shim->profile);
+    compile.signs =
+        probe_weigh(probe_signs(shim->session, &shim->line, located) | command_signs(&compile));
     compile.capture = (struct capture){
         .session = shim->session,
         .line = shim->line.id,
         .compiler = &compile.compiler,
         .call = call,
-        .evidence = probe_evidence(shim, call, located),
+        .evidence = compile.signs,
     };
-    const bool waits = !reason_to_compile(&compile);
-    const bool is_certain = compile.capture.evidence & EVIDENCE_CERTAIN;
-    if ((compile.capture.evidence & (EVIDENCE_CERTAIN | EVIDENCE_OWN)) &&
-        !shim_may_go_on(shim, located))
+    const char *const reason = shim->profile ? NULL : probe_reason(compile.signs);
+    const bool waits = !reason, is_certain = compile.signs & SIGN_CERTAIN;
+    if ((compile.signs & (SIGN_CERTAIN | SIGN_OWN)) && !shim_may_go_on(shim, located))
         return STATUS_FAILED;
     compile.capture.writes_depfile = waits;
     const bool captured = capture_all(&compile.capture, &shim->jobs);
 
     if (shim->profile && !is_certain && !captured)
         return STATUS_FAILED;
-    if (shim->profile && !is_certain && !(compile.capture.evidence & EVIDENCE_OWN))
+    if (shim->profile && !is_certain && !(compile.signs & SIGN_OWN))
         shim_note(shim, ENTRY_PROBE, path_base(shim->program));
+    for (size_t i = 0; i < call->argument_count && reason; i++)
+        if (invocation_is_unit(&call->arguments[i]))
+            shim_note_compile(shim, path_locate(call->arguments[i].value), reason);
     const int status =
         has_one_output(call) ? make_one_output(&compile, waits) : make_objects(&compile, waits);
     if (!captured && !is_certain && status == STATUS_FINE)

@@ -3,11 +3,13 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "probe/probe.h"
 #include "shim/force.h"
 
 bool defer_is_possible(const struct shim *shim, const struct step *step)
 {
-    return shim->profile || (step->placeholders > 0 && shim_may_write(shim, step->output));
+    return shim->profile ||
+           (step->placeholders > 0 && !step->misses && shim_may_write(shim, step->output));
 }
 
 static int64_t save(const struct shim *shim, struct step *step)
@@ -24,15 +26,6 @@ static int64_t save(const struct shim *shim, struct step *step)
     return step_save(shim, step);
 }
 
-static bool place_side(const struct shim *shim, const char *path, int64_t id)
-{
-    struct step_input link = {.path = mem_strdup(""), .id = id};
-    const struct step side = {
-        .kind = STEP_SIDE, .output = path_locate(path), .inputs = &link, .input_count = 1};
-
-    return step_place(id < STEP_FIRST ? id : step_save(shim, &side), path, false);
-}
-
 int defer_step(const struct shim *shim, struct step *step)
 {
     const char *const output = step->output;
@@ -43,16 +36,18 @@ int defer_step(const struct shim *shim, struct step *step)
     step->product.unwritten = !shim_may_write(shim, output);
     if (!step->product.unwritten && !step_place(id, output, is_program))
         return STATUS_FAILED;
-    if (step->side && shim_may_write(shim, step->side) && !place_side(shim, step->side, id))
+    if (!step_place_sides(shim, step, id))
         return STATUS_FAILED;
-    graph_report(shim->session, shim->line.id, &step->product);
+    if (step->product.output)
+        graph_report(shim->session, shim->line.id, &step->product);
     return STATUS_FINE;
 }
 
 int defer_run_now(const struct shim *shim, struct step *step, char *const *argv)
 {
-    if (!force_paths(shim, (char *const[]){(char *)shim->program, NULL}) ||
-        !force_paths(shim, step->product.inputs.items)) {
+    const char *const need = mem_format("really makes %s from it", path_base(step->output));
+
+    if (!force_program(shim) || !force_paths(shim, step->product.inputs.items, need)) {
         diag_warn("cannot make %s, since an input could not be built", step->output);
         return STATUS_FAILED;
     }
@@ -60,6 +55,17 @@ int defer_run_now(const struct shim *shim, struct step *step, char *const *argv)
     if (status == 0)
         graph_report(shim->session, shim->line.id, &step->product);
     return status;
+}
+
+int defer_link(const struct shim *shim, struct step *step, unsigned signs)
+{
+    const enum link_way way = shim->profile ? LINK_DEFERRED : probe_link(signs, step->placeholders);
+
+    if (way == LINK_REAL || !defer_is_possible(shim, step))
+        return defer_run_now(shim, step, shim->argv);
+    if (way == LINK_GUESSED)
+        shim_note(shim, ENTRY_GUESS, mem_format("the link of %s", path_base(step->output)));
+    return defer_step(shim, step);
 }
 
 int defer_or_run(const struct shim *shim, struct step *step, char *const *argv)

@@ -3,12 +3,10 @@
  * rewritten is taken from that folder too, so the build may clean up behind itself. */
 #include "shim/force.h"
 
-#include "base/buf.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "base/proc.h"
-#include "cc/words.h"
+#include "shim/late.h"
 #include "wire/sniff.h"
 
 #include <errno.h>
@@ -21,35 +19,6 @@
 
 static bool force_path(const struct shim *shim, const char *path);
 static const char *make_real(const struct shim *shim, int64_t id);
-
-static char *result_path(const struct shim *shim, int64_t id, const char *output)
-{
-    return mem_format("%s/real/%" PRId64 "/%s", shim->session->scratch, id, path_base(output));
-}
-
-/* A name beside path and spelt like it, since a thin archive holds the way to its members. */
-static char *work_path(const char *path)
-{
-    return mem_format("%s/.gmpp%d%s", path_parent(path), (int)getpid(), path_suffix(path));
-}
-
-static bool stuck(const struct shim *shim, const struct step *step, const char *why)
-{
-    shim_note(shim, ENTRY_STUCK, mem_format("%s: %s", path_base(step->output), why));
-    return false;
-}
-
-/* Copies so that a reader sees the old file or the new, never a part. */
-static bool copy_over(const char *from, const char *to, const struct stat *old)
-{
-    const char *const work = work_path(to);
-
-    return fs_copy_file(from, work) &&
-           (!old ||
-            (chmod(work, old->st_mode) == 0 &&
-             utimensat(AT_FDCWD, work, (struct timespec[]){old->st_atim, old->st_mtim}, 0) == 0)) &&
-           rename(work, to) == 0;
-}
 
 static bool is_in_place(const struct step_input *input)
 {
@@ -71,7 +40,7 @@ static bool make_input(size_t index, void *context)
         return is_in_place(input) ? force_path(needs->shim, input->path)
                                   : make_real(needs->shim, input->id) != NULL;
     return (stat(input->path, &status) == 0 && fs_nanoseconds(status.st_mtim) == input->mtime) ||
-           stuck(needs->shim, needs->step, mem_format("%s has changed since", input->path));
+           late_stuck(needs->shim, needs->step, mem_format("%s has changed since", input->path));
 }
 
 /* Names the saved result of each input that is no longer where it was. */
@@ -85,47 +54,12 @@ static void redirect_inputs(const struct shim *shim, const struct step *step)
     }
 }
 
-static bool run_step(const struct shim *shim, struct step *step, const char *result)
-{
-    char **const word = &step->argv.items[step->output_at];
-    const char *const spelt = path_join(step->directory, *word + step->output_skip);
-    const bool is_beside = step->kind == STEP_TOOL && fs_is_folder(step->directory) &&
-                           fs_is_folder(path_parent(spelt));
-    const char *const name = work_path(is_beside ? *word + step->output_skip : result);
-    const char *const work = path_join(step->directory, name);
-    struct buf messages = {0};
-
-    if (step->base && !fs_copy_file(make_real(shim, step->base), work))
-        return stuck(shim, step, "cannot copy it");
-    redirect_inputs(shim, step);
-    *word = mem_format("%.*s%s", (int)step->output_skip, *word, name);
-    words_fit(&step->argv, mem_format("%s.args", result));
-    shim_hook(shim, step->program, LINE_PASSIVE, &step->env);
-    const struct proc proc = {
-        .argv = step->argv.items,
-        .program = step->program,
-        .directory = fs_is_folder(step->directory) ? step->directory : "/",
-        .env = step->env.items,
-        .in = open("/dev/null", O_RDONLY | O_CLOEXEC),
-    };
-    const bool made = proc_capture(&proc, &messages, &messages) == 0 &&
-                      (rename(work, result) == 0 || copy_over(work, result, NULL));
-    close(proc.in);
-    unlink(work);
-    return made || stuck(shim, step, messages.data);
-}
-
-static bool keep_side(const struct shim *shim, struct step *step, const char *result)
-{
-    return (!sniff_placeholder(AT_FDCWD, step->output, NULL) &&
-            copy_over(step->output, result, NULL)) ||
-           stuck(shim, step, "the link did not write it");
-}
-
 static void free_step(struct step *step)
 {
     strvec_free(&step->argv);
     strvec_free(&step->env);
+    strvec_free(&step->sides);
+    strvec_free(&step->resume);
     free(step->inputs);
 }
 
@@ -143,7 +77,8 @@ static bool make_locked(const struct shim *shim, struct step *step, const char *
     bool made = fs_exists(result);
 
     if (may_run && !made && !fs_exists(failure_path(result))) {
-        made = (step->kind == STEP_SIDE ? keep_side : run_step)(shim, step, result);
+        redirect_inputs(shim, step);
+        made = late_make(shim, step, result, step->base ? make_real(shim, step->base) : NULL);
         if (!made)
             fs_write_file(failure_path(result), "", 0);
     }
@@ -168,7 +103,7 @@ static void compile_ahead(const struct shim *shim, int64_t id)
     if (id < STEP_FIRST)
         return;
     struct step step = step_load(shim, id);
-    const char *const result = result_path(shim, id, step.output);
+    const char *const result = late_result_path(shim, id, step.output);
 
     if (step.kind == STEP_COMPILE && !fs_exists(result)) {
         make_locked(shim, &step, result, LOCK_EX | LOCK_NB);
@@ -185,7 +120,7 @@ static const char *make_real(const struct shim *shim, int64_t id)
     if (id < STEP_FIRST)
         return NULL;
     struct step step = step_load(shim, id);
-    const char *const result = result_path(shim, id, step.output);
+    const char *const result = late_result_path(shim, id, step.output);
     bool made = fs_exists(result);
 
     if (!made && !fs_exists(failure_path(result)) && (!step.base || make_real(shim, step.base)) &&
@@ -207,7 +142,7 @@ static bool force_path(const struct shim *shim, const char *path)
     if (id == STEP_UNREAL)
         shim_note(shim, ENTRY_UNREAL, resolved);
     if (result && sniff_placeholder(AT_FDCWD, path, NULL) == id &&
-        !copy_over(result, resolved, &status))
+        !late_copy_over(result, resolved, &status))
         diag_fatal("cannot write %s:", path);
     return result != NULL;
 }
@@ -215,19 +150,33 @@ static bool force_path(const struct shim *shim, const char *path)
 struct wanted {
     const struct shim *shim;
     struct strvec paths;
+    const char *need;
 };
+
+/* Returns the shim, with the need for one of the paths. */
+static struct shim needing(const struct wanted *wanted, size_t index)
+{
+    struct shim shim = *wanted->shim;
+
+    shim.need =
+        wanted->need ? wanted->need : mem_format("reads %s", path_base(wanted->paths.items[index]));
+    return shim;
+}
 
 static bool force_wanted(size_t index, void *context)
 {
     const struct wanted *const wanted = context;
-    return force_path(wanted->shim, wanted->paths.items[index]);
+    const struct shim shim = needing(wanted, index);
+
+    return force_path(&shim, wanted->paths.items[index]);
 }
 
 static bool compile_wanted(size_t index, void *context)
 {
     const struct wanted *const wanted = context;
+    const struct shim shim = needing(wanted, index);
 
-    compile_ahead(wanted->shim, sniff_placeholder(AT_FDCWD, wanted->paths.items[index], NULL));
+    compile_ahead(&shim, sniff_placeholder(AT_FDCWD, wanted->paths.items[index], NULL));
     return true;
 }
 
@@ -243,9 +192,9 @@ static void compile_all_wanted(struct wanted *wanted)
     close(lock);
 }
 
-bool force_paths(const struct shim *shim, char *const *paths)
+bool force_paths(const struct shim *shim, char *const *paths, const char *need)
 {
-    struct wanted wanted = {.shim = shim};
+    struct wanted wanted = {.shim = shim, .need = need};
 
     for (; paths && *paths; paths++)
         if (sniff_placeholder(AT_FDCWD, *paths, NULL))
@@ -257,10 +206,16 @@ bool force_paths(const struct shim *shim, char *const *paths)
     return made;
 }
 
+bool force_program(const struct shim *shim)
+{
+    return force_paths(shim, (char *const[]){(char *)shim->program, NULL},
+                       mem_format("runs %s", path_base(shim->program)));
+}
+
 int64_t force_remember(const struct shim *shim, const char *path)
 {
     const int64_t id = step_save(shim, &(struct step){.kind = STEP_SIDE, .output = path});
-    const char *const result = result_path(shim, id, path);
+    const char *const result = late_result_path(shim, id, path);
 
     if (!fs_make_parents(result) || !fs_copy_file(path, result))
         diag_fatal("cannot save %s:", path);

@@ -67,7 +67,7 @@ void linker_scan(struct step *step)
         if (folder)
             strvec_add(&folders, folder);
         if (map || long_map)
-            step->side = mem_strdup(map ? map : long_map);
+            strvec_add(&step->sides, map ? map : long_map);
         if (text_among(words.items[i], "-r -i -Ur --relocatable"))
             step->product.kind = PRODUCT_PARTIAL;
     }

@@ -7,6 +7,7 @@
 #include "shim/answer.h"
 #include "shim/binutils.h"
 #include "shim/compile.h"
+#include "shim/copier.h"
 #include "shim/force.h"
 #include "shim/readers.h"
 #include "shim/stand_in.h"
@@ -19,8 +20,8 @@ enum { CANNOT_EXECUTE = 126 };
 
 static int run_built_program(const struct shim *shim)
 {
-    if (force_paths(shim, (char *const[]){(char *)shim->program, NULL}))
-        shim_become(shim, shim->program, shim->argv, LINE_SCRIPT);
+    if (force_program(shim))
+        shim_become(shim, shim->program, shim->argv, 0);
     diag_warn("%s could not be built, so it cannot run", shim->program);
     return CANNOT_EXECUTE;
 }
@@ -54,7 +55,7 @@ static int run_tool(struct shim *shim)
     case TOOL_LAUNCHER:
         skip_launcher(shim);
     case TOOL_COPY:
-        return readers_copy(shim, &words);
+        copier_run(shim, &words);
     case TOOL_MEASURE:
         return readers_measure(shim, &words);
     case TOOL_INSPECTOR:
@@ -95,7 +96,7 @@ int main(int argc, char **argv)
     unsetenv(PROGRAM_VARIABLE);
     const int tokens = shim.session->tokens;
     shim.jobs.tokens = line_inode(tokens) == shim.session->tokens_inode ? tokens : -1;
-    const int status = shim.program ? run_tool(&shim) : !force_paths(&shim, argv + 1);
+    const int status = shim.program ? run_tool(&shim) : !force_paths(&shim, argv + 1, NULL);
     fflush(stdout);
     shim.session->busy--;
     return status;

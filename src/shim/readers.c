@@ -8,7 +8,8 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "judge/graph.h"
+#include "probe/listener.h"
+#include "shim/defer.h"
 #include "shim/force.h"
 #include "wire/sniff.h"
 
@@ -17,8 +18,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char listing_suffixes[] = ".lst .lss .list .dis .asm .dump .map .sym .size .siz";
-
 static bool is_placeholder(const char *path)
 {
     return sniff_placeholder(AT_FDCWD, path, NULL) != 0;
@@ -26,13 +25,13 @@ static bool is_placeholder(const char *path)
 
 static bool output_is_unread(const struct shim *shim)
 {
-    return line_inode(STDOUT_FILENO) == shim->session->log_inode ||
+    return (line_inode(STDOUT_FILENO) == shim->line.output && !(shim->line.flags & LINE_HEARD)) ||
            text_is(path_resolve("/proc/self/fd/1"), "/dev/null");
 }
 
 static _Noreturn void run_on_real_files(const struct shim *shim, const struct strvec *words)
 {
-    force_paths(shim, words->items + 1);
+    force_paths(shim, words->items + 1, NULL);
     shim_become(shim, shim->program, shim->argv, 0);
 }
 
@@ -65,7 +64,7 @@ static char *stand_in_for_own(const struct shim *shim, const char *path)
 {
     const int64_t id = sniff_placeholder(AT_FDCWD, path, NULL);
 
-    if (id < STEP_FIRST || (shim->line.flags & (LINE_SHELL | LINE_REDIRECTS)))
+    if (id < STEP_FIRST || (shim->line.flags & LINE_SHELL))
         return NULL;
     const struct step step = step_load(shim, id);
     const bool is_own = step.kind == STEP_COMPILE && text_is(path_locate(path), shim->line.target);
@@ -91,6 +90,17 @@ static int inspect_empty(const struct shim *shim, const struct strvec *words)
     return STATUS_FINE;
 }
 
+/* For `objdump -d prog >prog.lst`, the listing becomes a placeholder. */
+static int put_off_listing(const struct shim *shim, const struct strvec *words, const char *listing)
+{
+    struct step step = {.kind = STEP_TOOL, .output = listing};
+
+    strvec_add_all(&step.argv, words->items);
+    for (size_t i = 1; i < words->count; i++)
+        step_add_input(&step, i, words->items[i]);
+    return defer_step(shim, &step);
+}
+
 int readers_inspect(const struct shim *shim, const struct strvec *words)
 {
     const char *const name = path_base(shim->program);
@@ -108,19 +118,23 @@ int readers_inspect(const struct shim *shim, const struct strvec *words)
     }
     if (count == 0)
         run_on_real_files(shim, words);
-    const char *const guess = mem_format("%s on %s", name, words->items[at]);
-    char *const empty = count == 1 ? stand_in_for_own(shim, words->items[at]) : NULL;
-    if (empty) {
-        shim_note(shim, ENTRY_GUESS, guess);
-        words->items[at] = empty;
-        return inspect_empty(shim, words);
-    }
     if (output_is_unread(shim))
         return STATUS_FINE;
-    if (!text_among(path_suffix(path_resolve("/proc/self/fd/1")), listing_suffixes))
+    const struct listeners listeners = listener_find(shim->session, &shim->line, NULL);
+    const char *const listing = path_resolve("/proc/self/fd/1");
+    if (listeners.output == SHELL_TO_OWN_FILE && lseek(STDOUT_FILENO, 0, SEEK_END) == 0 &&
+        shim_may_write(shim, listing))
+        return put_off_listing(shim, words, listing);
+    /* Meson lists a library's symbols only to know when to link its users again. */
+    const bool is_for_meson = listeners.unknown && text_ends(shim->line.target, ".symbols");
+    char *const empty = count == 1 && listeners.output == SHELL_TO_CALLER
+                            ? stand_in_for_own(shim, words->items[at])
+                            : NULL;
+    if (!empty && !is_for_meson)
         run_on_real_files(shim, words);
-    shim_note(shim, ENTRY_GUESS, guess);
-    return STATUS_FINE;
+    shim_note(shim, ENTRY_GUESS, mem_format("%s on %s", name, words->items[at]));
+    words->items[at] = empty;
+    return empty ? inspect_empty(shim, words) : STATUS_FINE;
 }
 
 int readers_measure(const struct shim *shim, const struct strvec *words)
@@ -131,53 +145,5 @@ int readers_measure(const struct shim *shim, const struct strvec *words)
         shows_size |= words->items[i][0] == '-' && strpbrk(words->items[i], "lnsog");
     if (shows_size && !output_is_unread(shim))
         run_on_real_files(shim, words);
-    shim_become(shim, shim->program, shim->argv, 0);
-}
-
-/* Lists the sources, and returns the destination; NULL if the command does more than copy. */
-static const char *parse_copy(const struct shim *shim, const struct strvec *words,
-                              struct strvec *sources)
-{
-    const bool installs = !text_is(path_base(shim->program), "cp");
-    const char *folder = NULL;
-
-    for (size_t i = 1; i < words->count; i++) {
-        const char *const word = words->items[i];
-        if (word[0] != '-')
-            strvec_add(sources, word);
-        else if (text_is(word, "-t") && i + 1 < words->count)
-            folder = words->items[++i];
-        else if (installs && text_among(word, "-m -o -g"))
-            i++;
-        else if (word[1] == '-' || strpbrk(word, "stS"))
-            return NULL;
-    }
-    if (folder || sources->count < 2)
-        return folder;
-    const char *const last = sources->items[--sources->count];
-    sources->items[sources->count] = NULL;
-    return last;
-}
-
-int readers_copy(const struct shim *shim, const struct strvec *words)
-{
-    struct strvec sources = {0};
-    const char *const destination = parse_copy(shim, words, &sources);
-    bool stays_placeholder = destination != NULL;
-
-    for (size_t i = 0; destination && i < sources.count; i++) {
-        const char *const source = sources.items[i];
-        const char *const copy =
-            fs_is_folder(destination) ? path_join(destination, path_base(source)) : destination;
-        struct product_entry product = {.kind = PRODUCT_COPY, .output = path_locate(copy)};
-        /* The loader reads a shared library with no call that the hook sees. */
-        stays_placeholder &=
-            is_placeholder(source) && shim_may_write(shim, copy) && !strstr(path_base(copy), ".so");
-        strvec_adopt(&product.inputs, path_resolve(source));
-        graph_report(shim->session, shim->line.id, &product);
-    }
-    if (stays_placeholder)
-        return proc_run(&(struct proc){.argv = shim->argv, .program = shim->program});
-    force_paths(shim, sources.items);
     shim_become(shim, shim->program, shim->argv, 0);
 }

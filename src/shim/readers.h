@@ -9,7 +9,5 @@
 int readers_inspect(const struct shim *shim, const struct strvec *words);
 /* stat, du and ls. */
 int readers_measure(const struct shim *shim, const struct strvec *words);
-/* cp and install. */
-int readers_copy(const struct shim *shim, const struct strvec *words);
 
 #endif

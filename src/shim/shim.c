@@ -21,6 +21,16 @@ void shim_note(const struct shim *shim, enum entry_kind kind, const char *text)
     journal_note(shim->session, kind, shim->line.id, text, NULL, NULL);
 }
 
+void shim_note_compile(const struct shim *shim, const char *source, const char *reason)
+{
+    const char *const reader = shim->line.flags & LINE_SHELL ? "$(shell)" : shim->line.target;
+
+    journal_note(shim->session, ENTRY_COMPILED, shim->line.id, source, reason ? reason : shim->need,
+                 reason    ? NULL
+                 : *reader ? reader
+                           : "the build");
+}
+
 bool shim_may_write(const struct shim *shim, const char *path)
 {
     char *const resolved = path_resolve(path);

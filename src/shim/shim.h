@@ -15,10 +15,13 @@ struct shim {
     const char *program; /* what the build asked for */
     char *const *argv;
     const struct profile *profile; /* not NULL if the program cannot run */
+    const char *need;              /* while it forces a placeholder, why: "runs gen" */
 };
 
 /* Appends a note to the journal. */
 void shim_note(const struct shim *shim, enum entry_kind kind, const char *text);
+/* Notes that a source is really compiled, for a reason or, if that is NULL, for the need. */
+void shim_note_compile(const struct shim *shim, const char *source, const char *reason);
 /* Tells whether a placeholder may be put at path. */
 bool shim_may_write(const struct shim *shim, const char *path);
 /* Reports a rule's output, an absolute path, if it is outside the sandbox. Then false if the step

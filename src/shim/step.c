@@ -4,11 +4,13 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cc/language.h"
 #include "journal/entry.h"
 #include "wire/sniff.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,7 +26,9 @@ void step_add_input(struct step *step, size_t at, const char *path)
     struct stat status;
 
     strvec_adopt(&step->product.inputs, resolved);
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+    if (stat(path, &status) != 0)
+        step->misses |= language_is_object(path) || text_ends(path, ".a");
+    else if (S_ISREG(status.st_mode))
         add(step, (struct step_input){at, resolved, sniff_placeholder(AT_FDCWD, path, &status),
                                       fs_nanoseconds(status.st_mtim)});
 }
@@ -66,6 +70,10 @@ int64_t step_save(const struct shim *shim, const struct step *step)
     entry_put_list(&entry, &env);
     entry_put_number(&entry, (int64_t)step->output_at);
     entry_put_number(&entry, (int64_t)step->output_skip);
+    entry_put_list(&entry, &step->sides);
+    entry_put(&entry, step->source ? step->source : "");
+    entry_put_number(&entry, step->unit);
+    entry_put_list(&entry, &step->resume);
     entry_put_number(&entry, step->base);
     entry_put_number(&entry, (int64_t)step->input_count);
     for (size_t i = 0; i < step->input_count; i++) {
@@ -98,6 +106,10 @@ struct step step_load(const struct shim *shim, int64_t id)
     step.env = entry_take_list(&entry);
     step.output_at = (size_t)entry_take_number(&entry);
     step.output_skip = (size_t)entry_take_number(&entry);
+    step.sides = entry_take_list(&entry);
+    step.source = entry_take(&entry);
+    step.unit = entry_take_number(&entry);
+    step.resume = entry_take_list(&entry);
     step.base = entry_take_number(&entry);
     step.input_count = (size_t)entry_take_number(&entry);
     step.inputs = mem_alloc(step.input_count, sizeof *step.inputs);
@@ -122,4 +134,20 @@ bool step_place(int64_t id, const char *path, bool is_program)
         return true;
     diag_warn("cannot write %s:", path);
     return false;
+}
+
+bool step_place_sides(const struct shim *shim, const struct step *step, int64_t id)
+{
+    struct step_input writer = {.path = mem_strdup(""), .id = id};
+    bool placed = true;
+
+    for (size_t i = 0; i < step->sides.count && placed; i++) {
+        const char *const path = step->sides.items[i];
+        const struct step side = {
+            .kind = STEP_SIDE, .output = path_locate(path), .inputs = &writer, .input_count = 1};
+        if (shim_may_write(shim, path))
+            placed = step_place(id < STEP_FIRST ? id : step_save(shim, &side), path, false);
+    }
+    free(writer.path);
+    return placed;
 }

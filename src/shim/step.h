@@ -23,7 +23,7 @@ struct step_input {
 
 struct step {
     enum {
-        STEP_COMPILE, /* from a unit's saved text */
+        STEP_COMPILE,
         STEP_TOOL,
         STEP_SIDE /* a second file that its one input's step writes; it has no command */
     } kind;
@@ -31,15 +31,20 @@ struct step {
     const char *target; /* of the rule that asked for it */
     const char *directory, *program;
     struct strvec argv, env;
-    size_t output_at, output_skip; /* the output is named by that word, after that many bytes */
-    int64_t base;                  /* the step whose result it changes; 0 if it starts afresh */
+    size_t output_at, output_skip; /* the word that names the output, and the bytes before the name;
+                                      0 for stdout */
+    struct strvec sides; /* other files that it writes, such as a link map, as argv spells them */
+    int64_t base;        /* the step whose result it changes; 0 if it starts afresh */
     struct step_input *inputs;
     size_t input_count;
+    const char *source;   /* a compile's, absolute */
+    int64_t unit;         /* the id of its text */
+    struct strvec resume; /* the argv, less -o, that compiles that text instead of the source */
 
     /* These serve while the step is planned, and are not saved. */
     struct product_entry product;
     bool updates;        /* the output is changed, not written afresh */
-    const char *side;    /* a link map that it writes, or NULL */
+    bool misses;         /* an object or archive that it names is not there */
     size_t placeholders; /* among its inputs */
 };
 
@@ -53,6 +58,8 @@ void step_set_output(struct step *step, size_t at, size_t skip);
 int64_t step_save(const struct shim *shim, const struct step *step);
 /* Reads a step back. */
 struct step step_load(const struct shim *shim, int64_t id);
+/* Puts a placeholder at each side file of the step with that id. False if one cannot be written. */
+bool step_place_sides(const struct shim *shim, const struct step *step, int64_t id);
 /* Puts a placeholder at path. False, with a message, if it cannot be written. */
 bool step_place(int64_t id, const char *path, bool is_program);
 

@@ -36,7 +36,7 @@ enum entry_kind {
     ENTRY_COMMAND = 'D',    /* likewise */
     ENTRY_MISSED = 'Y',     /* a file or folder that a line asked for, and that was not there */
     ENTRY_BROKE = 'J',      /* no field: the line ended in failure */
-    ENTRY_COMPILED = 'c',   /* a source that was really compiled, and why */
+    ENTRY_COMPILED = 'c',   /* a source that was really compiled, why, and who needed it */
 };
 
 /* Appends an entry whose fields are already packed, and returns its place in the file. If that

@@ -237,13 +237,22 @@ $PWD/build/deep/util.o: util.c ; cc \$(CFLAGS) -c \$< -o \$@
 END
 }
 
+# A placeholder passes when it is run, so each copy must show its main.
+copies_are_real() {
+    local copy
+    for copy in copied installed moved; do
+        nm "bin/$copy" | grep ' T main$'
+        "bin/$copy"
+    done
+}
+
 @test "what a private copy's build writes outside the tree is real" {
     outside_makefile
     for _ in clean built; do
         GMPP_TEST_ISOLATION=copy preprocess 0
         says 'outside the tree'
         target prog main.c util.c
-        bin/copied && bin/installed && bin/moved
+        copies_are_real
         nm build/deep/util.o | grep util_v
     done
 }
@@ -254,7 +263,7 @@ END
     preprocess 0
     target prog main.c util.c
     [ -z "$(find build -type f)" ]
-    bin/copied && bin/installed && bin/moved
+    copies_are_real
     make -C tree prog
     before=$(cksum build/main.o build/deep/util.o)
     preprocess 0 -- prog CFLAGS=-DV=2

@@ -96,7 +96,7 @@ END
     put Makefile 'a.o: ; cc -c a.c && nm $@ | grep -q a_v'
     preprocess 0
     says 'starting again with real compiles'
-    script tree/names 'nm a.o | sed "s/.* /int /; s/$/;/" >gen.h'
+    script tree/names 'nm a.o | sed "s/.* /int /; s/$/;/" | tee gen.h'
     use_header <<<'gen.h: a.o ;
 a.o: a.c ; cc -c a.c && ./names'
     preprocess 0
