@@ -48,8 +48,8 @@ static const char *target_of_ninja(const char *text, char *const *env, char *roo
 
 const struct driver *driver_recognise(char **argv)
 {
-    static const struct driver make = {target_of_make, start_make, NULL};
-    static const struct driver ninja = {target_of_ninja, ninja_start, ".ninja_log"};
+    static const struct driver make = {target_of_make, start_make};
+    static const struct driver ninja = {target_of_ninja, ninja_start};
     const char *const name = program_invocation_short_name;
 
     (void)argv;
@@ -60,10 +60,12 @@ const struct driver *driver_recognise(char **argv)
 
 void driver_forget(int folder, const char *path)
 {
+    const char *const name = path_base(path);
     char located[PATH_MAX];
     struct stat status;
 
-    if (hook.driver && hook.driver->memory && text_is(path_base(path), hook.driver->memory) &&
+    if ((text_is(name, ".ninja_log") ||
+         (text_after(name, ".sconsign") && text_ends(name, ".dblite"))) &&
         fstatat(folder, path, &status, 0) == 0 && !session_wrote(hook.session, &status) &&
         hook_locate(folder, path, false, located) && session_holds(hook.session, located))
         unlink(located);

@@ -9,14 +9,12 @@ struct driver {
     const char *(*target)(const char *text, char *const *env, char *room);
     /* Readies this process, before its main. */
     void (*start)(char **argv);
-    /* The name of the file in which it remembers what it has built, or NULL. */
-    const char *memory;
 };
 
 /* Returns the driver that this process is, or NULL. */
 const struct driver *driver_recognise(char **argv);
-/* Called before a file is opened. If that is the driver's memory of an earlier build, removes it
- * from the sandbox, so that every command runs again. */
+/* Called before a file is opened. If that is where Ninja or SCons remembers an earlier build,
+ * removes it from the sandbox, so that every command runs again. */
 void driver_forget(int folder, const char *path);
 
 #endif

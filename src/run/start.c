@@ -1,15 +1,62 @@
 #include "run/start.h"
 
-#include "base/diag.h"
+#include "base/path.h"
+#include "run/builder.h"
 #include "run/database.h"
+#include "run/roll.h"
 #include "run/run.h"
+#include "run/setup.h"
+#include "run/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void check_not_given(const struct request *request)
+{
+    for (size_t e = 0; e < request->each.count; e++) {
+        const char *const word = request->each.items[e];
+        const size_t length = strcspn(word, "=");
+        for (size_t w = 0; w < request->make_words.count; w++)
+            if (strncmp(word, request->make_words.items[w], length + 1) == 0)
+                diag_fatal("%.*s is given both by --each and to make", (int)length, word);
+    }
+}
+
+/* Boards take turns, each with all the jobs, so that each can reuse the units of those before. */
+static int run_sweep(struct request *request, struct strvec *names)
+{
+    const struct repeat how = {request->out, NULL, &request->jobs, request->explains,
+                               request->verbose};
+    char *const tree = setup_tree(request);
+    struct roll roll = {0};
+    struct sweep sweep;
+
+    const char *const fault = sweep_expand(&sweep, &request->each, ".", request->config);
+    if (fault)
+        diag_fatal("%s", fault);
+    /* What every board would refuse is refused once. */
+    check_not_given(request);
+    builder_choose(request, tree);
+    free(setup_compilers(request));
+    for (size_t i = 0; i < sweep.count; i++)
+        roll_expect(&roll, sweep.boards[i].name);
+    for (size_t i = 0; i < sweep.count; i++) {
+        struct config board = {.name = sweep.boards[i].name, .tree = tree};
+        request->board = sweep.boards[i].settings;
+        repeat_record(request, &board);
+        roll_begin(&roll, board.name);
+        roll_report(&roll, board.name, repeat_run(&board, &how), NULL);
+        strvec_add(names, board.name);
+    }
+    return roll_finish(&roll);
+}
 
 int start_run(struct request *request, struct strvec *names)
 {
     size_t count;
 
     if (request->each.count > 0 && request->board.count == 0)
-        diag_fatal("--each needs a record that keeps its request");
+        return run_sweep(request, names);
     strvec_add(names, request->config);
     if (!request->from)
         return run_make(request);

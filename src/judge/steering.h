@@ -1,0 +1,11 @@
+/* Finds the sources whose code has a say in the build itself. */
+#ifndef JUDGE_STEERING_H
+#define JUDGE_STEERING_H
+
+#include "judge/history.h"
+
+/* Appends the tree's files that went into a probe, or into a host tool or object from which
+ * something that a unit or make read was made. The history must have been judged. */
+void steering_sources(const struct history *history, struct strvec *paths);
+
+#endif

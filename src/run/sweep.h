@@ -1,0 +1,27 @@
+/* A sweep runs one build for every combination of some variables' values. Each is a board:
+ *
+ *     --each CPU=m0,m4 --each DEBUG=0,1      gives m0-0, m0-1, m4-0 and m4-1
+ */
+#ifndef RUN_SWEEP_H
+#define RUN_SWEEP_H
+
+#include "base/strvec.h"
+
+enum { SWEEP_MOST_BOARDS = 4096 };
+
+struct board {
+    char *name;             /* of its configuration */
+    struct strvec settings; /* VAR=value */
+};
+
+struct sweep {
+    struct board *boards;
+    size_t count;
+};
+
+/* Lists the boards of some --each words, whose files are named from folder. Names start with
+ * prefix, unless that is NULL. Returns what is wrong with the words, or NULL. */
+char *sweep_expand(struct sweep *sweep, const struct strvec *each, const char *folder,
+                   const char *prefix);
+
+#endif
