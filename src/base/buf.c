@@ -74,6 +74,25 @@ bool buf_read_file(struct buf *buf, const char *path)
     return whole;
 }
 
+void buf_remove_all(struct buf *buf, const char *text)
+{
+    const size_t skip = strlen(text);
+    char *to = buf->data ? memmem(buf->data, buf->length, text, skip) : NULL;
+
+    if (!to)
+        return;
+    const char *const end = buf->data + buf->length;
+    for (const char *found = to; found < end;) {
+        const char *const from = found + skip;
+        found = memmem(from, (size_t)(end - from), text, skip);
+        found = found ? found : end;
+        memmove(to, from, (size_t)(found - from));
+        to += found - from;
+    }
+    *to = '\0';
+    buf->length = (size_t)(to - buf->data);
+}
+
 char *buf_take(struct buf *buf)
 {
     buf_add(buf, "", 0);

@@ -25,6 +25,8 @@ void buf_format(struct buf *buf, const char *format, ...) DIAG_PRINTF(2);
 bool buf_read_fd(struct buf *buf, int fd);
 /* Appends a whole file; false, with errno, on an error. */
 bool buf_read_file(struct buf *buf, const char *path);
+/* Takes each occurrence of a string, which must not be empty, out of the bytes. */
+void buf_remove_all(struct buf *buf, const char *text);
 /* Returns the bytes as a string for the caller to free, and leaves buf empty. */
 char *buf_take(struct buf *buf);
 /* Frees the bytes and leaves buf empty. */

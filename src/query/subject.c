@@ -6,89 +6,214 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "store/fresh.h"
+#include "store/names.h"
 #include "trace/record.h"
+#include "trace/survey.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* The files that one unit enters. */
+struct reads {
+    const struct file **files;
+    size_t count;
+};
+
+struct search {
+    const struct selection *selection;
+    struct reads *reads;    /* for each of its units */
+    const size_t *surveyed; /* from a survey's index to the selection's */
+};
 
 struct known_files {
-    struct map by_path; /* from an absolute path to the short one */
+    struct map by_path; /* from an absolute path to its name */
     struct strvec own, paths;
 };
 
-static void gather(struct known_files *known, const struct selection *selection)
+static void gather(struct known_files *known, const struct search *search)
 {
-    for (size_t c = 0; c < selection->config_count; c++) {
-        const struct config *const config = selection->configs[c];
-        bool *const read = mem_alloc(config->file_count, sizeof *read);
-        for (size_t u = 0; u < selection->unit_count; u++)
-            for (size_t i = 0;
-                 selection->units[u]->config == config && i < selection->units[u]->read_count; i++)
-                read[selection->units[u]->reads[i]] = true;
-        for (size_t i = 0; i < config->file_count; i++) {
-            const struct file *const file = &config->files[i];
-            const char *const name = config_short_path(config, file->path);
-            if (!read[i])
+    for (size_t u = 0; u < search->selection->unit_count; u++) {
+        const struct config *const config = search->selection->units[u]->config;
+        for (size_t i = 0; i < search->reads[u].count; i++) {
+            const struct file *const file = search->reads[u].files[i];
+            struct map_entry *const entry = map_enter(&known->by_path, file->path);
+            if (entry->value)
                 continue;
-            map_enter(&known->by_path, file->path)->value = file->path + (name - file->path);
+            entry->value = (void *)names_of(config, file->path);
             strvec_add(&known->paths, file->path);
             if (record_is_own(config, file))
-                strvec_add(&known->own, name);
+                strvec_add(&known->own, entry->value);
         }
-        free(read);
     }
     strvec_sort_unique(&known->own);
     strvec_sort_unique(&known->paths);
 }
 
-static size_t count_matches(const struct strvec *names, const char *wanted)
+static bool has_match(const struct strvec *names, const char *wanted)
 {
     struct strvec matches = {0};
 
     choose_matches(names, wanted, &matches);
-    const size_t count = matches.count;
+    const bool has = matches.count > 0;
     strvec_free(&matches);
-    return count;
+    return has;
 }
 
-static char *choose_name(const struct selection *selection, const char *wanted)
+static char *choose_name(const struct search *search, const char *wanted, char **name)
 {
     struct known_files known = {0};
+    struct strvec chosen = {0};
     char *const located = path_locate(fs_is_folder(wanted) ? "/" : wanted);
+    char *error = NULL;
 
-    gather(&known, selection);
-    const char *name = map_get(&known.by_path, located);
-    if (!name && count_matches(&known.own, wanted) == 0 && count_matches(&known.paths, wanted) > 0)
-        name = map_get(&known.by_path, choose_one("file", &known.paths, wanted));
-    if (!name && count_matches(&known.own, wanted) == 0 && fs_exists(wanted) &&
-        !fs_is_folder(wanted))
-        diag_fatal("%s is there, but no selected unit read it", wanted);
-    char *const result = mem_strdup(name ? name : choose_one("file", &known.own, wanted));
+    gather(&known, search);
+    const char *found = map_get(&known.by_path, located);
+    const bool is_own = has_match(&known.own, wanted);
+    const bool is_other = !is_own && has_match(&known.paths, wanted);
+    if (!found && !is_own && !is_other && fs_exists(wanted) && !fs_is_folder(wanted))
+        error = mem_format("%s is there, but no selected unit read it", wanted);
+    else if (!found)
+        error = choose_some("file", is_other ? &known.paths : &known.own, wanted, &chosen);
+    if (chosen.count > 1)
+        error = mem_format("more than one file matches '%s'", wanted);
+    else if (chosen.count == 1)
+        found = is_other ? map_get(&known.by_path, chosen.items[0]) : chosen.items[0];
+    *name = error ? NULL : mem_strdup(found);
     map_free(&known.by_path);
     strvec_free(&known.own);
     strvec_free(&known.paths);
+    strvec_free(&chosen);
     free(located);
-    return result;
+    return error;
+}
+
+static bool is_named(const struct unit *unit, const struct file *file, const char *name)
+{
+    return text_ends(file->path, path_base(name)) &&
+           text_is(names_of(unit->config, file->path), name);
+}
+
+/* Tells whether a file has changed since the run, and now holds a word. */
+static bool edit_mentions(const struct config *config, const char *word)
+{
+    bool mentions = false;
+
+    for (size_t i = 0; !config->as_recorded && !mentions && i < config->lookup_count; i++) {
+        const struct lookup *const lookup = &config->lookups[i];
+        struct buf text = {0};
+        mentions = lookup->kind != LOOKUP_PROGRAM && !fresh_lookup(config, lookup) &&
+                   !text_is(path_base(lookup->name), word) && buf_read_file(&text, lookup->place) &&
+                   memmem(text.data, text.length, word, strlen(word));
+        buf_free(&text);
+    }
+    return mentions;
+}
+
+/* An edit to a common header changes every unit, but a question about one source needs only its
+ * own. It is taken that no other has begun to include a source that none did, and no edit names. */
+static bool is_only_a_source(const struct search *search, const char *name)
+{
+    const struct selection *const selection = search->selection;
+
+    for (size_t u = 0; u < selection->unit_count; u++)
+        for (size_t i = 1; i < search->reads[u].count; i++)
+            if (is_named(selection->units[u], search->reads[u].files[i], name))
+                return false;
+    for (size_t c = 0; c < selection->config_count; c++)
+        if (edit_mentions(selection->configs[c], path_base(name)))
+            return false;
+    return true;
+}
+
+/* A unit that fails may not have got as far as a file that it still includes. */
+static void take_reads(const struct trace *trace, size_t unit, void *context)
+{
+    const struct search *const search = context;
+    struct reads *const reads = &search->reads[search->surveyed[unit]];
+
+    if (!trace->failure) {
+        free(reads->files);
+        *reads = (struct reads){0};
+    }
+    for (size_t i = 0; i < trace->file_count; i++)
+        *MEM_APPEND(reads->files, reads->count) = trace->files[i];
+}
+
+/* Finds what the changed units read now, and tells whether there are any. */
+static bool follow_edits(struct search *search)
+{
+    const struct selection *const selection = search->selection;
+    const struct unit **const units = mem_alloc(selection->unit_count, sizeof(struct unit *));
+    size_t *const indices = mem_alloc(selection->unit_count, sizeof *indices);
+    size_t count = 0;
+
+    for (size_t u = 0; u < selection->unit_count; u++) {
+        units[count] = selection->units[u];
+        indices[count] = u;
+        count += survey_is_altered(selection->units[u]) || selection->units[u]->failure;
+    }
+    search->surveyed = indices;
+    survey_ask(&(struct survey){units, count, NULL, take_reads, search},
+               &(struct premise){.needs = TRACE_BRANCHES, .takes_failed = true, .is_quiet = true});
+    free(units);
+    free(indices);
+    return count > 0;
+}
+
+static void add_units(struct subject *subject, const struct search *search)
+{
+    const struct selection *const selection = search->selection;
+
+    subject->units = mem_alloc(selection->unit_count, sizeof(struct unit *));
+    subject->indices = mem_alloc(selection->unit_count, sizeof(size_t));
+    for (size_t u = 0; u < selection->unit_count; u++) {
+        const struct unit *const unit = selection->units[u];
+        for (size_t i = 0; i < search->reads[u].count; i++) {
+            const struct file *const file = search->reads[u].files[i];
+            if (!is_named(unit, file, subject->name))
+                continue;
+            if (!record_is_own(unit->config, file))
+                subject->system_file = file->path;
+            subject->units[subject->unit_count] = unit;
+            subject->indices[subject->unit_count++] = u;
+            break;
+        }
+    }
+}
+
+char *subject_lookup(struct subject *subject, const struct selection *selection, const char *wanted)
+{
+    struct search search = {selection, mem_alloc(selection->unit_count, sizeof *search.reads),
+                            NULL};
+
+    *subject = (struct subject){0};
+    for (size_t u = 0; u < selection->unit_count; u++) {
+        const struct unit *const unit = selection->units[u];
+        for (size_t i = 0; i < unit->read_count; i++)
+            *MEM_APPEND(search.reads[u].files, search.reads[u].count) =
+                &unit->config->files[unit->reads[i]];
+    }
+    char *error = choose_name(&search, wanted, &subject->name);
+    if ((error || !is_only_a_source(&search, subject->name)) && follow_edits(&search)) {
+        free(error);
+        free(subject->name);
+        error = choose_name(&search, wanted, &subject->name);
+    }
+    if (!error)
+        add_units(subject, &search);
+    for (size_t u = 0; u < selection->unit_count; u++)
+        free(search.reads[u].files);
+    free(search.reads);
+    return error;
 }
 
 struct subject subject_find(const struct selection *selection, const char *wanted)
 {
-    struct subject subject = {.name = choose_name(selection, wanted),
-                              .units = mem_alloc(selection->unit_count, sizeof(struct unit *)),
-                              .indices = mem_alloc(selection->unit_count, sizeof(size_t))};
+    struct subject subject;
+    const char *const error = subject_lookup(&subject, selection, wanted);
 
-    for (size_t u = 0; u < selection->unit_count; u++) {
-        const struct unit *const unit = selection->units[u];
-        for (size_t i = 0; i < unit->read_count; i++) {
-            const struct file *const file = &unit->config->files[unit->reads[i]];
-            if (!text_ends(file->path, subject.name) ||
-                !text_is(config_short_path(unit->config, file->path), subject.name))
-                continue;
-            if (!record_is_own(unit->config, file))
-                subject.system_file = file->path;
-            subject.units[subject.unit_count] = unit;
-            subject.indices[subject.unit_count++] = u;
-            break;
-        }
-    }
+    if (error)
+        diag_fatal("%s", error);
     return subject;
 }

@@ -26,6 +26,27 @@ static bool counts(const struct source *source, const struct directive *directiv
     return false;
 }
 
+/* A directive between a macro's name and its parenthesis keeps the macro from being called. */
+static bool comes_before_parenthesis(const struct source *source, const bool *taken, uint32_t index)
+{
+    for (uint32_t i = index; i < source->directive_count; i++) {
+        const struct directive *const directive = &source->directives[i];
+        if (directive->kind > DIRECTIVE_ENDIF)
+            return false;
+        if (directive->kind != DIRECTIVE_ENDIF && !taken[i]) {
+            i = directive->next - 1;
+            continue;
+        }
+        const uint32_t end =
+            i + 1 < source->directive_count ? directive[1].start : (uint32_t)source->text.length;
+        struct lexer lexer = source_lexer(source, directive->end, end, directive->next_line);
+        for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
+            if (token.kind != TOKEN_NEWLINE)
+                return lex_is(&token, "(");
+    }
+    return false;
+}
+
 static bool must_stay(const struct source *source, const bool *taken, uint32_t group)
 {
     unsigned ways = 0;
@@ -34,7 +55,8 @@ static bool must_stay(const struct source *source, const bool *taken, uint32_t g
         return true;
     for (uint32_t i = group; i != SOURCE_NONE; i = source->directives[i].next) {
         ways += taken[i];
-        if (taken[source->directive_count] && counts(source, &source->directives[i]))
+        if (taken[source->directive_count] &&
+            (counts(source, &source->directives[i]) || comes_before_parenthesis(source, taken, i)))
             return true;
     }
     return ways > 1;

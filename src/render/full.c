@@ -1,8 +1,10 @@
 #include "render/full.h"
 
+#include "base/mem.h"
 #include "trace/dialect.h"
+#include "trace/messages.h"
 #include "trace/output.h"
-#include "trace/record.h"
+#include "trace/survey.h"
 
 #include <stdlib.h>
 
@@ -22,19 +24,36 @@ static void number_lines(struct listing *listing, struct dialect dialect)
     }
 }
 
+static char *preprocess_again(const struct unit *unit, struct buf *text)
+{
+    struct rerun rerun;
+    char *error = survey_rerun(unit, unit->time, &rerun);
+
+    if (!error && rerun.status != 0) {
+        char *const messages = messages_tidy(rerun.messages.data);
+        error = mem_format("it does not preprocess:\n%s", messages);
+        free(messages);
+    }
+    *text = rerun.text;
+    buf_free(&rerun.messages);
+    watch_free(&rerun.sightings);
+    return error;
+}
+
 bool full_view(const struct unit *unit, struct listing *listing)
 {
-    char *const path = config_output_path(unit);
     struct buf text = {0};
-    bool fine = record_is_fresh(unit);
+    char *const error = survey_is_altered(unit) || unit->failure ? preprocess_again(unit, &text)
+                                                                 : config_read_output(unit, &text);
+    const bool fine = !error;
 
-    if (fine && !(fine = buf_read_file(&text, path)))
-        diag_warn("cannot read %s:", path);
     if (fine) {
         listing_add(listing, text.data, text.length, 0);
         number_lines(listing, dialect_of(unit));
+    } else {
+        diag_warn("no answer for %s (%s): %s", unit->source, unit->object, error);
     }
     buf_free(&text);
-    free(path);
+    free(error);
     return fine;
 }

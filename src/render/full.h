@@ -1,4 +1,4 @@
-/* The full view: a unit's .i. */
+/* The full view: a unit's .i or, after an edit or for a what-if, what its command prints now. */
 #ifndef RENDER_FULL_H
 #define RENDER_FULL_H
 
@@ -6,7 +6,7 @@
 #include "store/config.h"
 
 /* Fills an empty listing, numbering each line as its marker does; false, with a warning, if the
- * unit is stale or its text cannot be read. */
+ * unit has no text. */
 bool full_view(const struct unit *unit, struct listing *listing);
 
 #endif

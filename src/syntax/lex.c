@@ -8,6 +8,12 @@
 
 enum { LONGEST_DELIMITER = 16 };
 
+unsigned lex_dialect_number(struct dialect dialect)
+{
+    return dialect.raw_strings + 2U * dialect.digit_separators + 4U * dialect.trigraphs +
+           8U * dialect.assembler + 16U * dialect.clang;
+}
+
 struct lexer lex_start(const char *text, size_t length, struct dialect dialect)
 {
     return (struct lexer){.at = text, .end = text + length, .line = 1, .dialect = dialect};
@@ -253,7 +259,8 @@ struct token lex_code(struct lexer *lexer)
 bool lex_is(const struct token *token, const char *text)
 {
     for (const char *at = token->text; at < token->text + token->length;) {
-        const char *const next = *at == '\\' ? past_splice(at, false) : at;
+        const char *const next =
+            *at == '\\' || *at == '?' ? past_splice(at, token->kind == TOKEN_NAME) : at;
         if (next != at)
             at = next;
         else if (!*text || *at++ != *text++)
@@ -278,7 +285,7 @@ char *lex_spelling(const struct token *token)
     struct buf spelling = {0};
 
     for (const char *at = token->text; at < token->text + token->length;) {
-        const char *const next = past_splice(at, false);
+        const char *const next = past_splice(at, token->kind == TOKEN_NAME);
         if (next == at)
             buf_add_char(&spelling, *at++);
         else

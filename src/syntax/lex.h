@@ -37,6 +37,10 @@ struct lexer {
     struct dialect dialect;
 };
 
+enum { LEX_DIALECTS = 32 };
+
+/* Returns a number below LEX_DIALECTS that stands for a dialect. */
+unsigned lex_dialect_number(struct dialect dialect);
 /* Starts on some bytes, which are part of a terminated string, at line 1. */
 struct lexer lex_start(const char *text, size_t length, struct dialect dialect);
 /* Returns the next token. */

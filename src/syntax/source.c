@@ -217,6 +217,22 @@ uint32_t source_branch_at(const struct source *source, uint32_t line)
     return last->kind < DIRECTIVE_ENDIF ? low - 1 : last->parent;
 }
 
+struct source_place source_logical_line(const struct source *source, uint32_t line, bool after)
+{
+    struct lexer lexer = source_lexer(source, 0, (uint32_t)source->text.length, 1);
+
+    for (;;) {
+        const struct source_place start = {(uint32_t)(lexer.at - source->text.data), lexer.line};
+        struct token token;
+        while (token = lex_next(&lexer), !ends_line(&token))
+            continue;
+        if (token.line >= line && !after)
+            return start;
+        if (token.line >= line || token.kind == TOKEN_END)
+            return (struct source_place){(uint32_t)(lexer.at - source->text.data), lexer.line};
+    }
+}
+
 char *source_line_text(const struct source *source, uint32_t line)
 {
     const char *at = text_skip_bom(source->text.data);

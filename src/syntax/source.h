@@ -37,12 +37,17 @@ struct directive {
 struct source {
     struct buf text;
     struct dialect dialect;
+    const char *charset; /* the set from which text was converted to UTF-8, or NULL */
     uint32_t line_count;
     struct directive *directives;
     uint32_t directive_count;
     bool guarded;        /* its first and last directives are an include guard */
     bool uses_counter;   /* __COUNTER__ occurs outside its conditions */
     uint32_t unbalanced; /* the line of a conditional that has no partner, or 0 */
+};
+
+struct source_place {
+    uint32_t offset, line;
 };
 
 /* Scans text, which it takes over and which must be within SOURCE_MOST_BYTES. */
@@ -57,6 +62,9 @@ struct lexer source_operands(const struct source *source, const struct directive
 char *source_directive_text(const struct source *source, const struct directive *directive);
 /* Returns the innermost branch that holds a line or is opened by it, or SOURCE_NONE. */
 uint32_t source_branch_at(const struct source *source, uint32_t line);
+/* Returns the start of the logical line that holds a line or, with after, of the next one. Past the
+ * last, it is the end of the text. */
+struct source_place source_logical_line(const struct source *source, uint32_t line, bool after);
 /* Returns the text of a line, without its ending, to free. */
 char *source_line_text(const struct source *source, uint32_t line);
 

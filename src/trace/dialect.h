@@ -5,7 +5,7 @@
 #include "store/config.h"
 #include "syntax/lex.h"
 
-/* Returns the dialect that a unit's language and -std= imply. */
+/* Returns the dialect of a unit's trace, or plain C's if its compiler cannot be asked. */
 struct dialect dialect_of(const struct unit *unit);
 
 #endif

@@ -1,6 +1,5 @@
 #include "trace/output.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -10,11 +9,8 @@
 struct output output_start(const struct buf *text, struct dialect dialect)
 {
     dialect.trigraphs = false;
-    return (struct output){.at = text->data,
-                           .end = text->data + text->length,
-                           .dialect = dialect,
-                           .number = 1,
-                           .fingerprint = HASH_START};
+    return (struct output){
+        .at = text->data, .end = text->data + text->length, .dialect = dialect, .number = 1};
 }
 
 /* Reads a quoted file name, and returns what follows it. */
@@ -58,16 +54,16 @@ static bool read_marker(struct output *output, struct output_line *line)
     return true;
 }
 
+/* Only a raw string can take text over several lines, so few lines need the lexer. */
 static void read_text(struct output *output, struct output_line *line)
 {
     struct lexer lexer = lex_start(line->text, (size_t)(output->end - line->text), output->dialect);
     struct token token;
 
     while ((token = lex_code(&lexer)).kind > TOKEN_NEWLINE)
-        if (token.kind != TOKEN_LITERAL)
-            output->fingerprint = hash_bytes(output->fingerprint, token.text, token.length);
+        continue;
     line->length = (size_t)(token.text - line->text);
-    output->at += lexer.at - line->text;
+    output->at = lexer.at;
     output->number += output->dialect.clang ? 1 : lexer.line - 1;
 }
 
@@ -79,18 +75,20 @@ bool output_next(struct output *output, struct output_line *line)
         buf_free(&output->name);
         return false;
     }
-    *line = (struct output_line){.text = output->at, .number = output->number};
-    if (*line->text == '#') {
-        line->length = (size_t)(strchrnul(line->text, '\n') - line->text);
+    const char *const newline = memchr(output->at, '\n', (size_t)(output->end - output->at));
+    *line = (struct output_line){.text = output->at,
+                                 .length = (size_t)((newline ? newline : output->end) - output->at),
+                                 .number = output->number};
+    if (*line->text == '#')
         line->kind = text_after(line->text, "#define ")  ? OUTPUT_DEFINE
                      : text_after(line->text, "#undef ") ? OUTPUT_UNDEF
                      : read_marker(output, line)         ? OUTPUT_MARKER
                                                          : OUTPUT_TEXT;
-    }
-    if (line->kind == OUTPUT_TEXT) {
+    if (line->kind == OUTPUT_TEXT && output->dialect.raw_strings &&
+        memmem(line->text, line->length, "R\"", 2)) {
         read_text(output, line);
     } else {
-        output->at += line->length + (line->text + line->length < output->end);
+        output->at += line->length + (newline != NULL);
         output->number += line->kind != OUTPUT_MARKER;
     }
     return true;
@@ -99,6 +97,18 @@ bool output_next(struct output *output, struct output_line *line)
 bool output_names_file(const char *name)
 {
     return name[0] != '<' || name[strlen(name) - 1] != '>';
+}
+
+const char *output_next_change(const char *at, const char *end)
+{
+    for (; (at = memmem(at, (size_t)(end - at), "\n# ", 3)); at++) {
+        const char *const quote = at + 3 + strspn(at + 3, "0123456789");
+        const char *const close =
+            text_after(quote, " \"") ? memrchr(quote, '"', strcspn(quote, "\n")) : NULL;
+        if (close && (text_after(close, "\" 1") || text_after(close, "\" 2")))
+            return at + 1;
+    }
+    return end;
 }
 
 void output_entered(const char *text, size_t length,
@@ -110,7 +120,7 @@ void output_entered(const char *text, size_t length,
     for (const char *at = text; at < end && (at = memchr(at, '#', (size_t)(end - at))); at++) {
         if (at > text && at[-1] != '\n')
             continue;
-        struct output_line line = {.text = (char *)at, .length = strcspn(at, "\n")};
+        struct output_line line = {.text = at, .length = strcspn(at, "\n")};
         if (read_marker(&output, &line) && line.enters && output_names_file(output.name.data))
             visit(output.name.data, line.system, context);
     }

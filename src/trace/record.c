@@ -1,53 +1,106 @@
 #include "trace/record.h"
 
+#include "base/fs.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "trace/dialect.h"
-#include "trace/output.h"
+#include "store/names.h"
+#include "syntax/charset.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIALECTS = 16 };
+/* One way of reading a version. */
+struct scan {
+    struct dialect dialect;
+    const char *charset;
+    struct source *source;
+    bool is_guess; /* no unit is known to have source->dialect */
+};
 
 /* What is known of one version of a file. */
 struct known {
-    bool stale, probes;
-    const struct source *sources[DIALECTS];
+    struct buf contents; /* only if the record does not have them */
+    unsigned traits;
+    bool has_traits;
+    struct scan *scans;
+    size_t scan_count;
 };
 
-static struct known *known_of(const struct config *config, const struct file *file)
+/* A configuration's files. */
+struct index {
+    struct map versions; /* from a digest and a path to a file */
+    struct map paths;    /* to one of the record's files */
+    struct map now;      /* from a path to the version on the disk */
+    struct map folders;  /* those above them; to a file that the build made, if one is below */
+};
+
+static char *version_key(const struct file *file)
+{
+    char digest[DIGEST_TEXT_BYTES];
+
+    digest_format(file->digest, digest);
+    return mem_format("%s%s", digest, file->path);
+}
+
+static struct map_entry *entry_at(struct map *map, const void *address)
+{
+    char key[32];
+
+    snprintf(key, sizeof key, "%p", address);
+    return map_enter(map, key);
+}
+
+static struct known *known_of(const struct file *file)
 {
     static struct map by_address, by_version;
-    char address[32];
+    struct map_entry *const entry = entry_at(&by_address, file);
 
-    snprintf(address, sizeof address, "%p", (const void *)file);
-    struct map_entry *const entry = map_enter(&by_address, address);
-    if (entry->value)
-        return entry->value;
+    if (!entry->value) {
+        char *const key = version_key(file);
+        struct map_entry *const version = map_enter(&by_version, key);
+        entry->value = version->value =
+            version->value ? version->value : mem_alloc(1, sizeof(struct known));
+        free(key);
+    }
+    return entry->value;
+}
 
-    const bool stale = config_file_is_stale(config, file);
-    char *const key = mem_format("%" PRIx64 " %s", stale ? 0 : file->hash + 1, file->path);
-    struct map_entry *const version = map_enter(&by_version, key);
-    if (!version->value) {
-        struct known *const known = version->value = mem_alloc(1, sizeof *known);
-        known->stale = stale;
-        if (stale)
-            diag_warn("%s is stale: it has changed or gone since the run; run gmpp again",
-                      config_short_path(config, file->path));
+static void index_file(struct index *index, struct file *file)
+{
+    char *const key = version_key(file), *const folder = mem_strdup(file->path);
+
+    map_enter(&index->versions, key)->value = file;
+    map_enter(&index->paths, file->path)->value = file;
+    for (char *slash; (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        struct map_entry *const entry = map_enter(&index->folders, folder);
+        entry->value = file->kept ? file : entry->value;
     }
     free(key);
-    return entry->value = version->value;
+    free(folder);
+}
+
+static struct index *index_of(const struct config *config)
+{
+    static struct map indices;
+    struct map_entry *const entry = entry_at(&indices, config);
+
+    if (!entry->value) {
+        entry->value = mem_alloc(1, sizeof(struct index));
+        for (size_t i = 0; i < config->file_count; i++)
+            index_file(entry->value, &config->files[i]);
+    }
+    return entry->value;
 }
 
 bool record_is_own(const struct config *config, const struct file *file)
 {
     static const char *const installed[] = {"/usr/include", "/usr/lib", "/usr/local/include"};
 
-    if (file->kept || path_below(config->tree, file->path))
+    if (file->kept || path_below(config->top ? config->top : config->tree, file->path))
         return true;
     for (size_t i = 0; i < COUNT_OF(installed); i++)
         if (path_below(installed[i], file->path))
@@ -55,148 +108,193 @@ bool record_is_own(const struct config *config, const struct file *file)
     return !file->system;
 }
 
-bool record_is_fresh(const struct unit *unit)
+struct file *record_version(const struct config *config, const struct file *model,
+                            struct buf *contents)
 {
-    bool fresh = true;
+    struct file version = *model;
 
-    for (size_t i = 0; i < unit->read_count; i++)
-        fresh &= !known_of(unit->config, &unit->config->files[unit->reads[i]])->stale;
-    return fresh;
+    buf_add(contents, "", 0);
+    version.size = (int64_t)contents->length;
+    version.digest = digest_bytes(contents->data, contents->length);
+    char *const key = version_key(&version);
+    struct map_entry *const entry = map_enter(&index_of(config)->versions, key);
+    if (!entry->value) {
+        struct file *const file = entry->value = mem_alloc(1, sizeof *file);
+        version.path = entry->key + DIGEST_TEXT_BYTES - 1;
+        *file = version;
+        struct known *const known = known_of(file);
+        buf_free(&known->contents);
+        known->contents = *contents;
+        *contents = (struct buf){0};
+    }
+    buf_free(contents);
+    free(key);
+    return entry->value;
 }
 
-static bool same_directives(const struct source *a, const struct source *b)
+struct file *record_now(const struct config *config, const char *path)
 {
-    return a->directive_count == b->directive_count &&
+    struct map_entry *const entry = map_enter(&index_of(config)->now, path);
+    struct file *const old = record_find(config, path);
+    struct buf contents = {0};
+    struct stat status;
+
+    /* Format 1 has no digests of contents, to find its versions by. */
+    if (!entry->value && config->format == 1 && old && !old->kept &&
+        !config_file_is_stale(config, old))
+        entry->value = old;
+    if (!entry->value && stat(path, &status) == 0 && buf_read_file(&contents, path))
+        entry->value = record_version(config,
+                                      &(struct file){.path = entry->key,
+                                                     .mtime = fs_nanoseconds(status.st_mtim),
+                                                     .system = old && old->system},
+                                      &contents);
+    buf_free(&contents);
+    return entry->value;
+}
+
+struct file *record_find(const struct config *config, const char *path)
+{
+    return map_get(&index_of(config)->paths, path);
+}
+
+bool record_has_folder(const struct config *config, const char *folder, bool only_made)
+{
+    const struct map_entry *const entry = map_find(&index_of(config)->folders, folder);
+    return entry && (entry->value || !only_made);
+}
+
+char *record_read(const struct config *config, const struct file *file, struct buf *bytes)
+{
+    const struct buf *const contents = &known_of(file)->contents;
+
+    buf_add(bytes, contents->data, contents->length);
+    return contents->data ? NULL : config_read_file(config, file, bytes);
+}
+
+static bool has(const struct buf *text, const char *word)
+{
+    return memmem(text->data, text->length, word, strlen(word)) != NULL;
+}
+
+/* A trait that is found by mistake, as in a comment, only costs time. */
+static unsigned push_traits(const struct buf *text, const char *word)
+{
+    const char *const end = text->data + text->length;
+    unsigned traits = 0;
+
+    for (const char *at = text->data; (at = memmem(at, (size_t)(end - at), word, strlen(word)));
+         at++) {
+        const char *before = at;
+        while (before > text->data && (before[-1] == ' ' || before[-1] == '\t'))
+            before--;
+        const bool is_directive =
+            before < at && before - text->data >= 6 && text_after(before - 6, "pragma");
+        traits |= is_directive ? TRAIT_PUSHES : TRAIT_HIDES_PUSHES;
+    }
+    return traits;
+}
+
+static void find_traits(struct known *known, const struct buf *text)
+{
+    known->traits = push_traits(text, "push_macro") | push_traits(text, "pop_macro") |
+                    (has(text, "_Pragma") ? TRAIT_PRAGMA : 0) |
+                    (has(text, "__DATE__") || has(text, "__TIME") ? TRAIT_DATED : 0);
+    known->has_traits = true;
+}
+
+unsigned record_traits(const struct config *config, const struct file *file)
+{
+    struct known *const known = known_of(file);
+    struct buf text = {0};
+
+    if (!known->has_traits) {
+        free(record_read(config, file, &text));
+        find_traits(known, &text);
+        buf_free(&text);
+    }
+    return known->traits;
+}
+
+static bool same_scan(const struct source *a, const struct source *b)
+{
+    return a->text.length == b->text.length && a->directive_count == b->directive_count &&
            (a->directive_count == 0 ||
             memcmp(a->directives, b->directives, a->directive_count * sizeof *a->directives) == 0);
 }
 
-static struct source *load(const struct config *config, const struct file *file,
-                           struct dialect dialect)
+static char *add_scan(const struct config *config, const struct file *file, struct scan scan)
 {
-    const char *const name = config_short_path(config, file->path);
-    char *const path = config_file_contents(config, file);
-    struct source *source = NULL;
+    struct known *const known = known_of(file);
     struct buf text = {0};
+    char *const error = file->size > SOURCE_MOST_BYTES ? mem_format("%s is over the limit of 1 GiB",
+                                                                    names_of(config, file->path))
+                                                       : record_read(config, file, &text);
 
-    if (file->size > SOURCE_MOST_BYTES)
-        diag_warn("%s is over the limit of 1 GiB", name);
-    else if (!buf_read_file(&text, path))
-        diag_warn("cannot read %s:", path);
-    else
-        source = source_scan(&text, dialect);
-    free(path);
-    if (!source || !source->unbalanced)
-        return source;
-    diag_warn("%s:%u: cannot find this conditional's other end", name, source->unbalanced);
-    source_free(source);
+    if (error) {
+        buf_free(&text);
+        return error;
+    }
+    const bool is_converted = charset_make_readable(&text, scan.charset);
+    scan.source = source_scan(&text, scan.dialect);
+    scan.source->charset = is_converted ? scan.charset : NULL;
+    for (size_t i = 0; i < known->scan_count; i++) {
+        if (same_scan(known->scans[i].source, scan.source)) {
+            source_free(scan.source);
+            scan.source = known->scans[i].source;
+            break;
+        }
+    }
+    *MEM_APPEND(known->scans, known->scan_count) = scan;
     return NULL;
+}
+
+/* The first dialect that is sure is the one that the source keeps. */
+static void confirm(struct known *known, const struct scan *scan)
+{
+    scan->source->dialect = scan->dialect;
+    for (size_t i = 0; i < known->scan_count; i++)
+        if (known->scans[i].source == scan->source && !known->scans[i].is_guess)
+            scan->source->dialect = known->scans[i].dialect;
+}
+
+static char *scan_file(const struct config *config, const struct file *file, struct scan wanted,
+                       const struct source **source)
+{
+    struct known *const known = known_of(file);
+    const bool is_guess = wanted.is_guess;
+    size_t i = 0;
+
+    while (i < known->scan_count &&
+           (lex_dialect_number(known->scans[i].dialect) != lex_dialect_number(wanted.dialect) ||
+            !text_is(known->scans[i].charset, wanted.charset)))
+        i++;
+    wanted.is_guess = true;
+    char *const error = i == known->scan_count ? add_scan(config, file, wanted) : NULL;
+    if (error)
+        return error;
+    if (known->scans[i].is_guess && !is_guess) {
+        confirm(known, &known->scans[i]);
+        known->scans[i].is_guess = false;
+    }
+    *source = known->scans[i].source;
+    return NULL;
+}
+
+char *record_scan(const struct unit *unit, const struct file *file, struct dialect dialect,
+                  bool is_guess, const struct source **source)
+{
+    const struct scan wanted = {dialect, charset_of(&unit->preprocess), NULL, is_guess};
+    return scan_file(unit->config, file, wanted, source);
 }
 
 const struct source *record_source(const struct config *config, const struct file *file,
                                    struct dialect dialect)
 {
-    struct known *const known = known_of(config, file);
-    const struct source **const slot =
-        &known->sources[dialect.raw_strings + 2 * dialect.digit_separators + 4 * dialect.trigraphs +
-                        8 * dialect.assembler];
+    const struct source *source = NULL;
 
-    if (*slot || known->stale)
-        return *slot;
-    struct source *const source = load(config, file, dialect);
-    if (!source)
+    if (!config->as_recorded && !file->kept && !(file = record_now(config, file->path)))
         return NULL;
-    known->probes = strstr(source->text.data, "__has_include") != NULL;
-    for (size_t i = 0; i < DIALECTS; i++) {
-        if (known->sources[i] && same_directives(known->sources[i], source)) {
-            source_free(source);
-            return *slot = known->sources[i];
-        }
-    }
-    return *slot = source;
-}
-
-/* Finds the file behind a name. If the name went through a link that only the build had, it is
- * the first of that base name from `next` on, since reads are in the order of their first use. */
-static struct file *file_named(const struct record *record, const char *name, size_t next)
-{
-    const struct unit *const unit = record->unit;
-    char *path = strstr(name, "/../") ? path_locate(name) : path_clean("/", name);
-    struct file *file = map_get(&record->names, path);
-
-    if (!file) {
-        free(path);
-        file = map_get(&record->names, path = path_locate(name));
-    }
-    for (size_t i = 0; !file && i < unit->read_count; i++) {
-        struct file *const read = &unit->config->files[unit->reads[(next + i) % unit->read_count]];
-        if (text_is(path_base(read->path), path_base(name)))
-            file = read;
-    }
-    free(path);
-    return file;
-}
-
-static void read_names(struct record *record, const struct buf *text)
-{
-    const struct unit *const unit = record->unit;
-    struct output output = output_start(text, record->dialect);
-    size_t next = 1;
-
-    for (struct output_line line; output_next(&output, &line);) {
-        record->marked |= line.kind == OUTPUT_MARKER;
-        if (!line.enters || !output_names_file(output.name.data))
-            continue;
-        char *const name = path_join(unit->directory, output.name.data);
-        struct file *file = map_get(&record->names, name);
-        if (!file && (file = file_named(record, name, next)))
-            map_enter(&record->names, name)->value = file;
-        next += next < unit->read_count && file == &unit->config->files[unit->reads[next]];
-        free(name);
-    }
-    record->fingerprint = output.fingerprint;
-}
-
-static bool read_files(struct record *record)
-{
-    const struct unit *const unit = record->unit;
-    const struct config *const config = unit->config;
-
-    for (size_t i = 0; i < unit->read_count; i++) {
-        struct file *const file = &config->files[unit->reads[i]];
-        map_enter(&record->names, file->path)->value = file;
-        if (!record_is_own(config, file))
-            continue;
-        if (!record_source(config, file, record->dialect))
-            return false;
-        record->probes |= known_of(config, file)->probes;
-    }
-    char *const source =
-        path_join(unit->directory, unit->preprocess.items[unit->preprocess.count - 1]);
-    map_enter(&record->names, source)->value = &config->files[unit->reads[0]];
-    free(source);
-    return true;
-}
-
-bool record_open(struct record *record, const struct unit *unit)
-{
-    char *const path = config_output_path(unit);
-    struct buf text = {0};
-
-    *record = (struct record){.unit = unit, .dialect = dialect_of(unit)};
-    bool fine = record_is_fresh(unit) && read_files(record);
-    if (fine && !(fine = buf_read_file(&text, path)))
-        diag_warn("cannot read %s:", path);
-    if (fine)
-        read_names(record, &text);
-    else
-        record_close(record);
-    buf_free(&text);
-    free(path);
-    return fine;
-}
-
-void record_close(struct record *record)
-{
-    map_free(&record->names);
+    free(scan_file(config, file, (struct scan){dialect, "", NULL, true}, &source));
+    return source && !source->unbalanced ? source : NULL;
 }

@@ -1,31 +1,42 @@
-/* What a run recorded of a unit: the files that it read, and the text that came of them. */
+/* The versions of files that units read: those of the record, and those met since. */
 #ifndef TRACE_RECORD_H
 #define TRACE_RECORD_H
 
-#include "base/map.h"
 #include "store/config.h"
 #include "syntax/source.h"
 
-struct record {
-    const struct unit *unit;
-    struct dialect dialect;
-    struct map names;     /* from each absolute name by which it reached a file, to the file */
-    uint64_t fingerprint; /* of its .i */
-    bool marked;          /* its .i has line markers, so names holds every spelling */
-    bool probes;          /* one of its own files uses __has_include */
+/* What a file's text has that calls for more than the usual marks. */
+enum {
+    TRAIT_PUSHES = 1,       /* #pragma push_macro or pop_macro */
+    TRAIT_HIDES_PUSHES = 2, /* those words elsewhere, perhaps for _Pragma */
+    TRAIT_PRAGMA = 4,       /* _Pragma */
+    TRAIT_DATED = 8         /* __DATE__, __TIME__ or __TIMESTAMP__ */
 };
 
 /* Tells whether a file is the project's: in the tree, made by the build, or not installed. */
 bool record_is_own(const struct config *config, const struct file *file);
-/* Tells whether all that a unit read is unchanged. Warns once of each file that is not. */
-bool record_is_fresh(const struct unit *unit);
-/* Returns a file's recorded text, which lasts until exit; NULL, with a warning, if it cannot be
- * had. Equal texts with equal directives are one source. */
+/* Returns the version of a path that has these contents, which it takes over. It is the record's
+ * if that has one. Otherwise it is made from model, and lasts until exit. */
+struct file *record_version(const struct config *config, const struct file *model,
+                            struct buf *contents);
+/* Returns the version that a path has now, or NULL. It is read once, so all units see the same. */
+struct file *record_now(const struct config *config, const char *path);
+/* Returns some version that the record has of a path, or NULL. */
+struct file *record_find(const struct config *config, const char *path);
+/* Tells whether the record has a file below a folder; with only_made, one that the build made. */
+bool record_has_folder(const struct config *config, const char *folder, bool only_made);
+/* Appends a version's bytes. Returns NULL, or a message to free. */
+char *record_read(const struct config *config, const struct file *file, struct buf *bytes);
+/* Returns a version's traits; none if it cannot be read. */
+unsigned record_traits(const struct config *config, const struct file *file);
+/* Sets *source to a version as a unit reads it, which lasts until exit. Equal texts with equal
+ * directives are one source. is_guess tells that the dialect may not be the unit's.
+ * Returns NULL, or a message to free. */
+char *record_scan(const struct unit *unit, const struct file *file, struct dialect dialect,
+                  bool is_guess, const struct source **source);
+/* Returns the source of what a path of the record holds now or, if the configuration was selected
+ * as recorded, held then. NULL if it cannot be read. */
 const struct source *record_source(const struct config *config, const struct file *file,
                                    struct dialect dialect);
-/* Reads a unit's record; false, with a warning, if it is stale or cannot be read. */
-bool record_open(struct record *record, const struct unit *unit);
-/* Frees what record_open made. */
-void record_close(struct record *record);
 
 #endif

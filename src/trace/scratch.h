@@ -1,13 +1,26 @@
-/* One temporary folder at a time, removed even if the program is interrupted or gives up. */
+/* The temporary folder for copies. It is made on first need, and is removed even if the program is
+ * interrupted or gives up. */
 #ifndef TRACE_SCRATCH_H
 #define TRACE_SCRATCH_H
 
-/* Makes the folder and returns its name, which lasts until scratch_close. From now on, a signal
- * to stop is only noted. */
-char *scratch_open(void);
-/* If such a signal came, removes the folder and dies of it. */
+#include "base/buf.h"
+
+#include <stdint.h>
+
+/* Returns the folder's name. From the first call until scratch_close, a signal to stop is only
+ * noted. */
+const char *scratch_folder(void);
+/* Returns a name in the folder that nothing has yet, to free. */
+char *scratch_new_name(void);
+/* Returns the file that was kept under a key, or NULL. */
+const char *scratch_find(const char *key);
+/* Writes a file with that time, and keeps it under a key. Returns its name, which lasts until
+ * scratch_close and ends with suffix; NULL, with errno, on failure. */
+const char *scratch_keep(const char *key, const char *suffix, const struct buf *bytes,
+                         int64_t mtime);
+/* If a signal to stop came, removes the folder and dies of it. */
 void scratch_heed_signals(void);
-/* Removes the folder, and lets signals act again. */
+/* Removes the folder if there is one, and lets signals act again. */
 void scratch_close(void);
 
 #endif

@@ -1,220 +1,144 @@
-/* The compiler decides what is live. It is run on a mirror of what the unit read, in which each
- * branch carries a mark, and its output must have the tokens of the recorded .i.
- *
- * A configuration's units share a mirror that holds only what they read. A unit that does not fit
- * it, or that asks after other files, gets one of its own, with links to all else in its folders.
- */
 #include "trace/survey.h"
 
-#include "base/env.h"
-#include "base/fs.h"
+#include "base/map.h"
 #include "base/mem.h"
-#include "base/path.h"
-#include "base/proc.h"
-#include "cc/words.h"
-#include "trace/instrument.h"
-#include "trace/parse.h"
-#include "trace/replay.h"
+#include "base/text.h"
+#include "store/fresh.h"
+#include "trace/messages.h"
+#include "trace/pass.h"
 #include "trace/scratch.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
-/* One run of a compiler. */
-struct pass {
-    struct record record;
-    bool recorded;
-    struct mirror own, *mirror;
-    pid_t pid;
-    int cause; /* errno, if it did not start */
-    int out, err;
-};
+enum { MOST_AT_ONCE = 64 };
+
+static unsigned nesting; /* of surveys; they share the scratch folder */
 
 struct surveyor {
     const struct survey *survey;
-    char *folder, *probe;
-    struct map shared; /* from a configuration's name to its mirror */
-    unsigned serial;
-    char *epoch; /* about when the units were recorded */
+    const struct premise *premise;
+    struct trace *kept; /* if not NULL, gets the trace in place of a visit */
+    struct map told;    /* the errors that have been printed */
+    size_t untold;      /* units that failed with one of those again */
 };
 
-static char *new_name(struct surveyor *surveyor)
+static void start(const struct surveyor *surveyor, struct pass *pass, size_t index)
 {
-    return mem_format("%s/%u_", surveyor->folder, surveyor->serial++);
+    const struct survey *const survey = surveyor->survey;
+    const struct premise *const premise = surveyor->premise;
+    const struct unit *const unit = survey->units[index];
+
+    /* With one time for all the units, __TIME__ makes no difference between them. */
+    *pass = (struct pass){.terms = {survey->system_file, survey->units[0]->config->units[0].time}};
+    world_open(&pass->world, unit, premise,
+               premise->as_recorded ? premise->as_recorded[index] : unit->config->as_recorded);
+    pass_start(pass);
 }
 
-static void open_mirror(struct surveyor *surveyor, struct mirror *mirror)
+/* A mistake in one header may fail every unit, and is printed once. */
+static void warn_of_failure(struct surveyor *surveyor, const struct trace *trace)
 {
-    char *const root = new_name(surveyor);
+    char *const error = messages_first_error(trace->failure);
 
-    mirror_open(mirror, root, surveyor->survey->system_file);
-    free(root);
-}
-
-static struct mirror *shared_mirror(struct surveyor *surveyor, const struct config *config)
-{
-    struct map_entry *const entry = map_enter(&surveyor->shared, config->name);
-
-    if (!entry->value) {
-        struct mirror *const mirror = entry->value = mem_alloc(1, sizeof *mirror);
-        open_mirror(surveyor, mirror);
-        mirror->sparse = true;
-    }
-    return entry->value;
-}
-
-static void start(struct surveyor *surveyor, struct pass *pass, bool alone)
-{
-    const struct unit *const unit = pass->record.unit;
-    char *const response = new_name(surveyor);
-    struct replay replay;
-
-    pass->mirror = alone ? NULL : shared_mirror(surveyor, unit->config);
-    if (alone || !mirror_add(pass->mirror, &pass->record)) {
-        open_mirror(surveyor, pass->mirror = &pass->own);
-        mirror_add(pass->mirror, &pass->record);
-    }
-    replay_make(&replay, pass->mirror, &pass->record, surveyor->probe);
-    if (pass->mirror == &pass->own)
-        mirror_fill(pass->mirror, &replay.folders);
-    if (!env_get(replay.env.items, "SOURCE_DATE_EPOCH"))
-        env_set(&replay.env, "SOURCE_DATE_EPOCH", surveyor->epoch);
-    words_fit(&replay.argv, response);
-    pass->out = proc_open_sink();
-    pass->err = proc_open_sink();
-    pass->pid = proc_start(&(struct proc){replay.argv.items, unit->compiler, replay.directory,
-                                          replay.env.items, 0, pass->out, pass->err});
-    pass->cause = errno;
-    replay_free(&replay);
-    free(response);
-}
-
-/* Returns NULL, or why there is no trace. */
-static char *finish(const struct surveyor *surveyor, struct pass *pass, struct trace *trace)
-{
-    const int status = pass->pid < 0 ? PROC_NOT_STARTED : proc_wait(pass->pid);
-    struct buf errors = {0};
-    char *objection;
-
-    scratch_heed_signals();
-    proc_drain_sink(pass->out, &trace->output);
-    proc_drain_sink(pass->err, &errors);
-    if (status == PROC_NOT_STARTED)
-        objection =
-            mem_format("cannot run %s: %s", pass->record.unit->compiler, strerror(pass->cause));
-    else if (status != 0)
-        objection = mem_format("its record may be stale, for its compiler now fails:\n%.*s",
-                               (int)errors.length - (errors.length > 0), errors.data);
+    if (map_add(&surveyor->told, error))
+        diag_warn("no answer for %s (%s): it does not preprocess:\n%s", trace->unit->source,
+                  trace->unit->object, trace->failure);
     else
-        objection = parse_trace(trace, &pass->record, pass->mirror, surveyor->probe);
-    if (pass->mirror == &pass->own)
-        mirror_close(&pass->own);
-    buf_free(&errors);
-    return objection;
+        surveyor->untold++;
+    free(error);
 }
 
 static bool conclude(struct surveyor *surveyor, struct pass *pass, size_t index)
 {
-    const struct unit *const unit = pass->record.unit;
-    struct trace trace = {0};
-    char *objection = finish(surveyor, pass, &trace);
+    static struct map notices;
+    struct trace *const trace = &pass->trace;
+    char *const error = pass_finish(pass);
+    const bool is_quiet = surveyor->premise->is_quiet;
+    const bool fine = !error && (!trace->failure || surveyor->premise->takes_failed);
 
-    if (objection && pass->mirror != &pass->own) {
-        free(objection);
-        trace_free(&trace);
-        start(surveyor, pass, true);
-        objection = finish(surveyor, pass, &trace);
-    }
-    const bool fine = !objection;
-    if (fine)
-        surveyor->survey->visit(&trace, index, surveyor->survey->context);
-    else
-        diag_warn("no answer for %s (%s): %s", unit->source, unit->object, objection);
-    free(objection);
-    trace_free(&trace);
-    record_close(&pass->record);
+    if (!is_quiet && pass->terms.notice && map_add(&notices, pass->terms.notice))
+        diag_warn("%s", pass->terms.notice);
+    pass_close(pass);
+    if (fine && surveyor->kept)
+        *surveyor->kept = *trace;
+    else if (fine)
+        surveyor->survey->visit(trace, index, surveyor->survey->context);
+    else if (error && !is_quiet)
+        diag_warn("no answer for %s (%s): %s", trace->unit->source, trace->unit->object, error);
+    else if (!is_quiet)
+        warn_of_failure(surveyor, trace);
+    if (!fine || !surveyor->kept)
+        trace_free(trace);
+    free(error);
+    scratch_heed_signals();
     return fine;
 }
 
-/* With one time for all the units, __TIME__ makes no difference between them. */
-static char *epoch_of(const struct survey *survey)
+static void leave(void)
 {
-    char *const path = survey->unit_count > 0 ? config_output_path(survey->units[0]) : NULL;
-    struct stat status;
-
-    const bool known = path && stat(path, &status) == 0;
-    free(path);
-    return mem_format("%jd", known ? (intmax_t)status.st_mtime : 0);
+    if (--nesting == 0)
+        scratch_close();
 }
 
-static void open_surveyor(struct surveyor *surveyor)
+static bool run(struct surveyor surveyor)
 {
-    struct buf probe = {0};
-
-    surveyor->epoch = epoch_of(surveyor->survey);
-    surveyor->folder = scratch_open();
-    surveyor->probe = path_join(surveyor->folder, "probe.h");
-    instrument_probe(&probe);
-    if (!fs_write_file(surveyor->probe, probe.data, probe.length))
-        diag_fatal("cannot write %s:", surveyor->probe);
-    buf_free(&probe);
-}
-
-static void close_surveyor(struct surveyor *surveyor)
-{
-    for (size_t i = 0; i < surveyor->shared.count; i++) {
-        mirror_close(surveyor->shared.entries[i].value);
-        free(surveyor->shared.entries[i].value);
-    }
-    map_free(&surveyor->shared);
-    free(surveyor->probe);
-    free(surveyor->epoch);
-    scratch_close();
-}
-
-bool survey_run(const struct survey *survey)
-{
-    enum { MOST_AT_ONCE = 64 };
-    const size_t processors = proc_processors();
-    const size_t width = processors < MOST_AT_ONCE ? processors + 1 : MOST_AT_ONCE;
+    const size_t count = surveyor.survey->unit_count, processors = proc_processors();
+    const size_t width = processors < MOST_AT_ONCE ? 2 * processors : MOST_AT_ONCE;
     struct pass *const passes = mem_alloc(width, sizeof *passes);
-    struct surveyor surveyor = {.survey = survey};
     bool fine = true;
 
-    open_surveyor(&surveyor);
-    for (size_t started = 0, done = 0; done < survey->unit_count; done++) {
-        for (; started < survey->unit_count && started < done + width; started++) {
-            struct pass *const pass = &passes[started % width];
-            pass->recorded = record_open(&pass->record, survey->units[started]);
-            if (pass->recorded)
-                start(&surveyor, pass, pass->record.probes || survey->system_file);
-        }
-        struct pass *const pass = &passes[done % width];
-        fine &= pass->recorded && conclude(&surveyor, pass, done);
+    nesting++;
+    for (size_t started = 0, done = 0; done < count; done++) {
+        for (; started < count && started < done + width; started++)
+            start(&surveyor, &passes[started % width], started);
+        fine &= conclude(&surveyor, &passes[done % width], done);
     }
-    close_surveyor(&surveyor);
+    leave();
+    if (surveyor.untold > 0)
+        diag_warn("no answer for %zu more unit%s, with the same error", surveyor.untold,
+                  text_plural(surveyor.untold));
+    map_free(&surveyor.told);
     free(passes);
     return fine;
 }
 
-bool survey_ask(const struct survey *survey, const struct premise *premise)
+bool survey_run(const struct survey *survey)
 {
-    if (premise->words || premise->substitute_count || premise->insertion.text)
-        diag_warn("what-ifs are not followed yet");
-    return survey_run(survey);
+    return survey_ask(survey, &(struct premise){0});
 }
 
-static void keep(const struct trace *trace, size_t unit, void *context)
+bool survey_ask(const struct survey *survey, const struct premise *premise)
 {
-    (void)unit;
-    *(struct trace *)context = *trace;
-    *(struct trace *)trace = (struct trace){0};
+    return run((struct surveyor){.survey = survey, .premise = premise});
 }
 
 bool survey_one(const struct unit *unit, const char *system_file, const struct premise *premise,
                 struct trace *trace)
 {
-    return survey_ask(&(struct survey){&unit, 1, system_file, keep, trace}, premise);
+    const struct survey survey = {.units = &unit, .unit_count = 1, .system_file = system_file};
+
+    *trace = (struct trace){0};
+    return run((struct surveyor){.survey = &survey, .premise = premise, .kept = trace});
+}
+
+bool survey_is_altered(const struct unit *unit)
+{
+    return unit->config->what_if.count > 0 ||
+           (!unit->config->as_recorded && fresh_unit_change(unit));
+}
+
+char *survey_rerun(const struct unit *unit, int64_t epoch, struct rerun *rerun)
+{
+    const struct premise premise = {0};
+    struct pass pass = {.terms.epoch = epoch};
+
+    nesting++;
+    world_open(&pass.world, unit, &premise, unit->config->as_recorded);
+    char *const error = pass_run_plain(&pass);
+    *rerun = (struct rerun){pass.launch.status, pass.launch.output, pass.launch.messages,
+                            pass.launch.sightings};
+    pass.launch = (struct launch){0};
+    pass_close(&pass);
+    leave();
+    return error;
 }

@@ -4,6 +4,7 @@
 #define TRACE_SURVEY_H
 
 #include "trace/trace.h"
+#include "watch/watch.h"
 
 struct survey {
     const struct unit *const *units;
@@ -37,6 +38,7 @@ struct premise {
     struct insertion insertion;
     unsigned needs;    /* the TRACE_ parts that will be looked at; 0 stands for TRACE_USUAL */
     bool takes_failed; /* a unit that fails to preprocess is visited, with no warning */
+    bool is_quiet;     /* nothing is warned of */
 };
 
 /* Traces the units, for the tree as it is now unless they were selected as recorded. One that has
@@ -47,5 +49,18 @@ bool survey_ask(const struct survey *survey, const struct premise *premise);
 /* The same for one unit, whose trace is the caller's to free if the result is true. */
 bool survey_one(const struct unit *unit, const char *system_file, const struct premise *premise,
                 struct trace *trace);
+/* Tells whether a unit would be traced with other inputs or options than the record's. */
+bool survey_is_altered(const struct unit *unit);
+
+/* What a unit's own command gives for the tree as it is now, with the build's files as recorded. */
+struct rerun {
+    int status;
+    struct buf text, messages;
+    struct sightings sightings; /* a size and a time are a copy's if the build made the file */
+};
+
+/* Runs that command, ended with the selection's what-if. epoch is for __DATE__ and __TIME__, or 0
+ * for now. Returns NULL or, if it cannot be started, a message to free. */
+char *survey_rerun(const struct unit *unit, int64_t epoch, struct rerun *rerun);
 
 #endif

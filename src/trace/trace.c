@@ -1,58 +1,58 @@
 #include "trace/trace.h"
 
-#include "base/hash.h"
 #include "base/mem.h"
+#include "trace/spelling.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { FIRST_SLOTS = 1 << 14 };
-
-/* A unit changes many thousands of macros, so the table points into the output and copies none. */
-static uint32_t *slot_of(const struct trace *trace, const char *name, size_t length)
+void trace_reserve(struct trace *trace, size_t changes)
 {
-    for (size_t at = (size_t)hash_bytes(HASH_START, name, length);; at++) {
-        uint32_t *const slot = &trace->slots[at & (trace->slot_count - 1)];
-        const char *const held = *slot ? trace->macros[*slot - 1].name : NULL;
-        if (!held || (strncmp(held, name, length) == 0 && !held[length]))
-            return slot;
-    }
+    trace->macros = mem_resize(NULL, changes, sizeof *trace->macros);
+    trace->latest_count = spelling_name_count();
+    trace->latest = mem_alloc(trace->latest_count, sizeof *trace->latest);
 }
 
-static void link_macro(struct trace *trace, uint32_t index)
+/* An X macro may change 20,000 times. Each change skips back 1, 3, 7 or 15... others, as the digits
+ * of a skew binary number do, so any moment is a few steps away. */
+static void link_macro(struct macro *macros, uint32_t index, uint32_t previous)
 {
-    struct macro *const macro = &trace->macros[index];
-    uint32_t *const slot = slot_of(trace, macro->name, strlen(macro->name));
+    struct macro *const before = &macros[previous];
+    const struct macro *const far = &macros[before->skip];
 
-    macro->previous = *slot ? *slot - 1 : SOURCE_NONE;
-    macro->superseded = false;
-    if (*slot)
-        trace->macros[*slot - 1].superseded = true;
-    *slot = index + 1;
+    before->superseded = true;
+    macros[index].previous = previous;
+    macros[index].depth = before->depth + 1;
+    macros[index].skip =
+        before->depth - far->depth == far->depth - macros[far->skip].depth ? far->skip : previous;
 }
 
-void trace_add_macro(struct trace *trace, struct macro macro)
+void trace_add_macro(struct trace *trace, const struct macro *macro)
 {
-    if (trace->macro_count >= trace->slot_count / 2) {
-        free(trace->slots);
-        trace->slot_count = trace->slot_count ? trace->slot_count * 4 : FIRST_SLOTS;
-        trace->slots = mem_alloc(trace->slot_count, sizeof *trace->slots);
-        for (uint32_t i = 0; i < trace->macro_count; i++)
-            link_macro(trace, i);
-    }
-    *MEM_APPEND(trace->macros, trace->macro_count) = macro;
-    link_macro(trace, trace->macro_count - 1);
+    const uint32_t index = trace->macro_count++;
+    struct macro *const added = &trace->macros[index];
+    uint32_t *const latest = &trace->latest[macro->id];
+
+    *added = *macro;
+    added->superseded = false;
+    added->previous = SOURCE_NONE;
+    added->depth = 0;
+    added->skip = index;
+    if (*latest)
+        link_macro(trace->macros, index, *latest - 1);
+    *latest = index + 1;
 }
 
 const struct macro *trace_macro(const struct trace *trace, const char *name, size_t length,
                                 uint32_t moment)
 {
-    const uint32_t last = trace->slots ? *slot_of(trace, name, length) : 0;
+    const size_t id = spelling_name_id(name, length);
+    const uint32_t last = id < trace->latest_count ? trace->latest[id] : 0;
 
     for (uint32_t i = last ? last - 1 : SOURCE_NONE; i != SOURCE_NONE;) {
-        if (i < moment || trace->macros[i].computed)
-            return &trace->macros[i];
-        i = trace->macros[i].previous;
+        const struct macro *const macro = &trace->macros[i];
+        if (i < moment || macro->computed)
+            return macro;
+        i = macro->skip >= moment && macro->skip < i ? macro->skip : macro->previous;
     }
     return NULL;
 }
@@ -93,10 +93,14 @@ void trace_free(struct trace *trace)
         free(trace->inclusions[i].taken);
         free(trace->inclusions[i].pieces);
         free(trace->inclusions[i].stops);
+        buf_free(&trace->inclusions[i].inserted);
     }
     free(trace->inclusions);
     free(trace->macros);
-    free(trace->slots);
-    buf_free(&trace->output);
+    free(trace->latest);
+    free(trace->files);
+    free(trace->lines);
+    free(trace->failure);
+    part_release(&trace->reel);
     *trace = (struct trace){0};
 }

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "store/config.h"
 #include "syntax/source.h"
+#include "trace/part.h"
 
 /* The parts of a trace. One that is not needed is left empty, which saves time. */
 enum {
@@ -29,10 +30,11 @@ struct macro {
     const char *parameters; /* with the parentheses; "" if it has none */
     const char *body;       /* NULL if it was undefined */
     struct origin origin;
-    uint32_t id;       /* the name's number, from 0 up, which is the same in every trace */
-    bool computed;     /* like __LINE__, it has no one value */
-    bool superseded;   /* its name changes again later */
-    uint32_t previous; /* the index of the name's previous change, or SOURCE_NONE */
+    uint32_t id;          /* the name's number, from 0 up, which is the same in every trace */
+    bool computed;        /* like __LINE__, it has no one value */
+    bool superseded;      /* its name changes again later */
+    uint32_t previous;    /* the index of the name's previous change, or SOURCE_NONE */
+    uint32_t depth, skip; /* how many such came before, and a short cut to an earlier one */
 };
 
 /* Some of the compiler's output, and the line of the file that it came from. */
@@ -61,33 +63,38 @@ struct inclusion {
     uint32_t parent;    /* the inclusion that holds its #include, or SOURCE_NONE */
     struct origin from; /* where that #include is */
     /* For each directive: its branch was taken or, for an #endif, none was. One more at the end:
-     * the unit's code uses __COUNTER__, so a condition that advances it has an effect. */
+     * removing a conditional may change the program, since the unit's code uses __COUNTER__, or
+     * since one comes just after the name of a function-like macro. */
     bool *taken;
     struct piece *pieces;
     size_t piece_count;
     struct stop *stops;
     size_t stop_count;
-    uint32_t cut;        /* in a failed unit, the last line that is known of; 0 if all are */
+    uint32_t cut;        /* the line at which a fatal error stopped the compiler; 0 if none did */
     struct buf inserted; /* what came of a premise's insertion; its data is NULL if not reached */
 };
 
 struct trace {
     const struct unit *unit;
     struct dialect dialect;
-    char *failure;         /* the compiler's messages if it failed; the trace ends at the error */
-    struct printed *lines; /* only with TRACE_LINES */
-    size_t line_count;
-    struct buf output;            /* holds the macros' and the pieces' text */
+    char *failure;                /* the compiler's messages, if it failed */
     struct inclusion *inclusions; /* in the order read; the first is the unit's source */
     size_t inclusion_count;
+    const struct file **files; /* each that it entered, system headers too, once */
+    size_t file_count;
     struct macro *macros; /* in the order of events */
     uint32_t macro_count;
-    uint32_t *slots; /* a hash table of each name's last change, as its index plus one */
-    size_t slot_count;
+    uint32_t *latest; /* by a name's id: the index of its last change, plus one */
+    size_t latest_count;
+    struct printed *lines; /* only with TRACE_LINES */
+    size_t line_count;
+    struct reel reel; /* holds the pieces' and the lines' text */
 };
 
-/* Appends a change of a macro. */
-void trace_add_macro(struct trace *trace, struct macro macro);
+/* Makes room in a new trace for that many changes, of the names that have an id by now. */
+void trace_reserve(struct trace *trace, size_t changes);
+/* Appends a change of a macro, for which there is room, and whose id is set. */
+void trace_add_macro(struct trace *trace, const struct macro *macro);
 /* Returns a name's last change before a moment, or NULL. name need not be terminated. */
 const struct macro *trace_macro(const struct trace *trace, const char *name, size_t length,
                                 uint32_t moment);

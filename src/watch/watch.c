@@ -185,9 +185,10 @@ struct sightings watch_finish(struct watch *watch, const char *source)
     *watch = (struct watch){0};
     for (size_t i = 0; i < sightings.count; i++) {
         const struct sighting sighting = sightings.items[i];
-        /* A wrapper may respell the source, and a driver that only tests it proves nothing. */
-        sightings.watched |=
-            sighting.kind == SIGHTING_READ && text_is(path_base(sighting.name), path_base(source));
+        /* A wrapper may respell the source, and a driver that only finds it proves nothing. */
+        sightings.watched |= (sighting.kind == SIGHTING_READ || (sighting.kind == SIGHTING_ABSENT &&
+                                                                 text_is(sighting.name, source))) &&
+                             text_is(path_base(sighting.name), path_base(source));
         if (sighting.kind == SIGHTING_WRITTEN)
             free(sighting.name);
         else

@@ -12,9 +12,9 @@ const FILES = {
 };
 
 await inBrowser({
-    async "a changed source is marked stale, and what only it compiled is not called dead"() {
+    async "a source that now fails is marked stale, and what only it compiled is not called dead"() {
         const project = new Project(FILES).reported();
-        project.write({"b.c": "int edited;\n"});
+        project.write({"b.c": "#error edited\n"});
         project.ends(1, "report");
 
         await project.open({macros: "IN_b"});

@@ -90,15 +90,15 @@ overview() {
     [ "$(find $site/data -name 'file-*' | wc -l)" = "$(overview '.files | length')" ]
 }
 
-@test "a changed source gives status 1, and its new text is not passed off as the run's" {
+@test "an edit is followed, unless it does not preprocess, which gives status 1" {
     two_targets
     built default
-    echo 'int edited_since;' >>src/util.c
+    printf 'int edited_since;\n#error unfinished\n' >>src/util.c
     run -1 gmpp report
     [[ $output == *src/util.c*'marks 3 files as stale'* ]]
     [ "$(overview '[.files[] | select(.[2] == 0)[0]]')" = '["src/main.c"]' ]
     run -1 grep -r edited_since $site
-    built default
+    sed -i /unfinished/d src/util.c
     gmpp report
     grep -rq edited_since $site
 }

@@ -72,18 +72,18 @@ END
     [[ $output == *'lib/util.c, src/util.c'* ]]
 }
 
-@test "an edited source is stale for every command, and a touched one is not" {
+@test "after an edit that does not preprocess, no command answers" {
     two_targets
     built default
     touch src/conf.h
     gmpp show util.c
-    sed -i 's/SIZE > 2/SIZE > 9/' src/conf.h
+    echo '#include "missing.h"' >>src/conf.h
     for command in 'show util.c' 'show util.c --view active' 'show util.c --view full' \
-        'why main.c:8' macros dead 'export out' 'diff small big'; do
+        macros dead 'export out' 'diff small big'; do
         # shellcheck disable=SC2086 # several words
         run ! --separate-stderr gmpp $command
         [ -z "$output" ]
-        [[ $stderr == *'src/conf.h is stale'* ]]
+        [[ $stderr == *'src/conf.h:'*'missing.h'* ]]
     done
     run -1 gmpp check --defined SIZE
 }
@@ -91,9 +91,11 @@ END
 @test "a header that has come or gone since the run is noticed" {
     printf '#if __has_include("new.h")\nint with;\n#else\nint without;\n#endif\n' >a.c
     record a.c
+    is gmpp show a.c <<<'int without;'
     touch new.h
-    run -1 gmpp show a.c
-    [[ $output == *stale* && $output != *'int with'* ]]
+    is gmpp show a.c <<<'int with;'
+    rm new.h
+    is gmpp show a.c <<<'int without;'
 }
 
 @test "generated files are kept, win over the tree's, and nothing is written" {
@@ -108,12 +110,12 @@ END
     mkdir gen tmp
     echo '#define LIMIT 99' >gen/limits_gen.h
     touch before after
-    find . ! -name before ! -name after ! -name tmp -printf '%p %T@\n' >before
+    find . -name .gmpp -prune -o ! -name before ! -name after ! -name tmp -printf '%p %T@\n' >before
     export TMPDIR=$PWD/tmp
     [ "$(gmpp show made.c | tail -n 1)" = 'int n = 10;' ]
     [ "$(gmpp show gen/limits_gen.h --view active)" = '#define LIMIT 10' ]
     gmpp show conf.h --unit made.o | grep 'short word'
-    find . ! -name before ! -name after ! -name tmp -printf '%p %T@\n' >after
+    find . -name .gmpp -prune -o ! -name before ! -name after ! -name tmp -printf '%p %T@\n' >after
     diff before after
 }
 
@@ -196,9 +198,9 @@ END
     echo 'int a;' >a.c
     echo '[{"directory": "'"$PWD"'", "file": "a.c", "arguments": ["./my-gcc", "-c", "a.c"]}]' >db.json
     gmpp run --from db.json
-    is gmpp show a.c <a.c
     STOP=1 TMPDIR=$PWD/tmp run -143 gmpp show a.c
     [ -z "$(ls -A tmp)" ]
+    is gmpp show a.c <a.c
 }
 
 @test "real C++ headers, #pragma once and -imacros" {

@@ -1,0 +1,90 @@
+#include "trace/changes.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct origin built_in = {.kind = ORIGIN_BUILT_IN, .name = "built in"};
+
+void changes_open(struct changes *changes, struct trace *trace, const struct world *world)
+{
+    size_t count = 0;
+
+    *changes = (struct changes){.trace = trace};
+    for (size_t i = 0; i < trace->reel.count; i++)
+        count += trace->reel.parts[i]->change_count;
+    trace_reserve(trace, count);
+    if (trace->unit->profile) {
+        strvec_add_all(&changes->words, trace->unit->arguments.items);
+        world_add_words(world, &changes->words);
+    }
+}
+
+/* Under a profile, the compiler's own macros come as options too, though not as the user's. */
+static bool is_users_option(const struct strvec *command, const char *name)
+{
+    char *const *const words = command->items;
+
+    for (size_t i = 1; i < command->count; i++) {
+        for (const char *at = words[i]; *name && (at = strstr(at, name)); at++) {
+            const char *const option = at == words[i] ? words[i - 1] : at - 2;
+            if ((at == words[i] || at - words[i] >= 2) && strchr("=(,", at[strlen(name)]) &&
+                (text_after(option, "-D") || text_after(option, "-U")))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void pop(struct changes *changes, const struct macro *undefined)
+{
+    size_t i = changes->pushed_count;
+
+    while (i > 0 && changes->pushed[i - 1].id != undefined->id)
+        i--;
+    if (i == 0)
+        return;
+    const struct macro *const old = trace_macro(
+        changes->trace, undefined->name, strlen(undefined->name), changes->pushed[i - 1].moment);
+    if (changes->trace->latest[undefined->id])
+        trace_add_macro(changes->trace, old ? old : undefined);
+    memmove(&changes->pushed[i - 1], &changes->pushed[i],
+            (changes->pushed_count - i) * sizeof *changes->pushed);
+    changes->pushed_count--;
+}
+
+void changes_take(struct changes *changes, const struct event *event, const struct origin *origin)
+{
+    const struct spelt_macro *const spelling = event->spelling;
+    struct trace *const trace = changes->trace;
+    struct macro macro = {.name = spelling->name,
+                          .parameters = spelling->parameters,
+                          .body = spelling->body,
+                          .origin = *origin,
+                          .id = spelling->id};
+
+    if (event->kind == EVENT_MACRO) {
+        if (origin->kind == ORIGIN_COMMAND_LINE && trace->unit->profile &&
+            !is_users_option(&changes->words, macro.name))
+            macro.origin = built_in;
+        trace_add_macro(trace, &macro);
+    } else if (event->kind == EVENT_PUSH) {
+        *MEM_APPEND(changes->pushed, changes->pushed_count) =
+            (struct pushed){macro.id, trace->macro_count};
+    } else if (event->kind == EVENT_POP) {
+        pop(changes, &macro);
+    } else if (!trace->latest[macro.id]) {
+        macro.body = "(computed)";
+        macro.origin = built_in;
+        macro.computed = true;
+        trace_add_macro(trace, &macro);
+    }
+}
+
+void changes_close(struct changes *changes)
+{
+    strvec_free(&changes->words);
+    free(changes->pushed);
+}

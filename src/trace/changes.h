@@ -1,0 +1,26 @@
+/* The changes of a unit's macros, from the events of its output. */
+#ifndef TRACE_CHANGES_H
+#define TRACE_CHANGES_H
+
+#include "trace/world.h"
+
+/* A macro as #pragma push_macro found it. */
+struct pushed {
+    uint32_t id, moment;
+};
+
+struct changes {
+    struct trace *trace;
+    struct strvec words; /* under a profile, the options that are the user's */
+    struct pushed *pushed;
+    size_t pushed_count;
+};
+
+/* Starts on a trace that has its reel. */
+void changes_open(struct changes *changes, struct trace *trace, const struct world *world);
+/* Takes an EVENT_MACRO, EVENT_PUSH, EVENT_POP or EVENT_HAS, which happened at that place. */
+void changes_take(struct changes *changes, const struct event *event, const struct origin *origin);
+/* Frees what changes_open made, if it was called. */
+void changes_close(struct changes *changes);
+
+#endif
