@@ -164,6 +164,20 @@ END
     put a.c '#include <stdarg.h>'
     preprocess 1
     says 'include FOLDER'
+    put a.c '#include "generated.h"'
+    preprocess 1
+    [[ $output == *generated.h* && $output != *'include FOLDER'* ]]
+}
+
+@test "a profile can use another, and one that uses itself is refused" {
+    put a.c 'lanai board'
+    put Makefile 'a.o: ; old-cc -c a.c'
+    printf '%s\n' 'use lanai' 'unless -mbig' '#define board 7' >mine.profile
+    preprocess 0 --compiler old-cc=./mine.profile
+    [ "$(tokens a.c)" = '1 7' ]
+    echo 'use mine.profile' >>mine.profile
+    preprocess 2 --compiler old-cc=./mine.profile
+    says 'mine.profile:4: more than 64 files'
 }
 
 @test "one -dM -E listing follows -std, -O and the language, and other options are named" {
