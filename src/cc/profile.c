@@ -19,6 +19,7 @@ enum { MOST_BYTES = 1 << 20, MOST_USES = 64 };
 EMBED(profile_usual_text, "src/cc/usual.profile");
 
 static const char blanks[] = " \t\r\f";
+static const char *built_in_folder;
 
 struct reader {
     struct profile *profile;
@@ -62,10 +63,22 @@ static void read_macro(struct reader *reader, const char *text, bool defines)
         add_line(reader, (struct profile_line){.kind = PROFILE_UNDEF, .name = name});
 }
 
+const char *profile_folder(void)
+{
+    if (!built_in_folder)
+        built_in_folder = home_path("share/gmpp/profiles");
+    return built_in_folder;
+}
+
+void profile_set_folder(const char *folder)
+{
+    built_in_folder = folder;
+}
+
 /* Returns the file of a built-in profile or part, to free; it may not exist. */
 static char *built_in(const char *name)
 {
-    return mem_format("%s/%s%s", home_path("share/gmpp/profiles"), name,
+    return mem_format("%s/%s%s", profile_folder(), name,
                       text_ends(name, ".part") || text_ends(name, ".profile") ? "" : ".profile");
 }
 
@@ -198,7 +211,7 @@ void profile_list(struct strvec *names)
 {
     struct strvec files = {0};
 
-    fs_list(home_path("share/gmpp/profiles"), &files);
+    fs_list(profile_folder(), &files);
     for (size_t i = 0; i < files.count; i++)
         if (text_ends(files.items[i], ".profile"))
             strvec_adopt(names, path_with_suffix(files.items[i], ""));

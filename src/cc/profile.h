@@ -26,6 +26,10 @@ struct profile {
 /* Reads the profile that a user named: a built-in one, or a file. Fatal if it is unknown, or with
  * the place of any mistake in it. */
 struct profile *profile_load(const char *name);
+/* Returns the folder of the built-in profiles. */
+const char *profile_folder(void);
+/* Says where that is, for a program that does not run from gmpp's bin folder. */
+void profile_set_folder(const char *folder);
 /* Appends the names of the built-in profiles. */
 void profile_list(struct strvec *names);
 /* Returns the sections of usual.profile. */

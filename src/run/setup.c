@@ -47,6 +47,7 @@ struct session *setup_compilers(const struct request *request)
         for (size_t n = 0; profile && strchr(equals, '/') && n < profile->names.count; n++)
             add_compiler(session, profile->names.items[n], profile, false);
     }
+    SETUP_FIELD(session->profiles, profile_folder());
     profile_list(&built_in);
     for (size_t i = 0; i < built_in.count; i++) {
         const struct profile *const profile = profile_load(built_in.items[i]);

@@ -16,6 +16,7 @@ const struct profile *stand_in_choose(const struct session *session, const char 
     const struct named_compiler *const named = tool_identify(session, *program).named;
     const char *const search_path = getenv("PATH");
 
+    profile_set_folder(session->profiles);
     /* The hook makes such a tool seem to be in PATH's first folder, before a real one. */
     const char *found = proc_find(*program, search_path);
     if (!found)

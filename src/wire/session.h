@@ -46,6 +46,7 @@ struct session {
     char scratch[SESSION_PATH], journal[SESSION_PATH], temporary[SESSION_PATH];
     char shim[SESSION_PATH], hook[SESSION_PATH], watch[SESSION_PATH], fragment[SESSION_PATH];
     char builder[16]; /* its name, for messages */
+    char profiles[SESSION_PATH]; /* the folder of the built-in ones */
     char stage[PATH_MAX];
     char roots[SESSION_MOST_ROOTS][PATH_MAX]; /* empty strings end the list */
     char prefix[SESSION_PATH]; /* for a private copy: roots[0] is this plus the original's path */

@@ -16,6 +16,9 @@
 
 #include <cmocka.h>
 
+/* The sandbox is made once in a brief process, which leaves its memory to exit. */
+#include "sanitizer.c" // NOLINT(bugprone-suspicious-include)
+
 /* Two commits, the second of which also moves a submodule on; then edits that are not committed. */
 static const char history[] =
     "commit() { git add -A && git -c user.name=t -c user.email=t@t commit -qm t; }\n"
