@@ -45,7 +45,7 @@ struct session {
     uint64_t tokens_inode, log_inode;
     char scratch[SESSION_PATH], journal[SESSION_PATH], temporary[SESSION_PATH];
     char shim[SESSION_PATH], hook[SESSION_PATH], watch[SESSION_PATH], fragment[SESSION_PATH];
-    char builder[16]; /* its name, for messages */
+    char builder[16];            /* its name, for messages */
     char profiles[SESSION_PATH]; /* the folder of the built-in ones */
     char stage[PATH_MAX];
     char roots[SESSION_MOST_ROOTS][PATH_MAX]; /* empty strings end the list */

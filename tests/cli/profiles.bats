@@ -177,7 +177,7 @@ END
     [ "$(tokens a.c)" = '1 7' ]
     echo 'use mine.profile' >>mine.profile
     preprocess 2 --compiler old-cc=./mine.profile
-    says 'mine.profile:4: more than 64 files'
+    says 'does one use itself'
 }
 
 @test "one -dM -E listing follows -std, -O and the language, and other options are named" {
