@@ -1,0 +1,278 @@
+/* A language server takes one command for each file, so a source that is compiled for four boards
+ * needs four databases.
+ *
+ * The files that the build made went with the sandbox, and the tree may hold another board's in
+ * their place. No -I can mend that, since #include "config.h" looks beside the source first. So
+ * each command names a map in clang's -ivfsoverlay format, which puts them back where they were:
+ *
+ *     /tree/config.h    ->  OUT/NAME/editors/.made/3f09...-config.h    a generated file
+ *     /tree/arch/io.h   ->  /tree/boards/a/io.h                        through a link that it made
+ */
+#include "store/editor.h"
+
+#include "base/fs.h"
+#include "base/json.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cc/compiler.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct editor {
+    const struct config *config;
+    const char *home;
+    char *fault; /* the first */
+};
+
+/* The units of one target, and what the build made for them. */
+struct board {
+    const struct unit **units;
+    size_t unit_count;
+    struct map made; /* from an absolute name to the file that holds its contents */
+};
+
+static void fail(struct editor *editor, const char *name)
+{
+    if (!editor->fault)
+        editor->fault = mem_format("cannot write %s: %s", name, strerror(errno));
+}
+
+static FILE *create(struct editor *editor, const char *name)
+{
+    char *const path = path_join(editor->config->folder, name);
+    FILE *const out = fs_make_parents(path) ? fopen(path, "we") : NULL;
+
+    if (!out)
+        fail(editor, name);
+    free(path);
+    return out;
+}
+
+static void finish(struct editor *editor, FILE *out, const char *name)
+{
+    if (ferror(out) | fclose(out))
+        fail(editor, name);
+}
+
+/* Returns the final name of a copy of a generated file, to free. The copy is not named like a
+ * source, lest a Makefile that compiles all it finds should take it. */
+static char *copy_generated(struct editor *editor, const struct file *file)
+{
+    char *const name =
+        mem_format("editors/.made/%016" PRIx64 "-%.200s%s", file->digest.low, path_base(file->path),
+                   language_is_source(file->path) ? ".inc" : "");
+    char *const path = path_join(editor->config->folder, name);
+    char *const final = path_join(editor->home, name);
+    struct buf text = {0};
+
+    if (!editor->fault && !fs_exists(path) &&
+        !(editor->fault = config_read_file(editor->config, file, &text)) &&
+        !(fs_make_parents(path) && fs_write_file(path, text.data, text.length)))
+        fail(editor, name);
+    buf_free(&text);
+    free(name);
+    free(path);
+    return final;
+}
+
+static void note_made(struct editor *editor, const struct unit *unit, struct map *made)
+{
+    size_t count;
+    const struct lookup **const lookups = config_lookups(unit, &count);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct lookup *const lookup = lookups[i];
+        if (!lookup->is_made || lookup->kind != LOOKUP_READ)
+            continue;
+        char *const name = path_clean(unit->directory, lookup->name);
+        struct map_entry *const entry = map_enter(made, name);
+        if (!entry->value)
+            entry->value = lookup->place
+                               ? mem_strdup(lookup->place)
+                               : copy_generated(editor, &editor->config->files[lookup->file]);
+        free(name);
+    }
+    free(lookups);
+}
+
+static void write_map(struct editor *editor, const char *name, const struct map *made)
+{
+    FILE *const out = create(editor, name);
+
+    if (!out)
+        return;
+    fputs("{\"version\": 0, \"roots\": [", out);
+    for (size_t i = 0; i < made->count; i++)
+        json_print_item(out, i,
+                        json_pack("{ss so so}", "type", "file", "name",
+                                  json_text(made->entries[i].key), "external-contents",
+                                  json_text(made->entries[i].value)));
+    fputs("\n]}\n", out);
+    finish(editor, out, name);
+}
+
+/* An editor cannot ask an absent compiler for its macros, so it gets the stand-in's options. */
+static void add_command(const struct unit *unit, struct strvec *argv)
+{
+    if (!unit->profile) {
+        strvec_add_all(argv, unit->arguments.items);
+        return;
+    }
+    strvec_add(argv, "gcc");
+    for (size_t i = 1; i < unit->preprocess.count; i++)
+        strvec_add(argv,
+                   text_is(unit->preprocess.items[i], "-E") ? "-c" : unit->preprocess.items[i]);
+}
+
+/* Tells whether an argument is a path that would lead elsewhere from another working folder. A file
+ * for -include may be one, or may be found along the include path. */
+static bool is_relative(const struct unit *unit, const struct board *board, const char *word,
+                        const struct argument *argument)
+{
+    if (!*argument->value || strchr("/=-", *argument->value))
+        return false;
+    if (!text_after(word, "-include") && !text_after(word, "-imacros"))
+        return argument->is_input || text_after(word, "-I") || text_after(word, "-iquote") ||
+               text_after(word, "-isystem") || text_after(word, "-idirafter");
+    char *const path = path_clean(unit->directory, argument->value);
+    const bool found = map_find(&board->made, path) || fs_exists(path);
+    free(path);
+    return found;
+}
+
+/* Makes a command do without its working folder, for when the build made that too. */
+static void make_absolute(const struct unit *unit, const struct board *board, struct strvec *argv)
+{
+    struct invocation call;
+
+    invocation_parse(&call, argv->items);
+    for (size_t i = 0; i < call.argument_count; i++) {
+        const struct argument *const argument = &call.arguments[i];
+        char **const word = &call.words.items[argument->at + argument->count - 1];
+        if (!is_relative(unit, board, call.words.items[argument->at], argument))
+            continue;
+        char *const old = *word, *const path = path_clean(unit->directory, argument->value);
+        *word = mem_format("%.*s%s", (int)(argument->value - old), old, path);
+        free(old);
+        free(path);
+    }
+    strvec_free(argv);
+    strvec_add_all(argv, call.words.items);
+    invocation_free(&call);
+}
+
+/* With a board and the name of its map, the command works in the tree as it is. Without, it is the
+ * build's own. */
+static json_t *describe(const struct unit *unit, const struct board *board, const char *map)
+{
+    const struct config *const config = unit->config;
+    const bool is_gone = board && !fs_is_folder(unit->directory);
+    char *const source = path_clean(config->tree, unit->source);
+    char *const object = path_join(config->tree, unit->object);
+    struct strvec argv = {0};
+
+    add_command(unit, &argv);
+    if (is_gone)
+        make_absolute(unit, board, &argv);
+    json_t *const arguments = json_list(&argv, json_text);
+    if (board && board->made.count > 0) {
+        json_array_insert_new(arguments, 1, json_string("-ivfsoverlay"));
+        json_array_insert_new(arguments, 2, json_text(map));
+    }
+    json_t *const entry =
+        json_pack("{so so so so}", "directory", json_text(is_gone ? config->tree : unit->directory),
+                  "file", json_text(source), "output", json_text(object), "arguments", arguments);
+    strvec_free(&argv);
+    free(source);
+    free(object);
+    return entry;
+}
+
+static void write_database(struct editor *editor, const char *name, const struct board *board,
+                           const char *map)
+{
+    FILE *const out = create(editor, name);
+
+    if (!out)
+        return;
+    fputc('[', out);
+    for (size_t i = 0; i < board->unit_count; i++)
+        json_print_item(out, i, describe(board->units[i], map ? board : NULL, map));
+    fputs("\n]\n", out);
+    finish(editor, out, name);
+}
+
+static void write_board(struct editor *editor, const char *folder, struct board *board)
+{
+    char *const database = mem_format("editors/%s/compile_commands.json", folder);
+    char *const map = mem_format("editors/%s/made.json", folder);
+    char *const final_map = path_join(editor->home, map);
+
+    for (size_t i = 0; i < board->unit_count; i++)
+        note_made(editor, board->units[i], &board->made);
+    if (board->made.count > 0)
+        write_map(editor, map, &board->made);
+    write_database(editor, database, board, final_map);
+    for (size_t i = 0; i < board->made.count; i++)
+        free(board->made.entries[i].value);
+    map_free(&board->made);
+    free(database);
+    free(map);
+    free(final_map);
+}
+
+char *editor_target_name(const struct config *config, const char *target)
+{
+    char *const path = path_clean(config->tree, target), *const way =
+                                                             path_relative(config->tree, path);
+    char *const name = path_confined(way);
+
+    free(path);
+    free(way);
+    return name;
+}
+
+static void join(struct map *boards, const struct unit *unit, const char *target)
+{
+    char *const name = editor_target_name(unit->config, target);
+    struct map_entry *const entry = map_enter(boards, name);
+
+    if (!entry->value)
+        entry->value = mem_alloc(1, sizeof(struct board));
+    struct board *const board = entry->value;
+    *MEM_APPEND(board->units, board->unit_count) = unit;
+    free(name);
+}
+
+char *editor_write(const struct config *config, const char *home)
+{
+    struct editor editor = {.config = config, .home = home};
+    struct board all = {0};
+    struct map boards = {0};
+
+    for (const struct unit *unit = config->units; unit < config->units + config->unit_count;
+         unit++) {
+        if (unit->kind != UNIT_SOURCE || unit->failure)
+            continue;
+        *MEM_APPEND(all.units, all.unit_count) = unit;
+        for (size_t i = 0; i < unit->targets.count; i++)
+            join(&boards, unit, unit->targets.items[i]);
+        if (unit->targets.count == 0)
+            join(&boards, unit, "no-target");
+    }
+    write_database(&editor, "compile_commands.json", &all, NULL);
+    for (size_t i = 0; i < boards.count; i++) {
+        struct board *const board = boards.entries[i].value;
+        write_board(&editor, boards.entries[i].key, board);
+        free(board->units);
+        free(board);
+    }
+    map_free(&boards);
+    free(all.units);
+    return editor.fault;
+}
