@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The sandbox gives a build what the real folders would, and keeps none of what it writes.
-# shellcheck disable=SC2016 # make expands these
+# shellcheck disable=SC2016,SC1003 # make reads these
 
 load common
 load builds
