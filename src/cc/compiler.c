@@ -91,7 +91,7 @@ const char *compiler_add_preprocess(const struct compiler *compiler, const struc
     if (compiler->profile) {
         if (text_among(language, "cl c-header")) /* cpp reads OpenCL as the C that it is */
             language = "c";
-        strvec_add(argv, "cpp");
+        strvec_add(argv, compiler->program); /* a bare name would be sought on the build's PATH */
         toolchain_add_headers(compiler, call, argv);
         objection = mimic_add_options(compiler->profile, &call->words, language, argv);
         invocation_add_options(call, CLASS_BIT(OPTION_PREPROCESS) | CLASS_BIT(OPTION_SHAPE), argv);

@@ -19,7 +19,6 @@
 
 struct copy {
     const char *root, *prefix, *out;
-    mode_t granted;    /* to the owner of every file, beyond the user's rights over its original */
     struct map *links; /* from an inode that has several names to its first copy */
 };
 
@@ -78,7 +77,7 @@ static void copy_entry(const struct copy *copy, const char *from)
         free(child);
     }
     if (fine && !S_ISLNK(status.st_mode))
-        chmod(to, rights_for_copy(from, &status) | copy->granted);
+        chmod(to, rights_for_copy(from, &status));
     if (fine)
         utimensat(AT_FDCWD, to, (struct timespec[]){status.st_atim, status.st_mtim},
                   AT_SYMLINK_NOFOLLOW);
@@ -129,7 +128,6 @@ void copy_sandbox(struct session *session, const char *scratch, const char *out)
     const struct copy copy = {.root = mem_strdup(session->roots[0]),
                               .prefix = path_join(scratch, "sandbox"),
                               .out = out,
-                              .granted = rights_read_only(session->roots[0]) ? S_IWUSR : 0,
                               .links = &(struct map){0}};
 
     copy_entry(&copy, copy.root);
@@ -138,4 +136,5 @@ void copy_sandbox(struct session *session, const char *scratch, const char *out)
     memset(session->roots, 0, sizeof session->roots);
     SETUP_FIELD(session->prefix, copy.prefix);
     SETUP_FIELD(session->roots[0], mem_format("%s%s", copy.prefix, copy.root));
+    rights_unlock(session);
 }

@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *const project_files[] = {"Makefile",  "makefile",    "GNUmakefile",
                                             "configure", "Makefile.in", "CMakeLists.txt"};
@@ -88,6 +89,8 @@ void extent_choose(struct session *session, const char *tree, const struct strve
         root = top;
     for (const char *above; !path_below(above = path_parent(root), scratch) && is_project(above);)
         root = above;
+    if (access(tree, W_OK) != 0)
+        SETUP_FIELD(session->read_only, access(root, W_OK) != 0 ? root : tree);
     strvec_add(&folders, root);
     if (named && can_cover(named, scratch))
         strvec_add(&folders, named);

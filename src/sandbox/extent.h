@@ -12,7 +12,7 @@ struct extent {
 
 /* Sets the session's roots: first the tree, widened to the git checkout and the project that it is
  * a part of; then the source folder that a configured Makefile names, other folders of sources, and
- * the folders of extent. */
+ * the folders of extent. Notes a read-only tree. */
 void extent_choose(struct session *session, const char *tree, const struct strvec *sources,
                    const char *scratch, const struct extent *extent);
 /* Extends extent over the outputs that an attempt was stopped from writing. False if none. */

@@ -118,7 +118,6 @@ static const char *mount_all(const struct session *session, const char *scratch,
 
     if (obstacle)
         return obstacle;
-    const bool is_read_only = rights_read_only(session->roots[0]);
     if (unshare(CLONE_NEWNS) != 0 && !enter_user_namespace())
         return refusal("no user namespace");
     if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) != 0 || !fs_make_folders(bound) ||
@@ -131,8 +130,7 @@ static const char *mount_all(const struct session *session, const char *scratch,
     for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
         if (!mount_overlay(session->roots[i], scratch, i, attributes))
             return refusal("cannot mount an overlay");
-    if (is_read_only)
-        rights_unlock(session->roots[0]);
+    rights_unlock(session);
     return NULL;
 }
 

@@ -1,14 +1,11 @@
 #include "sandbox/rights.h"
 
+#include "base/mem.h"
+
 #include <ftw.h>
 #include <unistd.h>
 
 enum { MOST_OPEN_FOLDERS = 16 };
-
-bool rights_read_only(const char *folder)
-{
-    return access(folder, W_OK) != 0;
-}
 
 static int unlock(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -18,9 +15,11 @@ static int unlock(const char *path, const struct stat *status, int kind, struct 
     return 0;
 }
 
-void rights_unlock(const char *folder)
+void rights_unlock(const struct session *session)
 {
-    nftw(folder, unlock, MOST_OPEN_FOLDERS, FTW_PHYS);
+    if (*session->read_only)
+        nftw(mem_format("%s%s", session->prefix, session->read_only), unlock, MOST_OPEN_FOLDERS,
+             FTW_PHYS);
 }
 
 mode_t rights_for_copy(const char *path, const struct stat *status)

@@ -3,13 +3,12 @@
 #ifndef SANDBOX_RIGHTS_H
 #define SANDBOX_RIGHTS_H
 
-#include <stdbool.h>
+#include "wire/session.h"
+
 #include <sys/stat.h>
 
-/* Tells whether the user cannot write in a folder. Ask before entering a user namespace. */
-bool rights_read_only(const char *folder);
-/* Lets the owner write all that is below a folder of the sandbox. */
-void rights_unlock(const char *folder);
+/* Lets the owner write all that is in the sandbox of a read-only tree. */
+void rights_unlock(const struct session *session);
 /* Returns the mode that gives the owner of a copy the rights that the user has over path. */
 mode_t rights_for_copy(const char *path, const struct stat *status);
 

@@ -49,6 +49,7 @@ struct session {
     char profiles[SESSION_PATH]; /* the folder of the built-in ones */
     char stage[PATH_MAX];
     char roots[SESSION_MOST_ROOTS][PATH_MAX]; /* empty strings end the list */
+    char read_only[PATH_MAX];  /* the tree or its root, if the user cannot write there; or empty */
     char prefix[SESSION_PATH]; /* for a private copy: roots[0] is this plus the original's path */
     size_t compiler_count;
     struct named_compiler compilers[SESSION_MOST_COMPILERS];
