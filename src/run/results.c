@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "judge/assemble.h"
 #include "store/layout.h"
+#include "store/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -147,7 +148,8 @@ static void print_summary(const struct results *results, const struct folder *fo
     for (size_t i = 0; i < config->unit_count; i++) {
         const struct unit *const unit = &config->units[i];
         for (size_t t = 0; t < unit->targets.count; t++)
-            count(&targets, unit->targets.items[t], unit);
+            if (names_is_shown(config, unit->targets.items[t], &(struct strvec){0}))
+                count(&targets, unit->targets.items[t], unit);
         orphans += unit->targets.count == 0;
         if (unit->profile)
             count(&profiles, unit->profile, unit);
