@@ -63,7 +63,7 @@ static void write_texts(const struct request *request, const struct strvec *want
     struct selection selection;
 
     strvec_add(&configs, request->config);
-    selection_open(&selection, request->out, &configs, &(struct strvec){0});
+    command_open(&(struct choice){.out = request->out, .configs = configs}, &selection);
     for (size_t i = 0; i < wanted->count; i++) {
         const struct unit *const unit = lookup_text(selection.configs[0], wanted->items[i]);
         if (!fs_make_parents(wanted->items[i]) ||

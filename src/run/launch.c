@@ -109,7 +109,6 @@ static int launch(const struct request *request, struct session *session,
     if (log < 0 || pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0)
         diag_fatal("cannot write make.log:");
     SETUP_FIELD(session->builder, builder->name);
-    session->log_inode = line_inode(ends[1]);
     session->tokens = request->jobs.tokens;
     session->tokens_inode = line_inode(request->jobs.tokens);
     prepare_env(request, session, builder, folder, &env);

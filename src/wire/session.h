@@ -42,7 +42,7 @@ struct session {
     bool widens;      /* a step that would write outside them is stopped, for a wider attempt */
     int64_t start;    /* nanoseconds; a file that changed later is the build's work */
     int tokens;       /* the jobserver's descriptor, if it still leads to tokens_inode */
-    uint64_t tokens_inode, log_inode;
+    uint64_t tokens_inode;
     char scratch[SESSION_PATH], journal[SESSION_PATH], temporary[SESSION_PATH];
     char shim[SESSION_PATH], hook[SESSION_PATH], watch[SESSION_PATH], fragment[SESSION_PATH];
     char builder[16];            /* its name, for messages */
