@@ -40,7 +40,9 @@ bool lineage_is_child(void)
 
 void lineage_add(struct line *line, char *const *argv)
 {
-    const struct trail trail = {hook.line.command, own_role, program_invocation_short_name, argv};
+    const char *const starter = hook.driver ? line->target : program_invocation_short_name;
+    const struct trail trail = {hook.line.command, own_role, starter, argv};
+
     line->command = trail_note(hook.session, ENTRY_COMMAND, line->id, &trail);
 }
 

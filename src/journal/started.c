@@ -2,6 +2,8 @@
 
 #include "base/mem.h"
 
+#include <stdlib.h>
+
 struct started started_take(struct entry *entry)
 {
     struct started started = {.above = entry_take_number(entry)};
@@ -25,4 +27,11 @@ struct started started_load(FILE *journal, int64_t number)
     }
     buf_free(&entry.bytes);
     return started;
+}
+
+void started_free(struct started *started)
+{
+    free(started->starter);
+    free(started->directory);
+    strvec_free(&started->argv);
 }

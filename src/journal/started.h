@@ -16,5 +16,7 @@ struct started {
 struct started started_take(struct entry *entry);
 /* Reads the entry of that number, which may be 0, from a journal, which may be NULL. */
 struct started started_load(FILE *journal, int64_t number);
+/* Frees what was read. */
+void started_free(struct started *started);
 
 #endif

@@ -12,7 +12,9 @@ struct vertex {
     const char *name;
     struct vertex **next;
     size_t next_count;
-    bool is_sink, seen;
+    bool is_input; /* a unit or make read this file */
+    bool broke;    /* this line failed */
+    bool seen;
 };
 
 static struct vertex *file_vertex(struct map *vertices, const char *name)
@@ -54,8 +56,12 @@ static void build(const struct history *history, struct map *vertices)
         else if (note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED)
             lead(file_vertex(vertices, note->first), file_vertex(vertices, note->second));
         else if (note->kind == ENTRY_STEERED)
-            file_vertex(vertices, note->first)->is_sink = true;
+            file_vertex(vertices, note->first)->is_input = true;
+        else if (note->kind == ENTRY_BROKE)
+            line_vertex(vertices, note->line)->broke = true;
     }
+    /* What a script does outside any rule is one line, whose status is the build's. */
+    line_vertex(vertices, 0)->broke = true;
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct candidate *const candidate = history->candidates.entries[i].value;
         for (size_t r = 0; candidate->unit && r < candidate->captured.unit.read_count; r++)
@@ -63,20 +69,20 @@ static void build(const struct history *history, struct map *vertices)
     }
     for (size_t i = 0; i < history->file_count; i++)
         if (is_read[i] && history->files[i].kept)
-            file_vertex(vertices, history->files[i].path)->is_sink = true;
+            file_vertex(vertices, history->files[i].path)->is_input = true;
     free(is_read);
 }
 
-static const char *find_sink(struct vertex *start)
+static const struct vertex *find_sink(struct vertex *start, bool to_failure)
 {
     struct vertex pending = {0};
-    const char *found = NULL;
+    const struct vertex *found = NULL;
 
     lead(&pending, start);
     for (size_t i = 0; i < pending.next_count && !found; i++) {
         struct vertex *const vertex = pending.next[i];
-        if (vertex->is_sink)
-            found = vertex->name;
+        if (to_failure ? vertex->broke : vertex->is_input)
+            found = vertex;
         for (size_t n = 0; !vertex->seen && n < vertex->next_count; n++)
             lead(&pending, vertex->next[n]);
         vertex->seen = true;
@@ -85,7 +91,7 @@ static const char *find_sink(struct vertex *start)
     return found;
 }
 
-struct leak dataflow_find(const struct history *history, enum entry_kind kind)
+static struct leak follow(const struct history *history, enum entry_kind kind, bool to_failure)
 {
     struct map vertices = {0};
     struct leak leak = {0};
@@ -95,8 +101,10 @@ struct leak dataflow_find(const struct history *history, enum entry_kind kind)
     build(history, &vertices);
     for (size_t i = 0; i < history->note_count && !leak.cause; i++) {
         const struct note *const note = &history->notes[i];
-        if (note->kind == kind && (leak.path = find_sink(line_vertex(&vertices, note->line))))
-            leak.cause = note;
+        const struct vertex *const sink =
+            note->kind == kind ? find_sink(line_vertex(&vertices, note->line), to_failure) : NULL;
+        if (sink)
+            leak = (struct leak){note, sink->name};
     }
     for (size_t i = 0; i < vertices.count; i++) {
         struct vertex *const vertex = vertices.entries[i].value;
@@ -105,4 +113,14 @@ struct leak dataflow_find(const struct history *history, enum entry_kind kind)
     }
     map_free(&vertices);
     return leak;
+}
+
+struct leak dataflow_find(const struct history *history, enum entry_kind kind)
+{
+    return follow(history, kind, false);
+}
+
+const struct note *dataflow_find_failure(const struct history *history, enum entry_kind kind)
+{
+    return follow(history, kind, true).cause;
 }

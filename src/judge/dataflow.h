@@ -13,5 +13,7 @@ struct leak {
 /* Looks for a way from the line of any note of that kind to a file that a unit or make read. The
  * history must have been judged. */
 struct leak dataflow_find(const struct history *history, enum entry_kind kind);
+/* Looks for a way from such a line to one that failed, which may be itself. Returns the note. */
+const struct note *dataflow_find_failure(const struct history *history, enum entry_kind kind);
 
 #endif

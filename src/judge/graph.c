@@ -21,6 +21,13 @@ void graph_report(struct session *session, int64_t line, const struct product_en
     entry_send(&entry, session);
 }
 
+const char *graph_output_of(struct entry *entry)
+{
+    for (int numbers = 0; numbers < 3; numbers++)
+        entry_take(entry);
+    return entry_take(entry);
+}
+
 static struct product *put(struct graph *graph, const char *path, enum product_kind kind)
 {
     struct product *const product = mem_alloc(1, sizeof *product);

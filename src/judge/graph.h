@@ -52,6 +52,8 @@ struct graph {
 
 /* Writes a product to the journal. */
 void graph_report(struct session *session, int64_t line, const struct product_entry *told);
+/* Takes an ENTRY_PRODUCT apart as far as its output, and returns that. */
+const char *graph_output_of(struct entry *entry);
 /* Adds an ENTRY_PRODUCT. */
 void graph_add(struct graph *graph, struct entry *entry);
 /* Follows a renaming or, if the old name stays, a hard link. */

@@ -310,7 +310,7 @@ static struct ways walk_kind(struct walk *walk, const struct shell_node *node, s
         return walk_list(walk, node->first, ways);
     case SHELL_NOT:
         ways = walk_condition(walk, node->first, ways);
-        return (struct ways){ways.bad, ways.good};
+        return (struct ways){heed(ways.bad), ways.good};
     case SHELL_IF:
         return walk_if(walk, node, ways);
     case SHELL_WHILE:

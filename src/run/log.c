@@ -4,6 +4,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cc/language.h"
 #include "journal/unprefix.h"
 #include "wire/tool.h"
 
@@ -55,25 +56,50 @@ static char *indented(const struct strvec *lines)
     return lines->count > 0 ? mem_format("\n  %s", strvec_join(lines, "\n  ")) : mem_strdup("");
 }
 
-/* The shell and make both say "NAME: not found", or the like, for a program that they lack. */
+/* Tells whether one of the lines is a command that gives a source to that program. */
+static bool is_given_source(const struct strvec *lines, const char *program)
+{
+    bool found = false;
+
+    for (size_t i = 0; i < lines->count; i++) {
+        struct strvec words = {0};
+        strvec_split(&words, lines->items[i], " \t");
+        for (size_t w = 0; w < words.count && strvec_has(&words, program); w++)
+            found |= language_is_source(words.items[w]) && strvec_has(&words, "-c");
+        strvec_free(&words);
+    }
+    return found;
+}
+
+/* The shell and make both say "NAME: not found", or the like, for a program that they lack. That
+ * says it all, unless the program is a compiler. */
 static const char *advise(const struct session *session, const struct strvec *lines)
 {
     const char *const last = lines->items[lines->count - 1];
-    const char *name = "NAME";
 
     if (!text_ends(last, " 127") && !text_ends(last, " 126"))
         return "";
-    for (size_t i = 0; i + 1 < lines->count; i++) {
+    for (size_t i = lines->count - 1; i-- > 0;) {
         struct strvec pieces = {0};
         strvec_split(&pieces, lines->items[i], ":");
-        const char *const piece = pieces.count > 2 ? pieces.items[pieces.count - 2] + 1 : " ";
-        if (!strchr(piece, ' ') && tool_identify(session, piece).kind == TOOL_COMPILER)
-            name = path_base(piece);
+        const char *const name = pieces.count > 2 ? pieces.items[pieces.count - 2] + 1 : " ";
+        if (!strchr(name, ' ') &&
+            (tool_identify(session, name).kind == TOOL_COMPILER ||
+             (text_ends(name, "cc") && !text_ends(name, "yacc")) || is_given_source(lines, name)))
+            return mem_format("\nThat compiler is missing or cannot run. Install it, or give it a "
+                              "profile: gmpp run --compiler %s=PROFILE",
+                              path_base(name));
     }
-    return mem_format(
-        "\nA program is missing or cannot run. If it is a compiler, install it or give "
-        "it a profile: gmpp run --compiler %s=PROFILE",
-        name);
+    return "";
+}
+
+const char *log_complaint(const struct session *session)
+{
+    struct strvec lines = {0};
+
+    read_lines(session, true, &lines);
+    const char *const last = lines.count > 0 ? lines.items[lines.count - 1] : "";
+    return is_makes_error(last) && !strstr(last, "*** [") ? strstr(last, error_mark) : "";
 }
 
 char *log_failure(const struct session *session, int status)

@@ -8,12 +8,13 @@
 #include "base/path.h"
 #include "judge/assemble.h"
 #include "judge/audit.h"
-#include "judge/dataflow.h"
 #include "judge/passes.h"
 #include "judge/units.h"
+#include "run/explain.h"
 #include "run/launch.h"
 #include "run/leftovers.h"
 #include "run/log.h"
+#include "run/restart.h"
 #include "run/results.h"
 #include "run/setup.h"
 #include "run/worker.h"
@@ -29,10 +30,14 @@
 #include <unistd.h>
 
 /* An attempt's results, past the exit statuses. */
-enum { AGAIN_IN_COPY = 10, AGAIN_WIDER, AGAIN_COMPILING, AGAIN_SERIALLY, AGAIN_CLEANER };
-
-/* A larger build that fails is not tried again with one job, which would take too long. */
-enum { MOST_UNITS_TO_REPEAT = 500 };
+enum {
+    AGAIN_UNSTARTED = 10, /* there is no overlay here */
+    AGAIN_IN_COPY,
+    AGAIN_WIDER,
+    AGAIN_COMPILING,
+    AGAIN_SERIALLY,
+    AGAIN_CLEANER
+};
 
 struct run {
     struct request *request;
@@ -42,6 +47,7 @@ struct run {
     struct folder folder;
     struct extent *extent; /* shared, so that an attempt can tell the next */
     struct leftovers leftovers;
+    unsigned attempts; /* at the build, with this one */
 };
 
 /* Returns the name by which the build reaches the stage; NULL if a copy must be tried. */
@@ -71,20 +77,31 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
     return stage;
 }
 
-/* Tells whether trouble is worth an attempt with one job: the Makefile may not be written for -j.
- */
-static bool may_repeat(const struct run *run, const struct history *history)
+/* Says why the run starts again in that way, to a user who asked, and returns the way. */
+static int again(const struct run *run, int way, const char *reason)
 {
-    const struct request *const request = run->request;
+    const char *const how = way == AGAIN_SERIALLY    ? " with one job"
+                            : way == AGAIN_COMPILING ? " with real compiles, as --compile does"
+                            : way == AGAIN_IN_COPY   ? " in a private copy"
+                            : way == AGAIN_WIDER     ? " in a wider sandbox"
+                                                     : "";
 
-    return run->builder.takes_jobs && !request->chose_jobs && request->jobs.tokens >= 0 &&
-           !history->session->in_place && history->session->next_id > 1 &&
-           history->candidates.count <= MOST_UNITS_TO_REPEAT;
+    /* Real compiles take so long that anyone would wonder. */
+    if (run->request->explains || run->request->verbose || way == AGAIN_COMPILING)
+        diag_warn("starting again%s, because %s", how, reason);
+    return way;
 }
 
-/* Only the first pass can show a race, since the others rewrite files on purpose. */
+/* Tells whether the several jobs were gmpp's idea, so that it may take them back. */
+static bool may_go_serial(const struct run *run)
+{
+    return run->builder.takes_jobs && !run->request->chose_jobs && run->request->jobs.tokens >= 0 &&
+           !run->session->in_place;
+}
+
+/* Sets race to the evidence of one, or to NULL. */
 static int run_passes(const struct run *run, struct history *history, struct inventory *inventory,
-                      bool *raced)
+                      const char **race)
 {
     struct session *const session = history->session;
     const char *const folder = mem_format("%s%s", session->prefix, run->tree);
@@ -92,9 +109,10 @@ static int run_passes(const struct run *run, struct history *history, struct inv
 
     history_update(history);
     *inventory = inventory_take(session);
-    *raced = may_repeat(run, history) && passes_saw_race(history);
+    *race = may_go_serial(run) ? restart_serially(history, status) : NULL;
     /* These may fail, for want of a vendor's file that they hide. */
-    for (enum pass pass = PASS_SOURCES_NEW; status == 0 && pass <= PASS_STAMPS_GONE; pass++) {
+    for (enum pass pass = PASS_SOURCES_NEW; status == 0 && !*race && pass <= PASS_STAMPS_GONE;
+         pass++) {
         if (!passes_wanted(history, inventory, pass))
             continue;
         session->pass = pass;
@@ -104,22 +122,17 @@ static int run_passes(const struct run *run, struct history *history, struct inv
     return status;
 }
 
-/* Returns why putting compiles off may have changed the build's course, or NULL. */
-static const char *doubt_substitution(const struct history *history, int status)
+static void explain(const struct run *run, const struct history *history,
+                    const struct config *config)
 {
-    const struct note *const stuck = history_find(history, ENTRY_STUCK);
-    const struct note *const guess = history_find(history, ENTRY_GUESS);
+    const struct request *const request = run->request;
+    const char *const cost = explain_cost(history, run->attempts, request->explains);
 
-    if (!history->session->substitutes || history->session->broken)
-        return NULL;
-    if (stuck)
-        return mem_format("a step could not be done late (%.*s)", (int)strcspn(stuck->first, "\n"),
-                          stuck->first);
-    if (guess && status != 0 && !history_find(history, ENTRY_FAILED))
-        return mem_format("make failed, perhaps for want of real objects in %s", guess->first);
-    const struct leak leak = dataflow_find(history, ENTRY_GUESS);
-    return leak.cause ? mem_format("%s depends on %s", path_base(leak.path), leak.cause->first)
-                      : NULL;
+    if (request->explains)
+        explain_compiles(history, config);
+    /* Whoever asks for real compiles knows of them. */
+    if (cost && (history->session->substitutes || run->attempts > 1))
+        fprintf(stderr, "%s\n", cost);
 }
 
 static int attempt(const char *scratch, void *context)
@@ -129,11 +142,11 @@ static int attempt(const char *scratch, void *context)
     struct results results = {.request = run->request, .config.tree = mem_strdup(run->tree)};
 
     if (!stage)
-        return AGAIN_IN_COPY;
+        return AGAIN_UNSTARTED;
     struct history history = {.session = setup_share(run->session, scratch, stage)};
     struct inventory inventory;
-    bool raced;
-    const int status = run_passes(run, &history, &inventory, &raced);
+    const char *race;
+    const int status = run_passes(run, &history, &inventory, &race);
     const char *const shortfall =
         run->request->isolation < ISOLATION_COPY
             ? shortfall_find(history.session, status != 0 || history_find(&history, ENTRY_FAILED))
@@ -142,7 +155,7 @@ static int attempt(const char *scratch, void *context)
         diag_fatal("an overlay cannot serve (%s); leave --isolation out to use a private copy",
                    shortfall);
     if (shortfall)
-        return AGAIN_IN_COPY;
+        return again(run, AGAIN_IN_COPY, mem_format("an overlay cannot serve (%s)", shortfall));
     const struct note *const escape = history_find(&history, ENTRY_ESCAPE);
     if (escape) {
         diag_warn("the build reaches the tree by its absolute path (%s), so a private copy cannot "
@@ -151,25 +164,22 @@ static int attempt(const char *scratch, void *context)
         return STATUS_FAILED;
     }
     if (history.session->widens && extent_widen(run->extent, &history, run->tree))
-        return AGAIN_WIDER;
+        return again(run, AGAIN_WIDER,
+                     mem_format("a rule makes %s", history_find(&history, ENTRY_OUTSIDE)->first));
+    if (race)
+        return again(run, AGAIN_SERIALLY, race);
     units_decide(&history);
     const char *const leftover = leftovers_review(
         &run->leftovers,
         &(struct leftovers_attempt){run->request, &run->builder,
                                     mem_format("%s%s", history.session->prefix, run->tree),
                                     &history, &inventory, status});
-    if (leftover && run->request->explains)
-        diag_warn("starting again, because %s", leftover);
     if (leftover)
-        return AGAIN_CLEANER;
-    const char *const doubt = doubt_substitution(&history, status);
-    if (raced ||
-        (may_repeat(run, &history) && (status != 0 || history_find(&history, ENTRY_FAILED))))
-        return AGAIN_SERIALLY;
-    if (doubt) {
-        diag_warn("%s; starting again with real compiles, as --compile does", doubt);
-        return AGAIN_COMPILING;
-    }
+        return again(run, AGAIN_CLEANER, leftover);
+    const char *const doubt = restart_compiling(&history, status);
+    if (doubt)
+        return again(run, AGAIN_COMPILING, doubt);
+    explain(run, &history, &results.config);
     results_gather(&results, &history);
     if (status != 0)
         strvec_adopt(&results.config.problems, log_failure(history.session, status));
@@ -219,9 +229,10 @@ int run_make(struct request *request)
     const char *const top = checkout_top(run.tree);
     choose_temporary(top ? top : run.tree);
     folder_open(&run.folder, request->out, request->config);
-    for (;;) {
+    for (run.attempts = 1;;) {
         const int status = worker_run(&run.folder, attempt, &run);
-        if (status == AGAIN_IN_COPY)
+        run.attempts += status != AGAIN_UNSTARTED;
+        if (status == AGAIN_UNSTARTED || status == AGAIN_IN_COPY)
             request->isolation = ISOLATION_COPY;
         else if (status == AGAIN_COMPILING)
             request->compiles = true;
@@ -229,7 +240,5 @@ int run_make(struct request *request)
             jobs_open(&request->jobs, 1);
         else if (status != AGAIN_WIDER && status != AGAIN_CLEANER)
             return status;
-        if (status == AGAIN_SERIALLY && request->verbose)
-            diag_warn("starting again with one job, in case the Makefile is not written for -j");
     }
 }

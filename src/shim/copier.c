@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cc/language.h"
 #include "shim/force.h"
 #include "wire/sniff.h"
 
@@ -49,7 +50,8 @@ static void note_file(struct copy *copy, const char *from, const char *to,
     if (sniff_placeholder(AT_FDCWD, from, status) &&
         (copy->does_more || !shim_may_write(shim, to) || strstr(path_base(to), ".so")))
         strvec_add(&copy->to_force, from);
-    if (copy->does_more || !session_wrote(shim->session, status))
+    if (copy->does_more || !(session_wrote(shim->session, status) || language_is_object(from) ||
+                             text_ends(from, ".a")))
         return;
     product.output = path_locate(to);
     strvec_adopt(&product.inputs, path_resolve(from));

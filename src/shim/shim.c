@@ -45,6 +45,8 @@ bool shim_may_go_on(const struct shim *shim, const char *output)
 {
     const struct session *const session = shim->session;
 
+    if (!fs_exists(path_parent(output))) /* another rule may be about to make it */
+        shim_note(shim, ENTRY_MISSED, path_parent(output));
     if (session->in_place || output[0] != '/' || text_after(output, "/dev/") ||
         session_holds(session, output))
         return true;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* The entry is packed on the stack. */
-enum { MOST_ARGV_BYTES = 256 * 1024, HEAD_BYTES = PATH_MAX + NAME_MAX + 64 };
+enum { MOST_ARGV_BYTES = 256 * 1024, HEAD_BYTES = 2 * PATH_MAX + 64 };
 
 int64_t trail_note(struct session *session, enum entry_kind kind, int64_t line,
                    const struct trail *trail)
@@ -22,7 +22,7 @@ int64_t trail_note(struct session *session, enum entry_kind kind, int64_t line,
     if (bytes > MOST_ARGV_BYTES)
         count = bytes = 0;
     char *const packed = alloca(HEAD_BYTES + bytes), *end = packed;
-    end += sprintf(end, "%" PRId64 "%c%" PRId64 "%c%.*s%c", trail->above, 0, trail->by, 0, NAME_MAX,
+    end += sprintf(end, "%" PRId64 "%c%" PRId64 "%c%.*s%c", trail->above, 0, trail->by, 0, PATH_MAX,
                    trail->starter, 0);
     if (!getcwd(end, PATH_MAX))
         *end = '\0';

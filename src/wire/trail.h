@@ -21,7 +21,7 @@ enum { TRAIL_BY_DRIVER = -1, TRAIL_BY_PROGRAM = 0 };
 struct trail {
     int64_t above; /* the starter's command; 0 if there is none */
     int64_t by;
-    const char *starter; /* its program's name */
+    const char *starter; /* its program's name; from a driver, the line's target instead */
     char *const *argv;   /* left out if it is very long */
 };
 

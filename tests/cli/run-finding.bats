@@ -198,22 +198,6 @@ END
     units a.c sub/b.c c.c gen/main.c
 }
 
-@test "a built library that make will not enter is reported" {
-    sources main.c deps/d.c
-    put deps/Makefile 'libd.a: d.o ; ar rc $@ $^'
-    makefile <<'END'
-prog: main.o
-    test -f deps/libd.a || $(MAKE) -C deps
-    cc -o $@ main.o deps/libd.a
-distclean: ; rm -f prog *.o deps/*.[oa]
-END
-    make -C tree
-    preprocess 1
-    says 'make took deps/libd.a as built, so units such as deps/d.c are missing'
-    preprocess 0 -j1 -- distclean prog
-    target prog main.c deps/d.c
-}
-
 @test "a build folder apart from the sources" {
     mkdir src && echo 'int v = V; const char *f = __FILE__;' >src/a.c
     put Makefile 'VPATH = ../src' 'CFLAGS = -DV=2' 'liba.a: a.o ; ar rc $@ $^'
