@@ -20,6 +20,9 @@ void reading_policy(int option, struct macro_policy *policy);
 void reading_check_policy(const struct macro_policy *policy, enum view view);
 /* Returns the view of that name; fatal if there is none, or it is past the last that is allowed. */
 enum view reading_view(const char *name, enum view last);
+/* Cuts the line off FILE:LINE, or off FILE:LINE:COLUMN: as pasted from a compiler's message, and
+ * returns it; UINT32_MAX if it is out of range. Fatal if there is none. */
+uint32_t reading_cut_line(char *place);
 /* Opens the chosen results, narrowed to --unit if that, which may be NULL, was given. */
 void reading_select(const struct command_line *line, const char *unit, struct selection *selection);
 /* Tells whether every selected configuration holds all of its build's units. */

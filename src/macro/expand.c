@@ -394,3 +394,14 @@ struct macro_expansion macro_expand(const struct macro_scope *scope, const struc
     buf_free(&expander.key);
     return expansion;
 }
+
+static const struct macro *no_macro(const char *name, const struct macro *traced, void *context)
+{
+    (void)name, (void)traced, (void)context;
+    return NULL;
+}
+
+struct macro_expansion macro_expand_none(const struct trace *trace, const struct token *tokens, size_t count)
+{
+    return macro_expand(&(struct macro_scope){trace, .lookup = no_macro}, tokens, count);
+}

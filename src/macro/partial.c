@@ -303,19 +303,11 @@ static struct macro_tokens rewrite(struct rewriter *rewriter, struct macro_token
     return out;
 }
 
-static const struct macro *no_macro(const char *name, const struct macro *traced, void *context)
-{
-    (void)name, (void)traced, (void)context;
-    return NULL;
-}
-
 struct macro_expansion macro_partial(const struct macro_scope *scope,
                                      const struct macro_policy *policy, const struct token *tokens,
                                      const struct macro_expansion *whole)
 {
-    /* With no macros defined, expanding only takes the comments and newlines out. */
-    struct macro_expansion out =
-        macro_expand(&(struct macro_scope){scope->trace, .lookup = no_macro}, tokens, whole->used);
+    struct macro_expansion out = macro_expand_none(scope->trace, tokens, whole->used);
     struct rewriter rewriter = {*scope, policy, whole, .out = &out};
     const struct macro_tokens code = out.result;
 
