@@ -27,12 +27,15 @@ void reading_check_policy(const struct macro_policy *policy, enum view view)
         diag_fatal("--keep, --only and --depth go with the expanded view only");
 }
 
+const char *reading_view_name(enum view view)
+{
+    return view == VIEW_EXPANDED ? "expanded" : view == VIEW_ACTIVE ? "active" : "full";
+}
+
 enum view reading_view(const char *name, enum view last)
 {
-    static const char *const names[] = {"expanded", "active", "full"};
-
     for (enum view view = VIEW_EXPANDED; view <= last && view <= VIEW_FULL; view++)
-        if (strcasecmp(name, names[view]) == 0)
+        if (strcasecmp(name, reading_view_name(view)) == 0)
             return view;
     diag_fatal("no view '%s'; choose %s", name,
                last == VIEW_FULL ? "expanded, active or full" : "expanded or active");

@@ -18,6 +18,8 @@ enum { READING_KEEP = 0x1000, READING_ONLY, READING_DEPTH };
 void reading_policy(int option, struct macro_policy *policy);
 /* Fatal if a policy is partial and the view is not the expanded one. */
 void reading_check_policy(const struct macro_policy *policy, enum view view);
+/* Returns a view's name. */
+const char *reading_view_name(enum view view);
 /* Returns the view of that name; fatal if there is none, or it is past the last that is allowed. */
 enum view reading_view(const char *name, enum view last);
 /* Cuts the line off FILE:LINE, or off FILE:LINE:COLUMN: as pasted from a compiler's message, and

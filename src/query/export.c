@@ -66,22 +66,49 @@ static void add_signature(const struct exporter *exporter, struct edition *editi
     strvec_free(&names);
 }
 
-static void export_file(struct exporter *exporter, const char *path, struct editions *editions)
+/* Checks or writes a file, and takes over its path. */
+static void put(struct exporter *exporter, const struct group *group, const char *source,
+                char *path, const struct buf *text)
 {
+    if (!exporter->writes) {
+        destination_check(&exporter->destination, path, text);
+        free(path);
+        return;
+    }
+    destination_write(&exporter->destination, path, text);
+    *MEM_APPEND(exporter->result.files, exporter->result.file_count) =
+        (struct exported){group->config, group->target, mem_strdup(source), path};
+}
+
+static char *path_of(const struct exporter *exporter, const struct group *group, const char *source)
+{
+    char *const folder = folder_of(exporter, group);
+    char *const name = inner_name(group->config, source);
+    char *const path = path_join(folder, name);
+
+    free(folder);
+    free(name);
+    return path;
+}
+
+static void export_file(struct exporter *exporter, const struct group *group, const char *source,
+                        struct editions *editions)
+{
+    char *const path = path_of(exporter, group, source);
     const char *const suffix = path_suffix(path);
 
     for (size_t i = 0; i < editions->count; i++) {
-        char *const name =
-            i == 0 ? mem_strdup(path)
-                   : mem_format("%.*s~%zu%s", (int)(suffix - path), path, i + 1, suffix);
+        if (exporter->view == VIEW_EXPANDED)
+            listing_add_pins(&editions->items[i].listing);
         if (editions->count > 1)
             add_signature(exporter, &editions->items[i]);
-        (exporter->writes ? destination_write : destination_check)(
-            &exporter->destination, name, &editions->items[i].listing.text);
-        exporter->result.files += exporter->writes;
+        put(exporter, group, source,
+            i == 0 ? mem_strdup(path)
+                   : mem_format("%.*s~%zu%s", (int)(suffix - path), path, i + 1, suffix),
+            &editions->items[i].listing.text);
         exporter->result.extras += exporter->writes && i > 0;
-        free(name);
     }
+    free(path);
 }
 
 static void export_group(struct exporter *exporter, const struct group *group)
@@ -96,14 +123,9 @@ static void export_group(struct exporter *exporter, const struct group *group)
         struct editions editions = exporter->view == VIEW_ACTIVE
                                        ? variants_common_editions(file->value, chosen)
                                        : variants_editions(file->value, exporter->view, chosen);
-        if (editions.count == 0)
-            continue;
-        char *const name = inner_name(group->config, file->key);
-        char *const path = path_join(folder, name);
-        export_file(exporter, path, &editions);
+        if (editions.count > 0)
+            export_file(exporter, group, file->key, &editions);
         variants_free_editions(&editions);
-        free(name);
-        free(path);
     }
     if (exporter->writes) {
         destination_prune(&exporter->destination, folder);
@@ -121,13 +143,13 @@ static bool is_answered(const struct exporter *exporter, const struct group *gro
     return true;
 }
 
-struct export_result export_trees(const struct selection *selection, enum view view,
+struct export_result export_trees(const struct selection *selection, enum view view, const struct macro_policy *policy,
                                   const char *folder)
 {
     const struct groups groups = groups_of(selection);
     struct exporter exporter = {.selection = selection,
                                 .view = view,
-                                .table = {.expands = view == VIEW_EXPANDED},
+                                .table = {.expands = view == VIEW_EXPANDED, .policy = policy},
                                 .answered = mem_alloc(selection->unit_count, sizeof(bool))};
 
     destination_open(&exporter.destination, folder);

@@ -1,6 +1,7 @@
 #include "query/show.h"
 
 #include "base/mem.h"
+#include "query/whatif.h"
 #include "render/active.h"
 #include "render/full.h"
 #include "render/function.h"
@@ -10,17 +11,28 @@
 #include <stdlib.h>
 
 struct narrowing {
-    const char *function;
+    const struct show_request *request;
     struct dialect dialect;
     struct strvec *names;
 };
 
+/* Appends what comes from those lines of the file, with the heading of each reading that has any. */
 static void add_numbered(struct listing *out, const struct listing *in, uint32_t first,
                          uint32_t last)
 {
-    for (size_t i = 0; i < in->count; i++)
-        if (in->lines[i].number >= first && in->lines[i].number <= last)
-            listing_copy(out, in, i, 1);
+    size_t heading = SIZE_MAX;
+
+    for (size_t i = 0; i < in->count; i++) {
+        const struct listing_line *const line = &in->lines[i];
+        if (line->number == 0)
+            heading = i;
+        if (line->number == 0 || line->number > last || (line->number < first && line->through < first))
+            continue;
+        if (heading != SIZE_MAX)
+            listing_copy(out, in, heading, 1);
+        heading = SIZE_MAX;
+        listing_copy(out, in, i, 1);
+    }
 }
 
 /* Appends the lines of shown that hold what `searched` defines under the name. */
@@ -32,7 +44,7 @@ static void add_definitions(const struct narrowing *narrowing, const struct list
     for (size_t i = 0; i < functions.count; i++) {
         const struct function *const function = &functions.items[i];
         strvec_add(narrowing->names, function->name);
-        if (!function_is_named(function, narrowing->function))
+        if (!function_is_named(function, narrowing->request->function))
             continue;
         if (out->count > 0)
             listing_add(out, "\n", 1, 0);
@@ -71,50 +83,69 @@ static bool add_full(const struct subject *subject, struct narrowing narrowing,
             continue;
         }
         narrowing.dialect = dialect_of(subject->units[i]);
-        if (narrowing.function)
+        if (narrowing.request->function)
             narrow(&narrowing, &edition.listing, NULL);
         *MEM_APPEND(edition.units, edition.unit_count) = i;
         variants_add_edition(editions, edition);
         /* Once there is a choice to make, nothing is printed, so the texts need not be held. */
-        if (editions->count > 1 && !narrowing.function)
+        if (editions->count > 1 && !narrowing.request->function && !narrowing.request->holds_all)
             listing_free(&editions->items[editions->count - 1].listing);
     }
     return complete;
 }
 
-static void add_narrowed(const struct variant *variant, enum view view, struct narrowing narrowing,
+static void add_narrowed(const struct variant *variant, struct narrowing narrowing,
                          struct editions *editions)
 {
+    const struct show_request *const request = narrowing.request;
+    const bool is_active = request->view == VIEW_ACTIVE;
     struct edition edition = {.variant = variant};
-    struct listing active = {0};
+    struct listing active = {0}, whole = {0};
 
     narrowing.dialect = variant->source->dialect;
-    active_view(variant->source, variant->taken, &active);
-    const struct listing *const shown = view == VIEW_ACTIVE ? &active : &variant->expanded;
+    if (is_active || request->function)
+        active_view(variant->source, variant->taken, &active);
+    const struct listing *const shown = is_active ? &active : &variant->expanded;
     listing_copy(&edition.listing, shown, 0, shown->count);
-    narrow(&narrowing, &edition.listing, view == VIEW_ACTIVE ? &variant->expanded : &active);
+    if (request->function)
+        narrow(&narrowing, &edition.listing, is_active ? &variant->expanded : &active);
+    if (request->first_line > 0) {
+        whole = edition.listing;
+        edition.listing = (struct listing){0};
+        add_numbered(&edition.listing, &whole, request->first_line, request->last_line);
+    }
     for (size_t i = 0; i < variant->unit_count; i++)
         *MEM_APPEND(edition.units, edition.unit_count) = variant->units[i];
     variants_add_edition(editions, edition);
     listing_free(&active);
+    listing_free(&whole);
 }
 
-bool show_editions(const struct subject *subject, enum view view, const char *function,
-                   struct editions *editions, struct strvec *functions)
+static void visit(const struct trace *trace, size_t unit, void *table)
 {
-    struct variant_table table = {.expands = view == VIEW_EXPANDED || function,
-                                  .only = subject->name};
-    const struct narrowing narrowing = {.function = function, .names = functions};
+    whatif_warn(trace, &trace->unit->config->what_if);
+    variants_add(trace, unit, table);
+}
 
-    *editions = (struct editions){0};
-    if (view == VIEW_FULL)
-        return add_full(subject, narrowing, editions);
-    const bool complete = survey_run(&(struct survey){subject->units, subject->unit_count,
-                                                      subject->system_file, variants_add, &table});
+struct shown show_editions(const struct subject *subject, const struct show_request *request)
+{
+    struct variant_table table = {.expands = request->view == VIEW_EXPANDED || request->function,
+                                  .only = subject->name,
+                                  .policy = &request->policy};
+    struct shown shown = {0};
+    const struct narrowing narrowing = {request, .names = &shown.functions};
+
+    if (request->view == VIEW_FULL) {
+        shown.complete = add_full(subject, narrowing, &shown.editions);
+        return shown;
+    }
+    shown.complete = survey_run(
+        &(struct survey){subject->units, subject->unit_count, subject->system_file, visit, &table});
     const struct file_variants *const file = map_get(&table.files, subject->name);
-    if (!function)
-        *editions = variants_editions(file, view, NULL);
-    for (size_t i = 0; function && file && i < file->variant_count; i++)
-        add_narrowed(&file->variants[i], view, narrowing, editions);
-    return complete;
+    for (size_t i = 0; file && i < file->variant_count; i++) {
+        add_narrowed(&file->variants[i], narrowing, &shown.editions);
+        if (file->variants[i].source->line_count > shown.line_count)
+            shown.line_count = file->variants[i].source->line_count;
+    }
+    return shown;
 }

@@ -5,10 +5,22 @@
 #include "query/subject.h"
 #include "query/variants.h"
 
-/* Fills editions, whose units index the subject's. With a function's name, which may be NULL, each
- * holds only its definitions, and is empty if it has none; the names that are defined go to
- * functions. False if some unit could not answer. */
-bool show_editions(const struct subject *subject, enum view view, const char *function,
-                   struct editions *editions, struct strvec *functions);
+struct show_request {
+    enum view view;
+    struct macro_policy policy;
+    const char *function;           /* only its definitions; or NULL */
+    uint32_t first_line, last_line; /* only those lines; 0 for all */
+    bool holds_all;                 /* every text is wanted, even if there are many of the .i */
+};
+
+struct shown {
+    struct editions editions; /* their units index the subject's; one may be empty */
+    struct strvec functions;  /* if one was asked for, the names of those that are defined */
+    uint32_t line_count;      /* of the file's longest version; 0 in the full view */
+    bool complete;            /* false if some unit could not answer */
+};
+
+/* Returns the file's different texts. */
+struct shown show_editions(const struct subject *subject, const struct show_request *request);
 
 #endif

@@ -124,6 +124,8 @@ static size_t add_changed(struct expander *expander, size_t at)
         listing_truncate(listing, first);
     for (size_t i = first; !partly && i < listing->count; i++)
         listing->lines[i].expanded = true;
+    if (listing->count > first)
+        listing->lines[listing->count - 1].through = lines.written[lines.written_count - 1].line;
     *MEM_APPEND(expansion->stretches, expansion->stretch_count) =
         (struct stretch){lines.written->line, lines.written[lines.written_count - 1].line, first,
                          listing->count - first};
