@@ -53,8 +53,8 @@ json_t *answers_json(const struct answers *answers, const struct map_entry *answ
         json_t *const units = json_array();
         for (size_t i = 0; i < group->unit_count; i++)
             if (answers->given[group->units[i]] == answer->key)
-                json_array_append_new(units,
-                                      json_text(answers->selection->units[group->units[i]]->object));
+                json_array_append_new(
+                    units, json_text(answers->selection->units[group->units[i]]->object));
         if (json_array_size(units) > 0)
             json_array_append_new(targets,
                                   json_pack("{so so sO}", "config", json_text(group->config->name),

@@ -17,7 +17,8 @@ struct answers {
 struct answers answers_open(const struct selection *selection);
 /* Notes the answer of a unit, by its index in the selection, and returns its entry in texts. */
 struct map_entry *answers_add(struct answers *answers, size_t unit, const char *text);
-/* Returns the targets that gave an answer, as "app" or, if its units differ, "app, in a.c (a.o)". */
+/* Returns the targets that gave an answer, as "app" or, if its units differ, "app, in a.c (a.o)".
+ */
 struct strvec answers_headings(const struct answers *answers, const struct map_entry *answer);
 /* Returns the same as an array of objects with the keys config, target and units. */
 json_t *answers_json(const struct answers *answers, const struct map_entry *answer);

@@ -51,6 +51,7 @@ static json_t *notes_json(const struct macro_notes *notes)
 
 static json_t *step_json(struct account *account, const struct macro_step *step)
 {
+    const struct step_summary summary = account_summarize(account, step);
     json_t *const arguments = json_array();
 
     for (size_t i = 0; i < step->argument_count; i++)
@@ -58,17 +59,15 @@ static json_t *step_json(struct account *account, const struct macro_step *step)
             arguments, json_pack("{so so}", "parameter",
                                  adopted_json(lex_spelling(&step->arguments[i].parameter)), "text",
                                  adopted_json(macro_text(step->arguments[i].written))));
-    return json_pack("{so so sI sI sb so so so so so}",
-                     "macro", adopted_json(lex_spelling(&step->call.items->token)),
-                     "place", adopted_json(step->macro ? trace_origin_text(&step->macro->origin) : NULL),
-                     "level", (json_int_t)step->depth + 1,
-                     "order", (json_int_t)step->order + 1,
-                     "in_argument", step->argument != MACRO_NONE,
-                     "call", adopted_json(macro_text(step->call)),
-                     "arguments", arguments,
-                     "replacement", adopted_json(macro_text(step->replacement)),
-                     "value", adopted_json(account_step_value(account, step)),
-                     "notes", notes_json(&step->notes));
+    return json_pack("{so so sI sI sb so so so so so so}", "macro",
+                     adopted_json(lex_spelling(&step->call.items->token)), "place",
+                     adopted_json(step->macro ? trace_origin_text(&step->macro->origin) : NULL),
+                     "level", (json_int_t)step->depth + 1, "order", (json_int_t)step->order + 1,
+                     "in_argument", step->argument != MACRO_NONE, "call",
+                     adopted_json(macro_text(step->call)), "arguments", arguments, "replacement",
+                     adopted_json(macro_text(step->replacement)), "value",
+                     adopted_json(summary.value), "body", adopted_json(summary.body), "notes",
+                     notes_json(&step->notes));
 }
 
 static json_t *account_json(struct account *account, const struct macro_policy *policy)
@@ -79,16 +78,13 @@ static json_t *account_json(struct account *account, const struct macro_policy *
     for (uint32_t i = 0; !expansion->refusal && i < expansion->step_count; i++)
         if (!policy->has_depth || expansion->steps[i].depth < policy->depth)
             json_array_append_new(steps, step_json(account, &expansion->steps[i]));
-    return json_pack("{ss sI sI so so so so so so}",
-                     "kind", kinds[account->kind].name,
-                     "first_line", (json_int_t)account->first_line,
-                     "last_line", (json_int_t)account->last_line,
-                     "result", json_text(account->result),
-                     "value", json_text(account->value),
-                     "held", account->kind == ACCOUNT_CONDITION ? json_boolean(account->held) : json_null(),
-                     "no_steps", json_text(expansion->refusal),
-                     "notes", expansion->refusal ? json_array() : notes_json(&expansion->notes),
-                     "steps", steps);
+    return json_pack(
+        "{ss sI sI so so so so so so}", "kind", kinds[account->kind].name, "first_line",
+        (json_int_t)account->first_line, "last_line", (json_int_t)account->last_line, "result",
+        json_text(account->result), "value", json_text(account->value), "held",
+        account->kind == ACCOUNT_CONDITION ? json_boolean(account->held) : json_null(), "no_steps",
+        json_text(expansion->refusal), "notes",
+        expansion->refusal ? json_array() : notes_json(&expansion->notes), "steps", steps);
 }
 
 static char *describe(struct account *account, const struct macro_policy *policy)
@@ -139,7 +135,8 @@ static void visit(struct account *accounts, size_t count, size_t unit, void *con
         buf_add_text(&answer, reading->key);
     }
     struct map_entry *const entry =
-        count > 0 ? answers_add(&printer->answers, printer->subject.indices[unit], answer.data) : NULL;
+        count > 0 ? answers_add(&printer->answers, printer->subject.indices[unit], answer.data)
+                  : NULL;
     const bool keeps = entry && printer->json && !entry->value;
     if (keeps)
         entry->value = json_array();
@@ -212,8 +209,8 @@ int cmd_expand(int argc, char **argv)
                                             {"depth", required_argument, NULL, READING_DEPTH},
                                             {"unit", required_argument, NULL, 'u'},
                                             {0}};
-    struct command_line line = {argc, argv, "", options, .reads = true, .takes_json = true,
-                                .takes_what_if = true};
+    struct command_line line = {
+        argc, argv, "", options, .reads = true, .takes_json = true, .takes_what_if = true};
     struct printer printer = {0};
     struct selection selection;
     const char *unit = NULL;

@@ -9,9 +9,9 @@ static void print_json(const struct export_result *result)
     for (size_t i = 0; i < result->file_count; i++) {
         const struct exported *const file = &result->files[i];
         json_print_item(stdout, i,
-                        json_pack("{so so so so}", "config", json_text(file->config->name), "target",
-                                  json_text(file->target), "file", json_text(file->source), "path",
-                                  json_text(file->path)));
+                        json_pack("{so so so so}", "config", json_text(file->config->name),
+                                  "target", json_text(file->target), "file",
+                                  json_text(file->source), "path", json_text(file->path)));
     }
     puts("\n]");
 }

@@ -81,9 +81,10 @@ static json_t *lines_json(const struct listing *listing)
         size_t length = listing_length(listing, i);
         while (length > 0 && (text[length - 1] == '\n' || text[length - 1] == '\r'))
             length--;
-        json_array_append_new(lines, json_pack("{so so sb}", "line",
-                                               line->number ? json_integer(line->number) : json_null(),
-                                               "text", json_text_n(text, length), "expanded", line->expanded));
+        json_array_append_new(
+            lines,
+            json_pack("{so so sb}", "line", line->number ? json_integer(line->number) : json_null(),
+                      "text", json_text_n(text, length), "expanded", line->expanded));
     }
     return lines;
 }
@@ -99,8 +100,10 @@ static void print_json(const struct selection *selection, const struct subject *
         char *const key = mem_format("%zu", i);
         for (size_t u = 0; u < edition->unit_count; u++)
             answers_add(&answers, subject->indices[edition->units[u]], key);
-        json_array_append_new(texts, json_pack("{so so}", "targets", answers_json(&answers, map_find(&answers.texts, key)),
-                                               "lines", lines_json(&edition->listing)));
+        json_array_append_new(texts,
+                              json_pack("{so so}", "targets",
+                                        answers_json(&answers, map_find(&answers.texts, key)),
+                                        "lines", lines_json(&edition->listing)));
         free(key);
     }
     json_print(stdout, json_pack("{so ss so}", "file", json_text(subject->name), "view",
@@ -154,7 +157,8 @@ static int show(const struct selection *selection, const struct subject *subject
         return status;
     }
     terminal_open();
-    print_listing(&editions->items->listing, dialect_for(subject, editions->items), request->numbers);
+    print_listing(&editions->items->listing, dialect_for(subject, editions->items),
+                  request->numbers);
     return terminal_close(status);
 }
 
@@ -182,7 +186,8 @@ static void cut_range(char *name, struct show_request *request)
         request->last_line = read_line(&at, UINT32_MAX);
     }
     if (*at || request->first_line == 0 || request->last_line < request->first_line)
-        diag_fatal("'%s' is no range of lines; write FILE:FIRST-LAST, as in main.c:10-20", colon + 1);
+        diag_fatal("'%s' is no range of lines; write FILE:FIRST-LAST, as in main.c:10-20",
+                   colon + 1);
     if (request->view == VIEW_FULL)
         diag_fatal("the full view holds many files, so it takes no range of lines");
     *colon = '\0';
@@ -197,8 +202,8 @@ int cmd_show(int argc, char **argv)
                                             {"unit", required_argument, NULL, 'u'},
                                             READING_POLICY_OPTIONS,
                                             {0}};
-    struct command_line line = {argc, argv, "n", options, .reads = true, .takes_json = true,
-                                .takes_what_if = true};
+    struct command_line line = {
+        argc, argv, "n", options, .reads = true, .takes_json = true, .takes_what_if = true};
     struct request request = {.show.view = VIEW_EXPANDED};
     struct selection selection;
 

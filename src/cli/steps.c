@@ -39,22 +39,18 @@ static void add_tokens(struct buf *out, struct macro_tokens tokens, size_t most)
     free(text);
 }
 
-/* Ends a step's line with its value, if the replacement does not show it, and its macro's place. */
-static void add_ending(struct buf *out, struct account *account, const struct macro_step *step)
+/* Appends a step's value, if the body does not show it, and its place. Frees the summary. */
+static void add_ending(struct buf *out, const struct macro_step *step, struct step_summary summary)
 {
-    char *const value = account_step_value(account, step);
-    char *const replacement = macro_text(step->replacement);
-
-    if (value && !text_is(value, replacement))
-        buf_format(out, ", which comes to %s", value);
+    if (summary.value && !text_is(summary.value, summary.body))
+        buf_format(out, ", which comes to %s", summary.value);
     if (step->macro) {
         char *const place = trace_origin_text(&step->macro->origin);
         buf_format(out, "  [%s]", place);
         free(place);
     }
-    buf_add_char(out, '\n');
-    free(replacement);
-    free(value);
+    free(summary.body);
+    free(summary.value);
 }
 
 static void add_notes(struct buf *out, const struct macro_notes *notes, int indent, size_t most)
@@ -81,7 +77,8 @@ static void add_snapshot(struct buf *out, struct macro_tokens whole, size_t firs
     char *const through = macro_text(macro_slice(whole, 0, end));
     const size_t start = strlen(before) + (text[strlen(before)] == ' '), length = strlen(text);
     const size_t stop = first < end ? strlen(through) : start;
-    const size_t from = length > WIDTH && start > MARGIN ? whole_character(text, start - MARGIN) : 0;
+    const size_t from =
+        length > WIDTH && start > MARGIN ? whole_character(text, start - MARGIN) : 0;
     const size_t most = stop - from + MARGIN > WIDTH ? stop - from + MARGIN : WIDTH;
 
     buf_format(out, "       %s", from > 0 ? "... " : "");
@@ -104,8 +101,10 @@ static void add_step(struct buf *out, struct account *account, const struct macr
     else
         add_tokens(out, step->call, SIZE_MAX);
     if (step->argument != MACRO_NONE)
-        buf_format(out, ", in an argument of %s", account->expansion.steps[step->parent].macro->name);
-    add_ending(out, account, step);
+        buf_format(out, ", in an argument of %s",
+                   account->expansion.steps[step->parent].macro->name);
+    add_ending(out, step, account_summarize(account, step));
+    buf_add_char(out, '\n');
     for (size_t i = 0; i < step->argument_count; i++) {
         const struct token name = step->arguments[i].parameter;
         buf_format(out, "%s%.*s = ", i == 0 ? "      with " : ", ", (int)name.length, name.text);
@@ -181,19 +180,21 @@ static void add_row(struct buf *out, struct account *account, const struct row *
     const struct macro_step *const step = &account->expansion.steps[row->step];
     const int indent = 4 + 2 * (int)(step->depth < MOST_INDENT ? step->depth : MOST_INDENT);
     const size_t start = out->length;
+    const struct step_summary summary = account_summarize(account, step);
     struct buf gives = {0};
 
-    add_tokens(&gives, step->replacement, most);
+    add_cut(&gives, *summary.body ? summary.body : "(nothing)", most);
     buf_format(out, "%*s", indent, "");
     add_tokens(out, step->call, most);
     const bool fits = out->length - start + gives.length < WIDTH - MARGIN;
     if (fits)
         buf_format(out, " => %s", gives.data);
+    add_ending(out, step, summary);
     if (row->times > 1)
         buf_format(out, "  (%u times)", row->times);
     if (row->below > 0)
         buf_format(out, "  (+%u step%s)", row->below, text_plural(row->below));
-    add_ending(out, account, step);
+    buf_add_char(out, '\n');
     if (!fits)
         buf_format(out, "%*s  => %s\n", indent, "", gives.data);
     if (most == SIZE_MAX || step->notes.count <= 3)
@@ -265,7 +266,8 @@ void steps_describe(struct buf *out, struct account *account, const struct macro
         buf_format(out, "  no steps: %s\n", expansion->refusal);
     } else if (expansion->step_count == 0) {
         buf_add_text(out, "  no macro is expanded\n");
-    } else if (expansion->step_count <= MOST_STEPS && !(policy->has_depth && policy->depth < levels)) {
+    } else if (expansion->step_count <= MOST_STEPS &&
+               !(policy->has_depth && policy->depth < levels)) {
         add_steps(out, account);
     } else {
         add_outline(out, account, policy, levels);

@@ -401,7 +401,8 @@ static const struct macro *no_macro(const char *name, const struct macro *traced
     return NULL;
 }
 
-struct macro_expansion macro_expand_none(const struct trace *trace, const struct token *tokens, size_t count)
+struct macro_expansion macro_expand_none(const struct trace *trace, const struct token *tokens,
+                                         size_t count)
 {
     return macro_expand(&(struct macro_scope){trace, .lookup = no_macro}, tokens, count);
 }

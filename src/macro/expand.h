@@ -24,6 +24,7 @@ struct macro_scope {
 struct macro_expansion macro_expand(const struct macro_scope *scope, const struct token *tokens,
                                     size_t count);
 /* The same with no macro defined. Its result is the text as it stands before the first step. */
-struct macro_expansion macro_expand_none(const struct trace *trace, const struct token *tokens, size_t count);
+struct macro_expansion macro_expand_none(const struct trace *trace, const struct token *tokens,
+                                         size_t count);
 
 #endif

@@ -8,6 +8,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "macro/check.h"
+#include "macro/partial.h"
 #include "render/active.h"
 #include "render/passage.h"
 #include "syntax/directive.h"
@@ -15,15 +16,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Returns the directive that holds a line, or NULL. */
-static const struct directive *directive_at(const struct source *source, uint32_t line)
-{
-    for (uint32_t i = 0; i < source->directive_count; i++)
-        if (source->directives[i].first_line <= line && line < source->directives[i].next_line)
-            return &source->directives[i];
-    return NULL;
-}
 
 static enum account_kind kind_of(const struct inclusion *inclusion, const struct question *question)
 {
@@ -101,15 +93,17 @@ static char *text_of(const struct token *tokens, size_t count)
     return buf_take(&text);
 }
 
-/* Returns a condition as code, to free: with 0 for each `defined X`, whose X must not be expanded. */
+/* Returns a condition as code, to free: with 0 for each `defined X`, whose X must not be expanded.
+ */
 static char *as_code(const struct token *tokens, size_t count)
 {
     struct macro_tokens code = {0};
 
     for (size_t i = 0; i < count; i++) {
         const bool tests = lex_is(&tokens[i], "defined") && i + 1 < count;
-        macro_add(&code, (struct macro_token){
-                             .token = tests ? (struct token){"0", 1, 1, 0, TOKEN_NUMBER} : tokens[i]});
+        macro_add(&code,
+                  (struct macro_token){.token = tests ? (struct token){"0", 1, 1, 0, TOKEN_NUMBER}
+                                                      : tokens[i]});
         if (tests)
             i += lex_is(&tokens[i + 1], "(") ? 3 : 1;
     }
@@ -272,7 +266,8 @@ static void fill_condition(struct account *account, const struct directive *dire
     if (has_code)
         fill_text(&code, needs->text, needs);
     const enum truth truth = condition_truth(account->target, &account->expansion);
-    if (code.expansion.refusal || (truth != TRUTH_UNKNOWN && (truth == TRUTH_TRUE) != account->held))
+    if (code.expansion.refusal ||
+        (truth != TRUTH_UNKNOWN && (truth == TRUTH_TRUE) != account->held))
         macro_refuse(&account->expansion,
                      mem_strdup("gmpp's own expansion differs from the compiler's"));
     if (truth == TRUTH_UNKNOWN && !has_code)
@@ -299,7 +294,8 @@ static void fill_line(struct account *account)
     memcpy(account->tokens, passages.written.items + passage.first,
            account->token_count * sizeof *account->tokens);
     if (!account->expansion.is_too_big)
-        account->result = text_of(passage.printed.items, account->token_count ? passage.printed.count : 0);
+        account->result =
+            text_of(passage.printed.items, account->token_count ? passage.printed.count : 0);
     passage_close(&passages);
 }
 
@@ -326,24 +322,35 @@ struct account account_of(struct value_target *target, const struct inclusion *i
     return account;
 }
 
-/* The call is expanded again by itself, which for a long chain of macros must have an end. */
-char *account_step_value(struct account *account, const struct macro_step *step)
+static bool has_blocked(struct macro_tokens tokens)
 {
+    for (size_t i = 0; i < tokens.count; i++)
+        if (tokens.items[i].blocked)
+            return true;
+    return false;
+}
+
+/* The call is expanded again by itself, which for a long chain of macros must have an end. */
+struct step_summary account_summarize(struct account *account, const struct macro_step *step)
+{
+    static const struct macro_policy one_level = {.has_depth = true, .depth = 1};
     const struct macro_scope scope = {account->target->trace, account->moment,
                                       .is_condition = account->kind == ACCOUNT_CONDITION};
 
-    for (size_t i = 0; i < step->call.count; i++)
-        if (step->call.items[i].blocked)
-            return NULL;
-    if (step->kind != STEP_MACRO || account->spent > MACRO_MOST_TOKENS)
-        return NULL;
+    if (step->kind != STEP_MACRO || has_blocked(step->call) || account->spent > MACRO_MOST_TOKENS)
+        return (struct step_summary){macro_text(step->replacement), NULL};
     struct token *const call = macro_plain(step->call);
     struct macro_expansion alone = macro_expand(&scope, call, step->call.count);
-    char *const value = alone.refusal || alone.unknown ? NULL : value_text(account, alone.result);
-    account->spent += alone.cost;
+    struct macro_expansion opened = macro_partial(&scope, &one_level, call, &alone);
+    const bool opens = !opened.refusal && !macro_same(opened.result, step->call);
+    const struct step_summary summary = {
+        macro_text(opens ? opened.result : step->replacement),
+        alone.refusal || alone.unknown > 0 ? NULL : value_text(account, alone.result)};
+    account->spent += alone.cost + opened.cost;
+    macro_free(&opened);
     macro_free(&alone);
     free(call);
-    return value;
+    return summary;
 }
 
 void account_free(struct account *account)

@@ -1,4 +1,5 @@
-/* An *account* tells what becomes of one line, or of some text put there, in one reading of a file. */
+/* An *account* tells what becomes of one line, or of some text put there, in one reading of a file.
+ */
 #ifndef QUERY_ACCOUNT_H
 #define QUERY_ACCOUNT_H
 
@@ -45,6 +46,12 @@ struct account {
     size_t spent;                     /* on the values of steps */
 };
 
+/* Its texts are to free. */
+struct step_summary {
+    char *body;  /* the replacement, with the arguments as written wherever that means the same */
+    char *value; /* what the call comes to in the end; NULL if that is no constant */
+};
+
 /* Adds what a reading needs; false if its plain trace is enough. */
 bool account_add_needs(const struct trace *trace, const struct inclusion *inclusion,
                        const struct question *question, struct account_needs *needs);
@@ -53,8 +60,8 @@ char *account_insertion(const struct account_needs *needs);
 /* Returns the account for a reading, in a trace that was made with that insertion. */
 struct account account_of(struct value_target *target, const struct inclusion *inclusion,
                           const struct question *question, const struct account_needs *needs);
-/* Returns what a step's call comes to in the end, to free; NULL if that is no constant. */
-char *account_step_value(struct account *account, const struct macro_step *step);
+/* Returns the summary of one of its steps. */
+struct step_summary account_summarize(struct account *account, const struct macro_step *step);
 /* Frees an account. */
 void account_free(struct account *account);
 

@@ -76,7 +76,8 @@ static void visit_again(const struct trace *trace, size_t unit, void *context)
 bool expand_run(const struct expand_request *request)
 {
     const struct subject *const subject = request->subject;
-    struct inquiry inquiry = {request, .units = mem_alloc(subject->unit_count, sizeof(struct unit *)),
+    struct inquiry inquiry = {request,
+                              .units = mem_alloc(subject->unit_count, sizeof(struct unit *)),
                               .indices = mem_alloc(subject->unit_count, sizeof(size_t)),
                               .paths = mem_alloc(subject->unit_count, sizeof(char *))};
     bool complete = survey_run(&(struct survey){subject->units, subject->unit_count,

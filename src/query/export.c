@@ -143,8 +143,8 @@ static bool is_answered(const struct exporter *exporter, const struct group *gro
     return true;
 }
 
-struct export_result export_trees(const struct selection *selection, enum view view, const struct macro_policy *policy,
-                                  const char *folder)
+struct export_result export_trees(const struct selection *selection, enum view view,
+                                  const struct macro_policy *policy, const char *folder)
 {
     const struct groups groups = groups_of(selection);
     struct exporter exporter = {.selection = selection,

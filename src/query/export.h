@@ -21,7 +21,7 @@ struct export_result {
 
 /* Writes folder/TARGET/path or, if several configurations are selected, folder/CONFIG/TARGET/path.
  * Fatal, with nothing written, if one of the user's files is in the way. */
-struct export_result export_trees(const struct selection *selection, enum view view, const struct macro_policy *policy,
-                                  const char *folder);
+struct export_result export_trees(const struct selection *selection, enum view view,
+                                  const struct macro_policy *policy, const char *folder);
 
 #endif

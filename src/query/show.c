@@ -16,7 +16,8 @@ struct narrowing {
     struct strvec *names;
 };
 
-/* Appends what comes from those lines of the file, with the heading of each reading that has any. */
+/* Appends what comes from those lines of the file, with the heading of each reading that has any.
+ */
 static void add_numbered(struct listing *out, const struct listing *in, uint32_t first,
                          uint32_t last)
 {
@@ -26,7 +27,8 @@ static void add_numbered(struct listing *out, const struct listing *in, uint32_t
         const struct listing_line *const line = &in->lines[i];
         if (line->number == 0)
             heading = i;
-        if (line->number == 0 || line->number > last || (line->number < first && line->through < first))
+        if (line->number == 0 || line->number > last ||
+            (line->number < first && line->through < first))
             continue;
         if (heading != SIZE_MAX)
             listing_copy(out, in, heading, 1);

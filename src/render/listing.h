@@ -13,10 +13,10 @@ struct listing_pin {
 };
 
 struct listing_line {
-    size_t start;    /* its offset in text */
-    uint32_t number; /* 0 if it comes from no line */
+    size_t start;     /* its offset in text */
+    uint32_t number;  /* 0 if it comes from no line */
     uint32_t through; /* the last line of a call that starts on it; or 0 */
-    bool expanded;   /* the preprocessor changed it */
+    bool expanded;    /* the preprocessor changed it */
     struct listing_pin pin;
 };
 
