@@ -80,10 +80,11 @@ static void put(struct exporter *exporter, const struct group *group, const char
         (struct exported){group->config, group->target, mem_strdup(source), path};
 }
 
-static char *path_of(const struct exporter *exporter, const struct group *group, const char *source)
+static char *path_of(const struct exporter *exporter, const struct group *group,
+                     const char *absolute)
 {
     char *const folder = folder_of(exporter, group);
-    char *const name = inner_name(group->config, source);
+    char *const name = inner_name(group->config, absolute);
     char *const path = path_join(folder, name);
 
     free(folder);
@@ -94,7 +95,7 @@ static char *path_of(const struct exporter *exporter, const struct group *group,
 static void export_file(struct exporter *exporter, const struct group *group, const char *source,
                         struct editions *editions)
 {
-    char *const path = path_of(exporter, group, source);
+    char *const path = path_of(exporter, group, editions->items->variant->file->path);
     const char *const suffix = path_suffix(path);
 
     for (size_t i = 0; i < editions->count; i++) {
@@ -146,7 +147,7 @@ static bool is_answered(const struct exporter *exporter, const struct group *gro
 struct export_result export_trees(const struct selection *selection, enum view view,
                                   const struct macro_policy *policy, const char *folder)
 {
-    const struct groups groups = groups_of(selection);
+    const struct groups groups = groups_with_copies(selection);
     struct exporter exporter = {.selection = selection,
                                 .view = view,
                                 .table = {.expands = view == VIEW_EXPANDED, .policy = policy},
