@@ -1,87 +1,97 @@
-#include "base/mem.h"
+#include "base/json.h"
+#include "base/path.h"
 #include "cli/reading.h"
 #include "cli/terminal.h"
 #include "query/dead.h"
 #include "query/subject.h"
-#include "trace/survey.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-struct search {
-    struct variant_table table;
-    bool *answered;
+/* A range, with the name of its file and of the configuration that generated that, if one did. */
+struct finding {
+    const char *name, *generated_in;
+    const struct dead_range *range;
 };
 
-static void visit(const struct trace *trace, size_t unit, void *context)
+static void print_text(const struct finding *finding, bool for_editor)
 {
-    struct search *const search = context;
+    const struct dead_range *const range = finding->range;
+    char *const path = path_for_user(range->variant->file->path);
 
-    search->answered[unit] = true;
-    variants_add(trace, unit, &search->table);
+    terminal_print(COLOUR_MAGENTA, for_editor ? path : finding->name);
+    printf(":%u", range->first);
+    if (for_editor)
+        printf(": dead to line %u", range->last);
+    else if (range->last > range->first)
+        printf("-%u", range->last);
+    printf(": %s", range->condition);
+    if (finding->generated_in)
+        printf("  [generated in %s]", finding->generated_in);
+    putchar('\n');
+    free(path);
 }
 
-/* A unit that could not answer may compile any line of the files that it reads. */
-static struct map doubtful_files(const struct survey *survey, const bool *answered)
+static json_t *to_json(const struct finding *finding)
 {
-    struct map names = {0};
+    const struct dead_range *const range = finding->range;
 
-    for (size_t u = 0; u < survey->unit_count; u++) {
-        const struct config *const config = survey->units[u]->config;
-        for (size_t i = 0; !answered[u] && i < survey->units[u]->read_count; i++)
-            map_add(&names,
-                    config_short_path(config, config->files[survey->units[u]->reads[i]].path));
-    }
-    return names;
+    return json_pack("{so so sI sI so so}", "file", json_text(finding->name), "path",
+                     json_text(range->variant->file->path), "first", (json_int_t)range->first,
+                     "last", (json_int_t)range->last, "condition", json_text(range->condition),
+                     "generated_in", json_text(finding->generated_in));
 }
 
-static void print_file(const struct survey *survey, const char *name,
-                       const struct file_variants *file)
+static void print_files(const struct dead_files *files, const struct unit *const *units, bool json,
+                        bool for_editor)
 {
-    struct dead_ranges ranges = dead_ranges(file);
+    size_t printed = 0;
 
-    for (size_t i = 0; i < ranges.count; i++) {
-        const struct dead_range *const range = &ranges.items[i];
-        terminal_print(COLOUR_MAGENTA, name);
-        printf(":%u", range->first);
-        if (range->last > range->first)
-            printf("-%u", range->last);
-        printf(": %s", range->condition);
-        if (range->variant->file->kept)
-            printf("  [generated in %s]", survey->units[range->variant->units[0]]->config->name);
-        putchar('\n');
+    fputs(json ? "[" : "", stdout);
+    for (size_t f = 0; f < files->count; f++) {
+        for (size_t i = 0; i < files->items[f].ranges.count; i++) {
+            const struct dead_range *const range = &files->items[f].ranges.items[i];
+            const struct config *const config = units[range->variant->units[0]]->config;
+            const struct finding finding = {
+                files->items[f].name, range->variant->file->kept ? config->name : NULL, range};
+            if (json)
+                json_print_item(stdout, printed++, to_json(&finding));
+            else
+                print_text(&finding, for_editor);
+        }
     }
-    dead_free(&ranges);
+    fputs(json ? "\n]\n" : "", stdout);
 }
 
 int cmd_dead(int argc, char **argv)
 {
-    struct command_line line = {argc, argv, "", NULL, .reads = true};
+    static const struct option options[] = {{"quickfix", no_argument, NULL, 'Q'}, {0}};
+    struct command_line line = {argc,
+                                argv,
+                                "",
+                                options,
+                                .reads = true,
+                                .takes_json = true,
+                                .takes_what_if = true,
+                                .takes_failed = true};
     struct selection selection;
-    struct search search = {0};
+    bool for_editor = false;
 
     while (command_option(&line) != -1)
-        continue;
+        for_editor = true;
     command_expect(&line, 0, 1, "at most a file");
+    if (for_editor && line.json)
+        diag_fatal("choose one of --quickfix and --json");
     command_select(&line, &selection);
-    struct survey survey = {selection.units, selection.unit_count, NULL, visit, &search};
-    if (line.operands.count == 1) {
-        const struct subject subject = subject_find(&selection, line.operands.items[0]);
-        survey =
-            (struct survey){subject.units, subject.unit_count, subject.system_file, visit, &search};
-        search.table.only = subject.name;
-    }
-    search.answered = mem_alloc(survey.unit_count, sizeof *search.answered);
-    bool complete = survey_run(&survey);
-    if (!complete)
-        diag_warn("the files that stale units read are left out");
-    complete &= reading_is_complete(&selection);
-
-    const struct map doubtful = doubtful_files(&survey, search.answered);
-    const struct strvec names = variants_names(&search.table);
-    terminal_open();
-    for (size_t i = 0; i < names.count; i++)
-        if (!map_find(&doubtful, names.items[i]))
-            print_file(&survey, names.items[i], map_get(&search.table.files, names.items[i]));
-    return terminal_close(complete ? STATUS_FINE : STATUS_FAILED);
+    struct subject subject = {.units = selection.units, .unit_count = selection.unit_count};
+    if (line.operands.count == 1)
+        subject = subject_find(&selection, line.operands.items[0]);
+    const struct dead_files files =
+        dead_find(subject.units, subject.unit_count, subject.name, subject.system_file);
+    if (!files.is_complete)
+        diag_warn("the files that those units read are left out");
+    if (!for_editor)
+        terminal_open();
+    print_files(&files, subject.units, line.json, for_editor);
+    return terminal_close(files.is_complete && reading_is_complete(&selection) ? STATUS_FINE
+                                                                               : STATUS_FAILED);
 }

@@ -1,12 +1,15 @@
 #include "base/json.h"
-#include "base/map.h"
-#include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/reading.h"
+#include "query/groups.h"
+#include "store/names.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+static const char *const kinds[] = {[UNIT_SOURCE] = "unit", [UNIT_SCRIPT] = "script"};
 
 static void print_json(const struct selection *selection)
 {
@@ -14,101 +17,137 @@ static void print_json(const struct selection *selection)
     for (size_t i = 0; i < selection->unit_count; i++) {
         const struct unit *const unit = selection->units[i];
         char *const output = config_output_path(unit);
-        json_print_item(
-            stdout, i,
-            json_pack("{so so so so so so so so so}", "config", json_text(unit->config->name),
-                      "source", json_text(unit->source), "object", json_text(unit->object),
-                      "targets", json_list(&unit->targets, json_text), "directory",
-                      json_text(unit->directory), "arguments",
-                      json_list(&unit->arguments, json_text), "output", json_text(output), "tree",
-                      json_text(unit->config->tree), "profile", json_text(unit->profile)));
+        json_print_item(stdout, i,
+                        json_pack("{so so so so so so so so so ss}", "config",
+                                  json_text(unit->config->name), "source", json_text(unit->source),
+                                  "object", json_text(unit->object), "targets",
+                                  json_list(&unit->targets, json_text), "directory",
+                                  json_text(unit->directory), "arguments",
+                                  json_list(&unit->arguments, json_text), "output",
+                                  json_text(output), "tree", json_text(unit->config->tree),
+                                  "profile", json_text(unit->profile), "kind", kinds[unit->kind]));
         free(output);
     }
     puts("\n]");
 }
 
-static void print_targets(const struct selection *selection)
+/* An image's copies have their names here too, but a section dumped from an object has not. */
+static struct strvec target_names(const struct selection *selection)
 {
-    struct strvec targets = {0};
+    const struct groups groups = groups_with_copies(selection);
+    struct strvec names = {0};
+
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct group *const group = &groups.items[i];
+        if (group->target &&
+            (selection->targets.count > 0 || *names_original(group->config, group->target)))
+            strvec_add(&names, group->target);
+    }
+    strvec_sort_unique(&names);
+    return names;
+}
+
+static struct strvec config_names(const struct selection *selection)
+{
+    struct strvec names = {0};
 
     for (size_t i = 0; i < selection->config_count; i++)
-        config_targets(selection->configs[i], &targets);
-    for (size_t i = 0; i < targets.count; i++)
-        if (selection->targets.count == 0 || strvec_has(&selection->targets, targets.items[i]))
-            puts(targets.items[i]);
+        strvec_add(&names, selection->configs[i]->name);
+    return names;
 }
 
-struct group {
-    const struct unit **units;
-    size_t count;
-    int width; /* of the longest source */
-};
-
-static void add_to_group(struct map *groups, const char *target, const struct unit *unit)
+static void print_names(struct strvec names, bool json)
 {
-    struct map_entry *const entry = map_enter(groups, target);
-    struct group *const group = entry->value ? entry->value : mem_alloc(1, sizeof *group);
-
-    entry->value = group;
-    *MEM_APPEND(group->units, group->count) = unit;
-    if ((int)strlen(unit->source) > group->width)
-        group->width = (int)strlen(unit->source);
+    if (json) {
+        json_print(stdout, json_list(&names, json_text));
+        putchar('\n');
+    }
+    for (size_t i = 0; i < names.count && !json; i++)
+        puts(names.items[i]);
+    strvec_free(&names);
 }
 
-static void print_config(const struct selection *selection, const struct config *config)
+static void print_heading(const struct selection *selection, const struct group *group)
 {
-    const char *const folder = path_for_user(config->folder);
-    struct strvec names = {0};
-    struct map groups = {0};
+    const struct config *const config = group->config;
+    size_t counts[] = {[UNIT_SOURCE] = 0, [UNIT_SCRIPT] = 0};
+    const char *separator = "";
 
-    for (size_t i = 0; i < selection->unit_count; i++) {
-        const struct unit *const unit = selection->units[i];
-        if (unit->config == config && unit->targets.count == 0)
-            add_to_group(&groups, "", unit);
-        for (size_t t = 0; unit->config == config && t < unit->targets.count; t++)
-            add_to_group(&groups, unit->targets.items[t], unit);
+    for (size_t u = 0; u < group->unit_count; u++)
+        counts[selection->units[group->units[u]]->kind]++;
+    printf("%s:%s (", config->name,
+           group->target ? names_of(config, group->target) : " in no target");
+    for (enum unit_kind kind = UNIT_SOURCE; kind <= UNIT_SCRIPT; kind++) {
+        if (counts[kind] > 0)
+            printf("%s%zu %s%s", separator, counts[kind], kinds[kind], text_plural(counts[kind]));
+        separator = counts[kind] > 0 ? ", " : "";
     }
-    strvec_add_all(&names, selection->targets.items);
-    if (names.count == 0)
-        config_targets(config, &names);
-    strvec_add(&names, "");
-    for (size_t i = 0; i < names.count; i++) {
-        const struct group *const group = map_get(&groups, names.items[i]);
-        if (!group)
-            continue;
-        printf("%s:%s (%zu unit%s)\n", config->name,
-               *names.items[i] ? names.items[i] : " in no target", group->count,
-               text_plural(group->count));
-        for (size_t u = 0; u < group->count; u++)
-            printf("  %-*s  %s/%s\n", group->width, group->units[u]->source, folder,
-                   group->units[u]->output);
+    putchar(')');
+    separator = ", also as ";
+    for (size_t i = 0; group->target && i < config->copies.count; i++) {
+        if (text_is(config->originals.items[i], group->target)) {
+            printf("%s%s", separator, names_of(config, config->copies.items[i]));
+            separator = ", ";
+        }
     }
+    putchar('\n');
+}
+
+static void print_group(const struct selection *selection, const struct group *group)
+{
+    char *const folder = path_for_user(group->config->folder);
+    size_t width = 0;
+
+    print_heading(selection, group);
+    for (size_t u = 0; u < group->unit_count; u++) {
+        const size_t length =
+            strlen(names_of(group->config, selection->units[group->units[u]]->source));
+        width = length > width ? length : width;
+    }
+    for (size_t u = 0; u < group->unit_count; u++) {
+        const struct unit *const unit = selection->units[group->units[u]];
+        printf("  %-*s  %s/%s\n", (int)width, names_of(unit->config, unit->source), folder,
+               unit->output);
+    }
+    free(folder);
 }
 
 int cmd_list(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'J'},
-                                            {"targets", no_argument, NULL, 'T'},
+    static const struct option options[] = {{"targets", no_argument, NULL, 'T'},
                                             {"configs", no_argument, NULL, 'C'},
+                                            {"kind", required_argument, NULL, 'K'},
                                             {0}};
-    struct command_line line = {.argc = argc, .argv = argv, .options = options, .reads = true};
+    struct command_line line = {argc, argv, "", options, .reads = true, .takes_json = true};
     struct selection selection;
+    const char *kind = kinds[UNIT_SOURCE];
     int form = 0;
 
-    for (int option; (option = command_option(&line)) != -1; form = option)
-        if (form && form != option)
-            diag_fatal("choose one of --json, --targets and --configs");
+    for (int option; (option = command_option(&line)) != -1;) {
+        if (option != 'K' && form && form != option)
+            diag_fatal("choose one of --targets and --configs");
+        if (option == 'K')
+            kind = optarg;
+        else
+            form = option;
+    }
     command_expect(&line, 0, 0, "nothing");
+    const bool wants_scripts = strcasecmp(kind, kinds[UNIT_SCRIPT]) == 0;
+    const bool wants_all = strcasecmp(kind, "all") == 0;
+    if (!wants_scripts && !wants_all && strcasecmp(kind, kinds[UNIT_SOURCE]) != 0)
+        diag_fatal("no kind '%s'; choose unit, script or all", kind);
     command_select(&line, &selection);
-    if (form == 'J')
+    reading_warn_of_caveats(&selection);
+    if (!wants_all)
+        groups_keep_kind(&selection, wants_scripts ? UNIT_SCRIPT : UNIT_SOURCE);
+    if (form) {
+        print_names(form == 'T' ? target_names(&selection) : config_names(&selection), line.json);
+    } else if (line.json) {
         print_json(&selection);
-    else if (form == 'T')
-        print_targets(&selection);
-    else
-        for (size_t i = 0; i < selection.config_count; i++)
-            if (form == 'C')
-                puts(selection.configs[i]->name);
-            else
-                print_config(&selection, selection.configs[i]);
+    } else {
+        const struct groups groups = groups_of(&selection);
+        for (size_t i = 0; i < groups.count; i++)
+            print_group(&selection, &groups.items[i]);
+    }
     return STATUS_FINE;
 }

@@ -66,8 +66,17 @@ uint32_t reading_cut_line(char *place)
 void reading_select(const struct command_line *line, const char *unit, struct selection *selection)
 {
     command_select(line, selection);
-    if (unit)
-        groups_keep_unit(selection, unit);
+    const char *const error = unit ? groups_keep_unit(selection, unit) : NULL;
+    if (error)
+        diag_fatal("%s", error);
+}
+
+void reading_warn_of_caveats(const struct selection *selection)
+{
+    for (size_t i = 0; i < selection->config_count; i++)
+        for (size_t c = 0; c < selection->configs[i]->caveats.count; c++)
+            diag_warn("configuration '%s': %s", selection->configs[i]->name,
+                      selection->configs[i]->caveats.items[c]);
 }
 
 bool reading_is_complete(const struct selection *selection)

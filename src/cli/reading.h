@@ -27,6 +27,8 @@ enum view reading_view(const char *name, enum view last);
 uint32_t reading_cut_line(char *place);
 /* Opens the chosen results, narrowed to --unit if that, which may be NULL, was given. */
 void reading_select(const struct command_line *line, const char *unit, struct selection *selection);
+/* Repeats what the selected configurations' runs could not be sure of. */
+void reading_warn_of_caveats(const struct selection *selection);
 /* Tells whether every selected configuration holds all of its build's units. */
 bool reading_is_complete(const struct selection *selection);
 /* Returns the first few of some units' names, given their indices, to free. */

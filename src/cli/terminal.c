@@ -8,9 +8,11 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static bool coloured;
@@ -54,6 +56,19 @@ void terminal_open(void)
         return;
     coloured = !refusal || !*refusal;
     start_pager();
+}
+
+size_t terminal_width(void)
+{
+    const char *const chosen = getenv("COLUMNS");
+    const long columns = chosen ? strtol(chosen, NULL, 10) : 0;
+    struct winsize size;
+
+    if (columns > 0)
+        return (size_t)columns;
+    if (ioctl(screen >= 0 ? screen : STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+        return size.ws_col;
+    return SIZE_MAX;
 }
 
 bool terminal_has_colour(void)

@@ -19,6 +19,8 @@ enum colour {
 
 /* If stdout is a terminal, turns colour on, unless NO_COLOR is set, and sends it to the pager. */
 void terminal_open(void);
+/* Returns the columns that a line may take: COLUMNS, or else the terminal's, or else SIZE_MAX. */
+size_t terminal_width(void);
 /* Tells whether colour is on. */
 bool terminal_has_colour(void);
 /* Prints bytes, in a colour if that is on. */

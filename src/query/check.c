@@ -26,7 +26,7 @@ bool check_parse(struct promise *promise, enum promise_kind kind, const char *te
 {
     const char *const equals = kind == PROMISE_DEFINED ? strchr(text, '=') : NULL;
 
-    *promise = (struct promise){.kind = kind, .value = equals ? equals + 1 : NULL};
+    *promise = (struct promise){.kind = kind, .text = text, .value = equals ? equals + 1 : NULL};
     if (kind == PROMISE_DEFINED)
         strvec_adopt(&promise->globs, mem_strndup(text, strcspn(text, "=")));
     else
@@ -167,4 +167,27 @@ struct breaches check_promise(const struct promise *promise, const struct macro_
     strvec_free(&checker.names);
     strvec_free(&all);
     return checker.found;
+}
+
+struct check_result *check_all(const struct selection *selection, const struct groups *groups,
+                               const struct promise *promises, size_t count)
+{
+    struct check_result *const results = mem_alloc(count, sizeof *results);
+    struct strvec globs = {0};
+    struct macro_table table;
+
+    for (size_t i = 0; i < count; i++)
+        strvec_add_all(&globs, promises[i].globs.items);
+    bool complete = macros_survey(&table, selection, &globs, false) && selection->unit_count > 0;
+    for (size_t i = 0; i < selection->config_count; i++)
+        complete &= selection->configs[i]->problems.count == 0;
+    for (size_t i = 0; i < count; i++) {
+        results[i].breaches = check_promise(&promises[i], &table, groups);
+        results[i].verdict = selection->is_outdated          ? CHECK_UNKNOWN
+                             : results[i].breaches.count > 0 ? CHECK_FAILED
+                             : complete                      ? CHECK_OK
+                                                             : CHECK_UNKNOWN;
+    }
+    strvec_free(&globs);
+    return results;
 }

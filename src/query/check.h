@@ -8,6 +8,7 @@ enum promise_kind { PROMISE_EXACTLY_ONE, PROMISE_DEFINED, PROMISE_UNDEFINED, PRO
 
 struct promise {
     enum promise_kind kind;
+    const char *text; /* as the user gave it */
     struct strvec globs;
     const char *value; /* what --defined asks for, or NULL */
 };
@@ -26,10 +27,21 @@ struct breaches {
     bool vacuous; /* no unit has a macro of those names */
 };
 
+enum check_verdict { CHECK_OK, CHECK_FAILED, CHECK_UNKNOWN };
+
+struct check_result {
+    enum check_verdict verdict;
+    struct breaches breaches; /* their units index the selection's */
+};
+
 /* Reads a promise from its option's value; false if that is not well formed. */
 bool check_parse(struct promise *promise, enum promise_kind kind, const char *text);
 /* Returns how a promise is broken, given a table that keeps the names in its globs. */
 struct breaches check_promise(const struct promise *promise, const struct macro_table *table,
                               const struct groups *groups);
+/* Returns a result for each promise, to free. None is ok unless every unit of the build answered,
+ * and all are unknown once the build's commands may have changed. */
+struct check_result *check_all(const struct selection *selection, const struct groups *groups,
+                               const struct promise *promises, size_t count);
 
 #endif

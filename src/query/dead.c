@@ -1,6 +1,9 @@
 #include "query/dead.h"
 
 #include "base/mem.h"
+#include "query/whatif.h"
+#include "store/names.h"
+#include "trace/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,4 +82,57 @@ void dead_free(struct dead_ranges *ranges)
         free(ranges->items[i].condition);
     free(ranges->items);
     *ranges = (struct dead_ranges){0};
+}
+
+struct search {
+    struct variant_table table;
+    bool *answered;
+};
+
+static void visit(const struct trace *trace, size_t unit, void *context)
+{
+    struct search *const search = context;
+
+    search->answered[unit] = true;
+    whatif_warn(trace, &trace->unit->config->what_if);
+    variants_add(trace, unit, &search->table);
+}
+
+/* A unit that could not answer may compile any line of the files that it reads. */
+static struct map doubtful_files(const struct survey *survey, const bool *answered)
+{
+    struct map names = {0};
+
+    for (size_t u = 0; u < survey->unit_count; u++) {
+        const struct config *const config = survey->units[u]->config;
+        for (size_t i = 0; !answered[u] && i < survey->units[u]->read_count; i++)
+            map_add(&names, names_of(config, config->files[survey->units[u]->reads[i]].path));
+    }
+    return names;
+}
+
+struct dead_files dead_find(const struct unit *const *units, size_t unit_count, const char *only,
+                            const char *system_file)
+{
+    struct search search = {.table.only = only, .answered = mem_alloc(unit_count, sizeof(bool))};
+    const struct survey survey = {units, unit_count, system_file, visit, &search};
+    const bool is_what_if = unit_count > 0 && units[0]->config->what_if.count > 0;
+    struct dead_files files = {
+        .is_complete = survey_ask(
+            &survey, &(struct premise){.needs = TRACE_BRANCHES | (is_what_if ? TRACE_MACROS : 0)})};
+    struct map doubtful = doubtful_files(&survey, search.answered);
+    struct strvec names = variants_names(&search.table);
+
+    for (size_t i = 0; i < names.count; i++) {
+        const struct map_entry *const file = map_find(&search.table.files, names.items[i]);
+        if (map_find(&doubtful, file->key))
+            continue;
+        const struct dead_ranges ranges = dead_ranges(file->value);
+        if (ranges.count > 0)
+            *MEM_APPEND(files.items, files.count) = (struct dead_file){file->key, ranges};
+    }
+    strvec_free(&names);
+    map_free(&doubtful);
+    free(search.answered);
+    return files;
 }

@@ -88,26 +88,39 @@ char *groups_unit_name(const struct unit *unit)
 }
 
 /* A .i's name tells apart even the units that share both a source and an object. */
-void groups_keep_unit(struct selection *selection, const char *name)
+char *groups_keep_unit(struct selection *selection, const char *name)
 {
-    struct strvec names = {0};
+    struct strvec names = {0}, chosen = {0};
     size_t kept = 0;
 
     for (size_t i = 0; i < selection->unit_count; i++) {
         strvec_add(&names, selection->units[i]->object);
         strvec_add(&names, selection->units[i]->source);
-        strvec_add(&names, selection->units[i]->output);
+        if (selection->units[i]->output)
+            strvec_add(&names, selection->units[i]->output);
     }
     strvec_sort_unique(&names);
-    const char *const chosen = choose_one("unit", &names, name);
+    char *const error = choose_some("unit", &names, name, &chosen);
     for (size_t i = 0; i < selection->unit_count; i++) {
         const struct unit *const unit = selection->units[i];
-        if (text_is(unit->object, chosen) || text_is(unit->source, chosen) ||
-            text_is(unit->output, chosen))
+        if (strvec_has(&chosen, unit->object) || strvec_has(&chosen, unit->source) ||
+            (unit->output && strvec_has(&chosen, unit->output)))
             selection->units[kept++] = unit;
     }
     selection->unit_count = kept;
     strvec_free(&names);
+    strvec_free(&chosen);
+    return error;
+}
+
+void groups_keep_kind(struct selection *selection, enum unit_kind kind)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < selection->unit_count; i++)
+        if (selection->units[i]->kind == kind)
+            selection->units[kept++] = selection->units[i];
+    selection->unit_count = kept;
 }
 
 char *groups_brief_list(const struct strvec *names)

@@ -30,9 +30,11 @@ struct groups groups_with_copies(const struct selection *selection);
 char *groups_label(const struct config *config, const char *target, bool names_config);
 /* Returns a unit as "SOURCE (OBJECT)", to free. */
 char *groups_unit_name(const struct unit *unit);
-/* Keeps only the units whose object, or else source, has a path that ends in name. Fatal, with the
- * near matches, if there is none. */
-void groups_keep_unit(struct selection *selection, const char *name);
+/* Keeps only the units whose object, or else source, has a path that ends in name. Returns NULL or,
+ * if there is none, a message with the near matches, to free. */
+char *groups_keep_unit(struct selection *selection, const char *name);
+/* Keeps only the compiled units, or only the scripts. */
+void groups_keep_kind(struct selection *selection, enum unit_kind kind);
 /* Returns the first few names, and how many more there are, to free. */
 char *groups_brief_list(const struct strvec *names);
 

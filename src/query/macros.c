@@ -4,6 +4,9 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "query/whatif.h"
+#include "store/names.h"
+#include "trace/survey.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -12,10 +15,21 @@
 void macros_open(struct macro_table *table, const struct unit *const *units, size_t unit_count,
                  const struct strvec *globs)
 {
+    struct map sources = {0};
+
     *table = (struct macro_table){.units = units,
                                   .unit_count = unit_count,
                                   .globs = globs,
-                                  .answered = mem_alloc(unit_count, sizeof(bool))};
+                                  .answered = mem_alloc(unit_count, sizeof(bool)),
+                                  .first_with_source = mem_alloc(unit_count, sizeof(uint32_t))};
+    for (uint32_t u = 0; u < unit_count; u++) {
+        struct map_entry *const entry =
+            map_enter(&sources, names_of(units[u]->config, units[u]->source));
+        const uint32_t *const first = entry->value;
+        table->first_with_source[u] = first ? *first : u;
+        entry->value = &table->first_with_source[u];
+    }
+    map_free(&sources);
 }
 
 bool macros_match(const struct strvec *globs, const char *name)
@@ -26,51 +40,116 @@ bool macros_match(const struct strvec *globs, const char *name)
     return false;
 }
 
-static bool is_definition_of(const struct definition *definition, const struct macro *macro)
+static bool same_or_both_null(const char *a, const char *b)
 {
-    return definition->origin.line == macro->origin.line &&
-           definition->origin.name == macro->origin.name && !definition->body == !macro->body &&
-           (!macro->body || (text_is(definition->body, macro->body) &&
-                             text_is(definition->parameters, macro->parameters)));
+    return a == b || (a && b && text_is(a, b));
 }
 
-static void add_macro(struct macro_table *table, const struct macro *macro, uint32_t unit)
+static bool is_definition_of(const struct definition *definition, const struct macro *macro,
+                             const struct value *value)
 {
-    struct map_entry *const entry = map_enter(&table->rows, macro->name);
+    return definition->origin.line == macro->origin.line &&
+           definition->origin.name == macro->origin.name && definition->body == macro->body &&
+           same_or_both_null(definition->value.text, value->text);
+}
 
+static void add_to_runs(struct unit_runs *runs, uint32_t unit)
+{
+    if (runs->count > 0 && runs->items[runs->count - 1].last + 1 >= unit)
+        runs->items[runs->count - 1].last = unit;
+    else
+        *MEM_APPEND(runs->items, runs->count) = (struct unit_run){unit, unit};
+}
+
+/* A unit ends with thousands of macros, so each name is matched and hashed only once. */
+static struct macro_row *row_for(struct macro_table *table, const struct macro *macro)
+{
+    static struct macro_row unwanted;
+
+    while (table->id_count <= macro->id)
+        *MEM_APPEND(table->by_id, table->id_count) = NULL;
+    struct macro_row **const row = &table->by_id[macro->id];
+    if (*row)
+        return *row;
+    if (table->globs->count > 0 && !macros_match(table->globs, macro->name))
+        return *row = &unwanted;
+    struct map_entry *const entry = map_enter(&table->rows, macro->name);
     if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct macro_row));
-    struct macro_row *const row = entry->value;
+        entry->value = mem_alloc(1, sizeof **row);
+    *row = entry->value;
+    (*row)->name = entry->key;
+    return *row;
+}
+
+/* Takes over the value. */
+static void add_macro(struct macro_row *row, const struct macro *macro, struct value *value,
+                      uint32_t unit)
+{
     size_t i = row->count;
-    while (i > 0 && !is_definition_of(&row->definitions[i - 1], macro))
+
+    while (i > 0 && !is_definition_of(&row->definitions[i - 1], macro, value))
         i--;
     if (i == 0) {
         *MEM_APPEND(row->definitions, row->count) =
-            (struct definition){.parameters = mem_strdup(macro->parameters),
-                                .body = macro->body ? mem_strdup(macro->body) : NULL,
-                                .origin = macro->origin};
+            (struct definition){.parameters = macro->parameters,
+                                .body = macro->body,
+                                .origin = macro->origin,
+                                .value = *value};
         i = row->count;
+    } else if (value->text) {
+        value_free(value);
     }
-    struct definition *const definition = &row->definitions[i - 1];
-    if (definition->run_count > 0 && definition->runs[definition->run_count - 1].last + 1 == unit)
-        definition->runs[definition->run_count - 1].last = unit;
-    else
-        *MEM_APPEND(definition->runs, definition->run_count) = (struct unit_run){unit, unit};
+    add_to_runs(&row->definitions[i - 1].units, unit);
 }
 
 void macros_add(const struct trace *trace, size_t unit, void *context)
 {
     struct macro_table *const table = context;
+    struct value_target target;
 
     table->answered[unit] = true;
+    if (table->has_values)
+        value_open_target(&target, trace);
     for (uint32_t i = 0; i < trace->macro_count; i++) {
         const struct macro *const macro = &trace->macros[i];
         /* A profile starts by removing what GNU cpp has and its compiler lacks. */
-        const bool never_was = !macro->body && macro->origin.kind == ORIGIN_BUILT_IN;
-        if (!macro->superseded && !never_was &&
-            (table->globs->count == 0 || macros_match(table->globs, macro->name)))
-            add_macro(table, macro, (uint32_t)unit);
+        if (macro->superseded || (!macro->body && macro->origin.kind == ORIGIN_BUILT_IN))
+            continue;
+        struct macro_row *const row = row_for(table, macro);
+        struct value value = {0};
+        if (row->name && table->has_values && macro->body)
+            value = value_of_macro(&target, macro->name, trace->macro_count);
+        if (row->name)
+            add_macro(row, macro, &value, (uint32_t)unit);
     }
+    if (table->has_values)
+        value_close_target(&target);
+    for (size_t i = 0; i < trace->inclusion_count; i++) {
+        struct map_entry *const entry = map_enter(&table->readers, trace->inclusions[i].name);
+        if (!entry->value)
+            entry->value = mem_alloc(1, sizeof(struct unit_runs));
+        add_to_runs(entry->value, (uint32_t)unit);
+    }
+}
+
+static void visit(const struct trace *trace, size_t unit, void *context)
+{
+    whatif_warn(trace, &trace->unit->config->what_if);
+    macros_add(trace, unit, context);
+}
+
+bool macros_survey(struct macro_table *table, const struct selection *selection,
+                   const struct strvec *globs, bool with_values)
+{
+    /* Values may need typedefs, and only the search for differences asks who read a file. */
+    const unsigned needs = with_values         ? TRACE_USUAL
+                           : globs->count == 0 ? TRACE_MACROS | TRACE_BRANCHES
+                                               : TRACE_MACROS;
+
+    macros_open(table, selection->units, selection->unit_count, globs);
+    table->has_values = with_values;
+    return survey_ask(&(struct survey){selection->units, selection->unit_count, NULL, visit, table},
+                      &(struct premise){.needs = needs});
 }
 
 struct strvec macros_names(const struct macro_table *table)
@@ -91,8 +170,9 @@ const struct definition **macros_by_unit(const struct macro_table *table, const 
 
     for (size_t i = 0; row && i < row->count; i++) {
         const struct definition *const definition = &row->definitions[i];
-        for (size_t r = 0; r < definition->run_count; r++)
-            for (uint32_t u = definition->runs[r].first; u <= definition->runs[r].last; u++)
+        for (size_t r = 0; r < definition->units.count; r++)
+            for (uint32_t u = definition->units.items[r].first;
+                 u <= definition->units.items[r].last; u++)
                 by_unit[u] = definition;
     }
     return by_unit;
@@ -103,11 +183,13 @@ bool macros_is_defined(const struct definition *definition)
     return definition && definition->body;
 }
 
-static bool same_value(const struct definition *a, const struct definition *b)
+bool macros_same_value(const struct definition *a, const struct definition *b)
 {
     if (!macros_is_defined(a) || !macros_is_defined(b))
         return macros_is_defined(a) == macros_is_defined(b);
-    return a == b || (text_is(a->body, b->body) && text_is(a->parameters, b->parameters));
+    if (a->value.key || b->value.key)
+        return same_or_both_null(a->value.key, b->value.key);
+    return a->body == b->body;
 }
 
 static int commonest_first(const void *a, const void *b)
@@ -127,9 +209,10 @@ struct macro_cell macros_cell(const struct macro_table *table, const struct defi
     for (size_t i = 0; i < group->unit_count; i++) {
         const size_t unit = group->units[i];
         size_t v = 0;
+        cell.unknown += !table->answered[unit];
         if (!table->answered[unit])
             continue;
-        while (v < cell.count && !same_value(cell.values[v].definition, by_unit[unit]))
+        while (v < cell.count && !macros_same_value(cell.values[v].definition, by_unit[unit]))
             v++;
         struct macro_value *const value =
             v < cell.count ? &cell.values[v] : MEM_APPEND(cell.values, cell.count);
@@ -149,26 +232,21 @@ void macros_free_cell(struct macro_cell *cell)
     *cell = (struct macro_cell){0};
 }
 
-static bool reads(const struct unit *unit, const struct file *file)
-{
-    for (size_t i = 0; i < unit->read_count; i++)
-        if (&unit->config->files[unit->reads[i]] == file)
-            return true;
-    return false;
-}
-
 /* Tells whether a unit lacks a macro though it met the place that defines it elsewhere. */
 static bool is_missed(const struct macro_table *table, const struct definition *definition,
                       const struct definition **by_unit)
 {
     const struct origin *const origin = &definition->origin;
+    const struct unit_runs all = {&(struct unit_run){0, (uint32_t)table->unit_count - 1}, 1};
+    const struct unit_runs *const met = origin->kind == ORIGIN_COMMAND_LINE ? &all
+                                        : origin->kind == ORIGIN_FILE
+                                            ? map_get(&table->readers, origin->name)
+                                            : NULL;
 
-    if (origin->kind != ORIGIN_FILE && origin->kind != ORIGIN_COMMAND_LINE)
-        return false;
-    for (size_t u = 0; u < table->unit_count; u++)
-        if (table->answered[u] && !macros_is_defined(by_unit[u]) &&
-            (!origin->file || reads(table->units[u], origin->file)))
-            return true;
+    for (size_t r = 0; met && r < met->count; r++)
+        for (uint32_t u = met->items[r].first; u <= met->items[r].last; u++)
+            if (table->answered[u] && !macros_is_defined(by_unit[u]))
+                return true;
     return false;
 }
 
@@ -188,16 +266,15 @@ static bool is_lacking(const struct macro_table *table, const struct group *grou
 /* Tells whether some source has the macro in one of its units and not in another. */
 static bool splits_a_source(const struct macro_table *table, const struct definition **by_unit)
 {
-    struct map having = {0};
+    bool *const having = mem_alloc(table->unit_count, sizeof *having);
     bool splits = false;
 
     for (size_t u = 0; u < table->unit_count; u++)
-        if (macros_is_defined(by_unit[u]))
-            map_add(&having, table->units[u]->source);
+        having[table->first_with_source[u]] |= macros_is_defined(by_unit[u]);
     for (size_t u = 0; u < table->unit_count && !splits; u++)
         splits = table->answered[u] && !macros_is_defined(by_unit[u]) &&
-                 map_find(&having, table->units[u]->source);
-    map_free(&having);
+                 having[table->first_with_source[u]];
+    free(having);
     return splits;
 }
 
@@ -213,7 +290,7 @@ bool macros_differs(const struct macro_table *table, const char *name, const str
             continue;
         first = first ? first : definition;
         is_system &= definition->origin.kind == ORIGIN_SYSTEM_FILE;
-        if (!same_value(first, definition))
+        if (!macros_same_value(first, definition))
             return true;
     }
     if (!first || is_system)
@@ -233,6 +310,8 @@ char *macros_value_text(const struct definition *definition)
 {
     if (!macros_is_defined(definition))
         return mem_strdup("(undefined)");
+    if (definition->value.text)
+        return mem_strdup(definition->value.text);
     return mem_format("%s%s%s", definition->parameters, *definition->parameters ? " " : "",
                       *definition->body ? definition->body : "(empty)");
 }

@@ -3,22 +3,28 @@
 #define QUERY_MACROS_H
 
 #include "query/groups.h"
-#include "trace/trace.h"
+#include "value/value.h"
 
 /* The units from first to last, both included, as the survey's indices. */
 struct unit_run {
     uint32_t first, last;
 };
 
+struct unit_runs {
+    struct unit_run *items;
+    size_t count;
+};
+
 /* One definition in one place, and the units that end with it. */
 struct definition {
-    char *parameters, *body; /* as in struct macro; body is NULL for an #undef */
+    const char *parameters, *body; /* as in struct macro; body is NULL for an #undef */
     struct origin origin;
-    struct unit_run *runs;
-    size_t run_count;
+    struct value value; /* what it comes to, if the table has values */
+    struct unit_runs units;
 };
 
 struct macro_row {
+    const char *name;
     struct definition *definitions;
     size_t count;
 };
@@ -28,7 +34,12 @@ struct macro_table {
     size_t unit_count;
     const struct strvec *globs; /* the names to keep; an empty list keeps all */
     bool *answered;             /* for each unit */
+    bool has_values;            /* compute what each comes to, and compare by that */
     struct map rows;            /* from a name to a struct macro_row */
+    struct macro_row **by_id;   /* the same by a macro's id; a row with no name is not kept */
+    size_t id_count;
+    struct map readers; /* from the name of one of the project's files to a struct unit_runs */
+    uint32_t *first_with_source; /* for each unit, the first that has the same source */
 };
 
 /* The units of a group in which a macro has one value. */
@@ -41,6 +52,7 @@ struct macro_value {
 struct macro_cell {
     struct macro_value *values; /* the commonest first; none if no unit answered */
     size_t count;
+    size_t unknown; /* the units that did not answer */
 };
 
 /* Makes an empty table. */
@@ -48,6 +60,9 @@ void macros_open(struct macro_table *table, const struct unit *const *units, siz
                  const struct strvec *globs);
 /* Adds a unit to the table that context points to. */
 void macros_add(const struct trace *trace, size_t unit, void *context);
+/* Makes a table of a selection's units by a survey of its own; false if some did not answer. */
+bool macros_survey(struct macro_table *table, const struct selection *selection,
+                   const struct strvec *globs, bool with_values);
 /* Tells whether a name fits one of the globs. */
 bool macros_match(const struct strvec *globs, const char *name);
 /* Returns the names that some unit defines or undefines, sorted. */
@@ -62,9 +77,12 @@ void macros_free_cell(struct macro_cell *cell);
 /* Tells whether a macro differs between the groups, or between units, by more than which units
  * happen to include the file that defines it. */
 bool macros_differs(const struct macro_table *table, const char *name, const struct groups *groups);
+/* Tells whether two definitions, which may be NULL, have one value or, failing values, one text. */
+bool macros_same_value(const struct definition *a, const struct definition *b);
 /* Tells whether a definition, which may be NULL, leaves its macro defined. */
 bool macros_is_defined(const struct definition *definition);
-/* Returns a definition, which may be NULL, as "(undefined)", "(empty)" or its text, to free. */
+/* Returns a definition, which may be NULL, as "(undefined)", "(empty)", its value or its text, to
+ * free. */
 char *macros_value_text(const struct definition *definition);
 
 #endif

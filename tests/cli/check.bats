@@ -68,6 +68,9 @@ END
         echo >>"$file"
         run -1 gmpp check --defined X=1
         [[ $output == *"may be stale: $file has changed"*UNKNOWN* ]]
+        run -1 gmpp check --defined X=2
+        [[ $output == *UNKNOWN* && $output != *FAILED* ]]
+        gmpp check --as-recorded --defined X=1
         run -0 gmpp show a.c
         [[ $output == *'may be stale'* ]]
     done

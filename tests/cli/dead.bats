@@ -25,12 +25,12 @@ END
     is gmpp dead <<<'a.c:6-8: #if 0 && 1'
 }
 
-@test "a file that a stale unit reads is not called dead" {
+@test "a file that a failing unit reads is not called dead" {
     printf '#ifdef A\nint a;\n#endif\n' >both.h
     printf '#define A\n#include "both.h"\n' >a.c
     printf '#include "both.h"\n#if 0\nb\n#endif\n' >b.c
     gmpp cc -- a.c b.c
-    echo >>a.c
+    echo '#error' >>a.c
     run -1 --separate-stderr gmpp dead
     [ "$output" = 'b.c:3: #if 0' ]
 }
@@ -53,4 +53,19 @@ END
     record sub/a.c -DX -P
     is gmpp dead <<<'h.h:4: #else of #ifdef X'
     is gmpp show h.h <<<'int x;'
+}
+
+@test "--quickfix takes vim to each range from any folder, and --json and -D agree" {
+    mkdir 'sub dir'
+    printf 'int a;\n#if X ? 1 : 0\nint b;\nint c;\n#endif\n' >'sub dir/a.c'
+    record 'sub dir/a.c'
+    [ "$(gmpp dead --json | jq -c '.[] | [.file, .first, .last, .condition]')" = '["sub dir/a.c",3,4,"#if X ? 1 : 0"]' ]
+    is gmpp dead -D X </dev/null
+    need vim
+    for folder in . 'sub dir'; do
+        cd "$folder"
+        gmpp dead --quickfix >errors
+        vim -u NONE -i NONE -N -n -es -c 'cfile errors' -c '.write! reached' -c 'qall!' </dev/null
+        [ "$(cat reached)" = 'int b;' ]
+    done
 }

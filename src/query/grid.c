@@ -1,0 +1,87 @@
+#include "query/grid.h"
+
+#include "base/mem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A name with no wildcard gets a row even if nothing defines it: that is the answer. */
+static void choose_names(struct grid *grid, const struct strvec *globs)
+{
+    struct strvec all = macros_names(&grid->table);
+
+    for (size_t i = 0; i < all.count; i++)
+        if (globs->count > 0 || macros_differs(&grid->table, all.items[i], &grid->groups))
+            strvec_add(&grid->names, all.items[i]);
+    for (size_t i = 0; i < globs->count; i++) {
+        const struct strvec one = {&globs->items[i], 1, 1};
+        size_t at = 0;
+        while (at < all.count && !macros_match(&one, all.items[at]))
+            at++;
+        if (!strpbrk(globs->items[i], "*?["))
+            strvec_add(&grid->names, globs->items[i]);
+        else if (at == all.count)
+            strvec_add(&grid->unmatched, globs->items[i]);
+    }
+    strvec_sort_unique(&grid->names);
+    strvec_free(&all);
+}
+
+bool grid_make(struct grid *grid, const struct selection *selection, const struct strvec *globs,
+               bool with_values)
+{
+    *grid = (struct grid){.groups = groups_of(selection)};
+    const bool complete = macros_survey(&grid->table, selection, globs, with_values);
+    choose_names(grid, globs);
+    return complete;
+}
+
+struct macro_cell *grid_cells(const struct grid *grid, const char *name)
+{
+    const struct definition **const by_unit = macros_by_unit(&grid->table, name);
+    struct macro_cell *const cells = mem_alloc(grid->groups.count, sizeof *cells);
+
+    for (size_t i = 0; i < grid->groups.count; i++)
+        cells[i] = macros_cell(&grid->table, by_unit, &grid->groups.items[i]);
+    free(by_unit);
+    return cells;
+}
+
+void grid_free_cells(const struct grid *grid, struct macro_cell *cells)
+{
+    for (size_t i = 0; i < grid->groups.count; i++)
+        macros_free_cell(&cells[i]);
+    free(cells);
+}
+
+/* Shares are shown only where units disagree, so only then do they count. */
+static bool same_cells(const struct macro_cell *a, const struct macro_cell *b)
+{
+    bool same = a->count == b->count && a->unknown == b->unknown;
+
+    for (size_t i = 0; i < a->count && same; i++)
+        same = macros_same_value(a->values[i].definition, b->values[i].definition) &&
+               (a->count == 1 || a->values[i].unit_count == b->values[i].unit_count);
+    return same;
+}
+
+size_t *grid_alike(const struct grid *grid, char *const *names, size_t name_count)
+{
+    size_t *firsts = mem_alloc(grid->groups.count, sizeof *firsts);
+
+    for (size_t row = 0; row < name_count; row++) {
+        struct macro_cell *const cells = grid_cells(grid, names[row]);
+        size_t *const finer = mem_alloc(grid->groups.count, sizeof *finer);
+        for (size_t g = 0; g < grid->groups.count; g++) {
+            size_t first = firsts[g];
+            while (first < g && !(finer[first] == first && firsts[first] == firsts[g] &&
+                                  same_cells(&cells[first], &cells[g])))
+                first++;
+            finer[g] = first;
+        }
+        grid_free_cells(grid, cells);
+        free(firsts);
+        firsts = finer;
+    }
+    return firsts;
+}
