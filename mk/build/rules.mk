@@ -6,7 +6,9 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 OWN_CPPFLAGS := -std=c11 -D_GNU_SOURCE -DGMPP_VERSION='"$(VERSION)"' -Isrc
-COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(SANITIZERS) -MMD -MP
+# BUILD may be spelt as a relative or an absolute path, so a depfile names its object in both ways.
+COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(SANITIZERS) -MMD -MP \
+	-MT $(abspath $@) -MT $(patsubst $(CURDIR)/%,%,$(abspath $@))
 LIBRARIES := -ljansson -lsqlite3 -lzstd -lelf
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
