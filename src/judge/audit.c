@@ -22,7 +22,7 @@ struct audit {
     struct config *config;
     struct map read, sources; /* the paths that units read, and the base names of their sources */
     struct map seen;          /* the objects that have been accounted for */
-    struct strvec prebuilt, foreign;
+    struct strvec prebuilt, foreign, derived;
 };
 
 static char *name_of(const struct audit *audit, const char *path)
@@ -123,6 +123,27 @@ static void account_for_old(struct audit *audit, const char *path)
         strvec_adopt(&audit->prebuilt, name_of(audit, path));
 }
 
+/* Tells whether the recipe line that wrote a file read a step's product, as a script does that
+ * patches an object. */
+static bool is_derived(const struct history *history, const char *path)
+{
+    int64_t line = 0;
+
+    for (size_t i = 0; i < history->note_count; i++)
+        if (history->notes[i].kind == ENTRY_WROTE && text_is(history->notes[i].first, path))
+            line = history->notes[i].line;
+    for (size_t i = 0; line != 0 && i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        const struct product *const read = note->kind == ENTRY_READ && note->line == line
+                                               ? map_get(&history->graph.at, note->first)
+                                               : NULL;
+        /* A program that was only run is a tool, and no part of its output. */
+        if (read && (read->kind != PRODUCT_PROGRAM || language_is_object(read->path)))
+            return true;
+    }
+    return false;
+}
+
 /* is_assembled: a step that gmpp saw made it, from no source that is a unit. */
 static void account_for(struct audit *audit, const char *path, bool is_assembled)
 {
@@ -138,6 +159,8 @@ static void account_for(struct audit *audit, const char *path, bool is_assembled
     const char *const source = missed_source(audit, &object);
     if (source)
         report_missed(audit, path, source);
+    else if (!is_assembled && is_derived(audit->history, path))
+        strvec_adopt(&audit->derived, name_of(audit, path));
     else if (!object.is_elf && !is_assembled && !sniff_placeholder(AT_FDCWD, path, NULL))
         strvec_adopt(&audit->config->problems,
                      mem_format("%s is linked and has no unit. gmpp did not see what made it, and "
@@ -229,6 +252,10 @@ void audit_check(const struct history *history, const struct inventory *inventor
     check_unlinked(&audit);
     add_caveat(config, "Linked as prebuilt, so with no unit", &audit.prebuilt);
     add_caveat(config, "Linked with no unit, being of another language or data", &audit.foreign);
+    add_caveat(config,
+               "Made from other objects by a tool that gmpp does not follow, so their units are "
+               "not counted in what links them",
+               &audit.derived);
     const char *const unreached = config->problems.count == 0 && history_find(history, ENTRY_OUTPUT)
                                       ? find_unreached(&audit)
                                       : NULL;

@@ -4,15 +4,18 @@
  * attempt after that leaves it.
  *
  * Some files that make has a recipe for are no build's: a parser that is shipped beside its
- * grammar, or a header that configure wrote. So what is in git is left alone. Outside git, what is
- * older than the Makefile is only named. */
+ * grammar, or a header that configure wrote. So what is in git is left alone. Outside git, a file
+ * is removed only if it is newer than the Makefile and did not arrive among the sources; any other
+ * is only named. */
 #include "run/leftovers.h"
 
+#include "base/digest.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "cc/language.h"
 #include "judge/assemble.h"
 #include "run/launch.h"
 #include "run/rules.h"
@@ -25,7 +28,10 @@
  * leaves fewer. */
 enum { BUILT_SHARE = 10 };
 
-/* An item of the list is one of these, and then the user's path. */
+/* Files that were written within this time of each other were unpacked or copied together. */
+static const int64_t together_nanoseconds = 2000000000;
+
+/* An item of the list is one of these, the digest of the old contents, and the user's path. */
 enum fate {
     FATE_CLEAR_TEXT = 'T',
     FATE_CLEAR_OBJECT = 'O',
@@ -66,13 +72,18 @@ static bool is_cleared(const char *item)
 
 static char *path_of(const struct session *session, const char *item)
 {
-    return mem_format("%s%s", session->prefix, item + 1);
+    return mem_format("%s%s", session->prefix, item + DIGEST_TEXT_BYTES);
 }
 
 static void add(struct strvec *items, const struct session *session, enum fate fate,
                 const char *path)
 {
-    strvec_adopt(items, mem_format("%c%s", fate, path + strlen(session->prefix)));
+    struct digest digest = {0};
+    char digits[DIGEST_TEXT_BYTES];
+
+    digest_file(path, &digest);
+    digest_format(digest, digits);
+    strvec_adopt(items, mem_format("%c%s%s", fate, digits, path + strlen(session->prefix)));
 }
 
 struct leftovers leftovers_open(void)
@@ -152,6 +163,21 @@ static void find_targets(const struct leftovers_attempt *attempt, const struct m
     strvec_sort_unique(targets);
 }
 
+/* Tells whether a source that has no recipe was written with a file, or just after it. */
+static bool came_with_sources(const char *path, const struct map *files,
+                              const struct strvec *targets)
+{
+    const int64_t time = time_of(path);
+
+    for (size_t i = 0; i < files->count; i++) {
+        const char *const other = files->entries[i].key;
+        const int64_t later = language_is_source(other) ? time_of(other) - time : -1;
+        if (later >= 0 && later < together_nanoseconds && !strvec_has(targets, other))
+            return true;
+    }
+    return false;
+}
+
 static void choose_generated(const struct leftovers_attempt *attempt, struct strvec *items)
 {
     const struct history *const history = attempt->history;
@@ -170,7 +196,8 @@ static void choose_generated(const struct leftovers_attempt *attempt, struct str
     if (files.count > 0)
         find_targets(attempt, &files, &targets);
     for (size_t i = 0; i < targets.count; i++) {
-        const bool is_sure = in_git || time_of(targets.items[i]) >= configured;
+        const bool is_sure = in_git || (time_of(targets.items[i]) > configured &&
+                                        !came_with_sources(targets.items[i], &files, &targets));
         add(items, session, is_sure && !session->in_place ? FATE_CLEAR_TEXT : FATE_STAYS_TEXT,
             targets.items[i]);
     }
@@ -236,15 +263,31 @@ char *leftovers_review(const struct leftovers *leftovers, const struct leftovers
                   : NULL;
 }
 
+static bool has_changed(const struct session *session, const char *item)
+{
+    struct digest before, now;
+
+    return digest_parse(item + 1, &before) && digest_file(path_of(session, item), &now) &&
+           !digest_same(before, now);
+}
+
 void leftovers_name(const struct leftovers *leftovers, const struct session *session,
                     struct config *config)
 {
     const struct strvec items = load(leftovers);
-    struct strvec names = {0};
+    struct strvec names = {0}, remade = {0};
 
-    for (size_t i = 0; i < items.count; i++)
-        if (*items.items[i] == FATE_STAYS_TEXT)
-            strvec_adopt(&names, assemble_name(session, config, path_of(session, items.items[i])));
+    for (size_t i = 0; i < items.count; i++) {
+        const char *const item = items.items[i];
+        if (*item == FATE_STAYS_TEXT || (*item == FATE_CLEAR_TEXT && has_changed(session, item)))
+            strvec_adopt(is_cleared(item) ? &remade : &names,
+                         assemble_name(session, config, path_of(session, item)));
+    }
+    if (remade.count > 0)
+        strvec_adopt(&config->caveats,
+                     mem_format("Made again as in a clean tree, and unlike what an earlier build "
+                                "left: %s",
+                                strvec_join(&remade, ", ")));
     if (names.count > 0)
         strvec_adopt(&config->caveats,
                      mem_format("Perhaps left over from an earlier build with other variables, and "

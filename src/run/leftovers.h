@@ -27,7 +27,7 @@ struct leftovers leftovers_open(void);
 void leftovers_clear(const struct leftovers *leftovers, const struct session *session);
 /* Chooses what the next attempt is to remove, and returns why; NULL if no other is needed. */
 char *leftovers_review(const struct leftovers *leftovers, const struct leftovers_attempt *attempt);
-/* Adds a caveat for the generated files that had to stay. */
+/* Adds caveats for the generated files that had to stay, and for those that came out different. */
 void leftovers_name(const struct leftovers *leftovers, const struct session *session,
                     struct config *config);
 

@@ -18,12 +18,16 @@ same_as_clean() {
     exact "$1" . cc "$1"
 }
 
-@test "a vendor's object is named as prebuilt" {
+@test "a vendor's object is named as prebuilt, by the run and by later queries" {
     sources main.c vendor.c
     (cd tree && cc -c vendor.c && ar rc libv.a vendor.o && rm vendor.c)
     put Makefile 'prog: main.o ; cp vendor.o copy.o && cc -o $@ $^ copy.o libv.a'
     preprocess 0
     says 'Linked as prebuilt, so with no unit: libv.a, vendor.o'
+    run -0 gmpp list -o out
+    says 'prebuilt, so with no unit: libv.a, vendor.o'
+    run -0 gmpp check -o out --defined V
+    says 'prebuilt, so with no unit: libv.a, vendor.o'
 }
 
 @test "a vendor's object stays prebuilt when its source is there but no rule compiles it" {
@@ -46,6 +50,13 @@ prog: main.o start.o
 END
     preprocess 0
     says 'of another language or data: logo.o, start.o'
+}
+
+@test "an object that a script makes from another is not called foreign" {
+    sources main.c a.c
+    put Makefile 'prog: main.o b.o ; cc -o $@ $^' 'b.o: a.o ; cat $< >$@'
+    preprocess 0
+    says 'does not follow, so their units are not counted in what links them: b.o'
 }
 
 @test "an object from a compiler that gmpp cannot see is loud, linked or not" {
@@ -71,10 +82,11 @@ clean: ; rm -f *.o *.h
 END
     make -s -C tree
     preprocess 0 -- V=2
+    says 'unlike what an earlier build left: bare.h, cfg.h'
     same_as_clean a.c V=2
 }
 
-@test "a generated header that is in git, or older than the Makefile, is left as it is" {
+@test "a generated header that came with the sources is left as it is" {
     put cfg.in '#define A 0'
     put cfg.h '#define A 1'
     put a.c '#include "cfg.h"' 'int a = A;'
@@ -85,6 +97,10 @@ END
     preprocess 0
     exact a.c . cc a.c
     says 'Perhaps left over from an earlier build with other variables, and read as it is: cfg.h'
+    touch -d '2 hours ago' tree/Makefile
+    touch -r tree/cfg.h tree/a.c
+    preprocess 0
+    exact a.c . cc a.c
     git init -q tree
     git -C tree add cfg.h
     preprocess 0
