@@ -60,7 +60,7 @@ static bool has_match(const struct strvec *names, const char *wanted)
     return has;
 }
 
-static char *choose_name(const struct search *search, const char *wanted, char **name)
+static char *choose_name(const struct search *search, const char *wanted, struct subject *subject)
 {
     struct known_files known = {0};
     struct strvec chosen = {0};
@@ -71,7 +71,8 @@ static char *choose_name(const struct search *search, const char *wanted, char *
     const char *found = map_get(&known.by_path, located);
     const bool is_own = has_match(&known.own, wanted);
     const bool is_other = !is_own && has_match(&known.paths, wanted);
-    if (!found && !is_own && !is_other && fs_exists(wanted) && !fs_is_folder(wanted))
+    subject->is_unknown = !found && !is_own && !is_other;
+    if (subject->is_unknown && fs_exists(wanted) && !fs_is_folder(wanted))
         error = mem_format("%s is there, but no selected unit read it", wanted);
     else if (!found)
         error = choose_some("file", is_other ? &known.paths : &known.own, wanted, &chosen);
@@ -79,7 +80,7 @@ static char *choose_name(const struct search *search, const char *wanted, char *
         error = mem_format("more than one file matches '%s'", wanted);
     else if (chosen.count == 1)
         found = is_other ? map_get(&known.by_path, chosen.items[0]) : chosen.items[0];
-    *name = error ? NULL : mem_strdup(found);
+    subject->name = error ? NULL : mem_strdup(found);
     map_free(&known.by_path);
     strvec_free(&known.own);
     strvec_free(&known.paths);
@@ -173,6 +174,7 @@ static void add_units(struct subject *subject, const struct search *search)
             const struct file *const file = search->reads[u].files[i];
             if (!is_named(unit, file, subject->name))
                 continue;
+            subject->path = file->path;
             if (!record_is_own(unit->config, file))
                 subject->system_file = file->path;
             subject->units[subject->unit_count] = unit;
@@ -194,11 +196,11 @@ char *subject_lookup(struct subject *subject, const struct selection *selection,
             *MEM_APPEND(search.reads[u].files, search.reads[u].count) =
                 &unit->config->files[unit->reads[i]];
     }
-    char *error = choose_name(&search, wanted, &subject->name);
+    char *error = choose_name(&search, wanted, subject);
     if ((error || !is_only_a_source(&search, subject->name)) && follow_edits(&search)) {
         free(error);
         free(subject->name);
-        error = choose_name(&search, wanted, &subject->name);
+        error = choose_name(&search, wanted, subject);
     }
     if (!error)
         add_units(subject, &search);

@@ -6,10 +6,12 @@
 
 struct subject {
     char *name;              /* its short path */
+    const char *path;        /* absolute */
     const char *system_file; /* its path, if it is not the project's; for struct survey */
     const struct unit **units;
     size_t *indices; /* of each of those in the selection */
     size_t unit_count;
+    bool is_unknown; /* after an error: no file fits, rather than several */
 };
 
 /* Finds a file by its path or any unambiguous tail of it; the project's own files come first.

@@ -2,183 +2,194 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "value/condition.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DEPTH = 200, MOST_PASTES_TRIED = 100000 };
+/* Trials cost names times steps. Past this, no name is taken for a helper by trial. */
+enum { MOST_TRIAL_STEPS = 1000000 };
 
-struct search {
-    const struct trace *trace;
-    uint32_t moment;
-    bool is_condition;
-    struct uses found;
-    struct map listed, followed;
-    struct map words;      /* all that were met: any may be an argument */
-    struct strvec *pastes; /* the pieces that each run of ## joins; "" stands for a parameter */
-    size_t paste_count;
-    size_t tried;
+/* A name's place in the tree in which each macro is over those that its body names. */
+struct branch {
+    const struct macro_name *name;
+    unsigned depth;
 };
 
-static void search_tokens(struct search *search, const struct token *tokens, size_t count,
-                          const struct strvec *parameters, unsigned depth);
-
-static void list(struct search *search, const char *name, const struct macro *macro, unsigned depth)
+/* Returns the names in that tree's order, to free. A pasted name is in no body, so it is at the
+ * top.
+ */
+static struct branch *in_tree_order(const struct macro_expansion *expansion)
 {
-    if (!map_add(&search->listed, name))
-        return;
-    *MEM_APPEND(search->found.items, search->found.count) =
-        (struct use){.name = mem_strdup(name),
-                     .parameters = mem_strdup(macro ? macro->parameters : ""),
-                     .body = macro && macro->body ? mem_strdup(macro->body) : NULL,
-                     .origin = macro ? macro->origin : (struct origin){0},
-                     .depth = depth};
-}
+    struct knot {
+        struct knot *parent;
+        size_t below, next; /* how many are below it, and the place of the next of them */
+        unsigned depth;
+    } *const knots = mem_alloc(expansion->name_count, sizeof *knots), top = {0};
+    struct branch *const order = mem_alloc(expansion->name_count, sizeof *order);
+    struct map by_name = {0};
 
-static void follow(struct search *search, const struct macro *macro, unsigned depth)
-{
-    struct lexer lexer = lex_start(macro->body, strlen(macro->body), search->trace->dialect);
-    struct strvec parameters = {0};
-    struct tokens body = {0};
-
-    if (macro->computed || depth >= MOST_DEPTH || !map_add(&search->followed, macro->name))
-        return;
-    strvec_split(&parameters, macro->parameters, "(), .");
-    strvec_split(&parameters, "__VA_ARGS__ __VA_OPT__", " ");
-    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
-        *MEM_APPEND(body.items, body.count) = token;
-    search_tokens(search, body.items, body.count, &parameters, depth + 1);
-    strvec_free(&parameters);
-    free(body.items);
-}
-
-/* Notes the run of pastes that starts at a token, and returns the index of its last piece. */
-static size_t note_paste(struct search *search, const struct token *tokens, size_t count, size_t at,
-                         const struct strvec *parameters)
-{
-    struct strvec *const paste = MEM_APPEND(search->pastes, search->paste_count);
-
-    for (;; at += 2) {
-        char *const piece = lex_spelling(&tokens[at]);
-        strvec_add(paste, strvec_has(parameters, piece) ? "" : piece);
-        free(piece);
-        if (at + 2 >= count || !lex_is(&tokens[at + 1], "##"))
-            return at;
+    for (size_t i = 0; i < expansion->name_count; i++) {
+        const struct macro_name *const name = &expansion->names[i];
+        const struct macro *const maker = name->pasted || name->made_by == MACRO_NONE
+                                              ? NULL
+                                              : expansion->steps[name->made_by].macro;
+        struct knot *const parent = maker ? map_get(&by_name, maker->name) : NULL;
+        knots[i].parent = parent ? parent : &top;
+        knots[i].depth = parent ? parent->depth + 1 : 0;
+        map_enter(&by_name, name->name)->value = &knots[i];
     }
+    for (size_t i = expansion->name_count; i-- > 0;)
+        knots[i].parent->below += knots[i].below + 1;
+    for (size_t i = 0; i < expansion->name_count; i++) {
+        const size_t place = knots[i].parent->next;
+        order[place] = (struct branch){&expansion->names[i], knots[i].depth};
+        knots[i].next = place + 1;
+        knots[i].parent->next += knots[i].below + 1;
+    }
+    map_free(&by_name);
+    free(knots);
+    return order;
 }
 
-/* A macro with parameters is used if arguments follow, or may once it has been passed on. */
-static bool may_be_called(const struct token *tokens, size_t count, size_t at, unsigned depth)
+static struct use *add_use(struct uses *uses, struct branch branch)
 {
-    if (at + 1 == count)
-        return depth > 0;
-    return strchr("(),", *tokens[at + 1].text) || (depth > 0 && tokens[at + 1].kind == TOKEN_NAME);
+    const struct macro_name *const name = branch.name;
+    const struct macro *const macro = name->macro;
+    struct use *const use = MEM_APPEND(uses->items, uses->count);
+
+    *use = (struct use){.name = mem_strdup(name->name),
+                        .parameters = mem_strdup(macro ? macro->parameters : ""),
+                        .body = macro && macro->body ? mem_strdup(macro->body) : NULL,
+                        .origin = macro ? macro->origin : (struct origin){0},
+                        .depth = branch.depth,
+                        .pasted = name->pasted};
+    return use;
 }
 
-static void search_name(struct search *search, const char *name, const struct token *tokens,
-                        size_t count, size_t at, unsigned depth)
+struct uses uses_of_code(const struct macro_expansion *expansion)
 {
-    const struct macro *const macro =
-        trace_macro(search->trace, name, strlen(name), search->moment);
-    const bool defined = macro && macro->body;
-    const bool only_tested =
-        search->is_condition &&
-        ((at > 0 && lex_is(&tokens[at - 1], "defined")) ||
-         (at > 1 && lex_is(&tokens[at - 1], "(") && lex_is(&tokens[at - 2], "defined")));
-    const bool expands =
-        defined && !only_tested && (!*macro->parameters || may_be_called(tokens, count, at, depth));
+    struct branch *const order = in_tree_order(expansion);
+    struct uses uses = {0};
 
-    if (expands || (search->is_condition && !text_among(name, "defined true false and or not")))
-        list(search, name, macro, depth);
-    if (expands)
-        follow(search, macro, depth);
+    for (size_t i = 0; !expansion->refusal && i < expansion->name_count; i++)
+        if (order[i].name->expanded)
+            add_use(&uses, order[i]);
+    free(order);
+    return uses;
 }
 
-/* Returns the last token of an operand that is no expression: that of __has_include or #cpu. */
-static size_t skip_operand(const struct token *tokens, size_t count, size_t at)
+static bool is_one_token(const char *body)
 {
-    const size_t open = at + 1 + lex_is_hash(&tokens[at]);
-    const bool special = lex_is_hash(&tokens[at]) || text_after(tokens[at].text, "__has_");
-
-    if (!special || open >= count || !lex_is(&tokens[open], "("))
-        return at;
-    while (at + 1 < count && !lex_is(&tokens[at], ")"))
-        at++;
-    return at;
+    struct lexer lexer = lex_start(body, strlen(body), (struct dialect){0});
+    return lex_code(&lexer).kind != TOKEN_END && lexer.at == lexer.end;
 }
 
-static void search_tokens(struct search *search, const struct token *tokens, size_t count,
-                          const struct strvec *parameters, unsigned depth)
+/* Giving a name 0 and then 1 finds a switch, but passes over a piece of a name: for the UART of
+ * HAVE(UART), OPT_0 and OPT_1 are both undefined. A setting such as CHIP = 7, which picks CHIP_7,
+ * is found because it differs from both. */
+static bool matters(const struct macro_scope *scope, const struct token *tokens, size_t count,
+                    const struct macro_name *name, uint64_t actual)
 {
-    for (size_t at = 0; at < count; at++) {
-        if (depth > 0 && at + 2 < count && lex_is(&tokens[at + 1], "##")) {
-            at = note_paste(search, tokens, count, at, parameters);
+    const uint64_t with_zero = condition_try(scope, tokens, count, name->name, "0");
+    const char *const body = name->macro ? name->macro->body : NULL;
+
+    return with_zero != condition_try(scope, tokens, count, name->name, "1") ||
+           (body && is_one_token(body) && with_zero != actual);
+}
+
+/* In code, an undefined name that reaches the result is a variable or a function. */
+static bool is_no_macro(const struct macro_scope *scope, const struct macro_expansion *expansion,
+                        const struct macro_name *name)
+{
+    if (name->expanded || name->tested)
+        return false;
+    for (size_t i = 0; !scope->is_condition && i < expansion->result.count; i++)
+        if (lex_is(&expansion->result.items[i].token, name->name))
+            return true;
+    return !name->macro && text_among(name->name, "true false and or not");
+}
+
+struct uses uses_of_condition(const struct macro_scope *scope, const struct token *tokens,
+                              size_t count)
+{
+    struct macro_expansion expansion = macro_expand(scope, tokens, count);
+    const uint64_t actual = condition_signature(&expansion);
+    struct branch *const order = in_tree_order(&expansion);
+    struct uses uses = {0};
+    bool needs_trials = false; /* without arguments, nothing can be dropped or pasted */
+
+    for (uint32_t i = 0; i < expansion.step_count; i++)
+        needs_trials |= expansion.steps[i].argument_count > 0;
+    needs_trials &= expansion.name_count * expansion.cost <= MOST_TRIAL_STEPS;
+    for (size_t i = 0; !expansion.refusal && i < expansion.name_count; i++) {
+        const struct macro_name *const name = order[i].name;
+        if (is_no_macro(scope, &expansion, name))
             continue;
-        }
-        char *const word = lex_spelling(&tokens[at]);
-        const bool is_word = tokens[at].kind == TOKEN_NAME || tokens[at].kind == TOKEN_NUMBER;
-        if (is_word && !strvec_has(parameters, word)) {
-            map_add(&search->words, word);
-            if (tokens[at].kind == TOKEN_NAME)
-                search_name(search, word, tokens, count, at, depth);
-        }
-        free(word);
-        at = search->is_condition ? skip_operand(tokens, count, at) : at;
+        struct use *const use = add_use(&uses, order[i]);
+        if (name->tested)
+            continue;
+        if (*use->parameters)
+            use->is_helper = name->made_by != MACRO_NONE || name->pasted;
+        else
+            use->is_helper = needs_trials && !matters(scope, tokens, count, name, actual);
+    }
+    free(order);
+    macro_free(&expansion);
+    return uses;
+}
+
+void uses_add_values(struct uses *uses, struct value_target *target, uint32_t moment, bool is_if)
+{
+    const struct macro_scope scope = {target->trace, moment, .is_condition = is_if};
+
+    for (struct use *use = uses->items; use && use < uses->items + uses->count; use++) {
+        if (!use->body || *use->parameters || is_one_token(use->body))
+            continue;
+        const struct token call = {use->name, (uint32_t)strlen(use->name), .kind = TOKEN_NAME};
+        struct macro_expansion expansion = macro_expand(&scope, &call, 1);
+        struct value value = {0};
+        if (!expansion.refusal && expansion.unknown == 0)
+            value = condition_value(target, expansion.result, is_if);
+        if (value.text && !text_is(value.text, use->body))
+            use->value = mem_strdup(value.text);
+        value_free(&value);
+        macro_free(&expansion);
     }
 }
 
-/* Tries each word that was met for each parameter of a paste, to find the macros that it forms. */
-static void try_paste(struct search *search, size_t paste, size_t piece, struct buf *name)
+static void free_use(struct use *use)
 {
-    const struct strvec joined = search->pastes[paste];
-    const size_t length = name->length;
-
-    if (piece == joined.count) {
-        const struct macro *const macro =
-            trace_macro(search->trace, name->data, length, search->moment);
-        if (macro && macro->body && !map_find(&search->listed, macro->name)) {
-            list(search, macro->name, macro, 0);
-            search->found.items[search->found.count - 1].pasted = true;
-            follow(search, macro, 0);
-        }
-        return;
-    }
-    const char *const fixed = joined.items[piece];
-    for (size_t i = 0; i < (*fixed ? 1 : search->words.count); i++) {
-        if (search->tried++ > MOST_PASTES_TRIED)
-            return;
-        name->length = length;
-        buf_add_text(name, *fixed ? fixed : search->words.entries[i].key);
-        try_paste(search, paste, piece + 1, name);
-    }
+    free(use->name);
+    free(use->parameters);
+    free(use->body);
+    free(use->value);
+    leads_free(&use->leads);
 }
 
-struct uses uses_find(const struct trace *trace, uint32_t moment, const struct token *tokens,
-                      size_t count, bool is_condition)
+void uses_drop_helpers(struct uses *uses)
 {
-    struct search search = {.trace = trace, .moment = moment, .is_condition = is_condition};
+    /* For each old depth, the new one of what comes next at it. */
+    unsigned *const depths = mem_alloc(uses->count + 1, sizeof *depths);
+    size_t kept = 0;
 
-    search_tokens(&search, tokens, count, &(struct strvec){0}, 0);
-    for (size_t i = 0; i < search.paste_count; i++) {
-        struct buf name = {0};
-        try_paste(&search, i, 0, &name);
-        buf_free(&name);
-        strvec_free(&search.pastes[i]);
+    for (size_t i = 0; i < uses->count; i++) {
+        struct use use = uses->items[i];
+        depths[use.depth + 1] = depths[use.depth] + !use.is_helper;
+        use.depth = depths[use.depth];
+        if (use.is_helper)
+            free_use(&use);
+        else
+            uses->items[kept++] = use;
     }
-    free(search.pastes);
-    map_free(&search.listed);
-    map_free(&search.followed);
-    map_free(&search.words);
-    return search.found;
+    uses->count = kept;
+    free(depths);
 }
 
 void uses_free(struct uses *uses)
 {
-    for (size_t i = 0; i < uses->count; i++) {
-        free(uses->items[i].name);
-        free(uses->items[i].parameters);
-        free(uses->items[i].body);
-    }
+    for (size_t i = 0; i < uses->count; i++)
+        free_use(&uses->items[i]);
     free(uses->items);
     *uses = (struct uses){0};
 }
