@@ -1,253 +1,223 @@
 #include "base/mem.h"
 #include "base/text.h"
+#include "cc/language.h"
+#include "cli/answers.h"
 #include "cli/reading.h"
 #include "cli/terminal.h"
-#include "query/groups.h"
-#include "query/subject.h"
-#include "query/why.h"
-#include "trace/survey.h"
+#include "cli/why_print.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Units whose explanations read the same share one. */
-struct explanation {
-    const char *verdict;
-    struct strvec headings; /* the targets that it holds for */
+/* Units share an answer if its JSON is the same. */
+struct answer {
+    enum verdict verdict;
+    char *text;
+    json_t *json;
 };
 
-struct inquiry {
-    struct subject subject;
-    uint32_t line;
-    uint32_t most_lines;
-    char *line_text;
-    struct map explanations; /* by their text */
-    const char **keys;       /* for each selected unit; NULL if it gave no answer */
+static void add_answer(const struct explanation *explanation, size_t unit, void *context)
+{
+    json_t *const json = why_json(explanation);
+    char *const key = json_dumps(json, JSON_COMPACT);
+    struct map_entry *const entry = answers_add(context, unit, key);
+
+    free(key);
+    if (entry->value) {
+        json_decref(json);
+        return;
+    }
+    struct answer *const answer = entry->value = mem_alloc(1, sizeof *answer);
+    *answer = (struct answer){explanation->verdict, why_text(explanation), json};
+}
+
+/* The targets that gave no answer. */
+struct silent {
+    struct strvec unknown, strangers; /* the first read the file */
+    struct strvec readers; /* if no selected target reads it, the other recorded ones that do */
 };
 
-static void describe_uses(struct buf *text, const struct uses *uses)
+static struct silent find_silent(const struct inquiry *inquiry, const struct answers *answers)
 {
-    for (size_t i = 0; i < uses->count; i++) {
-        const struct use *const use = &uses->items[i];
-        buf_format(text, "%*s%s%s", 4 + 2 * (int)use->depth, "", use->name, use->parameters);
-        if (!use->body || !*use->body)
-            buf_add_text(text, use->body ? " is empty" : " is undefined");
-        else
-            buf_format(text, " = %s", use->body);
-        if (use->origin.name) {
-            char *const place = trace_origin_text(&use->origin);
-            buf_format(text, "  [%s%s]", place, use->pasted ? "; named by pasting" : "");
-            free(place);
-        }
-        buf_add_char(text, '\n');
-    }
-}
+    struct silent silent = {0};
+    struct strvec readers = {0};
 
-static void describe_expansion(struct buf *text, const struct why_line *answer)
-{
-    if (answer->first_line < answer->last_line)
-        buf_format(text, "  lines %u-%u expand to", answer->first_line, answer->last_line);
-    else
-        buf_add_text(text, "  expands to");
-    buf_add_text(text, *answer->expansion ? ": " : " nothing");
-    for (const char *at = answer->expansion; *at; at++)
-        buf_add(text, *at == '\n' ? "\n      " : at, *at == '\n' ? 7 : 1);
-    buf_add_char(text, '\n');
-    describe_uses(text, &answer->uses);
-}
-
-/* Describes one reading of the file, and tells whether the line is live in it. */
-static bool describe(struct buf *text, const struct trace *trace, const struct inclusion *inclusion,
-                     uint32_t line, bool one_of_several)
-{
-    struct why why;
-
-    why_open(&why, trace, inclusion);
-    struct why_line answer = why_line(&why, line);
-    if (one_of_several) {
-        char *const place = trace_origin_text(&inclusion->from);
-        buf_format(text, " as included from %s: %s\n", place, answer.live ? "live" : "dead");
-        free(place);
-    }
-    for (size_t i = 0; i < answer.condition_count; i++) {
-        const struct why_condition *const condition = &answer.conditions[i];
-        buf_format(text, "  %s:%u: %s  is %s\n", condition->file, condition->line, condition->text,
-                   text_is(condition->text, "#else") ? "taken"
-                   : condition->held                 ? "true"
-                                                     : "false");
-        describe_uses(text, &condition->uses);
-    }
-    if (answer.expansion)
-        describe_expansion(text, &answer);
-    why_free_line(&answer);
-    why_close(&why);
-    return answer.live;
-}
-
-static bool is_asked(const struct inquiry *inquiry, const struct trace *trace, size_t index)
-{
-    const struct inclusion *const inclusion = &trace->inclusions[index];
-    return text_is(inclusion->name, inquiry->subject.name) && !trace_is_repeat(trace, inclusion);
-}
-
-static void visit(const struct trace *trace, size_t unit, void *context)
-{
-    struct inquiry *const inquiry = context;
-    const struct source *source = NULL;
-    size_t readings = 0, live = 0;
-    struct buf text = {0};
-
-    for (size_t i = 0; i < trace->inclusion_count; i++) {
-        if (is_asked(inquiry, trace, i)) {
-            source = trace->inclusions[i].source;
-            readings++;
-        }
-    }
-    const bool has_line = source && inquiry->line <= source->line_count;
-    if (source && source->line_count > inquiry->most_lines)
-        inquiry->most_lines = source->line_count;
-    if (has_line && !inquiry->line_text)
-        inquiry->line_text = source_line_text(source, inquiry->line);
-    for (size_t i = 0; has_line && i < trace->inclusion_count; i++)
-        if (is_asked(inquiry, trace, i))
-            live += describe(&text, trace, &trace->inclusions[i], inquiry->line, readings > 1);
-    const char *const verdict = !has_line         ? "its version of the file has no such line"
-                                : live == 0       ? "dead"
-                                : live < readings ? "live in some inclusions"
-                                                  : "live";
-    buf_add_text(&text, has_line ? "" : "\n");
-    struct map_entry *const entry = map_enter(&inquiry->explanations, text.data);
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct explanation));
-    ((struct explanation *)entry->value)->verdict = verdict;
-    inquiry->keys[inquiry->subject.indices[unit]] = entry->key;
-    buf_free(&text);
-}
-
-/* Names a target over each explanation that it has, with the units if it has several. Tells
- * whether it has any. */
-static bool add_headings(const struct inquiry *inquiry, const struct selection *selection,
-                         const struct group *group, size_t readers)
-{
-    size_t *const members = mem_alloc(group->unit_count, sizeof *members);
-    bool answered = false;
-
-    for (size_t e = 0; e < inquiry->explanations.count; e++) {
-        const struct map_entry *const entry = &inquiry->explanations.entries[e];
-        struct explanation *const explanation = entry->value;
-        size_t count = 0;
-        for (size_t i = 0; i < group->unit_count; i++)
-            if (inquiry->keys[group->units[i]] == entry->key)
-                members[count++] = group->units[i];
-        answered |= count > 0;
-        if (count > 0 && count == readers)
-            strvec_add(&explanation->headings, group->label);
-        else if (count > 0)
-            strvec_adopt(&explanation->headings,
-                         mem_format("%s, in %s", group->label,
-                                    reading_unit_list(selection->units, members, count)));
-    }
-    free(members);
-    return answered;
-}
-
-static void print_heading(const char *heading, const char *verdict)
-{
-    terminal_print(COLOUR_BOLD, heading);
-    fputs(": ", stdout);
-    terminal_print(text_is(verdict, "live")   ? COLOUR_GREEN
-                   : text_is(verdict, "dead") ? COLOUR_RED
-                                              : COLOUR_YELLOW,
-                   verdict);
-    putchar('\n');
-}
-
-static void print_answers(const struct inquiry *inquiry, const struct selection *selection)
-{
-    const struct groups groups = groups_of(selection);
-    bool *const reads = mem_alloc(selection->unit_count, sizeof *reads);
-    struct strvec strangers = {0}, unknown = {0};
-
-    for (size_t i = 0; i < inquiry->subject.unit_count; i++)
-        reads[inquiry->subject.indices[i]] = true;
-    for (size_t i = 0; i < groups.count; i++) {
-        const struct group *const group = &groups.items[i];
-        size_t readers = 0;
+    inquiry_readers(inquiry->selection, &inquiry->subject, &readers);
+    for (size_t i = 0; i < answers->groups.count; i++) {
+        const struct group *const group = &answers->groups.items[i];
+        bool has_answer = false;
         for (size_t u = 0; u < group->unit_count; u++)
-            readers += reads[group->units[u]];
-        if (!add_headings(inquiry, selection, group, readers))
-            strvec_add(readers > 0 ? &unknown : &strangers, group->label);
+            has_answer |= answers->given[group->units[u]] != NULL;
+        if (!has_answer)
+            strvec_add(strvec_has(&readers, group->label) ? &silent.unknown : &silent.strangers,
+                       group->label);
     }
+    inquiry_readers(inquiry->everything, &inquiry->elsewhere, &silent.readers);
+    return silent;
+}
+
+static void print_place(const struct inquiry *inquiry)
+{
     printf("%s:%u: %s\n", inquiry->subject.name, inquiry->line,
            inquiry->line_text + strspn(inquiry->line_text, " \t"));
-    for (size_t e = 0; e < inquiry->explanations.count; e++) {
-        const struct map_entry *const entry = &inquiry->explanations.entries[e];
-        const struct explanation *const explanation = entry->value;
+}
+
+static void print_answers(const struct inquiry *inquiry, const struct answers *answers)
+{
+    const struct silent silent = find_silent(inquiry, answers);
+    const bool is_source = language_is_source(inquiry->subject.name);
+
+    print_place(inquiry);
+    for (size_t e = 0; e < answers->texts.count; e++) {
+        const struct answer *const answer = answers->texts.entries[e].value;
+        const struct strvec headings = answers_headings(answers, &answers->texts.entries[e]);
         putchar('\n');
-        for (size_t i = 0; i < explanation->headings.count; i++)
-            print_heading(explanation->headings.items[i], explanation->verdict);
-        fputs(entry->key + (entry->key[0] == '\n'), stdout);
+        for (size_t i = 0; i < headings.count; i++)
+            why_print_heading(headings.items[i], why_verdict_text(answer->verdict));
+        fputs(answer->text, stdout);
     }
-    fputs(unknown.count + strangers.count > 0 ? "\n" : "", stdout);
-    if (unknown.count > 0)
-        print_heading(groups_brief_list(&unknown), "unknown, since the results are stale");
-    if (strangers.count > 0)
-        print_heading(groups_brief_list(&strangers), "the file is not read");
-    free(reads);
+    fputs(silent.unknown.count + silent.strangers.count > 0 ? "\n" : "", stdout);
+    if (silent.unknown.count > 0)
+        why_print_heading(groups_brief_list(&silent.unknown),
+                          "unknown, since its compiler gave no answer");
+    if (silent.strangers.count > 0)
+        why_print_heading(groups_brief_list(&silent.strangers), why_verdict_text(VERDICT_UNREAD));
+    if (silent.strangers.count > 0 && inquiry->subject.unit_count == 0)
+        puts(!reading_is_complete(inquiry->selection)
+                 ? "  the run was incomplete, so a unit that is missing may read it"
+             : is_source ? "  no rule compiled it, and no #include names it"
+                         : "  no #include names it, unless through a macro");
+    if (silent.readers.count > 0)
+        printf("\nIt is %s for %s.\n", is_source ? "compiled" : "read",
+               groups_brief_list(&silent.readers));
 }
 
-/* Returns the last ":NUMBER" of a place, or NULL. */
-static char *number_in(char *place)
+static json_t *place_json(const struct inquiry *inquiry)
 {
-    char *const colon = strrchr(place, ':');
-    return colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")] ? colon : NULL;
+    return json_pack("{so sI so}", "file", json_text(inquiry->subject.name), "line",
+                     (json_int_t)inquiry->line, "text", json_text(inquiry->line_text));
 }
 
-/* Takes FILE:LINE apart, or FILE:LINE:COLUMN: as pasted from a compiler's message. */
-static uint32_t cut_line(char *place)
+static void print_json(const struct inquiry *inquiry, const struct answers *answers)
 {
-    unsigned long line = 0;
+    const struct silent silent = find_silent(inquiry, answers);
+    json_t *const object = place_json(inquiry), *const list = json_array();
 
-    if (text_ends(place, ":"))
-        place[strlen(place) - 1] = '\0';
-    if (!number_in(place))
-        diag_fatal("'%s' names no line; write FILE:LINE, as in main.c:42", place);
-    for (int i = 0; i < 2 && number_in(place); i++) {
-        line = strtoul(number_in(place) + 1, NULL, 10);
-        *number_in(place) = '\0';
+    for (size_t e = 0; e < answers->texts.count; e++) {
+        const struct answer *const answer = answers->texts.entries[e].value;
+        json_object_set_new(answer->json, "targets",
+                            answers_json(answers, &answers->texts.entries[e]));
+        json_array_append_new(list, answer->json);
     }
-    return line > 0 && line < UINT32_MAX ? (uint32_t)line : UINT32_MAX;
+    json_object_set_new(object, "answers", list);
+    json_object_set_new(object, "unknown", json_list(&silent.unknown, json_text));
+    json_object_set_new(object, "unread", json_list(&silent.strangers, json_text));
+    json_object_set_new(object, "read_elsewhere", json_list(&silent.readers, json_text));
+    json_print(stdout, object);
+}
+
+static void expect_line(const struct inquiry *inquiry, const char *place)
+{
+    if (inquiry->most_lines == 0)
+        diag_fatal("no line %s; the file is empty, or in a folder of the compiler's own", place);
+    if (!inquiry->line_text)
+        diag_fatal("no line %s; the nearest: %s:1 to %s:%u", place, inquiry->subject.name,
+                   inquiry->subject.name, inquiry->most_lines);
+}
+
+static int explain(struct inquiry *inquiry, const struct command_line *line)
+{
+    struct answers answers = answers_open(inquiry->selection);
+
+    inquiry->visit = add_answer;
+    inquiry->context = &answers;
+    const int status = inquiry_run(inquiry) ? STATUS_FINE : STATUS_FAILED;
+    if (status != STATUS_FINE && answers.texts.count == 0)
+        return status;
+    expect_line(inquiry, line->operands.items[0]);
+    if (line->json) {
+        print_json(inquiry, &answers);
+        return status;
+    }
+    terminal_open();
+    print_answers(inquiry, &answers);
+    return terminal_close(status);
+}
+
+static int tell_how(struct inquiry *inquiry, const struct command_line *line)
+{
+    struct boards boards;
+
+    if (!boards_find(&boards, inquiry))
+        return STATUS_FAILED;
+    expect_line(inquiry, line->operands.items[0]);
+    int status = STATUS_FINE;
+    for (size_t i = 0; i < boards.selected.count; i++)
+        if (boards.items[i].how && boards.items[i].how->outcome == HOW_NOT_FOUND)
+            status = STATUS_FAILED;
+    if (line->json) {
+        json_t *const object = place_json(inquiry);
+        why_add_how_json(object, &boards);
+        json_print(stdout, object);
+        return status;
+    }
+    terminal_open();
+    print_place(inquiry);
+    why_print_how(&boards);
+    return terminal_close(status);
+}
+
+/* What the user left out may still show where a macro comes from, or where the line is live. */
+static const struct selection *widen(const struct command_line *line, const char *unit,
+                                     const struct selection *selection, struct selection *wide)
+{
+    const struct choice choice = {.out = line->out,
+                                  .as_recorded = line->as_recorded,
+                                  .takes_failed = true,
+                                  .ignores_build = true};
+
+    if (!unit && line->configs.count + line->targets.count + line->what_if.count == 0)
+        return selection;
+    const char *const error = selection_load(wide, &choice);
+    if (error)
+        diag_warn("the other configurations are left out: %s", error);
+    return error ? selection : wide;
 }
 
 int cmd_why(int argc, char **argv)
 {
-    static const struct option options[] = {{"unit", required_argument, NULL, 'U'}, {0}};
-    struct command_line line = {argc, argv, "", options, .reads = true};
-    struct inquiry inquiry = {0};
-    struct selection selection;
+    static const struct option options[] = {{"unit", required_argument, NULL, 'u'},
+                                            {"how", no_argument, NULL, 'H'},
+                                            {"verbose", no_argument, NULL, 'v'},
+                                            {0}};
+    struct command_line line = {argc,
+                                argv,
+                                "v",
+                                options,
+                                .reads = true,
+                                .takes_json = true,
+                                .takes_what_if = true,
+                                .takes_failed = true};
+    struct selection selection, wide;
+    struct inquiry inquiry = {&selection, .detail = DETAIL_USUAL};
     const char *unit = NULL;
+    bool wants_how = false;
 
-    while (command_option(&line) != -1)
-        unit = optarg;
+    for (int option; (option = command_option(&line)) != -1;) {
+        if (option == 'u')
+            unit = optarg;
+        else if (option == 'v')
+            inquiry.detail = DETAIL_HELPERS;
+        else
+            wants_how = true;
+    }
     command_expect(&line, 1, 1, "FILE:LINE");
     char *const file = mem_strdup(line.operands.items[0]);
-    inquiry.line = cut_line(file);
+    inquiry.line = reading_cut_line(file);
     reading_select(&line, unit, &selection);
-    inquiry.subject = subject_find(&selection, file);
-    inquiry.keys = mem_alloc(selection.unit_count, sizeof *inquiry.keys);
-    const bool complete =
-        survey_run(&(struct survey){inquiry.subject.units, inquiry.subject.unit_count,
-                                    inquiry.subject.system_file, visit, &inquiry});
-    if (inquiry.explanations.count == 0)
-        return STATUS_FAILED;
-    if (inquiry.most_lines == 0)
-        diag_fatal("no line %s; the file is empty, or in a folder of the compiler's own",
-                   line.operands.items[0]);
-    if (!inquiry.line_text)
-        diag_fatal("no line %s; the nearest: %s:1 to %s:%u", line.operands.items[0],
-                   inquiry.subject.name, inquiry.subject.name, inquiry.most_lines);
-    terminal_open();
-    print_answers(&inquiry, &selection);
-    return terminal_close(complete ? STATUS_FINE : STATUS_FAILED);
+    inquiry.everything = widen(&line, unit, &selection, &wide);
+    const char *const error = inquiry_open(&inquiry, file);
+    if (error)
+        diag_fatal("%s", error);
+    return wants_how ? tell_how(&inquiry, &line) : explain(&inquiry, &line);
 }

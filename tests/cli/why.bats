@@ -15,6 +15,7 @@ big: dead
 small: live
   src/main.c:7: #ifdef FAST  is false
     FAST is undefined
+      -DFAST= is given for big
   src/main.c:9: #elif defined(NEVER)  is false
     NEVER is undefined
   src/main.c:11: #else  is taken
@@ -23,7 +24,7 @@ small: live
       LIMIT = 10  [gen/limits_gen.h:1]
 END
     gmpp why src/conf.h:6:3: --target big | tail -n +3 >out
-    printf 'big: live\n  src/conf.h:4: #if SIZE > 2  is true\n    SIZE = 4  [command line]\n' | diff - out
+    printf 'big: live\n  src/conf.h:4: #if SIZE > 2  is true\n    with its values: 4 > 2\n    SIZE = 4  [command line]\n' | diff - out
 }
 
 @test "units of one target that differ are named, as are targets that do not read the file" {
@@ -83,4 +84,136 @@ END
     [[ $output == *FILE:LINE* ]]
     run -2 gmpp why b.c:1
     [[ $output == *'the nearest: a.c' ]]
+}
+
+@test "a condition comes with its values and the macros that mattered; -v adds the helpers" {
+    cat >a.c <<'END'
+#define NUMBER_7 7
+#define NUMBER_9 9
+#define PASTE(v) NUMBER_##v
+#define NUMBER(v) PASTE(v)
+#define GENERATION NUMBER(MAJOR)
+#if GENERATION >= 9
+int new;
+#endif
+END
+    record a.c -DMAJOR=7
+    gmpp why a.c:7 | tail -n +4 >out
+    diff - out <<'END'
+  a.c:6: #if GENERATION >= 9  is false
+    with its values: 7 >= 9
+    GENERATION = NUMBER(MAJOR)  [a.c:5]  comes to 7
+      MAJOR = 7  [command line]
+    NUMBER_7 = 7  [a.c:1; named by pasting]
+END
+    gmpp why a.c:7 -v | grep -F 'PASTE(v) = '
+}
+
+kconfig() {
+    cat >k.h <<'END'
+#define CONFIG_UART 1
+#define ONE_1 0,
+#define SECOND(a, b, ...) b
+#define PICK(x) SECOND(x 1, 0)
+#define TEST(v) PICK(ONE_##v)
+#define IS_ON(v) TEST(v)
+#define NAMED(n) IS_ON(CONFIG_##n)
+#define ENABLED(n) NAMED(n)
+END
+}
+
+@test "a pasted switch is named, and the pieces of its name are not" {
+    kconfig
+    printf '#include "k.h"\n#if ENABLED(UART) && ENABLED(CAN)\nint both;\n#endif\n' >a.c
+    record a.c
+    gmpp why a.c:3 | tail -n +5 >out
+    diff - out <<'END'
+    with its values: 1 && 0
+    ENABLED(n) = NAMED(n)  [k.h:8]
+    CONFIG_UART = 1  [k.h:1; named by pasting]
+    CONFIG_CAN is undefined  [named by pasting]
+END
+}
+
+@test "a live if whose condition is fixed says so, and one that is not does not" {
+    kconfig
+    printf '#include "k.h"\nif (IS_ON(CONFIG_CAN) &&\n    ready()) a();\nif (IS_ON(CONFIG_UART) && ready()) b();\n' >a.c
+    record a.c
+    gmpp why a.c:2 >out
+    grep -Fx '  its condition comes to a constant: if (0 && ready()) is always false' out
+    grep -Fx '    CONFIG_CAN is undefined' out
+    run ! grep -E 'SECOND|ready is' out
+    gmpp why a.c:4 >out
+    run ! grep constant out
+}
+
+@test "an undefined macro is traced to a dead #define, a later one, a header or a configuration" {
+    cat >Makefile <<'END'
+app: a.o b.o
+	gcc $^ -o $@
+a.o: gen.h
+gen.h:
+	echo '$(GEN)' | tr @ '\043' >$@
+END
+    printf '#include "gen.h"\n#ifdef BIG\n#define A\n#endif\n#if A || B || C || D\nint x;\n#endif\n#define B 1\n' >a.c
+    printf '#include "c.h"\nint main(void) { return 0; }\n' >b.c
+    echo '#define C 1' >c.h
+    built plain
+    built rich 'GEN=@define D 1'
+    gmpp why a.c:6 --config plain | tail -n +6 >out
+    diff - out <<'END'
+    A is undefined
+      a.c:3 would define it, but is dead: #ifdef BIG
+    B is undefined
+      a.c:8 defines it, but only later
+    C is undefined
+      c.h:1 defines it, but is not included here; b.c includes it
+    D is undefined
+      gen.h:1 defines it in the configuration rich
+END
+}
+
+@test "a file that is not read has its dead #include, or the configurations that compile it" {
+    printf 'app: a.o $(MORE)\n\tgcc $^ -o $@\n' >Makefile
+    printf '#ifdef USB\n#include "usb.h"\n#endif\nint main(void) { return 0; }\n' >a.c
+    mkdir sub
+    echo '#include "sub/hub.h"' >usb.h
+    echo 'int hub;' | tee sub/hub.h can.c >sub/old.c
+    built plain
+    built rich MORE=can.o
+    is gmpp why hub.h:1 --config plain <<'END'
+sub/hub.h:1: int hub;
+
+app: the file is not read
+  the #include at a.c:2 would bring it in, but is dead
+  a.c:1: #ifdef USB  is false
+    USB is undefined
+END
+    gmpp why hub.h:1 --config plain -DUSB | grep -Fx 'app: live'
+    gmpp why can.c:1 --config plain >out
+    grep -F 'no rule compiled it' out
+    grep -Fx 'It is compiled for rich:app.' out
+    gmpp why old.c:1 | grep -F 'no rule compiled it'
+}
+
+@test "-D and -U ask what if, and a header that overrides one is named" {
+    echo '#define SPEED 1' >conf.h
+    printf '#include "conf.h"\n#if SPEED > 1 || (TURBO && !SAFE)\nint fast;\n#endif\n' >a.c
+    record a.c -DSAFE
+    run -0 --separate-stderr gmpp why a.c:3 -DTURBO -USAFE -DSPEED=1
+    [[ $output == *': live'* ]]
+    [ -z "$stderr" ]
+    run -0 --separate-stderr gmpp why a.c:3 -DSPEED=2
+    [[ $output == *': dead'* ]]
+    [ "$stderr" = 'gmpp: conf.h:1 overrides -DSPEED=2 with #define SPEED 1' ]
+}
+
+@test "--json has the same answer" {
+    two_targets
+    built default
+    gmpp why conf.h:5 --json >out
+    is jq -c '.answers[] | [.targets[].target, .verdict, (.readings[0].conditions[0] | .values, .macros[0].place)]' out <<'END'
+["big","live","4 > 2","command line"]
+["small","dead","1 > 2","command line"]
+END
 }
