@@ -2,7 +2,7 @@
 
 MACRO_PROJECTS ?= $(PROJECTS)
 BENCHES += bench-expand
-AGREE := $(BUILD)/tests/expander/agree
+AGREE := $(BUILD)/tests/agree
 
 test-programs: $(AGREE)
 $(AGREE): $(BUILD)/obj/tests/expander/agree.o $(BUILD)/libgmpp.a $(BUILD)/libbase.a

@@ -46,6 +46,8 @@ static void find_option(struct definition *definition, size_t at)
         if (lex_is(&body[i].token, ")") && --depth == 0) {
             body[at].role = BODY_OPTION;
             body[at].index = (uint32_t)i;
+            body[i].role = BODY_OPTION_END;
+            body[i].index = (uint32_t)at;
             definition->parameters[definition->parameter_count - 1].is_expanded = true;
             return;
         }

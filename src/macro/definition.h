@@ -12,8 +12,15 @@ struct parameter {
 
 struct body_token {
     struct token token;
-    enum body_role { BODY_PLAIN, BODY_PARAMETER, BODY_STRINGIFY, BODY_PASTE, BODY_OPTION } role;
-    uint32_t index; /* of the parameter; for __VA_OPT__, of its ) in the body */
+    enum body_role {
+        BODY_PLAIN,
+        BODY_PARAMETER,
+        BODY_STRINGIFY,
+        BODY_PASTE,
+        BODY_OPTION,
+        BODY_OPTION_END
+    } role;
+    uint32_t index; /* of the parameter; for __VA_OPT__ and its ), of the other in the body */
 };
 
 struct definition {

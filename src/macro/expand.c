@@ -128,6 +128,7 @@ static void split_arguments(const struct expander *expander, const struct defini
         const struct token *const token = &call.items[at].token;
         const bool takes_rest = definition->is_variadic && found + 1 == wanted;
         if (at + 1 == call.count || (depth == 0 && !takes_rest && lex_is(token, ","))) {
+            call.items[first].firm_gap = false;
             if (found < wanted)
                 step->arguments[found].written = macro_slice(call, first, at);
             found++;
@@ -170,8 +171,8 @@ static void expand_argument(struct expander *expander, uint32_t index, uint32_t 
     while (reader->depth > depth)
         reader_pop(reader);
     expander->nesting--;
-    argument->trailing_space = reader->space;
-    reader->space = reader->after_nothing = false;
+    argument->trailing = reader->space;
+    reader->space = (struct macro_space){0};
     expansion->steps[index].removed +=
         (uint32_t)(argument->expanded.count - argument->written.count);
 }
@@ -217,10 +218,10 @@ static void replace_macro(struct expander *expander, struct definition *definiti
     for (uint32_t i = 0; i < step.argument_count; i++)
         if (definition->parameters[i].is_expanded)
             expand_argument(expander, layer.step, i);
-    layer.rest = substitute(
-        &(struct substitution){definition, step.arguments, expander->scope->trace->dialect,
-                               step.call.items->token, expansion, layer.step, NULL},
-        &layer.trailing_space);
+    layer.rest = substitute(&(struct substitution){definition, step.arguments,
+                                                   expander->scope->trace->dialect,
+                                                   *step.call.items, expansion, layer.step, NULL},
+                            &layer.trailing);
     expansion->steps[layer.step].replacement = layer.rest;
     expansion->steps[layer.step].order = expander->edits++;
     reader_push(&expander->reader, layer);
@@ -235,6 +236,7 @@ static void give_value(struct expander *expander, struct macro_step step, char *
         .step = expander->expansion->step_count};
 
     made.token.gap = step.call.items->token.gap;
+    made.firm_gap = step.call.items->firm_gap;
     made.token.line = step.call.items->token.line;
     macro_add(&step.replacement, made);
     macro_add(sink.tokens, made);

@@ -37,7 +37,7 @@ struct macro_argument {
     struct macro_tokens written;  /* a part of the step's call */
     struct macro_tokens expanded; /* empty if the body has no use for it */
     bool omitted;                 /* it is for the ..., and not even its comma was written */
-    bool trailing_space;          /* expanded ends in a space, and then something empty */
+    struct macro_space trailing;  /* at the end of expanded */
 };
 
 /* One replacement. */

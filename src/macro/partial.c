@@ -116,11 +116,11 @@ static struct macro_tokens fill_body(struct rewriter *rewriter, const struct cal
                                      const struct macro_tokens *instead)
 {
     struct macro_expansion scratch = {0};
-    bool trailing_space;
+    struct macro_space trailing;
     struct macro_tokens body = substitute(
         &(struct substitution){definition, call->steps->arguments, rewriter->scope.trace->dialect,
-                               call->tokens.items->token, &scratch, MACRO_NONE, instead},
-        &trailing_space);
+                               *call->tokens.items, &scratch, MACRO_NONE, instead},
+        &trailing);
 
     macro_add_all(&body, macro_slice(call->tokens, call->steps->call.count, call->tokens.count));
     release(rewriter, &scratch);

@@ -10,7 +10,6 @@ void reader_push(struct reader *reader, struct layer layer)
         reader->room = reader->room * 2 + 16;
         reader->layers = mem_resize(reader->layers, reader->room, sizeof layer);
     }
-    layer.is_empty = layer.rest.count == 0;
     reader->layers[reader->depth++] = layer;
     if (layer.definition)
         layer.definition->is_open = true;
@@ -22,8 +21,7 @@ void reader_pop(struct reader *reader)
 
     if (layer->definition)
         layer->definition->is_open = false;
-    reader->space |= layer->trailing_space;
-    reader->after_nothing |= layer->is_empty;
+    reader->space = macro_join_space(reader->space, layer->trailing);
 }
 
 /* Returns the layer to read from, or NULL for the text. A replacement is left only when a token
@@ -104,7 +102,7 @@ static bool take_from_text(struct reader *reader, struct macro_token *taken)
     }
     if (reader->scope->inclusion)
         reader->moment = trace_moment(reader->scope->inclusion, token.line);
-    *taken = (struct macro_token){.token = token, .step = MACRO_NONE};
+    *taken = (struct macro_token){.token = token, .step = MACRO_NONE, .own_gap = token.gap > 0};
     return true;
 }
 
@@ -120,8 +118,7 @@ bool reader_take(struct reader *reader, struct macro_token *token)
     }
     reader->step = layer ? layer->step : MACRO_NONE;
     reader->argument = layer ? layer->argument : MACRO_NONE;
-    token->token.gap |= reader->space;
-    token->after_nothing |= reader->after_nothing;
-    reader->space = reader->after_nothing = false;
+    macro_add_space(reader->space, token);
+    reader->space = (struct macro_space){0};
     return true;
 }

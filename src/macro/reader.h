@@ -10,7 +10,7 @@ struct layer {
     struct macro_tokens rest;
     struct definition *definition;
     uint32_t step, argument;
-    bool trailing_space, is_empty;
+    struct macro_space trailing;
 };
 
 struct reader {
@@ -21,8 +21,8 @@ struct reader {
     struct layer *layers;
     size_t depth, room;
     uint32_t moment;
-    uint32_t step, argument;   /* of the layer from which the last token came */
-    bool space, after_nothing; /* left for the next token by what came to nothing */
+    uint32_t step, argument;  /* of the layer from which the last token came */
+    struct macro_space space; /* for the next token */
 };
 
 /* Puts a layer on the stack. Its macro is open until the reader has gone past its end. */

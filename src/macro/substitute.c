@@ -23,8 +23,8 @@ static bool is_placemarker(const struct macro_token *token)
 
 static struct macro_token made_here(const struct substitution *call, struct token token)
 {
-    token.line = call->name.line;
-    return (struct macro_token){.token = token, .step = call->step};
+    token.line = call->name.token.line;
+    return (struct macro_token){.token = token, .step = call->step, .own_gap = token.gap > 0};
 }
 
 static void note(const struct substitution *call, struct macro_note note)
@@ -36,26 +36,30 @@ static void note(const struct substitution *call, struct macro_note note)
  * keeps a space that follows something empty, so there F(EMPTY 1) is [ 1]. */
 static void take_spacing(const struct substitution *call, struct macro_token *first, uint32_t gap)
 {
-    first->token.gap = gap || (first->token.gap && first->after_nothing && !call->dialect.clang);
+    first->token.gap = gap || (first->firm_gap && !call->dialect.clang);
 }
 
-/* Takes the placemarkers out, handing their spaces on. Tells whether one is left at the end. */
-static bool remove_placemarkers(struct macro_tokens *list)
+static struct macro_token placemarker(struct macro_space space)
 {
+    return (struct macro_token){.token = {.text = "", .gap = space.gap},
+                                .firm_gap = space.firm_gap};
+}
+
+/* Takes the placemarkers out, handing their white space on. Returns what is left at the end. */
+static struct macro_space remove_placemarkers(struct macro_tokens *list)
+{
+    struct macro_space space = {0};
     size_t kept = 0;
-    bool space = false, after_nothing = false;
 
     for (size_t i = 0; i < list->count; i++) {
         struct macro_token token = list->items[i];
-        token.token.gap |= space;
-        token.after_nothing |= after_nothing;
-        after_nothing = is_placemarker(&token);
-        space = after_nothing && token.token.gap;
-        if (!after_nothing)
+        macro_add_space(space, &token);
+        space = (struct macro_space){is_placemarker(&token), token.token.gap, token.firm_gap};
+        if (!space.exists)
             list->items[kept++] = token;
     }
     list->count = kept;
-    return space;
+    return space.exists ? space : (struct macro_space){0};
 }
 
 /* #x is a string that spells the argument as it was written. White space between tokens becomes
@@ -94,6 +98,7 @@ static bool paste(const struct substitution *call, struct macro_token *left,
 
     if (is_placemarker(right))
         return true;
+    const bool firm_gap = left->firm_gap, own_gap = left->own_gap;
     if (is_placemarker(left)) {
         *left = *right;
     } else {
@@ -105,9 +110,16 @@ static bool paste(const struct substitution *call, struct macro_token *left,
         note(call, (struct macro_note){NOTE_PASTED, a, b, made});
         *left = made_here(call, made);
         left->pasted = true;
+        left->own_gap = own_gap;
     }
     left->token.gap = a.gap;
+    left->firm_gap = firm_gap;
     return true;
+}
+
+static bool keeps_option(const struct substitution *call)
+{
+    return call->arguments[call->definition->parameter_count - 1].expanded.count > 0;
 }
 
 /* __VA_OPT__(text) is the text if the variable arguments come to any tokens, and else nothing:
@@ -115,7 +127,7 @@ static bool paste(const struct substitution *call, struct macro_token *left,
 static void add_option(const struct substitution *call, size_t at, struct macro_tokens *out)
 {
     const struct definition *const definition = call->definition;
-    const bool kept = call->arguments[definition->parameter_count - 1].expanded.count > 0;
+    const bool kept = keeps_option(call);
 
     note(call, (struct macro_note){.kind = kept ? NOTE_OPTION_KEPT : NOTE_OPTION_DROPPED});
     if (kept)
@@ -138,8 +150,8 @@ static void add_argument(const struct substitution *call, size_t at, struct macr
 
     if (macro_spend(call->expansion, tokens.count))
         macro_add_all(out, tokens);
-    if (!as_written && argument->trailing_space && !call->dialect.clang)
-        macro_add(out, made_here(call, (struct token){.text = "", .gap = 1}));
+    if (!as_written && argument->trailing.exists && !call->dialect.clang)
+        macro_add(out, placemarker(argument->trailing));
 }
 
 /* Appends the operand that starts at an index of the body, and returns the index after it. */
@@ -163,28 +175,48 @@ static size_t add_operand(const struct substitution *call, size_t at, struct mac
         macro_add(out, made_here(call, item->token));
     }
     if (out->count == first)
-        macro_add(out, made_here(call, (struct token){.text = ""}));
+        macro_add(out, placemarker((struct macro_space){0}));
     take_spacing(call, &out->items[first], item->token.gap);
+    if (item->role == BODY_OPTION && call->dialect.clang && keeps_option(call))
+        out->items[first].token.gap |= item[2].token.gap;
     return next;
 }
 
+/* Returns the index of the last token before end that is no placemarker, or else 0. */
+static size_t last_solid(const struct macro_tokens *list, size_t end)
+{
+    while (end > 1 && is_placemarker(&list->items[end - 1]))
+        end--;
+    return end > 0 ? end - 1 : 0;
+}
+
 /* In GNU's `, ## __VA_ARGS__` nothing is pasted. The comma goes if the call has no variable
- * arguments: with `#define LOG(f, ...) printf(f, ## __VA_ARGS__)`, LOG("hi") is printf("hi").
- * False if the ## before that index is an ordinary one. */
+ * arguments: with `#define LOG(f, ...) printf(f, ## __VA_ARGS__)`, LOG("hi") is printf("hi"). Clang
+ * finds the comma even behind an empty argument. False if the ## before that index is an ordinary
+ * one. */
 static bool add_after_comma(const struct substitution *call, size_t at, struct macro_tokens *out)
 {
     const struct definition *const definition = call->definition;
     const struct body_token *const item = &definition->body[at];
-    struct macro_token *const comma = &out->items[out->count - 1];
 
     if (!definition->is_variadic || item->role != BODY_PARAMETER ||
-        item->index + 1 != definition->parameter_count || !lex_is(&comma->token, ","))
+        item->index + 1 != definition->parameter_count)
         return false;
-    if (call->arguments[item->index].omitted) {
-        comma->token = (struct token){.text = ""};
+    const struct macro_argument *const rest = &call->arguments[item->index];
+    const bool looks_back = call->dialect.clang && rest->omitted;
+    const size_t comma = looks_back ? last_solid(out, out->count) : out->count - 1;
+    const bool is_pasted_on = at + 1 < definition->length && item[1].role == BODY_PASTE;
+    if (!lex_is(&out->items[comma].token, ",") || (is_pasted_on && rest->written.count == 0))
+        return false;
+    if (rest->omitted) {
+        for (size_t i = looks_back ? last_solid(out, comma) : comma; i < out->count; i++)
+            if (i == comma || is_placemarker(&out->items[i]))
+                out->items[i] = placemarker((struct macro_space){0});
         note(call, (struct macro_note){NOTE_COMMA_DROPPED, .subject = item->token});
     }
     add_argument(call, at, out);
+    if (!call->dialect.clang && out->count > comma + 1)
+        out->items[comma + 1].token.gap = out->items[comma + 1].own_gap;
     return true;
 }
 
@@ -201,6 +233,19 @@ static size_t add_pasted(const struct substitution *call, size_t at, struct macr
     return next;
 }
 
+/* To clang, white space that a __VA_OPT__ holds and does not use comes after it. */
+static void add_unused_space(const struct substitution *call, size_t close,
+                             struct macro_tokens *out)
+{
+    const struct body_token *const body = call->definition->body;
+    bool gap = body[close].token.gap;
+
+    for (size_t at = body[close].index + 2; at < close && !keeps_option(call); at++)
+        gap |= body[at].token.gap > 0;
+    if (gap && (close + 1 == call->definition->length || body[close + 1].role != BODY_PASTE))
+        macro_add(out, placemarker((struct macro_space){.gap = true}));
+}
+
 static void add_range(const struct substitution *call, size_t first, size_t end,
                       struct macro_tokens *out)
 {
@@ -213,18 +258,22 @@ static void add_range(const struct substitution *call, size_t first, size_t end,
             at += 2;
         else
             at = add_pasted(call, at + 1, out);
+        if (call->dialect.clang && call->definition->body[at - 1].role == BODY_OPTION_END)
+            add_unused_space(call, at - 1, out);
     }
 }
 
-struct macro_tokens substitute(const struct substitution *call, bool *trailing_space)
+struct macro_tokens substitute(const struct substitution *call, struct macro_space *trailing)
 {
     struct macro_tokens out = {0};
 
     add_range(call, 0, call->definition->length, &out);
-    *trailing_space = remove_placemarkers(&out);
-    if (out.count > 0)
-        take_spacing(call, &out.items[0], call->name.gap);
-    else
-        *trailing_space |= call->name.gap > 0;
+    if (out.count == 0)
+        macro_add(&out, placemarker((struct macro_space){0}));
+    take_spacing(call, out.items, call->name.token.gap);
+    out.items->firm_gap |= call->name.firm_gap;
+    *trailing = remove_placemarkers(&out);
+    if (out.count > 0 && call->dialect.clang)
+        take_spacing(call, out.items, call->name.token.gap);
     return out;
 }

@@ -9,12 +9,18 @@
 #define MACRO_NONE UINT32_MAX
 
 struct macro_token {
-    struct token token;     /* its gap is 1 if white space comes before it, or else 0 */
-    uint32_t step;          /* the step that made it, or MACRO_NONE if it was in the text given */
-    bool blocked : 1;       /* a name that is never to be expanded */
-    bool pasted : 1;        /* ## made it */
-    bool pragma : 1;        /* one of the four in _Pragma("...") */
-    bool after_nothing : 1; /* something just before it came to no tokens */
+    struct token token; /* its gap is 1 if white space comes before it, or else 0 */
+    uint32_t step;      /* the step that made it, or MACRO_NONE if it was in the text given */
+    bool blocked : 1;   /* a name that is never to be expanded */
+    bool pasted : 1;    /* ## made it */
+    bool pragma : 1;    /* one of the four in _Pragma("...") */
+    bool own_gap : 1;   /* it had a gap where it was written */
+    bool firm_gap : 1;  /* its gap stays even where it takes the place of a token with none */
+};
+
+/* The white space that is left where something came to no tokens. */
+struct macro_space {
+    bool exists, gap, firm_gap;
 };
 
 /* {0} is an empty list. */
@@ -23,6 +29,10 @@ struct macro_tokens {
     size_t count;
 };
 
+/* Puts such white space before a token. */
+void macro_add_space(struct macro_space space, struct macro_token *token);
+/* Returns two runs of such white space as one. */
+struct macro_space macro_join_space(struct macro_space first, struct macro_space second);
 /* Appends a token. */
 void macro_add(struct macro_tokens *list, struct macro_token token);
 /* Appends all of another list. */

@@ -192,7 +192,10 @@ int main(int argc, char **argv)
     if (argc < 2 + partial)
         diag_fatal("usage: agree [--partial] OUT [EVERY]");
     const size_t every = argc > 2 + partial ? strtoul(argv[2 + partial], NULL, 10) : 1;
-    selection_open(&selection, argv[1 + partial], &(struct strvec){0}, &(struct strvec){0});
+    const char *const error =
+        selection_load(&selection, &(struct choice){.out = argv[1 + partial]});
+    if (error)
+        diag_fatal("%s", error);
     for (size_t i = 0; i<selection.unit_count; i += every> 0 ? every : 1)
         selection.units[count++] = selection.units[i];
     const bool complete = survey_run(&(struct survey){
