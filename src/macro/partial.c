@@ -81,7 +81,7 @@ static char *recall(struct macro_tokens call, void *context)
 
 static struct macro_expansion expand(struct rewriter *rewriter, struct macro_tokens tokens)
 {
-    struct token *const plain = macro_plain(tokens);
+    struct token *const plain = macro_as_text(tokens);
     const struct macro_expansion expansion =
         macro_expand(&rewriter->scope, plain, rewriter->out->refusal ? 0 : tokens.count);
 

@@ -78,9 +78,11 @@ static bool has_space(const struct token *token)
     return false;
 }
 
-static bool is_raw_string(const struct token *token)
+/* Only a raw string holds a line's end that is no continuation. */
+static bool is_continued(const struct token *token)
 {
-    return token->kind == TOKEN_LITERAL && token->text[strcspn(token->text, "R\"'")] == 'R';
+    return (memchr(token->text, '\n', token->length) || memchr(token->text, '\r', token->length)) &&
+           !(token->kind == TOKEN_LITERAL && token->text[strcspn(token->text, "R\"'")] == 'R');
 }
 
 static bool take_from_text(struct reader *reader, struct macro_token *taken)
@@ -94,7 +96,7 @@ static bool take_from_text(struct reader *reader, struct macro_token *taken)
         return false;
     struct token token = reader->text[at];
     token.gap = skipped || has_space(&token);
-    if (memchr(token.text, '\\', token.length) && !is_raw_string(&token)) {
+    if (is_continued(&token)) {
         char *const joined = lex_spelling(&token);
         strvec_adopt(&expansion->spellings, joined);
         token.text = joined;

@@ -105,8 +105,13 @@ static bool paste(const struct substitution *call, struct macro_token *left,
         const struct token made = macro_spell(
             call->expansion, mem_format("%.*s%.*s", (int)a.length, a.text, (int)b.length, b.text),
             call->dialect);
-        if (made.length != a.length + b.length || made.kind == TOKEN_COMMENT)
+        if (made.length != a.length + b.length || made.kind == TOKEN_COMMENT) {
+            if (!call->dialect.assembler)
+                macro_refuse(call->expansion,
+                             mem_format("## cannot make one token of %.*s and %.*s", (int)a.length,
+                                        a.text, (int)b.length, b.text));
             return false;
+        }
         note(call, (struct macro_note){NOTE_PASTED, a, b, made});
         *left = made_here(call, made);
         left->pasted = true;

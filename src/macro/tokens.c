@@ -96,7 +96,18 @@ bool macro_would_join(const struct token *before, const struct token *token)
 
 bool macro_is_spaced(const struct token *before, const struct token *token)
 {
-    return token->gap > 0 || macro_would_join(before, token);
+    const bool were_adjacent = before->text + before->length == token->text;
+
+    return token->gap > 0 || (!were_adjacent && macro_would_join(before, token));
+}
+
+struct token *macro_as_text(struct macro_tokens list)
+{
+    struct token *const tokens = macro_plain(list);
+
+    for (size_t i = 1; i < list.count; i++)
+        tokens[i].gap = macro_is_spaced(&tokens[i - 1], &tokens[i]);
+    return tokens;
 }
 
 char *macro_text(struct macro_tokens list)

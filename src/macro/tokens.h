@@ -50,6 +50,8 @@ size_t macro_next_code(const struct token *tokens, size_t count, size_t at, bool
 bool macro_would_join(const struct token *before, const struct token *token);
 /* Tells whether a space must or should stand between two tokens. */
 bool macro_is_spaced(const struct token *before, const struct token *token);
+/* The same as macro_plain, with the spaces that the list has once it is written out. */
+struct token *macro_as_text(struct macro_tokens list);
 /* Returns a list as text that would be read as the same tokens, to free. */
 char *macro_text(struct macro_tokens list);
 

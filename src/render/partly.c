@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "macro/check.h"
 #include "render/align.h"
 
 #include <stdlib.h>
@@ -9,13 +10,13 @@
 
 /* Many units read one header, and one warning is enough. */
 static void warn_once(const struct passages *passages, const struct passage *passage,
-                      const char *reason)
+                      const char *outcome, const char *reason)
 {
     static struct map warned;
     char *const place = mem_format("%s:%u", passages->scope.inclusion->name, passage->first_line);
 
     if (map_add(&warned, place))
-        diag_warn("%s is expanded in full, since %s", place, reason);
+        diag_warn("%s is %s, since %s", place, outcome, reason);
     free(place);
 }
 
@@ -82,23 +83,52 @@ static bool has_pragma(const struct token *written, size_t count)
     return false;
 }
 
-static void add_lines(const struct passages *passages, const struct passage *passage,
-                      struct macro_tokens result, struct listing *listing)
+/* Lays the result over the written lines; false, with nothing added, if that text does not give the
+ * compiler's tokens. Spacing that is taken from the written lines can change what a # makes. */
+static bool add_lines(const struct passages *passages, const struct passage *passage,
+                      const struct alignment *lines, struct listing *listing)
 {
-    const struct token *const written = passages->written.items + passage->first;
-    const size_t count = passage->end - passage->first, first = listing->count;
-    struct token *const printed = macro_plain(result);
-    bool *const replaced = mark_replaced(written, count, result);
-    struct macro_expansion rest = macro_expand(&passages->scope, printed, result.count);
+    const size_t first = listing->count, start = listing->text.length;
+    struct tokens text = {0};
 
-    align_lines(&(struct alignment){written, replaced, count, printed, result.count}, listing);
-    for (size_t i = first; memchr(replaced, true, count) && i < listing->count; i++)
+    align_lines(lines, listing);
+    struct lexer lexer = lex_start(listing->text.data + start, listing->text.length - start,
+                                   passages->scope.trace->dialect);
+    lexer.line = passage->first_line;
+    for (struct token token; (token = lex_next(&lexer)).kind != TOKEN_END;)
+        *MEM_APPEND(text.items, text.count) = token;
+    struct macro_expansion rest = macro_check(&passages->scope, text.items, text.count,
+                                              passage->printed.items, passage->printed.count);
+    const bool agrees = !rest.refusal;
+    for (size_t i = first; memchr(lines->is_call, true, lines->written_count) && i < listing->count;
+         i++)
         listing->lines[i].expanded = true;
     if (is_expanded(&rest, "__LINE__ __FILE__ __FILE_NAME__"))
         listing->lines[first].pin = place_of(passage, listing->count == first + 1);
+    if (!agrees)
+        listing_truncate(listing, first);
     macro_free(&rest);
+    free(text.items);
+    return agrees;
+}
+
+/* Keeps the written layout if it can, and else only the indentation and the comments. */
+static bool add_result(const struct passages *passages, const struct passage *passage,
+                       struct macro_tokens result, struct listing *listing)
+{
+    const struct token *const written = passages->written.items + passage->first;
+    const size_t count = passage->end - passage->first;
+    struct token *const printed = macro_as_text(result);
+    bool *const replaced = mark_replaced(written, count, result);
+    const struct alignment lines = {written, replaced, count, printed, result.count};
+    bool added = add_lines(passages, passage, &lines, listing);
+
+    for (size_t i = 0; i < count; i++)
+        replaced[i] = written[i].kind > TOKEN_COMMENT;
+    added = added || add_lines(passages, passage, &lines, listing);
     free(replaced);
     free(printed);
+    return added;
 }
 
 bool partly_add(const struct passages *passages, const struct passage *passage,
@@ -107,18 +137,22 @@ bool partly_add(const struct passages *passages, const struct passage *passage,
     const struct token *const written = passages->written.items + passage->first;
 
     if (passage->expansion.refusal) {
-        warn_once(passages, passage, passage->expansion.refusal);
+        warn_once(passages, passage, "expanded in full", passage->expansion.refusal);
         return false;
     }
     if (has_pragma(written, passage->end - passage->first))
         return false;
     struct macro_expansion partial =
         macro_partial(&passages->scope, policy, written, &passage->expansion);
-    const bool done = !partial.refusal;
-    if (done)
-        add_lines(passages, passage, partial.result, listing);
-    else
-        warn_once(passages, passage, partial.refusal);
+    if (!partial.refusal && !add_result(passages, passage, partial.result, listing))
+        macro_refuse(&partial, mem_strdup("gmpp found no other text that means the same"));
+    const bool fails = partial.refusal != NULL;
+    if (fails) {
+        warn_once(passages, passage, "left as written", partial.refusal);
+        macro_free(&partial);
+        partial = macro_expand_none(passages->scope.trace, written, passage->end - passage->first);
+    }
+    const bool added = !fails || add_result(passages, passage, partial.result, listing);
     macro_free(&partial);
-    return done;
+    return added;
 }

@@ -6,7 +6,8 @@
 #include "render/listing.h"
 #include "render/passage.h"
 
-/* Appends the passage's lines. False, with a warning and nothing appended, if it has no steps. */
+/* Appends the passage's lines. False, with nothing appended, if only the compiler's result will do.
+ */
 bool partly_add(const struct passages *passages, const struct passage *passage,
                 const struct macro_policy *policy, struct listing *listing);
 

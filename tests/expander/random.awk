@@ -42,7 +42,7 @@ function operand(depth, own,    kind) {
 function tokens(depth, own, count,    text, next_one, i) {
     for (i = 0; i < count; i++) {
         next_one = operand(depth, own)
-        if (i > 0 && own != "" && below(5) == 0)
+        if (i > 0 && own != "" && next_one !~ /^,/ && below(5) == 0)
             text = text gap() "##" (next_one ~ /^#/ ? " " : gap())
         else
             text = text (text ~ /[A-Za-z0-9_]$/ && next_one ~ /^[A-Za-z0-9_]/ ? " " : gap())
