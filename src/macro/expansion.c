@@ -36,7 +36,7 @@ struct token macro_spell(struct macro_expansion *expansion, char *text, struct d
     const size_t length = strlen(text);
     struct lexer lexer = lex_start(text, length, dialect);
 
-    macro_spend(expansion, 1 + length / sizeof(struct macro_token));
+    macro_spend(expansion, 1 + length / MACRO_BYTES_A_TOKEN);
     strvec_adopt(&expansion->spellings, text);
     return lex_next(&lexer);
 }

@@ -9,6 +9,7 @@
 
 enum {
     MACRO_MOST_TOKENS = 4000000, /* in all the steps of one expansion together */
+    MACRO_BYTES_A_TOKEN = 4,     /* a token that # or ## makes counts as one for each so many */
     MACRO_MOST_NESTING = 1000    /* of calls in the arguments of calls */
 };
 

@@ -70,7 +70,7 @@ static struct macro_token stringify(const struct substitution *call, struct macr
     struct buf text = {0};
 
     buf_add_char(&text, '"');
-    for (size_t i = 0; i < list.count && text.length / sizeof *list.items < MACRO_MOST_TOKENS;
+    for (size_t i = 0; i < list.count && text.length / MACRO_BYTES_A_TOKEN < MACRO_MOST_TOKENS;
          i++) {
         const struct token *const token = &list.items[i].token;
         if (i > 0 && token->gap > 0)

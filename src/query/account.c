@@ -17,6 +17,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* How many tokens the summaries of one account's steps may cost together. */
+enum { MOST_SPENT = MACRO_MOST_TOKENS / 8 };
+
 static enum account_kind kind_of(const struct inclusion *inclusion, const struct question *question)
 {
     const struct source *const source = inclusion->source;
@@ -337,7 +340,7 @@ struct step_summary account_summarize(struct account *account, const struct macr
     const struct macro_scope scope = {account->target->trace, account->moment,
                                       .is_condition = account->kind == ACCOUNT_CONDITION};
 
-    if (step->kind != STEP_MACRO || has_blocked(step->call) || account->spent > MACRO_MOST_TOKENS)
+    if (step->kind != STEP_MACRO || has_blocked(step->call) || account->spent > MOST_SPENT)
         return (struct step_summary){macro_text(step->replacement), NULL};
     struct token *const call = macro_plain(step->call);
     struct macro_expansion alone = macro_expand(&scope, call, step->call.count);

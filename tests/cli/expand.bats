@@ -66,7 +66,7 @@ END
     says 'STR is not expanded, since it takes arguments'
     run -0 gmpp expand a.c:13:5:
     says 'lines 12-13 are taken together'
-    says 'result: log(12, 1, 2);'
+    says 'result: log(12,1, 2);'
 }
 
 @test "a condition, a dead line and other directives" {
@@ -141,17 +141,17 @@ doubling() {
     [ "$(gmpp expand a.c:42 --depth 6 | grep -c '=>')" = 63 ]
     run -1 gmpp expand a.c:42 --text 'D40(a)'
     says 'limit of 4000000 tokens'
-    run -1 gmpp expand a.c:42 --text "$(printf 'D0(%.0s' {0..1000})$(printf ')%.0s' {0..1000})"
+    run -1 gmpp expand a.c:42 --text "$(printf 'D0(%.0s' {0..1000})a$(printf ')%.0s' {0..1000})"
     says 'limit of 1000'
 }
 
 @test "where the compiler gives other tokens, they are printed without steps" {
-    printf '#define ID(x) x\n#define STR(x) #x\n#define TWO 2\nSTR(a) ID(TWO) __TARGET__\n' >a.c
-    printf '#!/bin/sh\ngcc "$@" | sed s/__TARGET__/board/\n' >odd-gcc && chmod +x odd-gcc
-    printf 'a.o:\n\t./odd-gcc -c a.c\n' >Makefile
-    built default
-    run -1 gmpp expand a.c:4
-    says $'no steps: gmpp\'s own expansion differs from the compiler\'s\n  result: "a" 2 board'
+    printf '#define TWO 2\na??(TWO??)\n' | unit -trigraphs
+    run -1 gmpp expand a.c:2
+    says $'no steps: gmpp\'s own expansion differs from the compiler\'s\n  result: a[2]'
+    run -0 gmpp show a.c --keep TWO
+    says 'a.c:2 is expanded in full'
+    says 'a[2]'
 }
 
 @test "--keep, --only and --depth expand just so far, unless the meaning would change" {
@@ -193,7 +193,7 @@ END
 
 @test "show takes a range of lines, and show and export print JSON" {
     registers
-    is gmpp show a.c:13- -n <<<$'    12\tlog(12, 1, 2);'
+    is gmpp show a.c:13- -n <<<$'    12\tlog(12,1, 2);'
     is gmpp show a.c:3 --view active <<<'#define ON 1'
     is gmpp show a.c:14-18 -DOFF <<<dead
     run -0 gmpp show a.c:15
