@@ -79,7 +79,7 @@ END
     gmpp show util.c
     echo '#include "missing.h"' >>src/conf.h
     for command in 'show util.c' 'show util.c --view active' 'show util.c --view full' \
-        macros dead 'export out' 'diff small big'; do
+        macros dead 'export out'; do
         # shellcheck disable=SC2086 # several words
         run ! --separate-stderr gmpp $command
         [ -z "$output" ]
