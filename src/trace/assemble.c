@@ -300,14 +300,15 @@ static bool is_past_fatal(const struct assembler *assembler, const struct event 
 /* Returns false if it stops at a fatal error. */
 static bool take_part(struct assembler *assembler, const struct part *part)
 {
-    for (const struct event *event = part->events; event < part->events + part->event_count;
-         assembler->last = event++) {
+    for (size_t i = 0; i < part->event_count; i++) {
+        const struct event *const event = &part->events[i];
         if (event->number)
             assembler->top->number = event->number;
         if (assembler->top->is_fatal && is_past_fatal(assembler, event))
             return false;
         assembler->top->has_output |= event->kind == EVENT_MACRO && !assembler->top->instead;
         take_event(assembler, event);
+        assembler->last = event;
     }
     assembler->top->number = part->last_number;
     return true;

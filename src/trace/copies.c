@@ -95,13 +95,14 @@ static struct marking marking_of(const struct world *world, const struct plan *p
 
 /* #pragma once tells files apart by inode in clang, and by time and contents in GCC. So a copy has
  * its file's time, and all the names of one file share one copy. */
-static void add_identity(const struct file *file, struct buf *key)
+static void add_identity(const struct file *file, const struct source *source, struct buf *key)
 {
     char digest[DIGEST_TEXT_BYTES];
     struct stat status;
 
-    digest_format(file->digest, digest);
-    buf_format(key, "%s %jx %jd ", digest, (uintmax_t)file->hash, (intmax_t)file->mtime);
+    digest_format(source ? digest_bytes(source->text.data, source->text.length) : file->digest,
+                  digest);
+    buf_format(key, "%s %jd ", digest, (intmax_t)file->mtime);
     if (!file->kept && stat(file->path, &status) == 0)
         buf_format(key, "%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     else
@@ -139,7 +140,7 @@ static char *copy_file(const struct world *world, const struct plan *plan,
     source = source && !source->unbalanced ? source : NULL;
     if (error || (!source && finding->is_real))
         return error;
-    add_identity(finding->file, &key);
+    add_identity(finding->file, source, &key);
     if (source) {
         marking = marking_of(world, plan, lesson, source);
         add_marking(source, &marking, &key);
