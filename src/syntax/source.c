@@ -49,6 +49,7 @@ static bool read_kind(struct scan *scan, enum directive_kind *kind)
         return ends_line(&name) || (name.kind == TOKEN_NUMBER && !ahead.dialect.assembler);
     }
     scan->lexer = ahead;
+    scan->source->embeds |= lex_is(&name, "embed");
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         *kind = kinds[i].kind;
         if (lex_is(&name, kinds[i].name))

@@ -43,6 +43,7 @@ struct source {
     uint32_t directive_count;
     bool guarded;        /* its first and last directives are an include guard */
     bool uses_counter;   /* __COUNTER__ occurs outside its conditions */
+    bool embeds;         /* it has an #embed */
     uint32_t unbalanced; /* the line of a conditional that has no partner, or 0 */
 };
 

@@ -1,6 +1,7 @@
 #include "trace/assemble.h"
 
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "store/names.h"
 #include "trace/changes.h"
@@ -340,6 +341,21 @@ static void complete_outcomes(const struct trace *trace)
     }
 }
 
+static void list_embedded(struct assembler *assembler)
+{
+    struct trace *const trace = assembler->trace;
+    bool embeds = false;
+
+    for (size_t i = 0; i < trace->inclusion_count; i++)
+        embeds |= trace->inclusions[i].source->embeds;
+    for (size_t i = 0; embeds && i < assembler->world->names.count; i++) {
+        const struct file *const file = assembler->world->findings[i].file;
+        if (file && (file->kept || path_below(record_top(trace->unit->config), file->path)) &&
+            map_add(&assembler->entered, file->path))
+            *MEM_APPEND(trace->embedded, trace->embedded_count) = file;
+    }
+}
+
 char *assemble_trace(struct trace *trace, struct world *world, const char *system_file,
                      unsigned needs, struct remarks *remarks)
 {
@@ -362,6 +378,7 @@ char *assemble_trace(struct trace *trace, struct world *world, const char *syste
     else
         check_marks(&assembler, assembler.frames);
     complete_outcomes(trace);
+    list_embedded(&assembler);
     changes_close(&assembler.changes);
     map_free(&assembler.entered);
     free(assembler.fatal.name);

@@ -96,11 +96,16 @@ static struct index *index_of(const struct config *config)
     return entry->value;
 }
 
+const char *record_top(const struct config *config)
+{
+    return config->top ? config->top : config->tree;
+}
+
 bool record_is_own(const struct config *config, const struct file *file)
 {
     static const char *const installed[] = {"/usr/include", "/usr/lib", "/usr/local/include"};
 
-    if (file->kept || path_below(config->top ? config->top : config->tree, file->path))
+    if (file->kept || path_below(record_top(config), file->path))
         return true;
     for (size_t i = 0; i < COUNT_OF(installed); i++)
         if (path_below(installed[i], file->path))

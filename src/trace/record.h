@@ -13,6 +13,8 @@ enum {
     TRAIT_DATED = 8         /* __DATE__, __TIME__ or __TIMESTAMP__ */
 };
 
+/* Returns the folder that holds the project: the checkout, or else the tree. */
+const char *record_top(const struct config *config);
 /* Tells whether a file is the project's: in the tree, made by the build, or not installed. */
 bool record_is_own(const struct config *config, const struct file *file);
 /* Returns the version of a path that has these contents, which it takes over. It is the record's

@@ -99,6 +99,7 @@ void trace_free(struct trace *trace)
     free(trace->macros);
     free(trace->latest);
     free(trace->files);
+    free(trace->embedded);
     free(trace->lines);
     free(trace->failure);
     part_release(&trace->reel);

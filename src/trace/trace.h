@@ -82,6 +82,8 @@ struct trace {
     size_t inclusion_count;
     const struct file **files; /* each that it entered, system headers too, once */
     size_t file_count;
+    const struct file **embedded; /* if it has an #embed: the project's files that it only read */
+    size_t embedded_count;
     struct macro *macros; /* in the order of events */
     uint32_t macro_count;
     uint32_t *latest; /* by a name's id: the index of its last change, plus one */

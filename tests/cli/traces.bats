@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # How answers are got: the watched compiler, stored traces, and the tree after an edit.
-# shellcheck disable=SC2016 # Makefiles and scripts
+# shellcheck disable=SC2016,SC2154 # Makefiles and scripts; need_newer sets $newer
 
 load common
 load views
@@ -102,7 +102,7 @@ runs() {
     echo 'int a;' >a.c
     printf 'a.o: p.so\nCFLAGS = -fplugin=./p.so\np.so:\n\tgcc -shared -fPIC p.c -o $@\n' >Makefile
     built default
-    is gmpp show a.c <a.c
+    is gmpp show a.c <<<'int a;'
     need_newer gcc
     echo 'const char text[] = "AB";' >p.c
     printf '#if __has_embed("made")\nchar d[] = {\n#embed "made"\n};\n#endif\n' >a.c
@@ -119,7 +119,7 @@ runs() {
     chmod +x my-gcc
     rule ./my-gcc
     gmpp run --compiler my-gcc
-    is gmpp show a.c <a.c
+    is gmpp show a.c <<<'int a;'
     [ ! -e side ]
 }
 
