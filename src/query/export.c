@@ -1,19 +1,31 @@
 #include "query/export.h"
 
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "query/groups.h"
 #include "store/destination.h"
+#include "store/names.h"
+#include "syntax/charset.h"
+#include "trace/record.h"
 #include "trace/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* A file that a unit embeds. An active view keeps its #embed, so it is exported as it is. */
+struct embedding {
+    size_t unit;
+    const struct file *file;
+};
 
 struct exporter {
     const struct selection *selection;
     enum view view;
     struct variant_table table;
     bool *answered;
+    struct embedding *embeddings;
+    size_t embedding_count;
     struct destination destination;
     bool writes; /* false while every name is being checked first */
     struct export_result result;
@@ -25,6 +37,9 @@ static void visit(const struct trace *trace, size_t unit, void *context)
 
     exporter->answered[unit] = true;
     variants_add(trace, unit, &exporter->table);
+    for (size_t i = 0; exporter->view == VIEW_ACTIVE && i < trace->embedded_count; i++)
+        *MEM_APPEND(exporter->embeddings, exporter->embedding_count) =
+            (struct embedding){unit, trace->embedded[i]};
 }
 
 /* Returns a path from the tree's top, with "__" for each step out of it. */
@@ -103,6 +118,9 @@ static void export_file(struct exporter *exporter, const struct group *group, co
             listing_add_pins(&editions->items[i].listing);
         if (editions->count > 1)
             add_signature(exporter, &editions->items[i]);
+        if (exporter->view == VIEW_ACTIVE)
+            charset_restore(&editions->items[i].listing.text,
+                            editions->items[i].variant->source->charset);
         put(exporter, group, source,
             i == 0 ? mem_strdup(path)
                    : mem_format("%.*s~%zu%s", (int)(suffix - path), path, i + 1, suffix),
@@ -110,6 +128,30 @@ static void export_file(struct exporter *exporter, const struct group *group, co
         exporter->result.extras += exporter->writes && i > 0;
     }
     free(path);
+}
+
+static void export_embedded(struct exporter *exporter, const struct group *group,
+                            const bool *chosen)
+{
+    struct map done = {0};
+
+    for (size_t i = 0; i < exporter->embedding_count; i++) {
+        const struct file *const file = exporter->embeddings[i].file;
+        const char *const name = names_of(group->config, file->path);
+        struct buf bytes = {0};
+        if (!chosen[exporter->embeddings[i].unit] || map_find(&exporter->table.files, name) ||
+            !map_add(&done, name))
+            continue;
+        char *const error = record_read(group->config, file, &bytes);
+        if (!error)
+            put(exporter, group, name, path_of(exporter, group, file->path), &bytes);
+        else if (exporter->writes)
+            diag_warn("%s", error);
+        exporter->result.complete &= !error;
+        free(error);
+        buf_free(&bytes);
+    }
+    map_free(&done);
 }
 
 static void export_group(struct exporter *exporter, const struct group *group)
@@ -128,6 +170,7 @@ static void export_group(struct exporter *exporter, const struct group *group)
             export_file(exporter, group, file->key, &editions);
         variants_free_editions(&editions);
     }
+    export_embedded(exporter, group, chosen);
     if (exporter->writes) {
         destination_prune(&exporter->destination, folder);
         exporter->result.trees++;
@@ -167,5 +210,6 @@ struct export_result export_trees(const struct selection *selection, enum view v
     }
     destination_close(&exporter.destination);
     free(exporter.answered);
+    free(exporter.embeddings);
     return exporter.result;
 }

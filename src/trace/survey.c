@@ -29,7 +29,8 @@ static void start(const struct surveyor *surveyor, struct pass *pass, size_t ind
     const struct unit *const unit = survey->units[index];
 
     /* With one time for all the units, __TIME__ makes no difference between them. */
-    *pass = (struct pass){.terms = {survey->system_file, survey->units[0]->config->units[0].time}};
+    *pass = (struct pass){.terms = {.system_file = survey->system_file,
+                                    .epoch = survey->units[0]->config->units[0].time}};
     world_open(&pass->world, unit, premise,
                premise->as_recorded ? premise->as_recorded[index] : unit->config->as_recorded);
     pass_start(pass);
