@@ -93,6 +93,16 @@ static char *locate(const struct world *world, const char *name)
     return path;
 }
 
+static bool is_above_substitute(const struct world *world, const char *path)
+{
+    for (size_t i = 0; i < world->premise->substitute_count; i++) {
+        const char *const below = path_below(path, world->premise->substitutes[i].path);
+        if (below && *below)
+            return true;
+    }
+    return false;
+}
+
 static bool same_inode(const char *a, const char *b)
 {
     struct stat left, right;
@@ -113,7 +123,9 @@ const struct finding *world_look(struct world *world, const char *name, enum loo
     finding.is_real = same_inode(path, spelt);
     if (recorded && (recorded->kept || world->as_recorded) && recorded != finding.file)
         finding = (struct finding){.kind = LOOKUP_READ, .file = recorded};
-    else if (finding.kind == LOOKUP_ABSENT && record_has_folder(config, path, !world->as_recorded))
+    else if (finding.kind == LOOKUP_ABSENT &&
+             (is_above_substitute(world, path) ||
+              record_has_folder(config, path, !world->as_recorded)))
         finding = (struct finding){.kind = LOOKUP_FOLDER, .resolved = lasting(mem_strdup(path))};
     substitute(world, path, &finding);
     finding.is_extra = true;
@@ -156,6 +168,11 @@ static bool alter(const struct world *world, const struct lookup *lookup, struct
         if (finding->file)
             finding->file->system |= system;
         free(path);
+    }
+    if (finding->kind == LOOKUP_ABSENT && lookup->place &&
+        is_above_substitute(world, lookup->place)) {
+        *finding = (struct finding){.kind = LOOKUP_FOLDER, .resolved = lookup->place};
+        return true;
     }
     return substitute(world, finding->file ? finding->file->path : lookup->place, finding) ||
            has_changed;

@@ -220,7 +220,7 @@ END
     record a.c
     cp -a ../first ../second
     cd ../second
-    run -0 gmpp show a.c
+    run -2 gmpp show a.c
     [[ $output == *'is of the tree at '*/first,* ]]
 }
 

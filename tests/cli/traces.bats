@@ -159,7 +159,8 @@ runs() {
     printf '#define N 100\n#define F "g.y"\n#line N F\n#if 1\nint l = __LINE__;\n#endif\n' >a.c
     printf '#line 7 F\n#if 1\nchar *f = __FILE__; int m = __LINE__;\n#endif\n' >>a.c
     for cc in $COMPILERS; do
-        views_agree "$cc" a.c
+        CC=$cc record a.c
+        gmpp show a.c | tokens | diff <("$cc" -E -P a.c | tokens) -
     done
 }
 
