@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -63,14 +64,52 @@ bool fs_make_parents(const char *path)
     return made;
 }
 
+/* Whoever makes such a folder holds a lock on it, which ends with the process however that ends. */
+static int lock_folder(const char *path, int operation)
+{
+    const int fd = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+    if (fd >= 0 && flock(fd, operation) != 0 && (operation & LOCK_NB)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+static void clear_abandoned(const char *folder, const char *stem)
+{
+    struct strvec names = {0};
+    struct stat status;
+
+    fs_list(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        if (strncmp(names.items[i], stem, strlen(stem)) != 0)
+            continue;
+        char *const path = path_join(folder, names.items[i]);
+        const int fd = lock_folder(path, LOCK_EX | LOCK_NB);
+        if (fd >= 0 && fstat(fd, &status) == 0 && status.st_uid == geteuid())
+            fs_remove_tree(path);
+        if (fd >= 0)
+            close(fd);
+        free(path);
+    }
+    strvec_free(&names);
+}
+
 char *fs_make_temporary(void)
 {
+    static const char stem[] = "gmpp-scratch.";
     const char *const chosen = getenv("TMPDIR");
     const char *const folder = chosen && *chosen ? chosen : "/tmp";
-    char *const name = path_join(folder, "gmpp-XXXXXX");
+    char *name = NULL;
 
-    if (!mkdtemp(name))
-        diag_fatal("cannot make a temporary folder in %s:", folder);
+    clear_abandoned(folder, stem);
+    do { /* another gmpp may clear it away before it is locked */
+        free(name);
+        if (!mkdtemp(name = mem_format("%s/%sXXXXXX", folder, stem)))
+            diag_fatal("cannot make a temporary folder in %s:", folder);
+        lock_folder(name, LOCK_SH);
+    } while (!fs_exists(name));
     char *const resolved = path_resolve(name);
     free(name);
     return resolved;

@@ -20,7 +20,8 @@ bool fs_list(const char *folder, struct strvec *names);
 bool fs_make_folders(const char *path);
 /* Makes the folders above path. */
 bool fs_make_parents(const char *path);
-/* Makes a new private folder under TMPDIR and returns its resolved name; fatal on failure. */
+/* Makes a new private folder under TMPDIR and returns its resolved name; fatal on failure. Clears
+ * away those whose makers were killed. */
 char *fs_make_temporary(void);
 /* Writes all the bytes to fd. */
 bool fs_write_all(int fd, const void *bytes, size_t length);

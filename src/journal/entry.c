@@ -16,6 +16,15 @@ void entry_put_number(struct entry *entry, int64_t number)
     buf_format(&entry->bytes, "%" PRId64 "%c", number, '\0');
 }
 
+void entry_put_digest(struct entry *entry, struct digest digest)
+{
+    char digits[DIGEST_TEXT_BYTES] = "";
+
+    if (digest_is_known(digest))
+        digest_format(digest, digits);
+    entry_put(entry, digits);
+}
+
 void entry_put_list(struct entry *entry, const struct strvec *list)
 {
     entry_put_number(entry, (int64_t)list->count);
@@ -59,9 +68,23 @@ const char *entry_take(struct entry *entry)
     return text;
 }
 
+char *entry_take_optional(struct entry *entry)
+{
+    const char *const text = entry_take(entry);
+    return *text ? mem_strdup(text) : NULL;
+}
+
 int64_t entry_take_number(struct entry *entry)
 {
     return strtoll(entry_take(entry), NULL, 10);
+}
+
+struct digest entry_take_digest(struct entry *entry)
+{
+    struct digest digest = {0};
+
+    digest_parse(entry_take(entry), &digest);
+    return digest;
 }
 
 struct strvec entry_take_list(struct entry *entry)

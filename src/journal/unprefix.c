@@ -21,10 +21,15 @@ static size_t drop(const char *prefix, char *bytes, size_t length, size_t *tail)
     return (size_t)(to - bytes) + *tail;
 }
 
-void unprefix_text(const struct session *session, char *text)
+size_t unprefix_bytes(const struct session *session, char *bytes, size_t length)
 {
     size_t tail;
-    drop(session->prefix, text, strlen(text) + 1, &tail);
+    return drop(session->prefix, bytes, length, &tail);
+}
+
+void unprefix_text(const struct session *session, char *text)
+{
+    unprefix_bytes(session, text, strlen(text) + 1);
 }
 
 void unprefix_list(const struct session *session, const struct strvec *list)

@@ -1,15 +1,15 @@
 #include "judge/assemble.h"
 
-#include "base/fs.h"
-#include "base/hash.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "journal/unprefix.h"
+#include "judge/failures.h"
+#include "judge/images.h"
 #include "store/layout.h"
+#include "store/names.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 char *assemble_name(const struct session *session, const struct config *config, const char *path)
 {
@@ -31,49 +31,8 @@ static void shorten(const struct session *session, const struct config *config, 
     *path = name;
 }
 
-/* The hash lets a file that is only touched later stay fresh. */
-static struct file finish_file(const struct session *session, struct file file)
+static void add_unit(const struct session *session, struct unit unit, struct config *config)
 {
-    struct stat status;
-
-    if (!file.kept && stat(file.path, &status) == 0) {
-        if (file.size < 0) {
-            file.size = status.st_size;
-            file.mtime = fs_nanoseconds(status.st_mtim);
-        } else if (file.mtime == fs_nanoseconds(status.st_mtim)) {
-            hash_file(file.path, &file.hash);
-        }
-    }
-    file.path = mem_strdup(file.path);
-    unprefix_text(session, file.path);
-    return file;
-}
-
-/* What has become of one of the history's files. Both numbers count from one. */
-struct place {
-    uint32_t index;     /* in the configuration's files */
-    size_t last_reader; /* a unit may spell one file in two ways */
-};
-
-static void add_unit(const struct history *history, struct unit unit, struct place *places,
-                     struct config *config)
-{
-    const struct session *const session = history->session;
-    size_t count = 0;
-
-    for (size_t i = 0; i < unit.read_count; i++) {
-        struct place *const place = &places[unit.reads[i]];
-        if (place->index == 0) {
-            *MEM_APPEND(config->files, config->file_count) =
-                finish_file(session, history->files[unit.reads[i]]);
-            place->index = (uint32_t)config->file_count;
-        }
-        if (place->last_reader != config->unit_count + 1)
-            unit.reads[count++] = place->index - 1;
-        place->last_reader = config->unit_count + 1;
-    }
-    unit.read_count = count;
-    unit.config = config;
     shorten(session, config, &unit.source);
     shorten(session, config, &unit.object);
     for (size_t i = 0; i < unit.targets.count; i++)
@@ -84,14 +43,20 @@ static void add_unit(const struct history *history, struct unit unit, struct pla
     unprefix_list(session, &unit.arguments);
     unprefix_list(session, &unit.preprocess);
     unprefix_list(session, &unit.environment);
-    *MEM_APPEND(config->units, config->unit_count) = unit;
+    if (unit.failure)
+        unprefix_text(session, unit.failure);
+    size_t count = config->unit_count + config->failed_count;
+    *MEM_APPEND(config->units, count) = unit;
+    ++*(unit.failure ? &config->failed_count : &config->unit_count);
 }
 
 static int compare_units(const void *left, const void *right)
 {
     const struct unit *const a = left, *const b = right;
-    int order = strcmp(a->source, b->source);
+    int order = (a->failure != NULL) - (b->failure != NULL);
 
+    if (order == 0)
+        order = strcmp(a->source, b->source);
     if (order == 0)
         order = strcmp(a->object, b->object);
     for (size_t i = 0; order == 0 && i < a->arguments.count && i < b->arguments.count; i++)
@@ -99,81 +64,92 @@ static int compare_units(const void *left, const void *right)
     return order ? order : strverscmp(a->output, b->output);
 }
 
-static void add_failures(const struct history *history, struct config *config)
-{
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        if (note->kind != ENTRY_FAILED)
-            continue;
-        char *const problem = mem_format("%s (for %s) could not be preprocessed:\n%s",
-                                         assemble_name(history->session, config, note->first),
-                                         assemble_name(history->session, config, note->second),
-                                         note->third ? note->third : "");
-        unprefix_text(history->session, problem);
-        for (size_t end = strlen(problem); problem[end - 1] == '\n';)
-            problem[--end] = '\0';
-        strvec_adopt(&config->problems, problem);
-    }
-    strvec_sort_unique(&config->problems);
-}
-
-static void add_inputs(const struct history *history, struct config *config)
+/* A later pass may fail in the same way again. */
+static void add_failed_units(const struct history *history, struct config *config)
 {
     struct map seen = {0};
 
-    for (size_t i = 0; i < history->file_count; i++)
-        map_add(&seen, history->files[i].path);
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        struct stat status;
-        if (note->kind != ENTRY_INPUT || !map_add(&seen, note->first) ||
-            stat(note->first, &status) != 0 || session_wrote(history->session, &status))
-            continue;
-        const struct file file = {
-            .path = note->first, .size = status.st_size, .mtime = fs_nanoseconds(status.st_mtim)};
-        const struct file done = finish_file(history->session, file);
-        *MEM_APPEND(config->inputs, config->input_count) =
-            (struct input){.path = done.path, .digest.low = done.hash, .stamp = stamp_of(&status)};
+    for (size_t i = 0; i < history->failure_count; i++) {
+        const struct unit *const unit = &history->failures[i].unit;
+        char *const pair = mem_format("%s\n%s", unit->source, unit->object);
+        if (unit->read_count > 0 && map_add(&seen, pair))
+            add_unit(history->session, *unit, config);
+        free(pair);
     }
     map_free(&seen);
 }
 
-/* Feature probes leave copies too. */
-static void clear_kept(const struct config *config)
+/* Maps each path whose contents a recipe put there to NULL, and each hard link to its original. */
+static void find_written(const struct history *history, struct map *written)
 {
-    char *const folder = path_join(config->folder, "kept");
-    struct strvec names = {0};
-    struct map wanted = {0};
-
-    for (size_t i = 0; i < config->file_count; i++)
-        if (config->files[i].kept)
-            map_add(&wanted, config_file_contents(config, &config->files[i]));
-    fs_list(folder, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        char *const path = path_join(folder, names.items[i]);
-        if (!map_find(&wanted, path))
-            unlink(path);
-        free(path);
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind == ENTRY_WROTE && !note->second)
+            map_enter(written, note->first)->value = NULL;
+        if (note->kind == ENTRY_MOVED)
+            map_enter(written, note->second)->value = NULL;
+        if (note->kind == ENTRY_LINKED) {
+            const struct map_entry *const from = map_find(written, note->first);
+            void *const original = from ? from->value : note->first;
+            map_enter(written, note->second)->value = original;
+        }
     }
-    map_free(&wanted);
-    strvec_free(&names);
-    free(folder);
+}
+
+/* `touch` and `ln` change a file's status, and leave its contents the user's. */
+static void name_lookups(const struct history *history, struct config *config)
+{
+    const struct session *const session = history->session;
+    struct map written = {0};
+
+    find_written(history, &written);
+    for (size_t i = 0; i < config->lookup_count; i++) {
+        struct lookup *const lookup = &config->lookups[i];
+        const struct map_entry *const writing = map_find(&written, lookup->resolved);
+        if (lookup->kind == LOOKUP_READ && (!writing || writing->value)) {
+            config->files[lookup->file].touched = true;
+            if (writing)
+                lookup->resolved = mem_strdup(writing->value);
+        }
+        unprefix_text(session, lookup->name);
+        unprefix_text(session, lookup->place);
+        unprefix_text(session, lookup->resolved);
+    }
+    for (size_t i = 0; i < config->file_count; i++)
+        unprefix_text(session, config->files[i].path);
+    map_free(&written);
+}
+
+static void note_unwatched(struct config *config)
+{
+    for (size_t i = 0; i < config->unit_count; i++) {
+        if (config->units[i].watched)
+            continue;
+        strvec_adopt(&config->caveats,
+                     mem_format("%s cannot be watched, so the record has only the files that its "
+                                "line markers name. A new file that hides one goes unnoticed.",
+                                config->units[i].compiler));
+        return;
+    }
 }
 
 void assemble_config(struct history *history, struct config *config)
 {
-    struct place *const places = mem_alloc(history->file_count, sizeof *places);
-
     config->folder = mem_strdup(history->session->stage);
+    config->started = history->session->start;
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct candidate *const candidate = history->candidates.entries[i].value;
         if (candidate->unit == candidate)
-            add_unit(history, candidate->captured.unit, places, config);
+            add_unit(history->session, candidate->captured.unit, config);
     }
-    free(places);
-    if (config->unit_count > 0)
-        qsort(config->units, config->unit_count, sizeof *config->units, compare_units);
-    add_inputs(history, config);
-    add_failures(history, config);
-    clear_kept(config);
+    add_failed_units(history, config);
+    if (config->units)
+        qsort(config->units, config->unit_count + config->failed_count, sizeof *config->units,
+              compare_units);
+    tables_hand_over(&history->tables, config);
+    name_lookups(history, config);
+    note_unwatched(config);
+    failures_add(history, config);
+    config->top = names_find_top(config);
+    images_find(history, config);
 }

@@ -1,79 +1,25 @@
 #include "judge/history.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "shim/reads.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
-/* As path_locate, asking the disk once for each folder. */
-static char *locate(struct history *history, const char *path)
+static void add_captured(struct history *history, struct entry *entry)
 {
-    char *const parent = path_parent(path);
-    struct map_entry *const known = map_enter(&history->folders, parent);
+    struct captured captured = captured_take(entry);
+    struct findings findings = findings_take(entry);
 
-    if (!known->value)
-        known->value = path_resolve(parent);
-    free(parent);
-    return path_clean(known->value, path_base(path));
-}
-
-static const uint32_t *find_version(struct history *history, struct file file)
-{
-    char *const key =
-        mem_format("%" PRIx64 " %" PRId64 " %s", file.hash, file.kept ? 0 : file.mtime, file.path);
-    struct map_entry *const version = map_enter(&history->versions, key);
-
-    if (version->value) {
-        free(file.path);
-    } else {
-        uint32_t *const index = version->value = mem_alloc(1, sizeof *index);
-        *index = (uint32_t)history->file_count;
-        *MEM_APPEND(history->files, history->file_count) = file;
+    tables_add(&history->tables, &findings, &captured.unit);
+    findings_free(&findings);
+    history->files = history->tables.files;
+    history->file_count = history->tables.file_count;
+    if (captured.unit.failure) {
+        *MEM_APPEND(history->failures, history->failure_count) = captured;
+        return;
     }
-    free(key);
-    return version->value;
-}
-
-static uint32_t find_file(struct history *history, const char *directory, const char *description,
-                          struct buf *key)
-{
-    struct file file = reads_parse(description);
-
-    key->length = 0;
-    buf_add_text(key, description);
-    buf_add_text(key, file.path[0] == '/' ? "" : directory);
-    const uint32_t *index = map_get(&history->spellings, key->data);
-    if (!index) {
-        char *const spelt = path_join(directory, file.path);
-        file.path = locate(history, spelt);
-        index = find_version(history, file);
-        map_enter(&history->spellings, key->data)->value = (void *)index;
-        free(spelt);
-    }
-    return *index;
-}
-
-static void add_candidate(struct history *history, struct entry *entry)
-{
     struct candidate *const candidate = mem_alloc(1, sizeof *candidate);
-    struct unit *const unit = &candidate->captured.unit;
-    struct buf key = {0};
-
-    candidate->captured = capture_take(entry);
-    unit->read_count = (size_t)entry_take_number(entry);
-    unit->reads = mem_alloc(unit->read_count, sizeof *unit->reads);
-    for (size_t i = 0; i < unit->read_count; i++)
-        unit->reads[i] = find_file(history, unit->directory, entry_take(entry), &key);
-    buf_free(&key);
-    map_enter(&history->candidates, path_base(unit->output))->value = candidate;
-}
-
-static char *take_field(struct entry *entry)
-{
-    const char *const text = entry_take(entry);
-    return *text ? mem_strdup(text) : NULL;
+    candidate->captured = captured;
+    map_enter(&history->candidates, path_base(captured.unit.output))->value = candidate;
 }
 
 static void add_note(struct history *history, struct entry *entry)
@@ -81,9 +27,9 @@ static void add_note(struct history *history, struct entry *entry)
     const enum entry_kind kind = entry->kind;
     struct note *const note = MEM_APPEND(history->notes, history->note_count);
 
-    *note = (struct note){.kind = kind, .line = entry->line, .first = take_field(entry)};
-    note->second = take_field(entry);
-    note->third = take_field(entry);
+    *note = (struct note){.kind = kind, .line = entry->line, .first = entry_take_optional(entry)};
+    note->second = entry_take_optional(entry);
+    note->third = entry_take_optional(entry);
     if (kind == ENTRY_MOVED || kind == ENTRY_LINKED)
         graph_move(&history->graph, note->first, note->second, kind == ENTRY_LINKED);
     struct product *const product = kind == ENTRY_READ || kind == ENTRY_STEERED
@@ -102,7 +48,7 @@ void history_update(struct history *history)
     clearerr(history->journal);
     while (!history->session->broken && entry_read(&entry, history->journal)) {
         if (entry.kind == ENTRY_UNIT)
-            add_candidate(history, &entry);
+            add_captured(history, &entry);
         else if (entry.kind == ENTRY_PRODUCT)
             graph_add(&history->graph, &entry);
         else if (entry.kind != ENTRY_STEP && entry.kind != ENTRY_SHELL &&
@@ -110,6 +56,29 @@ void history_update(struct history *history)
             add_note(history, &entry);
     }
     buf_free(&entry.bytes);
+}
+
+static bool has_changed(const struct file *file, const char *path)
+{
+    struct digest digest;
+    struct stat status;
+
+    return file->size < 0 ||
+           (stat(path, &status) == 0 && fs_nanoseconds(status.st_mtim) != file->mtime &&
+            !(file->kept && digest_file(path, &digest) && digest_same(digest, file->digest)));
+}
+
+const char *history_changed_lookup(const struct history *history, bool absences)
+{
+    for (size_t i = 0; i < history->tables.lookup_count; i++) {
+        const struct lookup *const lookup = &history->tables.lookups[i];
+        if (session_holds(history->session, lookup->resolved) &&
+            (lookup->kind == LOOKUP_READ
+                 ? has_changed(&history->files[lookup->file], lookup->resolved)
+                 : absences && lookup->kind == LOOKUP_ABSENT && fs_exists(lookup->resolved)))
+            return lookup->resolved;
+    }
+    return NULL;
 }
 
 const struct note *history_find(const struct history *history, enum entry_kind kind)

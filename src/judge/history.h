@@ -3,9 +3,10 @@
 #define JUDGE_HISTORY_H
 
 #include "judge/graph.h"
+#include "judge/tables.h"
 #include "shim/capture.h"
 
-/* A compile that was preprocessed. Its reads are indices into the history's files. */
+/* A compile that was preprocessed. Its reads and spans are indices into the history's tables. */
 struct candidate {
     struct captured captured;
     unsigned marks;         /* those of the products that it was compiled into */
@@ -24,16 +25,22 @@ struct history {
     struct session *session;
     FILE *journal;
     struct map candidates; /* from an id, oldest first */
-    struct file *files;
+    struct captured
+        *failures; /* the compiles that are surely units, and could not be preprocessed */
+    size_t failure_count;
+    struct tables tables;
+    const struct file *files; /* those of the tables */
     size_t file_count;
     struct note *notes;
     size_t note_count;
     struct graph graph;
-    struct map folders, spellings, versions; /* what has been worked out before */
 };
 
 /* Reads what the journal has gained since the last call. history starts with only its session. */
 void history_update(struct history *history);
+/* Returns the path of a file that a compiler read and that has since changed or, with absences, of
+ * one that a compiler missed and that has since come. NULL if there is none. */
+const char *history_changed_lookup(const struct history *history, bool absences);
 /* Returns the first note of a kind, or NULL. */
 const struct note *history_find(const struct history *history, enum entry_kind kind);
 

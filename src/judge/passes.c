@@ -4,7 +4,6 @@
 #include "judge/passes.h"
 
 #include "base/fs.h"
-#include "base/hash.h"
 
 /* More unread prerequisites than this are no compile's: they are a wildcard over the whole tree, as
  * for tags or for BusyBox's menus. */
@@ -63,18 +62,4 @@ bool passes_wanted(const struct history *history, const struct inventory *invent
     /* What a stamp guards need not be safe to do twice, so this is for a throwaway sandbox only. */
     return !history->session->in_place && count_untouched(history, ENTRY_STAMP) > 0 &&
            stamps_hide_units(history, inventory);
-}
-
-bool passes_saw_race(const struct history *history)
-{
-    for (size_t i = 0; i < history->file_count; i++) {
-        const struct file *const file = &history->files[i];
-        struct stat status;
-        uint64_t hash;
-        if (file->size >= 0 && stat(file->path, &status) == 0 &&
-            fs_nanoseconds(status.st_mtim) != file->mtime &&
-            !(file->kept && hash_file(file->path, &hash) && hash == file->hash))
-            return true;
-    }
-    return false;
 }

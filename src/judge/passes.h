@@ -7,7 +7,5 @@
 /* Tells whether another make, in that pass, might compile something that has not been yet. */
 bool passes_wanted(const struct history *history, const struct inventory *inventory,
                    enum pass pass);
-/* Tells whether a file that a unit read was rewritten afterwards. */
-bool passes_saw_race(const struct history *history);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "judge/audit.h"
 #include "judge/units.h"
+#include "probe/probe.h"
 #include "run/results.h"
 #include "run/setup.h"
 #include "run/worker.h"
@@ -105,7 +106,7 @@ static bool capture_command(size_t index, void *context)
         struct capture capture = {.session = direct->session,
                                   .compiler = &compiler,
                                   .call = &call,
-                                  .evidence = EVIDENCE_CERTAIN};
+                                  .evidence = SIGN_CERTAIN};
         capture_all(&capture, &direct->request->jobs);
         report_targets(&capture);
     }
@@ -191,6 +192,6 @@ int direct_run(const struct request *request, const struct direct_command *comma
     struct direct direct = {request, commands, count, setup_tree(request), setup_compilers(request),
                             {0}};
 
-    folder_open(&direct.folder, request->out, request->config);
+    worker_claim(&direct.folder, request);
     return worker_run(&direct.folder, work, &direct);
 }

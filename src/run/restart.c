@@ -20,7 +20,7 @@ const char *restart_serially(const struct history *history, int status)
 
     if (session->broken || (!failed && history->candidates.count > MOST_UNITS_TO_DOUBT))
         return NULL;
-    if (passes_saw_race(history) || history_find(history, ENTRY_FAILED))
+    if (history_changed_lookup(history, failed))
         return "a file changed after a unit had looked for it";
     return race_find(session, failed, status != 0 ? log_complaint(session) : "");
 }

@@ -6,8 +6,10 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "judge/assemble.h"
-#include "store/layout.h"
+#include "run/repeat.h"
+#include "run/variables.h"
 #include "store/names.h"
+#include "store/publish.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +38,7 @@ void results_gather(struct results *results, struct history *history)
     const struct note *const probe = history_find(history, ENTRY_PROBE);
     const struct note *const piped = history_find(history, ENTRY_PIPED);
 
+    looks_gather(&results->looks, history);
     assemble_config(history, &results->config);
     if (session->broken)
         strvec_add(
@@ -186,9 +189,11 @@ static void print_problems(const struct strvec *problems)
 static int publish_nothing(const struct results *results, const struct folder *folder, bool has_log)
 {
     const struct strvec *const problems = &results->config.problems;
-    const char *const log = has_log ? folder_publish_log(folder) : NULL;
     const char *const where =
-        log ? mem_format(" (the build's output is in %s/%s)", folder->shown, log) : "";
+        has_log && publish_log(folder)
+            ? mem_format(" (the build's output is in %s/%s" FOLDER_FAILED_LOG ")", folder->shown,
+                         folder->config)
+            : "";
 
     if (problems->count == 1 && !strchr(problems->items[0], '\n')) {
         diag_warn("%s%s", problems->items[0], where);
@@ -201,6 +206,19 @@ static int publish_nothing(const struct results *results, const struct folder *f
     return STATUS_FAILED;
 }
 
+/* Adds what tells whether the run must be repeated, and how. */
+static void add_origins(struct results *results)
+{
+    const char *const from = results->request->from;
+
+    if (from)
+        looks_add_file(&results->looks,
+                       fs_is_folder(from) ? path_join(from, "compile_commands.json") : from);
+    looks_settle(&results->looks, &results->config);
+    repeat_record(results->request, &results->config);
+    variables_record(&results->config);
+}
+
 int results_publish(struct results *results, const struct folder *folder)
 {
     struct config *const config = &results->config;
@@ -208,11 +226,13 @@ int results_publish(struct results *results, const struct folder *folder)
 
     config->folder = folder_stage(folder);
     const bool has_log = fs_exists(path_join(config->folder, "make.log"));
-    if (config->unit_count == 0)
+    if (config->unit_count + config->failed_count == 0)
         return publish_nothing(results, folder, has_log);
-    layout_write(config);
-    fs_remove_tree(path_join(config->folder, "raw"));
-    const char *const name = folder_publish(folder, is_complete);
+    add_origins(results);
+    const char *const error = publish_config(config, folder);
+    if (error)
+        diag_fatal("%s", error);
+    const char *const name = config->name;
     print_summary(results, folder, name);
     print_problems(&config->problems);
     if (!is_complete)

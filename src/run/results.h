@@ -2,13 +2,14 @@
 #ifndef RUN_RESULTS_H
 #define RUN_RESULTS_H
 
-#include "judge/history.h"
+#include "judge/looks.h"
 #include "run/request.h"
 #include "store/folder.h"
 
 struct results {
     const struct request *request;
     struct config config;
+    struct looks looks;
     const char *hint; /* what to try if there is no unit */
 };
 

@@ -4,7 +4,9 @@
 
 #include "base/diag.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/proc.h"
+#include "run/lender.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -88,15 +90,28 @@ static void handle_stops(void (*handler)(int))
             sigaction(stops[i], &action, NULL);
 }
 
+void worker_claim(struct folder *folder, const struct request *request)
+{
+    const char *const error = folder_claim(folder, request->out, request->config);
+
+    if (error)
+        diag_fatal("%s", error);
+    folder->reuse_from = request->lender ? path_resolve(request->lender) : NULL;
+}
+
 int worker_run(const struct folder *folder, int (*work)(const char *scratch, void *context),
                void *context)
 {
     const pid_t parent = getpid();
+    char *scratch;
 
     signal(SIGCHLD, SIG_DFL);
     handle_stops(pass_on);
-    const char *const scratch = folder_begin(folder);
+    const char *const error = folder_begin(folder, &scratch);
+    if (error)
+        diag_fatal("%s", error);
     fflush(NULL);
+    const pid_t lender = lender_start(folder, scratch);
     const pid_t pid = fork();
     if (pid == 0) {
         handle_stops(stop_working);
@@ -109,6 +124,7 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
         kill(pid, SIGTERM);
     const int status = pid < 0 ? STATUS_CANNOT_START : proc_wait(pid);
     child = 0;
+    lender_stop(lender);
     if (pid < 0)
         diag_warn("cannot start a process:");
     else if (status > SIGNALLED)

@@ -2,8 +2,11 @@
 #ifndef RUN_WORKER_H
 #define RUN_WORKER_H
 
+#include "run/request.h"
 #include "store/folder.h"
 
+/* Claims the configuration's place that a request names; fatal on failure. */
+void worker_claim(struct folder *folder, const struct request *request);
 /* Calls work with a new scratch folder and a new stage, in a child, and returns its result. After
  * SIGINT, SIGTERM or SIGHUP it cleans up and ends by that signal. */
 int worker_run(const struct folder *folder, int (*work)(const char *scratch, void *context),

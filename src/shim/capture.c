@@ -9,7 +9,9 @@
 #include "cc/mimic.h"
 #include "cc/words.h"
 #include "journal/unprefix.h"
-#include "shim/reads.h"
+#include "probe/probe.h"
+#include "shim/clock.h"
+#include "shim/reuse.h"
 #include "shim/stand_in.h"
 #include "wire/sniff.h"
 
@@ -25,29 +27,47 @@ char *capture_text_path(const struct session *session, int64_t id)
     return mem_format("%s/raw/%" PRId64, session->stage, id);
 }
 
-static void add_environment(bool writes_depfile, struct strvec *env)
+static void add_environment(const struct capture *capture, bool writes_depfile, struct strvec *env)
 {
     strvec_add_all(env, environ);
+    if (capture->compiler->profile)
+        compiler_shield(capture->compiler->program, env);
     if (!writes_depfile) {
         env_set(env, "DEPENDENCIES_OUTPUT", NULL);
         env_set(env, "SUNPRO_DEPENDENCIES", NULL);
     }
 }
 
+/* One source on its way through. */
+struct job {
+    const struct capture *capture;
+    const struct argument *source;
+    int64_t id;
+    char *text_path;
+    struct unit unit;
+    struct strvec depfile_options;
+    struct yield yield;
+};
+
 /* Returns the status of a command whose output goes to text_path. */
-static int run_compiler(const struct capture *capture, struct strvec *argv,
-                        const struct strvec *env, const char *text_path, struct buf *messages)
+static int run_compiler(const struct job *job, struct strvec *argv, const char *text_path,
+                        struct buf *messages, struct sightings *sightings)
 {
+    const struct capture *const capture = job->capture;
+    struct strvec env = {0};
+
+    add_environment(capture, text_path == job->text_path && capture->writes_depfile, &env);
     words_fit(argv, mem_format("%s/%s.args", capture->session->scratch, path_base(text_path)));
     const struct proc proc = {
         .argv = argv->items,
         .program = capture->compiler->program,
-        .env = env->items,
+        .env = env.items,
         .out = open(text_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
     };
     if (proc.out < 0)
         diag_fatal("cannot write to the output folder:");
-    const int status = proc_capture(&proc, NULL, messages);
+    const int status =
+        watch_run(capture->session->watch, &proc, job->source->value, messages, sightings);
     if (status == PROC_NOT_STARTED)
         buf_format(messages, "cannot run %s: %s; give it a profile with --compiler %s=PROFILE\n",
                    proc.program, strerror(errno), path_base(proc.program));
@@ -55,64 +75,91 @@ static int run_compiler(const struct capture *capture, struct strvec *argv,
         buf_format(messages, "%s ended with status %d\n", proc.program, status);
     if (close(proc.out) != 0)
         diag_fatal("cannot write to the output folder:");
+    strvec_free(&env);
     return status;
 }
 
-/* Runs the compiler with -E. On failure, messages says why. */
-static bool preprocess(const struct capture *capture, const struct argument *source, int64_t id,
-                       struct buf *messages)
+static void read_text(const char *path, struct buf *text)
 {
-    struct strvec depfile = {0}, argv = {0}, env = {0};
-    const char *const text_path = capture_text_path(capture->session, id);
+    if (!buf_read_file(text, path))
+        diag_fatal("cannot read %s:", path);
+}
 
-    add_environment(capture->writes_depfile, &env);
-    if (capture->writes_depfile)
-        invocation_add_depfile(capture->call, source, &depfile);
-    const char *const objection =
-        compiler_add_preprocess(capture->compiler, capture->call, source, &depfile, &argv);
-    if (objection) {
-        buf_format(messages, "%s\n", objection);
-        return false;
-    }
-    const int status = run_compiler(capture, &argv, &env, text_path, messages);
-    const struct profile *const profile = capture->compiler->profile;
-    const bool fine =
-        profile ? stand_in_review(profile, source->language->name, status == 0, text_path, messages)
-                : status == 0;
-    if (!fine)
-        unlink(text_path);
-    strvec_free(&depfile);
+/* Under -P and the like the text names no header, so the compiler runs again without. */
+static void read_markers(const struct job *job, struct buf *marked)
+{
+    struct session *const session = job->capture->session;
+    char *const path = capture_text_path(session, session_new_id(session));
+    struct sightings ignored;
+    struct strvec argv = {0};
+    struct buf messages = {0};
+
+    compiler_add_plain(&job->unit.preprocess, &argv);
+    run_compiler(job, &argv, path, &messages, &ignored);
+    read_text(path, marked);
+    watch_free(&ignored);
+    buf_free(&messages);
     strvec_free(&argv);
-    strvec_free(&env);
-    return fine;
+    free(path);
 }
 
-static void put_and_free(struct entry *entry, struct strvec *list)
+/* The scratch folder holds nothing of the user's: only response files, whose words we know. */
+static void forget_own_files(const struct session *session, struct sightings *sightings)
 {
-    entry_put_list(entry, list);
-    strvec_free(list);
-}
+    size_t count = 0;
 
-/* Under -P the text names no header, so the compiler runs again without. */
-static void collect_reads(const struct capture *capture, const struct argument *source, int64_t id,
-                          struct strvec *reads)
-{
-    struct session *const session = capture->session;
-    struct strvec plain = {0}, argv = {0}, env = {0};
-    struct buf ignored = {0};
-
-    if (!strvec_has(&capture->call->words, "-P")) {
-        reads_collect(session, source->value, capture_text_path(session, id), reads);
-        return;
+    for (size_t i = 0; i < sightings->count; i++) {
+        char *const name = sightings->items[i].name;
+        if (path_below(session->scratch, name) && !session_holds(session, name))
+            free(name);
+        else
+            sightings->items[count++] = sightings->items[i];
     }
-    const char *const marked = capture_text_path(session, session_new_id(session));
-    compiler_add_preprocess(capture->compiler, capture->call, source, NULL, &plain);
-    for (size_t i = 0; i < plain.count; i++)
-        if (!text_is(plain.items[i], "-P"))
-            strvec_add(&argv, plain.items[i]);
-    add_environment(false, &env);
-    run_compiler(capture, &argv, &env, marked, &ignored);
-    reads_collect(session, source->value, marked, reads);
+    sightings->count = count;
+}
+
+static void note_findings(struct job *job, struct sightings *sightings, time_t start)
+{
+    const struct session *const session = job->capture->session;
+    struct buf text = {0}, marked = {0};
+
+    read_text(job->text_path, &text);
+    if (job->capture->call->classes & CLASSES_SHAPE)
+        read_markers(job, &marked);
+    forget_own_files(session, sightings);
+    job->unit.watched = sightings->watched;
+    job->yield.findings = findings_collect(&job->unit, sightings, marked.data ? &marked : &text);
+    const size_t printed = text.length;
+    text.length = unprefix_bytes(session, text.data, text.length);
+    if (text.length < printed && !fs_write_file(job->text_path, text.data, text.length))
+        diag_fatal("cannot write to the output folder:");
+    clock_note_text(&job->unit, &text, start, time(NULL));
+    buf_free(&marked);
+    buf_free(&text);
+}
+
+/* Runs the compiler with -E. On failure, the messages say why. */
+static bool preprocess(struct job *job)
+{
+    const struct capture *const capture = job->capture;
+    const struct profile *const profile = capture->compiler->profile;
+    struct buf *const messages = &job->yield.messages;
+    const time_t start = time(NULL);
+    struct sightings sightings;
+    struct strvec argv = {0};
+
+    compiler_add_preprocess(capture->compiler, capture->call, job->source, &job->depfile_options,
+                            &argv);
+    const bool passed = run_compiler(job, &argv, job->text_path, messages, &sightings) == 0;
+    const bool fine = profile ? stand_in_review(profile, job->source->language->name, passed,
+                                                job->text_path, messages)
+                              : passed;
+    note_findings(job, &sightings, start);
+    if (!fine)
+        unlink(job->text_path);
+    watch_free(&sightings);
+    strvec_free(&argv);
+    return fine;
 }
 
 static void note_overlooked(const struct capture *capture, const struct argument *source)
@@ -126,57 +173,103 @@ static void note_overlooked(const struct capture *capture, const struct argument
     }
 }
 
-static void send_unit(const struct capture *capture, const struct argument *source, int64_t id,
-                      const char *object)
+/* Fills in all that is known before the compiler runs. Returns a profile's objection, or NULL. */
+static const char *plan(struct job *job)
 {
-    struct session *const session = capture->session;
-    const char *const text_path = capture_text_path(session, id);
-    const struct profile *const profile = capture->compiler->profile;
-    struct entry entry = {.kind = ENTRY_UNIT, .line = capture->line};
-    struct strvec list = {0};
+    const struct capture *const capture = job->capture;
+    const struct compiler *const compiler = capture->compiler;
+    const char *const output = invocation_output(capture->call, job->source);
+    struct unit *const unit = &job->unit;
 
-    entry_put_number(&entry, id);
-    entry_put_number(&entry, session->pass);
-    entry_put_number(&entry, capture->evidence);
-    entry_put(&entry, path_locate(source->value));
-    entry_put(&entry, object);
-    entry_put(&entry, path_resolve("."));
-    entry_put(&entry, capture->compiler->program);
-    entry_put(&entry, profile ? profile->name : "");
-    invocation_for_source(capture->call, source, &list);
-    put_and_free(&entry, &list);
-    compiler_add_preprocess(capture->compiler, capture->call, source, NULL, &list);
-    put_and_free(&entry, &list);
-    config_heeded_environment(&list);
-    put_and_free(&entry, &list);
-    collect_reads(capture, source, id, &list);
-    put_and_free(&entry, &list);
-    if (!unprefix_file(session, text_path))
-        diag_fatal("cannot write to the output folder:");
-    entry_send(&entry, session);
-    session->units++;
-    if (profile)
-        note_overlooked(capture, source);
+    job->text_path = capture_text_path(capture->session, job->id);
+    unit->kind = capture->kind;
+    unit->source = path_locate(job->source->value);
+    unit->object = text_is(output, "-") ? mem_strdup(output) : path_locate(output);
+    unit->directory = path_resolve(".");
+    unit->compiler = compiler->program;
+    unit->profile = compiler->profile ? mem_strdup(compiler->profile->name) : NULL;
+    invocation_for_source(capture->call, job->source, &unit->arguments);
+    config_heeded_environment(&unit->environment);
+    if (compiler->profile)
+        compiler_shield(compiler->program, &unit->environment);
+    if (capture->writes_depfile)
+        invocation_add_depfile(capture->call, job->source, &job->depfile_options);
+    return compiler_add_preprocess(compiler, capture->call, job->source, NULL, &unit->preprocess);
 }
 
-struct captured capture_take(struct entry *entry)
+/* Gets the text, depfile and messages: from an earlier run if one had the same inputs. */
+static bool obtain(struct job *job)
 {
-    struct captured captured = {.id = entry_take_number(entry)};
-    struct unit *const unit = &captured.unit;
+    const struct capture *const capture = job->capture;
+    const struct reuse reuse = {
+        .session = capture->session,
+        .unit = &job->unit,
+        .text_path = job->text_path,
+        .depfile_path =
+            job->depfile_options.count > 0 ? invocation_depfile(capture->call, job->source) : NULL,
+    };
 
-    captured.pass = (enum pass)entry_take_number(entry);
-    captured.evidence = (unsigned)entry_take_number(entry);
-    unit->source = mem_strdup(entry_take(entry));
-    unit->object = mem_strdup(entry_take(entry));
-    unit->directory = mem_strdup(entry_take(entry));
-    unit->compiler = mem_strdup(entry_take(entry));
-    const char *const profile = entry_take(entry);
-    unit->profile = *profile ? mem_strdup(profile) : NULL;
-    unit->arguments = entry_take_list(entry);
-    unit->preprocess = entry_take_list(entry);
-    unit->environment = entry_take_list(entry);
-    unit->output = mem_format("raw/%" PRId64, captured.id);
-    return captured;
+    job->unit.command = reuse_key(&reuse, &job->depfile_options);
+    if (!reuse_take(&reuse, &job->yield) && !preprocess(job))
+        return false;
+    reuse_keep(&reuse, &job->yield.messages);
+    return true;
+}
+
+/* Returns the entry's place in the journal. */
+static int64_t send_unit(struct job *job)
+{
+    struct session *const session = job->capture->session;
+    const struct captured captured = {job->id, session->pass, job->capture->evidence, job->unit};
+    struct entry entry = {.kind = ENTRY_UNIT, .line = job->capture->line};
+
+    findings_locate(&job->yield.findings, job->unit.directory, session);
+    captured_put(&captured, &entry);
+    findings_put(&job->yield.findings, &entry);
+    return entry_send(&entry, session);
+}
+
+bool capture_is_current(const struct session *session, int64_t place)
+{
+    FILE *const journal = fopen(session->journal, "re");
+    struct entry entry = {0};
+    bool is_current =
+        journal && fseeko(journal, place, SEEK_SET) == 0 && entry_read(&entry, journal);
+
+    if (is_current) {
+        const struct unit unit = captured_take(&entry).unit;
+        struct findings findings = findings_take(&entry);
+        is_current = unit.watched && !findings_change(&findings, unit.directory, session);
+        findings_free(&findings);
+    }
+    if (journal)
+        fclose(journal);
+    buf_free(&entry.bytes);
+    return is_current;
+}
+
+static bool conclude(struct job *job, bool fine, int64_t *place)
+{
+    const struct capture *const capture = job->capture;
+    const struct buf *const messages = &job->yield.messages;
+
+    if (capture->writes_depfile)
+        fs_write_all(STDERR_FILENO, messages->data, messages->length);
+    if (fine) {
+        *place = send_unit(job);
+        capture->session->units++;
+        if (capture->compiler->profile)
+            note_overlooked(capture, job->source);
+    } else if (strstr(messages->data, PLACEHOLDER_MARK)) {
+        journal_note(capture->session, ENTRY_STUCK, capture->line,
+                     mem_format("%s includes a compiler's output", job->source->value), NULL, NULL);
+    } else if (capture->evidence & SIGN_CERTAIN) {
+        journal_note(capture->session, ENTRY_FAILED, capture->line, job->unit.source,
+                     job->unit.object, messages->data);
+        job->unit.failure = messages->data;
+        send_unit(job);
+    }
+    return fine;
 }
 
 struct batch {
@@ -188,24 +281,21 @@ static bool capture_one(size_t piece, void *context)
 {
     const struct batch *const batch = context;
     const struct capture *const capture = batch->capture;
-    const struct argument *const source = &capture->call->arguments[batch->sources[piece]];
-    const int64_t id = capture->first_id + (int64_t)batch->sources[piece];
-    const char *const output = invocation_output(capture->call, source);
-    const char *const object = text_is(output, "-") ? output : path_locate(output);
-    struct buf messages = {0};
+    const size_t index = batch->sources[piece];
+    struct job job = {.capture = capture,
+                      .source = &capture->call->arguments[index],
+                      .id = capture->first_id + (int64_t)index};
 
-    const bool fine = preprocess(capture, source, id, &messages);
-    if (capture->writes_depfile)
-        fs_write_all(STDERR_FILENO, messages.data, messages.length);
-    if (fine)
-        send_unit(capture, source, id, object);
-    else if (strstr(messages.data, PLACEHOLDER_MARK))
-        journal_note(capture->session, ENTRY_STUCK, capture->line,
-                     mem_format("%s includes a compiler's output", source->value), NULL, NULL);
-    else if (capture->evidence & EVIDENCE_CERTAIN)
-        journal_note(capture->session, ENTRY_FAILED, capture->line, path_locate(source->value),
-                     object, messages.data);
-    buf_free(&messages);
+    const char *const objection = plan(&job);
+    if (objection)
+        buf_format(&job.yield.messages, "%s\n", objection);
+    const bool fine = conclude(&job, !objection && obtain(&job), &capture->places[index]);
+    findings_free(&job.yield.findings);
+    buf_free(&job.yield.messages);
+    strvec_free(&job.unit.arguments);
+    strvec_free(&job.unit.preprocess);
+    strvec_free(&job.unit.environment);
+    strvec_free(&job.depfile_options);
     return fine;
 }
 
@@ -217,6 +307,7 @@ bool capture_all(struct capture *capture, const struct jobs *jobs)
 
     capture->first_id =
         atomic_fetch_add(&capture->session->next_id, (long long)call->argument_count) + 1;
+    capture->places = mem_share((call->argument_count + 1) * sizeof *capture->places);
     for (size_t i = 0; i < call->argument_count; i++)
         if (invocation_is_unit(&call->arguments[i]))
             *MEM_APPEND(batch.sources, count) = i;

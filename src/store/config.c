@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "cc/compiler.h"
 
 #include <inttypes.h>
@@ -42,6 +43,19 @@ void config_add_lookup(struct unit *unit, uint32_t index)
         last->count++;
     else
         *MEM_APPEND(unit->spans, unit->span_count) = (struct span){index, 1};
+}
+
+char *config_kept_name(const struct file *file)
+{
+    return mem_format("kept/%016" PRIx64, file->hash);
+}
+
+char *config_effects_name(struct digest effects)
+{
+    char digits[DIGEST_TEXT_BYTES];
+
+    digest_format(effects, digits);
+    return mem_format("raw/%s", digits);
 }
 
 char *config_output_path(const struct unit *unit)
@@ -91,6 +105,13 @@ void config_heeded_environment(struct strvec *env)
 {
     for (size_t i = 0; i < COUNT_OF(heeded); i++)
         env_set(env, heeded[i], getenv(heeded[i]));
+
+    /* Under -g, GCC prints its folder as PWD spells it, perhaps through a link. */
+    char *const here = path_resolve("."), *const spelling = get_current_dir_name();
+    if (spelling && !text_is(spelling, here))
+        env_set(env, "PWD", spelling);
+    free(spelling);
+    free(here);
 }
 
 void config_unit_environment(const struct unit *unit, struct strvec *env)
@@ -98,6 +119,8 @@ void config_unit_environment(const struct unit *unit, struct strvec *env)
     strvec_add_all(env, environ);
     for (size_t i = 0; i < COUNT_OF(heeded); i++)
         env_set(env, heeded[i], env_get(unit->environment.items, heeded[i]));
+    const char *const spelling = env_get(unit->environment.items, "PWD");
+    env_set(env, "PWD", spelling ? spelling : unit->directory);
     env_set(env, "DEPENDENCIES_OUTPUT", NULL); /* these two would write a file */
     env_set(env, "SUNPRO_DEPENDENCIES", NULL);
     env_set(env, "CCACHE_DISABLE", "1");

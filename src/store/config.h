@@ -100,7 +100,7 @@ struct config {
     char *tree;             /* absolute and resolved */
     char *top;              /* of the checkout that holds the tree; or NULL */
     unsigned format;        /* of its manifest. Format 1 has no request, and no watched unit. */
-    int64_t started;        /* when its run did; nanoseconds */
+    int64_t started;        /* during its run: when that did, in nanoseconds */
     struct store *store;    /* that of its output folder */
     struct strvec problems; /* why the run was incomplete; empty if it was not */
     struct strvec caveats;  /* what a complete run could not be sure of */
@@ -108,6 +108,7 @@ struct config {
     struct strvec copies, originals;    /* in step: a target, and what it is another form of */
     struct unit *units;                 /* sorted by source, then by object */
     size_t unit_count;
+    size_t failed_count; /* that many units that failed follow the others */
     struct file *files;
     size_t file_count;
     struct lookup *lookups;
@@ -131,6 +132,8 @@ char *config_output_path(const struct unit *unit);
 char *config_read_own(const struct config *config, const char *name, struct buf *text);
 /* Returns the name there, to free, of the copy of a file that the build wrote. */
 char *config_kept_name(const struct file *file);
+/* Returns the name in a run's stage, to free, of a unit's effects. */
+char *config_effects_name(struct digest effects);
 /* Appends the unit's own .i, whatever has run since. Returns NULL, or a message to free. */
 char *config_read_output(const struct unit *unit, struct buf *text);
 /* Appends a file's recorded contents. Returns NULL, or a message to free. */

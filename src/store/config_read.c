@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -40,11 +39,6 @@ char *config_read_output(const struct unit *unit, struct buf *text)
         return error;
     return mem_format("%s is no longer what the compiler printed; a new run replaces it",
                       path_for_user(config_output_path(unit)));
-}
-
-char *config_kept_name(const struct file *file)
-{
-    return mem_format("kept/%016" PRIx64, file->hash);
 }
 
 char *config_read_file(const struct config *config, const struct file *file, struct buf *text)

@@ -6,14 +6,12 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "store/destination.h"
 #include "store/manifest.h"
+#include "store/retire.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -22,17 +20,12 @@
 
 enum { MOST_NAME_BYTES = 200 };
 
-/* What gmpp writes in a configuration's folder. Anything else there is the user's. */
-static const char *const own_files[] = {
-    "manifest.json", "compile_commands.json", "make.log", "units/*.i", "targets/*.i", "kept/*",
-};
-
 static char *private_path(const struct folder *folder, const char *suffix)
 {
     return mem_format("%s/.gmpp/%s.%s", folder->out, folder->config, suffix);
 }
 
-static char *public_path(const struct folder *folder, const char *suffix)
+char *folder_place(const struct folder *folder, const char *suffix)
 {
     return mem_format("%s/%s%s", folder->out, folder->config, suffix);
 }
@@ -54,17 +47,23 @@ char *folder_name_fault(const char *name)
     return NULL;
 }
 
-static void check_ours(const char *path)
+/* Returns a message if a configuration's place holds something else. */
+static char *refuse_strangers(const char *path)
 {
     struct strvec names = {0};
     struct stat status;
 
-    if (lstat(path, &status) != 0)
-        return;
-    if (!S_ISDIR(status.st_mode) ||
-        !(manifest_exists(path) || (fs_list(path, &names) && names.count == 0)))
-        diag_fatal("%s is not gmpp's, so it is left alone; choose another -o or --config",
-                   path_for_user(path));
+    if (lstat(path, &status) != 0 ||
+        (S_ISDIR(status.st_mode) &&
+         (manifest_exists(path) || (fs_list(path, &names) && names.count == 0))))
+        return NULL;
+    return mem_format("%s is not gmpp's, so it is left alone; choose another -o or --config",
+                      path_for_user(path));
+}
+
+static char *cannot_write(const char *out)
+{
+    return mem_format("cannot write to the output folder %s: %s", out, strerror(errno));
 }
 
 /* The folder above may be the user's tree, whose timestamps are to stay as they are. */
@@ -84,29 +83,38 @@ static bool make_unnoticed(const char *path)
     return true;
 }
 
-void folder_open(struct folder *folder, const char *out, const char *config)
+char *folder_claim(struct folder *folder, const char *out, const char *config)
 {
-    const char *const fault = folder_name_fault(config);
+    char *error =
+        *out ? folder_name_fault(config) : mem_strdup("the output folder's name is empty");
 
-    if (fault)
-        diag_fatal("%s", fault);
-    if (!*out)
-        diag_fatal("the output folder's name is empty");
+    if (error)
+        return error;
     *folder = (struct folder){.out = path_resolve(out), .config = config};
     folder->shown = path_for_user(folder->out);
-    check_ours(public_path(folder, ""));
-    check_ours(public_path(folder, FOLDER_INCOMPLETE));
+    if ((error = refuse_strangers(folder_place(folder, ""))) ||
+        (error = refuse_strangers(folder_place(folder, FOLDER_INCOMPLETE))))
+        return error;
 
     const char *const lock_path = private_path(folder, "lock");
     const bool made =
         make_unnoticed(folder->out) && fs_make_parents(lock_path) && access(folder->out, W_OK) == 0;
     const int lock = made ? open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
     if (lock < 0)
-        diag_fatal("cannot write to the output folder %s:", out);
+        return cannot_write(out);
     if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         diag_warn("waiting for another run that is writing %s/%s", folder->shown, config);
         flock(lock, LOCK_EX);
     }
+    return NULL;
+}
+
+void folder_open(struct folder *folder, const char *out, const char *config)
+{
+    const char *const error = folder_claim(folder, out, config);
+
+    if (error)
+        diag_fatal("%s", error);
 }
 
 bool folder_holds_results(const char *path)
@@ -119,99 +127,27 @@ char *folder_stage(const struct folder *folder)
     return private_path(folder, "stage");
 }
 
-/* Deletes gmpp's files from a folder that has been replaced, and moves the user's to heir. */
-static void retire(const char *old, const char *heir, const char *name)
-{
-    char *const path = path_join(old, name);
-    struct strvec entries = {0};
-    struct stat status;
-    bool own = false;
-
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        if (text_among(name, "expanded active"))
-            destination_clear(path);
-        fs_list(path, &entries);
-        for (size_t i = 0; i < entries.count; i++) {
-            char *const child = mem_format("%s%s%s", name, *name ? "/" : "", entries.items[i]);
-            retire(old, heir, child);
-            free(child);
-        }
-        rmdir(path);
-    } else if (*name) {
-        char *const moved = path_join(heir, name);
-        for (size_t i = 0; i < COUNT_OF(own_files); i++)
-            own |= fnmatch(own_files[i], name, 0) == 0;
-        if (own ? unlink(path) != 0 : !fs_make_parents(moved) || rename(path, moved) != 0)
-            diag_warn("cannot clear away %s:", path);
-        free(moved);
-    }
-    strvec_free(&entries);
-    free(path);
-}
-
 void folder_end(const struct folder *folder)
 {
     const char *const link = private_path(folder, "temporary");
     const char *const temporary = realpath(link, NULL);
 
-    if (temporary && fnmatch("gmpp-??????", path_base(temporary), 0) == 0)
+    if (temporary && fnmatch("gmpp-*??????", path_base(temporary), 0) == 0)
         fs_remove_tree(temporary);
     unlink(link);
     fs_remove_tree(folder_stage(folder));
-    retire(private_path(folder, "old"), public_path(folder, ""), "");
+    retire_all(folder, folder_place(folder, ""));
 }
 
-char *folder_begin(const struct folder *folder)
+char *folder_begin(const struct folder *folder, char **temporary)
 {
     folder_end(folder);
     if (!fs_make_folders(path_join(folder_stage(folder), "raw")))
-        diag_fatal("cannot write to the output folder %s:", folder->shown);
-    char *const temporary = fs_make_temporary();
-    if (symlink(temporary, private_path(folder, "temporary")) != 0) {
-        rmdir(temporary);
-        diag_fatal("cannot write to the output folder %s:", folder->shown);
-    }
-    return temporary;
-}
-
-/* Puts the stage at place, leaving what was there at old. */
-static bool swap_in(const char *stage, const char *place, const char *old)
-{
-    if (!fs_exists(place))
-        return rename(stage, place) == 0;
-    if (rename(stage, old) != 0)
-        return false;
-    if (renameat2(AT_FDCWD, old, AT_FDCWD, place, RENAME_EXCHANGE) == 0)
-        return true;
-    /* NFS cannot exchange. */
-    return rename(old, stage) == 0 && rename(place, old) == 0 && rename(stage, place) == 0;
-}
-
-char *folder_publish(const struct folder *folder, bool complete)
-{
-    const char *const usual = public_path(folder, ""), *const old = private_path(folder, "old");
-    const char *const aside = public_path(folder, FOLDER_INCOMPLETE);
-    const char *const place = !complete && manifest_head_in(usual).is_complete ? aside : usual;
-    sigset_t all, before;
-
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    if (!swap_in(folder_stage(folder), place, old))
-        diag_fatal("cannot put the results in %s:", folder->shown);
-    unlink(path_join(folder->out, "report/" FOLDER_REPORT_STAMP));
-    retire(old, place, "");
-    if (place == usual)
-        retire(aside, usual, "");
-    unlink(public_path(folder, FOLDER_FAILED_LOG));
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return mem_strdup(path_base(place));
-}
-
-char *folder_publish_log(const struct folder *folder)
-{
-    const char *const place = public_path(folder, FOLDER_FAILED_LOG);
-
-    if (rename(path_join(folder_stage(folder), "make.log"), place) != 0)
-        diag_fatal("cannot keep the log in %s:", folder->shown);
-    return mem_strdup(path_base(place));
+        return cannot_write(folder->shown);
+    *temporary = fs_make_temporary();
+    if (symlink(*temporary, private_path(folder, "temporary")) == 0)
+        return NULL;
+    char *const error = cannot_write(folder->shown);
+    rmdir(*temporary);
+    return error;
 }

@@ -1,4 +1,5 @@
-/* Replaces a configuration's results in an output folder, whole or not at all. */
+/* A configuration's place in an output folder, held by the one run that may write it.
+ * A `char *` result that is no path is NULL, or a message to free. */
 #ifndef STORE_FOLDER_H
 #define STORE_FOLDER_H
 
@@ -22,19 +23,19 @@ struct folder {
 char *folder_name_fault(const char *name);
 /* Tells whether an entry of an output folder is a run's, which no build is to see. */
 bool folder_holds_results(const char *path);
-/* Makes the output folder and waits to be the only writer of that configuration, until exit.
- * Fatal if it cannot be written, or the configuration's place holds something else. */
+/* Makes the output folder and waits to be the only writer of that configuration, until exit. It
+ * is an error if that cannot be written, or the configuration's place holds something else. */
+char *folder_claim(struct folder *folder, const char *out, const char *config);
+/* The same, but fatal on an error. */
 void folder_open(struct folder *folder, const char *out, const char *config);
-/* Returns a new private folder for temporary files. Removes what any earlier run left, and makes
- * the stage, where new results are put together. */
-char *folder_begin(const struct folder *folder);
+/* Removes what any earlier run left. Makes the stage, where new results are put together, and a
+ * private folder for temporary files. */
+char *folder_begin(const struct folder *folder, char **temporary);
 /* Removes the temporary folder and the stage. */
 void folder_end(const struct folder *folder);
 /* Returns the stage's absolute path. */
 char *folder_stage(const struct folder *folder);
-/* Moves the stage into place, and returns the name that it got in the output folder. */
-char *folder_publish(const struct folder *folder, bool complete);
-/* Keeps only the stage's log, and returns the name that it got. */
-char *folder_publish_log(const struct folder *folder);
+/* Returns the absolute path of the configuration's folder, with a suffix added. */
+char *folder_place(const struct folder *folder, const char *suffix);
 
 #endif

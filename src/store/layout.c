@@ -1,15 +1,15 @@
 #include "store/layout.h"
 
 #include "base/fs.h"
-#include "base/json.h"
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
-#include "store/manifest.h"
+#include "store/editor.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,18 +27,6 @@ static char *inner_name(const struct config *config, const char *path)
     free(absolute);
     free(way);
     return name;
-}
-
-/* Returns the folder of a target's links, from the configuration's folder, to free. */
-static char *target_folder(const struct config *config, const char *target)
-{
-    char *const way = path_relative(config->tree, path_clean(config->tree, target));
-    char *const confined = path_confined(way);
-    char *const folder = path_join("targets", confined);
-
-    free(way);
-    free(confined);
-    return folder;
 }
 
 /* Returns folder/NAME.i, with a number before the suffix if that is taken. */
@@ -80,24 +68,31 @@ static char *name_unit(struct map *taken, const struct config *config, const str
     return name;
 }
 
-static void place_unit(struct map *taken, const struct config *config, struct unit *unit)
+static char *cannot_write(const char *name)
+{
+    return mem_format("cannot write %s: %s", name, strerror(errno));
+}
+
+static char *place_unit(struct map *taken, const struct config *config, struct unit *unit)
 {
     char *const from = config_output_path(unit);
+    char *error = NULL;
 
-    free(unit->output);
     unit->output = name_unit(taken, config, unit);
     char *const to = config_output_path(unit);
     if (rename(from, to) != 0 && (errno != ENOENT || !fs_make_parents(to) || rename(from, to) != 0))
-        diag_fatal("cannot write %s:", unit->output);
-    for (size_t i = 0; i < unit->targets.count; i++) {
-        char *const folder = target_folder(config, unit->targets.items[i]);
+        error = cannot_write(unit->output);
+    for (size_t i = 0; i < unit->targets.count && !error; i++) {
+        char *const target = editor_target_name(config, unit->targets.items[i]);
+        char *const folder = path_join("targets", target);
         char *const name =
             unique_name(taken, config, folder, unit->source, path_suffix(unit->source));
         char *const link = path_join(config->folder, name);
         char *const parent = path_parent(link);
         char *const way = path_relative(parent, to);
         if (symlink(way, link) != 0 && (!fs_make_folders(parent) || symlink(way, link) != 0))
-            diag_fatal("cannot write %s:", name);
+            error = cannot_write(name);
+        free(target);
         free(folder);
         free(name);
         free(link);
@@ -106,51 +101,21 @@ static void place_unit(struct map *taken, const struct config *config, struct un
     }
     free(from);
     free(to);
+    return error;
 }
 
-/* An editor cannot ask an absent compiler for its macros, so it gets the stand-in's options. */
-static json_t *database_arguments(const struct unit *unit)
+/* The folder units/ is there even if empty, as a sign of whose the folder is. */
+char *layout_place_texts(struct config *config)
 {
-    json_t *const arguments =
-        json_list(unit->profile ? &unit->preprocess : &unit->arguments, json_text);
-
-    for (size_t i = 0; unit->profile && i < unit->preprocess.count; i++)
-        if (i == 0 || text_is(unit->preprocess.items[i], "-E"))
-            json_array_set_new(arguments, i, json_string(i == 0 ? "gcc" : "-c"));
-    return arguments;
-}
-
-static void write_database(const struct config *config)
-{
-    FILE *const out = fopen(path_join(config->folder, "compile_commands.json"), "we");
-
-    if (!out)
-        diag_fatal("cannot write compile_commands.json:");
-    fputc('[', out);
-    for (size_t i = 0; i < config->unit_count; i++) {
-        const struct unit *const unit = &config->units[i];
-        char *const source = path_join(config->tree, unit->source);
-        char *const object = path_join(config->tree, unit->object);
-        json_print_item(out, i,
-                        json_pack("{so so so so}", "directory", json_text(unit->directory), "file",
-                                  json_text(source), "output", json_text(object), "arguments",
-                                  database_arguments(unit)));
-        free(source);
-        free(object);
-    }
-    fputs("\n]\n", out);
-    if (ferror(out) | fclose(out))
-        diag_fatal("cannot write compile_commands.json:");
-}
-
-void layout_write(struct config *config)
-{
+    char *const units = path_join(config->folder, "units");
+    char *error = fs_make_folders(units) ? NULL : cannot_write("units");
     struct map taken = {0};
 
-    for (size_t i = 0; i < config->unit_count; i++)
-        place_unit(&taken, config, &config->units[i]);
+    for (size_t i = 0; i < config->unit_count && !error; i++)
+        error = place_unit(&taken, config, &config->units[i]);
+    for (size_t i = 0; i < config->failed_count; i++)
+        config->units[config->unit_count + i].output = mem_strdup("");
     map_free(&taken);
-    write_database(config);
-    if (!manifest_write(config, (struct digest){0}))
-        diag_fatal("cannot write manifest.json:");
+    free(units);
+    return error;
 }

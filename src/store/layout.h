@@ -8,7 +8,7 @@
 #define LAYOUT_TEMPORARY "$TMPDIR"
 
 /* Moves each unit's text from unit->output to its place under units/, and writes the links under
- * targets/, compile_commands.json and the manifest. Fatal on failure. */
-void layout_write(struct config *config);
+ * targets/. Returns NULL, or a message to free. */
+char *layout_place_texts(struct config *config);
 
 #endif

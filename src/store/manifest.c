@@ -105,7 +105,7 @@ static void write_units(FILE *out, const struct config *config)
 
     fputs(",\n\"units\": [", out);
     for (size_t i = 0; i < config->unit_count; i++)
-        if (!config->units[i].failure && config->units[i].kind == UNIT_SOURCE)
+        if (config->units[i].kind == UNIT_SOURCE)
             json_print_item(out, count++, unit_to_json(&words, &config->units[i]));
     fputs("\n],\n\"words\": [", out);
     for (size_t i = 0; i < words.count; i++)
@@ -123,10 +123,8 @@ static void write_files(FILE *out, const struct config *config)
     fputs("\n],\n\"inputs\": [", out);
     for (size_t i = 0; i < config->input_count; i++) {
         const struct input *const input = &config->inputs[i];
-        const struct file file = {.path = input->path,
-                                  .size = input->stamp.size,
-                                  .mtime = input->stamp.mtime,
-                                  .hash = input->digest.low};
+        const struct file file = {
+            .path = input->path, .size = input->stamp.size, .mtime = input->stamp.mtime};
         if (input->stamp.mtime != 0)
             json_print_item(out, count++, file_to_json(&file));
     }
@@ -150,8 +148,7 @@ bool manifest_write(const struct config *config, struct digest record)
         return false;
     digest_format(record, name);
     fprintf(out, "{\"tool\": \"gmpp\", \"format\": %d, \"complete\": %s, \"record\": \"%s\"",
-            digest_is_known(record) ? MANIFEST_FORMAT : 1,
-            config->problems.count == 0 ? "true" : "false", name);
+            MANIFEST_FORMAT, config->problems.count == 0 ? "true" : "false", name);
     write_value(out, "tree", json_bytes(config->tree));
     write_value(out, "problems", json_list(&config->problems, json_bytes));
     write_value(out, "caveats", json_list(&config->caveats, json_bytes));

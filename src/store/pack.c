@@ -204,7 +204,6 @@ static void carry_config(struct packer *packer, struct config *config)
 {
     carry_text(packer, &config->tree);
     carry_optional(packer, &config->top);
-    CARRY(packer, config->started);
     carry_list(packer, &config->problems);
     carry_list(packer, &config->caveats);
     carry_list(packer, &config->request);
@@ -220,9 +219,13 @@ static void carry_config(struct packer *packer, struct config *config)
     CARRY_ARRAY(packer, config->inputs, config->input_count);
     for (size_t i = 0; i < config->input_count; i++)
         carry_input(packer, &config->inputs[i]);
-    CARRY_ARRAY(packer, config->units, config->unit_count);
-    for (size_t i = 0; i < config->unit_count; i++)
+
+    size_t count = config->unit_count + config->failed_count;
+    CARRY_ARRAY(packer, config->units, count);
+    for (size_t i = 0; i < count; i++)
         carry_unit(packer, config, &config->units[i]);
+    require(packer, CARRY(packer, config->failed_count) <= count);
+    config->unit_count = count - config->failed_count;
 }
 
 void pack_config(const struct config *config, struct buf *bytes)

@@ -71,7 +71,7 @@ static void choose_units(struct selection *selection, bool takes_failed)
     for (size_t i = 0; i < selection->config_count; i++) {
         struct config *const config = selection->configs[i];
         bool is_wanted = false;
-        for (size_t u = 0; u < config->unit_count; u++) {
+        for (size_t u = 0; u < config->unit_count + config->failed_count; u++) {
             const struct unit *const unit = &config->units[u];
             if (!is_selected(unit, &targets))
                 continue;

@@ -78,7 +78,7 @@ one_line() {
         results_are_whole
     done
     preprocess 0
-    [ "$(ls -A out/.gmpp)" = default.lock ]
+    [ "$(cd out/.gmpp && echo *)" = 'default.lock publishing store.db' ]
 }
 
 @test "a full disk, under the output or the temporary folder, loses nothing" {
@@ -168,7 +168,7 @@ one_line() {
     head -c 300 whole >out/default/manifest.json
     run -2 gmpp list -o out
     one_line 'out/default/manifest.json:'
-    sed 's/"format": 1/"format": 99/' whole >out/default/manifest.json
+    sed 's/"format": [0-9]*/"format": 99/' whole >out/default/manifest.json
     run -2 gmpp list -o out
     one_line 'format 99'
 }

@@ -1,0 +1,180 @@
+/* Nothing here can fail a run: a shim that gets no answer runs the compiler. */
+#include "run/lender.h"
+
+#include "base/fs.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "shim/reuse.h"
+#include "store/fresh.h"
+#include "store/load.h"
+#include "store/store.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+struct lendable {
+    const struct unit *unit;
+    struct lendable *next; /* with the same command */
+};
+
+struct lender {
+    struct strvec outs, names; /* in step: the configurations, the likeliest first */
+    size_t loaded;             /* each is loaded when those before it have no answer */
+    struct map commands;       /* from a key's digits to its first struct lendable */
+};
+
+static void add_folder(struct lender *lender, const char *out, const char *own)
+{
+    struct strvec names = {0};
+
+    load_names(out, &names);
+    for (int first = 1; first >= 0; first--) {
+        for (size_t i = 0; i < names.count; i++) {
+            if (text_is(names.items[i], own) == first) {
+                strvec_add(&lender->outs, out);
+                strvec_add(&lender->names, names.items[i]);
+            }
+        }
+    }
+    strvec_free(&names);
+}
+
+/* The folder is not held, since this run is to replace it. Digests show a text that is not the
+ * unit's. */
+static void load_next(struct lender *lender)
+{
+    struct config *const config = mem_alloc(1, sizeof *config);
+    const size_t next = lender->loaded++;
+    char digits[DIGEST_TEXT_BYTES];
+
+    if (load_config(lender->outs.items[next], lender->names.items[next], config))
+        return;
+    load_release(config);
+    for (size_t i = 0; i < config->unit_count; i++) {
+        if (!digest_is_known(config->units[i].command))
+            continue;
+        digest_format(config->units[i].command, digits);
+        struct map_entry *const entry = map_enter(&lender->commands, digits);
+        struct lendable *const lendable = mem_alloc(1, sizeof *lendable);
+        *lendable = (struct lendable){&config->units[i], entry->value};
+        entry->value = lendable;
+    }
+}
+
+/* facts maps a name to the digest of what the shim has under it. */
+static bool fits(const struct unit *unit, const struct map *facts)
+{
+    size_t count;
+    bool agrees = true;
+
+    /* The build gives its files new times, which __TIMESTAMP__ would show. */
+    if ((unit->clock & UNIT_TIMESTAMP) || !fresh_clock(unit) || fresh_unit_change(unit))
+        return false;
+    const struct lookup **const lookups = config_lookups(unit, &count);
+    for (size_t i = 0; i < count && facts->count > 0 && agrees; i++) {
+        const struct digest *const fact = map_get(facts, lookups[i]->name);
+        agrees = !fact || (digest_is_known(*fact) && digest_same(*fact, lookups[i]->digest));
+    }
+    free(lookups);
+    return agrees;
+}
+
+static bool make_offer(const struct unit *unit, struct entry *offer)
+{
+    struct findings findings = findings_recall(unit);
+    struct buf effects = {0};
+    char *error = NULL;
+
+    entry_put_number(offer, unit->clock);
+    entry_put_number(offer, unit->time);
+    entry_put_digest(offer, unit->text);
+    findings_put(&findings, offer);
+    if (digest_is_known(unit->effects))
+        error = store_get(unit->config->store, unit->effects, &effects);
+    entry_put_number(offer, (int64_t)effects.length);
+    if (effects.length > 0)
+        buf_add(&offer->bytes, effects.data, effects.length);
+    if (!error)
+        error = config_read_output(unit, &offer->bytes);
+    const bool is_made = !error;
+    if (!is_made)
+        buf_free(&offer->bytes);
+    free(error);
+    buf_free(&effects);
+    findings_free(&findings);
+    return is_made;
+}
+
+static void find_offer(struct lender *lender, const char *command, const struct map *facts,
+                       struct entry *offer)
+{
+    for (const struct lendable *tried = NULL;; load_next(lender)) {
+        const struct lendable *const first = map_get(&lender->commands, command);
+        for (const struct lendable *lendable = first; lendable != tried; lendable = lendable->next)
+            if (fits(lendable->unit, facts) && make_offer(lendable->unit, offer))
+                return;
+        if (lender->loaded == lender->names.count)
+            return;
+        tried = first;
+    }
+}
+
+static void answer(struct lender *lender, int shim)
+{
+    struct entry question = {0}, offer = {0};
+    struct map facts = {0};
+
+    buf_read_fd(&question.bytes, shim);
+    const char *const command = entry_take(&question);
+    for (const char *name; *(name = entry_take(&question));) {
+        struct digest *const fact = map_enter(&facts, name)->value = mem_alloc(1, sizeof *fact);
+        *fact = entry_take_digest(&question);
+    }
+    find_offer(lender, command, &facts, &offer);
+    fs_write_all(shim, offer.bytes.data, offer.bytes.length);
+    for (size_t i = 0; i < facts.count; i++)
+        free(facts.entries[i].value);
+    map_free(&facts);
+    buf_free(&question.bytes);
+    buf_free(&offer.bytes);
+}
+
+static _Noreturn void serve(struct lender *lender, int listener, pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGPIPE, SIG_IGN);
+    for (int shim; getppid() == parent && (shim = accept(listener, NULL, NULL)) >= 0; close(shim))
+        answer(lender, shim);
+    _exit(STATUS_FINE);
+}
+
+pid_t lender_start(const struct folder *folder, const char *scratch)
+{
+    const pid_t parent = getpid();
+    struct lender lender = {0};
+    pid_t pid = 0;
+
+    add_folder(&lender, folder->out, folder->config);
+    if (folder->reuse_from)
+        add_folder(&lender, folder->reuse_from, folder->config);
+    const int listener = lender.names.count > 0 ? reuse_socket(scratch, true) : -1;
+    if (listener >= 0) {
+        if ((pid = fork()) == 0)
+            serve(&lender, listener, parent);
+        close(listener);
+    }
+    strvec_free(&lender.outs);
+    strvec_free(&lender.names);
+    return pid > 0 ? pid : 0;
+}
+
+void lender_stop(pid_t lender)
+{
+    if (lender > 0 && kill(lender, SIGKILL) == 0)
+        proc_wait(lender);
+}

@@ -1,0 +1,15 @@
+/* A process that answers the shims' questions about earlier runs; see shim/reuse.h. It stays
+ * outside the sandbox, where it can read the store and the user's tree. */
+#ifndef RUN_LENDER_H
+#define RUN_LENDER_H
+
+#include "store/folder.h"
+
+#include <sys/types.h>
+
+/* Starts it on a socket in scratch. Returns its id, or 0 if there is nothing to lend. */
+pid_t lender_start(const struct folder *folder, const char *scratch);
+/* Ends it, if it was started. */
+void lender_stop(pid_t lender);
+
+#endif

@@ -1,0 +1,20 @@
+/* A unit in the journal. In an ENTRY_UNIT, its findings follow it. */
+#ifndef SHIM_CAPTURED_H
+#define SHIM_CAPTURED_H
+
+#include "journal/entry.h"
+#include "store/config.h"
+
+struct captured {
+    int64_t id;
+    enum pass pass;
+    unsigned evidence;
+    struct unit unit; /* its paths are absolute */
+};
+
+/* Adds a unit to an entry. */
+void captured_put(const struct captured *captured, struct entry *entry);
+/* Takes one from an entry. */
+struct captured captured_take(struct entry *entry);
+
+#endif
