@@ -65,12 +65,13 @@ struct passage passage_at(const struct passages *passages, size_t first)
     return passage;
 }
 
-/* Only the expansion of the lines above tells whether a call reaches down to this one. */
-bool passage_find(const struct passages *passages, uint32_t line, struct passage *passage)
+static bool find_from(const struct passages *passages, size_t start, uint32_t line,
+                      struct passage *passage)
 {
     const struct tokens *const written = &passages->written;
 
-    for (size_t at = 0; at < written->count && written->items[at].line <= line; at = passage->end) {
+    for (size_t at = start; at < written->count && written->items[at].line <= line;
+         at = passage->end) {
         *passage = measure(passages, at);
         if (passage->last_line >= line) {
             check(passages, passage);
@@ -79,6 +80,37 @@ bool passage_find(const struct passages *passages, uint32_t line, struct passage
         macro_free(&passage->expansion);
     }
     return false;
+}
+
+/* Returns the last start of a line, up to this one, that follows a ; { or } outside parentheses. */
+static size_t likely_start(const struct tokens *written, uint32_t line)
+{
+    size_t start = 0;
+    long depth = 0;
+    bool is_settled = false;
+
+    for (size_t at = 0; written->items[at].line < line; at++) {
+        const struct token *const token = &written->items[at];
+        const char sign = token->kind == TOKEN_SIGN ? *token->text : ' ';
+        depth += (sign == '(') - (sign == ')');
+        if (token->kind > TOKEN_COMMENT)
+            is_settled = depth == 0 && (sign == ';' || sign == '{' || sign == '}');
+        else if (token->kind == TOKEN_NEWLINE && is_settled)
+            start = at + 1;
+    }
+    return start;
+}
+
+/* Only expanding the lines above tells whether a call reaches down to this one. A few of them are
+ * enough, unless a macro opens a parenthesis and leaves it open; then the compiler disagrees. */
+bool passage_find(const struct passages *passages, uint32_t line, struct passage *passage)
+{
+    if (!find_from(passages, likely_start(&passages->written, line), line, passage))
+        return false;
+    if (!passage->expansion.refusal || passage->expansion.is_too_big)
+        return true;
+    macro_free(&passage->expansion);
+    return find_from(passages, 0, line, passage);
 }
 
 void passage_close(struct passages *passages)
