@@ -27,21 +27,21 @@ static enum account_kind kind_of(const struct inclusion *inclusion, const struct
 
     if (question->line > source->line_count)
         return ACCOUNT_NO_LINE;
-    if (!active_is_live(inclusion->taken,
-                        directive ? directive->parent : source_branch_at(source, question->line)))
+    if (!active_is_live(inclusion->taken, directive && directive->kind != DIRECTIVE_ELSE
+                                              ? directive->parent
+                                              : source_branch_at(source, question->line)))
         return ACCOUNT_DEAD;
-    if (question->text || !directive)
-        return ACCOUNT_CODE;
-    if (directive->kind > DIRECTIVE_ELIF)
-        return ACCOUNT_DIRECTIVE;
+    if (!directive || directive->kind > DIRECTIVE_ELIF)
+        return question->text || !directive ? ACCOUNT_CODE : ACCOUNT_DIRECTIVE;
     for (uint32_t i = directive->group; &source->directives[i] != directive;
          i = source->directives[i].next)
         if (inclusion->taken[i])
             return ACCOUNT_UNTESTED;
-    return ACCOUNT_CONDITION;
+    return question->text ? ACCOUNT_CODE : ACCOUNT_CONDITION;
 }
 
-/* Text cannot be put in among a call's arguments, and the line before an #elif may be dead. */
+/* Text cannot be put in among a call's arguments, and the line before an #elif, an #else or an
+ * #endif may be dead. */
 static uint32_t line_to_insert_at(const struct trace *trace, const struct inclusion *inclusion,
                                   uint32_t line)
 {
@@ -49,8 +49,10 @@ static uint32_t line_to_insert_at(const struct trace *trace, const struct inclus
     struct passages passages = passage_open(trace, inclusion);
     struct passage passage;
 
-    if (directive && directive->kind <= DIRECTIVE_ENDIF)
+    if (directive && directive->kind <= DIRECTIVE_ELIF)
         line = inclusion->source->directives[directive->group].first_line;
+    else if (directive && directive->kind <= DIRECTIVE_ENDIF)
+        line = directive->next_line;
     if (passage_find(&passages, line, &passage)) {
         line = passage.first_line;
         macro_free(&passage.expansion);

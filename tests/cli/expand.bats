@@ -116,6 +116,16 @@ END
 END
 }
 
+@test "--text at a guard's #endif has all of the header's definitions" {
+    two_targets
+    built default
+    run -0 gmpp expand conf.h:16 --text WIDTH --target big
+    says 'value: 32'
+    run -0 gmpp expand conf.h:7 --text SIZE
+    says $'big:\n  the line is dead'
+    says 'result: 1'
+}
+
 @test "each different reading of a header is told" {
     echo 'X(a)' >list.h
     printf '#define X(n) n,\n#include "list.h"\n#include "list.h"\n#undef X\n#define X(n) #n\n#include "list.h"\n' | unit
