@@ -57,6 +57,17 @@ having() {
     listing | diff "$BATS_FILE_TMPDIR/before" -
 }
 
+@test "a toolchain that is there but cannot run changes nothing, in a run or a query" {
+    "$example/make-toolchain" lanai
+    lib=$PWD/lanai/lib
+    gmpp run -C "$example" -o out -- LANAI_HOME="$PWD/lanai" GCC_EXEC_PREFIX="$lib/gcc-lib/" \
+        COMPILER_PATH="$lib/gcc-lib" LD_LIBRARY_PATH="$lib"
+    diff -r {"$out",out}/default/units
+    show=(gmpp show dma.c --config default --target gmcp_l4_4k)
+    "${show[@]}" -o out >shown
+    "${show[@]}" -o "$out" | cmp - shown
+}
+
 @test "a program compiled and linked in one command has both its units" {
     [ "$(gmpp list -o "$out" --config diag --json | jq -c 'map([.source] + .targets)')" = \
         '[["diag/blink.c","diag/blink_l9"],["mcp/crt0.S","diag/blink_l9"]]' ]

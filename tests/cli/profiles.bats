@@ -169,6 +169,27 @@ END
     [[ $output == *generated.h* && $output != *'include FOLDER'* ]]
 }
 
+@test "a dead compiler's headers are found where it would find them" {
+    "$TOP/examples/mcp/make-toolchain" old
+    put a.c '#include <stddef.h>' '#include <string.h>'
+    put b.c '#include <stddef.h>'
+    own=$PWD/old/lib/gcc-lib/lanai/2.95.2
+    makefile <<END
+all:
+    PATH=$PWD/old/bin lanai-gcc -c a.c -o beside.o
+    GCC_EXEC_PREFIX=$PWD/old/lib/gcc-lib/ /gone/lanai-gcc -c a.c -o prefix.o
+    /gone/lanai-gcc -nostdinc -B$own/ -c b.c -o option.o
+    COMPILER_PATH=$own /gone/lanai-gcc -c b.c -o path.o
+    ../old/bin/lanai-gcc -nostdinc -I\$(shell ../old/bin/lanai-gcc -print-file-name=include) -c b.c
+END
+    preprocess 0
+    size='typedef long unsigned int size_t;'
+    for object in beside.o prefix.o; do [ "$(tokens $object)" = "$size void *memcpy();" ]; done
+    for object in option.o path.o b.o; do [ "$(tokens $object)" = "$size" ]; done
+    put Makefile 'all: ; ../old/bin/lanai-gcc -nostdinc -c b.c'
+    preprocess 1
+}
+
 @test "a profile can use another, and one that uses itself is refused" {
     put a.c 'lanai board'
     put Makefile 'a.o: ; old-cc -c a.c'

@@ -1,0 +1,52 @@
+#!/usr/bin/env bats
+# Each target's compile_commands.json, as the real clangd reads it.
+# shellcheck disable=SC2016 # make expands these
+
+load common
+load builds
+
+# live TARGET FILE: prints the text of each failing assertion that clangd sees, and any other error.
+live() {
+    clangd --check="$PWD/tree/$2" --check-lines=1 --compile-commands-dir="out/default/editors/$1" 2>&1 |
+        sed -n 's/^E.*Line [0-9]*: //p' | sed 's/^static.assert.*[" ]\([a-z][a-z]*\)"*$/\1/' | paste -s -d ' '
+}
+
+@test "each board has its own flags and generated header, whatever the tree was last built for" {
+    need clangd
+    put main.c '#include "conf.h"' '#if BOARD == 1 && SIZE == 10' '_Static_assert(0, "one");' \
+        '#elif BOARD == 2 && SIZE == 20' '_Static_assert(0, "two");' '#endif' 'int main(void) { return 0; }'
+    put conf.h '#define SIZE 99'
+    makefile <<'END'
+all: fw1 fw2
+.NOTPARALLEL:
+fw%: ; echo '#define SIZE $*0' >conf.h && cc -DBOARD=$* main.c -o $@
+END
+    preprocess 0
+    [ "$(live fw1 main.c)" = one ]
+    [ "$(live fw2 main.c)" = two ]
+}
+
+@test "a working folder and a link that the build made are gone, and headers are still found" {
+    need clangd
+    put src/a.c '#include <arch/io.h>' '#include "made.h"' '#if PORT == 5 && MADE && FORCED' \
+        '_Static_assert(0, "found");' '#endif'
+    put boards/a/io.h '#define PORT 5'
+    makefile <<'END'
+a.o:
+    mkdir -p b/inc && ln -s ../../boards/a b/inc/arch
+    echo '#define MADE 1' >b/made.h && echo '#define FORCED 1' >b/forced.h
+    cd b && cc -Iinc -I . -include forced.h -c ../src/a.c
+END
+    preprocess 0
+    [ "$(live no-target src/a.c)" = found ]
+    put boards/a/io.h '#define PORT 6'
+    [ "$(live no-target src/a.c)" = '' ]
+}
+
+@test "a dead compiler's code is seen with the profile's macros" {
+    need clangd
+    put a.c '#if defined lanai7 && __GNUC__ == 2 && !defined __linux__' '_Static_assert(0, "lanai");' '#endif'
+    put Makefile 'fw: ; /gone/lanai7-gcc -m7.0 a.c -o $@'
+    preprocess 0
+    [ "$(live fw a.c)" = lanai ]
+}
