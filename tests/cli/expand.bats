@@ -143,7 +143,7 @@ doubling() {
 }
 
 @test "a long expansion is an outline, and an endless one is refused" {
-    { doubling && echo 'D8(a)'; } | unit
+    { doubling; echo 'D8(a)'; } | unit
     run -0 gmpp expand a.c:42
     says '511 steps on 9 levels; this outline shows 4, and --depth 5 goes further'
     says 'D7(a 2) => D6(a 2 1) D6(a 2 2)  [a.c:8]'

@@ -139,10 +139,10 @@ END
     entry() {
         jq -n --arg d "$PWD/tree" --arg f "$1" --arg c "$2" '{directory: $d, file: $f, command: $c}'
     }
-    { entry a.c 'cc -c a.c' && entry start.s 'cc -c start.s'; } | jq -s . >db.json
+    { entry a.c 'cc -c a.c'; entry start.s 'cc -c start.s'; } | jq -s . >db.json
     run -0 gmpp run -C tree -o out --from db.json
     says 'Entries that gave no unit: start.s'
-    { entry a.c 'cc -c a.c' && entry b.c 'cc -fsyntax-only b.c'; } | jq -s . >db.json
+    { entry a.c 'cc -c a.c'; entry b.c 'cc -fsyntax-only b.c'; } | jq -s . >db.json
     run -1 gmpp run -C tree -o out --from db.json
     says 'the entry for b.c gave no unit'
 }
