@@ -59,24 +59,33 @@ static void finish(struct editor *editor, FILE *out, const char *name)
         fail(editor, name);
 }
 
-/* Returns the final name of a copy of a generated file, to free. The copy is not named like a
- * source, lest a Makefile that compiles all it finds should take it. */
-static char *copy_generated(struct editor *editor, const struct file *file)
+/* Puts text under editors/.made, and returns the file's final name, to free. It is never named like
+ * a source, lest a Makefile that compiles all it finds should take it. */
+static char *keep(struct editor *editor, const char *base, const struct buf *text)
 {
-    char *const name =
-        mem_format("editors/.made/%016" PRIx64 "-%.200s%s", file->digest.low, path_base(file->path),
-                   language_is_source(file->path) ? ".inc" : "");
+    char *const name = mem_format("editors/.made/%016" PRIx64 "-%.200s%s",
+                                  digest_bytes(text->data, text->length).low, base,
+                                  language_is_source(base) ? ".inc" : "");
     char *const path = path_join(editor->config->folder, name);
     char *const final = path_join(editor->home, name);
-    struct buf text = {0};
 
-    if (!editor->fault && !fs_exists(path) &&
-        !(editor->fault = config_read_file(editor->config, file, &text)) &&
-        !(fs_make_parents(path) && fs_write_file(path, text.data, text.length)))
+    if (!fs_exists(path) &&
+        !(fs_make_parents(path) && fs_write_file(path, text->data, text->length)))
         fail(editor, name);
-    buf_free(&text);
     free(name);
     free(path);
+    return final;
+}
+
+static char *copy_generated(struct editor *editor, const struct file *file)
+{
+    struct buf text = {0};
+
+    buf_add_text(&text, "");
+    if (!editor->fault)
+        editor->fault = config_read_file(editor->config, file, &text);
+    char *const final = keep(editor, path_base(file->path), &text);
+    buf_free(&text);
     return final;
 }
 
@@ -129,6 +138,51 @@ static void add_command(const struct unit *unit, struct strvec *argv)
                    text_is(unit->preprocess.items[i], "-E") ? "-c" : unit->preprocess.items[i]);
 }
 
+/* Tells whether a word defines a name such as `lanai`, of which the build's command says nothing.
+ */
+static bool defines_plain_name(const struct unit *unit, const char *word)
+{
+    if (!text_after(word, "-D") || word[2] == '_' || !strchr(word, '='))
+        return false;
+    char *const name = mem_strndup(word + 2, strcspn(word + 2, "(="));
+    bool is_profiles = true;
+    for (size_t i = 1; i < unit->arguments.count; i++) {
+        const char *const given = unit->arguments.items[i];
+        const bool is_joined = text_after(given, "-D") || text_after(given, "-U");
+        const char *const rest = text_after(given + (is_joined ? 2 : 0), name);
+        is_profiles &= !rest || !strchr("(=", *rest);
+    }
+    free(name);
+    return is_profiles;
+}
+
+/* Old code often takes such a name back with #undef. clangd repeats every -D after a file's first
+ * includes, which would undo that, so these definitions move to a header. */
+static void move_plain_names(struct editor *editor, const struct unit *unit, struct strvec *argv)
+{
+    struct strvec words = *argv, rest = {0};
+    struct buf header = {0};
+
+    for (size_t i = 1; i < words.count; i++) {
+        const char *const word = words.items[i], *const equals = strchr(word, '=');
+        if (defines_plain_name(unit, word))
+            buf_format(&header, "#define %.*s %s\n", (int)(equals - word - 2), word + 2,
+                       equals + 1);
+        else
+            strvec_add(&rest, word);
+    }
+    *argv = (struct strvec){0};
+    strvec_add(argv, words.items[0]);
+    if (header.length > 0) {
+        strvec_add(argv, "-include");
+        strvec_adopt(argv, keep(editor, "profile.h", &header));
+    }
+    strvec_add_all(argv, rest.items);
+    strvec_free(&words);
+    strvec_free(&rest);
+    buf_free(&header);
+}
+
 /* Tells whether an argument is a path that would lead elsewhere from another working folder. A file
  * for -include may be one, or may be found along the include path. */
 static bool is_relative(const struct unit *unit, const struct board *board, const char *word,
@@ -168,7 +222,8 @@ static void make_absolute(const struct unit *unit, const struct board *board, st
 
 /* With a board and the name of its map, the command works in the tree as it is. Without, it is the
  * build's own. */
-static json_t *describe(const struct unit *unit, const struct board *board, const char *map)
+static json_t *describe(struct editor *editor, const struct unit *unit, const struct board *board,
+                        const char *map)
 {
     const struct config *const config = unit->config;
     const bool is_gone = board && !fs_is_folder(unit->directory);
@@ -177,6 +232,8 @@ static json_t *describe(const struct unit *unit, const struct board *board, cons
     struct strvec argv = {0};
 
     add_command(unit, &argv);
+    if (board && unit->profile)
+        move_plain_names(editor, unit, &argv);
     if (is_gone)
         make_absolute(unit, board, &argv);
     json_t *const arguments = json_list(&argv, json_text);
@@ -202,7 +259,7 @@ static void write_database(struct editor *editor, const char *name, const struct
         return;
     fputc('[', out);
     for (size_t i = 0; i < board->unit_count; i++)
-        json_print_item(out, i, describe(board->units[i], map ? board : NULL, map));
+        json_print_item(out, i, describe(editor, board->units[i], map ? board : NULL, map));
     fputs("\n]\n", out);
     finish(editor, out, name);
 }

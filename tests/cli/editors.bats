@@ -45,7 +45,8 @@ END
 
 @test "a dead compiler's code is seen with the profile's macros" {
     need clangd
-    put a.c '#if defined lanai7 && __GNUC__ == 2 && !defined __linux__' '_Static_assert(0, "lanai");' '#endif'
+    put a.h '#ifdef lanai7' '#undef lanai7' '#define TAKEN_BACK 1' '#endif'
+    put a.c '#include "a.h"' 'int lanai7;' '#if TAKEN_BACK && __GNUC__ == 2 && !defined __linux__' '_Static_assert(0, "lanai");' '#endif'
     put Makefile 'fw: ; /gone/lanai7-gcc -m7.0 a.c -o $@'
     preprocess 0
     [ "$(live fw a.c)" = lanai ]
