@@ -24,13 +24,13 @@ struct printer {
 static const struct {
     const char *name, *sentence;
 } kinds[] = {
-    [ACCOUNT_CODE] = {"code", NULL},
-    [ACCOUNT_CONDITION] = {"condition", NULL},
-    [ACCOUNT_DEAD] = {"dead", "the line is dead, so nothing is expanded; `gmpp why` tells why"},
-    [ACCOUNT_UNTESTED] = {"untested", "this is not tested, since an earlier branch was taken"},
-    [ACCOUNT_DIRECTIVE] = {"directive", "this directive has no steps; to try a macro here, give "
-                                        "--text 'NAME' and a line below its definition"},
-    [ACCOUNT_NO_LINE] = {"absent", "its version of the file has no such line"}};
+    [LINE_CODE] = {"code", NULL},
+    [LINE_CONDITION] = {"condition", NULL},
+    [LINE_DEAD] = {"dead", "the line is dead, so nothing is expanded; `gmpp why` tells why"},
+    [LINE_UNTESTED] = {"untested", "this is not tested, since an earlier branch was taken"},
+    [LINE_DIRECTIVE] = {"directive", "this directive has no steps; to try a macro here, give "
+                                     "--text 'NAME' and a line below its definition"},
+    [LINE_ABSENT] = {"absent", "its version of the file has no such line"}};
 
 static json_t *adopted_json(char *text)
 {
@@ -82,7 +82,7 @@ static json_t *account_json(struct account *account, const struct macro_policy *
         "{ss sI sI so so so so so so}", "kind", kinds[account->kind].name, "first_line",
         (json_int_t)account->first_line, "last_line", (json_int_t)account->last_line, "result",
         json_text(account->result), "value", json_text(account->value), "held",
-        account->kind == ACCOUNT_CONDITION ? json_boolean(account->held) : json_null(), "no_steps",
+        account->kind == LINE_CONDITION ? json_boolean(account->held) : json_null(), "no_steps",
         json_text(expansion->refusal), "notes",
         expansion->refusal ? json_array() : notes_json(&expansion->notes), "steps", steps);
 }
@@ -97,7 +97,7 @@ static char *describe(struct account *account, const struct macro_policy *policy
         buf_format(&text, "  lines %u-%u are taken together\n", account->first_line,
                    account->last_line);
     steps_describe(&text, account, policy);
-    if (account->kind == ACCOUNT_CONDITION)
+    if (account->kind == LINE_CONDITION)
         buf_format(&text, "  the condition is %s\n", account->held ? "true" : "false");
     return buf_take(&text);
 }

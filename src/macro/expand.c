@@ -1,6 +1,6 @@
 /* Tokens are read one at a time. One that is no macro's name goes to the result. For a macro:
  *
- *   1. Its arguments, if it takes any, are collected as they stand.
+ *   1. Its arguments, if it takes any, are collected as they stand (arguments.c).
  *   2. Each argument is expanded by itself.
  *   3. They are put into the body, and # and ## are carried out (substitute.c).
  *   4. That replacement is put back in front of the unread tokens (reader.c), to be scanned again.
@@ -16,6 +16,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "macro/arguments.h"
 #include "macro/reader.h"
 #include "macro/substitute.h"
 
@@ -102,53 +103,6 @@ static void take_parentheses(struct expander *expander, struct macro_tokens *cal
                                        (int)call->items->token.length, call->items->token.text));
 }
 
-/* With `#define F(...)`, F() could have one empty argument or none. The standard says one, so both
- * compilers keep the comma of `, ## __VA_ARGS__` under -std=c99, and drop it under -std=gnu99. */
-static bool follows_standard(const struct expander *expander)
-{
-    static const char strict[] = "__STRICT_ANSI__", c99[] = "__STDC_VERSION__";
-    const struct trace *const trace = expander->scope->trace;
-
-    return trace_macro(trace, strict, sizeof strict - 1, trace->macro_count) &&
-           (!trace->dialect.clang || trace_macro(trace, c99, sizeof c99 - 1, trace->macro_count));
-}
-
-/* Commas part the arguments, except inside parentheses, or once the ... has been reached. No other
- * bracket protects them: F({1, 2}) has two. */
-static void split_arguments(const struct expander *expander, const struct definition *definition,
-                            struct macro_step *step)
-{
-    const size_t wanted = definition->parameter_count;
-    const struct macro_tokens call = step->call;
-    size_t found = 0, first = 2, depth = 0;
-
-    step->arguments = mem_alloc(wanted, sizeof *step->arguments);
-    step->argument_count = wanted;
-    for (size_t at = first; at < call.count; at++) {
-        const struct token *const token = &call.items[at].token;
-        const bool takes_rest = definition->is_variadic && found + 1 == wanted;
-        if (at + 1 == call.count || (depth == 0 && !takes_rest && lex_is(token, ","))) {
-            call.items[first].firm_gap = false;
-            if (found < wanted)
-                step->arguments[found].written = macro_slice(call, first, at);
-            found++;
-            first = at + 1;
-        }
-        depth += lex_is(token, "(");
-        depth -= lex_is(token, ")");
-    }
-    for (size_t i = 0; i < wanted; i++)
-        step->arguments[i].parameter = definition->parameters[i].name;
-    const bool is_empty = call.count == 3;
-    if (definition->is_variadic &&
-        (found + 1 == wanted || (wanted == 1 && is_empty && !follows_standard(expander))))
-        step->arguments[wanted - 1].omitted = true;
-    else if (found != wanted && !(wanted == 0 && is_empty))
-        macro_refuse(expander->expansion,
-                     mem_format("%s%s is given %zu argument%s", step->macro->name,
-                                step->macro->parameters, found, text_plural(found)));
-}
-
 /* The macro is not yet open, so it can be called in its own argument: MAX(MAX(a, b), c). */
 static void expand_argument(struct expander *expander, uint32_t index, uint32_t which)
 {
@@ -212,7 +166,7 @@ static void replace_macro(struct expander *expander, struct definition *definiti
     step.macro = definition->macro;
     if (*step.macro->parameters) {
         take_parentheses(expander, &step.call);
-        split_arguments(expander, definition, &step);
+        arguments_split(expander->scope->trace, definition, &step, expansion);
     }
     layer.step = add_step(expander, step);
     for (uint32_t i = 0; i < step.argument_count; i++)

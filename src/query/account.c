@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "macro/check.h"
 #include "macro/partial.h"
-#include "render/active.h"
 #include "render/passage.h"
+#include "render/snippet.h"
 #include "syntax/directive.h"
 #include "value/condition.h"
 
@@ -19,175 +19,6 @@
 
 /* How many tokens the summaries of one account's steps may cost together. */
 enum { MOST_SPENT = MACRO_MOST_TOKENS / 8 };
-
-static enum account_kind kind_of(const struct inclusion *inclusion, const struct question *question)
-{
-    const struct source *const source = inclusion->source;
-    const struct directive *const directive = directive_at(source, question->line);
-
-    if (question->line > source->line_count)
-        return ACCOUNT_NO_LINE;
-    if (!active_is_live(inclusion->taken, directive && directive->kind != DIRECTIVE_ELSE
-                                              ? directive->parent
-                                              : source_branch_at(source, question->line)))
-        return ACCOUNT_DEAD;
-    if (!directive || directive->kind > DIRECTIVE_ELIF)
-        return question->text || !directive ? ACCOUNT_CODE : ACCOUNT_DIRECTIVE;
-    for (uint32_t i = directive->group; &source->directives[i] != directive;
-         i = source->directives[i].next)
-        if (inclusion->taken[i])
-            return ACCOUNT_UNTESTED;
-    return question->text ? ACCOUNT_CODE : ACCOUNT_CONDITION;
-}
-
-/* Text cannot be put in among a call's arguments, and the line before an #elif, an #else or an
- * #endif may be dead. */
-static uint32_t line_to_insert_at(const struct trace *trace, const struct inclusion *inclusion,
-                                  uint32_t line)
-{
-    const struct directive *const directive = directive_at(inclusion->source, line);
-    struct passages passages = passage_open(trace, inclusion);
-    struct passage passage;
-
-    if (directive && directive->kind <= DIRECTIVE_ELIF)
-        line = inclusion->source->directives[directive->group].first_line;
-    else if (directive && directive->kind <= DIRECTIVE_ENDIF)
-        line = directive->next_line;
-    if (passage_find(&passages, line, &passage)) {
-        line = passage.first_line;
-        macro_free(&passage.expansion);
-    }
-    passage_close(&passages);
-    return line;
-}
-
-static struct tokens tokens_of(const char *text, struct dialect dialect, uint32_t line)
-{
-    struct lexer lexer = lex_start(text, strlen(text), dialect);
-    struct tokens tokens = {0};
-
-    for (struct token token; (token = lex_next(&lexer)).kind != TOKEN_END;) {
-        token.line = line;
-        *MEM_APPEND(tokens.items, tokens.count) = token;
-    }
-    MEM_APPEND(tokens.items, tokens.count)->text = "";
-    tokens.count--;
-    return tokens;
-}
-
-/* Returns the code among some tokens as text, to free. Only a pragma keeps a line of its own. */
-static char *text_of(const struct token *tokens, size_t count)
-{
-    const struct token *last = NULL;
-    struct buf text = {0};
-    bool in_pragma = false;
-
-    for (size_t i = 0; i < count; i++) {
-        if (tokens[i].kind <= TOKEN_COMMENT)
-            continue;
-        const bool is_pragma =
-            (in_pragma && last == &tokens[i - 1]) || macro_next_code(tokens, count, i, true) > i;
-        if (last && (in_pragma || is_pragma) && tokens[i - 1].kind == TOKEN_NEWLINE)
-            buf_add_char(&text, '\n');
-        else if (last && (last != &tokens[i - 1] || macro_is_spaced(last, &tokens[i])))
-            buf_add_char(&text, ' ');
-        buf_add(&text, tokens[i].text, tokens[i].length);
-        last = &tokens[i];
-        in_pragma = is_pragma;
-    }
-    return buf_take(&text);
-}
-
-/* Returns a condition as code, to free: with 0 for each `defined X`, whose X must not be expanded.
- */
-static char *as_code(const struct token *tokens, size_t count)
-{
-    struct macro_tokens code = {0};
-
-    for (size_t i = 0; i < count; i++) {
-        const bool tests = lex_is(&tokens[i], "defined") && i + 1 < count;
-        macro_add(&code,
-                  (struct macro_token){.token = tests ? (struct token){"0", 1, 1, 0, TOKEN_NUMBER}
-                                                      : tokens[i]});
-        if (tests)
-            i += lex_is(&tokens[i + 1], "(") ? 3 : 1;
-    }
-    char *const text = macro_text(code);
-    free(code.items);
-    return text;
-}
-
-static char *note_computed(struct macro_tokens call, void *context)
-{
-    strvec_adopt(context, macro_text(call));
-    return NULL;
-}
-
-static void add_condition_needs(const struct macro_scope *scope, const struct token *tokens,
-                                size_t count, struct account_needs *needs)
-{
-    struct macro_scope noting = *scope;
-
-    noting.is_condition = true;
-    noting.compute = note_computed;
-    noting.compute_context = &needs->computed;
-    struct macro_expansion expansion = macro_expand(&noting, tokens, count);
-    /* __has_include is an error in code, and what follows a macro's `defined` may be. */
-    needs->is_unfit |= expansion.refusal || expansion.unknown > 0;
-    for (uint32_t i = 0; i < expansion.step_count; i++) {
-        const struct macro_step *const step = &expansion.steps[i];
-        needs->is_unfit |= step->kind == STEP_DEFINED && step->depth > 0;
-        if (step->kind == STEP_MACRO && !needs->text)
-            needs->text = as_code(tokens, count);
-    }
-    strvec_sort_unique(&needs->computed);
-    macro_free(&expansion);
-}
-
-bool account_add_needs(const struct trace *trace, const struct inclusion *inclusion,
-                       const struct question *question, struct account_needs *needs)
-{
-    const enum account_kind kind = kind_of(inclusion, question);
-    struct tokens tokens;
-
-    if (kind != ACCOUNT_CONDITION && !(kind == ACCOUNT_CODE && question->text))
-        return false;
-    if (needs->line == 0)
-        needs->line = line_to_insert_at(trace, inclusion, question->line);
-    const struct macro_scope scope = {trace, .moment = trace_moment(inclusion, needs->line)};
-    if (question->text) {
-        tokens = tokens_of(question->text, trace->dialect, needs->line);
-        struct macro_expansion expansion = macro_expand(&scope, tokens.items, tokens.count);
-        needs->is_unfit |= expansion.refusal != NULL;
-        if (!needs->text)
-            needs->text = text_of(tokens.items, tokens.count);
-        macro_free(&expansion);
-    } else {
-        tokens.items = directive_condition(
-            inclusion->source, directive_at(inclusion->source, question->line), &tokens.count);
-        add_condition_needs(&scope, tokens.items, tokens.count, needs);
-    }
-    free(tokens.items);
-    return true;
-}
-
-char *account_insertion(const struct account_needs *needs)
-{
-    struct buf text = {0};
-
-    if (needs->text && !needs->is_unfit)
-        buf_format(&text, "%s\n", needs->text);
-    for (size_t i = 0; i < needs->computed.count; i++) {
-        const char *const call = needs->computed.items[i];
-        buf_format(&text, "#ifndef %.*s\n0\n", (int)strcspn(call, " ("), call);
-        /* These work only in a condition, and give 0, 1 or 2. */
-        if (text_after(call, "__has_include") || text_after(call, "__has_embed"))
-            buf_format(&text, "#elif %s == 2\n2\n#elif %s\n1\n#else\n0\n#endif\n", call, call);
-        else
-            buf_format(&text, "#else\n%s\n#endif\n", call);
-    }
-    return text.data;
-}
 
 /* The compiler's values for the computed calls, one token for each. */
 struct computed {
@@ -214,8 +45,7 @@ static char *recall_computed(struct macro_tokens call, void *context)
 
 static char *value_text(struct account *account, struct macro_tokens tokens)
 {
-    struct value value =
-        condition_value(account->target, tokens, account->kind == ACCOUNT_CONDITION);
+    struct value value = condition_value(account->target, tokens, account->kind == LINE_CONDITION);
     char *const text = value.text ? mem_strdup(value.text) : NULL;
 
     value_free(&value);
@@ -228,13 +58,13 @@ static struct tokens inserted_tokens(const struct account *account)
     struct dialect dialect = account->target->trace->dialect;
 
     dialect.trigraphs = false;
-    return tokens_of(text ? text : "", dialect, 0);
+    return snippet_tokens(text ? text : "", dialect, 0);
 }
 
-static void fill_text(struct account *account, const char *text, const struct account_needs *needs)
+static void fill_text(struct account *account, const char *text, const struct question_needs *needs)
 {
     const struct macro_scope scope = {account->target->trace, .moment = account->moment};
-    const struct tokens tokens = tokens_of(text, scope.trace->dialect, needs->line);
+    const struct tokens tokens = snippet_tokens(text, scope.trace->dialect, needs->line);
     const struct tokens printed = inserted_tokens(account);
 
     account->tokens = tokens.items;
@@ -242,7 +72,7 @@ static void fill_text(struct account *account, const char *text, const struct ac
     if (account->inclusion->inserted.data) {
         account->expansion =
             macro_check(&scope, tokens.items, tokens.count, printed.items, printed.count);
-        account->result = text_of(printed.items, printed.count);
+        account->result = snippet_text(printed.items, printed.count);
     } else {
         account->expansion = macro_expand(&scope, tokens.items, tokens.count);
         macro_refuse(&account->expansion,
@@ -254,7 +84,7 @@ static void fill_text(struct account *account, const char *text, const struct ac
 }
 
 static void fill_condition(struct account *account, const struct directive *directive,
-                           const struct account_needs *needs)
+                           const struct question_needs *needs)
 {
     const struct source *const source = account->inclusion->source;
     struct computed computed = {&needs->computed, inserted_tokens(account)};
@@ -300,14 +130,14 @@ static void fill_line(struct account *account)
            account->token_count * sizeof *account->tokens);
     if (!account->expansion.is_too_big)
         account->result =
-            text_of(passage.printed.items, account->token_count ? passage.printed.count : 0);
+            snippet_text(passage.printed.items, account->token_count ? passage.printed.count : 0);
     passage_close(&passages);
 }
 
 struct account account_of(struct value_target *target, const struct inclusion *inclusion,
-                          const struct question *question, const struct account_needs *needs)
+                          const struct question *question, const struct question_needs *needs)
 {
-    struct account account = {.kind = kind_of(inclusion, question),
+    struct account account = {.kind = question_kind(inclusion, question),
                               .target = target,
                               .inclusion = inclusion,
                               .moment = trace_moment(inclusion, question->line),
@@ -316,11 +146,11 @@ struct account account_of(struct value_target *target, const struct inclusion *i
 
     if (needs->line > 0)
         account.moment = trace_moment(inclusion, needs->line);
-    if (account.kind == ACCOUNT_CONDITION)
+    if (account.kind == LINE_CONDITION)
         fill_condition(&account, directive_at(inclusion->source, question->line), needs);
-    else if (account.kind == ACCOUNT_CODE && question->text)
+    else if (account.kind == LINE_CODE && question->text)
         fill_text(&account, question->text, needs);
-    else if (account.kind == ACCOUNT_CODE)
+    else if (account.kind == LINE_CODE)
         fill_line(&account);
     if (account.result && !account.expansion.refusal)
         account.value = value_text(&account, account.expansion.result);
@@ -340,7 +170,7 @@ struct step_summary account_summarize(struct account *account, const struct macr
 {
     static const struct macro_policy one_level = {.has_depth = true, .depth = 1};
     const struct macro_scope scope = {account->target->trace, account->moment,
-                                      .is_condition = account->kind == ACCOUNT_CONDITION};
+                                      .is_condition = account->kind == LINE_CONDITION};
 
     if (step->kind != STEP_MACRO || has_blocked(step->call) || account->spent > MOST_SPENT)
         return (struct step_summary){macro_text(step->replacement), NULL};

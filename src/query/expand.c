@@ -9,7 +9,7 @@
 
 struct inquiry {
     const struct expand_request *request;
-    struct account_needs needs;
+    struct question_needs needs;
     /* The units that gave a plain trace, their indices in the subject, and their paths for it. */
     const struct unit **units;
     size_t *indices;
@@ -53,8 +53,8 @@ static void visit_plain(const struct trace *trace, size_t unit, void *context)
 
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         if (is_asked(inquiry, trace, i) &&
-            account_add_needs(trace, &trace->inclusions[i], &inquiry->request->question,
-                              &inquiry->needs))
+            question_add_needs(trace, &trace->inclusions[i], &inquiry->request->question,
+                               &inquiry->needs))
             path = trace->inclusions[i].file->path;
     }
     if (!path) {
@@ -82,7 +82,7 @@ bool expand_run(const struct expand_request *request)
                               .paths = mem_alloc(subject->unit_count, sizeof(char *))};
     bool complete = survey_run(&(struct survey){subject->units, subject->unit_count,
                                                 subject->system_file, visit_plain, &inquiry});
-    char *const text = account_insertion(&inquiry.needs);
+    char *const text = question_insertion(&inquiry.needs);
 
     /* Configurations that were recorded in different checkouts have different paths. */
     for (size_t end = 0; inquiry.first < inquiry.count; inquiry.first = end) {

@@ -1,7 +1,8 @@
 /* agree [--partial] OUT [EVERY]
  *
- * Holds the expander against the compiler, for each macro call in the project's own files, in the
- * results in OUT; with EVERY, in only every so-manyth unit. Prints each difference, and the counts.
+ * Holds the expander against the compiler, for each macro call and condition in the project's own
+ * files, in the results in OUT; with EVERY, in only every so-manyth unit. Prints each difference,
+ * and the counts.
  *
  * With --partial it tries partial views of each unit's source instead. A view is given to the
  * unit's compiler with the definitions that were in force at each line, and must give the unit's
@@ -10,10 +11,13 @@
 #include "base/mem.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "query/question.h"
 #include "render/expanded.h"
 #include "render/passage.h"
 #include "store/selection.h"
+#include "syntax/directive.h"
 #include "trace/survey.h"
+#include "value/condition.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +25,7 @@
 #include <unistd.h>
 
 struct counts {
-    size_t units, calls, steps, views, differences;
+    size_t units, calls, steps, conditions, views, differences;
 };
 
 static struct macro_tokens code_of(struct tokens tokens)
@@ -72,14 +76,47 @@ static void check_inclusion(const struct trace *trace, const struct inclusion *i
     passage_close(&passages);
 }
 
+/* A compiler does not print a condition, so its value is held against the branch that was taken. */
+static void check_conditions(struct value_target *target, const struct inclusion *inclusion,
+                             struct counts *counts)
+{
+    const struct source *const source = inclusion->source;
+
+    for (uint32_t i = 0; i < source->directive_count; i++) {
+        const struct directive *const directive = &source->directives[i];
+        size_t count;
+        if (directive->kind > DIRECTIVE_ELIF ||
+            question_kind(inclusion, &(struct question){directive->line, NULL}) != LINE_CONDITION)
+            continue;
+        struct token *const tokens = directive_condition(source, directive, &count);
+        struct macro_expansion expansion = macro_expand(
+            &(struct macro_scope){target->trace, trace_moment(inclusion, directive->line),
+                                  .is_condition = true},
+            tokens, count);
+        const enum truth truth = condition_truth(target, &expansion);
+        counts->conditions += expansion.unknown == 0;
+        if (expansion.unknown == 0 && truth != (inclusion->taken[i] ? TRUTH_TRUE : TRUTH_FALSE)) {
+            counts->differences++;
+            printf("%s:%u: the condition comes out otherwise\n", inclusion->name, directive->line);
+        }
+        macro_free(&expansion);
+        free(tokens);
+    }
+}
+
 static void check_calls(const struct trace *trace, size_t unit, void *context)
 {
     struct counts *const counts = context;
+    struct value_target target;
 
     (void)unit;
     counts->units++;
-    for (size_t i = 0; i < trace->inclusion_count; i++)
+    value_open_target(&target, trace);
+    for (size_t i = 0; i < trace->inclusion_count; i++) {
         check_inclusion(trace, &trace->inclusions[i], counts);
+        check_conditions(&target, &trace->inclusions[i], counts);
+    }
+    value_close_target(&target);
 }
 
 static void add_definition(struct listing *listing, const struct macro *macro)
@@ -203,7 +240,8 @@ int main(int argc, char **argv)
     if (partial)
         printf("%zu units, %zu partial views", counts.units, counts.views);
     else
-        printf("%zu units, %zu macro calls, %zu steps", counts.units, counts.calls, counts.steps);
+        printf("%zu units, %zu macro calls, %zu steps, %zu conditions", counts.units, counts.calls,
+               counts.steps, counts.conditions);
     printf(", %zu differences\n", counts.differences);
     return diag_finish(complete && counts.differences == 0 ? STATUS_FINE : STATUS_FAILED);
 }
