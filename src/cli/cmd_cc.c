@@ -94,6 +94,7 @@ int cmd_cc(int argc, char **argv)
     request.out = line.out;
     request.config = command_config(&line);
     request.make_words = line.operands;
+    request.files = call.response_files;
     strvec_add(&request.command, "cc");
     if (profile)
         strvec_adopt(&request.command, mem_format("--profile=%s", profile));

@@ -34,7 +34,7 @@ static bool makes_data(char **argv)
             return false;
         preprocesses |= text_is(*argv, "-E");
     }
-    return preprocesses || kind == TOOL_OBJCOPY;
+    return preprocesses || kind == TOOL_PREPROCESSOR || kind == TOOL_OBJCOPY;
 }
 
 void notice_start(char **argv)

@@ -56,8 +56,8 @@ static enum entry_kind role_of(const char *path, const struct stat *status)
         return ENTRY_OUTPUT;
     case FILE_BINARY:
         return ENTRY_BLOB;
-    default: /* any make rewrites its depfiles */
-        return text_among(path_suffix(path), ".d .dep .cmd .P .Po .Plo") ? 0 : ENTRY_INPUT;
+    default:
+        return 0;
     }
 }
 

@@ -8,6 +8,7 @@
 #include "judge/steering.h"
 
 #include "base/mem.h"
+#include "probe/probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -55,9 +56,24 @@ static void add_units(const struct product *product, struct map *seen, struct ma
         add_units(product->inputs[i], seen, ids);
 }
 
+/* A compile whose failure would have sent the build another way steers it, even if it is a unit. */
+static bool is_heeded(const struct candidate *candidate)
+{
+    return !candidate->unit ||
+           (candidate->captured.evidence & (SIGN_SHELL | SIGN_TESTED | SIGN_SCRIPT_TESTS));
+}
+
+static void mark_lookups(const struct unit *unit, bool *marks)
+{
+    for (size_t s = 0; s < unit->span_count; s++)
+        for (uint32_t i = 0; i < unit->spans[s].count; i++)
+            marks[unit->spans[s].first + i] = true;
+}
+
 void steering_sources(const struct history *history, struct strvec *paths)
 {
-    bool *const steers = mem_alloc(history->file_count, sizeof *steers);
+    const struct tables *const tables = &history->tables;
+    bool *const steers = mem_alloc(tables->lookup_count, sizeof *steers);
     struct map set = {0}, seen = {0}, ids = {0};
 
     add_line(&set, 0); /* what no driver started may do anything with what it reads */
@@ -75,14 +91,17 @@ void steering_sources(const struct history *history, struct strvec *paths)
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct map_entry *const entry = &history->candidates.entries[i];
         const struct candidate *const candidate = entry->value;
-        const struct unit *const unit = &candidate->captured.unit;
-        for (size_t r = 0; (!candidate->unit || map_find(&ids, entry->key)) && r < unit->read_count;
-             r++)
-            steers[unit->reads[r]] = true;
+        if (is_heeded(candidate) || map_find(&ids, entry->key))
+            mark_lookups(&candidate->captured.unit, steers);
     }
-    for (size_t i = 0; i < history->file_count; i++)
-        if (steers[i] && !history->files[i].kept && !history->files[i].system)
-            strvec_add(paths, history->files[i].path);
+    for (size_t i = 0; i < tables->lookup_count; i++) {
+        const struct lookup *const lookup = &tables->lookups[i];
+        const struct file *const file =
+            lookup->kind == LOOKUP_READ ? &tables->files[lookup->file] : NULL;
+        if (steers[i] && lookup->place &&
+            (file ? !file->kept && !file->system : lookup->kind == LOOKUP_ABSENT))
+            strvec_add(paths, lookup->place);
+    }
     map_free(&set);
     map_free(&seen);
     map_free(&ids);

@@ -4,7 +4,7 @@
 
 #include "judge/history.h"
 
-/* Appends the tree's files that went into a probe, or into a host tool or object from which
+/* Appends what compilers read or missed for a probe, or for a host tool or object from which
  * something that a unit or make read was made. The history must have been judged. */
 void steering_sources(const struct history *history, struct strvec *paths);
 

@@ -17,7 +17,7 @@ struct repeat {
     bool explains, verbose;  /* as for the run; if verbose, its messages are shown, not returned */
 };
 
-/* How a run ended. */
+/* How a run ended. {0} is a success with nothing to say. */
 struct outcome {
     int status;
     char *tally;    /* such as "12 units of 2 targets"; empty if nothing was written */

@@ -15,6 +15,7 @@ struct request {
     const char *lender;  /* another output folder whose units may be reused, or NULL */
     const char *build;   /* a shell command to run in place of make, or NULL */
     const char *from;    /* a compile_commands.json to go by instead, or NULL */
+    struct strvec files; /* those that gmpp read the commands from */
     struct strvec each;  /* the words of a sweep: VAR=a,b,c or VAR=@FILE */
     struct strvec board; /* VAR=value for each, if this run is one board of that sweep */
     struct jobs jobs;

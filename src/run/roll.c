@@ -34,23 +34,27 @@ void roll_begin(const struct roll *roll, const char *name)
 void roll_report(struct roll *roll, const char *name, struct outcome outcome, const char *note)
 {
     const bool is_fine = outcome.status == STATUS_FINE;
-    struct strvec lines = {0};
+    struct strvec parts = {0}, lines = {0};
 
     if (outcome.status == SIGNALLED + SIGINT || outcome.status == SIGNALLED + SIGTERM)
         raise(outcome.status - SIGNALLED);
     print_head(roll, name);
-    fprintf(stderr, "%s%s%s%s%s\n", is_fine ? "" : "FAILED",
-            !is_fine && *outcome.tally ? ", with " : "", outcome.tally, note ? "; " : "",
-            note ? note : "");
+    if (!is_fine)
+        strvec_add(&parts, "FAILED");
+    strvec_split(&parts, outcome.tally ? outcome.tally : "", "\n");
+    if (note)
+        strvec_add(&parts, note);
+    fprintf(stderr, "%s\n", strvec_join(&parts, "; "));
     roll->done++;
     if (!is_fine)
         strvec_add(&roll->failed, name);
-    strvec_split(&lines, outcome.messages, "\n");
+    strvec_split(&lines, outcome.messages ? outcome.messages : "", "\n");
     for (size_t i = 0; i < lines.count; i++)
         if (is_fine)
             map_add(&roll->remarks, lines.items[i]);
         else if (roll->failed.count <= MOST_COMPLAINTS)
             buf_format(&roll->complaints, "%s: %s\n", name, lines.items[i]);
+    strvec_free(&parts);
     strvec_free(&lines);
     free(outcome.tally);
     free(outcome.messages);

@@ -1,5 +1,7 @@
 #include "run/start.h"
 
+#include "base/fs.h"
+#include "base/mem.h"
 #include "base/path.h"
 #include "run/builder.h"
 #include "run/database.h"
@@ -60,6 +62,9 @@ int start_run(struct request *request, struct strvec *names)
     strvec_add(names, request->config);
     if (!request->from)
         return run_make(request);
+    strvec_adopt(&request->files, fs_is_folder(request->from)
+                                      ? path_join(request->from, "compile_commands.json")
+                                      : mem_strdup(request->from));
     const struct direct_command *const commands = database_read(request->from, &count);
     return direct_run(request, commands, count);
 }

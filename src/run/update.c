@@ -10,6 +10,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "run/refresh.h"
 #include "run/roll.h"
 #include "run/sweep.h"
 #include "store/folder.h"
@@ -99,30 +100,48 @@ static const char *reason_to_build(const struct config *config)
     return NULL;
 }
 
+/* Somebody may have edited or deleted a .i since the manifest was written. */
+static bool has_text(const struct unit *unit, const struct stat *manifest)
+{
+    char *const path = config_output_path(unit);
+    struct stat text;
+    const bool has =
+        stat(path, &text) == 0 && fs_nanoseconds(text.st_mtim) <= fs_nanoseconds(manifest->st_mtim);
+
+    free(path);
+    return has;
+}
+
 static size_t count_changed(const struct config *config)
 {
+    struct stat manifest = {0};
     size_t count = 0;
 
-    for (size_t i = 0; i < config->unit_count; i++)
-        count += fresh_unit_change(&config->units[i]) || !fresh_clock(&config->units[i]);
+    stat(path_join(config->folder, "manifest.json"), &manifest);
+    for (size_t i = 0; i < config->unit_count; i++) {
+        const struct unit *const unit = &config->units[i];
+        count += fresh_unit_change(unit) || !fresh_clock(unit) || !has_text(unit, &manifest);
+    }
     return count;
 }
 
 static void update_one(struct config *config, const struct repeat *how, struct roll *roll)
 {
-    const char *reason = reason_to_build(config);
+    const char *const reason = reason_to_build(config);
     const size_t changed = reason ? 0 : count_changed(config);
+    const char *const units = mem_format("%zu unit%s", changed, text_plural(changed));
 
-    if (!reason && changed == 0) {
-        roll_report(roll, config->name,
-                    (struct outcome){.tally = mem_strdup("up to date"), .messages = mem_strdup("")},
-                    NULL);
-        return;
-    }
-    load_release(config);
-    reason = reason ? reason : "a unit changed";
-    roll_report(roll, config->name, repeat_run(config, how),
-                mem_format("run again, since %s", reason));
+    if (config->folder)
+        load_release(config);
+    if (!reason && changed == 0)
+        roll_report(roll, config->name, (struct outcome){0}, "up to date");
+    else if (!reason && refresh_config(how->out, config->name, how->jobs))
+        roll_report(roll, config->name, (struct outcome){0},
+                    mem_format("%s preprocessed again", units));
+    else
+        roll_report(
+            roll, config->name, repeat_run(config, how),
+            mem_format("run again, since %s", reason ? reason : mem_format("%s changed", units)));
 }
 
 int update_run(const struct strvec *names, const struct repeat *how)
