@@ -49,11 +49,8 @@ static bool is_derived(struct outline *outline, uint32_t change, const char *nam
 
 static unsigned flag_cost(struct outline *outline, const char *name)
 {
-    const struct trace *const trace = outline->trace;
-    const struct macro *first = trace_macro(trace, name, strlen(name), trace->macro_count);
+    const struct macro *const first = outline_initial(outline, name);
 
-    while (first && first->origin.kind <= ORIGIN_SYSTEM_FILE)
-        first = first->previous == SOURCE_NONE ? NULL : &trace->macros[first->previous];
     if (first)
         return first->origin.kind == ORIGIN_COMMAND_LINE ? COST_SWITCH : COST_COMPILERS;
     /* Such names are reserved, though those like _GNU_SOURCE are there for the user to define. */
@@ -75,7 +72,7 @@ static unsigned edit_cost(struct outline *outline, uint32_t node)
     return is_plain && !is_derived(outline, node, macro->name) ? COST_SETTING : COST_SURGERY;
 }
 
-static void offer(struct blame *blame, const char *name, const char *body, uint32_t node)
+static struct change *offer(struct blame *blame, const char *name, const char *body, uint32_t node)
 {
     /* The key ends with the body, which the change points to. */
     char *const key = mem_format("%u %s%s%s", node, name, body ? "=" : "", body ? body : "");
@@ -93,6 +90,7 @@ static void offer(struct blame *blame, const char *name, const char *body, uint3
                                             : edit_cost(blame->outline, node);
     }
     *MEM_APPEND(blame->offers.items, blame->offers.count) = entry->value;
+    return entry->value;
 }
 
 static void note_obstacle(struct change_pool *pool, const struct macro *macro)
@@ -113,9 +111,9 @@ static void blame_name(struct blame *blame, uint32_t node, const char *name,
         note_obstacle(blame->pool, meaning.macro);
     } else if (!meaning.macro || !meaning.macro->computed) {
         for (size_t i = 0; i < wishes->bodies.count; i++)
-            offer(blame, name, wishes->bodies.items[i], meaning.node);
-        if (wishes->undefined)
-            offer(blame, name, NULL, meaning.node);
+            offer(blame, name, wishes->bodies.items[i], meaning.node)->has_value = true;
+        if (wishes->toggles)
+            offer(blame, name, is_defined ? NULL : "1", meaning.node);
     }
     for (uint32_t i = outline_change_before(outline, name, node);
          i != OUTLINE_NONE && i >= meaning.floor; i = outline->nodes[i].previous)

@@ -25,7 +25,7 @@ char *confirm_spelling(const struct change *change)
 
     if (change->node != OUTLINE_NONE)
         return body ? mem_format("#define %s %s", name, body) : mem_format("#undef %s", name);
-    if (body && !text_is(body, "1"))
+    if (change->has_value)
         return mem_format("-D%s=%s", name, body);
     return mem_format("-%c%s", body ? 'D' : 'U', name);
 }

@@ -23,6 +23,7 @@ struct change {
     struct macro macro; /* the name's new meaning */
     uint32_t node;      /* what is edited; OUTLINE_NONE for a flag */
     enum cost cost;
+    bool has_value; /* some test needs the body, and not only that the name is defined */
 };
 
 enum { GUESS_MOST_CHANGES = 32 };

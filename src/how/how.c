@@ -8,7 +8,6 @@
 #include "trace/survey.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_GOALS = 16 };
 
@@ -87,13 +86,11 @@ static bool is_generated(const struct config *config, const char *path)
     return false;
 }
 
-static void add_flag(struct how *how, const struct trace *trace, const struct change *change)
+static void add_flag(struct how *how, const struct outline *outline, const struct change *change)
 {
     const char *const name = change->macro.name;
-    const struct macro *first = trace_macro(trace, name, strlen(name), trace->macro_count);
+    const struct macro *const first = outline_initial(outline, name);
 
-    while (first && first->origin.kind <= ORIGIN_SYSTEM_FILE)
-        first = first->previous == SOURCE_NONE ? NULL : &trace->macros[first->previous];
     strvec_adopt(&how->flags, confirm_spelling(change));
     if (change->cost == COST_COMPILERS)
         strvec_adopt(&how->notes,
@@ -105,14 +102,18 @@ static void add_flag(struct how *how, const struct trace *trace, const struct ch
                                              name, *first->body ? first->body : "nothing"));
 }
 
-static void take(struct how *how, const struct outline *outline, const struct changes *changes)
+static void take(struct how *how, const struct outline *outline, const struct proposal *proposal)
 {
+    const struct changes *const changes = &proposal->changes;
+
     how->outcome = HOW_FOUND;
     strvec_free(&how->reasons);
+    if (proposal->goal->error != OUTLINE_NONE)
+        strvec_add(&how->notes, "the line is an #error, so the unit then fails to compile");
     for (size_t i = 0; i < changes->count; i++) {
         const struct change *const change = changes->items[i];
         if (change->node == OUTLINE_NONE) {
-            add_flag(how, outline->trace, change);
+            add_flag(how, outline, change);
             continue;
         }
         const struct node *const node = &outline->nodes[change->node];
@@ -151,7 +152,7 @@ static void try_goals(const struct how_question *question, struct guess *guess,
            trials++ < HOW_MOST_TRIALS) {
         char *const objection = confirm(question, guess, &proposal, &how->missing);
         if (!objection)
-            take(how, guess->outline, &proposal.changes);
+            take(how, guess->outline, &proposal);
         else if (how->reasons.count == 0 && proposal.changes.count > 0)
             strvec_adopt(&how->reasons, mem_format("with the best guess, %s", objection));
         free(objection);

@@ -260,6 +260,16 @@ const struct macro *outline_macro(struct outline *outline, uint32_t index)
     return node->macro;
 }
 
+const struct macro *outline_initial(const struct outline *outline, const char *name)
+{
+    const struct trace *const trace = outline->trace;
+    const struct macro *macro = trace_macro(trace, name, strlen(name), trace->macro_count);
+
+    while (macro && macro->origin.kind <= ORIGIN_SYSTEM_FILE)
+        macro = macro->previous == SOURCE_NONE ? NULL : &trace->macros[macro->previous];
+    return macro;
+}
+
 char *outline_text(const struct outline *outline, uint32_t index)
 {
     const struct node *const node = &outline->nodes[index];

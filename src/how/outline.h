@@ -70,6 +70,8 @@ uint32_t outline_change_before(const struct outline *outline, const char *name, 
 const struct clause *outline_clause(struct outline *outline, uint32_t node);
 /* Returns what a #define or an #undef makes of its name. */
 const struct macro *outline_macro(struct outline *outline, uint32_t node);
+/* Returns what a name means before the unit's first line, or NULL. */
+const struct macro *outline_initial(const struct outline *outline, const char *name);
 /* Returns a node as "FILE:LINE: #directive", to free. */
 char *outline_text(const struct outline *outline, uint32_t node);
 /* Frees an outline. */

@@ -2,12 +2,13 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "query/leads.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WISHES = 3, MOST_NUMBERS = 8, SMALL_NUMBERS = 32 };
+enum { MOST_WISHES = 3, MOST_NUMBERS = 8, SMALL_NUMBERS = 32, MOST_UNITS = 100 };
 
 struct trial {
     struct viewpoint viewpoint;
@@ -55,6 +56,19 @@ static void try_other_side(struct trial *trial)
         try_body(trial, other);
     else
         free(other);
+}
+
+/* If SIZE is 8 here and 4 for another target, then 4 is a better answer to SIZE != 8 than 9 is. */
+static void try_other_units(struct trial *trial)
+{
+    const struct config *const config = trial->viewpoint.guess->outline->trace->unit->config;
+    const size_t stride = config->unit_count / MOST_UNITS + 1;
+
+    for (size_t i = 0; i < config->unit_count; i += stride) {
+        const char *const flag = leads_flag(&config->units[i], trial->name);
+        if (flag && flag[strlen(trial->name)] == '=')
+            try_body(trial, mem_strdup(flag + strlen(trial->name) + 1));
+    }
 }
 
 /* Returns how many numbers an expansion has, up to MOST_NUMBERS, and tries each as it is written.
@@ -125,6 +139,8 @@ static void try_values(struct trial *trial, const struct macro_expansion *expans
     if (!is_number)
         return;
     try_other_side(trial);
+    if (name->macro && name->macro->origin.kind == ORIGIN_COMMAND_LINE)
+        try_other_units(trial);
     /* A limit such as __INT_MAX__ should be one that some machine has. */
     for (unsigned bits = 16; bits <= 64 && text_ends(name->name, "_MAX__"); bits *= 2)
         try_number(trial, UINT64_MAX >> (65 - bits));
@@ -146,11 +162,10 @@ struct wishes wish_find(struct viewpoint viewpoint, const struct clause *test, b
 {
     struct trial trial = {viewpoint, test, holds ? TRUTH_TRUE : TRUTH_FALSE, .name = name->name};
     const bool is_defined = name->macro && name->macro->body;
-    struct wishes wishes = {.undefined = is_defined && name->tested};
+    struct wishes wishes = {.toggles = name->tested};
 
-    if (name->tested && !is_defined)
-        strvec_add(&trial.found, "1");
-    else if ((name->expanded && !*name->macro->parameters && !name->macro->computed) || !is_defined)
+    if (is_defined ? name->expanded && !*name->macro->parameters && !name->macro->computed
+                   : !name->tested)
         try_values(&trial, expansion, name);
     wishes.bodies = trial.found;
     map_free(&trial.tried);

@@ -6,7 +6,7 @@
 
 struct wishes {
     struct strvec bodies; /* the likeliest first */
-    bool undefined;
+    bool toggles;         /* to be defined if it is not, and undefined if it is */
 };
 
 /* Returns them for one of the names in a test's expansion. Where no value is enough by itself, as

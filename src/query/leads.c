@@ -86,8 +86,7 @@ static void search_headers(struct findings *findings, const struct config *confi
     free(seen);
 }
 
-/* Returns what follows the -D that has the last word on a name in a unit's command, or NULL. */
-static const char *flag_of(const struct unit *unit, const char *name)
+const char *leads_flag(const struct unit *unit, const char *name)
 {
     char *const *const words = unit->arguments.items;
     const char *found = NULL;
@@ -111,14 +110,14 @@ static void search_group(struct map *owners, const struct selection *everything,
     size_t count = 0;
 
     for (size_t i = group->unit_count; i-- > 0;) {
-        if (flag_of(everything->units[group->units[i]], name)) {
+        if (leads_flag(everything->units[group->units[i]], name)) {
             first = everything->units[group->units[i]];
             count++;
         }
     }
     if (!first)
         return;
-    struct map_entry *const entry = map_enter(owners, flag_of(first, name));
+    struct map_entry *const entry = map_enter(owners, leads_flag(first, name));
     if (!entry->value)
         entry->value = mem_alloc(1, sizeof(struct strvec));
     strvec_adopt(entry->value, count == group->unit_count
@@ -224,7 +223,7 @@ struct leads leads_find(struct lead_finder *finder, const struct trace *trace, u
             add_own(&leads, &trace->inclusions[i], moment, name);
     for (size_t i = 0; i < findings->sighting_count; i++)
         add_sighting(&leads, trace, name, &findings->sightings[i]);
-    for (size_t i = 0; i < findings->flags.count && !flag_of(trace->unit, name); i++)
+    for (size_t i = 0; i < findings->flags.count && !leads_flag(trace->unit, name); i++)
         add_lead(&leads, LEAD_FLAG, mem_strdup(findings->flags.items[i].place),
                  mem_strdup(findings->flags.items[i].detail));
     return leads;

@@ -32,6 +32,8 @@ struct lead_finder {
 /* Returns the leads for a name that a condition at a moment found undefined. */
 struct leads leads_find(struct lead_finder *finder, const struct trace *trace, uint32_t moment,
                         const char *name);
+/* Returns what follows the -D that has the last word on a name in a unit's command, or NULL. */
+const char *leads_flag(const struct unit *unit, const char *name);
 /* Frees leads. */
 void leads_free(struct leads *leads);
 /* Frees what a finder has kept. */
