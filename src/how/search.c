@@ -110,8 +110,10 @@ static void extend(struct search *search, const struct proposal *parent)
                (child.changes.items[at]->node != change->node ||
                 !text_is(child.changes.items[at]->macro.name, change->macro.name)))
             at++;
-        if (at == GUESS_MOST_CHANGES)
-            continue;
+        if (at == GUESS_MOST_CHANGES) {
+            search->gave_up = true;
+            break;
+        }
         child.changes.items[at] = change;
         child.changes.count += at == child.changes.count;
         add(search, child);
@@ -151,7 +153,7 @@ static void trim(struct search *search, struct proposal *proposal)
         for (size_t j = i; j < less.changes.count; j++)
             less.changes.items[j] = less.changes.items[j + 1];
         measure(search, &less);
-        if (is_answer(&less) && less.distance <= proposal->distance)
+        if (is_answer(&less) && less.distance == 0)
             *proposal = less;
     }
 }
@@ -161,7 +163,7 @@ bool search_next(struct search *search, struct proposal *proposal)
     while (search->open_count > 0) {
         search->gave_up |= is_spent(search);
         *proposal = take_best(search);
-        if (!search->gave_up && (!is_answer(proposal) || proposal->distance > 0))
+        if (!is_spent(search) && (!is_answer(proposal) || proposal->distance > 0))
             extend(search, proposal);
         if (!is_answer(proposal))
             continue;

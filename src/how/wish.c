@@ -114,7 +114,8 @@ static void try_harder(struct trial *trial, const uint64_t *numbers, size_t coun
         try_number(trial, number);
     for (size_t i = 0; i < count * count; i++) {
         const uint64_t a = numbers[i / count], b = numbers[i % count];
-        const uint64_t made[] = {a + b, a - b, a * b, a ^ b, b ? a / b : 0, a << (b & 63), -a};
+        const uint64_t made[] = {a + b,         a - b,         a * b, a ^ b,
+                                 b ? a / b : 0, a << (b & 63), -a,    -a - 1};
         for (size_t m = 0; m < COUNT_OF(made); m++)
             try_number(trial, made[m]);
     }

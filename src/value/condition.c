@@ -145,6 +145,9 @@ uint64_t condition_signature(const struct macro_expansion *expansion)
     for (size_t i = 0; !expansion->refusal && i < expansion->result.count; i++) {
         const struct macro_token *const item = &expansion->result.items[i];
         const struct token *const token = is_zero(expansion, item) ? &zero : &item->token;
+        if (i > 0 && item[-1].token.kind == TOKEN_NUMBER &&
+            (token->kind != TOKEN_SIGN || lex_is(token, "(")))
+            return HASH_START;
         hash = hash_text(hash_bytes(hash, token->text, token->length), "");
     }
     return hash;

@@ -20,7 +20,7 @@ enum truth condition_code_truth(struct value_target *target, const struct token 
 char *condition_text(struct value_target *target, const struct macro_expansion *expansion,
                      bool held);
 /* Returns a number that tells expansions apart by their results. Names that are left all count as
- * 0, as they do in an #if. */
+ * 0, as they do in an #if. Those that make no sense, such as 01(X), all have one number. */
 uint64_t condition_signature(const struct macro_expansion *expansion);
 /* Returns the signature that a condition would have if a name were defined with another body. */
 uint64_t condition_try(const struct macro_scope *scope, const struct token *tokens, size_t count,

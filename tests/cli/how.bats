@@ -51,12 +51,16 @@ int three;
 #elif SIZE * 4 == 400
 int four;
 #endif
+#if (FLAGS & 0x30) == 0x20 && VERSION >> 8 == 3 && OFFSET < -5
+int five;
+#endif
 END
     record a.c -Werror -DSIZE=1
     flags_are a.c:6 -DC
     flags_are a.c:9 -DLEVEL=5
     flags_are a.c:12 -DREV=REV_B
     flags_are a.c:14 -DSIZE=100
+    flags_are a.c:17 -DFLAGS=0x20 -DVERSION=768 -DOFFSET=-6
 }
 
 @test "the user's switches are preferred to internal macros and to the compiler's own" {
@@ -89,7 +93,7 @@ END
     printf '#include "conf.h"\n#if USE_CAN && defined TRACE && X\nint can;\n#endif\n' >a.c
     cp conf.h before
     record a.c
-    is how a.c:3 <<<'found -DX conf.h:1 #define USE_CAN 1 conf.h:3 #define TRACE 1'
+    is how a.c:3 <<<'found -DX=1 conf.h:1 #define USE_CAN 1 conf.h:3 #define TRACE 1'
     gmpp why a.c:3 --how | grep -Fx "  edit conf.h:1: change \`#define USE_CAN 0\` to \`#define USE_CAN 1\`"
     cmp conf.h before
 }
@@ -125,7 +129,7 @@ END
 
 @test "a header that is not installed is named" {
     printf '#ifdef WIN\n#include <stdio.h>\n#include <win/absent.h>\nint win;\n#endif\n' >a.c
-    for compiler in gcc; do
+    for compiler in $COMPILERS; do
         CC=$compiler record a.c
         is how a.c:4 <<<'found -DWIN win/absent.h'
     done

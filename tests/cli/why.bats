@@ -118,7 +118,10 @@ kconfig() {
 #define TEST(v) PICK(ONE_##v)
 #define IS_ON(v) TEST(v)
 #define NAMED(n) IS_ON(CONFIG_##n)
-#define ENABLED(n) NAMED(n)
+#define ENABLED(n) JOIN(FORM_, 1)(n)
+#define FORM_1(n) NAMED(n)
+#define JOIN(a, b) JOIN_(a, b)
+#define JOIN_(a, b) a##b
 END
 }
 
@@ -129,7 +132,7 @@ END
     gmpp why a.c:3 | tail -n +5 >out
     diff - out <<'END'
     with its values: 1 && 0
-    ENABLED(n) = NAMED(n)  [k.h:8]
+    ENABLED(n) = JOIN(FORM_, 1)(n)  [k.h:8]
     CONFIG_UART = 1  [k.h:1; named by pasting]
     CONFIG_CAN is undefined  [named by pasting]
 END
@@ -171,6 +174,16 @@ END
     D is undefined
       gen.h:1 defines it in the configuration rich
 END
+}
+
+@test "an #error that fired is explained by the conditions that led to it" {
+    printf 'app: a.o b.o\n\tgcc $^ -o $@\n' >Makefile
+    printf '#define CHIP 2\n#if CHIP != 1\n#error no such chip\n#endif\n' >a.c
+    echo 'int main(void) { return 0; }' >b.c
+    run -1 gmpp run
+    gmpp why a.c:3 >out
+    grep -Fx '    with its values: 2 != 1' out
+    grep -Fx '  so this #error fires, and the unit does not compile' out
 }
 
 @test "a file that is not read has its dead #include, or the configurations that compile it" {
