@@ -87,12 +87,14 @@ static bool disguise(const char *path, struct stat *status)
     return role != ENTRY_OUTPUT || session->pass < PASS_OUTPUTS_GONE;
 }
 
-/* A driver asks after its rules' files for their times. Others ask whether a file is there. */
+/* A driver asks after its rules' files for their times. Others ask whether a file is there, and
+ * so in effect does make of a source or header that it would otherwise make. */
 static void notice_status(const char *path, const struct stat *status)
 {
     if (!hook.session || (status && session_wrote(hook.session, status)))
         return;
-    if (!hook.driver)
+    if (!hook.driver ||
+        (hook.in_make && !status && language_of_file(path) && !has_output_suffix(path)))
         notice(LOOK_TESTED, AT_FDCWD, path);
     else if (status && S_ISREG(status->st_mode) && !language_of_file(path) &&
              !has_output_suffix(path))

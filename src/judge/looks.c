@@ -13,6 +13,8 @@
 #include <string.h>
 
 static const char glob_marks[] = "*?[\\";
+/* A configure step that finds one of these takes its options from it. */
+static const char option_files[] = "CMakeCache.txt coredata.dat config.cache";
 
 /* Paths are the user's, whatever the sandbox is. */
 struct seen {
@@ -20,14 +22,14 @@ struct seen {
     char *path;           /* as it was spelt; for a listing, a glob */
     char *resolved;       /* in the sandbox */
     bool is_touched;      /* the build wrote it, made it or removed it */
-    struct digest digest; /* of what the build made there, if make read that */
+    struct digest digest; /* of what the build made there, if make or a unit read that */
     struct strvec made;   /* for a listing: the matches that are the build's work */
 };
 
 struct gathering {
     struct looks *looks;
     const struct session *session;
-    struct map written, steered; /* the sandbox's paths */
+    struct map written, heeded; /* the sandbox's paths; make or a unit read the second kind */
 };
 
 static char *users_path(const struct session *session, const char *path)
@@ -74,7 +76,7 @@ static void add_path(struct gathering *gathering, enum look look, const char *sp
     char *const resolved = path_resolve(spelt);
     seen->resolved = users_path(gathering->session, resolved);
     seen->is_touched = is_builds_work(gathering, resolved);
-    if (map_find(&gathering->steered, resolved))
+    if (map_find(&gathering->heeded, resolved) || text_among(path_base(resolved), option_files))
         digest_file(resolved, &seen->digest);
     free(resolved);
 }
@@ -140,8 +142,11 @@ void looks_gather(struct looks *looks, const struct history *history)
             !path_below(history->session->temporary, path))
             strvec_adopt(&looks->written, users_path(history->session, path));
         if (note->kind == ENTRY_STEERED)
-            map_add(&gathering.steered, note->first);
+            map_add(&gathering.heeded, note->first);
     }
+    for (size_t i = 0; i < history->file_count; i++)
+        if (history->files[i].kept)
+            map_add(&gathering.heeded, history->files[i].path);
     for (size_t i = 0; i < history->note_count; i++)
         if (history->notes[i].kind == ENTRY_LOOKED)
             add_look(&gathering, &history->notes[i]);
@@ -150,7 +155,7 @@ void looks_gather(struct looks *looks, const struct history *history)
         add_path(&gathering, LOOK_OPENED, sources.items[i]);
     strvec_free(&sources);
     map_free(&gathering.written);
-    map_free(&gathering.steered);
+    map_free(&gathering.heeded);
 }
 
 void looks_add_file(struct looks *looks, const char *path)

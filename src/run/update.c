@@ -17,6 +17,7 @@
 #include "store/fresh.h"
 #include "store/inputs.h"
 #include "store/load.h"
+#include "store/names.h"
 #include "store/selection.h"
 
 #include <stdlib.h>
@@ -93,7 +94,7 @@ static const char *reason_to_build(const struct config *config)
         return "the last run was incomplete";
     const char *const change = fresh_build_change(config);
     if (change)
-        return mem_format("%s changed", config_short_path(config, change));
+        return mem_format("%s changed", names_of(config, change));
     for (size_t i = 0; i < config->input_count; i++)
         if (config->inputs[i].kind == INPUT_CHECKOUT)
             return "the build asks git what has been edited";

@@ -16,7 +16,7 @@ bool inputs_is_by_product(const char *path)
 
     return text_among(path_suffix(name), ".o .obj .lo .d .dep .P .Po .Plo .pyc .dblite") ||
            (*name == '.' && text_ends(name, ".cmd")) || text_after(name, ".ninja_") ||
-           text_among(name, ".depend .deps __pycache__");
+           text_among(name, ".depend .deps __pycache__ CMakeScratch CMakeTmp");
 }
 
 static bool is_litter(const char *path)

@@ -142,6 +142,16 @@ END
     grep -q 'int made' out/default/units/main.i
 }
 
+@test "a file of the user's takes the place of a default that the build made" {
+    put main.c '#include "config.h"'
+    put config.def.h 'int usual;'
+    printf 'main.o: config.h\nconfig.h: ; cp config.def.h $@\n' | makefile
+    preprocess 0
+    put config.h 'int mine;'
+    run -0 gmpp update -o out
+    grep -q 'int mine' out/default/units/main.i
+}
+
 @test "update has the run's arguments and variables, and the record has no secret" {
     sources main.c
     makefile <<'END'
