@@ -118,7 +118,7 @@ static void check_use(struct replay *replay, const struct recipe_line *line, con
         accuse(replay, line, verb, path, mem_format("which %s wrote later", name_of(file->rule)));
     else if (line->broke && is_others && (missed || !fs_exists(path)))
         accuse(replay, line, verb, path, "which was removed meanwhile");
-    else if (line->broke && missed && !file && !line->makes_folder && fs_exists(path))
+    else if (line->broke && missed && !file && !line->makes_folder && fs_is_folder(path))
         accuse(replay, line, verb, path, "which was made later");
     free(path);
 }

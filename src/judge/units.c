@@ -24,6 +24,20 @@ static bool is_unit(const struct history *history, const struct candidate *candi
     return probe_was_unit(candidate->captured.evidence, sequel);
 }
 
+/* sources are those of the units. The shim has left out the probes. */
+static bool is_script(const struct history *history, const struct candidate *candidate,
+                      const struct map *sources)
+{
+    const struct unit *const unit = &candidate->captured.unit;
+    bool is_users = fs_exists(unit->source);
+
+    for (size_t i = 0; i < unit->read_count; i++) {
+        const struct file *const file = &history->files[unit->reads[i]];
+        is_users |= !file->kept && !file->system;
+    }
+    return is_users && unit->read_count > 0 && !map_find(sources, unit->source);
+}
+
 static bool same_text(const struct history *history, const struct candidate *a,
                       const struct candidate *b)
 {
@@ -83,7 +97,7 @@ static void assign(struct history *history, struct product *target, bool only_or
 void units_decide(struct history *history)
 {
     struct graph *const graph = &history->graph;
-    struct map commands = {0}, pairs = {0};
+    struct map commands = {0}, pairs = {0}, sources = {0};
 
     graph_mark(graph);
     for (size_t i = 0; i < graph->count; i++) {
@@ -98,9 +112,19 @@ void units_decide(struct history *history)
     }
     for (size_t i = 0; i < history->candidates.count; i++) {
         struct candidate *const candidate = history->candidates.entries[i].value;
-        if (is_unit(history, candidate))
+        if (candidate->marks & MARK_WANTED) /* what the build preprocessed, it then compiled */
+            candidate->captured.unit.kind = UNIT_SOURCE;
+        if (candidate->captured.unit.kind == UNIT_SOURCE && is_unit(history, candidate)) {
+            candidate->unit = first_of(history, candidate, &commands, &pairs);
+            map_add(&sources, candidate->captured.unit.source);
+        }
+    }
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        struct candidate *const candidate = history->candidates.entries[i].value;
+        if (candidate->captured.unit.kind == UNIT_SCRIPT && is_script(history, candidate, &sources))
             candidate->unit = first_of(history, candidate, &commands, &pairs);
     }
+    map_free(&sources);
     map_free(&commands);
     map_free(&pairs);
 

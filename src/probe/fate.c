@@ -10,29 +10,12 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "probe/state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_KNOWN = 4, MOST_VISITS = 200000 };
-
-/* The value of $? after a failure. It is compared by its address. */
-static const char not_zero[] = "not 0";
-
-/* What holds on all the ways that lead to some point. {0} is that there is none. */
-struct state {
-    bool reached;
-    bool is_fresh;  /* the status is still that of the failure */
-    bool is_heeded; /* the failure has chosen between ways */
-    struct known {
-        const char *assignment, *value;
-    } known[MOST_KNOWN];
-};
-
-/* The ways to a point, by the status there. */
-struct ways {
-    struct state good, bad;
-};
+enum { MOST_VISITS = 200000 };
 
 struct walk {
     const struct shell *shell;
@@ -46,96 +29,6 @@ struct walk {
 static struct ways walk_list(struct walk *walk, const struct shell_node *list, struct ways ways);
 static struct ways walk_node(struct walk *walk, const struct shell_node *node, struct ways ways);
 
-static bool is_same_name(const char *a, const char *b)
-{
-    return a && b && strncmp(a, b, strcspn(a, "=") + 1) == 0;
-}
-
-static struct state join(struct state a, struct state b)
-{
-    if (!a.reached || !b.reached)
-        return a.reached ? a : b;
-    a.is_fresh |= b.is_fresh;
-    a.is_heeded |= b.is_heeded;
-    for (size_t i = 0; i < MOST_KNOWN; i++) {
-        bool agrees = false;
-        for (size_t j = 0; j < MOST_KNOWN; j++)
-            agrees |= is_same_name(a.known[i].assignment, b.known[j].assignment) &&
-                      text_is(a.known[i].value, b.known[j].value);
-        if (!agrees)
-            a.known[i].assignment = NULL;
-    }
-    return a;
-}
-
-static struct ways join_ways(struct ways a, struct ways b)
-{
-    return (struct ways){join(a.good, b.good), join(a.bad, b.bad)};
-}
-
-/* Notes that the status is acted on, if it is the failure's. */
-static struct state heed(struct state state)
-{
-    state.is_heeded |= state.is_fresh;
-    return state;
-}
-
-/* Returns a word's value, or NULL if it is not known. status is that of $?. */
-static const char *value_of(const struct state *state, const char *status, const char *word)
-{
-    if (!strstr(word, WORD_GAP))
-        return word;
-    if (word_is_variable(word, "?", 1))
-        return status;
-    for (size_t i = 0; i < MOST_KNOWN; i++) {
-        const char *const assignment = state->known[i].assignment;
-        if (assignment && word_is_variable(word, assignment, strcspn(assignment, "=")))
-            return state->known[i].value;
-    }
-    return NULL;
-}
-
-static void assign(struct state *state, const char *status, const char *assignment)
-{
-    const char *const value = value_of(state, status, strchr(assignment, '=') + 1);
-    struct known *place = NULL;
-
-    for (size_t i = MOST_KNOWN; i-- > 0;) {
-        if (is_same_name(state->known[i].assignment, assignment))
-            state->known[i].assignment = NULL;
-        if (!state->known[i].assignment)
-            place = &state->known[i];
-    }
-    if (place && value)
-        *place = (struct known){assignment, value};
-}
-
-enum truth { NO, YES, EITHER };
-
-static enum truth compare(const char *left, const char *relation, const char *right)
-{
-    if (!left || !right || (left == not_zero && !text_is(right, "0")) ||
-        (right == not_zero && !text_is(left, "0")))
-        return EITHER;
-    if (text_among(relation, "= == -eq"))
-        return text_is(left, right);
-    if (text_among(relation, "!= -ne") || (text_is(relation, "-gt") && text_is(right, "0")))
-        return !text_is(left, right);
-    return EITHER;
-}
-
-/* Works out `test` or `[`, for the forms that check a saved status. */
-static enum truth test(const struct state *state, const char *status, const struct strvec *words)
-{
-    char *const *const word = words->items + 1;
-    const size_t count = words->count - (text_is(words->items[0], "test") ? 1 : 2);
-
-    if (count == 3)
-        return compare(value_of(state, status, word[0]), word[1], value_of(state, status, word[2]));
-    const char *const value = count == 2 ? value_of(state, status, word[1]) : NULL;
-    return value && text_among(word[0], "-z -n") ? !*value == text_is(word[0], "-z") : EITHER;
-}
-
 /* A script may learn of the failure from $?, or by looking for the file that is not there. */
 static struct state heed_words(const struct walk *walk, struct state state,
                                const struct strvec *words)
@@ -143,19 +36,13 @@ static struct state heed_words(const struct walk *walk, struct state state,
     for (size_t i = 0; i < words->count && state.reached; i++) {
         const char *const word = words->items[i];
         if (strstr(word, WORD_GAP "?"))
-            state = heed(state);
+            state = state_heed(state);
         if (i > 0 && walk->output && text_among(words->items[0], "test [ [[") &&
             text_among(words->items[i - 1], "-e -f -r -s -x") && word_has_text(word) &&
             word_may_be(path_base(word), path_base(walk->output)))
             state.is_heeded = true;
     }
     return state;
-}
-
-static struct ways with_status(struct state state, enum truth succeeds)
-{
-    const struct state none = {0};
-    return (struct ways){succeeds != NO ? state : none, succeeds != YES ? state : none};
 }
 
 /* Follows a simple command from one state, in which $? is status. */
@@ -168,22 +55,22 @@ static struct ways step(struct walk *walk, const struct shell_node *node, struct
     state = heed_words(walk, heed_words(walk, state, &node->assignments), words);
     if (text_among(name, "exit return")) {
         const char *const value =
-            words->count > 1 ? value_of(&state, status, words->items[1]) : status;
+            words->count > 1 ? state_value(&state, status, words->items[1]) : status;
         struct ways *const end = text_is(name, "exit") ? &walk->exits : &walk->returns;
-        *end = join_ways(*end, with_status(state, value ? text_is(value, "0") : EITHER));
+        *end = ways_join(*end, ways_from(state, value ? text_is(value, "0") : TRUTH_EITHER));
         return (struct ways){0};
     }
     state.is_fresh = false;
     for (size_t i = 0; words->count == 0 && i < node->assignments.count; i++)
-        assign(&state, status, node->assignments.items[i]);
+        state_assign(&state, status, node->assignments.items[i]);
     if (text_among(name, "break continue")) {
-        walk->breaks.good = join(walk->breaks.good, state);
+        walk->breaks.good = state_join(walk->breaks.good, state);
         return (struct ways){0};
     }
-    return with_status(state, text_among(name, "test [ [[")       ? test(&state, status, words)
-                              : text_is(path_base(name), "false") ? NO
-                              : text_among(name, ": true echo")   ? YES
-                                                                  : EITHER);
+    return ways_from(state, text_among(name, "test [ [[")       ? state_test(&state, status, words)
+                            : text_is(path_base(name), "false") ? TRUTH_NO
+                            : text_among(name, ": true echo")   ? TRUTH_YES
+                                                                : TRUTH_EITHER);
 }
 
 /* Follows each node of a list as one that may be taken. */
@@ -192,7 +79,7 @@ static struct ways walk_choices(struct walk *walk, const struct shell_node *list
     struct ways after = {0};
 
     for (; list; list = list->next)
-        after = join_ways(after, walk_node(walk, list, ways));
+        after = ways_join(after, walk_node(walk, list, ways));
     return after;
 }
 
@@ -202,7 +89,7 @@ static struct ways walk_function(struct walk *walk, const struct shell_node *bod
 
     walk->returns = (struct ways){0};
     ways = walk_node(walk, body, ways);
-    ways = join_ways(ways, walk->returns);
+    ways = ways_join(ways, walk->returns);
     walk->returns = outer;
     return ways;
 }
@@ -223,9 +110,9 @@ static struct ways walk_simple(struct walk *walk, const struct shell_node *node,
         ways.bad = heed_words(walk, ways.bad, &node->words);
         return body ? walk_function(walk, body, ways) : walk_choices(walk, node->first, ways);
     }
-    ways = join_ways(step(walk, node, ways.good, "0"), step(walk, node, ways.bad, not_zero));
+    ways = ways_join(step(walk, node, ways.good, "0"), step(walk, node, ways.bad, state_not_zero));
     if (node == walk->failing) {
-        ways.bad = join(ways.bad, (struct state){.reached = true, .is_fresh = true});
+        ways.bad = state_join(ways.bad, (struct state){.reached = true, .is_fresh = true});
         walk->has_failed = true;
     }
     return ways;
@@ -235,21 +122,21 @@ static struct ways walk_simple(struct walk *walk, const struct shell_node *node,
 static struct ways walk_apart(struct walk *walk, const struct shell_node *node, struct ways ways)
 {
     const struct ways outer = walk->exits;
-    const struct state before = join(ways.good, ways.bad);
+    const struct state before = state_join(ways.good, ways.bad);
     const bool exits_on_error = walk->exits_on_error;
 
     walk->exits = (struct ways){0};
     if (node->kind == SHELL_PIPELINE) {
         /* What the later commands make of the failure's messages decides the status. */
         ways = walk_choices(walk, node->first, ways);
-        ways = join_ways(ways, walk->exits);
-        ways = with_status(join(ways.good, ways.bad), EITHER);
+        ways = ways_join(ways, walk->exits);
+        ways = ways_from(state_join(ways.good, ways.bad), TRUTH_EITHER);
     } else {
         ways = walk_list(walk, node->first, ways);
-        ways = join_ways(ways, walk->exits);
+        ways = ways_join(ways, walk->exits);
     }
     if (node->kind == SHELL_BACKGROUND) /* wait may get the status */
-        ways = with_status(heed(join(ways.good, ways.bad)), YES);
+        ways = ways_from(state_heed(state_join(ways.good, ways.bad)), TRUTH_YES);
     memcpy(ways.good.known, before.known, sizeof before.known);
     memcpy(ways.bad.known, before.known, sizeof before.known);
     walk->exits = outer;
@@ -271,9 +158,10 @@ static struct ways walk_condition(struct walk *walk, const struct shell_node *li
 static struct ways walk_if(struct walk *walk, const struct shell_node *node, struct ways ways)
 {
     ways = walk_condition(walk, node->first, ways);
-    const struct state yes = heed(ways.good), no = heed(ways.bad);
-    ways = walk_list(walk, node->second, with_status(yes, YES));
-    return join_ways(ways, walk_list(walk, node->third, with_status(no, node->third ? NO : YES)));
+    const struct state yes = state_heed(ways.good), no = state_heed(ways.bad);
+    ways = walk_list(walk, node->second, ways_from(yes, TRUTH_YES));
+    return ways_join(
+        ways, walk_list(walk, node->third, ways_from(no, node->third ? TRUTH_NO : TRUTH_YES)));
 }
 
 /* The first round may put the failure in, and the second takes it through the whole loop. */
@@ -286,14 +174,14 @@ static struct ways walk_loop(struct walk *walk, const struct shell_node *node, s
     for (int round = 0; round < 2; round++) {
         if (node->first) {
             ways = walk_condition(walk, node->first, ways);
-            after.good = join(after.good, heed(ways.bad));
-            ways = with_status(heed(ways.good), YES);
+            after.good = state_join(after.good, state_heed(ways.bad));
+            ways = ways_from(state_heed(ways.good), TRUTH_YES);
         } else {
-            after = join_ways(after, ways);
+            after = ways_join(after, ways);
         }
         ways = walk_list(walk, node->second, ways);
-        ways = join_ways(ways, walk->breaks);
-        after = join_ways(after, ways);
+        ways = ways_join(ways, walk->breaks);
+        after = ways_join(after, ways);
         if (!ways.good.reached && !ways.bad.reached)
             break;
     }
@@ -310,15 +198,15 @@ static struct ways walk_kind(struct walk *walk, const struct shell_node *node, s
         return walk_list(walk, node->first, ways);
     case SHELL_NOT:
         ways = walk_condition(walk, node->first, ways);
-        return (struct ways){heed(ways.bad), ways.good};
+        return (struct ways){state_heed(ways.bad), ways.good};
     case SHELL_IF:
         return walk_if(walk, node, ways);
     case SHELL_WHILE:
         return walk_loop(walk, node, ways);
     case SHELL_CASE:
         ways.bad = heed_words(walk, ways.bad, &node->words);
-        return join_ways(walk_choices(walk, node->first, ways),
-                         with_status(join(ways.good, ways.bad), YES));
+        return ways_join(walk_choices(walk, node->first, ways),
+                         ways_from(state_join(ways.good, ways.bad), TRUTH_YES));
     default:
         return walk_apart(walk, node, ways);
     }
@@ -334,7 +222,7 @@ static struct ways walk_node(struct walk *walk, const struct shell_node *node, s
     walk->depth--;
     const bool may_exit = node->kind == SHELL_SIMPLE || node->kind == SHELL_SUBSHELL;
     if (may_exit && walk->exits_on_error && !walk->is_in_condition) {
-        walk->exits.bad = join(walk->exits.bad, ways.bad);
+        walk->exits.bad = state_join(walk->exits.bad, ways.bad);
         ways.bad = (struct state){0};
     }
     return ways;
@@ -347,14 +235,14 @@ static struct ways walk_list(struct walk *walk, const struct shell_node *list, s
     for (const struct shell_node *node = list; node; node = node->next) {
         struct ways past = {0};
         if (node->joint == SHELL_AND) {
-            past.bad = heed(ways.bad);
-            ways = with_status(heed(ways.good), YES);
+            past.bad = state_heed(ways.bad);
+            ways = ways_from(state_heed(ways.good), TRUTH_YES);
         } else if (node->joint == SHELL_OR) {
-            past.good = heed(ways.good);
-            ways = with_status(heed(ways.bad), NO);
+            past.good = state_heed(ways.good);
+            ways = ways_from(state_heed(ways.bad), TRUTH_NO);
         }
         walk->is_in_condition = outer || (node->next && node->next->joint != SHELL_THEN);
-        ways = join_ways(past, walk_node(walk, node, ways));
+        ways = ways_join(past, walk_node(walk, node, ways));
     }
     walk->is_in_condition = outer;
     return ways;
@@ -365,7 +253,8 @@ static enum fate follow(struct walk *walk)
     if (walk->failing->is_substituted)
         return FATE_TESTED;
     const struct ways end = walk_list(walk, walk->shell->list, (struct ways){0});
-    const struct state good = join(join(end.good, walk->exits.good), walk->returns.good);
+    const struct state good =
+        state_join(state_join(end.good, walk->exits.good), walk->returns.good);
 
     if (walk->is_lost || !walk->has_failed)
         return FATE_UNKNOWN;

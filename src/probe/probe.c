@@ -147,6 +147,12 @@ enum link_way probe_link(unsigned signs, size_t placeholders)
     return !is_final && (signs & (SIGN_SCRIPT_TESTS | SIGN_HIDDEN)) ? LINK_REAL : LINK_GUESSED;
 }
 
+bool probe_may_be_script(unsigned signs)
+{
+    return (signs & SIGN_OWN) ||
+           !(signs & (SIGN_SHELL | SIGN_TESTED | SIGN_SCRIPT_TESTS | SIGN_HIDDEN));
+}
+
 /* A probe's output is thrown away unused, and its source usually is too. */
 bool probe_was_unit(unsigned signs, struct sequel sequel)
 {

@@ -52,6 +52,8 @@ unsigned probe_weigh(unsigned signs);
 const char *probe_reason(unsigned signs);
 /* Decides for a link with those weighed signs, of that many placeholders. */
 enum link_way probe_link(unsigned signs, size_t placeholders);
+/* Tells whether preprocessing with those signs may be a script's, and is no probe. */
+bool probe_may_be_script(unsigned signs);
 /* Tells, after the build, whether a compile with those weighed signs was a unit. */
 bool probe_was_unit(unsigned signs, struct sequel sequel);
 

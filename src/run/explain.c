@@ -44,7 +44,7 @@ static size_t count_compiled(const struct history *history, size_t *units)
     *units = 0;
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct candidate *const candidate = history->candidates.entries[i].value;
-        if (candidate->unit != candidate)
+        if (candidate->unit != candidate || candidate->captured.unit.kind != UNIT_SOURCE)
             continue;
         struct map_entry *const entry = map_enter(&sources, candidate->captured.unit.source);
         entry->value = entry->value ? entry->value : mem_alloc(1, sizeof(size_t));

@@ -20,8 +20,9 @@ const char *restart_serially(const struct history *history, int status)
 
     if (session->broken || (!failed && history->candidates.count > MOST_UNITS_TO_DOUBT))
         return NULL;
-    if (history_changed_lookup(history, failed))
-        return "a file changed after a unit had looked for it";
+    const char *const changed = history_changed_lookup(history, failed);
+    if (changed)
+        return mem_format("%s was written after a unit had looked for it", path_base(changed));
     return race_find(session, failed, status != 0 ? log_complaint(session) : "");
 }
 

@@ -56,7 +56,7 @@ void results_gather(struct results *results, struct history *history)
     remark_on_options(results, history);
     if (piped)
         strvec_adopt(&results->config.caveats,
-                     mem_format("What is compiled from stdin or from a .i, as for %s, is no unit.",
+                     mem_format("What is compiled from stdin, as for %s, is no unit.",
                                 assemble_name(session, &results->config, piped->first)));
     if (probe)
         strvec_adopt(
@@ -146,24 +146,29 @@ static void print_summary(const struct results *results, const struct folder *fo
     const bool is_repeat = results->request->is_repeat;
     FILE *const totals = is_repeat ? stdout : stderr;
     struct map targets = {0}, profiles = {0};
-    size_t orphans = 0;
+    size_t orphans = 0, scripts = 0;
 
     for (size_t i = 0; i < config->unit_count; i++) {
         const struct unit *const unit = &config->units[i];
         for (size_t t = 0; t < unit->targets.count; t++)
             if (names_is_shown(config, unit->targets.items[t], &(struct strvec){0}))
                 count(&targets, unit->targets.items[t], unit);
-        orphans += unit->targets.count == 0;
+        scripts += unit->kind == UNIT_SCRIPT;
+        orphans += unit->kind == UNIT_SOURCE && unit->targets.count == 0;
         if (unit->profile)
             count(&profiles, unit->profile, unit);
     }
-    fprintf(totals, "%zu unit%s", config->unit_count, text_plural(config->unit_count));
+    const size_t units = config->unit_count - scripts;
+    fprintf(totals, "%zu unit%s", units, text_plural(units));
     if (targets.count > 0)
         fprintf(totals, " of %zu target%s", targets.count, text_plural(targets.count));
     if (!is_repeat) {
         fprintf(stderr, " in %s/%s/%s\n", folder->shown, name,
                 targets.count > 0 ? "targets" : "units");
         print_targets(&targets, orphans);
+        if (scripts > 0)
+            fprintf(stderr, "%6zu  script%s; see gmpp list --kind script\n", scripts,
+                    text_plural(scripts));
     }
     for (size_t i = 0; i < profiles.count; i++) {
         const struct tally *const tally = profiles.entries[i].value;
@@ -209,11 +214,6 @@ static int publish_nothing(const struct results *results, const struct folder *f
 /* Adds what tells whether the run must be repeated, and how. */
 static void add_origins(struct results *results)
 {
-    const char *const from = results->request->from;
-
-    if (from)
-        looks_add_file(&results->looks,
-                       fs_is_folder(from) ? path_join(from, "compile_commands.json") : from);
     looks_settle(&results->looks, &results->config);
     repeat_record(results->request, &results->config);
     variables_record(&results->config);

@@ -228,7 +228,7 @@ int run_make(struct request *request)
     run.builder = builder_choose(request, run.tree);
     const char *const top = checkout_top(run.tree);
     choose_temporary(top ? top : run.tree);
-    folder_open(&run.folder, request->out, request->config);
+    worker_claim(&run.folder, request);
     for (run.attempts = 1;;) {
         const int status = worker_run(&run.folder, attempt, &run);
         run.attempts += status != AGAIN_UNSTARTED;

@@ -89,25 +89,3 @@ int answer_call(const struct shim *shim, const struct invocation *call)
         shim_note(shim, ENTRY_PROBE, path_base(shim->program));
     return STATUS_FINE;
 }
-
-int answer_as_cpp(const struct shim *shim, const struct strvec *words)
-{
-    struct strvec argv = {0};
-    struct invocation call;
-    size_t inputs = 0;
-
-    invocation_parse(&call, words->items);
-    strvec_add(&argv, words->items[0]);
-    strvec_add(&argv, "-E");
-    for (size_t i = 0; i < call.argument_count; i++) {
-        const struct argument *const argument = &call.arguments[i];
-        if (argument->is_input && ++inputs == 2)
-            strvec_add(&argv, "-o");
-        for (size_t w = 0; w < argument->count; w++)
-            strvec_add(&argv, call.words.items[argument->at + w]);
-    }
-    if (inputs == 0)
-        strvec_add(&argv, "-");
-    invocation_parse(&call, argv.items);
-    return answer_call(shim, &call);
-}

@@ -8,7 +8,5 @@
 /* Answers -E and -M through GNU cpp, and questions from the profile. Takes a probe to pass if it
  * preprocesses. Returns the exit status. */
 int answer_call(const struct shim *shim, const struct invocation *call);
-/* Likewise for its cpp, whose operands are an input and an output. */
-int answer_as_cpp(const struct shim *shim, const struct strvec *words);
 
 #endif

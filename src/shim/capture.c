@@ -13,6 +13,7 @@
 #include "shim/clock.h"
 #include "shim/reuse.h"
 #include "shim/stand_in.h"
+#include "wire/look.h"
 #include "wire/sniff.h"
 
 #include <errno.h>
@@ -118,13 +119,46 @@ static void forget_own_files(const struct session *session, struct sightings *si
     sightings->count = count;
 }
 
+/* Returns a text less its line markers and its spacing, to free. */
+static char *code_of(const struct buf *text)
+{
+    struct strvec lines = {0};
+    struct buf code = {0};
+
+    buf_add_text(&code, "");
+    strvec_split(&lines, text->data ? text->data : "", "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        const bool is_marker = text_after(line, "# ") && strspn(line + 2, "0123456789") > 0;
+        for (; *line && !is_marker; line++)
+            buf_add(&code, line, *line != ' ' && *line != '\t');
+    }
+    strvec_free(&lines);
+    return buf_take(&code);
+}
+
+/* Puts a script's own text in place of the call's. False if they hold different code. */
+static bool adopt_printed(const struct job *job)
+{
+    const struct buf *const printed = job->capture->printed;
+    struct buf text = {0};
+
+    read_text(job->text_path, &text);
+    char *const ours = code_of(&text), *const theirs = code_of(printed);
+    const bool is_same = text_is(ours, theirs);
+    free(ours);
+    free(theirs);
+    buf_free(&text);
+    return is_same && fs_write_file(job->text_path, printed->data, printed->length);
+}
+
 static void note_findings(struct job *job, struct sightings *sightings, time_t start)
 {
     const struct session *const session = job->capture->session;
     struct buf text = {0}, marked = {0};
 
     read_text(job->text_path, &text);
-    if (job->capture->call->classes & CLASSES_SHAPE)
+    if ((job->capture->call->classes & CLASSES_SHAPE) || job->capture->printed)
         read_markers(job, &marked);
     forget_own_files(session, sightings);
     job->unit.watched = sightings->watched;
@@ -150,7 +184,8 @@ static bool preprocess(struct job *job)
 
     compiler_add_preprocess(capture->compiler, capture->call, job->source, &job->depfile_options,
                             &argv);
-    const bool passed = run_compiler(job, &argv, job->text_path, messages, &sightings) == 0;
+    const bool passed = run_compiler(job, &argv, job->text_path, messages, &sightings) == 0 &&
+                        (!capture->printed || adopt_printed(job));
     const bool fine = profile ? stand_in_review(profile, job->source->language->name, passed,
                                                 job->text_path, messages)
                               : passed;
@@ -248,6 +283,16 @@ bool capture_is_current(const struct session *session, int64_t place)
     return is_current;
 }
 
+/* Notes a file, which may be absent, that has a say in the build's commands. */
+static void note_input(const struct capture *capture, const char *path)
+{
+    char *const located = path_locate(path);
+
+    journal_note(capture->session, ENTRY_LOOKED, capture->line, (const char[]){LOOK_OPENED, '\0'},
+                 located, NULL);
+    free(located);
+}
+
 static bool conclude(struct job *job, bool fine, int64_t *place)
 {
     const struct capture *const capture = job->capture;
@@ -260,7 +305,7 @@ static bool conclude(struct job *job, bool fine, int64_t *place)
         capture->session->units++;
         if (capture->compiler->profile)
             note_overlooked(capture, job->source);
-    } else if (strstr(messages->data, PLACEHOLDER_MARK)) {
+    } else if (messages->data && strstr(messages->data, PLACEHOLDER_MARK)) {
         journal_note(capture->session, ENTRY_STUCK, capture->line,
                      mem_format("%s includes a compiler's output", job->source->value), NULL, NULL);
     } else if (capture->evidence & SIGN_CERTAIN) {
@@ -268,6 +313,10 @@ static bool conclude(struct job *job, bool fine, int64_t *place)
                      job->unit.object, messages->data);
         job->unit.failure = messages->data;
         send_unit(job);
+    } else { /* a probe that failed may pass once any of these has changed */
+        for (size_t i = 0; i < job->yield.findings.count; i++)
+            if (job->yield.findings.items[i].kind != LOOKUP_PROGRAM)
+                note_input(capture, job->yield.findings.items[i].name);
     }
     return fine;
 }
@@ -305,6 +354,10 @@ bool capture_all(struct capture *capture, const struct jobs *jobs)
     struct batch batch = {.capture = capture};
     size_t count = 0;
 
+    for (size_t i = 0; i < call->response_files.count; i++)
+        note_input(capture, call->response_files.items[i]);
+    if (capture->compiler->profile)
+        note_input(capture, capture->compiler->profile->path);
     capture->first_id =
         atomic_fetch_add(&capture->session->next_id, (long long)call->argument_count) + 1;
     capture->places = mem_share((call->argument_count + 1) * sizeof *capture->places);

@@ -13,6 +13,9 @@ struct capture {
     const struct invocation *call;
     unsigned evidence; /* the signs of probe/probe.h */
     enum unit_kind kind;
+    /* For a script, what the build's own command printed. It becomes the text, and the capture
+     * fails unless the call prints the same code. */
+    const struct buf *printed;
     bool writes_depfile; /* and shows the messages, since no real compile will */
     int64_t first_id;    /* set by capture_all: argument i, if a unit, has the id first_id + i */
     int64_t *places;     /* likewise: where its entry is in the journal */

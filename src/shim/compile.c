@@ -11,6 +11,8 @@
 #include "shim/defer.h"
 #include "shim/force.h"
 #include "shim/linker.h"
+#include "shim/pch.h"
+#include "shim/script.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -66,7 +68,8 @@ static int64_t put_off_compile(const struct compile *compile, const struct argum
     struct step step = {.kind = STEP_COMPILE,
                         .output = output,
                         .source = path_locate(source->value),
-                        .unit = id_of(compile, source)};
+                        .unit = id_of(compile, source),
+                        .capture = compile->capture.places[source - compile->call.arguments]};
     const char *const text = capture_text_path(shim->session, step.unit);
     int64_t id = STEP_UNREAL;
 
@@ -215,14 +218,14 @@ static bool has_one_output(const struct invocation *call)
     return call->stage == STAGE_LINK || (call->unit_count == 0 && translated == 1);
 }
 
-/* What reaches the compiler by a pipe, or already preprocessed, is no unit, and may be missed. */
+/* What reaches the compiler by a pipe is no unit, and may be missed. */
 static void note_piped(const struct shim *shim, const struct invocation *call)
 {
     for (size_t i = 0; i < call->argument_count && call->stage < STAGE_TEXT; i++) {
         const struct argument *const input = &call->arguments[i];
-        if (input->language &&
-            (text_ends(input->language->name, "cpp-output") ||
-             (invocation_is_unit(input) && text_among(input->value, "- /dev/stdin"))) &&
+        if (input->language && input->language->kind == LANGUAGE_CODE &&
+            !text_is(input->language->name, "assembler") &&
+            text_among(input->value, "- /dev/stdin") &&
             text_is(path_locate(invocation_output(call, input)), shim->line.target))
             shim_note(shim, ENTRY_PIPED, shim->line.target);
     }
@@ -236,7 +239,10 @@ int compile_call(const struct shim *shim)
 
     invocation_parse(&compile.call, shim->argv);
     note_piped(shim, call);
+    if (call->stage == STAGE_TEXT)
+        return script_run(shim, call);
     if (invocation_declined(call) || probe_is_named(shim->session, call)) {
+        pch_remember(shim, call);
         if (shim->profile)
             return answer_call(shim, call);
         shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
@@ -248,6 +254,7 @@ int compile_call(const struct shim *shim)
     if (call->unit_count > 0) {
         force_program(shim);
         force_paths(shim, sources.items, NULL);
+        pch_supply(shim, call);
     }
     const char *const output = invocation_output(call, first);
     const char *const located = text_is(output, "-") ? output : path_locate(output);

@@ -68,7 +68,7 @@ static bool choose_compile(const struct shim *shim, struct step *step)
 {
     struct buf text = {0};
 
-    if (!fs_is_folder(step->directory) || true) {
+    if (!fs_is_folder(step->directory) || !capture_is_current(shim->session, step->capture)) {
         const bool is_faithful =
             buf_read_file(&text, capture_text_path(shim->session, step->unit)) &&
             !strstr(text.data, "#pragma GCC optimize");

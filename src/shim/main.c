@@ -4,12 +4,12 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "cc/words.h"
-#include "shim/answer.h"
 #include "shim/binutils.h"
 #include "shim/compile.h"
 #include "shim/copier.h"
 #include "shim/force.h"
 #include "shim/readers.h"
+#include "shim/script.h"
 #include "shim/stand_in.h"
 #include "wire/tool.h"
 
@@ -41,6 +41,7 @@ static int run_tool(struct shim *shim)
     const struct tool tool = tool_identify(shim->session, shim->program);
     const bool is_builds_own = session_holds(shim->session, path_resolve(shim->program));
     struct strvec words = {0};
+    struct invocation call;
 
     if (tool.named)
         shim->profile = stand_in_choose(shim->session, &shim->program);
@@ -61,9 +62,8 @@ static int run_tool(struct shim *shim)
     case TOOL_INSPECTOR:
         return readers_inspect(shim, &words);
     case TOOL_PREPROCESSOR:
-        if (!shim->profile)
-            shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
-        return answer_as_cpp(shim, &words);
+        script_parse_cpp(&call, &words);
+        return script_run(shim, &call);
     case TOOL_EDITOR:
         return binutils_edit(shim, &words);
     case TOOL_ASSEMBLER:

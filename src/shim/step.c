@@ -73,6 +73,7 @@ int64_t step_save(const struct shim *shim, const struct step *step)
     entry_put_list(&entry, &step->sides);
     entry_put(&entry, step->source ? step->source : "");
     entry_put_number(&entry, step->unit);
+    entry_put_number(&entry, step->capture);
     entry_put_list(&entry, &step->resume);
     entry_put_number(&entry, step->base);
     entry_put_number(&entry, (int64_t)step->input_count);
@@ -109,6 +110,7 @@ struct step step_load(const struct shim *shim, int64_t id)
     step.sides = entry_take_list(&entry);
     step.source = entry_take(&entry);
     step.unit = entry_take_number(&entry);
+    step.capture = entry_take_number(&entry);
     step.resume = entry_take_list(&entry);
     step.base = entry_take_number(&entry);
     step.input_count = (size_t)entry_take_number(&entry);

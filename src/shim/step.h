@@ -39,6 +39,7 @@ struct step {
     size_t input_count;
     const char *source;   /* a compile's, absolute */
     int64_t unit;         /* the id of its text */
+    int64_t capture;      /* the place of that unit in the journal */
     struct strvec resume; /* the argv, less -o, that compiles that text instead of the source */
 
     /* These serve while the step is planned, and are not saved. */

@@ -72,7 +72,7 @@ struct tool tool_identify(const struct session *session, const char *path)
         if (kind >= TOOL_ASSEMBLER ? fits || comes_with(named->pattern, base) : fits)
             return (struct tool){kind >= TOOL_ASSEMBLER ? kind : TOOL_COMPILER, named};
     }
-    return (struct tool){kind == TOOL_PREPROCESSOR ? TOOL_NONE : kind, NULL};
+    return (struct tool){kind, NULL};
 }
 
 bool tool_has_profile(const struct session *session, const char *path)

@@ -168,7 +168,7 @@ END
     make -s -C tree | diff - out/default/make.log
 }
 
-@test "an option that asks for a side file gets a real compile" {
+@test "a side file is real when its own recipe reads it" {
     sources main.c
     put Makefile 'main.o: ; cc -fstack-usage -c main.c && grep main main.su'
     preprocess 0
@@ -189,16 +189,19 @@ END
     target prog main.c empty.c
 }
 
-@test "an object from a .i or from a pipe is no unit, and the run is loud if it is linked" {
+@test "a source that is preprocessed into a file and then compiled is a unit; a pipe is loud" {
     sources main.c a.c b.c
+    put s.S '#define N 4' '.long N'
     makefile <<'END'
 prog: main.o $(OTHER) ; cc -o $@ $^
 a.o: a.c ; cc -E a.c >a.i && cc -c a.i
+s.o: s.S ; cpp s.S s.s && as -o $@ s.s
 b.o: b.c ; cc -E b.c | cc -x c -c -o $@ -
 END
-    for other in a.o b.o; do
-        preprocess 1 -- OTHER=$other
-        units main.c
-        says "as for $other, is no unit"
-    done
+    preprocess 1 -- OTHER=b.o
+    units main.c
+    says 'as for b.o, is no unit'
+    preprocess 0 -- OTHER='a.o s.o'
+    target prog main.c a.c s.S
+    exact a.c . cc a.c
 }

@@ -89,8 +89,10 @@ END
     need ccache
     simple_makefile
     export CCACHE_DIR=$PWD/cache
-    mkdir links && ln -s "$(command -v ccache)" links/gcc
-    make -C tree CC='ccache gcc' && rm tree/*.o tree/prog
+    mkdir links
+    ln -s "$(command -v ccache)" links/gcc
+    make -C tree CC='ccache gcc'
+    rm tree/*.o tree/prog
     before=$(find cache -type f -exec cksum {} + | sort)
     preprocess 0 -- CC='ccache gcc'
     units main.c util.c
@@ -142,16 +144,27 @@ END
     echo '#include <unistd.h>
 int main(int c, char **v) { return execvp(v[1], v + 1) + c; }' >launch.c
     cc -static -o launch launch.c || skip 'no static C library'
-    put Makefile "a.o: a.c ; $PWD/launch cc -DV=5 -c a.c"
+    put Makefile "l.a: a.o ; $PWD/launch ar rc l.a a.o" "a.o: a.c ; $PWD/launch cc -DV=5 -c a.c"
     preprocess 0
     exact a.c . cc -DV=5 a.c
+    target l.a a.c
+}
+
+@test "a compiler started by system() is caught, though the environment was cleared" {
+    sources a.c
+    echo '#include <stdlib.h>
+int main(void) { return clearenv() || system("PATH=/usr/bin:/bin gcc -c a.c"); }' | cc -x c -o launch -
+    put Makefile "a.o: ; $PWD/launch"
+    preprocess 0
+    exact a.c . gcc a.c
 }
 
 @test "a missing or foreign compiler with no profile says how to give one" {
     simple_makefile
     preprocess 1 -- CC=m68k-none-gcc
     says '--compiler m68k-none-gcc=PROFILE'
-    printf '\177ELF\1\2\1\0\0\0\0\0\0\0\0\0\0\2\0\2' >sparc-gcc && chmod +x sparc-gcc
+    printf '\177ELF\1\2\1\0\0\0\0\0\0\0\0\0\0\2\0\2' >sparc-gcc
+    chmod +x sparc-gcc
     preprocess 1 -- CC="$PWD/sparc-gcc"
     says '--compiler sparc-gcc=PROFILE'
 }
@@ -199,7 +212,8 @@ END
 }
 
 @test "a build folder apart from the sources" {
-    mkdir src && echo 'int v = V; const char *f = __FILE__;' >src/a.c
+    mkdir src
+    echo 'int v = V; const char *f = __FILE__;' >src/a.c
     put Makefile 'VPATH = ../src' 'CFLAGS = -DV=2' 'liba.a: a.o ; ar rc $@ $^'
     preprocess 0
     target liba.a "$PWD/src/a.c"

@@ -12,7 +12,7 @@ user_is_real() {
 
 use_header() {
     put user.c '#include "gen.h"'
-    { echo 'user.o: user.c gen.h' && cat; } | makefile
+    { echo 'user.o: user.c gen.h'; cat; } | makefile
 }
 
 @test "generated files are exact, and kept for queries when they are gone" {
@@ -229,4 +229,67 @@ END
     COMPILER_PATH=$PWD/spy run -0 make -j4
     [[ $output != *jobserver* ]]
     really_compiled 7
+}
+
+@test "side files and listings cost no compile, and are real when read" {
+    sources a.c b.c
+    put c.c 'int c_function(void) { return 1; }'
+    use_header <<'END'
+%.o: %.c ; cc -fstack-usage --coverage -Wa,-adhln=$*.lst -c $<
+%.sym: %.o ; nm $< >$@
+gen.h: a.sym b.sym c.o
+    cut -f1 c.su >$@
+    grep -c c_function c.lst >>$@
+    head -c 4 c.gcno >>$@
+    cat b.sym >>$@
+END
+    preprocess 0
+    really_compiled 2
+    user_is_real
+}
+
+@test "a late compile gives what the real one would, even if its source is gone" {
+    put p.c '#pragma GCC optimize("O2")' '#ifdef __OPTIMIZE__' 'int p = 1;' '#else' 'int p;' '#endif'
+    put l.in $'int l = sizeof "\xe9";'
+    put main.c '#include <stdio.h>' 'extern int p, l;' \
+        'int main(void) { return printf("int v[] = {%d, %d};\n", p, l) < 0; }'
+    use_header <<'END'
+gen.h: main ; ./main >$@
+main: p.o l.o
+l.o: ; cp l.in l.c && cc -finput-charset=latin1 -c l.c && rm l.c
+END
+    preprocess 0
+    [[ $output != *'starting again'* ]]
+    user_is_real
+}
+
+@test "a folder of placeholders is copied with no compile, and keeps its units" {
+    sources a.c
+    makefile <<'END'
+lib.a:
+    mkdir -p obj/sub && cc -MD -c a.c -o obj/sub/a.o
+    cp -r obj stage && cp -a stage/ again
+    ar rc $@ again/sub/a.o
+END
+    preprocess 0
+    really_compiled 0
+    target lib.a a.c
+}
+
+@test "precompiled headers of both compilers give the header's text, and a tool that works" {
+    need clang
+    put all.h '#include <stdio.h>' '#define LEVEL 3'
+    put tool.c 'int main(void) { return printf("int v = %d;\n", LEVEL) < 0; }'
+    use_header <<'END'
+gen.h: g c ; (./g; ./c) >$@
+pch/app.gch/c: ; mkdir -p $(@D) && gcc -x c-header all.h -o $@
+all.pch: ; clang -x c-header all.h -o $@
+g: pch/app.gch/c ; gcc -include pch/app tool.c -o $@
+c: all.pch ; clang -include-pch all.pch tool.c -o $@
+END
+    preprocess 0
+    for target in g c; do
+        gmpp show -o out --target $target tool.c | grep '", 3)'
+    done
+    user_is_real
 }

@@ -65,6 +65,20 @@ END
     says 'maker.c: compiled, because the rule for v.h runs maker'
 }
 
+@test "an #error or a failing recipe runs the build once, and a shared error is printed once" {
+    put all.h '#error no board is chosen'
+    for name in a b c d e; do put $name.c '#include "all.h"'; done
+    makefile <<END
+all: a.o b.o c.o d.o e.o count fails
+count: ; echo ran >>$PWD/count
+fails: ; mkdir -p o && rm -f o/x && echo >o/x && cat o/x absent
+END
+    MAKEFLAGS=-j2 preprocess 1
+    [ "$(cat count)" = ran ]
+    [ "$(grep -c 'could not be preprocessed' <<<"$output")" = 1 ]
+    says '5 units have this error'
+}
+
 @test "each kind of race starts the build again with one job, and says what it saw" {
     [ "$(nproc)" -gt 1 ] || skip 'one processor, so one job'
     sources a.c
