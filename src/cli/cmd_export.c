@@ -35,6 +35,8 @@ int cmd_export(int argc, char **argv)
     command_select(&line, &selection);
     const char *const folder = line.operands.items[0];
     const struct export_result result = export_trees(&selection, view, &policy, folder);
+    if (result.error)
+        diag_fatal("%s", result.error);
     if (line.json)
         print_json(&result);
     diag_warn("exported %zu file%s of %zu target%s to %s", result.file_count,

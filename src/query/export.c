@@ -197,9 +197,10 @@ struct export_result export_trees(const struct selection *selection, enum view v
                                 .answered = mem_alloc(selection->unit_count, sizeof(bool))};
 
     destination_open(&exporter.destination, folder);
-    exporter.result.complete = survey_run(
-        &(struct survey){selection->units, selection->unit_count, NULL, visit, &exporter});
-    for (int pass = 0; pass < 2; pass++) {
+    exporter.result.complete = !exporter.destination.error &&
+                               survey_run(&(struct survey){selection->units, selection->unit_count,
+                                                           NULL, visit, &exporter});
+    for (int pass = 0; pass < 2 && !exporter.destination.error; pass++) {
         exporter.writes = pass == 1;
         for (size_t i = 0; i < groups.count; i++) {
             if (is_answered(&exporter, &groups.items[i]))
@@ -208,7 +209,7 @@ struct export_result export_trees(const struct selection *selection, enum view v
                 diag_warn("%s was not exported", groups.items[i].label);
         }
     }
-    destination_close(&exporter.destination);
+    exporter.result.error = destination_close(&exporter.destination);
     free(exporter.answered);
     free(exporter.embeddings);
     return exporter.result;

@@ -17,10 +17,11 @@ struct export_result {
     size_t file_count, trees;
     size_t extras; /* of those files, the further texts of one on which a target's units differ */
     bool complete; /* false if a target was left out, because a unit could not answer */
+    char *error;   /* why nothing was written; or NULL */
 };
 
 /* Writes folder/TARGET/path or, if several configurations are selected, folder/CONFIG/TARGET/path.
- * Fatal, with nothing written, if one of the user's files is in the way. */
+ * An error if one of the user's files is in the way. */
 struct export_result export_trees(const struct selection *selection, enum view view,
                                   const struct macro_policy *policy, const char *folder);
 

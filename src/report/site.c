@@ -1,18 +1,17 @@
 /* Each report puts its data in a new folder, which overview.js names. That file is written last, so
  * a browser meets the old report or the new one, and never parts of both. FOLDER_REPORT_STAMP names
- * the folder too, but is written first, so that a run removes it even while a report is made. */
+ * the folder too, until a run removes it. */
 #include "report/site.h"
 
 #include "base/embed.h"
 #include "base/fs.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "report/encode.h"
-#include "store/folder.h"
+#include "store/publish.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define PAGE(symbol, name) EMBED(report_##symbol, "src/report/web/" name);
@@ -54,23 +53,29 @@ static void write_script(struct site *site, const char *name, const char *key,
     buf_free(&text);
 }
 
+static void close_folder(struct site *site)
+{
+    const char *const error = destination_close(&site->destination);
+
+    if (error)
+        diag_fatal("%s", error);
+}
+
 void site_open(struct site *site, const char *folder)
 {
-    struct buf stamp = {0};
     struct timespec now;
 
-    if (!fs_make_folders(folder) ||
-        (site->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
+    site->out = path_parent(folder);
+    site->published = publish_last(site->out);
+    if (!fs_make_folders(folder))
         diag_fatal("cannot make the folder %s:", folder);
-    flock(site->lock, LOCK_EX);
     destination_open(&site->destination, folder);
     each_page(site, destination_check);
     destination_check(&site->destination, overview_name, &(struct buf){0});
+    if (site->destination.error)
+        close_folder(site);
     clock_gettime(CLOCK_REALTIME, &now);
     site->data = mem_format("data/%" PRIx64, (uint64_t)fs_nanoseconds(now));
-    buf_format(&stamp, "\"%s\"", site->data);
-    write_script(site, FOLDER_REPORT_STAMP, "current", &stamp);
-    buf_free(&stamp);
 }
 
 void site_add(struct site *site, const char *key, const struct buf *json)
@@ -92,16 +97,21 @@ void site_add_json(struct site *site, const char *key, json_t *value)
 
 void site_publish(struct site *site, json_t *overview)
 {
-    struct buf json = {0};
+    struct buf json = {0}, stamp = {0};
 
     json_object_set_new(overview, "data", json_string(site->data));
     encode_print(&json, overview);
     each_page(site, destination_write);
     write_script(site, overview_name, "overview", &json);
+    buf_format(&stamp, "\"%s\"", site->data);
+    write_script(site, FOLDER_REPORT_STAMP, "current", &stamp);
     destination_prune(&site->destination, "app");
     destination_prune(&site->destination, "data");
-    destination_close(&site->destination);
-    close(site->lock);
+    close_folder(site);
+    if (publish_last(site->out) != site->published) /* a run has overtaken this report */
+        unlink(path_join(site->destination.folder, FOLDER_REPORT_STAMP));
+    buf_free(&stamp);
+    free(site->out);
     free(site->data);
     buf_free(&json);
 }

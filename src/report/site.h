@@ -7,17 +7,19 @@
 
 struct site {
     struct destination destination;
-    char *data; /* this report's folder of data, from the site's */
-    int lock;
+    char *data;        /* this report's folder of data, from the site's */
+    char *out;         /* the output folder that holds the site's */
+    int64_t published; /* publish_last, when the report began */
 };
 
 /* Waits to be the folder's only writer. Fatal if a file of the user's is in the way. */
 void site_open(struct site *site, const char *folder);
-/* Writes JSON text, for a page to load by its key; fatal on failure. */
+/* Writes JSON text, for a page to load by its key. */
 void site_add(struct site *site, const char *key, const struct buf *json);
 /* The same for a value, which it releases. */
 void site_add_json(struct site *site, const char *key, json_t *value);
-/* Writes the pages and the overview, which it releases, and removes the earlier report. */
+/* Writes the pages and the overview, which it releases, and replaces the earlier report. Fatal on
+ * failure, which leaves that one whole. */
 void site_publish(struct site *site, json_t *overview);
 
 #endif

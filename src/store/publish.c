@@ -22,6 +22,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+static const char turn_name[] = ".gmpp/publishing";
+
 /* Puts the stage at place, leaving what was there at old. */
 static bool swap_in(const char *stage, const char *place, const char *old)
 {
@@ -86,14 +88,14 @@ static void collect(const struct folder *folder)
 static char *record_and_replace(const struct config *config, const struct folder *folder,
                                 const char *place)
 {
-    const int turn =
-        open(path_join(folder->out, ".gmpp/publishing"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    const int turn = open(path_join(folder->out, turn_name), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 
     flock(turn, LOCK_EX);
     char *error = save_config(config);
     if (!error)
         error = editor_write(config, place);
     fs_remove_tree(path_join(config->folder, "raw"));
+    futimens(turn, NULL);
     if (!error)
         error = replace(folder, place);
     if (!error) {
@@ -117,6 +119,13 @@ char *publish_config(struct config *config, const struct folder *folder)
     settle_config(config);
     char *const error = layout_place_texts(config);
     return error ? error : record_and_replace(config, folder, place);
+}
+
+int64_t publish_last(const char *out)
+{
+    struct stat status;
+
+    return stat(path_join(out, turn_name), &status) == 0 ? fs_nanoseconds(status.st_mtim) : 0;
 }
 
 bool publish_log(const struct folder *folder)

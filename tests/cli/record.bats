@@ -3,20 +3,22 @@
 load common
 load builds
 
-# Two sources and a header, compiled by a wrapper that logs each source that it preprocesses.
+# Two sources and a header. GCC's cc1 logs each source that it preprocesses.
 counted() {
-    # shellcheck disable=SC2016 # for the wrapper's shell
-    script bin/cc "case \" \$* \" in *' -E '*) for last; do :; done; echo \"\$last\" >>'$PWD/seen' ;; esac" \
-        'exec gcc $EXTRA "$@"'
+    exec 9>>seen
+    # shellcheck disable=SC2016 # for the script's shell
+    script "spy/$(gcc -dumpmachine)/$(gcc -dumpversion)/cc1" \
+        'for word; do case $1:$word in -E:?.c) echo "$word" >&9 ;; esac; done' \
+        "exec '$(gcc -print-prog-name=cc1)' \"\$@\""
     put a.c '#include "a.h"' '#warning mind' 'int a = A;'
     put b.c 'int b;'
     put inc/a.h '#define A 1'
-    makefile <<END
-CC = $PWD/bin/cc
+    makefile <<'END'
+CC = gcc
 CFLAGS = -Ifirst -Iinc -MMD
 lib.a: a.o b.o
     cat a.d
-    ar rc \$@ \$^
+    ar rc $@ $^
 END
     preprocess 0
     saw a.c b.c
@@ -24,6 +26,7 @@ END
 
 # saw SOURCE...: those were preprocessed since the last call.
 saw() {
+    cat seen
     [ "$(sort seen | xargs)" = "$*" ]
     : >seen
 }
@@ -71,11 +74,15 @@ exact_in() {
     echo 'int spoilt;' >>out/default/units/b.i
     preprocess 0
     saw b.c
-    EXTRA=-Db=c preprocess 0
+    sed -i 's/^exec [^ ]*/& -Db=c/' spy/*/*/cc1
+    preprocess 0
     saw a.c b.c
-    sed -i 's/exec gcc/& -Dc=d/' bin/cc
-    EXTRA=-Db=c preprocess 0
-    grep -q 'int d;' out/default/units/b.i
+    # shellcheck disable=SC2016
+    script wrapped 'exec gcc -Dc=$NAME "$@"'
+    for name in d e; do
+        NAME=$name preprocess 0 --compiler wrapped -- CC="$PWD/wrapped"
+        grep "int $name;" out/default/units/b.i
+    done
 }
 
 @test "configurations share a unit only where the build's files agree" {
