@@ -63,24 +63,16 @@ char *config_output_path(const struct unit *unit)
     return path_join(unit->config->folder, unit->output);
 }
 
-char *config_file_contents(const struct config *config, const struct file *file)
-{
-    if (!file->kept)
-        return mem_strdup(file->path);
-    return mem_format("%s/kept/%016" PRIx64, config->folder, file->hash);
-}
-
 bool config_file_is_stale(const struct config *config, const struct file *file)
 {
-    char *const path = config_file_contents(config, file);
+    const char *const path = file->path;
     struct stat status;
     uint64_t hash;
 
     const bool fresh = stat(path, &status) == 0 && status.st_size == file->size &&
                        (file->hash ? hash_file(path, &hash) && hash == file->hash
                                    : fs_nanoseconds(status.st_mtim) == file->mtime);
-    free(path);
-    return !fresh;
+    return config->format == 1 && !fresh;
 }
 
 const char *config_short_path(const struct config *config, const char *path)

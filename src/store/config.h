@@ -138,9 +138,7 @@ char *config_effects_name(struct digest effects);
 char *config_read_output(const struct unit *unit, struct buf *text);
 /* Appends a file's recorded contents. Returns NULL, or a message to free. */
 char *config_read_file(const struct config *config, const struct file *file, struct buf *text);
-/* Returns where a file's recorded contents are, to free: the kept copy, or else its own path. */
-char *config_file_contents(const struct config *config, const struct file *file);
-/* Tells whether those contents are gone, or are no longer what the units read. */
+/* For format 1, which has no copy of the user's files: tells whether one has changed or gone. */
 bool config_file_is_stale(const struct config *config, const struct file *file);
 /* Returns an absolute path as users see it: from the tree's top if it is inside. */
 const char *config_short_path(const struct config *config, const char *path);

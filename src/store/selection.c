@@ -210,18 +210,6 @@ char *selection_load(struct selection *selection, const struct choice *choice)
     return error;
 }
 
-void selection_open(struct selection *selection, const char *out, const struct strvec *configs,
-                    const struct strvec *targets)
-{
-    const char *const error =
-        selection_load(selection, &(struct choice){out, *configs, .targets = *targets});
-
-    if (error)
-        diag_fatal("%s", error);
-    for (size_t i = 0; i < selection->warnings.count; i++)
-        diag_warn("%s", selection->warnings.items[i]);
-}
-
 void selection_close(const struct selection *selection)
 {
     for (size_t i = 0; i < selection->config_count; i++)

@@ -34,9 +34,6 @@ const char *selection_find_folder(const char *name);
 /* Loads the chosen part of an output folder. Runs may replace the records meanwhile: these stay
  * whole until selection_close or exit. Returns NULL, or a message to free. */
 char *selection_load(struct selection *selection, const struct choice *choice);
-/* The same for those lists alone, printing the warnings; fatal on an error. */
-void selection_open(struct selection *selection, const char *out, const struct strvec *configs,
-                    const struct strvec *targets);
 /* Lets runs clear the records away. A process must call it before it replaces one itself. */
 void selection_close(const struct selection *selection);
 

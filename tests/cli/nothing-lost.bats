@@ -149,7 +149,7 @@ cramped() (
     WAITS=1 gmpp show -o out --as-recorded a.c >answer 3>&- &
     read -r -t 10 _ <&8
     put a.h '#define A 2'
-    preprocess 0
+    gmpp run -C tree -o out
     touch 'done'
     echo >&9
     wait "$!"

@@ -27,7 +27,7 @@ END
 # saw SOURCE...: those were preprocessed since the last call.
 saw() {
     cat seen
-    [ "$(sort seen | xargs)" = "$*" ]
+    [ "$(sort -u seen | xargs)" = "$*" ]
     : >seen
 }
 

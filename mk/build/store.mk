@@ -1,0 +1,20 @@
+# The store's fuzzer and its benchmark.
+
+BENCHES += bench-record
+
+.PHONY: bench-record fuzz-manifest
+bench-record: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## time opening, reusing and updating a record, and weigh it
+	@tests/corpus/fetch '$(CORPUS)' busybox
+	@tests/bench/record $(BUILD) '$(CORPUS)'
+
+fuzz: fuzz-manifest
+fuzz-manifest: $(BUILD)/have/fuzz ## fuzz the reader of manifest.json
+	@$(MAKE) --no-print-directory BUILD=$(GM_FUZZ) CC=clang SANITIZE=1 \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' $(GM_FUZZ)/bin/fuzz-manifest
+	@mkdir -p $(GM_FUZZ)/manifest
+	@sed 's|@TREE@|/tree|g' tests/fixtures/format-1/out/default/manifest.json >$(GM_FUZZ)/manifest/seed
+	@$(GM_FUZZ)/bin/fuzz-manifest -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=5 \
+		-verbosity=0 -print_final_stats=1 -artifact_prefix=$(GM_FUZZ)/ $(GM_FUZZ)/manifest
+
+$(BUILD)/bin/fuzz-manifest: $(BUILD)/obj/tests/fuzz/manifest.o $(BUILD)/libgmpp.a $(BUILD)/libbase.a
+	$(call step,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)

@@ -1,0 +1,43 @@
+/* libFuzzer's entry for manifest.json. What is accepted must be safe to use. */
+#include "store/manifest.h"
+#include "store/pack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length);
+
+static void check(const struct config *config)
+{
+    struct buf packed = {0};
+
+    for (size_t u = 0; u < config->unit_count; u++) {
+        const struct unit *const unit = &config->units[u];
+        if (unit->directory[0] != '/' || unit->read_count == 0 || unit->preprocess.count < 2)
+            abort();
+        for (size_t i = 0; i < unit->read_count; i++)
+            if (config->files[unit->reads[i]].path[0] != '/')
+                abort();
+    }
+    pack_config(config, &packed);
+    buf_free(&packed);
+}
+
+int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length)
+{
+    struct config config = {0};
+    struct buf text = {0};
+    struct digest record;
+
+    buf_add(&text, bytes, length);
+    manifest_head(text.data);
+    char *const error = manifest_parse("fuzzed", &text, &config, &record);
+    if (!error)
+        check(&config);
+    else if (strncmp(error, "fuzzed", strlen("fuzzed")) != 0)
+        abort();
+    free(error);
+    manifest_free(&config);
+    buf_free(&text);
+    return 0;
+}
