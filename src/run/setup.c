@@ -76,12 +76,20 @@ static int64_t now(clockid_t clock)
     return fs_nanoseconds(time);
 }
 
+void setup_start(struct session *session)
+{
+    if (session->start == 0)
+        session->start = now(CLOCK_REALTIME);
+    /* Files are stamped by a clock that lags by up to a tick. */
+    while (now(CLOCK_REALTIME_COARSE) <= session->start)
+        usleep(200);
+}
+
 struct session *setup_share(struct session *session, const char *scratch, const char *stage)
 {
     const char *const path = path_join(scratch, "session");
 
-    if (session->start == 0)
-        session->start = now(CLOCK_REALTIME);
+    setup_start(session);
     SETUP_FIELD(session->scratch, scratch);
     SETUP_FIELD(session->stage, stage);
     SETUP_FIELD(session->journal, path_join(scratch, "journal"));
@@ -93,9 +101,6 @@ struct session *setup_share(struct session *session, const char *scratch, const 
                                        : NULL;
     if (!shared)
         diag_fatal("cannot write to the temporary folder %s:", scratch);
-    /* Files are stamped by a clock that lags by up to a tick. */
-    while (now(CLOCK_REALTIME_COARSE) <= session->start)
-        usleep(200);
     return shared;
 }
 

@@ -15,6 +15,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "cc/language.h"
+#include "run/setup.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -84,6 +85,37 @@ char *revision_resolve(const char *tree, const char *name, const char **why)
     return git.why ? NULL : commit;
 }
 
+static void add_listed(const struct git *git, struct strvec *paths)
+{
+    for (size_t at = 0; at < git->out.length; at += strlen(git->out.data + at) + 1)
+        strvec_adopt(paths, path_join(git->folder, git->out.data + at));
+}
+
+/* `git diff` would write the index. */
+const char *revision_changes(const char *tree, const char *commit, char **top, struct strvec *paths)
+{
+    struct git git = git_at(tree);
+
+    git.folder = *top = mem_strdup(git_run(&git, "rev-parse --show-toplevel", NULL));
+    git_run(&git, "diff-index --name-only -z", commit);
+    add_listed(&git, paths);
+    git_run(&git, "ls-files -z --others --exclude-standard", NULL);
+    add_listed(&git, paths);
+    strvec_sort_unique(paths);
+    return git.why;
+}
+
+void revision_read(const char *top, const char *commit, const char *name, struct buf *text)
+{
+    struct git git = git_at(top);
+    char *const blob = mem_format("%s:%s", commit, name);
+
+    git_run(&git, "cat-file --filters", blob);
+    *text = git.out;
+    strvec_free(&git.env);
+    free(blob);
+}
+
 static void remove_new_sources(struct git *git)
 {
     git_run(git, "ls-files -z --others --exclude-standard", NULL);
@@ -133,11 +165,13 @@ static const char *check_out(const struct session *session, const char *index, c
     return git.why;
 }
 
-const char *revision_present(const struct session *session, const char *scratch, const char *tree,
+const char *revision_present(struct session *session, const char *scratch, const char *tree,
                              const char *name)
 {
     const char *why;
     const char *const commit = revision_resolve(tree, name, &why);
 
+    /* The user's tree lacks the revision's files, so they are kept as the build's own are. */
+    setup_start(session);
     return commit ? check_out(session, path_join(scratch, "git-index"), tree, commit) : why;
 }
