@@ -34,7 +34,7 @@ static void print_json(const struct grid *grid)
 {
     putchar('[');
     for (size_t i = 0; i < grid->names.count; i++) {
-        struct macro_cell *const cells = grid_cells(grid, grid->names.items[i]);
+        struct macro_cell *const cells = grid_cells(grid, &grid->groups, grid->names.items[i]);
         json_t *const values = json_array(), *const unknown = json_array();
         for (size_t g = 0; g < grid->groups.count; g++) {
             const struct group *const group = &grid->groups.items[g];
@@ -50,7 +50,7 @@ static void print_json(const struct grid *grid)
         json_print_item(stdout, i,
                         json_pack("{so so so}", "name", json_text(grid->names.items[i]), "values",
                                   values, "unknown", unknown));
-        grid_free_cells(grid, cells);
+        grid_free_cells(&grid->groups, cells);
     }
     fputs("\n]\n", stdout);
 }

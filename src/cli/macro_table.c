@@ -82,31 +82,19 @@ static char *places_text(const struct grid *grid, const char *name)
     return text;
 }
 
-/* Returns the texts of one row: the name, a value for each first of its like, and the places. */
-static struct strvec row_of(const struct grid *grid, const size_t *firsts, const char *name,
-                            size_t widest)
+/* Returns the texts of one row: the name, a value for each column, and the places. */
+static struct strvec row_of(const struct grid *grid, const struct columns *columns,
+                            const char *name, size_t widest)
 {
-    struct macro_cell *const cells = grid_cells(grid, name);
+    struct macro_cell *const cells = grid_cells(grid, &columns->groups, name);
     struct strvec row = {0};
 
     strvec_add(&row, name);
-    for (size_t i = 0; i < grid->groups.count; i++)
-        if (firsts[i] == i)
-            strvec_adopt(&row, cell_text(&cells[i], widest));
+    for (size_t i = 0; i < columns->groups.count; i++)
+        strvec_adopt(&row, cell_text(&cells[i], widest));
     strvec_adopt(&row, places_text(grid, name));
-    grid_free_cells(grid, cells);
+    grid_free_cells(&columns->groups, cells);
     return row;
-}
-
-/* Returns the labels of the groups that are like a first one. */
-static struct strvec labels_of(const struct grid *grid, const size_t *firsts, size_t first)
-{
-    struct strvec labels = {0};
-
-    for (size_t i = first; i < grid->groups.count; i++)
-        if (firsts[i] == first)
-            strvec_add(&labels, grid->groups.items[i].label);
-    return labels;
 }
 
 struct table {
@@ -116,26 +104,18 @@ struct table {
 };
 
 /* The targets of a column stand one above another. */
-static void add_headings(struct table *table, const struct grid *grid, const size_t *firsts)
+static void add_headings(struct table *table, const struct columns *columns)
 {
-    for (size_t depth = 0;; depth++) {
-        struct strvec row = {0};
-        bool is_needed = false;
-        strvec_add(&row, depth == 0 ? "MACRO" : "");
-        for (size_t i = 0; i < grid->groups.count; i++) {
-            struct strvec labels = labels_of(grid, firsts, i);
-            if (labels.count > 0)
-                strvec_add(&row, depth < labels.count ? labels.items[depth] : "");
-            is_needed |= depth < labels.count;
-            strvec_free(&labels);
-        }
-        strvec_add(&row, depth == 0 ? places_heading : "");
-        if (!is_needed) {
-            strvec_free(&row);
-            return;
-        }
-        *MEM_APPEND(table->rows, table->row_count) = row;
-        table->heading_count++;
+    for (size_t i = 0; i < columns->groups.count; i++)
+        if (columns->labels[i].count > table->heading_count)
+            table->heading_count = columns->labels[i].count;
+    for (size_t depth = 0; depth < table->heading_count; depth++) {
+        struct strvec *const row = MEM_APPEND(table->rows, table->row_count);
+        strvec_add(row, depth == 0 ? "MACRO" : "");
+        for (size_t i = 0; i < columns->groups.count; i++)
+            strvec_add(row,
+                       depth < columns->labels[i].count ? columns->labels[i].items[depth] : "");
+        strvec_add(row, depth == 0 ? places_heading : "");
     }
 }
 
@@ -183,13 +163,13 @@ static void print_row(const struct table *table, size_t index, size_t room_for_p
 /* Prints nothing, and returns false, if the table does not fit. */
 static bool print_table(const struct grid *grid, size_t width)
 {
-    size_t *const firsts = grid_alike(grid, grid->names.items, grid->names.count);
+    struct columns columns = grid_columns(grid, grid->names.items, grid->names.count);
     struct table table = {0};
 
-    add_headings(&table, grid, firsts);
+    add_headings(&table, &columns);
     for (size_t i = 0; i < grid->names.count; i++)
         *MEM_APPEND(table.rows, table.row_count) =
-            row_of(grid, firsts, grid->names.items[i], WIDEST_VALUE);
+            row_of(grid, &columns, grid->names.items[i], WIDEST_VALUE);
     const size_t used = measure(&table, width);
     const bool fits = used + strlen(places_heading) <= width;
     for (size_t i = 0; i < table.row_count; i++) {
@@ -198,7 +178,7 @@ static bool print_table(const struct grid *grid, size_t width)
         strvec_free(&table.rows[i]);
     }
     free(table.rows);
-    free(firsts);
+    grid_free_columns(&columns);
     return fits;
 }
 
@@ -221,26 +201,22 @@ static void print_wrapped(const char *text, size_t column, size_t width)
 static void print_list(const struct grid *grid, size_t index, size_t width)
 {
     char *const *const name = &grid->names.items[index];
-    size_t *const firsts = grid_alike(grid, name, 1);
+    struct columns columns = grid_columns(grid, name, 1);
     const size_t room = width > (size_t)4 * INDENT ? width - (size_t)2 * INDENT : INDENT;
-    struct strvec row = row_of(grid, firsts, *name, room < WIDEST_LISTED ? room : WIDEST_LISTED);
+    struct strvec row = row_of(grid, &columns, *name, room < WIDEST_LISTED ? room : WIDEST_LISTED);
     char *const places = mem_format("  %s", row.items[row.count - 1]);
 
     terminal_print(COLOUR_BOLD, *name);
     print_wrapped(*row.items[row.count - 1] ? places : "", strlen(*name), width);
-    for (size_t i = 0, column = 1; i < grid->groups.count; i++) {
-        if (firsts[i] != i)
-            continue;
-        struct strvec labels = labels_of(grid, firsts, i);
-        char *const targets = groups_brief_list(&labels);
-        char *const line = mem_format("%*s%s  in %s", INDENT, "", row.items[column++], targets);
+    for (size_t i = 0; i < columns.groups.count; i++) {
+        char *const targets = groups_brief_list(&columns.labels[i]);
+        char *const line = mem_format("%*s%s  in %s", INDENT, "", row.items[i + 1], targets);
         print_wrapped(line, 0, width);
         free(line);
         free(targets);
-        strvec_free(&labels);
     }
     free(places);
-    free(firsts);
+    grid_free_columns(&columns);
     strvec_free(&row);
 }
 

@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "query/whatif.h"
 #include "store/names.h"
+#include "syntax/directive.h"
 #include "trace/survey.h"
 
 #include <stdlib.h>
@@ -12,20 +13,6 @@ bool dead_same_contents(const struct source *a, const struct source *b)
 {
     return a == b || (a->text.length == b->text.length &&
                       memcmp(a->text.data, b->text.data, a->text.length) == 0);
-}
-
-static char *condition_of(const struct source *source, const struct directive *branch)
-{
-    char *const own = source_directive_text(source, branch);
-
-    if (branch->kind == DIRECTIVE_IF)
-        return own;
-    char *const first = source_directive_text(source, &source->directives[branch->group]);
-    char *const both = branch->kind == DIRECTIVE_ELSE ? mem_format("#else of %s", first)
-                                                      : mem_format("%s, after %s", own, first);
-    free(own);
-    free(first);
-    return both;
 }
 
 /* Returns, for each line, whether a branch that opens there was taken. */
@@ -56,7 +43,7 @@ static void add_ranges(struct dead_ranges *ranges, const struct file_variants *f
         const uint32_t end = source->directives[branch->next].first_line;
         if (end > branch->next_line)
             *MEM_APPEND(ranges->items, ranges->count) = (struct dead_range){
-                variant, branch->next_line, end - 1, condition_of(source, branch)};
+                variant, branch->next_line, end - 1, directive_branch_text(source, branch)};
         i = branch->next - 1;
     }
     free(taken);

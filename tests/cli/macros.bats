@@ -70,3 +70,49 @@ END
     built default all with
     [ "$(gmpp macros | cut -d ' ' -f 1 | xargs)" = 'MACRO ONLY WITH' ]
 }
+
+@test "an image's copies are one target, equal targets share a column, and the table fits" {
+    need objcopy
+    cat >Makefile <<'END'
+all: fw.bin fw.hex m.text boot.bin twin
+fw.elf twin: m.o ; gcc $< -o $@
+boot.o: m.c ; gcc -DBOOT -c $< -o $@
+fw.bin fw.hex: fw.elf ; objcopy -O binary $< $@
+m.text: m.o ; objcopy -j .text -O binary $< $@
+boot.bin: boot.o ; objcopy -O binary $< $@
+END
+    printf '#ifdef BOOT\n#define HZ 0x10\n#else\n#define HZ (4 * 4)\n#endif\nint main(void) { return 0; }\n' >m.c
+    built default
+    grep '^2 units of 3 targets' run.log
+    is gmpp macros HZ <<'END'
+MACRO  boot.bin  fw.elf   DEFINED AT
+                 twin
+HZ     0x10      (4 * 4)  m.c:2, m.c:4
+END
+    COLUMNS=30 is gmpp macros HZ <<'END'
+HZ  m.c:2, m.c:4
+    0x10  in boot.bin
+    (4 * 4)  in fw.elf, twin
+END
+    [ "$(gmpp macros --values | cut -d ' ' -f 1 | xargs)" = 'MACRO BOOT' ]
+    [ "$(gmpp macros --values --json HZ | jq -r '.[].values[].comes_to' | xargs)" = '0x10 16 16' ]
+    gmpp macros -D BOOT --target fw.hex HZ | grep -E '^HZ +0x10 '
+    gmpp list | grep -Fx 'default:fw.elf (1 unit), also as fw.bin, fw.hex'
+    [ "$(gmpp list --targets --json | jq -r '.[]' | xargs)" = 'boot.bin fw.bin fw.elf fw.hex twin' ]
+    [ -f preprocessed/default/targets/fw.hex/m.i ]
+    [ -f preprocessed/default/targets/m.text/m.i ]
+}
+
+@test "an edit is followed, and a unit with no answer is unknown, not undefined" {
+    printf '#define BOTH 1\n#define OWN 1\n' >a.c
+    echo '#define BOTH 1' >b.c
+    gmpp cc -- a.c b.c
+    sed -i 's/OWN 1/OWN 2/' a.c
+    gmpp macros OWN | grep -F '2 [1/2]'
+    gmpp macros OWN --as-recorded | grep -F '1 [1/2]'
+    echo '#error' >>a.c
+    run -1 --separate-stderr gmpp macros BOTH OWN
+    [[ $output == *'BOTH   1 [1 unknown]'*'OWN    (unknown)' ]]
+    run -1 --separate-stderr gmpp check --json --undefined OWN --undefined BOTH
+    [ "$(jq -c '[.[].verdict, .[1].breaches[].units[].source]' <<<"$output")" = '["unknown","failed","b.c"]' ]
+}
