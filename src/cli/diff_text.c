@@ -1,6 +1,7 @@
+#include "cli/diff_text.h"
+
 #include "base/mem.h"
 #include "base/text.h"
-#include "cli/diff_report.h"
 #include "cli/terminal.h"
 #include "query/groups.h"
 
@@ -9,24 +10,25 @@
 
 enum { MOST_REMARKS_OF_A_KIND = 20 };
 
-struct strvec diff_unit_names(const struct diff_report *report, const size_t *pairs, size_t count)
+/* Of many configurations, one whose several targets are all there is named in their place. */
+static struct strvec row_labels(const struct difference *difference, const struct indices *rows)
 {
-    struct strvec names = {0};
-
-    for (size_t i = 0; i < count; i++) {
-        const struct unit *const *const units = report->comparison.pairs.items[pairs[i]].units;
-        strvec_adopt(&names, groups_unit_name(units[1] ? units[1] : units[0]));
-    }
-    strvec_sort_unique(&names);
-    return names;
-}
-
-struct strvec diff_row_labels(const struct diff_report *report, const struct indices *rows)
-{
+    const struct impact_row *const all = difference->impact.rows;
     struct strvec labels = {0};
 
-    for (size_t i = 0; i < rows->count; i++)
-        strvec_add(&labels, report->impact.rows[rows->items[i]].label);
+    for (size_t i = 0; i < rows->count; i++) {
+        const size_t first = rows->items[i];
+        size_t count = 1;
+        while (first + count < difference->impact.row_count &&
+               all[first + count].config == all[first].config)
+            count++;
+        const bool is_whole = difference->comparison.match_count > 1 && count > 1 &&
+                              (first == 0 || all[first - 1].config != all[first].config) &&
+                              i + count <= rows->count &&
+                              rows->items[i + count - 1] == first + count - 1;
+        strvec_add(&labels, is_whole ? all[first].config->name : all[first].label);
+        i += is_whole ? count - 1 : 0;
+    }
     return labels;
 }
 
@@ -40,12 +42,12 @@ static void print_list(FILE *out, const char *before, struct strvec names, const
     strvec_free(&names);
 }
 
-static void print_file_heading(const struct diff_report *report, const struct hunk *hunk)
+static void print_file_heading(const struct difference *difference, const struct hunk *hunk)
 {
     for (int side = 0; side < 2; side++) {
         const char *const sign = side == 0 ? "---" : "+++";
         char *const line = hunk->present[side]
-                               ? mem_format("%s %s/%s\n", sign, report->labels[side],
+                               ? mem_format("%s %s/%s\n", sign, difference->labels[side],
                                             hunk->name + (hunk->name[0] == '/'))
                                : mem_format("%s /dev/null\n", sign);
         terminal_print(COLOUR_BOLD, line);
@@ -70,26 +72,27 @@ static bool share_a_row(const struct indices *a, const struct indices *b)
 
 /* Tells whether one target has another hunk for the same lines, so that only units tell them apart.
  */
-static bool has_rival(const struct diff_report *report, size_t index)
+static bool has_rival(const struct difference *difference, size_t index)
 {
-    const struct hunk *const hunk = &report->hunks.items[index];
+    const struct hunk *const hunk = &difference->hunks.items[index];
 
     for (int step = -1; step <= 1; step += 2) {
-        for (size_t i = index + (size_t)step; i < report->hunks.count; i += (size_t)step) {
-            const struct hunk *const other = &report->hunks.items[i];
+        for (size_t i = index + (size_t)step; i < difference->hunks.count; i += (size_t)step) {
+            const struct hunk *const other = &difference->hunks.items[i];
             if (!same_file(hunk, other) || other->first[0] > hunk->first[0] + hunk->count[0] ||
                 hunk->first[0] > other->first[0] + other->count[0])
                 break;
-            if (share_a_row(&report->impact.rows_of_hunk[index], &report->impact.rows_of_hunk[i]))
+            if (share_a_row(&difference->impact.rows_of_hunk[index],
+                            &difference->impact.rows_of_hunk[i]))
                 return true;
         }
     }
     return false;
 }
 
-static void print_hunk_heading(const struct diff_report *report, size_t index)
+static void print_hunk_heading(const struct difference *difference, size_t index)
 {
-    const struct hunk *const hunk = &report->hunks.items[index];
+    const struct hunk *const hunk = &difference->hunks.items[index];
     struct buf range = {0};
 
     buf_add_text(&range, "@@");
@@ -101,21 +104,23 @@ static void print_hunk_heading(const struct diff_report *report, size_t index)
     buf_add_text(&range, " @@");
     terminal_print(COLOUR_CYAN, range.data);
     printf("%s%s", *hunk->function ? " " : "", hunk->function);
-    if (report->is_patch)
-        print_list(stdout, " [", diff_row_labels(report, &report->impact.rows_of_hunk[index]), "]");
-    if (has_rival(report, index))
-        print_list(stdout, " as in ", diff_unit_names(report, hunk->pairs, hunk->pair_count), "");
+    if (difference->is_patch)
+        print_list(stdout, " [", row_labels(difference, &difference->impact.rows_of_hunk[index]),
+                   "]");
+    if (has_rival(difference, index))
+        print_list(stdout, " as in ",
+                   difference_unit_names(difference, hunk->pairs, hunk->pair_count), "");
     putchar('\n');
     buf_free(&range);
 }
 
-void diff_print_hunks(const struct diff_report *report)
+void diff_print_hunks(const struct difference *difference)
 {
-    for (size_t i = 0; i < report->hunks.count; i++) {
-        const struct hunk *const hunk = &report->hunks.items[i];
+    for (size_t i = 0; i < difference->hunks.count; i++) {
+        const struct hunk *const hunk = &difference->hunks.items[i];
         if (i == 0 || !same_file(hunk, hunk - 1))
-            print_file_heading(report, hunk);
-        print_hunk_heading(report, i);
+            print_file_heading(difference, hunk);
+        print_hunk_heading(difference, i);
         for (size_t at = 0, length; at < hunk->body.length; at += length) {
             const char *const line = hunk->body.data + at;
             length = (size_t)((const char *)rawmemchr(line, '\n') + 1 - line);
@@ -127,7 +132,7 @@ void diff_print_hunks(const struct diff_report *report)
     }
 }
 
-static void print_row(const struct diff_report *report, const struct impact_row *row, int width)
+static void print_row(const struct difference *difference, const struct impact_row *row, int width)
 {
     printf("%-*s  ", width, row->label);
     if (row->differing > 0) {
@@ -135,24 +140,27 @@ static void print_row(const struct diff_report *report, const struct impact_row 
         printf("  %zu of %zu unit%s, +%zu -%zu", row->differing, row->units,
                text_plural(row->units), row->lines[1], row->lines[0]);
     } else {
-        terminal_print(COLOUR_DIM, row->unknown > 0 || !report->is_complete ? "unknown" : "same");
+        terminal_print(COLOUR_DIM,
+                       row->unknown > 0 || !difference->is_complete ? "unknown" : "same");
     }
     puts(row->has_other_flags ? "  (other flags)" : "");
 }
 
-void diff_print_stat(const struct diff_report *report)
+void diff_print_stat(const struct difference *difference, bool is_narrowed)
 {
-    const struct impact *const impact = &report->impact;
+    const struct impact *const impact = &difference->impact;
     size_t width = 0;
 
     for (size_t i = 0; i < impact->row_count; i++)
         width = strlen(impact->rows[i].label) > width ? strlen(impact->rows[i].label) : width;
     for (size_t i = 0; i < impact->row_count; i++)
-        print_row(report, &impact->rows[i], (int)width);
-    if (report->untested.count > 0)
-        terminal_print(COLOUR_YELLOW, "Changed lines that no recorded board compiles:\n");
-    for (size_t i = 0; i < report->untested.count; i++) {
-        const struct untested_range *const range = &report->untested.items[i];
+        print_row(difference, &impact->rows[i], (int)width);
+    if (difference->untested.count > 0)
+        terminal_print(COLOUR_YELLOW, is_narrowed
+                                          ? "Changed lines that no selected board compiles:\n"
+                                          : "Changed lines that no recorded board compiles:\n");
+    for (size_t i = 0; i < difference->untested.count; i++) {
+        const struct untested_range *const range = &difference->untested.items[i];
         printf("  %s:%u", range->name, range->first);
         if (range->last > range->first)
             printf("-%u", range->last);
@@ -161,7 +169,8 @@ void diff_print_stat(const struct diff_report *report)
     }
 }
 
-static void print_remark(const struct diff_report *report, const struct remark *remark, FILE *out)
+static void print_remark(const struct difference *difference, const struct remark *remark,
+                         FILE *out)
 {
     static const char *const leads[] = {[REMARK_UNSHOWN] = "Tokens differ outside this view in ",
                                         [REMARK_FAILED] = "Cannot preprocess ",
@@ -172,30 +181,30 @@ static void print_remark(const struct diff_report *report, const struct remark *
     if (remark->kind == REMARK_FLAGS)
         fprintf(out, "Flags of %zu unit%s: %s", remark->pairs.count,
                 text_plural(remark->pairs.count), remark->text);
-    else if (remark->kind <= REMARK_ONLY_SECOND && report->is_patch)
+    else if (remark->kind <= REMARK_ONLY_SECOND && difference->is_patch)
         fprintf(out, "%s: %s", patch_leads[side], remark->text);
     else if (remark->kind <= REMARK_ONLY_SECOND)
-        fprintf(out, "Only in %s: %s", report->labels[side], remark->text);
+        fprintf(out, "Only in %s: %s", difference->labels[side], remark->text);
     else
         print_list(out, leads[remark->kind],
-                   diff_unit_names(report, remark->pairs.items, remark->pairs.count), "");
-    if (report->is_patch || report->impact.row_count > 1)
-        print_list(out, " [", diff_row_labels(report, &remark->rows), "]");
+                   difference_unit_names(difference, remark->pairs.items, remark->pairs.count), "");
+    if (difference->is_patch || difference->impact.row_count > 1)
+        print_list(out, " [", row_labels(difference, &remark->rows), "]");
     if (remark->kind == REMARK_FAILED)
         fprintf(out, ":\n%s", remark->text);
     if (remark->kind != REMARK_FAILED || !text_ends(remark->text, "\n"))
         fputc('\n', out);
 }
 
-void diff_print_remarks(const struct diff_report *report, FILE *out)
+void diff_print_remarks(const struct difference *difference, FILE *out)
 {
-    const struct changes *const changes = &report->changes;
+    const struct changes *const changes = &difference->changes;
 
     for (enum remark_kind kind = 0; kind < REMARK_KINDS; kind++) {
         size_t count = 0;
-        for (size_t i = 0; i < report->impact.remark_count; i++)
-            if (report->impact.remarks[i].kind == kind && count++ < MOST_REMARKS_OF_A_KIND)
-                print_remark(report, &report->impact.remarks[i], out);
+        for (size_t i = 0; i < difference->impact.remark_count; i++)
+            if (difference->impact.remarks[i].kind == kind && count++ < MOST_REMARKS_OF_A_KIND)
+                print_remark(difference, &difference->impact.remarks[i], out);
         if (count > MOST_REMARKS_OF_A_KIND)
             fprintf(out, "  and %zu more like these; --json has all\n",
                     count - MOST_REMARKS_OF_A_KIND);

@@ -268,5 +268,5 @@ char *changes_find(struct changes *changes, const struct comparison *comparison)
     free(finder.counts[1]);
     free(finder.edition_of);
     strvec_free(&names);
-    return made ? NULL : mem_strdup("cannot run diff (Debian's package diffutils)");
+    return made ? NULL : mem_strdup(PAIRING_FAILURE);
 }

@@ -25,13 +25,18 @@ struct membership {
     unsigned char *pairs; /* for each of the match's: the sides on which it is in the target */
 };
 
-/* A repeat is nearly always of a recent item. */
+/* Indices mostly come in order, so the place is sought from the end. */
 static void add_index(struct indices *indices, size_t index)
 {
-    for (size_t i = indices->count; i > 0 && indices->items[i - 1] >= index; i--)
-        if (indices->items[i - 1] == index)
-            return;
+    size_t at = indices->count;
+
+    while (at > 0 && indices->items[at - 1] > index)
+        at--;
+    if (at > 0 && indices->items[at - 1] == index)
+        return;
     *MEM_APPEND(indices->items, indices->count) = index;
+    memmove(indices->items + at + 1, indices->items + at, (indices->count - 1 - at) * sizeof index);
+    indices->items[at] = index;
 }
 
 /* Notes something of a pair in the newest row. */

@@ -24,7 +24,7 @@ enum remark_kind {
     REMARK_KINDS
 };
 
-/* Indices without repeats. */
+/* Indices in order, without repeats. */
 struct indices {
     size_t *items;
     size_t count;

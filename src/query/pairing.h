@@ -12,6 +12,7 @@
 #include "syntax/lex.h"
 
 #define PAIRING_NONE SIZE_MAX
+#define PAIRING_FAILURE "cannot run diff (Debian's package diffutils)"
 
 struct line_pair {
     enum line_verdict { LINE_SAME, LINE_IGNORED, LINE_CHANGED } verdict;

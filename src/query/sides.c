@@ -107,7 +107,8 @@ const char *sides_moved_on(const struct match *match)
 {
     for (int s = 0; s < 2; s++) {
         const struct side *const side = &match->sides[s];
-        for (size_t i = 0; side->as_recorded && i < side->unit_count; i++) {
+        for (size_t i = 0; side->as_recorded && !side->config->as_recorded && i < side->unit_count;
+             i++) {
             const struct lookup *const change = fresh_unit_change(side->units[i]);
             if (change)
                 return names_of(side->config, change->place ? change->place : change->name);

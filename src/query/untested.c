@@ -2,17 +2,26 @@
 
 #include "base/mem.h"
 #include "base/path.h"
-#include "base/proc.h"
 #include "base/text.h"
 #include "cc/language.h"
 #include "query/dead.h"
 #include "query/pairing.h"
+#include "sandbox/revision.h"
 #include "store/names.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char no_diff[] = "cannot run diff (Debian's package diffutils)";
+enum { NANOSECONDS = 1000000000 };
+
+struct search {
+    struct untested *untested;
+    struct comparison *comparison;
+    const struct patch *patch;
+    struct map changed; /* the paths that may differ from the patch's revision */
+    char *top;          /* of their checkout */
+    bool failed;        /* diff could not be run */
+};
 
 /* Two versions of a file, and the lines of each that nothing compiles. */
 struct versions {
@@ -27,7 +36,7 @@ static const char *condition_at(const struct versions *versions, int side, uint3
 {
     for (size_t i = 0; i < versions->dead->count; i++) {
         const struct dead_range *const range = &versions->dead->items[i];
-        if (range->first <= line && line <= range->last &&
+        if (range->first <= line && line <= range->last && versions->sources[side] &&
             dead_same_contents(range->variant->source, versions->sources[side]))
             return range->condition;
     }
@@ -52,7 +61,7 @@ static void add_line(struct untested *untested, const struct versions *versions,
                                     condition ? mem_strdup(condition) : NULL};
 }
 
-static bool add_changed_lines(struct untested *untested, const struct versions *versions)
+static void add_changed_lines(struct search *search, const struct versions *versions)
 {
     struct listing texts[2] = {0};
     struct pairing pairing;
@@ -62,88 +71,106 @@ static bool add_changed_lines(struct untested *untested, const struct versions *
         if (versions->texts[side]->length > 0)
             listing_add(&texts[side], versions->texts[side]->data, versions->texts[side]->length,
                         1);
-    const bool made = pairing_make(&pairing, &texts[0], &texts[1], versions->tokens);
+    search->failed |= !pairing_make(&pairing, &texts[0], &texts[1], versions->tokens);
     for (size_t i = 0; i < pairing.count; i++) {
         const struct line_pair *const pair = &pairing.items[i];
         const int side = pair->lines[1] != PAIRING_NONE;
         is_replaced = pair->verdict == LINE_CHANGED && (is_replaced || side == 1);
         if (pair->verdict == LINE_CHANGED && (side == 1 || !is_replaced))
-            add_line(untested, versions, side, (uint32_t)pair->lines[side] + 1);
+            add_line(search->untested, versions, side, (uint32_t)pair->lines[side] + 1);
     }
     pairing_free(&pairing);
     listing_free(&texts[0]);
     listing_free(&texts[1]);
-    return made;
 }
 
-/* Finds the two versions of a file that some match has, if it has two. A generated file's lines are
- * nobody's patch. */
-static bool find_edit(const struct comparison *comparison, const struct file_variants *file,
-                      const struct source *sources[2])
+/* Tells whether a file that only a second side reads is part of the patch. Without a revision, all
+ * that can be known is that it was written after the run. */
+static bool is_new(const struct search *search, const struct file *file, const struct match *match)
 {
-    const struct source **const seen = mem_alloc(comparison->match_count * 2, sizeof(void *));
+    if (!search->patch || search->patch->commit)
+        return map_find(&search->changed, file->path) != NULL;
+    const struct config *const recorded = match->sides[0].config;
+    for (size_t i = 0; i < recorded->file_count; i++)
+        if (text_is(recorded->files[i].path, file->path))
+            return false;
+    return recorded->unit_count > 0 && file->mtime / NANOSECONDS >= recorded->units[0].time;
+}
+
+/* Finds two versions of a file that some match has, of which the first may be NULL. A generated
+ * file's lines are nobody's patch. */
+static bool find_edit(const struct search *search, const struct file_variants *file,
+                      const struct variant *versions[2])
+{
+    const struct comparison *const comparison = search->comparison;
+    const struct variant **const seen =
+        mem_alloc(comparison->match_count * 2, sizeof(struct variant *));
     bool found = false;
 
-    for (size_t v = 0; v < file->variant_count && !found; v++) {
-        const struct variant *const variant = &file->variants[v];
-        for (size_t u = 0; u < variant->unit_count && !variant->file->kept && !found; u++) {
-            const struct slot slot = comparison->slots[variant->units[u]];
-            const struct source **const two =
-                seen + 2 * (comparison->pairs.items[slot.pair].match - comparison->matches);
-            two[slot.side] = variant->source;
-            sources[0] = two[0];
-            sources[1] = two[1];
-            found = two[0] && two[1] && !dead_same_contents(two[0], two[1]);
+    for (size_t v = 0; v < file->variant_count; v++) {
+        for (size_t u = 0; u < file->variants[v].unit_count; u++) {
+            const struct slot slot = comparison->slots[file->variants[v].units[u]];
+            const ptrdiff_t match = comparison->pairs.items[slot.pair].match - comparison->matches;
+            seen[2 * match + slot.side] = &file->variants[v];
         }
+    }
+    for (size_t m = 0; m < comparison->match_count && !found; m++) {
+        versions[0] = seen[2 * m];
+        versions[1] = seen[2 * m + 1];
+        found = versions[1] && !versions[1]->file->kept &&
+                (versions[0] ? !dead_same_contents(versions[0]->source, versions[1]->source)
+                             : is_new(search, versions[1]->file, &comparison->matches[m]));
     }
     free(seen);
     return found;
 }
 
-char *untested_in_branches(struct untested *untested, struct comparison *comparison)
+/* A file that the revision lacks is empty in it. */
+static struct buf text_at_revision(const struct search *search, const char *path)
 {
-    struct strvec names = variants_names(&comparison->table);
-    const struct source *sources[2];
-    struct map edited = {0};
-    bool made = true;
+    const char *const name = search->top ? path_below(search->top, path) : NULL;
+    struct buf text = {0};
 
-    for (size_t i = 0; i < names.count; i++)
-        if (find_edit(comparison, map_get(&comparison->table.files, names.items[i]), sources))
-            map_add(&edited, names.items[i]);
-    compare_add_readers(comparison, &edited);
-    for (size_t i = 0; i < edited.count && made; i++) {
-        const struct file_variants *const file =
-            map_get(&comparison->table.files, edited.entries[i].key);
-        struct dead_ranges dead = dead_ranges(file);
-        if (find_edit(comparison, file, sources))
-            made = add_changed_lines(
-                untested, &(struct versions){edited.entries[i].key,
-                                             {&sources[0]->text, &sources[1]->text},
-                                             &dead,
-                                             {sources[0], sources[1]},
-                                             comparison->by_tokens ? &sources[1]->dialect : NULL});
-        dead_free(&dead);
-    }
-    map_free(&edited);
-    strvec_free(&names);
-    return made ? NULL : mem_strdup(no_diff);
+    if (name)
+        revision_read(search->top, search->patch->commit, name, &text);
+    return text;
 }
 
-/* Appends what git prints for some words, then for an operand that may be NULL. These commands only
- * read the repository. */
-static bool ask_git(struct buf *answer, const char *folder, const char *words, const char *operand)
+static void add_edited(struct search *search, const char *name)
 {
-    struct strvec argv = {0};
-    struct buf errors = {0};
+    const struct file_variants *const file = map_get(&search->comparison->table.files, name);
+    const struct variant *two[2];
 
-    strvec_split(&argv, words, " ");
-    if (operand)
-        strvec_add(&argv, operand);
-    const int status =
-        proc_capture(&(struct proc){.argv = argv.items, .directory = folder}, answer, &errors);
-    strvec_free(&argv);
-    buf_free(&errors);
-    return status == 0;
+    if (!find_edit(search, file, two))
+        return;
+    struct dead_ranges dead = dead_ranges(file);
+    struct buf earlier = two[0] ? (struct buf){0} : text_at_revision(search, two[1]->file->path);
+    const struct source *const sources[] = {two[0] ? two[0]->source : NULL, two[1]->source};
+    add_changed_lines(
+        search, &(struct versions){name,
+                                   {sources[0] ? &sources[0]->text : &earlier, &sources[1]->text},
+                                   &dead,
+                                   {sources[0], sources[1]},
+                                   search->comparison->by_tokens ? &sources[1]->dialect : NULL});
+    buf_free(&earlier);
+    dead_free(&dead);
+}
+
+static void add_dead_branches(struct search *search)
+{
+    struct comparison *const comparison = search->comparison;
+    struct strvec names = variants_names(&comparison->table);
+    const struct variant *two[2];
+    struct map edited = {0};
+
+    for (size_t i = 0; i < names.count; i++)
+        if (find_edit(search, map_get(&comparison->table.files, names.items[i]), two))
+            map_add(&edited, names.items[i]);
+    compare_add_readers(comparison, &edited);
+    for (size_t i = 0; i < edited.count; i++)
+        add_edited(search, edited.entries[i].key);
+    map_free(&edited);
+    strvec_free(&names);
 }
 
 static bool is_code(const char *path)
@@ -177,52 +204,47 @@ static struct map paths_read(const struct comparison *comparison)
     return paths;
 }
 
-/* name is from the top of the checkout. */
-static bool add_unread(struct untested *untested, const struct comparison *comparison,
-                       const char *revision, const char *top, const char *name)
+static void add_unread_files(struct search *search, const char *out)
 {
     static const struct dialect plain;
-    char *const path = path_join(top, name), *const blob = mem_format("%s:%s", revision, name);
-    struct buf before = {0}, after = {0};
-    bool made = true;
+    const struct comparison *const comparison = search->comparison;
+    struct map read = paths_read(comparison);
 
-    ask_git(&before, top, "git cat-file --filters", blob); /* it fails for a new file */
-    if (buf_read_file(&after, path))
-        made = add_changed_lines(
-            untested,
-            &(struct versions){.name = names_of(comparison->matches->sides[1].config, path),
-                               .texts = {&before, &after},
-                               .tokens = comparison->by_tokens ? &plain : NULL});
-    buf_free(&before);
-    buf_free(&after);
-    free(path);
-    free(blob);
-    return made;
+    for (size_t i = 0; i < search->changed.count; i++) {
+        const char *const path = search->changed.entries[i].key;
+        if (!is_code(path) || map_find(&read, path) || path_below(out, path))
+            continue;
+        struct buf before = text_at_revision(search, path), after = {0};
+        if (buf_read_file(&after, path))
+            add_changed_lines(
+                search,
+                &(struct versions){.name = names_of(comparison->matches->sides[1].config, path),
+                                   .texts = {&before, &after},
+                                   .tokens = comparison->by_tokens ? &plain : NULL});
+        buf_free(&before);
+        buf_free(&after);
+    }
+    map_free(&read);
 }
 
-char *untested_since(struct untested *untested, const struct comparison *comparison,
-                     const char *revision, const char *out)
+char *untested_find(struct untested *untested, struct comparison *comparison,
+                    const struct patch *patch, const char *out)
 {
-    const char *const tree = comparison->matches->sides[1].config->tree;
-    struct buf top = {0}, names = {0};
-    struct map read = paths_read(comparison);
-    const char *error = "git cannot list the files that changed";
+    struct search search = {untested, comparison, .patch = patch};
+    struct strvec changed = {0};
+    const char *const why = patch && patch->commit
+                                ? revision_changes(comparison->matches->sides[1].config->tree,
+                                                   patch->commit, &search.top, &changed)
+                                : NULL;
 
-    if (ask_git(&top, tree, "git rev-parse --show-toplevel", NULL) && top.length > 1) {
-        top.data[top.length - 1] = '\0';
-        if (ask_git(&names, top.data, "git diff-index --name-only -z", revision) &&
-            ask_git(&names, top.data, "git ls-files --others --exclude-standard -z", NULL))
-            error = NULL;
-    }
-    for (size_t at = 0; at < names.length && !error; at += strlen(names.data + at) + 1) {
-        char *const path = path_join(top.data, names.data + at);
-        if (is_code(path) && !map_find(&read, path) && !path_below(out, path) &&
-            !add_unread(untested, comparison, revision, top.data, names.data + at))
-            error = no_diff;
-        free(path);
-    }
-    buf_free(&top);
-    buf_free(&names);
-    map_free(&read);
-    return error ? mem_strdup(error) : NULL;
+    *untested = (struct untested){0};
+    for (size_t i = 0; i < changed.count; i++)
+        map_add(&search.changed, changed.items[i]);
+    add_dead_branches(&search);
+    if (search.changed.count > 0 && !comparison->table.only)
+        add_unread_files(&search, out);
+    strvec_free(&changed);
+    map_free(&search.changed);
+    free(search.top);
+    return why ? mem_strdup(why) : search.failed ? mem_strdup(PAIRING_FAILURE) : NULL;
 }

@@ -3,6 +3,7 @@
 #define QUERY_UNTESTED_H
 
 #include "query/compare.h"
+#include "query/patch.h"
 
 struct untested_range {
     char *name;
@@ -16,12 +17,10 @@ struct untested {
     size_t count;
 };
 
-/* Appends those in the files that both sides read, tracing more units if it must. Returns NULL, or
- * a message to free. */
-char *untested_in_branches(struct untested *untested, struct comparison *comparison);
-/* The same for the sources and headers that differ from a git revision and that no unit reads.
- * Files below the output folder are left out. */
-char *untested_since(struct untested *untested, const struct comparison *comparison,
-                     const char *revision, const char *out);
+/* Finds them, tracing more units if it must. patch is NULL unless the sides are a patch's; then new
+ * files count too and, with a revision, so do those that no unit reads, unless they are below the
+ * output folder. Returns NULL, or a message to free. */
+char *untested_find(struct untested *untested, struct comparison *comparison,
+                    const struct patch *patch, const char *out);
 
 #endif

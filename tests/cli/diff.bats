@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016,SC2154 # for make; bats sets stderr
 load common
 load views
 
@@ -54,4 +55,50 @@ END
     (cd two && gmpp cc -o ../preprocessed --config b -- -DB "$PWD/a.c")
     run -1 gmpp diff one b
     [[ $output == *$'--- /dev/null\n+++ b/b.h\n@@ -0,0 +1 @@\n+int b;'* ]]
+}
+
+@test "two configurations are compared as recorded, and two targets as they are now" {
+    two_targets
+    built before
+    sed -i 's/? 7 : 3/? SIZE : 3/' src/util.c
+    run -1 gmpp diff small big util.c
+    [[ $output == *'+    return w == 32 ? 4 : 3;'* ]]
+    built after
+    run -1 --separate-stderr gmpp diff before:big after:big
+    [[ $output == *'-    return w == 32 ? 7 : 3;'* && $stderr == *'moved on'*src/util.c* ]]
+}
+
+@test "tokens that no view shows still count: system headers, and macros left as written" {
+    mkdir tree vendor
+    printf '#if WIDE\ntypedef long tick;\n#else\ntypedef short tick;\n#endif\n' >vendor/hal.h
+    printf '#include <hal.h>\nconst char *when = __TIME__;\n' >tree/m.c
+    echo 'int n = WIDE;' >tree/n.c
+    cd tree
+    unset SOURCE_DATE_EPOCH
+    TZ=ABC-5 gmpp cc --config a -- -isystem ../vendor -DWIDE=0 m.c n.c
+    gmpp cc --config b -- -isystem ../vendor -DWIDE=1 m.c n.c
+    gmpp cc --config c -- -isystem ../vendor -DWIDE=0 -DIDLE m.c n.c
+    run -1 gmpp diff a b --keep WIDE
+    [[ $output == *'-DWIDE=0 became -DWIDE=1'*'outside this view in n.c'*'+typedef long tick;'* ]]
+    run -0 --separate-stderr gmpp diff a c
+    [[ -z $output && $stderr == *'added -DIDLE'* ]]
+}
+
+@test "files above the tree are named from the checkout, so two checkouts are equal" {
+    mkdir -p old/{.git,app,core}
+    printf '#include "../conf.h"\nconst char *core = __FILE__;\n#if 0\nno\n#endif\n' >old/core/core.c
+    printf '#if 0\nno\n#endif\n' | tee old/conf.h >old/app/conf.h
+    printf '#include "conf.h"\nint main(void) { return 0; }\n' >old/app/main.c
+    printf 'fw: main.c $(abspath ../core/core.c) ; gcc $^ -o $@\n' >old/app/Makefile
+    cp -r old new
+    gmpp run -C old/app --config old
+    gmpp run -C new/app --config new
+    run -0 gmpp diff old new
+    [ -z "$output" ]
+    is gmpp dead --config old <<'END'
+../conf.h:2: #if 0
+conf.h:2: #if 0
+core/core.c:4: #if 0
+END
+    gmpp show core/core.c --config new | grep /new/core/core.c
 }
