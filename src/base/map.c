@@ -1,15 +1,32 @@
 #include "base/map.h"
 
-#include "base/hash.h"
 #include "base/mem.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* Most keys are long paths, so it takes eight bytes at a time. */
+static uint64_t hash_key(const char *key)
+{
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    size_t left = strlen(key);
+    uint64_t hash = left, word;
+
+    for (; left >= sizeof word; left -= sizeof word, key += sizeof word) {
+        memcpy(&word, key, sizeof word);
+        hash = (hash ^ word) * odd;
+        hash ^= hash >> 32;
+    }
+    for (word = 0; left > 0; left--)
+        word = word << 8 | (unsigned char)*key++;
+    hash = (hash ^ word) * odd;
+    return (hash ^ hash >> 32) * odd;
+}
+
 static uint32_t *slot_of(const struct map *map, const char *key)
 {
     const size_t mask = map->slot_count - 1;
-    const uint64_t hash = hash_text(HASH_START, key);
+    const uint64_t hash = hash_key(key);
     size_t at = (size_t)(hash ^ hash >> 32) & mask;
 
     while (map->slots[at] && strcmp(map->entries[map->slots[at] - 1].key, key) != 0)

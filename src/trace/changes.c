@@ -38,18 +38,24 @@ static bool is_users_option(const struct strvec *command, const char *name)
     return false;
 }
 
-static void pop(struct changes *changes, const struct macro *undefined)
+static void pop(struct changes *changes, const struct spelt_macro *name, const struct origin *here)
 {
+    struct trace *const trace = changes->trace;
     size_t i = changes->pushed_count;
 
-    while (i > 0 && changes->pushed[i - 1].id != undefined->id)
+    while (i > 0 && changes->pushed[i - 1].id != name->id)
         i--;
     if (i == 0)
         return;
-    const struct macro *const old = trace_macro(
-        changes->trace, undefined->name, strlen(undefined->name), changes->pushed[i - 1].moment);
-    if (changes->trace->latest[undefined->id])
-        trace_add_macro(changes->trace, old ? old : undefined);
+    const struct macro *const old =
+        trace_macro(trace, name->name, strlen(name->name), changes->pushed[i - 1].moment);
+    if (old)
+        trace_add_macro(trace,
+                        &(struct spelt_macro){old->name, old->parameters, old->body, old->id},
+                        &old->origin)
+            ->computed = old->computed;
+    else if (trace->latest[name->id])
+        trace_add_macro(trace, name, here);
     memmove(&changes->pushed[i - 1], &changes->pushed[i],
             (changes->pushed_count - i) * sizeof *changes->pushed);
     changes->pushed_count--;
@@ -57,29 +63,22 @@ static void pop(struct changes *changes, const struct macro *undefined)
 
 void changes_take(struct changes *changes, const struct event *event, const struct origin *origin)
 {
-    const struct spelt_macro *const spelling = event->spelling;
+    const struct spelt_macro *const spelling = &event->spelling;
     struct trace *const trace = changes->trace;
-    struct macro macro = {.name = spelling->name,
-                          .parameters = spelling->parameters,
-                          .body = spelling->body,
-                          .origin = *origin,
-                          .id = spelling->id};
 
     if (event->kind == EVENT_MACRO) {
-        if (origin->kind == ORIGIN_COMMAND_LINE && trace->unit->profile &&
-            !is_users_option(&changes->words, macro.name))
-            macro.origin = built_in;
-        trace_add_macro(trace, &macro);
+        const bool is_profiles = origin->kind == ORIGIN_COMMAND_LINE && trace->unit->profile &&
+                                 !is_users_option(&changes->words, spelling->name);
+        trace_add_macro(trace, spelling, is_profiles ? &built_in : origin);
     } else if (event->kind == EVENT_PUSH) {
         *MEM_APPEND(changes->pushed, changes->pushed_count) =
-            (struct pushed){macro.id, trace->macro_count};
+            (struct pushed){spelling->id, trace->macro_count};
     } else if (event->kind == EVENT_POP) {
-        pop(changes, &macro);
-    } else if (!trace->latest[macro.id]) {
-        macro.body = "(computed)";
-        macro.origin = built_in;
-        macro.computed = true;
-        trace_add_macro(trace, &macro);
+        pop(changes, spelling, origin);
+    } else if (!trace->latest[spelling->id]) {
+        struct macro *const macro = trace_add_macro(trace, spelling, &built_in);
+        macro->body = "(computed)";
+        macro->computed = true;
     }
 }
 

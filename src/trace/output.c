@@ -101,11 +101,15 @@ bool output_names_file(const char *name)
 
 const char *output_next_change(const char *at, const char *end)
 {
+    const bool in_options = text_after(at + strcspn(at, "\"\n"), "\"<command") != NULL;
+
     for (; (at = memmem(at, (size_t)(end - at), "\n# ", 3)); at++) {
         const char *const quote = at + 3 + strspn(at + 3, "0123456789");
-        const char *const close =
-            text_after(quote, " \"") ? memrchr(quote, '"', strcspn(quote, "\n")) : NULL;
-        if (close && (text_after(close, "\" 1") || text_after(close, "\" 2")))
+        if (quote[0] != ' ' || quote[1] != '"')
+            continue;
+        const char *const close = memrchr(quote, '"', (size_t)(strchrnul(quote, '\n') - quote));
+        if ((close[1] == ' ' && (close[2] == '1' || close[2] == '2')) ||
+            (!in_options && quote[2] == '<' && text_after(quote, " \"<command")))
             return at + 1;
     }
     return end;

@@ -46,7 +46,7 @@ static void decode_macro(struct part *part, const struct output_line *line)
 
     if (!text_after(name, MARK)) {
         add_event(part, EVENT_MACRO, line->number)->spelling =
-            spelling_of(name, (size_t)(end - name), line->kind == OUTPUT_DEFINE);
+            *spelling_of(name, (size_t)(end - name), line->kind == OUTPUT_DEFINE);
         return;
     }
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
@@ -54,7 +54,7 @@ static void decode_macro(struct part *part, const struct output_line *line)
             continue;
         struct event *const event = add_event(part, marks[i].kind, line->number);
         if (event->kind >= EVENT_PUSH) {
-            event->spelling = spelling_of(rest, (size_t)(end - rest), false);
+            event->spelling = *spelling_of(rest, (size_t)(end - rest), false);
         } else {
             event->directive = (uint32_t)strtoul(rest, &after, 10);
             event->line = *after == '_' ? (uint32_t)strtoul(after + 1, NULL, 10) : 0;
@@ -73,7 +73,7 @@ static void decode_said(struct part *part, const struct output_line *line, const
 
     if (quote && (pushes || text_after(word, "pop_macro")))
         add_event(part, pushes ? EVENT_PUSH : EVENT_POP, line->number)->spelling =
-            spelling_of(quote + 2, strcspn(quote + 2, "\\\n"), false);
+            *spelling_of(quote + 2, strcspn(quote + 2, "\\\n"), false);
 }
 
 static void decode_text(struct part *part, const struct output_line *line)
@@ -114,7 +114,7 @@ static void decode(struct part *part)
         const enum place place = place_of(output.name.data, line.system);
         const bool stays = place == last || (place < PLACE_BUILT_IN && last < PLACE_BUILT_IN);
         last = place;
-        if (stays && !line.enters && !line.leaves)
+        if (stays && part->event_count > 0 && !line.enters && !line.leaves)
             continue;
         struct event *const event = add_event(part,
                                               line.enters   ? EVENT_ENTER
@@ -161,25 +161,34 @@ static void add_new(struct reel *reel, const char *key, struct part fresh)
     *MEM_APPEND(reel->parts, reel->count) = part;
 }
 
-/* A large file always ends a part, so two outputs that differ soon cut at the same places again. */
-static size_t part_length(const char *at, const char *end)
+/* A long stretch of one file is a part by itself, so two outputs that differ soon cut at the same
+ * places again. *next is where the stretch at `at` ends, and becomes that for the next part. */
+static const char *part_end(const char *at, const char **next, const char *end)
 {
-    return (size_t)((end - at > LEAST_PART_BYTES ? output_next_change(at + LEAST_PART_BYTES, end)
-                                                 : end) -
-                    at);
+    const char *stop;
+
+    do {
+        stop = *next;
+        *next = output_next_change(stop, end);
+    } while (stop < end && stop - at < LEAST_PART_BYTES && *next - stop < LEAST_PART_BYTES);
+    return stop;
 }
 
 void part_cut(struct reel *reel, const struct buf *output, struct dialect dialect)
 {
     char key[KEY_BYTES];
 
-    for (size_t at = 0, length; at < output->length; at += length) {
-        length = part_length(output->data + at, output->data + output->length);
-        struct part part = {.digest = digest_bytes(output->data + at, length), .dialect = dialect};
+    if (output->length == 0)
+        return;
+    const char *const end = output->data + output->length;
+    const char *next = output_next_change(output->data, end);
+    for (const char *at = output->data, *stop; at < end; at = stop) {
+        stop = part_end(at, &next, end);
+        struct part part = {.digest = digest_bytes(at, (size_t)(stop - at)), .dialect = dialect};
         format_key(part.digest, dialect, key);
         if (add_known(reel, key))
             continue;
-        buf_add(&part.text, output->data + at, length);
+        buf_add(&part.text, at, (size_t)(stop - at));
         add_new(reel, key, part);
     }
 }

@@ -32,7 +32,7 @@ struct event {
     enum event_kind kind;
     uint32_t number; /* its line by the markers; 0 for the marker that opens a part */
     union {
-        const struct spelt_macro *spelling;
+        struct spelt_macro spelling;
         struct {
             const char *text;
             uint32_t length;

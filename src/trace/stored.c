@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Raise this whenever the marks or the format change. */
-#define STORED_VERSION "trace 1"
+#define STORED_VERSION "trace 2"
 
 /* Then come the notice, a struct extra and a name for each extra, and the parts' digests. */
 struct head {

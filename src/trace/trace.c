@@ -26,20 +26,26 @@ static void link_macro(struct macro *macros, uint32_t index, uint32_t previous)
         before->depth - far->depth == far->depth - macros[far->skip].depth ? far->skip : previous;
 }
 
-void trace_add_macro(struct trace *trace, const struct macro *macro)
+struct macro *trace_add_macro(struct trace *trace, const struct spelt_macro *spelling,
+                              const struct origin *origin)
 {
     const uint32_t index = trace->macro_count++;
     struct macro *const added = &trace->macros[index];
-    uint32_t *const latest = &trace->latest[macro->id];
+    uint32_t *const latest = &trace->latest[spelling->id];
 
-    *added = *macro;
-    added->superseded = false;
+    added->name = spelling->name;
+    added->parameters = spelling->parameters;
+    added->body = spelling->body;
+    added->origin = *origin;
+    added->id = spelling->id;
+    added->computed = added->superseded = false;
     added->previous = SOURCE_NONE;
     added->depth = 0;
     added->skip = index;
     if (*latest)
         link_macro(trace->macros, index, *latest - 1);
     *latest = index + 1;
+    return added;
 }
 
 const struct macro *trace_macro(const struct trace *trace, const char *name, size_t length,
@@ -48,6 +54,8 @@ const struct macro *trace_macro(const struct trace *trace, const char *name, siz
     const size_t id = spelling_name_id(name, length);
     const uint32_t last = id < trace->latest_count ? trace->latest[id] : 0;
 
+    if (trace->on_lookup)
+        trace->on_lookup(name, length, moment, trace->lookup_context);
     for (uint32_t i = last ? last - 1 : SOURCE_NONE; i != SOURCE_NONE;) {
         const struct macro *const macro = &trace->macros[i];
         if (i < moment || macro->computed)

@@ -90,13 +90,17 @@ struct trace {
     size_t latest_count;
     struct printed *lines; /* only with TRACE_LINES */
     size_t line_count;
+    /* If set, it is told of each call of trace_macro. */
+    void (*on_lookup)(const char *name, size_t length, uint32_t moment, void *context);
+    void *lookup_context;
     struct reel reel; /* holds the pieces' and the lines' text */
 };
 
 /* Makes room in a new trace for that many changes, of the names that have an id by now. */
 void trace_reserve(struct trace *trace, size_t changes);
-/* Appends a change of a macro, for which there is room, and whose id is set. */
-void trace_add_macro(struct trace *trace, const struct macro *macro);
+/* Appends a change of a macro, for which there is room, and returns it. */
+struct macro *trace_add_macro(struct trace *trace, const struct spelt_macro *spelling,
+                              const struct origin *origin);
 /* Returns a name's last change before a moment, or NULL. name need not be terminated. */
 const struct macro *trace_macro(const struct trace *trace, const char *name, size_t length,
                                 uint32_t moment);

@@ -74,7 +74,7 @@ static void every_moment_finds_its_change(void **state)
     trace_reserve(&trace, CHANGES);
     for (int i = 0; i < CHANGES; i++) {
         const struct spelt_macro *const one = spelt[random_below(&seed, 2)];
-        trace_add_macro(&trace, &(struct macro){.name = one->name, .id = one->id});
+        trace_add_macro(&trace, one, &(struct origin){0});
     }
     for (uint32_t moment = 0; moment < CHANGES; moment++) {
         assert_ptr_equal(trace_macro(&trace, "AB", 1, moment), last);
