@@ -11,7 +11,7 @@
 #include "run/outer_make.h"
 #include "run/start.h"
 #include "store/folder.h"
-#include "store/lookup.h"
+#include "store/goal.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -65,7 +65,10 @@ static void write_texts(const struct request *request, const struct strvec *want
     strvec_add(&configs, request->config);
     command_open(&(struct choice){.out = request->out, .configs = configs}, &selection);
     for (size_t i = 0; i < wanted->count; i++) {
-        const struct unit *const unit = lookup_text(selection.configs[0], wanted->items[i]);
+        const struct unit *unit;
+        const char *const error = goal_find(selection.configs[0], wanted->items[i], &unit);
+        if (error)
+            diag_fatal("%s", error);
         if (!fs_make_parents(wanted->items[i]) ||
             !fs_copy_file(config_output_path(unit), wanted->items[i]))
             diag_fatal("cannot write %s:", wanted->items[i]);

@@ -112,7 +112,7 @@ ninja_tree() {
 @test "--build with goals, with --from, twice or empty is refused" {
     preprocess 2 --build make all
     says "put 'all' inside the quotes"
-    preprocess 2 --build make --from x.json
+    GMPP_TEST_ISOLATION='' preprocess 2 --build make --from x.json
     says 'takes no --build'
     preprocess 2 --build a --build b
     says 'given twice'

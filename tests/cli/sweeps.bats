@@ -95,5 +95,5 @@ refused() {
     refused "both be named '1-2-3'" --each A=1,1-2 --each B=3,2-3
     refused 'more than 4,096' --each "A=$(seq -s , 65)" --each "B=$(seq -s , 64)"
     refused 'both by --each and to make' --each BOARD=a -- BOARD=b
-    refused 'built over the last' --each BOARD=a --isolation auto --in-place
+    GMPP_TEST_ISOLATION='' refused 'built over the last' --each BOARD=a --in-place
 }
