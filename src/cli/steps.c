@@ -158,10 +158,13 @@ static struct outline outline_to(const struct macro_expansion *expansion, unsign
         const struct macro_step *const step = &expansion->steps[i];
         char *const call = macro_text(step->call), *const gives = macro_text(step->replacement);
         char *const key = mem_format("%u %s\n%s", step->parent, call, gives);
-        const bool is_new = map_add(&seen, key);
+        const struct map_entry *const entry = map_enter(&seen, key);
+        const size_t index = (size_t)(entry - seen.entries);
+        const bool is_new = index >= outline.count;
+        struct row *const row =
+            is_new ? MEM_APPEND(outline.rows, outline.count) : &outline.rows[index];
         if (is_new)
-            MEM_APPEND(outline.rows, outline.count)->step = i;
-        struct row *const row = &outline.rows[map_find(&seen, key) - seen.entries];
+            row->step = i;
         for (end = i + 1; (!is_new || step->depth + 1 == levels) && end < expansion->step_count &&
                           expansion->steps[end].depth > step->depth;)
             end++;

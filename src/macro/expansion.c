@@ -46,7 +46,7 @@ void macro_note(struct macro_expansion *expansion, uint32_t step, struct macro_n
     struct macro_notes *const notes =
         step == MACRO_NONE ? &expansion->notes : &expansion->steps[step].notes;
 
-    macro_spend(expansion, sizeof note / sizeof(struct macro_token));
+    macro_spend(expansion, 3); /* as many as it holds */
     *MEM_APPEND(notes->items, notes->count) = note;
 }
 

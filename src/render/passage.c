@@ -91,7 +91,7 @@ static size_t likely_start(const struct tokens *written, uint32_t line)
 
     for (size_t at = 0; written->items[at].line < line; at++) {
         const struct token *const token = &written->items[at];
-        const char sign = token->kind == TOKEN_SIGN ? *token->text : ' ';
+        const int sign = token->kind == TOKEN_SIGN ? *token->text : ' ';
         depth += (sign == '(') - (sign == ')');
         if (token->kind > TOKEN_COMMENT)
             is_settled = depth == 0 && (sign == ';' || sign == '{' || sign == '}');

@@ -40,6 +40,7 @@ agrees() {
 }
 
 @test "assembler, where # is text and a failed paste is no error" {
+    # shellcheck disable=SC2016 # the $ is the assembler's
     printf '%s\n' '#define N 4' '#define LOAD(r, n) mov r, #1; .L ## n: add r ## +, $N' \
         '# a comment on N' 'LOAD(r0, N)' >a.S
     for compiler in $COMPILERS; do
