@@ -3,7 +3,7 @@
 BENCHES += bench-record
 
 .PHONY: bench-record fuzz-manifest
-bench-record: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## time opening, reusing and updating a record, and weigh it
+bench-record: all $(BUILD)/have/bench ## time opening and reusing a record of BusyBox
 	@tests/corpus/fetch '$(CORPUS)' busybox
 	@tests/bench/record $(BUILD) '$(CORPUS)'
 

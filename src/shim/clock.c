@@ -55,6 +55,6 @@ void clock_note_text(struct unit *unit, const struct buf *text, time_t start, ti
         if (has_shape(at, "aaa aaa _9 99:99:99 9999"))
             unit->clock |= UNIT_TIMESTAMP;
     }
-    unit->time = start;
+    unit->time = unit->clock ? start : 0;
     unit->text = digest_bytes(text->data, text->length);
 }

@@ -77,7 +77,7 @@ struct unit {
     size_t span_count;
     bool watched;      /* if not, its lookups are only the files that its line markers name */
     unsigned clock;    /* enum unit_clock */
-    int64_t time;      /* when it was preprocessed, in seconds */
+    int64_t time;      /* if it took any, when it was preprocessed; in seconds */
     struct digest key; /* from key_of_unit: units with equal keys have equal traces */
     /* What another run needs to use it again: */
     struct digest command; /* from key_of_command */
@@ -100,7 +100,7 @@ struct config {
     char *tree;             /* absolute and resolved */
     char *top;              /* of the checkout that holds the tree; or NULL */
     unsigned format;        /* of its manifest. Format 1 has no request, and no watched unit. */
-    int64_t started;        /* during its run: when that did, in nanoseconds */
+    int64_t started;        /* nanoseconds. Once it is loaded, the time of its manifest. */
     struct store *store;    /* that of its output folder */
     struct strvec problems; /* why the run was incomplete; empty if it was not */
     struct strvec caveats;  /* what a complete run could not be sure of */

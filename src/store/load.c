@@ -99,6 +99,7 @@ char *load_config(const char *out, const char *name, struct config *config)
     struct config place = {
         .name = mem_strdup(name), .folder = path_join(out, name), .store = store_of(out)};
     struct digest record = {0};
+    struct stat status;
 
     *config = (struct config){0};
     if ((place.held = hold(place.folder)) < 0)
@@ -106,6 +107,8 @@ char *load_config(const char *out, const char *name, struct config *config)
     char *error = read_manifest(&place, config, &record);
     if (!error && config->format != 1)
         error = read_record(&place, record, config);
+    if (fstatat(place.held, "manifest.json", &status, 0) == 0)
+        config->started = fs_nanoseconds(status.st_mtim);
     config->name = place.name;
     config->folder = place.folder;
     config->store = place.store;
