@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "journal/started.h"
+#include "probe/dash.h"
 #include "probe/fate.h"
 
 #include <string.h>
@@ -70,6 +71,25 @@ static bool has_goal(const struct started *make, const char *target)
     return false;
 }
 
+/* first is the command that make started for the line. */
+static bool has_dash(FILE *journal, const struct line *line, const struct started *first)
+{
+    const struct strvec *const argv = &first->argv;
+    const bool is_shells = argv->count >= 3 && trail_is_shell(argv->items[0]) &&
+                           text_ends(argv->items[argv->count - 2], "c");
+    const char *const command = is_shells ? argv->items[argv->count - 1] : strvec_join(argv, " ");
+    bool has = false;
+
+    for (struct started file = started_load(journal, line->makefiles); file.number && !has;
+         file = started_load(journal, file.above)) {
+        struct buf text = {0};
+        has = buf_read_file(&text, path_join(file.directory, file.starter)) &&
+              dash_may_forgive(text.data, line->target, command);
+        buf_free(&text);
+    }
+    return has;
+}
+
 struct listeners listener_find(const struct session *session, const struct line *line,
                                const char *output)
 {
@@ -94,6 +114,7 @@ struct listeners listener_find(const struct session *session, const struct line 
             listeners.output = is_nearest ? answer.output : SHELL_TO_SHARED_FILE;
         is_heard = fate != FATE_DROPPED;
     }
+    listeners.dash = is_heard && has_dash(journal, line, &command);
     const struct started make = started_load(journal, is_heard ? command.above : 0);
     if (make.by > TRAIL_BY_PROGRAM && has_goal(&make, line->target))
         listeners.recipe |= ask_starter(journal, &make, output, &is_script).least == FATE_TESTED;

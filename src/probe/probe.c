@@ -19,15 +19,14 @@ static const struct reason {
     {SIGN_ASKED, 0, false, "this run compiles everything"},
     {SIGN_SHELL, 0, true, "it runs under $(shell)"},
     {SIGN_TESTED, 0, true, "the build goes on another way if it fails"},
+    {SIGN_DASH, 0, true, "its recipe line starts with -, so it may fail"},
     {SIGN_SCRIPT_TESTS, 0, true, "a script goes on another way if it fails"},
     {SIGN_HIDDEN, 0, true, "its messages are thrown away or kept for reading"},
     {SIGN_LOGGED, SIGN_OWN, true,
      "its messages go to a pipe or a log, and it is not its rule's target"},
     {SIGN_UNSEEN, SIGN_OWN | SIGN_MANY, true,
      "a program that gmpp cannot follow may test its status"},
-    /* make does not show the - before a line, so these two are judged by their looks. */
     {SIGN_FOR_TEXT, SIGN_OWN | SIGN_MANY, true, "its rule makes a header, a source or a makefile"},
-    {SIGN_LIBRARY, SIGN_OWN | SIGN_MANY, false, "it may be a test for a library"},
     {SIGN_SIDE_FILE, 0, false, "it writes side files that placeholders cannot stand for"},
     {SIGN_OTHER_CODE, 0, false, "its command also compiles what is no unit"},
     {SIGN_OUTSIDE, 0, false, "its output is outside the sandbox"},
@@ -108,7 +107,8 @@ unsigned probe_signs(const struct session *session, const struct line *line, con
     const bool repeats = own && text_ends(line->target, ".lo");
 
     return (own ? SIGN_OWN : 0U) | (listeners.recipe ? SIGN_TESTED : 0U) |
-           (listeners.script ? SIGN_SCRIPT_TESTS : 0U) | (listeners.unknown ? SIGN_UNSEEN : 0U) |
+           (listeners.dash ? SIGN_DASH : 0U) | (listeners.script ? SIGN_SCRIPT_TESTS : 0U) |
+           (listeners.unknown ? SIGN_UNSEEN : 0U) |
            (repeats ? 0U : message_signs(line, listeners.output)) |
            (is_text(line->target) ? SIGN_FOR_TEXT : 0U);
 }
@@ -142,7 +142,7 @@ enum link_way probe_link(unsigned signs, size_t placeholders)
 
     if (signs & SIGN_CERTAIN)
         return LINK_DEFERRED;
-    if (placeholders == 1 || (signs & (SIGN_SHELL | SIGN_TESTED)))
+    if (placeholders == 1 || (signs & (SIGN_SHELL | SIGN_TESTED | SIGN_DASH)))
         return LINK_REAL;
     return !is_final && (signs & (SIGN_SCRIPT_TESTS | SIGN_HIDDEN)) ? LINK_REAL : LINK_GUESSED;
 }
@@ -150,14 +150,14 @@ enum link_way probe_link(unsigned signs, size_t placeholders)
 bool probe_may_be_script(unsigned signs)
 {
     return (signs & SIGN_OWN) ||
-           !(signs & (SIGN_SHELL | SIGN_TESTED | SIGN_SCRIPT_TESTS | SIGN_HIDDEN));
+           !(signs & (SIGN_SHELL | SIGN_TESTED | SIGN_DASH | SIGN_SCRIPT_TESTS | SIGN_HIDDEN));
 }
 
 /* A probe's output is thrown away unused, and its source usually is too. */
 bool probe_was_unit(unsigned signs, struct sequel sequel)
 {
     const bool is_open = !(signs & (SIGN_SHELL | SIGN_HIDDEN | SIGN_LOGGED));
-    const bool is_tested = signs & (SIGN_TESTED | SIGN_SCRIPT_TESTS | SIGN_UNSEEN);
+    const bool is_tested = signs & (SIGN_TESTED | SIGN_DASH | SIGN_SCRIPT_TESTS | SIGN_UNSEEN);
 
     if ((signs & SIGN_CERTAIN) || sequel.wanted)
         return true;

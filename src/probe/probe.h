@@ -22,7 +22,7 @@ enum sign {
     SIGN_HIDDEN = 1 << 7,
     SIGN_LOGGED = 1 << 8,
     SIGN_FOR_TEXT = 1 << 9,
-    SIGN_LIBRARY = 1 << 10,
+    SIGN_DASH = 1 << 10,
     SIGN_ASKED = 1 << 11,
     SIGN_SIDE_FILE = 1 << 12,
     SIGN_OTHER_CODE = 1 << 13,

@@ -117,8 +117,6 @@ static unsigned command_signs(const struct compile *compile)
 
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const argument = &call->arguments[i];
-        if (links && text_after(call->words.items[argument->at], "-l"))
-            signs |= SIGN_LIBRARY;
         if (!argument->language)
             continue;
         if (!links && !invocation_is_unit(argument))

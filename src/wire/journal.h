@@ -33,6 +33,7 @@ enum entry_kind {
     ENTRY_LOOKED = 'Z',     /* see wire/look.h */
     ENTRY_SHELL = 'H',      /* see wire/trail.h */
     ENTRY_COMMAND = 'D',    /* likewise */
+    ENTRY_MAKEFILE = 'm',   /* likewise */
     ENTRY_MISSED = 'Y',     /* a file or folder that a line asked for, and that was not there */
     ENTRY_BROKE = 'J',      /* no field: the line ended in failure */
     ENTRY_COMPILED = 'c',   /* a source that was really compiled, why, and who needed it */

@@ -21,10 +21,11 @@ struct line {
     unsigned flags;
     uint64_t output, errors; /* the inodes of the stdout and stderr that it was started with */
     int64_t command;         /* the one that this process is or came from; see wire/trail.h */
+    int64_t makefiles;       /* the last ENTRY_MAKEFILE of its make, or 0; likewise */
     const char *target;      /* absolute; empty if there is none */
 };
 
-enum { LINE_BYTES = PATH_MAX + 128 };
+enum { LINE_BYTES = PATH_MAX + 160 };
 
 /* Reads the variable's value, which may be NULL. The target points into it. Inodes of 0 become
  * this process's own: under make -O or Ninja, only a line's first process can know them. */

@@ -7,7 +7,10 @@
  *     COMMAND  by that script   gcc -c a.c
  *
  * A process that turns into another by exec stays the same command, since its status is the new
- * program's. */
+ * program's.
+ *
+ * An ENTRY_MAKEFILE has the same fields. It names a makefile in which a recipe may start with a
+ * dash, and points to the one that its make read before. */
 #ifndef WIRE_TRAIL_H
 #define WIRE_TRAIL_H
 
@@ -16,7 +19,7 @@
 /* Who started a command. Any greater number is a shell's entry. */
 enum { TRAIL_BY_DRIVER = -1, TRAIL_BY_PROGRAM = 0 };
 
-/* The fields of both kinds of entry, with the current folder before argv. An entry's number is its
+/* The fields of these entries, with the current folder before argv. An entry's number is its
  * place in the journal, plus one. */
 struct trail {
     int64_t above; /* the starter's command; 0 if there is none */

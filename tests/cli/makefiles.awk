@@ -43,6 +43,7 @@ function header(n, way, test, yes, no) {
         no "; ! " test " || " yes "~~" \
         test "; case $$? in 0) " yes ";; *) " no ";; esac~~" \
         "rm -f p" n ".out; " test "; if test -f p" n ".out; then " yes "; else " no "; fi~~" \
+        "-" test "\n\tif ls p" n ".out; then " yes "; else " no "; fi~~" \
         "try() { \"$$@\"; }; try " test "; rc=$$?; " no "; [ $$rc != 0 ] || " yes) \
         one_of("~~\n\trm -f p" n ".out")
 }

@@ -46,6 +46,25 @@ END
     [[ $output != *started* ]]
 }
 
+@test "a line that starts with a dash may fail, and its neighbours may not" {
+    put t.c 'int absent(void);' 'int main(void) { return absent(); }'
+    sources a.c b.c
+    makefile <<'END'
+all: have b.o
+    cc -DV=$$(ls have | wc -l) -c a.c
+have: t.c
+    @-$(CC) $(CFLAGS) -o $@ \
+        $<
+%.o: %.c
+    -$(RM) $*.o
+    $(CC) -c $< -o $@
+END
+    preprocess 0 --explain
+    exact a.c . cc -DV=0 a.c
+    really_compiled 1
+    says 't.c: compiled, because its recipe line starts with -'
+}
+
 @test "make -O changes neither the compiles nor the units" {
     put gen.c '#include <stdio.h>' 'int main(void) { return puts("int g;") < 0; }'
     sources a.c
