@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+/* Something empty shields the gap after it: if E is empty, the gap in `E x` is firm. */
 void macro_add_space(struct macro_space space, struct macro_token *token)
 {
     if (!space.exists)
