@@ -103,7 +103,9 @@ const char *output_next_change(const char *at, const char *end)
 {
     const bool in_options = text_after(at + strcspn(at, "\"\n"), "\"<command") != NULL;
 
-    for (; (at = memmem(at, (size_t)(end - at), "\n# ", 3)); at++) {
+    for (; (at = memchr(at, '\n', (size_t)(end - at))); at++) {
+        if (at[1] != '#' || at[2] != ' ')
+            continue;
         const char *const quote = at + 3 + strspn(at + 3, "0123456789");
         if (quote[0] != ' ' || quote[1] != '"')
             continue;
