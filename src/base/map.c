@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Most keys are long paths, so it takes eight bytes at a time. */
-static uint64_t hash_key(const char *key)
+static uint32_t hash_key(const char *key)
 {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     size_t left = strlen(key);
@@ -20,45 +20,50 @@ static uint64_t hash_key(const char *key)
     for (word = 0; left > 0; left--)
         word = word << 8 | (unsigned char)*key++;
     hash = (hash ^ word) * odd;
-    return (hash ^ hash >> 32) * odd;
+    return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
 }
 
-static uint32_t *slot_of(const struct map *map, const char *key)
+static struct map_slot *slot_of(const struct map *map, const char *key, uint32_t hash)
 {
-    const size_t mask = map->slot_count - 1;
-    const uint64_t hash = hash_key(key);
-    size_t at = (size_t)(hash ^ hash >> 32) & mask;
-
-    while (map->slots[at] && strcmp(map->entries[map->slots[at] - 1].key, key) != 0)
-        at = (at + 1) & mask;
-    return &map->slots[at];
+    for (size_t at = hash;; at++) {
+        struct map_slot *const slot = &map->slots[at & (map->slot_count - 1)];
+        if (!slot->place ||
+            (slot->hash == hash && key && strcmp(map->entries[slot->place - 1].key, key) == 0))
+            return slot;
+    }
 }
 
 static void widen(struct map *map)
 {
-    free(map->slots);
-    map->slot_count = map->slot_count ? map->slot_count * 2 : 16;
+    struct map_slot *const old = map->slots;
+    const size_t old_count = map->slot_count;
+
+    map->slot_count = old_count ? old_count * 2 : 16;
     map->slots = mem_alloc(map->slot_count, sizeof *map->slots);
-    for (size_t i = 0; i < map->count; i++)
-        *slot_of(map, map->entries[i].key) = (uint32_t)i + 1;
+    for (size_t i = 0; i < old_count; i++)
+        if (old[i].place)
+            *slot_of(map, NULL, old[i].hash) = old[i];
+    free(old);
 }
 
 struct map_entry *map_find(const struct map *map, const char *key)
 {
-    const uint32_t slot = map->count ? *slot_of(map, key) : 0;
-    return slot ? &map->entries[slot - 1] : NULL;
+    const uint32_t place = map->count ? slot_of(map, key, hash_key(key))->place : 0;
+    return place ? &map->entries[place - 1] : NULL;
 }
 
 struct map_entry *map_enter(struct map *map, const char *key)
 {
+    const uint32_t hash = hash_key(key);
+
     if (map->count * 2 >= map->slot_count)
         widen(map);
-    uint32_t *const slot = slot_of(map, key);
-    if (!*slot) {
+    struct map_slot *const slot = slot_of(map, key, hash);
+    if (!slot->place) {
         MEM_APPEND(map->entries, map->count)->key = mem_strdup(key);
-        *slot = (uint32_t)map->count;
+        *slot = (struct map_slot){(uint32_t)map->count, hash};
     }
-    return &map->entries[*slot - 1];
+    return &map->entries[slot->place - 1];
 }
 
 void *map_get(const struct map *map, const char *key)

@@ -11,10 +11,15 @@ struct map_entry {
     void *value;
 };
 
+struct map_slot {
+    uint32_t place; /* an entry's index plus one; 0 is free */
+    uint32_t hash;
+};
+
 struct map {
     struct map_entry *entries; /* count of them, oldest first */
     size_t count;
-    uint32_t *slots; /* an entry's index plus one; 0 is free */
+    struct map_slot *slots;
     size_t slot_count;
 };
 

@@ -33,10 +33,17 @@ struct known_files {
 
 static void gather(struct known_files *known, const struct search *search)
 {
+    const struct file *recent[4096] = {0}; /* units read much the same files */
+
     for (size_t u = 0; u < search->selection->unit_count; u++) {
         const struct config *const config = search->selection->units[u]->config;
         for (size_t i = 0; i < search->reads[u].count; i++) {
             const struct file *const file = search->reads[u].files[i];
+            const struct file **const seen =
+                &recent[(uintptr_t)file / sizeof *file % COUNT_OF(recent)];
+            if (*seen == file)
+                continue;
+            *seen = file;
             struct map_entry *const entry = map_enter(&known->by_path, file->path);
             if (entry->value)
                 continue;

@@ -9,7 +9,9 @@
 const char *charset_of(const struct strvec *command)
 {
     for (size_t i = command->count; i-- > 0;) {
-        const char *const charset = text_after(command->items[i], "-finput-charset=");
+        const char *const word = command->items[i];
+        const char *const charset =
+            word[0] && word[1] == 'f' ? text_after(word, "-finput-charset=") : NULL;
         if (charset)
             return charset;
     }

@@ -189,7 +189,7 @@ static bool follows_macro_name(const struct assembler *assembler)
 {
     const struct event *const last = assembler->last;
 
-    if (last->kind != EVENT_TEXT)
+    if (last->kind != EVENT_TEXT || !(assembler->needs & TRACE_PIECES))
         return false;
     const char *const end = last->text + last->length, *start = end;
     while (start > last->text && (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
@@ -249,6 +249,18 @@ static void take_text(struct assembler *assembler, const struct event *event)
             (struct option_pragma){inclusion->file, line};
 }
 
+static void take_changes(struct assembler *assembler, const struct event *events, size_t count)
+{
+    struct origin origin = origin_at(assembler->top, 0);
+    const uint32_t shift = origin.line;
+
+    for (size_t i = 0; (assembler->needs & TRACE_MACROS) && i < count; i++) {
+        origin.line = origin.kind <= ORIGIN_SYSTEM_FILE ? events[i].number + shift : 0;
+        changes_take(&assembler->changes, &events[i], &origin);
+        add_stop(assembler, origin.line + 1);
+    }
+}
+
 static void take_event(struct assembler *assembler, const struct event *event)
 {
     struct inclusion *const inclusion = assembler->current;
@@ -278,11 +290,7 @@ static void take_event(struct assembler *assembler, const struct event *event)
             buf_add(&inclusion->inserted, "", 0);
         break;
     default:
-        if (assembler->needs & TRACE_MACROS) {
-            const struct origin origin = origin_at(assembler->top, event->number);
-            changes_take(&assembler->changes, event, &origin);
-            add_stop(assembler, origin.line + 1);
-        }
+        take_changes(assembler, event, 1);
     }
 }
 
@@ -308,7 +316,12 @@ static bool take_part(struct assembler *assembler, const struct part *part)
         if (assembler->top->is_fatal && is_past_fatal(assembler, event))
             return false;
         assembler->top->has_output |= event->kind == EVENT_MACRO && !assembler->top->instead;
-        take_event(assembler, event);
+        if (event->kind == EVENT_MACRO && !assembler->top->is_fatal) {
+            take_changes(assembler, event, event->run);
+            i += event->run - 1;
+        } else {
+            take_event(assembler, event);
+        }
         assembler->last = event;
     }
     assembler->top->number = part->last_number;

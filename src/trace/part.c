@@ -126,6 +126,11 @@ static void decode(struct part *part)
         event->place = place;
     }
     part->last_number = output.number;
+    for (size_t i = part->event_count, run = 0; i-- > 0;) {
+        run = part->events[i].kind == EVENT_MACRO ? run + 1 : 0;
+        if (run > 0)
+            part->events[i].run = (uint32_t)run;
+    }
 }
 
 static void format_key(struct digest digest, struct dialect dialect, char key[KEY_BYTES])

@@ -32,7 +32,11 @@ struct event {
     enum event_kind kind;
     uint32_t number; /* its line by the markers; 0 for the marker that opens a part */
     union {
-        struct spelt_macro spelling;
+        struct {
+            struct spelt_macro spelling;
+            uint32_t run; /* for EVENT_MACRO: how many such events there are in a row, from this one
+                             on */
+        };
         struct {
             const char *text;
             uint32_t length;

@@ -8,7 +8,6 @@
 #include "store/names.h"
 #include "syntax/charset.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,9 +46,10 @@ static char *version_key(const struct file *file)
 
 static struct map_entry *entry_at(struct map *map, const void *address)
 {
-    char key[32];
+    char key[2 * sizeof address + 1] = "";
 
-    snprintf(key, sizeof key, "%p", address);
+    for (uintptr_t left = (uintptr_t)address, i = 0; left; left /= 16)
+        key[i++] = (char)('a' + left % 16);
     return map_enter(map, key);
 }
 
