@@ -32,6 +32,21 @@ static void read_options(struct command_line *line, struct diff_options *options
             "--as-recorded would compare the record with itself; name two sides, or --since");
 }
 
+/* The file is the last operand. */
+static void choose_file(struct comparison *comparison, const struct selection *selection,
+                        const struct strvec *operands)
+{
+    struct subject subject;
+    const char *const error =
+        subject_lookup(&subject, selection, operands->items[operands->count - 1]);
+
+    if (error)
+        diag_fatal("%s%s", error,
+                   operands->count == 1 ? ". To compare targets or configurations, name two" : "");
+    comparison->table.only = subject.name;
+    comparison->system_file = subject.system_file;
+}
+
 static void print_text(const struct difference *difference, const struct command_line *line,
                        bool stat)
 {
@@ -69,12 +84,8 @@ int cmd_diff(int argc, char **argv)
     struct choice choice = command_choice(&line);
     choice.ignores_build = is_patch;
     command_open(&choice, &selection);
-    if (operands->count % 2 == 1) {
-        const struct subject subject =
-            subject_find(&selection, operands->items[operands->count - 1]);
-        difference.comparison.table.only = subject.name;
-        difference.comparison.system_file = subject.system_file;
-    }
+    if (operands->count % 2 == 1)
+        choose_file(&difference.comparison, &selection, operands);
     const char *const error = is_patch
                                   ? difference_of_patch(&difference, &selection, options.since)
                                   : difference_of_sides(&difference, &selection, operands->items);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In a call that spans lines, __LINE__ may be a later line than the one printed. */
+/* How many lines a call may span where no later line of its file bounds it. */
 enum { LONGEST_CALL = 200 };
 
 static const char *const pinnable[] = {"__LINE__", "__DATE__", "__TIME__", "__TIMESTAMP__"};
@@ -17,6 +17,7 @@ struct taker {
     const struct fingerprint *pinned;
     struct buf tokens, lines;
     size_t count, next_mask;
+    uint32_t first_line, last_line; /* what __LINE__ may be in the text in hand */
 };
 
 void fingerprint_pins(struct strvec *words, bool pins_line)
@@ -58,13 +59,13 @@ void fingerprint_relocate(struct buf *out, const char *text, size_t length,
     buf_add(out, text, (size_t)(end - text));
 }
 
-static bool could_hold_line(const struct token *token, uint32_t line)
+static bool could_hold_line(const struct taker *taker, const struct token *token)
 {
     for (const char *at = token->text, *const end = at + token->length; at < end; at++) {
         uint64_t number = 0;
         for (; at < end && isdigit((unsigned char)*at); at++)
             number = number * 10 + (uint64_t)(*at - '0');
-        if (number > 0 && number >= line && number - line <= LONGEST_CALL)
+        if (number > 0 && number >= taker->first_line && number <= taker->last_line)
             return true;
     }
     return false;
@@ -92,7 +93,7 @@ static void drop_digits(struct buf *text, size_t from)
     text->length = kept;
 }
 
-static void add_token(struct taker *taker, const struct token *token, const struct origin *origin)
+static void add_token(struct taker *taker, const struct token *token)
 {
     const struct fingerprint *const pinned = taker->pinned;
     const size_t start = taker->tokens.length;
@@ -109,26 +110,57 @@ static void add_token(struct taker *taker, const struct token *token, const stru
             taker->tokens.length = start;
     }
     buf_add_char(&taker->tokens, '\0');
-    if (token->kind != TOKEN_SIGN && could_hold_line(token, origin->line))
+    if (token->kind != TOKEN_SIGN && could_hold_line(taker, token))
         buf_add(&taker->lines, token->text, token->length);
     note_pins(taker, token);
     taker->count++;
 }
 
+/* A call that spans lines is printed on its first, and may have the number of any. Returns the
+ * index of the next printed line that is from another place. */
+static size_t bound_lines(struct taker *taker, const struct trace *trace, size_t index)
+{
+    const struct origin *const here = &trace->lines[index].origin;
+
+    taker->first_line = here->line;
+    taker->last_line = here->line + LONGEST_CALL;
+    for (; index < trace->line_count && trace->lines[index].origin.name == here->name; index++) {
+        const uint32_t line = trace->lines[index].origin.line;
+        if (line > here->line)
+            taker->last_line = line;
+        if (line != here->line)
+            break;
+    }
+    return index;
+}
+
+static bool renumbers_lines(const struct trace *trace)
+{
+    for (size_t i = 0; i < trace->inclusion_count; i++)
+        for (uint32_t d = 0; d < trace->inclusions[i].source->directive_count; d++)
+            if (trace->inclusions[i].source->directives[d].kind == DIRECTIVE_LINE)
+                return true;
+    return false;
+}
+
 struct fingerprint fingerprint_take(const struct trace *trace, bool relocates,
                                     const struct fingerprint *pinned)
 {
-    struct taker taker = {.home = relocates ? trace->unit->config : NULL, .pinned = pinned};
+    struct taker taker = {
+        .home = relocates ? trace->unit->config : NULL, .pinned = pinned, .last_line = UINT32_MAX};
+    const bool is_renumbered = renumbers_lines(trace); /* then any number may be a line's */
     struct dialect dialect = trace->dialect;
 
     dialect.trigraphs = false;
-    for (size_t i = 0; i < trace->line_count; i++) {
+    for (size_t i = 0, bounded = 0; i < trace->line_count; i++) {
         const struct printed *const line = &trace->lines[i];
         struct lexer lexer = lex_start(line->text, line->length, dialect);
         const size_t before = taker.count;
+        if (i == bounded && !is_renumbered)
+            bounded = bound_lines(&taker, trace, i);
         for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
             if (token.kind != TOKEN_NEWLINE)
-                add_token(&taker, &token, &line->origin);
+                add_token(&taker, &token);
         /* The end of a line ends a #pragma or an instruction. */
         if (taker.count > before && (dialect.assembler || line->text[0] == '#'))
             buf_add_char(&taker.tokens, '\n');

@@ -232,6 +232,13 @@ void macros_free_cell(struct macro_cell *cell)
     *cell = (struct macro_cell){0};
 }
 
+/* A script has flags of its own, and is expected to lack most macros. */
+static bool lacks(const struct macro_table *table, const struct definition **by_unit, size_t unit)
+{
+    return table->answered[unit] && table->units[unit]->kind == UNIT_SOURCE &&
+           !macros_is_defined(by_unit[unit]);
+}
+
 /* Tells whether a unit lacks a macro though it met the place that defines it elsewhere. */
 static bool is_missed(const struct macro_table *table, const struct definition *definition,
                       const struct definition **by_unit)
@@ -245,7 +252,7 @@ static bool is_missed(const struct macro_table *table, const struct definition *
 
     for (size_t r = 0; met && r < met->count; r++)
         for (uint32_t u = met->items[r].first; u <= met->items[r].last; u++)
-            if (table->answered[u] && !macros_is_defined(by_unit[u]))
+            if (lacks(table, by_unit, u))
                 return true;
     return false;
 }
@@ -258,7 +265,7 @@ static bool is_lacking(const struct macro_table *table, const struct group *grou
     for (size_t i = 0; i < group->unit_count; i++) {
         if (macros_is_defined(by_unit[group->units[i]]))
             return false;
-        answered |= table->answered[group->units[i]];
+        answered |= lacks(table, by_unit, group->units[i]);
     }
     return answered;
 }
@@ -272,8 +279,7 @@ static bool splits_a_source(const struct macro_table *table, const struct defini
     for (size_t u = 0; u < table->unit_count; u++)
         having[table->first_with_source[u]] |= macros_is_defined(by_unit[u]);
     for (size_t u = 0; u < table->unit_count && !splits; u++)
-        splits = table->answered[u] && !macros_is_defined(by_unit[u]) &&
-                 having[table->first_with_source[u]];
+        splits = lacks(table, by_unit, u) && having[table->first_with_source[u]];
     free(having);
     return splits;
 }

@@ -46,6 +46,23 @@ static bool run_one(size_t index, void *context)
     return fine;
 }
 
+/* Returns what an incomplete run said, to free, or NULL. A last line that names the run's log is
+ * left out, since that will be gone. */
+static char *read_message(const struct rebuild *rebuild)
+{
+    char *const path = message_path(rebuild);
+    struct buf said = {0};
+    const bool is_there = buf_read_file(&said, path);
+
+    free(path);
+    if (!is_there)
+        return NULL;
+    char *const text = buf_take(&said);
+    for (char *end; (end = strrchr(text, '\n')) && (!end[1] || strstr(end, "output is in "));)
+        *end = '\0';
+    return text;
+}
+
 /* Puts a run's results in the place of its side. Returns NULL, or a message to free. */
 static char *take_results(struct patch *patch, const struct rebuild *rebuild, const char *revision)
 {
@@ -53,24 +70,20 @@ static char *take_results(struct patch *patch, const struct rebuild *rebuild, co
     struct choice choice = {
         .out = rebuild->out, .as_recorded = true, .takes_failed = true, .ignores_build = true};
     struct selection results;
-    struct buf said = {0};
-    char *const path = message_path(rebuild);
-    const bool is_complete = !buf_read_file(&said, path);
+    char *const said = read_message(rebuild);
 
     strvec_add(&choice.configs, side->config->name);
     char *const error = selection_load(&results, &choice);
-    while (said.length > 0 && said.data[said.length - 1] == '\n')
-        said.data[--said.length] = '\0';
     const bool is_usable = !error && results.config_count == 1;
     char *problem = NULL;
-    if (!is_usable || !is_complete)
+    if (!is_usable || said)
         problem =
             mem_format("the build of '%s' %s%s %s:\n%s", side->config->name,
                        rebuild->commit ? "at " : "in the tree now", rebuild->commit ? revision : "",
                        is_usable ? "is incomplete" : "failed",
-                       is_complete && error ? error
-                       : said.data          ? said.data
-                                            : "no unit");
+                       said    ? said
+                       : error ? error
+                               : "no unit");
     if (is_usable) {
         struct side recorded = *side;
         *side = sides_of_config(results.configs[0], &recorded.targets, true);
@@ -80,9 +93,8 @@ static char *take_results(struct patch *patch, const struct rebuild *rebuild, co
     if (is_usable && problem)
         strvec_adopt(&patch->problems, problem);
     strvec_free(&choice.configs);
-    buf_free(&said);
+    free(said);
     free(error);
-    free(path);
     return is_usable ? NULL : problem;
 }
 

@@ -97,6 +97,11 @@ END
     run -1 gmpp diff --tokens
     [ "$(grep '^[-+][^-+]' <<<"$output" | xargs)" = '-{ +{ int n;' ]
 
+    printf '#line 500\nint f(int a) { return a ? __LINE__ : 0; }\n' >main.c
+    built a
+    sed -i '2s/^/\n/' main.c
+    gmpp diff --tokens
+
     # A number that follows its line, a condition on the line, and the macro's name for its value.
     printf 'int a = 1;\n#if __LINE__ == 2\nint b = 3;\n#else\nint b = 6;\n#endif\n#define S(x) #x\n#define X(x) S(x)\nchar c[] = S(__LINE__);\n' >first
     cp first m.c
@@ -111,10 +116,10 @@ END
     mkdir tree system
     cd tree
     printf '#define ONE 1\ntypedef int word;\nenum { A = 2 };\nextern word w;\n' >../system/s.h
-    printf '#define ON 1\n#define ADD(a) a + 2\n#ifndef HERE\n#define HERE __LINE__\n#endif\nint h = 3;\nint i;\n' >h.h
+    printf '#define ON 1\n#define ADD(a) a + 2\nint h = 3;\nint i;\n' >h.h
     printf '#include <s.h>\n#include "h.h"\nint a = 3 + ONE;\n#if ON\nint b = ADD(4) + + 1;\n#else\nint c = 1;\n#endif\nchar d[] = "a b";\nint e = HERE;\nint f;\n' >m.c
     oracle() { gcc -E -P -w -isystem "$PWD/../system" -DHERE=0 m.c | tokens; }
-    record m.c -w -isystem "$PWD/../system"
+    record m.c -w -isystem "$PWD/../system" -DHERE=__LINE__
     wanted=$(oracle) files=(m.c h.h m.c ../system/s.h) seen=
     for ((seed = 1; seed <= ${GMPP_TEST_ROUNDS:-24}; seed++)); do
         file=${files[seed % 4]} equal=0 status=0
