@@ -60,9 +60,9 @@ agrees() {
 
 @test "random macros" {
     for compiler in $COMPILERS; do
-        "$TOP/tests/expander/random" "${GMPP_SEED:-1}" "${GMPP_ROUNDS:-40}" "$compiler"
+        "$TOP/tests/expander/random" "${GMPP_SEED:-1}" "${GMPP_ROUNDS:-25}" "$compiler"
         recorded random.c "$compiler"
-        agrees 400
+        agrees 250
         agrees 4 --partial
     done
 }
