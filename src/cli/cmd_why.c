@@ -33,9 +33,19 @@ static void add_answer(const struct explanation *explanation, size_t unit, void 
 
 /* The targets that gave no answer. */
 struct silent {
-    struct strvec unknown, strangers; /* the first read the file */
+    struct strvec unknown, strangers; /* the first may read the file */
     struct strvec readers; /* if no selected target reads it, the other recorded ones that do */
 };
+
+/* A unit that failed was never linked, so it could be meant for any target. */
+static bool has_failed_reader(const struct subject *subject, const struct config *config)
+{
+    for (size_t i = 0; i < subject->unit_count; i++)
+        if (subject->units[i]->config == config && subject->units[i]->failure &&
+            subject->units[i]->targets.count == 0)
+            return true;
+    return false;
+}
 
 static struct silent find_silent(const struct inquiry *inquiry, const struct answers *answers)
 {
@@ -48,9 +58,10 @@ static struct silent find_silent(const struct inquiry *inquiry, const struct ans
         bool has_answer = false;
         for (size_t u = 0; u < group->unit_count; u++)
             has_answer |= answers->given[group->units[u]] != NULL;
+        const bool may_read = strvec_has(&readers, group->label) ||
+                              has_failed_reader(&inquiry->subject, group->config);
         if (!has_answer)
-            strvec_add(strvec_has(&readers, group->label) ? &silent.unknown : &silent.strangers,
-                       group->label);
+            strvec_add(may_read ? &silent.unknown : &silent.strangers, group->label);
     }
     inquiry_readers(inquiry->everything, &inquiry->elsewhere, &silent.readers);
     return silent;
@@ -78,8 +89,7 @@ static void print_answers(const struct inquiry *inquiry, const struct answers *a
     }
     fputs(silent.unknown.count + silent.strangers.count > 0 ? "\n" : "", stdout);
     if (silent.unknown.count > 0)
-        why_print_heading(groups_brief_list(&silent.unknown),
-                          "unknown, since its compiler gave no answer");
+        why_print_heading(groups_brief_list(&silent.unknown), "unknown, since a unit failed");
     if (silent.strangers.count > 0)
         why_print_heading(groups_brief_list(&silent.strangers), why_verdict_text(VERDICT_UNREAD));
     if (silent.strangers.count > 0 && inquiry->subject.unit_count == 0)

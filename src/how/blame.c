@@ -107,7 +107,7 @@ static void blame_name(struct blame *blame, uint32_t node, const char *name,
     const struct meaning meaning = guess_meaning(blame->guess, name, node);
     const bool is_defined = meaning.macro && meaning.macro->body;
 
-    if (meaning.is_system) {
+    if (meaning.macro && meaning.is_system) {
         note_obstacle(blame->pool, meaning.macro);
     } else if (!meaning.macro || !meaning.macro->computed) {
         for (size_t i = 0; i < wishes->bodies.count; i++)

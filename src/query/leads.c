@@ -94,7 +94,8 @@ const char *leads_flag(const struct unit *unit, const char *name)
     for (size_t i = 1; i < unit->arguments.count; i++) {
         if (!text_after(words[i], "-D") && !text_after(words[i], "-U"))
             continue;
-        const char *const operand = words[i][2] || !words[i + 1] ? words[i] + 2 : words[i + 1];
+        const char *const operand =
+            words[i][2] || i + 1 == unit->arguments.count ? words[i] + 2 : words[i + 1];
         const char *const rest = text_after(operand, name);
         if (rest && strchr("=(", *rest))
             found = words[i][1] == 'D' ? operand : NULL;

@@ -40,9 +40,9 @@ static const struct macro *find_override(const struct trace *trace, const char *
 
     while (start && start->origin.kind <= ORIGIN_SYSTEM_FILE)
         start = start->previous == SOURCE_NONE ? NULL : &trace->macros[start->previous];
-    for (const struct macro *change = last; change != start;
+    for (const struct macro *change = last; change && change != start;
          change = change->previous == SOURCE_NONE ? NULL : &trace->macros[change->previous])
-        if (change && !means_same(change, start))
+        if (!means_same(change, start))
             return change;
     return NULL;
 }

@@ -184,10 +184,11 @@ END
     gmpp why a.c:3 >out
     grep -Fx '    with its values: 2 != 1' out
     grep -Fx '  so this #error fires, and the unit does not compile' out
+    run ! grep 'not read' out
 }
 
 @test "a file that is not read has its dead #include, or the configurations that compile it" {
-    printf 'app: a.o $(MORE)\n\tgcc $^ -o $@\n' >Makefile
+    printf 'app: a.o %s\n\tgcc $^ -o $@\n' "\$(MORE)" >Makefile
     printf '#ifdef USB\n#include "usb.h"\n#endif\nint main(void) { return 0; }\n' >a.c
     mkdir sub
     echo '#include "sub/hub.h"' >usb.h
