@@ -109,14 +109,6 @@ char *folder_claim(struct folder *folder, const char *out, const char *config)
     return NULL;
 }
 
-void folder_open(struct folder *folder, const char *out, const char *config)
-{
-    const char *const error = folder_claim(folder, out, config);
-
-    if (error)
-        diag_fatal("%s", error);
-}
-
 bool folder_holds_results(const char *path)
 {
     return text_is(path_base(path), ".gmpp") || manifest_exists(path);

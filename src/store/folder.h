@@ -26,8 +26,6 @@ bool folder_holds_results(const char *path);
 /* Makes the output folder and waits to be the only writer of that configuration, until exit. It
  * is an error if that cannot be written, or the configuration's place holds something else. */
 char *folder_claim(struct folder *folder, const char *out, const char *config);
-/* The same, but fatal on an error. */
-void folder_open(struct folder *folder, const char *out, const char *config);
 /* Removes what any earlier run left. Makes the stage, where new results are put together, and a
  * private folder for temporary files. */
 char *folder_begin(const struct folder *folder, char **temporary);

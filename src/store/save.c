@@ -117,10 +117,12 @@ char *save_config(const struct config *config)
     if (!manifest_write(config, record) || !digest_file(manifest, &sound)) {
         error = mem_format("cannot write manifest.json: %s", strerror(errno));
     } else {
-        do {
-            store_cache_put(config->store, sound, record, "", 0); /* see load.c */
+        store_cache_put(config->store, sound, record, "", 0); /* see load.c */
+        error = put_all(config, record, &bytes);
+        if (error && store_discard_if_damaged(config->store)) {
+            free(error);
             error = put_all(config, record, &bytes);
-        } while (error && store_discard_if_damaged(config->store));
+        }
     }
     clear_kept(config);
     buf_free(&bytes);
