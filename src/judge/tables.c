@@ -55,7 +55,7 @@ static uint32_t enter_lookup(struct tables *tables, const struct finding *findin
                              const char *directory)
 {
     struct map_entry *const entry =
-        map_enter(&tables->spellings, finding->located ? finding->located : finding->name);
+        map_enter(&tables->spellings, finding->name[0] == '/' ? finding->name : finding->located);
 
     for (const struct spelling *known = entry->value; known; known = known->next)
         if (is_spelling_of(tables, known, finding, directory))

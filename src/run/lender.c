@@ -66,7 +66,7 @@ static void load_next(struct lender *lender)
     }
 }
 
-/* facts maps a name to the digest of what the shim has under it. */
+/* facts maps a name to a lookup, whose kind and digest are what the shim has under it. */
 static bool fits(const struct unit *unit, const struct map *facts)
 {
     size_t count;
@@ -77,8 +77,9 @@ static bool fits(const struct unit *unit, const struct map *facts)
         return false;
     const struct lookup **const lookups = config_lookups(unit, &count);
     for (size_t i = 0; i < count && facts->count > 0 && agrees; i++) {
-        const struct digest *const fact = map_get(facts, lookups[i]->name);
-        agrees = !fact || (digest_is_known(*fact) && digest_same(*fact, lookups[i]->digest));
+        const struct lookup *const fact = map_get(facts, lookups[i]->name);
+        agrees = !fact ||
+                 (fact->kind == lookups[i]->kind && digest_same(fact->digest, lookups[i]->digest));
     }
     free(lookups);
     return agrees;
@@ -132,8 +133,9 @@ static void answer(struct lender *lender, int shim)
     buf_read_fd(&question.bytes, shim);
     const char *const command = entry_take(&question);
     for (const char *name; *(name = entry_take(&question));) {
-        struct digest *const fact = map_enter(&facts, name)->value = mem_alloc(1, sizeof *fact);
-        *fact = entry_take_digest(&question);
+        struct lookup *const fact = map_enter(&facts, name)->value = mem_alloc(1, sizeof *fact);
+        fact->kind = (enum lookup_kind)entry_take_number(&question);
+        fact->digest = entry_take_digest(&question);
     }
     find_offer(lender, command, &facts, &offer);
     fs_write_all(shim, offer.bytes.data, offer.bytes.length);

@@ -1,7 +1,7 @@
-/* A question is the command's key, and then a name and a digest for each file that has spoilt an
- * offer: {0} if it is no file. An answer is empty, or an offer: the unit's clock, time and text
- * digest, then its findings, the length of its effects, and those and the text as they are.
- * Effects are the messages, a NUL, and the depfile. */
+/* A question is the command's key, and then for each name that has spoilt an offer: the name, the
+ * kind of lookup that it would give, and a digest. An answer is empty, or an offer: the unit's
+ * clock, time and text digest, then its findings, the length of its effects, and those and the text
+ * as they are. Effects are the messages, a NUL, and the depfile. */
 #include "shim/reuse.h"
 
 #include "base/fs.h"
@@ -149,6 +149,15 @@ static bool accept_rest(const struct reuse *reuse, const struct unit *offered, s
     return true;
 }
 
+static void put_fact(const struct reuse *reuse, const char *name, struct entry *question)
+{
+    entry_put(question, name);
+    entry_put_number(question, !fs_exists(name)     ? LOOKUP_ABSENT
+                               : fs_is_folder(name) ? LOOKUP_FOLDER
+                                                    : LOOKUP_READ);
+    entry_put_digest(question, findings_digest(reuse->session, name));
+}
+
 bool reuse_take(const struct reuse *reuse, struct yield *yield)
 {
     struct entry question = {0}, offer = {0};
@@ -166,8 +175,7 @@ bool reuse_take(const struct reuse *reuse, struct yield *yield)
             taken = accept_rest(reuse, &offered, &offer, yield);
             break;
         }
-        entry_put(&question, spoilt->name);
-        entry_put_digest(&question, findings_digest(reuse->session, spoilt->name));
+        put_fact(reuse, spoilt->name, &question);
         findings_free(&yield->findings);
     }
     if (!taken)

@@ -81,6 +81,39 @@ const char *config_short_path(const struct config *config, const char *path)
     return rest && *rest ? rest : path;
 }
 
+/* A few sources, spread over the list, are enough to tell. */
+static bool looks_like_tree(const struct config *config, const char *folder)
+{
+    enum { SAMPLES = 8 };
+    const size_t count = config->unit_count + config->failed_count;
+    size_t tried = 0, found = 0;
+
+    for (size_t i = 0; i < count; i += count / SAMPLES + 1) {
+        if (config->units[i].source[0] == '/')
+            continue;
+        char *const source = path_join(folder, config->units[i].source);
+        tried++;
+        found += fs_exists(source);
+        free(source);
+    }
+    return found > 0 && 4 * found >= tried;
+}
+
+char *config_other_tree(const struct config *config, const char *out)
+{
+    char *folder = path_parent(out);
+
+    while (!text_is(folder, config->tree) && !text_is(folder, "/")) {
+        if (looks_like_tree(config, folder))
+            return folder;
+        char *const above = path_parent(folder);
+        free(folder);
+        folder = above;
+    }
+    free(folder);
+    return NULL;
+}
+
 void config_targets(const struct config *config, struct strvec *targets)
 {
     struct map seen = {0};

@@ -99,6 +99,7 @@ struct config {
     char *folder;           /* absolute */
     char *tree;             /* absolute and resolved */
     char *top;              /* of the checkout that holds the tree; or NULL */
+    char *other_tree;       /* config_other_tree at the time of the run */
     unsigned format;        /* of its manifest. Format 1 has no request, and no watched unit. */
     int64_t started;        /* nanoseconds. Once it is loaded, the time of its manifest. */
     struct store *store;    /* that of its output folder */
@@ -142,6 +143,9 @@ char *config_read_file(const struct config *config, const struct file *file, str
 bool config_file_is_stale(const struct config *config, const struct file *file);
 /* Returns an absolute path as users see it: from the tree's top if it is inside. */
 const char *config_short_path(const struct config *config, const char *path);
+/* Returns a folder above an output folder that has the configuration's sources and is not its tree,
+ * to free; or NULL. */
+char *config_other_tree(const struct config *config, const char *out);
 /* Appends the configuration's targets, and sorts the list. */
 void config_targets(const struct config *config, struct strvec *targets);
 /* Appends those of our own variables that a compiler heeds. */

@@ -204,6 +204,7 @@ static void carry_config(struct packer *packer, struct config *config)
 {
     carry_text(packer, &config->tree);
     carry_optional(packer, &config->top);
+    carry_optional(packer, &config->other_tree);
     carry_list(packer, &config->problems);
     carry_list(packer, &config->caveats);
     carry_list(packer, &config->request);

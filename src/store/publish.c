@@ -116,6 +116,7 @@ char *publish_config(struct config *config, const struct folder *folder)
     config->folder = folder_stage(folder);
     config->format = MANIFEST_FORMAT;
     config->store = store_of(folder->out);
+    config->other_tree = config_other_tree(config, folder->out);
     settle_config(config);
     char *const error = layout_place_texts(config);
     return error ? error : record_and_replace(config, folder, place);

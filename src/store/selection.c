@@ -13,12 +13,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A folder whose only run gave nothing counts too, lest another project's results answer for it. */
 static bool holds_results(const char *out)
 {
+    char *const private = path_join(out, ".gmpp");
     struct strvec names = {0};
 
     load_names(out, &names);
-    const bool holds = names.count > 0;
+    const bool holds = names.count > 0 || fs_exists(private);
+    free(private);
     strvec_free(&names);
     return holds;
 }
@@ -100,28 +103,29 @@ static void warn_of_problems(struct selection *selection, const struct config *c
                             config->problems.count > 1 ? "; its manifest.json has more" : ""));
 }
 
-/* Results that were copied or moved along with their tree still name the first one's files. */
-static char *refuse_other_tree(const struct config *config, const char *out)
+/* Results that were copied or moved along with their tree still name the first one's files. Format
+ * 1 cannot tell that from a run that was made there with -C. */
+static char *refuse_other_tree(struct selection *selection, const struct config *config)
 {
-    char *const beside = path_parent(out);
-    char *error = NULL;
+    char *const other = config_other_tree(config, selection->out);
 
-    for (size_t i = 0; i < config->unit_count && !text_is(beside, config->tree) && !error; i++) {
-        char *const source = path_join(beside, config->units[i].source);
-        if (config->units[i].source[0] != '/' && fs_exists(source))
-            error = mem_format("configuration '%s' is of the tree at %s, not of the one at %s; run "
-                               "gmpp again here, or add --as-recorded",
-                               config->name, config->tree, beside);
-        free(source);
-    }
-    free(beside);
-    return error;
+    if (!other || (config->other_tree && text_is(other, config->other_tree)))
+        return NULL;
+    char *const message =
+        mem_format("configuration '%s' is of the tree at %s, not of the one at %s; run "
+                   "gmpp again here, or add --as-recorded",
+                   config->name, config->tree, other);
+    if (config->format > 1)
+        return message;
+    selection->is_outdated = true;
+    strvec_adopt(&selection->warnings, message);
+    return NULL;
 }
 
 static char *compare_with_tree(struct selection *selection, struct config *config,
                                const struct choice *choice)
 {
-    char *const error = refuse_other_tree(config, selection->out);
+    char *const error = refuse_other_tree(selection, config);
 
     if (error)
         return error;

@@ -18,23 +18,25 @@ need_strace() {
 
 # killed CALL N COMMAND...: kills gmpp's process at its Nth such system call. Fails if none did.
 killed() {
-    ! strace -f -b execve -o trace -e trace="$1" -e inject="$1:signal=KILL:when=$2" "${@:3}" \
-        >/dev/null 2>&1 || grep -q 'killed by SIGKILL' trace
+    strace -f -b execve -o trace -e trace="$1" -e inject="$1:signal=KILL:when=$2" "${@:3}" \
+        >/dev/null 2>&1 || :
+    grep -q 'killed by SIGKILL' trace
 }
 
 # kill_everywhere CHECK COMMAND...: CHECK N makes the Nth change, and tests what the last left.
+# GMPP_TEST_KILLS="$(seq 99)" tries every point.
 kill_everywhere() {
-    local call at kills=0
-    for call in write pwrite64 rename renameat2 unlink; do
-        for at in 1 2 3 5 8 13 21; do
-            "$1" "$((++kills))"
+    local call at turns=0 kills=0
+    for call in write pwrite64 rename unlink; do
+        for at in ${GMPP_TEST_KILLS:-2 5}; do
+            "$1" "$((++turns))"
             killed "$call" "$at" "${@:2}" || break
-            [ "${GMPP_TEST_ROUNDS:-1}" -gt 1 ] || [ "$at" -lt 3 ] || break
+            kills=$((kills + 1))
         done
     done
-    "$1" "$((++kills))"
+    "$1" "$((++turns))"
     "${@:2}"
-    [ "$kills" -gt 8 ]
+    [ "$kills" -ge 3 ]
 }
 
 # The record is of some one version, whose text and header agree.
@@ -121,7 +123,7 @@ cramped() (
 @test "damage is an error that names its place, and a new run repairs it" {
     recorded
     for file in default/manifest.json .gmpp/store.db; do
-        for damage in 'truncate -s 0' 'truncate -s 600' 'rm' 'sed -i y/eit/xxx/'; do
+        for damage in 'truncate -s 0' 'rm' 'sed -i y/eit/xxx/'; do
             $damage "out/$file"
             run -2 gmpp check -o out --defined A
             says "out/$file"

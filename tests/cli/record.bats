@@ -160,7 +160,7 @@ END
     says "no configuration 'mips*'"
 }
 
-@test "a copied tree is refused, and a copied output folder is not" {
+@test "a copied tree is refused, and results that were put there or copied alone are not" {
     sources a.c
     makefile <<<'a.o:'
     (cd tree && gmpp run)
@@ -168,6 +168,10 @@ END
     run -2 gmpp list -o copy/preprocessed
     says "is of the tree at $PWD/tree"
     gmpp list -o copy/preprocessed --as-recorded
+    gmpp run -C tree -o copy/deep/results
+    gmpp list -o copy/deep/results
+    cp -a copy third
+    run -2 gmpp list -o third/deep/results
     cp -a tree/preprocessed saved
     gmpp show -o saved a.c | grep 'a_v = 0'
 }
