@@ -101,7 +101,7 @@ bool output_names_file(const char *name)
 
 const char *output_next_change(const char *at, const char *end)
 {
-    const bool in_options = text_after(at + strcspn(at, "\"\n"), "\"<command") != NULL;
+    const char *const name = at + strcspn(at, "\"\n");
 
     for (; (at = memchr(at, '\n', (size_t)(end - at))); at++) {
         if (at[1] != '#' || at[2] != ' ')
@@ -111,7 +111,7 @@ const char *output_next_change(const char *at, const char *end)
             continue;
         const char *const close = memrchr(quote, '"', (size_t)(strchrnul(quote, '\n') - quote));
         if ((close[1] == ' ' && (close[2] == '1' || close[2] == '2')) ||
-            (!in_options && quote[2] == '<' && text_after(quote, " \"<command")))
+            (quote[2] == '<' && strncmp(quote + 1, name, 3) != 0))
             return at + 1;
     }
     return end;

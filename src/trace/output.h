@@ -29,7 +29,7 @@ bool output_next(struct output *output, struct output_line *line);
 /* Tells whether a marker's name is a file's, and not such as <built-in>. */
 bool output_names_file(const char *name);
 /* Returns the first marker after the line at `at` that enters or leaves a file, or that goes over
- * to the command line; or end. */
+ * to <built-in> or <command-line>; or end. */
 const char *output_next_change(const char *at, const char *end);
 /* Calls visit with the name of each file that the markers in a terminated text enter, in order. */
 void output_entered(const char *text, size_t length,
