@@ -4,17 +4,16 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "store/names.h"
+#include "trace/branches.h"
 #include "trace/changes.h"
 #include "trace/marks.h"
 #include "trace/messages.h"
 #include "trace/output.h"
 #include "trace/record.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct origin built_in = {.kind = ORIGIN_BUILT_IN, .name = "built in"};
 static const struct origin command_line = {.kind = ORIGIN_COMMAND_LINE, .name = "command line"};
 
 /* A file that the compiler has open. */
@@ -25,7 +24,7 @@ struct frame {
     uint32_t shift;               /* from the markers' line numbers to the file's, modulo 2^32 */
     uint32_t number;              /* the last that the markers gave it */
     bool is_fatal;                /* the fatal error names it */
-    bool has_marks, has_output;
+    bool has_marks, has_macros;
 };
 
 struct assembler {
@@ -120,7 +119,7 @@ static void enter(struct assembler *assembler, const char *name, bool system)
     struct trace *const trace = assembler->trace;
     const struct config *const config = trace->unit->config;
     const struct file *const file = file_named(assembler, name, system);
-    struct frame frame = {.file = built_in, .inclusion = SOURCE_NONE};
+    struct frame frame = {.file = trace_built_in, .inclusion = SOURCE_NONE};
 
     frame.is_fatal = assembler->fatal.name && text_is(assembler->fatal.name, name);
     if (file) {
@@ -142,15 +141,12 @@ static void enter(struct assembler *assembler, const char *name, bool system)
     add_stop(assembler, 0);
 }
 
-/* Every conditional leaves a mark, except a guard that keeps all of its file out. */
 static void check_marks(const struct assembler *assembler, const struct frame *frame)
 {
-    if (!assembler->remarks || frame->inclusion == SOURCE_NONE || frame->has_marks)
-        return;
-    const struct source *const source = assembler->trace->inclusions[frame->inclusion].source;
-    for (uint32_t i = 0; i < source->directive_count; i++)
-        if (source->directives[i].kind == DIRECTIVE_IF && (!source->guarded || frame->has_output))
-            assembler->remarks->unmarked = frame->file.file;
+    if (assembler->remarks && frame->inclusion != SOURCE_NONE && !frame->has_marks &&
+        branches_must_mark(assembler->trace->inclusions[frame->inclusion].source,
+                           frame->has_macros))
+        assembler->remarks->unmarked = frame->file.file;
 }
 
 /* The line on which an #include ends is the one before the compiler comes back. */
@@ -175,28 +171,13 @@ static void take_marker(struct assembler *assembler, const struct event *event)
     else if (leaves)
         leave(assembler, event->next);
     const bool was_outside = assembler->top->instead != NULL;
-    assembler->top->instead = event->place == PLACE_BUILT_IN       ? &built_in
+    assembler->top->instead = event->place == PLACE_BUILT_IN       ? &trace_built_in
                               : event->place == PLACE_COMMAND_LINE ? &command_line
                                                                    : NULL;
     assembler->top->number = event->next;
     settle(assembler);
     if (leaves || was_outside)
         add_stop(assembler, leaves ? event->next + assembler->top->shift : 0);
-}
-
-/* In `F`, `#if 1`, `(x)`, only the directive keeps F from being called. */
-static bool follows_macro_name(const struct assembler *assembler)
-{
-    const struct event *const last = assembler->last;
-
-    if (last->kind != EVENT_TEXT || !(assembler->needs & TRACE_PIECES))
-        return false;
-    const char *const end = last->text + last->length, *start = end;
-    while (start > last->text && (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
-        start--;
-    const struct macro *const macro =
-        trace_macro(assembler->trace, start, (size_t)(end - start), assembler->trace->macro_count);
-    return macro && *macro->parameters;
 }
 
 static void pass_directive(struct assembler *assembler, const struct event *event)
@@ -208,12 +189,9 @@ static void pass_directive(struct assembler *assembler, const struct event *even
     assembler->top->has_marks = true;
     if (!inclusion || index >= inclusion->source->directive_count)
         return;
-    const struct directive *const directives = inclusion->source->directives;
-    inclusion->taken[index] = directives[index].kind <= DIRECTIVE_ENDIF;
-    if (directives[index].kind == DIRECTIVE_ENDIF)
-        for (uint32_t i = directives[index].group; i != index; i = directives[i].next)
-            inclusion->taken[index] &= !inclusion->taken[i];
-    inclusion->taken[inclusion->source->directive_count] |= follows_macro_name(assembler);
+    branches_pass(inclusion, index);
+    if (assembler->needs & TRACE_PIECES)
+        branches_note_text(assembler->trace, inclusion, assembler->last);
 }
 
 static bool is_option_pragma(const struct event *event)
@@ -315,7 +293,7 @@ static bool take_part(struct assembler *assembler, const struct part *part)
             assembler->top->number = event->number;
         if (assembler->top->is_fatal && is_past_fatal(assembler, event))
             return false;
-        assembler->top->has_output |= event->kind == EVENT_MACRO && !assembler->top->instead;
+        assembler->top->has_macros |= event->kind == EVENT_MACRO && !assembler->top->instead;
         if (event->kind == EVENT_MACRO && !assembler->top->is_fatal) {
             take_changes(assembler, event, event->run);
             i += event->run - 1;
@@ -336,21 +314,6 @@ static void cut_open_files(struct assembler *assembler)
         const uint32_t line = (is_last ? assembler->fatal.line : frame->number) + frame->shift;
         if (frame->inclusion != SOURCE_NONE)
             assembler->trace->inclusions[frame->inclusion].cut = line && !frame->instead ? line : 1;
-    }
-}
-
-static void complete_outcomes(const struct trace *trace)
-{
-    bool counts = false;
-
-    for (size_t i = 0; i < trace->inclusion_count; i++)
-        counts |= trace->inclusions[i].source->uses_counter;
-    for (size_t i = 0; i < trace->inclusion_count; i++) {
-        const struct source *const source = trace->inclusions[i].source;
-        bool *const taken = trace->inclusions[i].taken;
-        if (source->guarded) /* its #endif has no mark */
-            taken[source->directive_count - 1] = !taken[0];
-        taken[source->directive_count] |= counts;
     }
 }
 
@@ -390,7 +353,7 @@ char *assemble_trace(struct trace *trace, struct world *world, const char *syste
         cut_open_files(&assembler);
     else
         check_marks(&assembler, assembler.frames);
-    complete_outcomes(trace);
+    branches_complete(trace);
     list_embedded(&assembler);
     changes_close(&assembler.changes);
     map_free(&assembler.entered);

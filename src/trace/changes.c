@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct origin built_in = {.kind = ORIGIN_BUILT_IN, .name = "built in"};
-
 void changes_open(struct changes *changes, struct trace *trace, const struct world *world)
 {
     size_t count = 0;
@@ -69,14 +67,14 @@ void changes_take(struct changes *changes, const struct event *event, const stru
     if (event->kind == EVENT_MACRO) {
         const bool is_profiles = origin->kind == ORIGIN_COMMAND_LINE && trace->unit->profile &&
                                  !is_users_option(&changes->words, spelling->name);
-        trace_add_macro(trace, spelling, is_profiles ? &built_in : origin);
+        trace_add_macro(trace, spelling, is_profiles ? &trace_built_in : origin);
     } else if (event->kind == EVENT_PUSH) {
         *MEM_APPEND(changes->pushed, changes->pushed_count) =
             (struct pushed){spelling->id, trace->macro_count};
     } else if (event->kind == EVENT_POP) {
         pop(changes, spelling, origin);
     } else if (!trace->latest[spelling->id]) {
-        struct macro *const macro = trace_add_macro(trace, spelling, &built_in);
+        struct macro *const macro = trace_add_macro(trace, spelling, &trace_built_in);
         macro->body = "(computed)";
         macro->computed = true;
     }

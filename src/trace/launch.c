@@ -134,6 +134,9 @@ void launch_finish(struct launch *launch, const struct world *world)
     scratch_heed_signals();
     proc_drain_sink(launch->out, &launch->output);
     proc_drain_sink(launch->err, &launch->messages);
+    if (launch->status != 0 && launch->messages.length == 0)
+        buf_format(&launch->messages, "%s ended with status %d", world->unit->compiler,
+                   launch->status);
     launch->sightings = watch_finish(&launch->watch, world_source(world));
     drop_own_files(&launch->sightings);
     if (launch->root) {

@@ -14,6 +14,8 @@
 
 /* For #lines and pragmas. One that differs each time that its file is read would never settle. */
 enum { MOST_MENDINGS = 8 };
+/* A wrapper that reads a file of a new name each time would never settle either. */
+enum { MOST_RUNS = 200 };
 
 /* The units of one build nearly always have one dialect, so the last is the guess for the next. */
 static struct dialect last_dialect = {.raw_strings = true};
@@ -61,21 +63,34 @@ static void make_plan(struct pass *pass)
     map_free(&entered);
 }
 
-void pass_start(struct pass *pass)
+static char *start_compiler(struct pass *pass)
+{
+    if (++pass->runs > MOST_RUNS)
+        return mem_strdup("its compiler reads other files each time that it is run");
+    return launch_start(&pass->launch, &pass->world, &pass->plan);
+}
+
+static struct launch launch_of(const struct pass *pass, enum launch_kind kind)
 {
     const struct unit *const unit = pass->world.unit;
 
-    pass->trace.unit = unit;
+    /* Format 1 does not say whether its compiler can be watched, so that is tried first. */
+    return (struct launch){.kind = kind,
+                           .is_laid_out = !unit->watched && unit->config->format > 1,
+                           .epoch = pass->terms.epoch};
+}
+
+void pass_start(struct pass *pass)
+{
+    pass->trace.unit = pass->world.unit;
     pass->is_stored = stored_load(&pass->trace, &pass->world, &pass->terms);
     if (pass->is_stored) {
         last_dialect = pass->trace.dialect;
         return;
     }
     make_plan(pass);
-    pass->launch = (struct launch){.kind = LAUNCH_TRACE,
-                                   .is_laid_out = !unit->watched && unit->config->format > 1,
-                                   .epoch = pass->terms.epoch};
-    pass->error = launch_start(&pass->launch, &pass->world, &pass->plan);
+    pass->launch = launch_of(pass, LAUNCH_TRACE);
+    pass->error = start_compiler(pass);
 }
 
 /* Each of the learn_ functions tells whether the compiler must run again. */
@@ -163,7 +178,7 @@ static bool learn_pragmas(struct pass *pass, const struct remarks *remarks)
 }
 
 /* Makes the trace of the run that has ended, unless the compiler must run again. */
-static bool learn(struct pass *pass, unsigned *mendings)
+static bool learn(struct pass *pass)
 {
     struct trace *const trace = &pass->trace;
     const struct config *const config = trace->unit->config;
@@ -185,7 +200,7 @@ static bool learn(struct pass *pass, unsigned *mendings)
         again |= learn_file(pass, trace->files[i]);
     if (!again && (learn_numbers(pass, &remarks) || learn_pragmas(pass, &remarks))) {
         again = true;
-        if (++*mendings > MOST_MENDINGS)
+        if (++pass->mendings > MOST_MENDINGS)
             pass->error = mem_strdup("a #line or a #pragma GCC differs each time that it is read");
     }
     if (!again && error)
@@ -230,25 +245,27 @@ static char *check_against_record(const struct pass *pass)
         return error;
     if (pass->world.is_replaced)
         return mem_strdup("its compiler has been replaced, and prints other text; run gmpp update");
+    if (!unit->watched)
+        return mem_strdup("its record is stale: its compiler now prints other text, perhaps for a "
+                          "file that has come or gone; run gmpp again");
     return mem_strdup("its compiler now prints other text than its .i has; run gmpp again");
 }
 
 char *pass_finish(struct pass *pass)
 {
     struct trace *const trace = &pass->trace;
-    unsigned mendings = 0;
 
     if (pass->is_stored)
         return assemble_trace(trace, &pass->world, pass->terms.system_file,
                               pass->world.premise->needs, NULL);
     while (!pass->error) {
         launch_finish(&pass->launch, &pass->world);
-        if (!learn(pass, &mendings) || pass->error)
+        if (!learn(pass) || pass->error)
             break;
         trace_free(trace);
         trace->unit = pass->world.unit;
         launch_free(&pass->launch);
-        pass->error = launch_start(&pass->launch, &pass->world, &pass->plan);
+        pass->error = start_compiler(pass);
     }
     char *const error = pass->error ? pass->error : check_against_record(pass);
     pass->terms.is_dated = (pass->plan.traits & TRAIT_DATED) != 0;
@@ -260,13 +277,10 @@ char *pass_finish(struct pass *pass)
 
 char *pass_run_plain(struct pass *pass)
 {
-    const struct unit *const unit = pass->world.unit;
     char *error;
 
-    pass->launch = (struct launch){.kind = LAUNCH_PLAIN,
-                                   .is_laid_out = !unit->watched && unit->config->format > 1,
-                                   .epoch = pass->terms.epoch};
-    while (!(error = launch_start(&pass->launch, &pass->world, &pass->plan))) {
+    pass->launch = launch_of(pass, LAUNCH_PLAIN);
+    while (!(error = start_compiler(pass))) {
         launch_finish(&pass->launch, &pass->world);
         if (!learn_way(pass) && !learn_names(pass))
             break;

@@ -18,6 +18,7 @@ struct pass {
     bool is_stored;
     uint64_t pragma_places; /* a sum over those that the plan allows for; see trace/retarget.h */
     bool is_retargeted;
+    unsigned runs, mendings;
     char *error;
 };
 

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+const struct origin trace_built_in = {.kind = ORIGIN_BUILT_IN, .name = "built in"};
+
 void trace_reserve(struct trace *trace, size_t changes)
 {
     trace->macros = mem_resize(NULL, changes, sizeof *trace->macros);

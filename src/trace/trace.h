@@ -23,6 +23,8 @@ struct origin {
     const char *name;        /* the file's short path, or a few words; lasts until exit */
 };
 
+extern const struct origin trace_built_in;
+
 /* A #define or an #undef. A moment is a count of those that have happened. Its strings last until
  * exit, and two definitions are spelt alike exactly if their bodies have one address. */
 struct macro {

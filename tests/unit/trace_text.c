@@ -58,7 +58,7 @@ static void damaged_sources(void **state)
 static void damaged_outputs(void **state)
 {
     (void)state;
-    fuzz("tests/fixtures/text/seed.output", check_output, 12);
+    fuzz("tests/fixtures/text/seed.output", check_output, 13);
 }
 
 static void every_moment_finds_its_change(void **state)
