@@ -174,8 +174,6 @@ static int work(const char *scratch, void *context)
     struct history history = {.session = direct->session};
     setenv("CCACHE_DISABLE", "1", 1);
     jobs_each(&direct->request->jobs, direct->count, capture_counted, direct);
-    if (chdir(here) != 0)
-        diag_fatal("cannot return to %s:", here);
     history_update(&history);
     units_decide(&history);
     for (size_t i = 0; i < direct->request->files.count; i++)
@@ -186,6 +184,8 @@ static int work(const char *scratch, void *context)
         results.hint = NULL;
     if (has_sandbox)
         overlay_leave(direct->session);
+    if (chdir(here) != 0)
+        diag_fatal("cannot return to %s:", here);
     return results_publish(&results, &direct->folder);
 }
 

@@ -22,10 +22,8 @@ enum { MOST_SEARCHED_BYTES = 4 << 20 };
 
 /* Each list is of globs, for a whole name in either case. */
 static const char commonly_heeded[] =
-    "PATH PWD LANG LC_* CC CXX CPP AS AR LD *FLAGS LDLIBS TARGET_ARCH VPATH MAKEFILES ARCH "
-    "CROSS_COMPILE "
-    "SOURCE_DATE_EPOCH TZ CPATH *_INCLUDE_PATH COMPILER_PATH GCC_EXEC_PREFIX LIBRARY_PATH "
-    "PKG_CONFIG* CMAKE_* CONFIG_SITE";
+    "PWD LC_* CC CXX CPP AS AR LD *FLAGS LDLIBS TARGET_ARCH VPATH MAKEFILES ARCH CROSS_COMPILE "
+    "LIBRARY_PATH PKG_CONFIG* CMAKE_* CONFIG_SITE";
 static const char secret[] = "*TOKEN* *SECRET* *PASSW* *PASS *PASSPHRASE* *_PWD *CREDENTIAL* *KEY "
                              "*KEYS *KEY_* *AUTH* *COOKIE* *PRIVATE* *SESSION* *_PAT *_DSN";
 /* These belong to the terminal or the process, and are always the repeat's own. */
@@ -79,8 +77,10 @@ static void find_mentions(char *text, struct map *names)
 
 void variables_record(struct config *config)
 {
+    struct strvec for_compilers = {0};
     struct map names = {0};
 
+    config_heeded_environment(&for_compilers);
     for (char **setting = environ; *setting; setting++)
         map_add(&names, name_of(*setting));
     for (size_t i = 0; i < config->input_count; i++) {
@@ -93,22 +93,24 @@ void variables_record(struct config *config)
     find_mentions(strvec_join(&config->request, " "), &names);
     for (char **setting = environ; *setting; setting++) {
         char *const name = name_of(*setting);
-        if (text_is(name, "MAKEFLAGS"))
-            env_set(&config->environment, name, makeflags_for_build(getenv(name), ""));
-        else if (!is_never_kept(name, *setting))
-            strvec_add(&config->environment,
-                       map_get(&names, name) || is_among(name, commonly_heeded) ? *setting
-                                                                                : hashed(name));
+        if (!is_never_kept(name, *setting) && !text_is(name, "MAKEFLAGS"))
+            strvec_add(&config->environment, map_get(&names, name) ||
+                                                     strvec_has(&for_compilers, *setting) ||
+                                                     is_among(name, commonly_heeded)
+                                                 ? *setting
+                                                 : hashed(name));
         free(name);
     }
+    const char *const flags = makeflags_for_build(getenv("MAKEFLAGS"), "");
+    if (*flags)
+        env_set(&config->environment, "MAKEFLAGS", flags);
     strvec_sort_unique(&config->environment);
+    strvec_free(&for_compilers);
     map_free(&names);
 }
 
 void variables_restore(const struct strvec *recorded, struct strvec *env)
 {
-    const char *const then = env_get(recorded->items, "PATH"), *const now = getenv("PATH");
-
     for (size_t i = 0; i < recorded->count; i++)
         if (strchr(recorded->items[i], '='))
             strvec_add(env, recorded->items[i]);
@@ -120,7 +122,4 @@ void variables_restore(const struct strvec *recorded, struct strvec *env)
         free(name);
         free(hash);
     }
-    /* The tools may have moved, as on another machine. */
-    if (then && now && !text_ends(then, now))
-        env_set(env, "PATH", mem_format("%s:%s", then, now));
 }

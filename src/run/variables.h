@@ -1,7 +1,7 @@
-/* The environment variables that a repeat of a run needs. A variable is kept if builds commonly
- * heed it, as with CFLAGS, or if a makefile or script that the build read has its name as a word.
- * One that looks like a secret is never kept. Of the others only a hash of the name is, so that a
- * repeat can tell a variable that has been set since. */
+/* The environment variables that a repeat of a run needs. A variable is kept if compilers or builds
+ * commonly heed it, as with CFLAGS, or if a makefile or script that the build read has its name as
+ * a word. One that looks like a secret is never kept. Of the others only a hash of the name is, so
+ * that a repeat can tell a variable that has been set since. */
 #ifndef RUN_VARIABLES_H
 #define RUN_VARIABLES_H
 

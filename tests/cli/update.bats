@@ -162,9 +162,10 @@ END
     SET=set API_TOKEN=hunter2 UNRELATED=hunter3 preprocess 0 -- WORD=word
     run -1 grep -rE 'hunter|UNRELATED' out
     echo '# edited' >>tree/Makefile
-    LATER=later run -0 gmpp update -o out
+    LATER=later PATH=$PATH:/later run -0 gmpp update -o out
     says 'Makefile changed'
     grep -qx 'int main_v = word set;' out/default/units/main.i
+    run -1 grep later out/default/manifest.json
 }
 
 @test "update repeats --build, --from and cc, and only those that --config names" {
