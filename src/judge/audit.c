@@ -246,7 +246,8 @@ void audit_check(const struct history *history, const struct inventory *inventor
     const struct leak leak = dataflow_find(history, ENTRY_UNREAL);
 
     for (size_t i = 0; i < config->unit_count; i++)
-        map_add(&audit.sources, path_base(config->units[i].source));
+        if (config->units[i].kind == UNIT_SOURCE)
+            map_add(&audit.sources, path_base(config->units[i].source));
     check_suspects(&audit);
     check_linked(&audit);
     check_unlinked(&audit);
