@@ -7,6 +7,7 @@
 #include <string.h>
 
 const char *diag_program = "gmpp";
+unsigned long diag_warning_count;
 
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format, va_list args)
 {
@@ -24,6 +25,7 @@ void diag_warn(const char *format, ...)
 {
     va_list args;
 
+    diag_warning_count++;
     va_start(args, format);
     print_line(format, args);
     va_end(args);

@@ -13,6 +13,9 @@ enum exit_status {
 /* The name that leads each message; "gmpp" until main sets another. */
 extern const char *diag_program;
 
+/* How many warnings there have been. */
+extern unsigned long diag_warning_count;
+
 /* Prints one line. A format that ends in ':' is followed by errno's text. */
 void diag_warn(const char *format, ...) DIAG_PRINTF(1);
 /* Prints as diag_warn does, and exits with STATUS_CANNOT_START. */

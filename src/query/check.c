@@ -1,6 +1,7 @@
 #include "query/check.h"
 
 #include "base/mem.h"
+#include "query/macro_survey.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -178,7 +179,7 @@ struct check_result *check_all(const struct selection *selection, const struct g
 
     for (size_t i = 0; i < count; i++)
         strvec_add_all(&globs, promises[i].globs.items);
-    bool complete = macros_survey(&table, selection, &globs, false) && selection->unit_count > 0;
+    bool complete = macro_survey(&table, selection, &globs, false) && selection->unit_count > 0;
     for (size_t i = 0; i < selection->config_count; i++)
         complete &= selection->configs[i]->problems.count == 0;
     for (size_t i = 0; i < count; i++) {

@@ -1,6 +1,7 @@
 #include "query/dead.h"
 
 #include "base/mem.h"
+#include "query/memo.h"
 #include "query/whatif.h"
 #include "store/names.h"
 #include "syntax/directive.h"
@@ -98,28 +99,87 @@ static struct map doubtful_files(const struct survey *survey, const bool *answer
     return names;
 }
 
-struct dead_files dead_find(const struct unit *const *units, size_t unit_count, const char *only,
-                            const char *system_file)
+static void add_findings(struct dead_findings *findings, const struct map_entry *file,
+                         const struct unit *const *units)
+{
+    const struct dead_ranges ranges = dead_ranges(file->value);
+
+    for (size_t i = 0; i < ranges.count; i++) {
+        const struct dead_range *const range = &ranges.items[i];
+        const struct variant *const variant = range->variant;
+        *MEM_APPEND(findings->items, findings->count) = (struct dead_finding){
+            file->key,
+            variant->file->path,
+            variant->file->kept ? units[variant->units[0]]->config->name : NULL,
+            range->first,
+            range->last,
+            range->condition};
+    }
+    free(ranges.items);
+}
+
+static struct dead_findings survey_units(const struct unit *const *units, size_t unit_count,
+                                         const char *only, const char *system_file)
 {
     struct search search = {.table.only = only, .answered = mem_alloc(unit_count, sizeof(bool))};
     const struct survey survey = {units, unit_count, system_file, visit, &search};
     const bool is_what_if = unit_count > 0 && units[0]->config->what_if.count > 0;
-    struct dead_files files = {
+    struct dead_findings findings = {
         .is_complete = survey_ask(
             &survey, &(struct premise){.needs = TRACE_BRANCHES | (is_what_if ? TRACE_MACROS : 0)})};
     struct map doubtful = doubtful_files(&survey, search.answered);
     struct strvec names = variants_names(&search.table);
 
-    for (size_t i = 0; i < names.count; i++) {
-        const struct map_entry *const file = map_find(&search.table.files, names.items[i]);
-        if (map_find(&doubtful, file->key))
-            continue;
-        const struct dead_ranges ranges = dead_ranges(file->value);
-        if (ranges.count > 0)
-            *MEM_APPEND(files.items, files.count) = (struct dead_file){file->key, ranges};
-    }
+    for (size_t i = 0; i < names.count; i++)
+        if (!map_find(&doubtful, names.items[i]))
+            add_findings(&findings, map_find(&search.table.files, names.items[i]), units);
     strvec_free(&names);
     map_free(&doubtful);
     free(search.answered);
-    return files;
+    return findings;
+}
+
+static void put_findings(struct memo *memo, const struct dead_findings *findings)
+{
+    memo_put_number(memo, findings->count);
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct dead_finding *const finding = &findings->items[i];
+        memo_put_text(memo, finding->name);
+        memo_put_text(memo, finding->path);
+        memo_put_text(memo, finding->generated_in);
+        memo_put_number(memo, finding->first);
+        memo_put_number(memo, finding->last);
+        memo_put_text(memo, finding->condition);
+    }
+}
+
+static struct dead_findings take_findings(struct memo *memo)
+{
+    struct dead_findings findings = {.is_complete = true};
+
+    for (size_t left = memo_take_number(memo); left > 0; left--) {
+        struct dead_finding *const finding = MEM_APPEND(findings.items, findings.count);
+        finding->name = memo_take_text(memo);
+        finding->path = memo_take_text(memo);
+        finding->generated_in = memo_take_text(memo);
+        finding->first = memo_take_number(memo);
+        finding->last = memo_take_number(memo);
+        finding->condition = memo_take_text(memo);
+    }
+    return findings;
+}
+
+struct dead_findings dead_find(const struct unit *const *units, size_t unit_count, const char *only,
+                               const char *system_file)
+{
+    struct memo memo = {0};
+
+    if (!only && memo_open(&memo, "dead 1", units, unit_count))
+        return take_findings(&memo);
+    const struct dead_findings findings = survey_units(units, unit_count, only, system_file);
+    if (findings.is_complete) {
+        put_findings(&memo, &findings);
+        memo_keep(&memo);
+    }
+    return findings;
 }

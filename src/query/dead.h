@@ -15,21 +15,24 @@ struct dead_ranges {
     size_t count;
 };
 
-struct dead_file {
-    const char *name;
-    struct dead_ranges ranges; /* not empty */
+/* A range, with its file. Its strings last until exit. */
+struct dead_finding {
+    const char *name, *path;
+    const char *generated_in; /* the configuration whose build made the file, or NULL */
+    uint32_t first, last;
+    const char *condition;
 };
 
-struct dead_files {
-    struct dead_file *items; /* by name */
+struct dead_findings {
+    struct dead_finding *items; /* by name, then by line */
     size_t count;
     bool is_complete; /* every unit answered; if not, the files that those read are left out */
 };
 
 /* Finds the dead lines of the files that some units read. only and system_file are as in struct
- * variant_table and struct survey. A variant's units index these. */
-struct dead_files dead_find(const struct unit *const *units, size_t unit_count, const char *only,
-                            const char *system_file);
+ * variant_table and struct survey. */
+struct dead_findings dead_find(const struct unit *const *units, size_t unit_count, const char *only,
+                               const char *system_file);
 /* Tells whether two sources have the same bytes. Two languages may find other directives in them.
  */
 bool dead_same_contents(const struct source *a, const struct source *b);

@@ -1,6 +1,7 @@
 #include "query/grid.h"
 
 #include "base/mem.h"
+#include "query/macro_survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,8 @@ static void choose_names(struct grid *grid, const struct strvec *globs)
     struct strvec all = macros_names(&grid->table);
 
     for (size_t i = 0; i < all.count; i++)
-        if (globs->count > 0 || macros_differs(&grid->table, all.items[i], &grid->groups))
+        if (globs->count > 0 ? macros_match(globs, all.items[i])
+                             : macros_differs(&grid->table, all.items[i], &grid->groups))
             strvec_add(&grid->names, all.items[i]);
     for (size_t i = 0; i < globs->count; i++) {
         const struct strvec one = {&globs->items[i], 1, 1};
@@ -31,7 +33,7 @@ bool grid_make(struct grid *grid, const struct selection *selection, const struc
                bool with_values)
 {
     *grid = (struct grid){.groups = groups_of(selection)};
-    const bool complete = macros_survey(&grid->table, selection, globs, with_values);
+    const bool complete = macro_survey(&grid->table, selection, globs, with_values);
     choose_names(grid, globs);
     return complete;
 }

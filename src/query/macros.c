@@ -4,9 +4,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "query/whatif.h"
 #include "store/names.h"
-#include "trace/survey.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -132,26 +130,6 @@ void macros_add(const struct trace *trace, size_t unit, void *context)
     }
 }
 
-static void visit(const struct trace *trace, size_t unit, void *context)
-{
-    whatif_warn(trace, &trace->unit->config->what_if);
-    macros_add(trace, unit, context);
-}
-
-bool macros_survey(struct macro_table *table, const struct selection *selection,
-                   const struct strvec *globs, bool with_values)
-{
-    /* Values may need typedefs, and only the search for differences asks who read a file. */
-    const unsigned needs = with_values         ? TRACE_USUAL
-                           : globs->count == 0 ? TRACE_MACROS | TRACE_BRANCHES
-                                               : TRACE_MACROS;
-
-    macros_open(table, selection->units, selection->unit_count, globs);
-    table->has_values = with_values;
-    return survey_ask(&(struct survey){selection->units, selection->unit_count, NULL, visit, table},
-                      &(struct premise){.needs = needs});
-}
-
 struct strvec macros_names(const struct macro_table *table)
 {
     struct strvec names = {0};
@@ -189,7 +167,8 @@ bool macros_same_value(const struct definition *a, const struct definition *b)
         return macros_is_defined(a) == macros_is_defined(b);
     if (a->value.key || b->value.key)
         return same_or_both_null(a->value.key, b->value.key);
-    return a->body == b->body;
+    return a->body == b->body ||
+           (text_is(a->body, b->body) && text_is(a->parameters, b->parameters));
 }
 
 static int commonest_first(const void *a, const void *b)

@@ -60,9 +60,6 @@ void macros_open(struct macro_table *table, const struct unit *const *units, siz
                  const struct strvec *globs);
 /* Adds a unit to the table that context points to. */
 void macros_add(const struct trace *trace, size_t unit, void *context);
-/* Makes a table of a selection's units by a survey of its own; false if some did not answer. */
-bool macros_survey(struct macro_table *table, const struct selection *selection,
-                   const struct strvec *globs, bool with_values);
 /* Tells whether a name fits one of the globs. */
 bool macros_match(const struct strvec *globs, const char *name);
 /* Returns the names that some unit defines or undefines, sorted. */

@@ -60,6 +60,7 @@ END
     printf 'int a;\n#if X ? 1 : 0\nint b;\nint c;\n#endif\n' >'sub dir/a.c'
     record 'sub dir/a.c'
     [ "$(gmpp dead --json | jq -c '.[] | [.file, .first, .last, .condition]')" = '["sub dir/a.c",3,4,"#if X ? 1 : 0"]' ]
+    is gmpp dead <<<'sub dir/a.c:3-4: #if X ? 1 : 0'
     is gmpp dead -D X </dev/null
     need vim
     for folder in . 'sub dir'; do

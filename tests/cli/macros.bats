@@ -107,6 +107,8 @@ END
     printf '#define BOTH 1\n#define OWN 1\n' >a.c
     echo '#define BOTH 1' >b.c
     gmpp cc -- a.c b.c
+    gmpp macros --json '*' >first
+    is gmpp macros --json '*' <first
     sed -i 's/OWN 1/OWN 2/' a.c
     gmpp macros OWN | grep -F '2 [1/2]'
     gmpp macros OWN --as-recorded | grep -F '1 [1/2]'
