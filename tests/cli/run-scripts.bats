@@ -44,9 +44,9 @@ END
     done
     gmpp why -o out d.dts:5 | grep 'ROM > 4'
     gmpp macros -o out ROM | grep 8
-    gmpp dead -o out --quickfix >dead
-    [ "$(grep -c ':5: ' dead)" = 4 ]
-    run ! grep ':3: ' dead
+    gmpp dead -o out --quickfix >places
+    [ "$(grep -c ':5: ' places)" = 4 ]
+    run ! grep ':3: ' places
     sed -i s/big/huge/ tree/d.dts
     gmpp show -o out d.dts | grep 'huge = 8;'
     run -1 gmpp diff -o out
