@@ -16,7 +16,7 @@ real_units() {
 }
 
 @test "random Makefiles give the real build's units, clean or built" {
-    for seed in $(seq "${GMPP_TEST_ROUNDS:-3}"); do
+    for seed in $(seq 4 $((3 + ${GMPP_TEST_ROUNDS:-3}))); do
         echo "seed $seed"
         rm -rf tree out
         mkdir tree
