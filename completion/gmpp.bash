@@ -20,6 +20,8 @@ _gmpp_values() {
         path=$(realpath "$(type -P "$program")")
         basename -s .profile "${path%/*}"/../share/gmpp/profiles/*.profile
         ;;
+    --kind) printf '%s\n' unit script all ;;
+    --since) git for-each-ref --format '%(refname:short)' ;;
     --isolation) printf '%s\n' auto overlay copy ;;
     --view) printf '%s\n' expanded active && [ "$command" = show ] && echo full ;;
     esac

@@ -36,6 +36,9 @@ gmpp cc -- tree/ma|gmpp cc -- tree/main.c
 gmpp show --view ac|gmpp show --view active
 gmpp show --view=f|gmpp show --view=full
 gmpp run --isolation ov|gmpp run --isolation overlay
+gmpp list --kind sc|gmpp list --kind script
+gmpp upd|gmpp update
+gmpp why --ho|gmpp why --how
 gmpp fragment g|gmpp fragment gm
 gmpp diff de|gmpp diff default
 gmpp diff default fix|gmpp diff default fixture
