@@ -48,10 +48,12 @@ static void unescape(char *name)
 {
     char *to = name;
 
-    for (const char *from = name; *from; from++) {
-        const bool is_escape = *from == '%' && from[1] && from[2];
-        *to++ = is_escape ? (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16) : *from;
-        from += is_escape ? 2 : 0;
+    for (const char *from = name; *from; from++, to++) {
+        *to = *from;
+        if (*from == '%' && from[1] && from[2]) {
+            *to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
+            from += 2;
+        }
     }
     *to = '\0';
 }

@@ -141,7 +141,7 @@ static struct strvec read_words(struct reader *reader, const json_t *object, con
     size_t count = 0;
     uint32_t *const indices = read_indices(reader, object, key, words->count, &count);
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && words->items; i++)
         strvec_add(&list, words->items[indices[i]]);
     free(indices);
     return list;

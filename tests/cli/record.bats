@@ -88,6 +88,7 @@ exact_in() {
 @test "configurations share a unit only where the build's files agree" {
     counted
     put b.c '#include "made.h"'
+    # shellcheck disable=SC2016 # for make
     printf 'b.o: made.h\nmade.h:\n\techo "int v = $(V);" >$@\n' >>tree/Makefile
     for value in 1 2 3; do
         preprocess 0 --config "v$value" -- "V=$value"
