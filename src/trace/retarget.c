@@ -86,7 +86,9 @@ static struct sites sites_of(struct plan *plan, const struct unit *unit,
     return sites;
 }
 
-static void add_patch(struct lesson *lesson, struct source_place place, uint32_t line, char *text)
+/* The lesson takes the text over. */
+static void add_patch(struct lesson *lesson, struct source_place place, uint32_t line,
+                      const char *text)
 {
     *MEM_APPEND(lesson->patches, lesson->patch_count) = (struct patch){place, line, text};
 }

@@ -84,7 +84,7 @@ static void leave(void)
 static bool run(struct surveyor surveyor)
 {
     const size_t count = surveyor.survey->unit_count, processors = proc_processors();
-    const size_t width = processors < MOST_AT_ONCE ? 2 * processors : MOST_AT_ONCE;
+    const size_t width = processors < MOST_AT_ONCE ? processors + 1 : MOST_AT_ONCE;
     struct pass *const passes = mem_alloc(width, sizeof *passes);
     bool fine = true;
 

@@ -162,9 +162,11 @@ static void read_notes(const struct board *board, struct sightings *sightings)
             continue;
         const struct map_entry *const entry = map_enter(&places, note->name);
         const size_t place = (size_t)(entry - places.entries);
-        if (place == sightings->count)
-            MEM_APPEND(sightings->items, sightings->count)->name = mem_strdup(note->name);
-        struct sighting *const sighting = &sightings->items[place];
+        struct sighting *const sighting = place < sightings->count
+                                              ? &sightings->items[place]
+                                              : MEM_APPEND(sightings->items, sightings->count);
+        if (!sighting->name)
+            sighting->name = mem_strdup(note->name);
         if (note->kind > sighting->kind)
             *sighting = (struct sighting){sighting->name, note->kind, note->size, note->mtime};
     }
