@@ -22,7 +22,7 @@ static const char *text_at(const struct cutter *cutter, int side, size_t line)
 {
     const struct listing *const text = cutter->change->texts[side];
 
-    return text->text.data + text->lines[line].start;
+    return text ? text->text.data + text->lines[line].start : "";
 }
 
 static void advance(struct cutter *cutter)
@@ -97,7 +97,7 @@ static struct hunk cut(struct cutter *cutter, size_t end)
     return hunk;
 }
 
-/* seen leads from a hunk's key to its index. */
+/* seen has the hunks' keys, in the same order. */
 static void keep(struct hunks *hunks, struct map *seen, struct hunk hunk,
                  const struct change *change)
 {
@@ -106,15 +106,15 @@ static void keep(struct hunks *hunks, struct map *seen, struct hunk hunk,
     digest_format(digest_bytes(hunk.body.data, hunk.body.length), digest);
     char *const key = mem_format("%d%d %zu %zu %s%s", hunk.present[0], hunk.present[1],
                                  hunk.first[0], hunk.first[1], digest, hunk.name);
-    struct map_entry *const entry = map_enter(seen, key);
-    if (entry->value) {
+    const struct map_entry *const entry = map_enter(seen, key);
+    const size_t index = (size_t)(entry - seen->entries);
+    if (index < hunks->count) {
         buf_free(&hunk.body);
         free(hunk.function);
     } else {
-        *(size_t *)(entry->value = mem_alloc(1, sizeof(size_t))) = hunks->count;
         *MEM_APPEND(hunks->items, hunks->count) = hunk;
     }
-    struct hunk *const kept = &hunks->items[*(size_t *)entry->value];
+    struct hunk *const kept = &hunks->items[index];
     for (size_t i = 0; i < change->pair_count; i++)
         *MEM_APPEND(kept->pairs, kept->pair_count) = change->pairs[i];
     free(key);
@@ -156,8 +156,6 @@ struct hunks hunks_of(const struct changes *changes, bool file_numbers)
     for (size_t i = 0; i < changes->count; i++)
         add_hunks(&hunks, &seen,
                   &(struct cutter){&changes->items[i], file_numbers, .function = ""});
-    for (size_t i = 0; i < seen.count; i++)
-        free(seen.entries[i].value);
     map_free(&seen);
     if (hunks.count > 1)
         qsort(hunks.items, hunks.count, sizeof *hunks.items, by_place);

@@ -81,10 +81,10 @@ static char *read_side(struct side *side, const struct selection *selection, con
         if (!error)
             error = find_owner(selection, targets.items[0], &config);
     }
-    if (!error && (!config || targets.count > 1))
-        error = mem_format("a side is one target or configuration, so '%s' cannot be one", name);
-    if (!error)
+    if (!error && config && targets.count <= 1)
         *side = sides_of_config(config, targets.count > 0 ? &targets : &selection->targets, true);
+    else if (!error)
+        error = mem_format("a side is one target or configuration, so '%s' cannot be one", name);
     strvec_free(&known);
     strvec_free(&targets);
     return error;
