@@ -8,26 +8,6 @@
 
 #include <stdlib.h>
 
-void graph_report(struct session *session, int64_t line, const struct product_entry *told)
-{
-    struct entry entry = {.kind = ENTRY_PRODUCT, .line = line};
-
-    entry_put_number(&entry, told->kind);
-    entry_put_number(&entry, told->wanted);
-    entry_put_number(&entry, told->unwritten);
-    entry_put(&entry, told->output);
-    entry_put_list(&entry, &told->inputs);
-    entry_put_list(&entry, &told->units);
-    entry_send(&entry, session);
-}
-
-const char *graph_output_of(struct entry *entry)
-{
-    for (int numbers = 0; numbers < 3; numbers++)
-        entry_take(entry);
-    return entry_take(entry);
-}
-
 static struct product *put(struct graph *graph, const char *path, enum product_kind kind)
 {
     struct product *const product = mem_alloc(1, sizeof *product);
@@ -84,13 +64,7 @@ static void combine(struct graph *graph, const struct product_entry *told)
 
 void graph_add(struct graph *graph, struct entry *entry)
 {
-    struct product_entry told = {.kind = (enum product_kind)entry_take_number(entry)};
-
-    told.wanted = entry_take_number(entry) != 0;
-    told.unwritten = entry_take_number(entry) != 0;
-    told.output = entry_take(entry);
-    told.inputs = entry_take_list(entry);
-    told.units = entry_take_list(entry);
+    struct product_entry told = product_take(entry);
     struct product *const first =
         told.inputs.count ? map_get(&graph->at, *told.inputs.items) : NULL;
     if (told.kind < PRODUCT_COPY)

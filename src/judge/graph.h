@@ -3,27 +3,7 @@
 #define JUDGE_GRAPH_H
 
 #include "base/map.h"
-#include "journal/entry.h"
-
-enum product_kind {
-    PRODUCT_OBJECT,
-    PRODUCT_PARTIAL, /* from ld -r */
-    PRODUCT_ARCHIVE,
-    PRODUCT_PROGRAM, /* or a shared library, or an image: what links to it does not contain it */
-    PRODUCT_COPY,    /* in an entry only: of its input's kind */
-    PRODUCT_MEMBERS  /* in an entry only: an archive was unpacked into the folder that is its output
-                      */
-};
-
-/* A product as the shim reports it to the journal. */
-struct product_entry {
-    enum product_kind kind;
-    bool wanted;    /* it is surely no part of a feature probe */
-    bool unwritten; /* its tool is absent, and no placeholder may go there */
-    const char *output;
-    struct strvec inputs; /* resolved paths, of which only products matter */
-    struct strvec units;  /* the ids of the units compiled straight into it */
-};
+#include "journal/product.h"
 
 /* What is known of a product, and holds for all that went into it. */
 enum product_mark { MARK_WANTED = 1, MARK_LASTS = 2, MARK_USED = 4 };
@@ -50,10 +30,6 @@ struct graph {
     size_t visits;
 };
 
-/* Writes a product to the journal. */
-void graph_report(struct session *session, int64_t line, const struct product_entry *told);
-/* Takes an ENTRY_PRODUCT apart as far as its output, and returns that. */
-const char *graph_output_of(struct entry *entry);
 /* Adds an ENTRY_PRODUCT. */
 void graph_add(struct graph *graph, struct entry *entry);
 /* Follows a renaming or, if the old name stays, a hard link. */

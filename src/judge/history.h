@@ -2,9 +2,9 @@
 #ifndef JUDGE_HISTORY_H
 #define JUDGE_HISTORY_H
 
+#include "journal/captured.h"
 #include "judge/graph.h"
 #include "judge/tables.h"
-#include "shim/capture.h"
 
 /* A compile that was preprocessed. Its reads and spans are indices into the history's tables. */
 struct candidate {

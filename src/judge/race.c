@@ -93,7 +93,7 @@ static void gather(struct replay *replay, struct entry *entry, struct recipe_lin
         line->makes_folder |= command.argv.count > 0 && text_ends(*command.argv.items, "mkdir");
         started_free(&command);
     } else if (entry->kind == ENTRY_PRODUCT) {
-        note_write(replay, line, graph_output_of(entry));
+        note_write(replay, line, product_take_output(entry));
     } else if (entry->kind == ENTRY_WROTE) {
         note_write(replay, line, entry_take(entry));
     } else if (entry->kind == ENTRY_READ || entry->kind == ENTRY_MOVED ||

@@ -3,7 +3,7 @@
 #define JUDGE_TABLES_H
 
 #include "base/resolver.h"
-#include "shim/findings.h"
+#include "journal/findings.h"
 
 struct tables {
     struct file *files;

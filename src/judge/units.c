@@ -41,8 +41,8 @@ static bool is_script(const struct history *history, const struct candidate *can
 static bool same_text(const struct history *history, const struct candidate *a,
                       const struct candidate *b)
 {
-    char *const first = capture_text_path(history->session, a->captured.id);
-    char *const second = capture_text_path(history->session, b->captured.id);
+    char *const first = captured_text_path(history->session, a->captured.id);
+    char *const second = captured_text_path(history->session, b->captured.id);
     const bool same = fs_same_contents(first, second);
 
     free(first);

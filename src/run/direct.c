@@ -14,6 +14,7 @@
 #include "sandbox/extent.h"
 #include "sandbox/overlay.h"
 #include "sandbox/revision.h"
+#include "shim/capture.h"
 #include "shim/stand_in.h"
 #include "wire/tool.h"
 
@@ -58,7 +59,7 @@ static void report_targets(const struct capture *capture)
             .output = target_of(call, path_locate(invocation_output(call, &call->arguments[i])))};
         strvec_adopt(&product.units, mem_format("%" PRId64, capture->first_id + (int64_t)i));
         if (product.output)
-            graph_report(capture->session, 0, &product);
+            product_report(capture->session, 0, &product);
     }
 }
 

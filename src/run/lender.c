@@ -87,7 +87,7 @@ static bool fits(const struct unit *unit, const struct map *facts)
 
 static bool make_offer(const struct unit *unit, struct entry *offer)
 {
-    struct findings findings = findings_recall(unit);
+    struct findings findings = gather_recorded(unit);
     struct buf effects = {0};
     char *error = NULL;
 

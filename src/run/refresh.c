@@ -8,9 +8,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/compiler.h"
+#include "journal/captured.h"
 #include "judge/tables.h"
 #include "run/worker.h"
-#include "shim/captured.h"
 #include "shim/clock.h"
 #include "shim/reuse.h"
 #include "shim/stand_in.h"
@@ -44,7 +44,7 @@ static char *staged(const struct refresh *refresh, size_t index, const char *suf
 /* Returns an old unit's findings as a run would make them now. */
 static struct findings recall(const struct refresh *refresh, const struct unit *unit)
 {
-    struct findings findings = findings_recall(unit);
+    struct findings findings = gather_recorded(unit);
     size_t count;
     const struct lookup **const lookups = config_lookups(unit, &count);
 
@@ -161,7 +161,7 @@ static bool redo_unit(size_t piece, void *context)
     if (unit->profile && text_ends(unit->source, ".c") &&
         !stand_in_review(NULL, "c", true, text_path, &rerun.messages))
         return false;
-    struct findings now = findings_collect(unit, &rerun.sightings, &rerun.text);
+    struct findings now = gather_findings(unit, &rerun.sightings, &rerun.text);
     const bool reads_same = have_same_names(&old, &now);
     if (!has_markers(unit)) {
         if (!reads_same)
@@ -174,7 +174,7 @@ static bool redo_unit(size_t piece, void *context)
     if (!carry_over(unit, &old, &now) ||
         !keep_effects(refresh, &captured.unit, &rerun.messages, reads_same))
         return false;
-    findings_locate(&now, unit->directory, NULL);
+    gather_locate(&now, unit->directory, NULL);
     clock_note_text(&captured.unit, &rerun.text, start, time(NULL));
     captured_put(&captured, &entry);
     findings_put(&now, &entry);

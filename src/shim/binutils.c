@@ -104,7 +104,7 @@ int binutils_archive(const struct shim *shim, const struct strvec *words)
         step_add_input(&step, at, words->items[at]);
         step.product.kind = PRODUCT_MEMBERS;
         step.product.output = path_resolve(".");
-        graph_report(shim->session, shim->line.id, &step.product);
+        product_report(shim->session, shim->line.id, &step.product);
     }
     if (at >= words->count || !strpbrk(letters.data, "rqs") || strpbrk(letters.data, "abidlmptxMN"))
         return run_as_given(shim, words);

@@ -18,15 +18,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-char *capture_text_path(const struct session *session, int64_t id)
-{
-    return mem_format("%s/raw/%" PRId64, session->stage, id);
-}
 
 static void add_environment(const struct capture *capture, bool writes_depfile, struct strvec *env)
 {
@@ -90,7 +84,7 @@ static void read_text(const char *path, struct buf *text)
 static void read_markers(const struct job *job, struct buf *marked)
 {
     struct session *const session = job->capture->session;
-    char *const path = capture_text_path(session, session_new_id(session));
+    char *const path = captured_text_path(session, session_new_id(session));
     struct sightings ignored;
     struct strvec argv = {0};
     struct buf messages = {0};
@@ -162,7 +156,7 @@ static void note_findings(struct job *job, struct sightings *sightings, time_t s
         read_markers(job, &marked);
     forget_own_files(session, sightings);
     job->unit.watched = sightings->watched;
-    job->yield.findings = findings_collect(&job->unit, sightings, marked.data ? &marked : &text);
+    job->yield.findings = gather_findings(&job->unit, sightings, marked.data ? &marked : &text);
     const size_t printed = text.length;
     text.length = unprefix_bytes(session, text.data, text.length);
     if (text.length < printed && !fs_write_file(job->text_path, text.data, text.length))
@@ -216,7 +210,7 @@ static const char *plan(struct job *job)
     const char *const output = invocation_output(capture->call, job->source);
     struct unit *const unit = &job->unit;
 
-    job->text_path = capture_text_path(capture->session, job->id);
+    job->text_path = captured_text_path(capture->session, job->id);
     unit->kind = capture->kind;
     unit->source = path_locate(job->source->value);
     unit->object = text_is(output, "-") ? mem_strdup(output) : path_locate(output);
@@ -258,7 +252,7 @@ static int64_t send_unit(struct job *job)
     const struct captured captured = {job->id, session->pass, job->capture->evidence, job->unit};
     struct entry entry = {.kind = ENTRY_UNIT, .line = job->capture->line};
 
-    findings_locate(&job->yield.findings, job->unit.directory, session);
+    gather_locate(&job->yield.findings, job->unit.directory, session);
     captured_put(&captured, &entry);
     findings_put(&job->yield.findings, &entry);
     return entry_send(&entry, session);
@@ -274,7 +268,7 @@ bool capture_is_current(const struct session *session, int64_t place)
     if (is_current) {
         const struct unit unit = captured_take(&entry).unit;
         struct findings findings = findings_take(&entry);
-        is_current = unit.watched && !findings_change(&findings, unit.directory, session);
+        is_current = unit.watched && !gather_first_change(&findings, unit.directory, session);
         findings_free(&findings);
     }
     if (journal)

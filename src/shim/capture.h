@@ -4,7 +4,7 @@
 
 #include "base/jobs.h"
 #include "cc/compiler.h"
-#include "shim/captured.h"
+#include "journal/captured.h"
 
 struct capture {
     struct session *session;
@@ -24,8 +24,6 @@ struct capture {
 /* Captures each source, from the current folder and environment. Where the evidence is certain,
  * a failure goes to the journal. False if any failed. */
 bool capture_all(struct capture *capture, const struct jobs *jobs);
-/* Returns the name of a unit's text, to free. There is no such file if its capture failed. */
-char *capture_text_path(const struct session *session, int64_t id);
 /* Tells whether all that the unit at one of those places found, or missed, is still so. */
 bool capture_is_current(const struct session *session, int64_t place);
 

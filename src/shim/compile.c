@@ -70,7 +70,7 @@ static int64_t put_off_compile(const struct compile *compile, const struct argum
                         .source = path_locate(source->value),
                         .unit = id_of(compile, source),
                         .capture = compile->capture.places[source - compile->call.arguments]};
-    const char *const text = capture_text_path(shim->session, step.unit);
+    const char *const text = captured_text_path(shim->session, step.unit);
     int64_t id = STEP_UNREAL;
 
     side_files(&compile->compiler, &compile->call, source, &step.sides);
@@ -201,7 +201,7 @@ static int make_objects(const struct compile *compile, bool waits)
         if (waits && !product.unwritten && !step_place(id, output, false))
             status = STATUS_FAILED;
         add_unit(compile, source, &product);
-        graph_report(shim->session, shim->line.id, &product);
+        product_report(shim->session, shim->line.id, &product);
     }
     return status;
 }

@@ -55,7 +55,7 @@ static void note_file(struct copy *copy, const char *from, const char *to,
         return;
     product.output = path_locate(to);
     strvec_adopt(&product.inputs, path_resolve(from));
-    graph_report(shim->session, shim->line.id, &product);
+    product_report(shim->session, shim->line.id, &product);
 }
 
 static void note_tree(struct copy *copy, const char *from, const char *to, bool follows_link)

@@ -39,7 +39,7 @@ int defer_step(const struct shim *shim, struct step *step)
     if (!step_place_sides(shim, step, id))
         return STATUS_FAILED;
     if (step->product.output)
-        graph_report(shim->session, shim->line.id, &step->product);
+        product_report(shim->session, shim->line.id, &step->product);
     return STATUS_FINE;
 }
 
@@ -53,7 +53,7 @@ int defer_run_now(const struct shim *shim, struct step *step, char *const *argv)
     }
     const int status = shim_run(shim, argv);
     if (status == 0)
-        graph_report(shim->session, shim->line.id, &step->product);
+        product_report(shim->session, shim->line.id, &step->product);
     return status;
 }
 

@@ -70,7 +70,7 @@ static bool choose_compile(const struct shim *shim, struct step *step)
 
     if (!fs_is_folder(step->directory) || !capture_is_current(shim->session, step->capture)) {
         const bool is_faithful =
-            buf_read_file(&text, capture_text_path(shim->session, step->unit)) &&
+            buf_read_file(&text, captured_text_path(shim->session, step->unit)) &&
             !strstr(text.data, "#pragma GCC optimize");
         buf_free(&text);
         if (!is_faithful)

@@ -155,7 +155,7 @@ static void put_fact(const struct reuse *reuse, const char *name, struct entry *
     entry_put_number(question, !fs_exists(name)     ? LOOKUP_ABSENT
                                : fs_is_folder(name) ? LOOKUP_FOLDER
                                                     : LOOKUP_READ);
-    entry_put_digest(question, findings_digest(reuse->session, name));
+    entry_put_digest(question, gather_digest(reuse->session, name));
 }
 
 bool reuse_take(const struct reuse *reuse, struct yield *yield)
@@ -170,7 +170,7 @@ bool reuse_take(const struct reuse *reuse, struct yield *yield)
         offered.text = entry_take_digest(&offer);
         yield->findings = findings_take(&offer);
         const struct finding *const spoilt =
-            findings_change(&yield->findings, reuse->unit->directory, reuse->session);
+            gather_first_change(&yield->findings, reuse->unit->directory, reuse->session);
         if (!spoilt) {
             taken = accept_rest(reuse, &offered, &offer, yield);
             break;

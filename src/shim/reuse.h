@@ -7,7 +7,7 @@
 #ifndef SHIM_REUSE_H
 #define SHIM_REUSE_H
 
-#include "shim/findings.h"
+#include "shim/gather.h"
 
 /* In a run's scratch folder, if there is anything to lend. */
 #define REUSE_SOCKET "lender"

@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "judge/graph.h"
+#include "journal/product.h"
 #include "probe/probe.h"
 #include "shim/answer.h"
 #include "shim/capture.h"
@@ -114,7 +114,7 @@ static void report_product(const struct script *script, int64_t id)
     if (!language || language->kind != LANGUAGE_CODE || language->preprocessed)
         return;
     strvec_adopt(&product.units, mem_format("%" PRId64, id));
-    graph_report(script->shim->session, script->shim->line.id, &product);
+    product_report(script->shim->session, script->shim->line.id, &product);
 }
 
 /* Captures the call as if its input were source. False, and no script, if that prints other code.

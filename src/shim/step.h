@@ -4,7 +4,7 @@
 #ifndef SHIM_STEP_H
 #define SHIM_STEP_H
 
-#include "judge/graph.h"
+#include "journal/product.h"
 #include "shim/shim.h"
 
 /* Ids that lead to no step. Whatever is made from one of these gets the same id. */

@@ -7,9 +7,9 @@
 #include "wire/session.h"
 
 enum entry_kind {
-    ENTRY_UNIT = 'U',       /* see shim/capture.c */
+    ENTRY_UNIT = 'U',       /* see journal/captured.h */
     ENTRY_FAILED = 'F',     /* source, object, the compiler's message */
-    ENTRY_PRODUCT = 'M',    /* see judge/graph.c */
+    ENTRY_PRODUCT = 'M',    /* see journal/product.h */
     ENTRY_STEP = 'N',       /* see shim/step.c */
     ENTRY_MOVED = 'V',      /* from, to */
     ENTRY_LINKED = 'L',     /* from, to: a hard link */

@@ -128,7 +128,7 @@ static void make(enum product_kind kind, const char *output, const char *inputs,
 
     strvec_split(&told.inputs, inputs, " ");
     strvec_split(&told.units, units, " ");
-    graph_report(&session, 1, &told);
+    product_report(&session, 1, &told);
     assert_true(entry_read(&entry, journal));
     graph_add(&graph, &entry);
 }

@@ -1,4 +1,4 @@
-#include "shim/captured.h"
+#include "journal/captured.h"
 
 #include "base/mem.h"
 
@@ -54,4 +54,9 @@ struct captured captured_take(struct entry *entry)
     unit->effects = entry_take_digest(entry);
     unit->output = mem_format("raw/%" PRId64, captured.id);
     return captured;
+}
+
+char *captured_text_path(const struct session *session, int64_t id)
+{
+    return mem_format("%s/raw/%" PRId64, session->stage, id);
 }

@@ -1,4 +1,4 @@
-#include "shim/findings.h"
+#include "shim/gather.h"
 
 #include "base/fs.h"
 #include "base/hash.h"
@@ -72,8 +72,8 @@ static void enter(const char *name, bool system, void *context)
     *MEM_APPEND(findings->reads, findings->read_count) = (uint32_t)(finding - findings->items);
 }
 
-struct findings findings_collect(const struct unit *unit, const struct sightings *sightings,
-                                 const struct buf *marked)
+struct findings gather_findings(const struct unit *unit, const struct sightings *sightings,
+                                const struct buf *marked)
 {
     struct collector collector = {.unit = unit};
 
@@ -97,7 +97,7 @@ struct findings findings_collect(const struct unit *unit, const struct sightings
     return collector.findings;
 }
 
-struct findings findings_recall(const struct unit *unit)
+struct findings gather_recorded(const struct unit *unit)
 {
     const struct config *const config = unit->config;
     struct findings findings = {.read_count = unit->read_count};
@@ -183,7 +183,7 @@ static bool is_installed(const struct finding *finding, const struct session *se
            !(session && session_holds(session, finding->name));
 }
 
-void findings_locate(struct findings *findings, const char *directory, struct session *session)
+void gather_locate(struct findings *findings, const char *directory, struct session *session)
 {
     struct resolver resolver = {0};
 
@@ -202,7 +202,7 @@ void findings_locate(struct findings *findings, const char *directory, struct se
     resolver_free(&resolver);
 }
 
-struct digest findings_digest(const struct session *session, const char *path)
+struct digest gather_digest(const struct session *session, const char *path)
 {
     struct digest digest = {0};
     struct buf text = {0};
@@ -240,11 +240,11 @@ static bool holds(const struct finding *finding, const char *path, const struct 
         is_at(finding, path, &status))
         return true;
     return digest_is_known(finding->digest) &&
-           digest_same(finding->digest, findings_digest(session, path));
+           digest_same(finding->digest, gather_digest(session, path));
 }
 
-const struct finding *findings_change(const struct findings *findings, const char *directory,
-                                      const struct session *session)
+const struct finding *gather_first_change(const struct findings *findings, const char *directory,
+                                          const struct session *session)
 {
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *const finding = &findings->items[i];
@@ -257,75 +257,4 @@ const struct finding *findings_change(const struct findings *findings, const cha
             return finding;
     }
     return NULL;
-}
-
-static void put_finding(const struct finding *finding, struct entry *entry)
-{
-    const char flags[] = {(char)('0' + finding->kind), finding->system ? 's' : '-',
-                          finding->is_new ? 'n' : '-', '\0'};
-
-    entry_put(entry, flags);
-    entry_put(entry, finding->name);
-    entry_put(entry, finding->located ? finding->located : "");
-    entry_put(entry, finding->resolved ? finding->resolved : "");
-    if (finding->kind != LOOKUP_READ)
-        return;
-    entry_put_number(entry, finding->size);
-    entry_put_number(entry, finding->mtime);
-    entry_put_number(entry, (int64_t)finding->hash);
-    entry_put_digest(entry, finding->digest);
-}
-
-void findings_put(const struct findings *findings, struct entry *entry)
-{
-    entry_put_number(entry, (int64_t)findings->count);
-    for (size_t i = 0; i < findings->count; i++)
-        put_finding(&findings->items[i], entry);
-    entry_put_number(entry, (int64_t)findings->read_count);
-    for (size_t i = 0; i < findings->read_count; i++)
-        entry_put_number(entry, findings->reads[i]);
-}
-
-static void take_finding(struct entry *entry, struct finding *finding)
-{
-    const char *const flags = entry_take(entry);
-
-    finding->kind = (enum lookup_kind)(flags[0] - '0');
-    finding->system = strchr(flags, 's') != NULL;
-    finding->is_new = strchr(flags, 'n') != NULL;
-    finding->name = mem_strdup(entry_take(entry));
-    finding->located = entry_take_optional(entry);
-    finding->resolved = entry_take_optional(entry);
-    if (finding->kind != LOOKUP_READ)
-        return;
-    finding->size = entry_take_number(entry);
-    finding->mtime = entry_take_number(entry);
-    finding->hash = (uint64_t)entry_take_number(entry);
-    finding->digest = entry_take_digest(entry);
-}
-
-struct findings findings_take(struct entry *entry)
-{
-    struct findings findings = {.count = (size_t)entry_take_number(entry)};
-
-    findings.items = mem_alloc(findings.count, sizeof *findings.items);
-    for (size_t i = 0; i < findings.count; i++)
-        take_finding(entry, &findings.items[i]);
-    findings.read_count = (size_t)entry_take_number(entry);
-    findings.reads = mem_alloc(findings.read_count, sizeof *findings.reads);
-    for (size_t i = 0; i < findings.read_count; i++)
-        findings.reads[i] = (uint32_t)entry_take_number(entry);
-    return findings;
-}
-
-void findings_free(struct findings *findings)
-{
-    for (size_t i = 0; i < findings->count; i++) {
-        free(findings->items[i].name);
-        free(findings->items[i].located);
-        free(findings->items[i].resolved);
-    }
-    free(findings->items);
-    free(findings->reads);
-    *findings = (struct findings){0};
 }

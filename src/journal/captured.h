@@ -1,6 +1,6 @@
 /* A unit in the journal. In an ENTRY_UNIT, its findings follow it. */
-#ifndef SHIM_CAPTURED_H
-#define SHIM_CAPTURED_H
+#ifndef JOURNAL_CAPTURED_H
+#define JOURNAL_CAPTURED_H
 
 #include "journal/entry.h"
 #include "store/config.h"
@@ -16,5 +16,7 @@ struct captured {
 void captured_put(const struct captured *captured, struct entry *entry);
 /* Takes one from an entry. */
 struct captured captured_take(struct entry *entry);
+/* Returns the name of a unit's text, to free. There is no such file if its capture failed. */
+char *captured_text_path(const struct session *session, int64_t id);
 
 #endif
