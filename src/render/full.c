@@ -1,9 +1,9 @@
 #include "render/full.h"
 
 #include "base/mem.h"
+#include "syntax/output.h"
 #include "trace/dialect.h"
 #include "trace/messages.h"
-#include "trace/output.h"
 #include "trace/survey.h"
 
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 #include "base/resolver.h"
 #include "base/text.h"
 #include "journal/unprefix.h"
-#include "trace/output.h"
+#include "syntax/output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

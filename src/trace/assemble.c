@@ -4,11 +4,11 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "store/names.h"
+#include "syntax/output.h"
 #include "trace/branches.h"
 #include "trace/changes.h"
 #include "trace/marks.h"
 #include "trace/messages.h"
-#include "trace/output.h"
 #include "trace/record.h"
 
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/text.h"
+#include "syntax/output.h"
 #include "trace/marks.h"
-#include "trace/output.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "store/fresh.h"
-#include "trace/output.h"
+#include "syntax/output.h"
 #include "trace/record.h"
 
 #include <stdlib.h>

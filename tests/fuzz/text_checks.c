@@ -1,8 +1,8 @@
 #include "text_checks.h"
 
+#include "syntax/output.h"
 #include "trace/instrument.h"
 #include "trace/messages.h"
-#include "trace/output.h"
 #include "trace/part.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Reads the lines that a compiler prints for -E. */
-#ifndef TRACE_OUTPUT_H
-#define TRACE_OUTPUT_H
+#ifndef SYNTAX_OUTPUT_H
+#define SYNTAX_OUTPUT_H
 
 #include "base/buf.h"
 #include "syntax/lex.h"

@@ -1,4 +1,4 @@
-#include "trace/output.h"
+#include "syntax/output.h"
 
 #include "base/text.h"
 
