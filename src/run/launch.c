@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "journal/fill.h"
 #include "run/makeflags.h"
 #include "run/setup.h"
 #include "run/worker.h"
@@ -108,7 +109,7 @@ static int launch(const struct request *request, struct session *session,
     const int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (log < 0 || pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0)
         diag_fatal("cannot write make.log:");
-    SETUP_FIELD(session->builder, builder->name);
+    FILL_FIELD(session->builder, builder->name);
     session->tokens = request->jobs.tokens;
     session->tokens_inode = line_inode(request->jobs.tokens);
     prepare_env(request, session, builder, folder, &env);

@@ -5,19 +5,13 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "cc/profile.h"
+#include "journal/fill.h"
 #include "watch/watch.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-void setup_field(char *field, size_t size, const char *text)
-{
-    if (strlen(text) >= size)
-        diag_fatal("%.60s... is longer than %zu bytes", text, size - 1);
-    memcpy(field, text, strlen(text) + 1);
-}
 
 static void add_compiler(struct session *session, const char *pattern,
                          const struct profile *profile, bool always)
@@ -26,8 +20,8 @@ static void add_compiler(struct session *session, const char *pattern,
         diag_fatal("more than %d compilers are named; one pattern can cover several",
                    SESSION_MOST_COMPILERS);
     struct named_compiler *const named = &session->compilers[session->compiler_count++];
-    SETUP_FIELD(named->pattern, pattern);
-    SETUP_FIELD(named->profile, profile ? profile->path : "");
+    FILL_FIELD(named->pattern, pattern);
+    FILL_FIELD(named->profile, profile ? profile->path : "");
     named->always = always;
 }
 
@@ -36,7 +30,7 @@ struct session *setup_compilers(const struct request *request)
     struct session *const session = mem_alloc(1, sizeof *session);
     struct strvec built_in = {0};
 
-    SETUP_FIELD(session->watch, home_path(WATCH_LIBRARY));
+    FILL_FIELD(session->watch, home_path(WATCH_LIBRARY));
     for (size_t i = 0; i < request->compilers.count; i++) {
         const char *const text = request->compilers.items[i], *const equals = strchr(text, '=');
         const char *const pattern = mem_strndup(text, strcspn(text, "="));
@@ -47,7 +41,7 @@ struct session *setup_compilers(const struct request *request)
         for (size_t n = 0; profile && strchr(equals, '/') && n < profile->names.count; n++)
             add_compiler(session, profile->names.items[n], profile, false);
     }
-    SETUP_FIELD(session->profiles, profile_folder());
+    FILL_FIELD(session->profiles, profile_folder());
     profile_list(&built_in);
     for (size_t i = 0; i < built_in.count; i++) {
         const struct profile *const profile = profile_load(built_in.items[i]);
@@ -68,32 +62,15 @@ char *setup_tree(const struct request *request)
     diag_fatal("cannot enter %s:", request->tree);
 }
 
-static int64_t now(clockid_t clock)
-{
-    struct timespec time;
-
-    clock_gettime(clock, &time);
-    return fs_nanoseconds(time);
-}
-
-void setup_start(struct session *session)
-{
-    if (session->start == 0)
-        session->start = now(CLOCK_REALTIME);
-    /* Files are stamped by a clock that lags by up to a tick. */
-    while (now(CLOCK_REALTIME_COARSE) <= session->start)
-        usleep(200);
-}
-
 struct session *setup_share(struct session *session, const char *scratch, const char *stage)
 {
     const char *const path = path_join(scratch, "session");
 
-    setup_start(session);
-    SETUP_FIELD(session->scratch, scratch);
-    SETUP_FIELD(session->stage, stage);
-    SETUP_FIELD(session->journal, path_join(scratch, "journal"));
-    SETUP_FIELD(session->temporary, path_join(scratch, "tmp"));
+    fill_start(session);
+    FILL_FIELD(session->scratch, scratch);
+    FILL_FIELD(session->stage, stage);
+    FILL_FIELD(session->journal, path_join(scratch, "journal"));
+    FILL_FIELD(session->temporary, path_join(scratch, "tmp"));
     struct session *const shared = fs_write_file(path, session, sizeof *session) &&
                                            fs_write_file(session->journal, "", 0) &&
                                            fs_make_folders(session->temporary)
@@ -119,8 +96,8 @@ static char *bring(const struct session *session, const char *scratch, const cha
 
 void setup_parts(struct session *session, const char *scratch)
 {
-    SETUP_FIELD(session->shim, bring(session, scratch, "lib/gmpp/gmpp-shim"));
-    SETUP_FIELD(session->hook, bring(session, scratch, "lib/gmpp/libgmpp-hook.so"));
-    SETUP_FIELD(session->watch, bring(session, scratch, WATCH_LIBRARY));
-    SETUP_FIELD(session->fragment, bring(session, scratch, "share/gmpp/mk/inject.mk"));
+    FILL_FIELD(session->shim, bring(session, scratch, "lib/gmpp/gmpp-shim"));
+    FILL_FIELD(session->hook, bring(session, scratch, "lib/gmpp/libgmpp-hook.so"));
+    FILL_FIELD(session->watch, bring(session, scratch, WATCH_LIBRARY));
+    FILL_FIELD(session->fragment, bring(session, scratch, "share/gmpp/mk/inject.mk"));
 }

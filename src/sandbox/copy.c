@@ -7,7 +7,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "run/setup.h"
+#include "journal/fill.h"
 #include "sandbox/rights.h"
 #include "store/folder.h"
 
@@ -134,7 +134,7 @@ void copy_sandbox(struct session *session, const char *scratch, const char *out)
     follow_working_folder(&copy);
     link_siblings(&copy, copy.root);
     memset(session->roots, 0, sizeof session->roots);
-    SETUP_FIELD(session->prefix, copy.prefix);
-    SETUP_FIELD(session->roots[0], mem_format("%s%s", copy.prefix, copy.root));
+    FILL_FIELD(session->prefix, copy.prefix);
+    FILL_FIELD(session->roots[0], mem_format("%s%s", copy.prefix, copy.root));
     rights_unlock(session);
 }

@@ -4,7 +4,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "run/setup.h"
+#include "journal/fill.h"
 #include "sandbox/checkout.h"
 #include "sandbox/overlay.h"
 
@@ -69,7 +69,7 @@ static bool take_in(struct extent *extent, const char *folder, const char *tree,
         while (!path_below(common, folder))
             common = path_parent(common);
         if ((common == folder || !path_below(common, tree)) && can_cover(common, scratch)) {
-            SETUP_FIELD(extent->folders[i], common);
+            FILL_FIELD(extent->folders[i], common);
             return true;
         }
     }
@@ -90,7 +90,7 @@ void extent_choose(struct session *session, const char *tree, const struct strve
     for (const char *above; !path_below(above = path_parent(root), scratch) && is_project(above);)
         root = above;
     if (access(tree, W_OK) != 0)
-        SETUP_FIELD(session->read_only, access(root, W_OK) != 0 ? root : tree);
+        FILL_FIELD(session->read_only, access(root, W_OK) != 0 ? root : tree);
     strvec_add(&folders, root);
     if (named && can_cover(named, scratch))
         strvec_add(&folders, named);
@@ -103,8 +103,8 @@ void extent_choose(struct session *session, const char *tree, const struct strve
         strvec_add(&folders, whole.folders[i]);
     for (size_t i = 0; i < folders.count; i++)
         if (!is_covered(&folders, i))
-            setup_field(session->roots[path_below(folders.items[i], tree) ? 0 : count++], PATH_MAX,
-                        folders.items[i]);
+            fill_field(session->roots[path_below(folders.items[i], tree) ? 0 : count++], PATH_MAX,
+                       folders.items[i]);
 }
 
 bool extent_widen(struct extent *extent, const struct history *history, const char *tree)

@@ -15,7 +15,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "cc/language.h"
-#include "run/setup.h"
+#include "journal/fill.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -172,6 +172,6 @@ const char *revision_present(struct session *session, const char *scratch, const
     const char *const commit = revision_resolve(tree, name, &why);
 
     /* The user's tree lacks the revision's files, so they are kept as the build's own are. */
-    setup_start(session);
+    fill_start(session);
     return commit ? check_out(session, path_join(scratch, "git-index"), tree, commit) : why;
 }

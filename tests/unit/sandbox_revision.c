@@ -54,7 +54,7 @@ static void presents_a_revision(void **state)
     assert_null(revision_resolve(tree, "--all", &why));
     assert_non_null(strstr(why, "no revision '--all'"));
 
-    SETUP_FIELD(session.roots[0], top);
+    FILL_FIELD(session.roots[0], top);
     copy_sandbox(&session, folder, "");
     assert_null(revision_present(&session, folder, tree, "HEAD~"));
     assert_string_equal(shell(session.roots[0], "grep . .config *.h */*.[ch]; date +%Y -r same.h"),
