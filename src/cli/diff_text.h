@@ -2,7 +2,7 @@
 #ifndef CLI_DIFF_TEXT_H
 #define CLI_DIFF_TEXT_H
 
-#include "query/difference.h"
+#include "compare/difference.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* The pairing of lines, its hunks, and the differences of flags. */
-#include "query/flags.h"
-#include "query/hunks.h"
+#include "compare/flags.h"
+#include "compare/hunks.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,10 +1,10 @@
 /* Compares units with units. The verdict on a pair comes from all of the compiler's tokens. What is
  * shown for it comes from the readable views of the files, whose texts are gathered here; see
- * query/changes.h. */
-#ifndef QUERY_COMPARE_H
-#define QUERY_COMPARE_H
+ * compare/changes.h. */
+#ifndef COMPARE_COMPARE_H
+#define COMPARE_COMPARE_H
 
-#include "query/sides.h"
+#include "compare/sides.h"
 #include "query/variants.h"
 
 /* One tracing of one unit of a pair. */

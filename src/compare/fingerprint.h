@@ -6,8 +6,8 @@
  * the text. Two units have only moved if their pinned texts are equal, and their real texts are
  * equal once the tokens that hold a pinned name are masked. The second test catches an #if or a
  * paste that depends on the line. */
-#ifndef QUERY_FINGERPRINT_H
-#define QUERY_FINGERPRINT_H
+#ifndef COMPARE_FINGERPRINT_H
+#define COMPARE_FINGERPRINT_H
 
 #include "base/digest.h"
 #include "trace/trace.h"

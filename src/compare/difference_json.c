@@ -1,5 +1,5 @@
 #include "base/json.h"
-#include "query/difference.h"
+#include "compare/difference.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-#include "query/flags.h"
+#include "compare/flags.h"
 
 #include "base/mem.h"
 #include "base/text.h"
 #include "cc/option.h"
-#include "query/fingerprint.h"
+#include "compare/fingerprint.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "query/difference.h"
+#include "compare/difference.h"
 
 #include "base/mem.h"
 #include "query/groups.h"

@@ -1,6 +1,6 @@
 /* The two things that are compared, and which unit of one stands against which of the other. */
-#ifndef QUERY_SIDES_H
-#define QUERY_SIDES_H
+#ifndef COMPARE_SIDES_H
+#define COMPARE_SIDES_H
 
 #include "store/selection.h"
 

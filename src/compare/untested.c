@@ -1,11 +1,11 @@
-#include "query/untested.h"
+#include "compare/untested.h"
 
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
+#include "compare/pairing.h"
 #include "query/dead.h"
-#include "query/pairing.h"
 #include "sandbox/revision.h"
 #include "store/names.h"
 

@@ -1,8 +1,8 @@
-#include "query/compare.h"
+#include "compare/compare.h"
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "query/fingerprint.h"
+#include "compare/fingerprint.h"
 #include "store/fresh.h"
 #include "store/names.h"
 #include "trace/survey.h"
@@ -147,7 +147,7 @@ static bool have_same_tokens(const struct tracing two[2])
     return have_texts(two) && digest_same(two[0].print.tokens, two[1].print.tokens);
 }
 
-/* Finds the pairs in a round that differ only by __LINE__ or the clock; query/fingerprint.h says
+/* Finds the pairs in a round that differ only by __LINE__ or the clock; compare/fingerprint.h says
  * how. All of its pairs are shown with those macros pinned. */
 static void excuse_moves(struct round *pinned)
 {

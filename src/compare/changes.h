@@ -1,10 +1,10 @@
 /* The files whose texts differ in a comparison, line against line. A header may have several texts
  * on a side; each is set against the text that the other unit of its pair has. */
-#ifndef QUERY_CHANGES_H
-#define QUERY_CHANGES_H
+#ifndef COMPARE_CHANGES_H
+#define COMPARE_CHANGES_H
 
-#include "query/compare.h"
-#include "query/pairing.h"
+#include "compare/compare.h"
+#include "compare/pairing.h"
 
 /* Two texts of one file. */
 struct change {

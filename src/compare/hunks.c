@@ -1,4 +1,4 @@
-#include "query/hunks.h"
+#include "compare/hunks.h"
 
 #include "base/digest.h"
 #include "base/mem.h"

@@ -1,9 +1,9 @@
 /* The changed lines that no unit of a comparison's second sides compiles. */
-#ifndef QUERY_UNTESTED_H
-#define QUERY_UNTESTED_H
+#ifndef COMPARE_UNTESTED_H
+#define COMPARE_UNTESTED_H
 
-#include "query/compare.h"
-#include "query/patch.h"
+#include "compare/compare.h"
+#include "compare/patch.h"
 
 struct untested_range {
     char *name;

@@ -1,6 +1,6 @@
 /* How the options of two commands differ. */
-#ifndef QUERY_FLAGS_H
-#define QUERY_FLAGS_H
+#ifndef COMPARE_FLAGS_H
+#define COMPARE_FLAGS_H
 
 #include "store/config.h"
 

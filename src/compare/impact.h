@@ -1,8 +1,8 @@
 /* What a comparison means for each target, and what it found that no hunk shows. */
-#ifndef QUERY_IMPACT_H
-#define QUERY_IMPACT_H
+#ifndef COMPARE_IMPACT_H
+#define COMPARE_IMPACT_H
 
-#include "query/hunks.h"
+#include "compare/hunks.h"
 
 /* One target of a match, on either side or both. */
 struct impact_row {

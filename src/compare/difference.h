@@ -7,11 +7,11 @@
  *     impact         a row for each target, and what no hunk shows
  *     untested       the changed lines that nothing compiles
  */
-#ifndef QUERY_DIFFERENCE_H
-#define QUERY_DIFFERENCE_H
+#ifndef COMPARE_DIFFERENCE_H
+#define COMPARE_DIFFERENCE_H
 
-#include "query/impact.h"
-#include "query/untested.h"
+#include "compare/impact.h"
+#include "compare/untested.h"
 
 #include <jansson.h>
 

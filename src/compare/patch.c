@@ -1,4 +1,4 @@
-#include "query/patch.h"
+#include "compare/patch.h"
 
 #include "base/buf.h"
 #include "base/fs.h"

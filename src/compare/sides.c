@@ -1,4 +1,4 @@
-#include "query/sides.h"
+#include "compare/sides.h"
 
 #include "base/choose.h"
 #include "base/map.h"

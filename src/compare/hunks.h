@@ -1,9 +1,9 @@
 /* Changes cut into the hunks of a unified diff. A hunk that many pairs of units have is kept once.
  */
-#ifndef QUERY_HUNKS_H
-#define QUERY_HUNKS_H
+#ifndef COMPARE_HUNKS_H
+#define COMPARE_HUNKS_H
 
-#include "query/changes.h"
+#include "compare/changes.h"
 
 struct hunk {
     const char *name;

@@ -1,8 +1,8 @@
-#include "query/changes.h"
+#include "compare/changes.h"
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "query/fingerprint.h"
+#include "compare/fingerprint.h"
 #include "store/names.h"
 
 #include <stdlib.h>

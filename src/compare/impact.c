@@ -1,7 +1,7 @@
-#include "query/impact.h"
+#include "compare/impact.h"
 
 #include "base/mem.h"
-#include "query/flags.h"
+#include "compare/flags.h"
 #include "query/groups.h"
 #include "store/names.h"
 

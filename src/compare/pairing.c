@@ -1,7 +1,7 @@
 /* Each line has a key: its bytes, or else its tokens. diff(1) finds the blocks in which the keys
  * differ. A block whose keys join to the same text on both sides was only broken into lines in
  * another way, so it is ignored. */
-#include "query/pairing.h"
+#include "compare/pairing.h"
 
 #include "base/digest.h"
 #include "base/fs.h"

@@ -5,8 +5,8 @@
  *     int c;            long c;           changed
  *                       long d;           changed, with no line on the first side
  */
-#ifndef QUERY_PAIRING_H
-#define QUERY_PAIRING_H
+#ifndef COMPARE_PAIRING_H
+#define COMPARE_PAIRING_H
 
 #include "render/listing.h"
 #include "syntax/lex.h"

@@ -1,4 +1,4 @@
-#include "query/fingerprint.h"
+#include "compare/fingerprint.h"
 
 #include "base/mem.h"
 

@@ -2,10 +2,10 @@
  * record, or a git revision that is built for the purpose. Now is the record with the edited files
  * in it or, if something that decides the build's commands has changed, a new run. Those runs go to
  * a temporary folder, so no record changes. */
-#ifndef QUERY_PATCH_H
-#define QUERY_PATCH_H
+#ifndef COMPARE_PATCH_H
+#define COMPARE_PATCH_H
 
-#include "query/sides.h"
+#include "compare/sides.h"
 
 struct patch {
     struct match *matches;
