@@ -4,10 +4,10 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "run/builder.h"
-#include "run/database.h"
-#include "run/roll.h"
+#include "run/compile_db.h"
 #include "run/run.h"
 #include "run/setup.h"
+#include "run/summary.h"
 #include "run/sweep.h"
 
 #include <stdlib.h>
@@ -30,7 +30,7 @@ static int run_sweep(struct request *request, struct strvec *names)
     const struct repeat how = {request->out, NULL, &request->jobs, request->explains,
                                request->verbose};
     char *const tree = setup_tree(request);
-    struct roll roll = {0};
+    struct summary summary = {0};
     struct sweep sweep;
 
     const char *const fault = sweep_expand(&sweep, &request->each, ".", request->config);
@@ -41,16 +41,16 @@ static int run_sweep(struct request *request, struct strvec *names)
     builder_choose(request, tree);
     free(setup_compilers(request));
     for (size_t i = 0; i < sweep.count; i++)
-        roll_expect(&roll, sweep.boards[i].name);
+        summary_expect(&summary, sweep.boards[i].name);
     for (size_t i = 0; i < sweep.count; i++) {
         struct config board = {.name = sweep.boards[i].name, .tree = tree};
         request->board = sweep.boards[i].settings;
         repeat_record(request, &board);
-        roll_begin(&roll, board.name);
-        roll_report(&roll, board.name, repeat_run(&board, &how), NULL);
+        summary_begin(&summary, board.name);
+        summary_report(&summary, board.name, repeat_run(&board, &how), NULL);
         strvec_add(names, board.name);
     }
-    return roll_finish(&roll);
+    return summary_finish(&summary);
 }
 
 int start_run(struct request *request, struct strvec *names)
@@ -65,6 +65,6 @@ int start_run(struct request *request, struct strvec *names)
     strvec_adopt(&request->files, fs_is_folder(request->from)
                                       ? path_join(request->from, "compile_commands.json")
                                       : mem_strdup(request->from));
-    const struct direct_command *const commands = database_read(request->from, &count);
+    const struct direct_command *const commands = compile_db_read(request->from, &count);
     return direct_run(request, commands, count);
 }

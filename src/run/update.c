@@ -11,7 +11,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "run/refresh.h"
-#include "run/roll.h"
+#include "run/summary.h"
 #include "run/sweep.h"
 #include "store/folder.h"
 #include "store/fresh.h"
@@ -126,7 +126,7 @@ static size_t count_changed(const struct config *config)
     return count;
 }
 
-static void update_one(struct config *config, const struct repeat *how, struct roll *roll)
+static void update_one(struct config *config, const struct repeat *how, struct summary *summary)
 {
     const char *const reason = reason_to_build(config);
     const size_t changed = reason ? 0 : count_changed(config);
@@ -135,13 +135,13 @@ static void update_one(struct config *config, const struct repeat *how, struct r
     if (config->folder)
         load_release(config);
     if (!reason && changed == 0)
-        roll_report(roll, config->name, (struct outcome){0}, "up to date");
+        summary_report(summary, config->name, (struct outcome){0}, "up to date");
     else if (!reason && refresh_config(how->out, config->name, how->jobs))
-        roll_report(roll, config->name, (struct outcome){0},
-                    mem_format("%s preprocessed again", units));
+        summary_report(summary, config->name, (struct outcome){0},
+                       mem_format("%s preprocessed again", units));
     else
-        roll_report(
-            roll, config->name, repeat_run(config, how),
+        summary_report(
+            summary, config->name, repeat_run(config, how),
             mem_format("run again, since %s", reason ? reason : mem_format("%s changed", units)));
 }
 
@@ -151,7 +151,7 @@ int update_run(const struct strvec *names, const struct repeat *how)
         .out = how->out, .configs = *names, .takes_failed = true, .ignores_build = true};
     struct selection selection;
     struct update update = {0};
-    struct roll roll = {0};
+    struct summary summary = {0};
     const char *fault = selection_load(&selection, &choice);
 
     for (size_t i = 0; !fault && i < selection.config_count; i++)
@@ -161,10 +161,10 @@ int update_run(const struct strvec *names, const struct repeat *how)
     if (fault)
         diag_fatal("%s", fault);
     for (size_t i = 0; i < update.count; i++)
-        roll_expect(&roll, update.configs[i]->name);
+        summary_expect(&summary, update.configs[i]->name);
     for (size_t i = 0; i < update.count; i++) {
-        roll_begin(&roll, update.configs[i]->name);
-        update_one(update.configs[i], how, &roll);
+        summary_begin(&summary, update.configs[i]->name);
+        update_one(update.configs[i], how, &summary);
     }
-    return roll_finish(&roll);
+    return summary_finish(&summary);
 }

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "cc/compiler.h"
 #include "cc/words.h"
-#include "trace/layout.h"
+#include "trace/mirror.h"
 #include "trace/record.h"
 #include "trace/scratch.h"
 
@@ -102,7 +102,7 @@ char *launch_start(struct launch *launch, struct world *world, const struct plan
     add_command(launch, world, plan, probe ? probe : "", &argv);
     add_environment(launch, unit, &env);
     launch->root = launch->is_laid_out ? scratch_new_name() : NULL;
-    if (!error && (!probe || (launch->root && !layout_make(launch->root, &replay,
+    if (!error && (!probe || (launch->root && !mirror_make(launch->root, &replay,
                                                            unit->config->tree, &argv, &env))))
         error = mem_format("cannot write to %s: %s", scratch_folder(), strerror(errno));
     if (!error)

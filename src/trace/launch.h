@@ -13,7 +13,7 @@ enum launch_kind {
 struct launch {
     /* Set by the caller: */
     enum launch_kind kind;
-    bool is_laid_out; /* the compiler cannot be watched; see trace/layout.h */
+    bool is_laid_out; /* the compiler cannot be watched; see trace/mirror.h */
     int64_t epoch;    /* for __DATE__ and __TIME__, unless it is 0 or the unit has its own */
     /* Set while it runs: */
     pid_t pid;

@@ -1,4 +1,4 @@
-#include "trace/layout.h"
+#include "trace/mirror.h"
 
 #include "base/fs.h"
 #include "base/map.h"
@@ -74,7 +74,7 @@ static void note_folders(const char *name, const char *tree, struct map *folders
     free(folder);
 }
 
-bool layout_make(const char *root, const struct replay *replay, const char *tree,
+bool mirror_make(const char *root, const struct replay *replay, const char *tree,
                  struct strvec *argv, struct strvec *env)
 {
     char *const directory = mem_format("%s%s", root, replay->directory);

@@ -1,4 +1,4 @@
-#include "run/database.h"
+#include "run/compile_db.h"
 
 #include "base/buf.h"
 #include "base/fs.h"
@@ -82,7 +82,7 @@ static void take_variables(struct direct_command *command)
     strvec_free(&words);
 }
 
-struct direct_command *database_read(const char *path, size_t *count)
+struct direct_command *compile_db_read(const char *path, size_t *count)
 {
     if (fs_is_folder(path))
         path = path_join(path, "compile_commands.json");
