@@ -3,6 +3,9 @@
 #include "cli/reading.h"
 #include "cli/terminal.h"
 #include "query/subject.h"
+#include "sandbox/revision.h"
+
+#include <stdlib.h>
 
 struct diff_options {
     const char *since;
@@ -32,17 +35,30 @@ static void read_options(struct command_line *line, struct diff_options *options
             "--as-recorded would compare the record with itself; name two sides, or --since");
 }
 
+static bool is_revision(const struct selection *selection, const char *name)
+{
+    const char *why;
+    char *const commit = revision_resolve(selection->configs[0]->tree, name, &why);
+    const bool is = commit != NULL;
+
+    free(commit);
+    return is;
+}
+
 /* The file is the last operand. */
 static void choose_file(struct comparison *comparison, const struct selection *selection,
-                        const struct strvec *operands)
+                        const struct strvec *operands, const char *since)
 {
+    const bool may_be_side = operands->count == 1 && !since;
     struct subject subject;
     const char *const error =
         subject_lookup(&subject, selection, operands->items[operands->count - 1]);
 
+    if (error && may_be_side && is_revision(selection, operands->items[0]))
+        diag_fatal("to compare with a git revision, write --since %s", operands->items[0]);
     if (error)
         diag_fatal("%s%s", error,
-                   operands->count == 1 ? ". To compare targets or configurations, name two" : "");
+                   may_be_side ? ". To compare targets or configurations, name two" : "");
     comparison->table.only = subject.name;
     comparison->system_file = subject.system_file;
 }
@@ -85,7 +101,7 @@ int cmd_diff(int argc, char **argv)
     choice.ignores_build = is_patch;
     command_open(&choice, &selection);
     if (operands->count % 2 == 1)
-        choose_file(&difference.comparison, &selection, operands);
+        choose_file(&difference.comparison, &selection, operands, options.since);
     const char *const error = is_patch
                                   ? difference_of_patch(&difference, &selection, options.since)
                                   : difference_of_sides(&difference, &selection, operands->items);

@@ -209,8 +209,14 @@ int cmd_expand(int argc, char **argv)
                                             {"depth", required_argument, NULL, READING_DEPTH},
                                             {"unit", required_argument, NULL, 'u'},
                                             {0}};
-    struct command_line line = {
-        argc, argv, "", options, .reads = true, .takes_json = true, .takes_what_if = true};
+    struct command_line line = {argc,
+                                argv,
+                                "",
+                                options,
+                                .reads = true,
+                                .takes_json = true,
+                                .takes_what_if = true,
+                                .takes_failed = true};
     struct printer printer = {0};
     struct selection selection;
     const char *unit = NULL;
@@ -224,6 +230,10 @@ int cmd_expand(int argc, char **argv)
     }
     command_expect(&line, 1, 1, "FILE:LINE");
     char *const file = mem_strdup(line.operands.items[0]);
+    if (!strpbrk(file, ":./"))
+        diag_fatal("a macro's meaning depends on the place, so name a line: gmpp expand FILE:LINE "
+                   "--text %s",
+                   text_quoted(file));
     printer.json = line.json;
     printer.question.line = reading_cut_line(file);
     reading_select(&line, unit, &selection);

@@ -118,16 +118,22 @@ static void explain_emptiness(const struct subject *subject, const struct show_r
     for (size_t i = 0; i < shown->editions.count; i++)
         if (shown->editions.items[i].listing.count > 0)
             return;
+    if (request->function && shown->functions.count == 0)
+        diag_fatal("no live function '%s'; %s defines none", request->function, subject->name);
     if (request->function)
         choose_one("live function", &shown->functions, request->function);
     if (request->first_line > shown->line_count)
         diag_fatal("%s has no line %u; it ends at line %u", subject->name, request->first_line,
                    shown->line_count);
-    if (request->view == VIEW_EXPANDED)
-        diag_warn("%s has no live code%s; --view active shows its directives too", subject->name,
-                  request->first_line > 0 ? " in those lines" : "");
+    if (request->view == VIEW_EXPANDED && request->first_line > 0)
+        diag_warn("%s has no live code in those lines; `gmpp why %s:%u` tells why, and --view "
+                  "active shows directives too",
+                  subject->name, subject->name, request->first_line);
+    else if (request->view == VIEW_EXPANDED)
+        diag_warn("%s has no live code; --view active shows its directives too", subject->name);
     else if (request->first_line > 0)
-        diag_warn("%s has nothing live in those lines; `gmpp why` tells why", subject->name);
+        diag_warn("%s has nothing live in those lines; `gmpp why %s:%u` tells why", subject->name,
+                  subject->name, request->first_line);
 }
 
 static int show(const struct selection *selection, const struct subject *subject,
@@ -202,8 +208,14 @@ int cmd_show(int argc, char **argv)
                                             {"unit", required_argument, NULL, 'u'},
                                             READING_POLICY_OPTIONS,
                                             {0}};
-    struct command_line line = {
-        argc, argv, "n", options, .reads = true, .takes_json = true, .takes_what_if = true};
+    struct command_line line = {argc,
+                                argv,
+                                "n",
+                                options,
+                                .reads = true,
+                                .takes_json = true,
+                                .takes_what_if = true,
+                                .takes_failed = true};
     struct request request = {.show.view = VIEW_EXPANDED};
     struct selection selection;
 

@@ -13,11 +13,9 @@ static json_t *place_json(const struct origin *origin)
 
 static json_t *leads_json(const struct leads *leads)
 {
-    static const char *const kinds[] = {[LEAD_DEAD] = "dead",
-                                        [LEAD_LATER] = "later",
-                                        [LEAD_HEADER] = "header",
-                                        [LEAD_VERSION] = "config",
-                                        [LEAD_FLAG] = "flag"};
+    static const char *const kinds[] = {
+        [LEAD_UNDEF] = "undef",   [LEAD_DEAD] = "dead",      [LEAD_LATER] = "later",
+        [LEAD_HEADER] = "header", [LEAD_VERSION] = "config", [LEAD_FLAG] = "flag"};
     json_t *const list = json_array();
 
     for (size_t i = 0; i < leads->count; i++)
@@ -87,7 +85,9 @@ json_t *why_json(const struct explanation *explanation)
     for (size_t i = 0; i < explanation->reading_count; i++)
         json_array_append_new(
             readings, reading_json(&explanation->readings[i], explanation->reading_count > 1));
-    return json_pack("{ss so so}", "verdict", verdicts[explanation->verdict], "include",
+    return json_pack("{ss so so so so}", "verdict", verdicts[explanation->verdict], "failure",
+                     json_text(explanation->error), "other_text",
+                     json_text(explanation->other_text), "include",
                      route->file ? json_pack("{so sI}", "file", json_text(route->file), "line",
                                              (json_int_t)route->line)
                                  : json_null(),

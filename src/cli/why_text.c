@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_LEADS = 4 };
 
@@ -24,6 +25,10 @@ const char *why_verdict_text(enum verdict verdict)
 static void add_lead(struct buf *text, const struct lead *lead)
 {
     switch (lead->kind) {
+    case LEAD_UNDEF:
+        buf_format(text, "%s removes it with #undef%s%s", lead->place,
+                   lead->detail ? ", under " : "", lead->detail ? lead->detail : "");
+        break;
     case LEAD_DEAD:
         buf_format(text, "%s would define it, but is dead: %s", lead->place, lead->detail);
         break;
@@ -123,6 +128,11 @@ char *why_text(const struct explanation *explanation)
     struct buf text = {0};
 
     buf_add_text(&text, "");
+    if (explanation->other_text)
+        buf_format(&text, "  in its version of the file, the line is: %s\n",
+                   explanation->other_text + strspn(explanation->other_text, " \t"));
+    if (explanation->error)
+        buf_format(&text, "  %s\n", explanation->error);
     if (explanation->route.file)
         buf_format(&text, "  the #include at %s:%u would bring it in, but %s\n",
                    explanation->route.file, explanation->route.line,

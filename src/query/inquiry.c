@@ -6,6 +6,7 @@
 #include "query/whatif.h"
 #include "render/active.h"
 #include "store/names.h"
+#include "trace/messages.h"
 #include "trace/record.h"
 #include "trace/survey.h"
 
@@ -80,6 +81,19 @@ static void note_unread(struct inquiry *inquiry)
         note_source(inquiry, source);
 }
 
+/* A generated header may have other text on that line for each board. */
+static void note_version(const struct inquiry *inquiry, const struct source *source,
+                         struct explanation *explanation)
+{
+    char *const text =
+        inquiry->line <= source->line_count ? source_line_text(source, inquiry->line) : NULL;
+
+    if (text && !explanation->other_text && !text_is(text, inquiry->line_text))
+        explanation->other_text = text;
+    else
+        free(text);
+}
+
 static void add_reading(struct round *round, struct explanation *explanation,
                         const struct trace *trace, const struct inclusion *inclusion, uint32_t line)
 {
@@ -105,8 +119,10 @@ static enum verdict explain(struct round *round, struct explanation *explanation
         if (!text_is(inclusion->name, name) || trace_is_repeat(trace, inclusion))
             continue;
         is_read = true;
-        if (text_is(name, round->inquiry->subject.name))
+        if (text_is(name, round->inquiry->subject.name)) {
             note_source(round->inquiry, inclusion->source);
+            note_version(round->inquiry, inclusion->source, explanation);
+        }
         has_line |= line <= inclusion->source->line_count;
         if (line > inclusion->source->line_count || (inclusion->cut > 0 && line > inclusion->cut))
             continue;
@@ -138,10 +154,14 @@ static void visit(const struct trace *trace, size_t index, void *context)
         explanation.route = *route;
         explain(round, &explanation, trace, route->file, route->line);
     }
+    if (explanation.verdict == VERDICT_UNREACHED && trace->failure)
+        explanation.error = messages_first_error(trace->failure);
     inquiry->visit(&explanation, route->unit, inquiry->context);
     for (size_t i = 0; i < explanation.reading_count; i++)
         why_free_line(&explanation.readings[i].line);
     free(explanation.readings);
+    free(explanation.error);
+    free(explanation.other_text);
 }
 
 static bool *mark_readers(const struct selection *selection, const struct subject *subject)

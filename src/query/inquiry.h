@@ -24,6 +24,8 @@ struct reading {
 /* What one unit has to say. */
 struct explanation {
     enum verdict verdict;
+    char *error;      /* if the compiler stops before the line, its first error */
+    char *other_text; /* the line, if this unit's version of it is not inquiry.line_text */
     /* For an unread file: the #include that would lead to it, if any. The readings are then about
      * that line. */
     struct route route;

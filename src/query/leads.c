@@ -165,8 +165,67 @@ static bool tests(const struct source *source, uint32_t branch, const char *name
     return false;
 }
 
+/* The #undef that has the last word on a name. {0} if none of the project's has. */
+struct undoing {
+    const struct inclusion *inclusion;
+    const struct directive *directive;
+    uint32_t moment;
+};
+
+static struct undoing find_undoing(const struct trace *trace, uint32_t moment, const char *name)
+{
+    const struct macro *const last = trace_macro(trace, name, strlen(name), moment);
+
+    for (size_t i = 0; last && last->origin.kind == ORIGIN_FILE && i < trace->inclusion_count;
+         i++) {
+        const struct inclusion *const inclusion = &trace->inclusions[i];
+        const uint32_t then = (uint32_t)(last - trace->macros);
+        const struct directive *const directive =
+            text_is(inclusion->name, last->origin.name)
+                ? directive_at(inclusion->source, last->origin.line)
+                : NULL;
+        if (directive && trace_moment(inclusion, directive->line) == then)
+            return (struct undoing){inclusion, directive, then};
+    }
+    return (struct undoing){0};
+}
+
+static void add_undoing(struct leads *leads, const struct undoing *undoing)
+{
+    const struct source *const source = undoing->inclusion->source;
+    const uint32_t branch = undoing->directive->parent;
+    const bool is_bare = branch == SOURCE_NONE || (branch == 0 && source->guarded);
+
+    add_lead(leads, LEAD_UNDEF,
+             mem_format("%s:%u", undoing->inclusion->name, undoing->directive->line),
+             is_bare ? NULL : directive_branch_text(source, &source->directives[branch]));
+}
+
+/* Tells whether a dead branch's #define would only be undone again. It would not if it comes after
+ * the #undef, or if taking the branch leaves the #undef dead:
+ *
+ *     #if A
+ *     #define X     <- a lead
+ *     #else
+ *     #undef X
+ *     #endif */
+static bool is_futile(const struct undoing *undoing, const struct inclusion *inclusion,
+                      uint32_t branch)
+{
+    const struct directive *const directives = inclusion->source->directives;
+
+    if (!undoing->inclusion)
+        return false;
+    if (inclusion != undoing->inclusion)
+        return trace_moment(inclusion, directives[branch].line) <= undoing->moment;
+    for (uint32_t i = undoing->directive->parent; i != SOURCE_NONE; i = directives[i].parent)
+        if (directives[i].group == directives[branch].group)
+            return false;
+    return directives[branch].line < undoing->directive->line;
+}
+
 static void add_own(struct leads *leads, const struct inclusion *inclusion, uint32_t moment,
-                    const char *name)
+                    const char *name, const struct undoing *undoing)
 {
     const struct source *const source = inclusion->source;
     const struct directive *const directives = source->directives;
@@ -185,8 +244,9 @@ static void add_own(struct leads *leads, const struct inclusion *inclusion, uint
         }
         while (!active_is_live(inclusion->taken, directives[branch].parent))
             branch = directives[branch].parent;
-        add_lead(leads, LEAD_DEAD, mem_format("%s:%u", inclusion->name, line),
-                 directive_branch_text(source, &directives[branch]));
+        if (!is_futile(undoing, inclusion, branch))
+            add_lead(leads, LEAD_DEAD, mem_format("%s:%u", inclusion->name, line),
+                     directive_branch_text(source, &directives[branch]));
     }
 }
 
@@ -217,11 +277,14 @@ struct leads leads_find(struct lead_finder *finder, const struct trace *trace, u
                         const char *name)
 {
     const struct findings *const findings = findings_of(finder, name);
+    const struct undoing undoing = find_undoing(trace, moment, name);
     struct leads leads = {0};
 
+    if (undoing.inclusion)
+        add_undoing(&leads, &undoing);
     for (size_t i = 0; i < trace->inclusion_count; i++)
         if (!trace_is_repeat(trace, &trace->inclusions[i]))
-            add_own(&leads, &trace->inclusions[i], moment, name);
+            add_own(&leads, &trace->inclusions[i], moment, name, &undoing);
     for (size_t i = 0; i < findings->sighting_count; i++)
         add_sighting(&leads, trace, name, &findings->sightings[i]);
     for (size_t i = 0; i < findings->flags.count && !leads_flag(trace->unit, name); i++)

@@ -7,6 +7,7 @@
 
 struct lead {
     enum lead_kind {
+        LEAD_UNDEF,   /* the #undef that removed it; detail is its condition, or NULL */
         LEAD_DEAD,    /* a #define in a branch that this unit skips; detail is its condition */
         LEAD_LATER,   /* a #define that this unit has yet to reach */
         LEAD_HEADER,  /* one in a header that this unit does not include; detail is one that does */

@@ -80,7 +80,8 @@ static char *choose_name(const struct search *search, const char *wanted, struct
     const bool is_other = !is_own && has_match(&known.paths, wanted);
     subject->is_unknown = !found && !is_own && !is_other;
     if (subject->is_unknown && fs_exists(wanted) && !fs_is_folder(wanted))
-        error = mem_format("%s is there, but no selected unit read it", wanted);
+        error = mem_format("%s is there, but no selected unit read it (`gmpp why %s:1` tells why)",
+                           wanted, wanted);
     else if (!found)
         error = choose_some("file", is_other ? &known.paths : &known.own, wanted, &chosen);
     if (chosen.count > 1)

@@ -221,3 +221,13 @@ END
     gmpp export --json --target big out | jq -r '.[].path' | sort >listed
     (cd out && find big -type f | sort) | diff listed -
 }
+
+@test "a macro's name in the place of a line, and a file with no function, get the way on" {
+    registers
+    run -2 gmpp expand ON
+    says 'gmpp expand FILE:LINE --text ON'
+    echo 'int f(void);' >b.c
+    record b.c
+    run -2 gmpp show b.c --function f
+    says 'b.c defines none'
+}

@@ -176,3 +176,11 @@ END
     run -2 gmpp diff --since HEAD
     [[ $output == *git* ]]
 }
+
+@test "a revision in the place of a file is pointed to --since" {
+    boards a
+    git init -q
+    commit first
+    run -2 gmpp diff HEAD
+    [[ $output == *'write --since HEAD' ]]
+}

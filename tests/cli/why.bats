@@ -231,3 +231,47 @@ END
 ["small","dead","1 > 2","command line"]
 END
 }
+
+@test "an #undef is named with its condition, and a #define that it would undo is no lead" {
+    printf '%s\n' '#ifdef EARLY' '#define W 8' '#endif' '#ifdef WIDE' '#define W 4' '#else' '#undef W' \
+        '#endif' '#ifdef LATE' '#define W 2' '#endif' '#ifdef W' 'int w;' '#endif' >a.c
+    record a.c
+    gmpp why a.c:13 | tail -n +5 >out
+    diff - out <<'END'
+    W is undefined  [a.c:7]
+      a.c:7 removes it with #undef, under #else of #ifdef WIDE
+      a.c:5 would define it, but is dead: #ifdef WIDE
+      a.c:10 would define it, but is dead: #ifdef LATE
+END
+    [ "$(for flag in EARLY WIDE LATE; do gcc -E -D$flag a.c | grep -c 'int w;'; done)" = $'0\n1\n1' ]
+}
+
+@test "a board with another version of a generated header gives its own text of the line" {
+    echo '#include "conf.h"' >a.c
+    # shellcheck disable=SC2016 # for make
+    printf 'a.o: ; echo "int $(B);" >conf.h; gcc -c a.c\n' >Makefile
+    built one B=one
+    built two B=two
+    is gmpp why conf.h:1 <<'END'
+conf.h:1: int one;
+
+one: live
+
+two: live
+  in its version of the file, the line is: int two;
+END
+}
+
+@test "show, expand and why give the compiler's error for a unit that failed in the run" {
+    printf '#include "absent.h"\nint a;\n' >a.c
+    printf 'a.o: ; gcc -c a.c\n' >Makefile
+    run -1 gmpp run
+    for query in 'show a.c' 'show a.c --view full' 'expand a.c:2'; do
+        # shellcheck disable=SC2086 # several words
+        run -1 gmpp $query
+        [[ $output == *'a.c:1:10: fatal error: absent.h'* ]]
+    done
+    gmpp why a.c:2 | grep '^  a.c:1:10: fatal error: absent.h'
+    touch absent.h
+    gmpp show a.c | grep -x 'int a;'
+}
