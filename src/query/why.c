@@ -64,7 +64,7 @@ static struct tokens on_lines(const struct tokens *all, uint32_t first_line, uin
     return (struct tokens){all->items + first, live_find_line(all, last_line + 1) - first};
 }
 
-struct uses why_uses(const struct why *why, const struct stretch *stretch)
+static struct uses uses_of(const struct why *why, const struct stretch *stretch)
 {
     const struct passages *const passages = &why->passages;
     const struct tokens written =
@@ -154,9 +154,9 @@ static char *tokens_text(struct tokens tokens)
 }
 
 /* The outcome is worked out from the compiler's own tokens. */
-static void add_constant(struct why_line *answer, const struct why *why, uint32_t line,
-                         struct value_target *target)
+struct why_condition why_constant(const struct why *why, uint32_t line, struct value_target *target)
 {
+    struct why_condition constant = {0};
     size_t written_ifs, printed_ifs;
     const struct tokens written = find_if(&why->passages.written, line, &written_ifs);
     const struct tokens printed = find_if(&why->passages.printed, line, &printed_ifs);
@@ -165,7 +165,7 @@ static void add_constant(struct why_line *answer, const struct why *why, uint32_
     if (written.count == 0 || printed.count == 0 ||
         (written_ifs != printed_ifs &&
          printed.items - 2 != on_lines(&why->passages.printed, line, line).items))
-        return;
+        return constant;
     struct macro_expansion expansion = macro_check(&why->passages.scope, written.items,
                                                    written.count, printed.items, printed.count);
     const enum truth truth = expansion.refusal
@@ -173,27 +173,28 @@ static void add_constant(struct why_line *answer, const struct why *why, uint32_
                                  : condition_code_truth(target, printed.items, printed.count);
     macro_free(&expansion);
     if (truth == TRUTH_UNKNOWN)
-        return;
+        return constant;
     const struct macro_scope scope = {why->trace, .moment = trace_moment(why->inclusion, line)};
-    answer->constant =
+    constant =
         (struct why_condition){.file = why->inclusion->name,
                                .line = line,
                                .text = tokens_text(printed),
                                .held = truth == TRUTH_TRUE,
                                .uses = uses_of_condition(&scope, written.items, written.count),
                                .moment = scope.moment};
-    uses_add_values(&answer->constant.uses, target, scope.moment, false);
+    uses_add_values(&constant.uses, target, scope.moment, false);
+    return constant;
 }
 
-static void add_expansion(struct why_line *answer, const struct why *why,
-                          const struct stretch *stretch, struct value_target *target)
+void why_add_expansion(struct why_line *answer, const struct why *why,
+                       const struct stretch *stretch, struct value_target *target)
 {
     struct passage passage;
 
     answer->expansion = stretch_text(&why->expansion.listing, stretch);
     answer->first_line = stretch->first_line;
     answer->last_line = stretch->last_line;
-    answer->uses = why_uses(why, stretch);
+    answer->uses = uses_of(why, stretch);
     uses_add_values(&answer->uses, target, trace_moment(why->inclusion, stretch->last_line), false);
     if (answer->uses.count == 0 && passage_find(&why->passages, stretch->first_line, &passage)) {
         answer->refusal = passage.expansion.refusal ? mem_strdup(passage.expansion.refusal) : NULL;
@@ -217,8 +218,8 @@ struct why_line why_line(const struct why *why, uint32_t line)
         return answer;
     value_open_target(&target, why->trace);
     if (stretch)
-        add_expansion(&answer, why, stretch, &target);
-    add_constant(&answer, why, line, &target);
+        why_add_expansion(&answer, why, stretch, &target);
+    answer.constant = why_constant(why, line, &target);
     value_close_target(&target);
     return answer;
 }

@@ -47,8 +47,12 @@ struct why_condition why_condition(const struct trace *trace, const struct inclu
 void why_free_condition(struct why_condition *condition);
 /* Prepares to answer for an inclusion. */
 void why_open(struct why *why, const struct trace *trace, const struct inclusion *inclusion);
-/* Returns the macros through which a stretch of the expansion came. */
-struct uses why_uses(const struct why *why, const struct stretch *stretch);
+/* Fills in what a stretch of the expansion became, and the macros through which it came. */
+void why_add_expansion(struct why_line *answer, const struct why *why,
+                       const struct stretch *stretch, struct value_target *target);
+/* Returns the `if (...)` on a live line, if its outcome is fixed; otherwise its text is NULL. */
+struct why_condition why_constant(const struct why *why, uint32_t line,
+                                  struct value_target *target);
 /* Answers for a line. A conditional's own line counts as part of the branch that it opens. */
 struct why_line why_line(const struct why *why, uint32_t line);
 /* Adds, to each undefined macro that mattered, where it would come from. */

@@ -8,13 +8,29 @@
 #include <string.h>
 
 /* U+FFFD would make texts that differ look the same. Latin-1 has a character for every byte. */
-static json_t *encode_bytes(const char *bytes, size_t length)
+struct encoding encode_detect(const char *text, size_t length, struct encoding file)
 {
-    json_t *value = json_stringn(bytes, length);
+    json_t *const as_utf8 = json_stringn(text, length);
+
+    file.is_latin1 |= !as_utf8;
+    json_decref(as_utf8);
+    return file;
+}
+
+struct encoding encode_detect_source(const struct source *source)
+{
+    return encode_detect(source->text.data, source->text.length,
+                         (struct encoding){.dialect = source->dialect});
+}
+
+static json_t *encode_bytes(const char *bytes, size_t length, struct encoding encoding)
+{
+    json_t *value = encoding.is_latin1 ? NULL : json_stringn(bytes, length);
     struct buf text = {0};
 
     if (value)
         return value;
+    buf_add_text(&text, "");
     for (size_t i = 0; i < length; i++) {
         const unsigned char byte = (unsigned char)bytes[i];
         if (byte >= 0x80)
@@ -28,7 +44,26 @@ static json_t *encode_bytes(const char *bytes, size_t length)
 
 json_t *encode_text(const char *text)
 {
-    return text ? encode_bytes(text, strlen(text)) : json_null();
+    return encode_text_in(text, (struct encoding){0});
+}
+
+json_t *encode_text_in(const char *text, struct encoding file)
+{
+    return text ? encode_bytes(text, strlen(text), file) : json_null();
+}
+
+/* In UTF-8, the bytes from 0x80 to 0xbf only continue a character. One that starts with 0xf0 or
+ * more takes two places in JavaScript. */
+size_t encode_width(const char *text, const char *end, struct encoding encoding)
+{
+    size_t width = 0;
+
+    for (; text < end; text++) {
+        const unsigned char byte = (unsigned char)*text;
+        if (lex_newline(text) != 2)
+            width += encoding.is_latin1 ? 1 : byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
+    }
+    return width;
 }
 
 json_t *encode_number(size_t number)
@@ -56,39 +91,66 @@ json_t *encode_place(const struct origin *origin)
                      encode_number(origin->kind <= ORIGIN_SYSTEM_FILE ? origin->line : 0));
 }
 
-/* A piece starts with a digit for its paint. Blanks join the piece before them, to save room. */
-static json_t *encode_line(const char *text, const unsigned char *paints, size_t length)
+/* Gives a text's lines one at a time. */
+struct painter {
+    const char *text;
+    size_t at, length;
+    unsigned char *paints;
+    struct encoding encoding;
+};
+
+static struct painter painter_for(const char *text, size_t length, struct encoding encoding)
 {
+    return (struct painter){text, (size_t)(text_skip_bom(text) - text), length,
+                            paint_text(text, length, encoding.dialect), encoding};
+}
+
+/* A piece starts with a digit for its paint. Blanks join the piece before them, to save room. */
+static json_t *next_line(struct painter *painter)
+{
+    const char *const text = painter->text;
     json_t *const pieces = json_array();
     struct buf piece = {0};
+    size_t end = painter->at;
 
-    for (size_t start = 0, end = 0; start < length; start = end) {
-        while (end < length &&
-               (paints[end] == paints[start] || text[end] == ' ' || text[end] == '\t'))
-            end++;
+    while (end < painter->length && !lex_newline(text + end))
+        end++;
+    for (size_t start = painter->at, at = start; start < end; start = at) {
+        const unsigned char paint = painter->paints[start];
+        while (at < end && (painter->paints[at] == paint || text[at] == ' ' || text[at] == '\t'))
+            at++;
         piece.length = 0;
-        buf_add_char(&piece, (char)('0' + paints[start]));
-        buf_add(&piece, text + start, end - start);
-        json_array_append_new(pieces, encode_bytes(piece.data, piece.length));
+        buf_add_char(&piece, (char)('0' + paint));
+        buf_add(&piece, text + start, at - start);
+        json_array_append_new(pieces, encode_bytes(piece.data, piece.length, painter->encoding));
     }
+    painter->at = end + lex_newline(text + end);
     buf_free(&piece);
     return pieces;
 }
 
-json_t *encode_lines(const char *text, size_t length, struct dialect dialect)
+json_t *encode_lines(const char *text, size_t length, struct encoding encoding)
 {
-    unsigned char *const paints = paint_text(text, length, dialect);
+    struct painter painter = painter_for(text, length, encoding);
     json_t *const lines = json_array();
 
-    for (size_t start = (size_t)(text_skip_bom(text) - text); start < length;) {
-        size_t end = start;
-        while (end < length && !lex_newline(text + end))
-            end++;
-        json_array_append_new(lines, encode_line(text + start, paints + start, end - start));
-        start = end + lex_newline(text + end);
-    }
-    free(paints);
+    while (painter.at < length)
+        json_array_append_new(lines, next_line(&painter));
+    free(painter.paints);
     return lines;
+}
+
+void encode_print_lines(struct buf *out, const struct buf *text, struct encoding encoding)
+{
+    struct painter painter = painter_for(text->data, text->length, encoding);
+
+    buf_add_char(out, '[');
+    while (painter.at < text->length) {
+        encode_print(out, next_line(&painter));
+        buf_add_char(out, ',');
+    }
+    buf_add_char(out, ']');
+    free(painter.paints);
 }
 
 static int add_bytes(const char *bytes, size_t length, void *out)
@@ -99,74 +161,8 @@ static int add_bytes(const char *bytes, size_t length, void *out)
 
 void encode_print(struct buf *out, json_t *value)
 {
+    /* Every string is UTF-8 by now, so only a lack of memory makes this fail. */
     if (json_dump_callback(value, add_bytes, out, JSON_COMPACT | JSON_ENSURE_ASCII) != 0)
-        diag_fatal("cannot put the report's data into JSON");
+        abort();
     json_decref(value);
-}
-
-json_t *encode_pooled(struct map *pool, json_t *value)
-{
-    struct buf text = {0};
-
-    encode_print(&text, value);
-    const struct map_entry *const entry = map_enter(pool, text.data);
-    buf_free(&text);
-    return encode_number((size_t)(entry - pool->entries));
-}
-
-static json_t *encode_uses(struct map *pool, const struct uses *uses)
-{
-    json_t *const list = json_array();
-
-    for (size_t i = 0; i < uses->count; i++) {
-        const struct use *const use = &uses->items[i];
-        json_t *const value = json_pack("[ooooii]", encode_text(use->name),
-                                        encode_text(use->parameters), encode_text(use->body),
-                                        encode_place(&use->origin), (int)use->depth, use->pasted);
-        json_array_append_new(list, encode_pooled(pool, value));
-    }
-    return list;
-}
-
-json_t *encode_condition(struct map *pool, const struct why_condition *condition)
-{
-    return encode_pooled(pool,
-                         json_pack("[oooio]", encode_text(condition->file),
-                                   encode_number(condition->line), encode_text(condition->text),
-                                   condition->held, encode_uses(pool, &condition->uses)));
-}
-
-json_t *encode_stretch(struct map *pool, const struct why *why, const struct stretch *stretch,
-                       const struct uses *uses)
-{
-    json_t *const numbers = json_array();
-    struct listing part = {0};
-
-    listing_copy(&part, &why->expansion.listing, stretch->first, stretch->count);
-    for (size_t i = 0; i < part.count; i++)
-        json_array_append_new(numbers, encode_number(part.lines[i].number));
-    json_t *const lines =
-        encode_lines(part.text.data ? part.text.data : "", part.text.length, why->trace->dialect);
-    listing_free(&part);
-    return encode_pooled(pool, json_pack("[ooooo]", encode_number(stretch->first_line),
-                                         encode_number(stretch->last_line), lines, numbers,
-                                         encode_uses(pool, uses)));
-}
-
-json_t *encode_branches(struct map *pool, const struct source *source)
-{
-    const struct directive *const directives = source->directives;
-    json_t *const list = json_array();
-
-    for (uint32_t i = 0; i < source->directive_count; i++) {
-        const struct directive *const branch = &directives[i];
-        if (branch->kind >= DIRECTIVE_ENDIF)
-            continue;
-        json_array_append_new(
-            list, json_pack("[ooooo]", encode_number(branch->first_line),
-                            encode_number(branch->line), encode_number(branch->next_line - 1),
-                            encode_number(directives[branch->next].first_line - 1),
-                            encode_number(directives[branch->group].line)));
-    }
-    return encode_pooled(pool, list);
 }

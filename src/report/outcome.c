@@ -1,123 +1,195 @@
-/* Most units read a header to the same effect. Turning an outcome into JSON costs far more than
- * hashing it, so only one with a new hash is encoded. */
 #include "report/outcome.h"
 
-#include "base/hash.h"
-#include "base/mem.h"
+#include "query/why.h"
 #include "render/active.h"
+#include "report/openings.h"
 
-#include <stdlib.h>
+struct writer {
+    struct pool *pool;
+    struct encoding encoding;
+};
 
-static void add_conditions(struct outcome *outcome, uint32_t group)
+/* A use's depth and whether it was pasted vary from line to line, so they are the list's. */
+static json_t *add_uses(const struct writer *writer, const struct uses *uses)
 {
-    const struct inclusion *const inclusion = outcome->why.inclusion;
-    const struct directive *const directives = inclusion->source->directives;
+    json_t *const links = json_array(), *const stands = json_array();
 
-    for (uint32_t i = group; directives[i].kind != DIRECTIVE_ENDIF; i = directives[i].next) {
-        *MEM_APPEND(outcome->conditions, outcome->condition_count) =
-            why_condition(outcome->why.trace, inclusion, i);
-        if (inclusion->taken[i])
-            return;
-    }
-}
-
-void outcome_open(struct outcome *outcome, const struct trace *trace,
-                  const struct inclusion *inclusion)
-{
-    const struct source *const source = inclusion->source;
-    const struct expansion *const expansion = &outcome->why.expansion;
-
-    *outcome = (struct outcome){0};
-    why_open(&outcome->why, trace, inclusion);
-    outcome->entry = why_line(&outcome->why, 0);
-    for (uint32_t i = 0; i < source->directive_count; i++)
-        if (source->directives[i].kind == DIRECTIVE_IF &&
-            active_is_live(inclusion->taken, source->directives[i].parent))
-            add_conditions(outcome, i);
-    outcome->uses = mem_alloc(expansion->stretch_count, sizeof *outcome->uses);
-    for (size_t i = 0; i < expansion->stretch_count; i++)
-        outcome->uses[i] = why_uses(&outcome->why, &expansion->stretches[i]);
-}
-
-static uint64_t hash_uses(uint64_t hash, const struct uses *uses)
-{
     for (size_t i = 0; i < uses->count; i++) {
         const struct use *const use = &uses->items[i];
-        const uint32_t numbers[] = {use->origin.line, use->depth, use->pasted, !use->body};
-        hash = hash_text(hash_text(hash, use->name), use->parameters);
-        hash = hash_text(hash, use->body ? use->body : "");
-        hash = hash_text(hash, use->origin.name ? use->origin.name : "");
-        hash = hash_bytes(hash, numbers, sizeof numbers);
+        json_t *const macro =
+            json_pack("[[]ooooo]", encode_text(use->name), encode_text(use->parameters),
+                      encode_text_in(use->body, writer->encoding), encode_place(&use->origin),
+                      encode_text_in(use->value, writer->encoding));
+        json_array_append_new(links, pool_add(writer->pool, macro));
+        json_array_append_new(stands, encode_number(2 * (size_t)use->depth + use->pasted));
     }
-    return hash_text(hash, "");
+    return pool_add(writer->pool, json_pack("[oo]", links, stands));
 }
 
-uint64_t outcome_hash(const struct outcome *outcome)
+static json_t *add_condition(const struct writer *writer, const struct why_condition *condition)
 {
-    const struct inclusion *const inclusion = outcome->why.inclusion;
-    const struct expansion *const expansion = &outcome->why.expansion;
-    const uintptr_t source = (uintptr_t)inclusion->source;
-    uint64_t hash = hash_bytes(HASH_START, &source, sizeof source);
-
-    hash = hash_bytes(hash, inclusion->taken, inclusion->source->directive_count);
-    hash = hash_bytes(hash, expansion->listing.text.data, expansion->listing.text.length);
-    for (size_t i = 0; i < outcome->condition_count; i++)
-        hash = hash_uses(hash, &outcome->conditions[i].uses);
-    for (size_t i = 0; i < expansion->stretch_count; i++) {
-        const struct stretch *const stretch = &expansion->stretches[i];
-        const size_t numbers[] = {stretch->first_line, stretch->last_line, stretch->count};
-        hash = hash_uses(hash_bytes(hash, numbers, sizeof numbers), &outcome->uses[i]);
-    }
-    return hash;
+    return pool_add(writer->pool,
+                    json_pack("[[o]oooio]", add_uses(writer, &condition->uses),
+                              encode_text(condition->file), encode_number(condition->line),
+                              encode_text_in(condition->text, writer->encoding), condition->held,
+                              encode_text(condition->values)));
 }
 
-static json_t *dead_lines(const struct inclusion *inclusion)
+/* Adds each condition that the compiler tested. */
+static json_t *add_conditions(const struct writer *writer, const struct why *why)
+{
+    const struct inclusion *const inclusion = why->inclusion;
+    const struct directive *const directives = inclusion->source->directives;
+    json_t *const links = json_array();
+
+    for (uint32_t group = 0; group < inclusion->source->directive_count; group++) {
+        if (directives[group].kind != DIRECTIVE_IF ||
+            !active_is_live(inclusion->taken, directives[group].parent))
+            continue;
+        for (uint32_t i = group; directives[i].kind != DIRECTIVE_ENDIF; i = directives[i].next) {
+            struct why_condition condition = why_condition(why->trace, inclusion, i);
+            uses_drop_helpers(&condition.uses);
+            json_array_append_new(links, add_condition(writer, &condition));
+            why_free_condition(&condition);
+            if (inclusion->taken[i])
+                break;
+        }
+    }
+    return pool_add_list(writer->pool, links);
+}
+
+/* Adds each `if (...)` in the code whose outcome is fixed. */
+static json_t *add_constants(const struct writer *writer, const struct why *why,
+                             struct value_target *target)
+{
+    const struct tokens *const written = &why->passages.written;
+    json_t *const links = json_array();
+    uint32_t done = 0;
+
+    for (size_t i = 0; i < written->count; i++) {
+        if (written->items[i].line == done || !lex_is(&written->items[i], "if"))
+            continue;
+        done = written->items[i].line;
+        struct why_condition constant = why_constant(why, done, target);
+        uses_drop_helpers(&constant.uses);
+        if (constant.text)
+            json_array_append_new(links, add_condition(writer, &constant));
+        why_free_condition(&constant);
+    }
+    return pool_add_list(writer->pool, links);
+}
+
+static json_t *add_stretch(const struct writer *writer, const struct why *why,
+                           const struct stretch *stretch, struct opener *opener)
+{
+    json_t *const numbers = json_array();
+    struct why_line answer = {0};
+    struct listing part = {0};
+
+    why_add_expansion(&answer, why, stretch, opener->target);
+    json_t *const links = json_pack("[o]", add_uses(writer, &answer.uses));
+    json_t *const spans = openings_add(opener, stretch->first_line, stretch->last_line, links);
+    buf_add_text(&part.text, "");
+    listing_copy(&part, &why->expansion.listing, stretch->first, stretch->count);
+    for (size_t i = 0; i < part.count; i++)
+        json_array_append_new(numbers, encode_number(part.lines[i].number));
+    json_t *const lines =
+        encode_lines(part.text.data, part.text.length,
+                     encode_detect(part.text.data, part.text.length, writer->encoding));
+    json_t *const item = json_pack("[ooooooo]", links, encode_number(stretch->first_line),
+                                   encode_number(stretch->last_line), lines, numbers, spans,
+                                   encode_text(answer.refusal));
+    listing_free(&part);
+    why_free_line(&answer);
+    return pool_add(writer->pool, item);
+}
+
+static json_t *add_stretches(const struct writer *writer, const struct why *why,
+                             struct value_target *target)
+{
+    struct opener opener = {&why->passages, target, writer->pool, .encoding = writer->encoding};
+    json_t *const links = json_array();
+
+    for (size_t i = 0; i < why->expansion.stretch_count; i++)
+        json_array_append_new(links,
+                              add_stretch(writer, why, &why->expansion.stretches[i], &opener));
+    openings_close(&opener);
+    return pool_add_list(writer->pool, links);
+}
+
+static json_t *add_branches(struct pool *pool, const struct source *source)
+{
+    const struct directive *const directives = source->directives;
+    json_t *const list = json_array();
+
+    for (uint32_t i = 0; i < source->directive_count; i++) {
+        const struct directive *const branch = &directives[i];
+        if (branch->kind >= DIRECTIVE_ENDIF)
+            continue;
+        const struct directive *const next = &directives[branch->next];
+        const uint32_t numbers[] = {branch->first_line,    branch->line,
+                                    branch->next_line - 1, next->first_line - 1,
+                                    next->next_line - 1,   directives[branch->group].line};
+        json_t *const item = json_array();
+        for (size_t n = 0; n < sizeof numbers / sizeof *numbers; n++)
+            json_array_append_new(item, encode_number(numbers[n]));
+        json_array_append_new(list, item);
+    }
+    return pool_add(pool, json_pack("[[]o]", list));
+}
+
+static json_t *add_dead_lines(struct pool *pool, const struct inclusion *inclusion)
 {
     json_t *const runs = json_array();
 
     for (uint32_t line = 1; line <= inclusion->source->line_count; line++)
         if (!active_is_live(inclusion->taken, source_branch_at(inclusion->source, line)))
             encode_add_to_runs(runs, line);
-    return runs;
+    return pool_add(pool, json_pack("[[]o]", runs));
 }
 
-static json_t *unchanged_lines(const struct listing *listing)
+static json_t *add_unchanged_lines(struct pool *pool, const struct listing *listing)
 {
     json_t *const runs = json_array();
 
     for (size_t i = 0; i < listing->count; i++)
         if (!listing->lines[i].expanded)
             encode_add_to_runs(runs, listing->lines[i].number);
-    return runs;
+    return pool_add(pool, json_pack("[[]o]", runs));
 }
 
-json_t *outcome_encode(const struct outcome *outcome, struct map *pool)
+void outcome_write(const struct trace *trace, const struct inclusion *inclusion, struct buf *out)
 {
-    const struct inclusion *const inclusion = outcome->why.inclusion;
-    const struct expansion *const expansion = &outcome->why.expansion;
-    json_t *const conditions = json_array(), *const stretches = json_array();
+    struct pool pool = {0};
+    const struct writer writer = {&pool, encode_detect_source(inclusion->source)};
+    json_t *const links = json_array();
+    struct value_target target;
+    struct why why;
 
-    for (size_t i = 0; i < outcome->condition_count; i++)
-        json_array_append_new(conditions, encode_condition(pool, &outcome->conditions[i]));
-    for (size_t i = 0; i < expansion->stretch_count; i++)
-        json_array_append_new(
-            stretches,
-            encode_stretch(pool, &outcome->why, &expansion->stretches[i], &outcome->uses[i]));
-    return json_pack("{so sb so so so so}", "branches", encode_branches(pool, inclusion->source),
-                     "guarded", inclusion->source->guarded, "dead",
-                     encode_pooled(pool, dead_lines(inclusion)), "unchanged",
-                     encode_pooled(pool, unchanged_lines(&expansion->listing)), "conditions",
-                     encode_pooled(pool, conditions), "stretches", encode_pooled(pool, stretches));
+    why_open(&why, trace, inclusion);
+    value_open_target(&target, trace);
+    json_array_append_new(links, add_branches(&pool, inclusion->source));
+    json_array_append_new(links, add_dead_lines(&pool, inclusion));
+    json_array_append_new(links, add_unchanged_lines(&pool, &why.expansion.listing));
+    json_array_append_new(links, add_conditions(&writer, &why));
+    json_array_append_new(links, add_constants(&writer, &why, &target));
+    json_array_append_new(links, add_stretches(&writer, &why, &target));
+    value_close_target(&target);
+    why_close(&why);
+    json_decref(pool_add(&pool, json_pack("[ob]", links, inclusion->source->guarded)));
+    pool_drain(&pool, out);
 }
 
-void outcome_close(struct outcome *outcome)
+json_t *outcome_entry(const struct trace *trace, const struct inclusion *inclusion,
+                      struct pool *pool)
 {
-    for (size_t i = 0; i < outcome->condition_count; i++)
-        why_free_condition(&outcome->conditions[i]);
-    for (size_t i = 0; i < outcome->why.expansion.stretch_count; i++)
-        uses_free(&outcome->uses[i]);
-    free(outcome->conditions);
-    free(outcome->uses);
-    why_free_line(&outcome->entry);
-    why_close(&outcome->why);
+    const struct writer writer = {.pool = pool};
+    struct why_line entry = why_line(&(struct why){.trace = trace, .inclusion = inclusion}, 0);
+    json_t *const numbers = json_array();
+
+    why_drop_helpers(&entry);
+    for (size_t i = 0; i < entry.condition_count; i++)
+        json_array_append_new(numbers, add_condition(&writer, &entry.conditions[i]));
+    why_free_line(&entry);
+    return numbers;
 }

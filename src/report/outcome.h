@@ -1,25 +1,16 @@
-/* All that `why` knows of one reading of a file, for every line at once. */
+/* An *outcome* is all that `why` and `expand` know of one reading of a file, for every line at
+ * once, as items of a pool. web/app/sheet.js has their types. */
 #ifndef REPORT_OUTCOME_H
 #define REPORT_OUTCOME_H
 
 #include "report/encode.h"
+#include "report/pool.h"
 
-struct outcome {
-    struct why why;
-    struct why_line entry;            /* has the conditions around the file's #include */
-    struct why_condition *conditions; /* each of the file's own that the compiler tested */
-    size_t condition_count;
-    struct uses *uses; /* for each stretch of the expansion */
-};
-
-/* Works out an inclusion's outcome, which may not outlast the trace. */
-void outcome_open(struct outcome *outcome, const struct trace *trace,
-                  const struct inclusion *inclusion);
-/* Returns a hash of all that outcome_encode would say. */
-uint64_t outcome_hash(const struct outcome *outcome);
-/* Returns the outcome, less its entry, with its parts put in a pool. */
-json_t *outcome_encode(const struct outcome *outcome, struct map *pool);
-/* Frees what outcome_open made. */
-void outcome_close(struct outcome *outcome);
+/* Works out an inclusion's outcome, and appends it as pool_drain does. The last item has all the
+ * others below it. */
+void outcome_write(const struct trace *trace, const struct inclusion *inclusion, struct buf *out);
+/* Adds the conditions around an inclusion's #include to a pool, and returns their numbers. */
+json_t *outcome_entry(const struct trace *trace, const struct inclusion *inclusion,
+                      struct pool *pool);
 
 #endif

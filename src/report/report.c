@@ -3,8 +3,8 @@
 
 #include "base/mem.h"
 #include "report/encode.h"
+#include "report/scope.h"
 #include "report/table.h"
-#include "report/tally.h"
 #include "trace/survey.h"
 
 #include <stdlib.h>
@@ -23,54 +23,9 @@ static void visit(const struct trace *trace, size_t unit, void *context)
     sheet_add_trace(&findings->sheets, trace, unit);
 }
 
-static json_t *list_configs(const struct selection *selection)
-{
-    json_t *const list = json_array();
-
-    for (size_t i = 0; i < selection->config_count; i++) {
-        const struct config *const config = selection->configs[i];
-        json_array_append_new(list, json_pack("{so so so}", "name", encode_text(config->name),
-                                              "tree", encode_text(config->tree), "problems",
-                                              json_list(&config->problems, encode_text)));
-    }
-    return list;
-}
-
-static json_t *list_targets(const struct groups *groups, const bool *answered)
-{
-    json_t *const list = json_array();
-
-    for (size_t i = 0; i < groups->count; i++) {
-        const struct group *const group = &groups->items[i];
-        size_t stale = 0;
-        for (size_t u = 0; u < group->unit_count; u++)
-            stale += !answered[group->units[u]];
-        json_array_append_new(
-            list,
-            json_pack("{so so so so so}", "label", encode_text(group->label), "config",
-                      encode_text(group->config->name), "path", encode_text(group->target), "units",
-                      encode_number(group->unit_count), "stale", encode_number(stale)));
-    }
-    return list;
-}
-
-static json_t *list_units(const struct selection *selection, const struct tally *tally)
-{
-    json_t *const list = json_array();
-
-    for (size_t i = 0; i < selection->unit_count; i++) {
-        json_t *const targets = json_array();
-        for (size_t g = 0; g < tally->units[i].count; g++)
-            json_array_append_new(targets, encode_number(tally->units[i].groups[g]));
-        json_array_append_new(list, json_pack("[ooo]", encode_text(selection->units[i]->source),
-                                              encode_text(selection->units[i]->object), targets));
-    }
-    return list;
-}
-
 /* Writes each sheet and frees it, and returns the overview's list of files. */
 static json_t *write_sheets(struct site *site, struct map *sheets, const struct tally *tally,
-                            struct report_result *result)
+                            struct report *report)
 {
     json_t *const list = json_array();
     struct strvec names = {0};
@@ -85,50 +40,66 @@ static json_t *write_sheets(struct site *site, struct map *sheets, const struct 
         struct buf json = {0};
         for (size_t v = 0; v < sheet->version_count; v++)
             json_array_append_new(versions, tally_version(tally, sheet, v));
-        json_array_append_new(
-            list, json_pack("[ooi]", encode_text(names.items[i]), versions, sheet->stale != NULL));
-        result->stale_files += sheet->stale != NULL;
+        json_array_append_new(list, json_pack("[ooiii]", encode_text(names.items[i]), versions,
+                                              sheet->stale != NULL, (int)sheet->stale_lines,
+                                              sheet->is_script));
+        report->stale_files += sheet->stale != NULL;
         sheet_finish(sheet, &json);
         site_add(site, key, &json);
         buf_free(&json);
         free(key);
     }
-    result->files = names.count;
+    report->files = names.count;
     strvec_free(&names);
     map_free(sheets);
     return list;
 }
 
-struct report_result report_write(const struct selection *selection, const char *folder)
+/* Returns whether all the units answered. */
+static bool survey_all(const struct selection *selection, struct findings *findings)
 {
+    static const struct strvec every_macro;
+
+    macros_open(&findings->macros, selection->units, selection->unit_count, &every_macro);
+    const bool answered = survey_run(&(struct survey){.units = selection->units,
+                                                      .unit_count = selection->unit_count,
+                                                      .visit = visit,
+                                                      .context = findings});
+    for (size_t i = 0; i < selection->unit_count; i++)
+        if (!findings->macros.answered[i])
+            sheet_add_stale(&findings->sheets, selection->units[i], i);
+    return answered;
+}
+
+char *report_write(struct report *report, const char *folder)
+{
+    const struct selection *const selection = report->selection;
     const struct groups groups = groups_of(selection);
-    const struct strvec every_macro = {0};
-    struct report_result result = {.targets = groups.count};
+    const bool has_patch = report->patch != NULL;
     struct findings findings = {0};
     struct tally tally;
     struct site site;
+    char *const error = site_open(&site, folder);
 
-    site_open(&site, folder);
-    macros_open(&findings.macros, selection->units, selection->unit_count, &every_macro);
-    result.complete = survey_run(&(struct survey){.units = selection->units,
-                                                  .unit_count = selection->unit_count,
-                                                  .visit = visit,
-                                                  .context = &findings});
-    for (size_t i = 0; i < selection->unit_count; i++)
-        if (!findings.macros.answered[i])
-            sheet_add_stale(&findings.sheets, selection->units[i], i);
+    if (error)
+        return error;
+    report->targets = groups.count;
+    report->complete = survey_all(selection, &findings);
     for (size_t i = 0; i < selection->config_count; i++)
-        result.complete &= selection->configs[i]->problems.count == 0;
+        report->complete &= selection->configs[i]->problems.count == 0;
 
+    const bool *const answered = findings.macros.answered;
     tally_open(&tally, &groups, selection->unit_count);
-    site_add_json(&site, "units", list_units(selection, &tally));
-    json_t *const files = write_sheets(&site, &findings.sheets, &tally, &result);
+    site_add_json(&site, "units", scope_units(selection, &tally, answered));
+    json_t *const files = write_sheets(&site, &findings.sheets, &tally, report);
     tally_close(&tally);
     json_t *const macros = table_write(&site, &findings.macros, &groups);
-    site_publish(&site,
-                 json_pack("{sI so so so so so}", "made", (json_int_t)time(NULL), "configs",
-                           list_configs(selection), "targets",
-                           list_targets(&groups, findings.macros.answered), "units",
-                           encode_number(selection->unit_count), "files", files, "macros", macros));
-    return result;
+    if (has_patch)
+        site_add_json(&site, "patch", report->patch);
+    return site_publish(
+        &site, json_pack("{sI so so so so so so sb}", "made", (json_int_t)time(NULL), "narrowing",
+                         json_list(&report->narrowing, encode_text), "configs",
+                         scope_configs(selection), "targets", scope_targets(&groups, answered),
+                         "units", encode_number(selection->unit_count), "files", files, "macros",
+                         macros, "hasPatch", has_patch));
 }

@@ -2,9 +2,9 @@
 
 #include "base/mem.h"
 #include "report/outcome.h"
+#include "store/names.h"
 #include "trace/record.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,17 +32,6 @@ static size_t version_of(struct sheet *sheet, const struct inclusion *inclusion)
     return sheet->version_count - 1;
 }
 
-static json_t *pooled_outcome(struct sheet *sheet, const struct outcome *outcome)
-{
-    char key[sizeof(uint64_t) * 2 + 1];
-
-    snprintf(key, sizeof key, "%" PRIx64, outcome_hash(outcome));
-    struct map_entry *const entry = map_enter(&sheet->outcomes, key);
-    if (!entry->value)
-        entry->value = encode_pooled(&sheet->pool, outcome_encode(outcome, &sheet->pool));
-    return entry->value;
-}
-
 static struct reading *new_reading(const struct inclusion *inclusion, size_t version)
 {
     const size_t count = inclusion->source->directive_count + 1;
@@ -54,49 +43,51 @@ static struct reading *new_reading(const struct inclusion *inclusion, size_t ver
     return reading;
 }
 
-/* The place of the #include is kept only where it tells one unit's readings apart. */
-static void add_inclusion(struct sheet *sheet, const struct trace *trace,
-                          const struct inclusion *inclusion, size_t unit, bool one_of_several)
+/* turn is 0 if the unit reads the file once. Otherwise it counts the readings from 1, and the place
+ * of the #include is kept too. */
+static void add_inclusion(struct sheet *sheet, struct value_target *target,
+                          const struct inclusion *inclusion, size_t unit, size_t turn)
 {
     const size_t version = version_of(sheet, inclusion);
-    json_t *const entry_conditions = json_array();
-    struct outcome outcome;
+    json_t *const outcome = memo_outcome(&sheet->memo, target, inclusion, &sheet->pool);
     struct buf key = {0};
 
-    outcome_open(&outcome, trace, inclusion);
-    for (size_t i = 0; i < outcome.entry.condition_count; i++)
-        json_array_append_new(entry_conditions,
-                              encode_condition(&sheet->pool, &outcome.entry.conditions[i]));
-    encode_print(&key, json_pack("[oOoo]", encode_number(version), pooled_outcome(sheet, &outcome),
-                                 entry_conditions,
-                                 one_of_several ? encode_place(&inclusion->from) : json_null()));
+    encode_print(&key, json_pack("[oOooo]", encode_number(version), outcome,
+                                 outcome_entry(target->trace, inclusion, &sheet->pool),
+                                 turn > 0 ? encode_place(&inclusion->from) : json_null(),
+                                 encode_number(turn)));
     struct map_entry *const entry = map_enter(&sheet->readings, key.data);
     if (!entry->value)
         entry->value = new_reading(inclusion, version);
     encode_add_to_runs(((struct reading *)entry->value)->units, unit);
+    sheet->is_script |=
+        inclusion == target->trace->inclusions && target->trace->unit->kind == UNIT_SCRIPT;
     buf_free(&key);
-    outcome_close(&outcome);
 }
 
 void sheet_add_trace(struct map *sheets, const struct trace *trace, size_t unit)
 {
-    bool *const counts = mem_alloc(trace->inclusion_count, sizeof *counts);
-    struct map once = {0}, again = {0};
+    size_t *const turns = mem_alloc(trace->inclusion_count, sizeof *turns);
+    struct map latest = {0}; /* from a name to its last item of turns */
+    struct value_target target;
 
     for (size_t i = 0; i < trace->inclusion_count; i++) {
-        counts[i] = !trace_is_repeat(trace, &trace->inclusions[i]);
-        if (counts[i] && !map_add(&once, trace->inclusions[i].name))
-            map_add(&again, trace->inclusions[i].name);
+        if (trace_is_repeat(trace, &trace->inclusions[i]))
+            continue;
+        struct map_entry *const entry = map_enter(&latest, trace->inclusions[i].name);
+        turns[i] = entry->value ? *(const size_t *)entry->value + 1 : 1;
+        entry->value = &turns[i];
     }
+    value_open_target(&target, trace);
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         const struct inclusion *const inclusion = &trace->inclusions[i];
-        if (counts[i])
-            add_inclusion(sheet_named(sheets, inclusion->name), trace, inclusion, unit,
-                          map_find(&again, inclusion->name));
+        if (turns[i] > 0)
+            add_inclusion(sheet_named(sheets, inclusion->name), &target, inclusion, unit,
+                          *(const size_t *)map_get(&latest, inclusion->name) > 1 ? turns[i] : 0);
     }
-    map_free(&once);
-    map_free(&again);
-    free(counts);
+    value_close_target(&target);
+    map_free(&latest);
+    free(turns);
 }
 
 void sheet_add_stale(struct map *sheets, const struct unit *unit, size_t index)
@@ -105,21 +96,22 @@ void sheet_add_stale(struct map *sheets, const struct unit *unit, size_t index)
         const struct file *const file = &unit->config->files[unit->reads[i]];
         if (!record_is_own(unit->config, file))
             continue;
-        struct sheet *const sheet =
-            sheet_named(sheets, config_short_path(unit->config, file->path));
-        if (!sheet->stale)
+        struct sheet *const sheet = sheet_named(sheets, names_of(unit->config, file->path));
+        if (!sheet->stale) {
+            const struct source *const source =
+                record_source(unit->config, file, (struct dialect){0});
+            sheet->stale_lines = source ? source->line_count : 0;
             sheet->stale = json_array();
+        }
         encode_add_to_runs(sheet->stale, index);
     }
 }
 
 void sheet_finish(struct sheet *sheet, struct buf *out)
 {
-    json_t *const versions = json_array();
-
+    memo_free(&sheet->memo);
     buf_add_text(out, "{\"pool\":[");
-    for (size_t i = 0; i < sheet->pool.count; i++)
-        buf_format(out, "%s,\n", sheet->pool.entries[i].key);
+    pool_drain(&sheet->pool, out);
     buf_add_text(out, "],\"readings\":[");
     for (size_t i = 0; i < sheet->readings.count; i++) {
         struct reading *const reading = sheet->readings.entries[i].value;
@@ -129,22 +121,18 @@ void sheet_finish(struct sheet *sheet, struct buf *out)
         free(reading->taken);
         free(reading);
     }
+    buf_add_text(out, "],\"versions\":[");
     for (size_t i = 0; i < sheet->version_count; i++) {
         const struct source *const source = sheet->versions[i].source;
-        json_array_append_new(
-            versions, encode_lines(source->text.data, source->text.length, source->dialect));
+        const struct encoding encoding = encode_detect_source(source);
+        buf_format(out, "{\"isLatin1\":%s,\"lines\":", encoding.is_latin1 ? "true" : "false");
+        encode_print_lines(out, &source->text, encoding);
+        buf_add_text(out, "},\n");
     }
-    buf_add_text(out, "],\"versions\":");
-    encode_print(out, versions);
-    buf_add_text(out, ",\"stale\":");
+    buf_add_text(out, "],\"stale\":");
     encode_print(out, sheet->stale ? sheet->stale : json_array());
     buf_add_char(out, '}');
-
-    for (size_t i = 0; i < sheet->outcomes.count; i++)
-        json_decref(sheet->outcomes.entries[i].value);
-    map_free(&sheet->outcomes);
     map_free(&sheet->readings);
-    map_free(&sheet->pool);
     free(sheet->versions);
     free(sheet);
 }

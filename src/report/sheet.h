@@ -2,8 +2,7 @@
 #ifndef REPORT_SHEET_H
 #define REPORT_SHEET_H
 
-#include "base/json.h"
-#include "trace/trace.h"
+#include "report/memo.h"
 
 /* One text of the file. A generated file may have one for each configuration. */
 struct version {
@@ -24,9 +23,11 @@ struct sheet {
     struct version *versions;
     size_t version_count;
     struct map readings; /* from the JSON of each to its struct reading */
-    struct map outcomes; /* from an outcome's hash to its index in the pool, as JSON */
-    struct map pool;     /* as for encode_pooled */
-    json_t *stale;       /* runs of the units that read the file but gave no answer; or NULL */
+    struct pool pool;
+    struct memo memo;
+    bool is_script;       /* it is the source of a script */
+    uint32_t stale_lines; /* its length as a stale unit would read it */
+    json_t *stale;        /* runs of the units that read the file but gave no answer; or NULL */
 };
 
 /* Adds a unit's readings to a map from short paths to sheets. Units must come in order. */

@@ -10,8 +10,10 @@
 #include "report/encode.h"
 #include "store/publish.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define PAGE(symbol, name) EMBED(report_##symbol, "src/report/web/" name);
@@ -53,29 +55,22 @@ static void write_script(struct site *site, const char *name, const char *key,
     buf_free(&text);
 }
 
-static void close_folder(struct site *site)
-{
-    const char *const error = destination_close(&site->destination);
-
-    if (error)
-        diag_fatal("%s", error);
-}
-
-void site_open(struct site *site, const char *folder)
+char *site_open(struct site *site, const char *folder)
 {
     struct timespec now;
 
     site->out = path_parent(folder);
     site->published = publish_last(site->out);
     if (!fs_make_folders(folder))
-        diag_fatal("cannot make the folder %s:", folder);
+        return mem_format("cannot make the folder %s: %s", folder, strerror(errno));
     destination_open(&site->destination, folder);
     each_page(site, destination_check);
     destination_check(&site->destination, overview_name, &(struct buf){0});
     if (site->destination.error)
-        close_folder(site);
+        return destination_close(&site->destination);
     clock_gettime(CLOCK_REALTIME, &now);
     site->data = mem_format("data/%" PRIx64, (uint64_t)fs_nanoseconds(now));
+    return NULL;
 }
 
 void site_add(struct site *site, const char *key, const struct buf *json)
@@ -95,7 +90,7 @@ void site_add_json(struct site *site, const char *key, json_t *value)
     buf_free(&json);
 }
 
-void site_publish(struct site *site, json_t *overview)
+char *site_publish(struct site *site, json_t *overview)
 {
     struct buf json = {0}, stamp = {0};
 
@@ -107,11 +102,12 @@ void site_publish(struct site *site, json_t *overview)
     write_script(site, FOLDER_REPORT_STAMP, "current", &stamp);
     destination_prune(&site->destination, "app");
     destination_prune(&site->destination, "data");
-    close_folder(site);
-    if (publish_last(site->out) != site->published) /* a run has overtaken this report */
+    char *const error = destination_close(&site->destination);
+    if (!error && publish_last(site->out) != site->published) /* a run has overtaken this report */
         unlink(path_join(site->destination.folder, FOLDER_REPORT_STAMP));
     buf_free(&stamp);
     free(site->out);
     free(site->data);
     buf_free(&json);
+    return error;
 }

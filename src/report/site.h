@@ -12,14 +12,15 @@ struct site {
     int64_t published; /* publish_last, when the report began */
 };
 
-/* Waits to be the folder's only writer. Fatal if a file of the user's is in the way. */
-void site_open(struct site *site, const char *folder);
+/* Waits to be the folder's only writer. Returns NULL or, if a file of the user's is in the way, a
+ * message to free. */
+char *site_open(struct site *site, const char *folder);
 /* Writes JSON text, for a page to load by its key. */
 void site_add(struct site *site, const char *key, const struct buf *json);
 /* The same for a value, which it releases. */
 void site_add_json(struct site *site, const char *key, json_t *value);
-/* Writes the pages and the overview, which it releases, and replaces the earlier report. Fatal on
- * failure, which leaves that one whole. */
-void site_publish(struct site *site, json_t *overview);
+/* Writes the pages and the overview, which it releases, and replaces the earlier report. Returns
+ * NULL or, leaving that one whole, a message to free. */
+char *site_publish(struct site *site, json_t *overview);
 
 #endif

@@ -1,51 +1,60 @@
+/* A row lists a macro's definitions, each with the units that end with it. The page adds those up
+ * for whichever targets or configurations it shows. */
 #include "report/table.h"
 
 #include "base/mem.h"
 #include "report/encode.h"
+#include "report/pool.h"
 
 #include <stdlib.h>
 
-enum { ROWS_A_PAGE = 50 };
+enum { ROWS_A_PAGE = 250 };
 
-/* Returns a definition's index in its row; -1 for none. */
-static json_t *index_of(const struct macro_row *row, const struct definition *definition)
+/* The macros of one header have the same units, so a page has a pool of those sets. */
+static json_t *add_units(struct pool *sets, const struct unit_runs *units)
 {
-    return json_integer(definition ? definition - row->definitions : -1);
+    json_t *const runs = json_array();
+
+    for (size_t i = 0; i < units->count; i++) {
+        json_array_append_new(runs, encode_number(units->items[i].first));
+        json_array_append_new(runs, encode_number(units->items[i].last));
+    }
+    return pool_add(sets, json_pack("[[]o]", runs));
 }
 
-/* A cell with one value, as nearly all are, is just its index. */
-static json_t *encode_cell(const struct macro_row *row, const struct macro_cell *cell)
+static json_t *encode_row(const struct macro_row *row, struct pool *sets)
 {
-    if (cell->count == 1)
-        return index_of(row, cell->values[0].definition);
-    json_t *const shares = json_array();
-    for (size_t i = 0; i < cell->count; i++)
-        json_array_append_new(shares, json_pack("[oo]", index_of(row, cell->values[i].definition),
-                                                encode_number(cell->values[i].unit_count)));
-    return shares;
-}
-
-static json_t *encode_row(const struct macro_table *table, const struct groups *groups,
-                          const char *name)
-{
-    const struct macro_row *const row = map_get(&table->rows, name);
-    const struct definition **const by_unit = macros_by_unit(table, name);
-    json_t *const definitions = json_array(), *const cells = json_array();
+    json_t *const definitions = json_array();
 
     for (size_t i = 0; i < row->count; i++) {
         const struct definition *const definition = &row->definitions[i];
         char *const text = macros_is_defined(definition) ? macros_value_text(definition) : NULL;
-        json_array_append_new(
-            definitions, json_pack("[oo]", encode_text(text), encode_place(&definition->origin)));
+        json_array_append_new(definitions, json_pack("[ooo]", encode_text(text),
+                                                     encode_place(&definition->origin),
+                                                     add_units(sets, &definition->units)));
         free(text);
     }
-    for (size_t i = 0; i < groups->count; i++) {
-        struct macro_cell cell = macros_cell(table, by_unit, &groups->items[i]);
-        json_array_append_new(cells, encode_cell(row, &cell));
-        macros_free_cell(&cell);
-    }
-    free(by_unit);
-    return json_pack("[ooo]", encode_text(name), definitions, cells);
+    return json_pack("[oo]", encode_text(row->name), definitions);
+}
+
+static void write_page(struct site *site, const struct macro_table *table,
+                       const struct strvec *names, size_t first)
+{
+    char *const key = mem_format("macros-%zu", first / ROWS_A_PAGE);
+    json_t *const rows = json_array();
+    struct pool sets = {0};
+    struct buf page = {0};
+
+    for (size_t i = first; i < names->count && i < first + ROWS_A_PAGE; i++)
+        json_array_append_new(rows, encode_row(map_get(&table->rows, names->items[i]), &sets));
+    buf_add_text(&page, "{\"rows\":");
+    encode_print(&page, rows);
+    buf_add_text(&page, ",\"sets\":[");
+    pool_drain(&sets, &page);
+    buf_add_text(&page, "]}");
+    site_add(site, key, &page);
+    buf_free(&page);
+    free(key);
 }
 
 json_t *table_write(struct site *site, const struct macro_table *table, const struct groups *groups)
@@ -56,14 +65,8 @@ json_t *table_write(struct site *site, const struct macro_table *table, const st
         strvec_add(macros_differs(table, all.items[i], groups) ? &names : &alike, all.items[i]);
     const size_t differing = names.count;
     strvec_add_all(&names, alike.items);
-    for (size_t first = 0; first < names.count; first += ROWS_A_PAGE) {
-        json_t *const page = json_array();
-        char *const key = mem_format("macros-%zu", first / ROWS_A_PAGE);
-        for (size_t i = first; i < names.count && i < first + ROWS_A_PAGE; i++)
-            json_array_append_new(page, encode_row(table, groups, names.items[i]));
-        site_add_json(site, key, page);
-        free(key);
-    }
+    for (size_t first = 0; first < names.count; first += ROWS_A_PAGE)
+        write_page(site, table, &names, first);
     site_add_json(site, "macro-names", json_list(&names, encode_text));
     json_t *const summary = json_pack("{so so si}", "count", encode_number(names.count),
                                       "differing", encode_number(differing), "page", ROWS_A_PAGE);

@@ -103,6 +103,40 @@ overview() {
     grep -rq edited_since $site
 }
 
+@test "--as-recorded leaves edits out, and --json gives the page and the counts" {
+    echo 'int recorded_text;' >a.c
+    record a.c
+    echo 'int edited_text;' >a.c
+    gmpp report
+    [ "$(overview '.configs[0].edited')" = '["a.c"]' ]
+    run -0 --separate-stderr gmpp report --as-recorded --json
+    [ "$(jq -c '[.page, .file_count, .complete]' <<<"$output")" = "[\"$site/index.html\",1,true]" ]
+    grep -rq recorded_text $site
+    run -1 grep -r edited_text $site
+}
+
+@test "what is remembered of a file is not used once a macro or a typedef behind it has changed" {
+    printf '#define INNER 300\n#define OUTER ((small)INNER)\ntypedef unsigned char small;\n' >a.h
+    printf '#include "a.h"\nint a = OUTER;\n' >a.c
+    record a.c
+    gmpp report
+    grep -q '"44"' $site/data/*/file-0.js
+    sed -i 's/unsigned char/short/' a.h
+    gmpp report
+    run -1 grep '"44"' $site/data/*/file-0.js
+    sed -i 's/INNER/OTHER/' a.h
+    gmpp report
+    grep -q OTHER $site/data/*/file-0.js
+    run -1 grep INNER $site/data/*/file-0.js
+}
+
+@test "a revision that does not exist is refused, and no site is written" {
+    echo 'int a;' >a.c
+    record a.c
+    run -2 gmpp report --since no-such-revision
+    [ ! -e $site ]
+}
+
 @test "an incomplete run gives status 1, and a site that has its problems" {
     two_targets
     echo '#error no' >>src/util.c

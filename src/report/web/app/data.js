@@ -5,33 +5,47 @@
 /** @typedef {number[]} Runs The first and the last number of each run, by turns. */
 /** @typedef {[name: string, line: number]} Place The line is 0 for such as "command line". */
 /**
+ * @typedef {object} Config
+ * @property {string} name
+ * @property {string} tree
+ * @property {string | null} top The checkout that holds the tree.
+ * @property {number} recorded In seconds.
+ * @property {boolean} asRecorded The tree was not looked at.
+ * @property {string[]} problems
+ * @property {string[]} caveats
+ * @property {string[]} edited The files that are no longer as recorded.
+ * @property {string | null} changedInput A makefile or the like that has changed.
+ */
+/**
  * @typedef {object} Target One target in one configuration.
  * @property {string} label
  * @property {string} config
  * @property {string | null} path
+ * @property {string[]} names Others that it goes by.
  * @property {number} units
  * @property {number} stale How many of its units gave no answer.
  */
 /** @typedef {[readers: Runs, all: number, some: number, none: number, generated: number]} Tally */
-/** @typedef {[name: string, versions: Tally[], stale: number]} FileEntry */
+/**
+ * @typedef {[name: string, versions: Tally[], stale: number, staleLines: number, script: number]}
+ * FileEntry
+ */
 /**
  * @typedef {object} Overview
  * @property {string} data The folder that has the other parts.
  * @property {number} made
- * @property {{name: string, tree: string, problems: string[]}[]} configs
+ * @property {string[]} narrowing The options that chose a part of the results.
+ * @property {Config[]} configs
  * @property {Target[]} targets
  * @property {number} units
  * @property {FileEntry[]} files
  * @property {{count: number, differing: number, page: number}} macros
+ * @property {boolean} hasPatch
  */
-/** @typedef {[source: string, object: string, targets: number[]]} Unit */
+/** @typedef {[source: string, object: string, targets: number[], answered: number]} Unit */
 
 /** @type {Overview} */
 let site;
-/** @type {Map<string, number>} */
-const fileIndex = new Map();
-/** @type {Map<string, number>} */
-const targetIndex = new Map();
 /** @type {Map<string, Promise<any>>} */
 const parts = new Map();
 /** @type {Map<string, unknown>} */
@@ -50,8 +64,9 @@ function receive(key, value) {
  * @returns {Promise<any>}
  */
 function load(key, path = `${site.data}/${key}.js`) {
-    const part =
-        parts.get(key) ?? new Promise((resolve, reject) => {
+    return obtain(
+        parts, key,
+        () => new Promise((resolve, reject) => {
             const script = having(make("script"), {src: path});
             script.onload = script.onerror = () => {
                 script.remove();
@@ -61,29 +76,7 @@ function load(key, path = `${site.data}/${key}.js`) {
                                  "reload this page; otherwise run gmpp report."));
             };
             document.head.append(script);
-        });
-    parts.set(key, part);
-    return part;
-}
-
-/**
- * Enters a name and returns it, made unique: one in UTF-8 and one in Latin-1 can read alike.
- * @param {Map<string, number>} index
- * @param {string} name
- */
-function enterName(index, name) {
-    const unique = index.has(name) ? `${name} (${index.size})` : name;
-
-    index.set(unique, index.size);
-    return unique;
-}
-
-async function loadSite() {
-    site = await load("overview", "overview.js");
-    for (const file of site.files)
-        file[0] = enterName(fileIndex, file[0]);
-    for (const target of site.targets)
-        target.label = enterName(targetIndex, target.label);
+        }));
 }
 
 /** @param {Runs} runs */
@@ -96,7 +89,30 @@ function numbersIn(runs) {
     return numbers;
 }
 
-/** @param {number} target */
-function labelOf(target) {
-    return site.targets[target].label;
+/**
+ * Returns a key's value, making it first if need be.
+ * @template K, V
+ * @param {Map<K, V>} map
+ * @param {K} key
+ * @param {() => V} create
+ */
+function obtain(map, key, create) {
+    if (!map.has(key))
+        map.set(key, create());
+    return /** @type {V} */ (map.get(key));
+}
+
+/**
+ * Returns the items in groups that are alike: those whose traits have the same JSON.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => unknown} traits
+ */
+function groupAlike(items, traits) {
+    /** @type {Map<string, T[]>} */
+    const groups = new Map();
+
+    for (const item of items)
+        obtain(groups, JSON.stringify(traits(item)), () => []).push(item);
+    return [...groups.values()];
 }

@@ -11,19 +11,26 @@ function dialogById(id) {
 function listFound() {
     const [, text, line] =
         inputById("finder-text").value.trim().match(/^(.*?)(?::(\d*)[:\d]*)?$/s) ?? [];
-    const wanted = text.toLowerCase();
-    /** @param {string} name Those whose last part starts with the text come first. */
-    const rank = name => name.toLowerCase().split("/").pop()?.startsWith(wanted) ? 0 : 1;
-    const names = !text && line && route.file ? [route.file] : [
-        ...fileIndex.keys()
-    ].filter(name => name.toLowerCase().includes(wanted)).sort((a, b) => rank(a) - rank(b));
+    const path = shortPath(text), start = path.toLowerCase();
+    /** @param {string} name First comes that very file, then those whose last part starts so. */
+    const rank = name => name === path                                            ? 0
+                         : name.toLowerCase().split("/").pop()?.startsWith(start) ? 1
+                                                                                  : 2;
+    const names =
+        !text && line && route.file
+            ? [route.file]
+            : [...fileIndex.keys()].filter(pathTest(text)).sort((a, b) => rank(a) - rank(b));
     const links = names.slice(0, MOST_FOUND)
-                      .map(file => linkTo({file, line, view: route.view}, pathName(file),
-                                          line && `:${line}`));
+                      .map(file => linkTo({file, line}, pathName(file), line && `:${line}`));
 
     links[0]?.classList.add("current");
-    fill(byId("finder-list"), links,
-         links.length === 0 && make("p.quiet", "No file has that name."));
+    fill(byId("finder-list"), links).scrollTop = 0;
+    fill(byId("finder-count"),
+         names.length === 0
+             ? "No file has that name. System headers have no pages."
+             : names.length > MOST_FOUND &&
+                   `The first ${MOST_FOUND} of ${
+                       counted(names.length, "file")}. Type more to find the others.`);
 }
 
 /** @param {KeyboardEvent} event */

@@ -2,7 +2,9 @@
 "use strict";
 
 /** @typedef {Node | string | false | null | undefined} Child */
-/** @typedef {string[]} Line Pieces of text, each led by a digit: an enum paint of render/paint.h. */
+/**
+ * @typedef {string[]} Line Pieces of text, each led by a digit: an enum paint of render/paint.h.
+ */
 
 const PAINTS = ["", "comment", "directive", "literal", "number", "keyword"];
 /** Characters that would not be seen, or would reorder the text around them. */
@@ -99,6 +101,27 @@ function plainText(line) {
 }
 
 /**
+ * Returns the part of a line between two offsets, in its colours.
+ * @param {Line} line
+ * @param {number} start
+ * @param {number} end
+ */
+function sliceLine(line, start, end) {
+    let at = 0;
+
+    return line.flatMap(piece => {
+        const part = piece.slice(1 + Math.max(start - at, 0), 1 + Math.max(end - at, 0));
+        at += piece.length - 1;
+        return part ? [piece[0] + part] : [];
+    });
+}
+
+/** @param {Line[]} lines */
+function joinLines(lines) {
+    return lines.flatMap((line, i) => i > 0 ? ["0\n", ...line] : line);
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */
@@ -112,15 +135,36 @@ function briefList(names) {
                             : names.join(", ");
 }
 
+/** @param {string} path */
+function pathName(path, lastPart = /[^/]*$/) {
+    const cut = path.search(lastPart);
+    return make("span.path", make("span.quiet", path.slice(0, cut)), make("span", path.slice(cut)));
+}
+
+/** @param {string} value */
+function option(value, text = value) {
+    return having(make("option", text), {value});
+}
+
 /**
- * Returns a filter's test: a pattern with * or ? must fit whole, and other text may be any part.
+ * @param {string} id
+ * @param {string} label
+ * @param {HTMLElement[]} options
+ * @param {string} value
+ * @param {(value: string) => void} choose
+ */
+function menu(id, label, options, value, choose) {
+    const select = /** @type {HTMLSelectElement} */ (make("select", options));
+
+    select.value = value;
+    select.onchange = () => choose(select.value);
+    return having(select, {id, "aria-label": label});
+}
+
+/**
+ * Returns a table's row that only says something.
  * @param {string} text
  */
-function filterOf(text) {
-    const words = text.trim().split(/[\s,]+/).map(word => {
-        const literal = word.replace(/[\\^$.+()[\]{}|]/g, "\\$&");
-        return /[*?]/.test(word) ? `^${literal.replace(/\*+/g, ".*").replace(/\?/g, ".")}$`
-                                 : literal;
-    });
-    return new RegExp(words.filter(Boolean).join("|"), "is");
+function messageRow(text) {
+    return make("tr.message", having(make("td.quiet", text), {colspan: 99}));
 }

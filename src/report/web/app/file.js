@@ -1,29 +1,10 @@
-// A file's page: turns the route into a scene, and shows that with its controls.
+// A file's page: turns the route into a scene, shows that, and takes the clicks in it.
 "use strict";
-
-/** Past this many targets, the switcher is a menu and the gutter's stripes have no numbers. */
-const MOST_BUTTONS = 9;
 
 /** @type {{scene: Scene, listing: Listing, built: string, line: number} | undefined} */
 let page;
 /** @type {Sheet | undefined} */
 let lastSheet;
-
-/**
- * Returns the first target that has answered and reads the file unlike a given way; else any.
- * @param {Sheet} sheet
- * @param {number} target
- * @param {Reading} way
- */
-function rivalOf(sheet, target, way) {
-    const others = sheet.targets.filter(each => each !== target && sheet.byTarget.has(each));
-    /** @type {(unlike: (reading: Reading) => boolean) => number | undefined} */
-    const find = unlike => others.find(each => sheet.readingsOf(each).every(unlike));
-
-    return find(({version, outcome}) =>
-                    version !== way.version || outcome.dead !== way.outcome.dead) ??
-           find(({outcome}) => outcome !== way.outcome) ?? others[0] ?? target;
-}
 
 /**
  * @param {Sheet} sheet
@@ -50,209 +31,32 @@ function sceneOf(sheet) {
         doubtful: target === undefined ? sheet.stale.size > 0 : sheet.stale.has(target),
         other: undefined,
         otherWay: undefined,
+        differing: [],
         written: Boolean(route.written),
     };
-    if (scene.view === "compare" && target !== undefined && way) {
-        const other = targetIndex.get(route.other ?? "") ?? -1;
-        scene.other = sheet.byTarget.has(other) ? other : rivalOf(sheet, target, way);
-        const rivals = sheet.waysOf(scene.other), source = sheet.units[way.units[0]][0];
-        scene.otherWay =
-            rivals[Number(route.otherWay) - 1] ??
-            rivals.find(rival => rival.outcome !== way.outcome && scene.other === target) ??
-            rivals.find(rival => rival.units.some(unit => sheet.units[unit][0] === source)) ??
-            rivals[0];
-    }
+    if (scene.view === "compare" && target !== undefined)
+        chooseSides(scene, target);
     return scene;
-}
-
-/**
- * @param {string} id
- * @param {string} label
- * @param {[value: string, text: string][]} options
- * @param {string} value
- * @param {(value: string) => void} choose
- */
-function menu(id, label, options, value, choose) {
-    const select = /** @type {HTMLSelectElement} */ (
-        make("select", options.map(([each, text]) => having(make("option", text), {value: each}))));
-
-    select.value = value;
-    select.onchange = () => choose(select.value);
-    return having(select, {id, "aria-label": label});
-}
-
-/** @param {string} [label] */
-function switchTarget(label) {
-    amend({target: label, way: "", view: label ? route.view : ""});
-}
-
-/** @param {Scene} scene */
-function switcher({sheet, target: chosen}) {
-    const labels = sheet.targets.map(labelOf), label = chosen === undefined ? "" : labelOf(chosen);
-
-    if (labels.length > MOST_BUTTONS)
-        return [menu("target", "Target",
-                     [
-                         ["", `All ${labels.length} targets`],
-                         ...labels.map(each => /** @type {[string, string]} */ ([each, each]))
-                     ],
-                     label, switchTarget)];
-    return ["", ...labels].map((each, i) => {
-        const target = sheet.targets[i - 1];
-        const button = i ? make("button", make("kbd", String(i)), targetName(target),
-                                sheet.stale.has(target) && staleTag())
-                         : make("button", "All targets");
-        button.onclick = () => switchTarget(each);
-        return having(button, {id: `target-${i}`, "aria-pressed": each === label});
-    });
-}
-
-/**
- * Returns a menu of the ways in which a target reads the file, if it has several.
- * @param {Scene} scene
- * @param {"way" | "otherWay"} key
- */
-function wayMenu(scene, key) {
-    const {sheet} = scene, ways = sheet.waysOf((key === "way" ? scene.target : scene.other) ?? -1);
-    /** @type {[string, string][]} */
-    const options =
-        ways.map(({units, from}, i) => [String(i + 1),
-                                        `${i + 1} of ${ways.length}: in ${sheet.unitNames(units)}${
-                                            from ? `, from ${from.join(":")}` : ""}`,
-    ]);
-
-    if (!scene.view)
-        options.unshift(["0", `in all ${ways.length} ways that it reads this file`]);
-    const now = ways.findIndex(({version, outcome}) => version === scene[key]?.version &&
-                                                       outcome === scene[key]?.outcome);
-    return ways.length > 1 &&
-           menu(key, "Reading", options, String(now + 1), value => amend({[key]: value}));
-}
-
-/**
- * @param {Scene} scene
- * @param {Listing} listing
- */
-function columnHeads(scene, {stops}) {
-    const {sheet, view, target, other} = scene;
-
-    if (target === undefined)
-        return [make("div.head.quiet", "Lines that no target compiles are dimmed.")];
-    const own = [targetName(target), wayMenu(scene, "way")];
-    if (view === "expansion")
-        return [
-            make("div.head.quiet.wide", "As written"),
-            make("div.head", make("span.quiet", "Expanded for"), own)
-        ];
-    if (other === undefined)
-        return [make("div.head", make("span.quiet", "As seen by"), own)];
-    const expand =
-        /** @type {HTMLInputElement} */ (having(make("input"), {type: "checkbox", id: "expand"}));
-    expand.checked = !scene.written;
-    expand.onchange = () => amend({written: expand.checked ? "" : "1"});
-    return [
-        make("div.head", make("i.key.removed"), own),
-        make("div.head", make("i.key.added"),
-             menu("other", "Target to compare with",
-                  sheet.targets.filter(each => sheet.byTarget.has(each))
-                      .map(each => [labelOf(each), labelOf(each)]),
-                  labelOf(other), label => amend({other: label, otherWay: ""})),
-             wayMenu(scene, "otherWay"), make("label", expand, " expand"),
-             having(make("b",
-                         stops.length > 0 ? counted(stops.length, "difference") : "no difference"),
-                    {id: "differences", title: "n and p go to the next and the previous"})),
-    ];
-}
-
-/** @param {Scene} scene */
-function notesOf({sheet, target, version}) {
-    const stale = [...sheet.stale.keys()].map(labelOf);
-    const texts = sheet.versions.map((_, i) => {
-        const readers = sheet.targets.filter(
-            each => sheet.readingsOf(each).some(reading => reading.version === i));
-        const name = briefList(readers.map(labelOf));
-        return [
-            i > 0 && "; ", i === version
-                               ? make("b", name)
-                               : linkTo({file: sheet.name, text: String(i + 1), target: ""}, name)
-        ];
-    });
-
-    return [
-        ...incompleteNotices(false),
-        stale.length > 0 &&
-            make("p.notice", make("b", "Stale. "),
-                 sheet.versions.length > 0 ? `There is no full answer for ${briefList(stale)}`
-                                           : "The text is not shown",
-                 ": this file, or something that was used with it, has changed since the run. ",
-                 "Run gmpp again, and then gmpp report."),
-        Boolean(route.target) && (target === undefined || labelOf(target) !== route.target) &&
-            make("p.note", `${route.target} does not read this file.`),
-        texts.length > 1 &&
-            make("p.note", `This file has ${texts.length} texts. They are those of `, texts.flat(),
-                 "."),
-        sheet.versions[version]?.length === 0 && make("p.note", "This file is empty."),
-    ];
-}
-
-/**
- * @param {Scene} scene
- * @param {Listing} listing
- */
-function showControls(scene, listing) {
-    const {sheet, target, other} = scene, focused = document.activeElement?.id;
-    const numbers = sheet.targets.map(
-        (each, i) => having(make(each === target || each === other ? "b.chosen" : "b",
-                                 sheet.targets.length <= MOST_BUTTONS && String(i + 1)),
-                            {title: labelOf(each)}));
-
-    fill(byId("switcher"), switcher(scene));
-    fill(byId("notes"), notesOf(scene));
-    fill(byId("heads"), make("span"), make("span.stripes", numbers), columnHeads(scene, listing));
-    for (const button of byId("views").querySelectorAll("button"))
-        button.ariaPressed = String(button.dataset.view === scene.view);
-    if (focused)
-        document.getElementById(focused)?.focus({preventScroll: true});
-    byId("switcher").querySelector("[aria-pressed=true]")?.scrollIntoView({block: "nearest"});
-}
-
-/** Returns the first line that is in sight. */
-function topLine() {
-    const {left, top} = byId("code").getBoundingClientRect();
-    return lineOf(document.elementFromPoint(left + 2, top + 2));
-}
-
-/** @param {Element | null} element In a row. */
-function lineOf(element) {
-    return Number(element?.closest(".row")?.firstElementChild?.getAttribute("data-line"));
-}
-
-/** @param {HTMLElement} row */
-function reveal(row) {
-    const frame = byId("code").getBoundingClientRect(), box = row.getBoundingClientRect();
-    const near = box.bottom > frame.top - box.height && box.top < frame.bottom + box.height;
-
-    row.scrollIntoView({block: near ? "nearest" : "center"});
 }
 
 /** @param {Scene} scene */
 function listingOf(scene) {
-    const {sheet, view, version, way, otherWay, written} = scene, code = byId("code");
-    const built = JSON.stringify([version, view, view && way?.outcome, otherWay, written]);
-    const sameFile = page?.scene.sheet === sheet;
+    const {sheet, view, version, way, other, otherWay, written} = scene, code = byId("code");
+    const built = JSON.stringify([
+        version, view, view && way?.outcome.id, other, otherWay?.version, otherWay?.outcome.id,
+        written
+    ]);
 
-    if (page && sameFile && page.built === built)
+    if (page?.scene.sheet === sheet && page.built === built)
         return {listing: page.listing, built};
-    const top = sameFile ? topLine() : 0, count = sheet.targets.length;
-    const {style} = having(byId("listing"), {"data-view": view});
+    const count = stripesOf(sheet).length, {style} = having(byId("listing"), {"data-view": view});
     style.setProperty("--stripes", String(count));
     style.setProperty("--stripe", `${count <= MOST_BUTTONS ? 11 : Math.min(6, 110 / count)}px`);
     style.setProperty("--gap", count <= 18 ? "2px" : "0px");
     style.setProperty("--digits", String(String(sheet.versions[version]?.length ?? 0).length));
-    fill(code);
-    const listing =
-        sheet.versions.length > 0 ? buildRows(code, scene) : {rows: [], stops: [], columns: []};
-    listing.rows[top]?.scrollIntoView({block: "start"});
+    fill(code).dataset.column = "0";
+    const listing = sheet.versions.length > 0 ? buildRows(code, scene)
+                                              : {rows: [], stops: [], columns: [], opened: []};
     return {listing, built};
 }
 
@@ -267,22 +71,30 @@ async function loadSheet(index) {
     return lastSheet;
 }
 
-/** @param {Sheet} sheet */
-function showFile(sheet) {
-    const scene = sceneOf(sheet), before = page, wasOpen = !byId("why").hidden;
-    const {listing, built} = listingOf(scene), line = Number(route.line), row = listing.rows[line];
+/**
+ * @param {Sheet} sheet
+ * @param {Anchor} [recalled] Where the reader was, if the history leads back here.
+ */
+function showFile(sheet, recalled) {
+    const line = Number(route.line), before = page?.scene.sheet === sheet ? page : undefined;
+    const anchor = recalled ?? (before && anchorAmong(before.listing.rows, line));
+    const scene = sceneOf(sheet), wasOpen = !byId("why").hidden;
+    const {listing, built} = listingOf(scene), row = listing.rows[line];
 
     page = {scene, listing, built, line: row ? line : 0};
-    if (listing.rows.length > 0 && scene.view !== "compare")
+    if (listing.rows.length > 0 && scene.view !== "compare") {
         dimRows(listing, scene);
+        showOpenings(scene, listing);
+    }
     showControls(scene, listing);
     byId("code").querySelector(".current")?.classList.remove("current");
     row?.classList.add("current");
     byId("why").hidden = !row || !route.why;
     if (row && route.why)
         showWhy(scene, line);
-    if (row && (before?.scene.sheet !== sheet || before.line !== line || (route.why && !wasOpen)))
-        reveal(row);
+    scrollToAnchor(listing.rows, anchor ?? {line: 1, offset: 0});
+    if (row && !recalled && (before?.line !== line || (route.why && !wasOpen)))
+        reveal(listing.rows, line);
 }
 
 /**
@@ -301,17 +113,33 @@ function stepLine(lines, step) {
 /** @param {MouseEvent} event */
 function clickCode(event) {
     const clicked = /** @type {HTMLElement} */ (event.target), line = lineOf(clicked);
-    const macro = clicked.closest(".macro");
+    const macro = clicked.closest(".macro"), isSelecting = !getSelection()?.isCollapsed;
 
-    if (!line || event.ctrlKey || event.metaKey || event.shiftKey)
+    if (!page || !line || event.ctrlKey || event.metaKey || event.shiftKey)
         return;
     if (clicked.matches(".line")) {
         event.preventDefault();
         amend({line: String(line), why: route.why && "line"});
-    } else if (getSelection()?.isCollapsed &&
-               (route.why || macro || clicked.closest(".condition, .changed, .gutter, .dead"))) {
-        amend({line: String(line), why: macro?.textContent ?? "line"});
+    } else if (clicked.matches(".fold")) {
+        closeCall(clicked.parentElement?.dataset.path);
+        byId("code").focus({preventScroll: true});
+    } else if (macro && !isSelecting) {
+        amend(
+            {line: String(line), why: macro.textContent ?? "", open: openedAt(page.scene, macro)});
+    } else if (!isSelecting &&
+               (route.why || clicked.closest(".condition, .changed, .gutter, .dead"))) {
+        amend({line: String(line), why: "line"});
     }
+}
+
+/** Opens the first call on the current line that is still closed. */
+function openNext() {
+    const cell = page?.line ? codeIn(page.listing.rows[page.line]) : undefined;
+    const macro =
+        cell?.querySelector(cell.querySelector("[data-path]") ? ".call .macro" : ".macro");
+
+    if (page && macro)
+        amend({why: macro.textContent ?? "", open: openedAt(page.scene, macro)});
 }
 
 /**
@@ -326,18 +154,21 @@ function hoverCode(event) {
         having(element, {href: addressOf({...route, line: String(line)})});
     if (element.matches(".gutter") && line && scene && listing)
         element.title =
-            scene.sheet.targets
-                .map((target, i) => `${labelOf(target)}: ${STATE_WORDS[listing.columns[i][line]]}`)
+            stripesOf(scene.sheet)
+                .map((targets, i) =>
+                         `${briefTargets(targets)}: ${STATE_WORDS[listing.columns[i][line]]}`)
                 .join("\n");
 }
 
 function setUpFile() {
     byId("code").onclick = clickCode;
     byId("code").onmouseover = hoverCode;
+    byId("step-back").onclick = () => closeCall();
     byId("why-close").onclick = () => {
         amend({why: ""});
         byId("code").focus();
     };
     for (const button of byId("views").querySelectorAll("button"))
         button.onclick = () => amend({view: button.dataset.view});
+    setUpCopying();
 }

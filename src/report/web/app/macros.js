@@ -1,169 +1,240 @@
 // The overview's table of macros against targets. Only the pages that hold its rows are loaded.
 "use strict";
 
-/** @typedef {[value: string | null, place: Place]} Definition The value is null for an #undef. */
-/** @typedef {number | [definition: number, units: number][]} Cell Definition -1 is none. */
-/** @typedef {[name: string, definitions: Definition[], cells: Cell[]]} MacroRow */
-
-const MOST_COLUMNS = 12;
-const macroTable = {
-    pages: 1,
-    /** What is shown, or on its way. */
-    query: "",
-};
+/**
+ * Past the second, columns that are alike become one. Past the first, values are listed instead.
+ */
+const MOST_COLUMNS = 6, MOST_UNMERGED = 4;
+const ROWS_AT_ONCE = 50;
+/** What the table shows, or is about to. */
+let macroQuery = "";
 
 /**
- * @param {MacroRow} row
- * @param {number} target
- * @returns {[value: string | null, share: string][]}
+ * @param {number} number
+ * @returns {Promise<MacroRow>}
  */
-function valuesOf([, definitions, cells], target) {
-    const cell = cells[target];
+async function loadMacro(number) {
+    /** @type {{rows: [string, [string | null, Place, number][]][], sets: Item[]}} */
+    const {rows, sets} = await load(`macros-${Math.floor(number / site.macros.page)}`);
+    const [name, definitions] = rows[number % site.macros.page];
 
-    if (typeof cell === "number")
-        return [[definitions[cell]?.[0] ?? null, ""]];
-    return cell.map(
-        ([index,
-          units]) => [definitions[index]?.[0] ?? null, `${units}/${site.targets[target].units}`]);
+    return {
+        name,
+        definitions: definitions.map(([value, place, set]) => ({value, place, units: sets[set][1]}))
+    };
 }
 
 /**
- * @param {string | null} value
- * @param {(string | null)[]} known The row's values, each of which has its own tint.
+ * Each of a row's values has its own tint.
+ * @param {MacroRow} row
+ * @param {Share["value"]} value
  */
-function valueChip(value, known) {
-    return value === null ? make("span.value.quiet", "(undefined)")
-                          : make(`code.value.tint${known.indexOf(value) % 4}`, value);
+function valueChip({definitions}, value) {
+    const known = [...new Set(definitions.flatMap(each => each.value ?? []))];
+
+    return typeof value === "string"
+               ? make(`code.value.tint${known.indexOf(value) % 4}`, value)
+               : make("span.value.quiet", value === null ? "(undefined)" : "unknown");
 }
 
 /**
  * @param {MacroRow} row
- * @param {number} target
- * @param {(string | null)[]} known
+ * @param {Column[]} alike
  */
-function targetCell(row, target, known) {
-    const values = valuesOf(row, target).filter(([value, share]) => value !== null || !share);
+function valueCell(row, alike) {
+    return make("td", alike[0].shares(row).map(({value, units}) => {
+        const whole = alike.every(column => column.shares(row).some(
+                                      each => each.value === value && each.units === column.size));
+        const share =
+            alike.length > 1 ? " in\u00a0some\u00a0units" : ` in\u00a0${units}/${alike[0].size}`;
+        return make("div", valueChip(row, value), !whole && make("small", share));
+    }));
+}
 
-    return make("td", values.length === 0 && make("span.quiet", "unknown"),
-                values.map(([value, share]) => make("div", valueChip(value, known),
-                                                    share && make("small", ` in\u00a0${share}`))));
+/** @param {number[]} targets */
+function holderList(targets) {
+    return having(
+        make("small",
+             ` in ${targets.length === site.targets.length ? "all" : briefTargets(targets)}`),
+        {title: targets.map(labelOf).join("\n")});
 }
 
 /**
  * With too many targets for columns, each value is followed by the targets that have it.
  * @param {MacroRow} row
- * @param {(string | null)[]} known
+ * @param {Column[]} columns
  */
-function listCell(row, known) {
-    const holders = known.map(() => /** @type {string[]} */ ([]));
+function listCell(row, columns) {
+    const held = columns.flatMap(column => column.shares(row).map(({value}) => ({value, column})));
+    const lines = groupAlike(held, ({value}) => [value === undefined, value])
+                      .sort((a, b) => b.length - a.length)
+                      .map(alike => make("div", valueChip(row, alike[0].value),
+                                         holderList(alike.flatMap(each => each.column.targets))));
 
-    site.targets.forEach(({label}, target) => {
-        for (const [value, share] of valuesOf(row, target))
-            holders[known.indexOf(value)]?.push(share ? `${label} (${share})` : label);
-    });
-    return make("td",
-                holders.map((labels, i) => labels.length > 0 &&
-                                           make("div", valueChip(known[i], known),
-                                                having(make("small", ` in ${briefList(labels)}`),
-                                                       {title: labels.join("\n")}))));
+    return make("td", firstFew(lines, "value"));
 }
 
 /**
- * @param {MacroRow} row
- * @param {number[]} columns
+ * @param {HTMLElement[]} lines
+ * @param {string} noun
  */
-function macroRow(row, columns) {
-    const known = [...new Set(row[1].map(([value]) => value).filter(value => value !== null))];
-    const places = new Map(row[1].map(definition => [String(definition[1]), definition]));
-    const links = [...places.values()].map(
-        ([value, place]) =>
-            make("div", value === null && make("small", "#undef at\u00a0"), placeLink(place)));
+function firstFew(lines, noun) {
+    return lines.length <= 4 ? lines : [
+        ...lines.slice(0, 3),
+        make("details", make("summary", counted(lines.length - 3, `more ${noun}`)), lines.slice(3))
+    ];
+}
 
-    return make(
-        "tr", having(make("th", make("code", row[0])), {scope: "row"}),
-        columns.length === 0 && listCell(row, known),
-        columns.map(target => targetCell(row, target, known)),
-        make("td", links.length <= 3
-                       ? links
-                       : make("details", make("summary", counted(links.length, "place")), links)));
+/**
+ * A file with one text has one entry for a place, whatever its values.
+ * @param {MacroRow} row
+ * @param {Column[]} columns One for each target that is shown.
+ */
+function placesCell({definitions}, columns) {
+    const lines =
+        groupAlike(definitions, ({place, value}) => [place, place[1] > 0 && value])
+            .flatMap(alike => {
+                const holders = columns.filter(column => alike.some(each => column.count(each) > 0))
+                                    .map(column => column.targets[0]);
+                const [{value, place}] = alike;
+                return holders.length === 0
+                           ? []
+                           : make("div", value === null && make("small", "#undef at\u00a0"),
+                                  placeLink(place, holders),
+                                  holders.length < columns.length && holderList(holders));
+            });
+
+    return make("td", firstFew(lines, "place"));
 }
 
 /**
  * Returns the numbers of the rows that fit; those of the macros that differ are the lowest.
  * @param {string} filter
  * @param {boolean} differing
+ * @param {Column[]} sides None, or the two in which they must differ.
  */
-async function findMacros(filter, differing) {
-    const numbers = numbersIn([0, (differing ? site.macros.differing : site.macros.count) - 1]);
+async function findMacros(filter, differing, sides) {
+    let numbers = numbersIn([0, (differing ? site.macros.differing : site.macros.count) - 1]);
 
-    if (!filter)
+    if (filter) {
+        /** @type {string[]} */
+        const names = await load("macro-names");
+        const fits = filterOf(filter);
+        /** @param {number} number */
+        const rank = number => names[number] === filter ? 0 : 1;
+        numbers = numbers.filter(number => fits(names[number])).sort((a, b) => rank(a) - rank(b));
+    }
+    if (!differing || sides.length === 0)
         return numbers;
-    /** @type {string[]} */
-    const names = await load("macro-names");
-    const pattern = filterOf(filter);
-    /** @param {number} number */
-    const rank = number => names[number] === filter ? 0 : 1;
-    return numbers.filter(number => pattern.test(names[number])).sort((a, b) => rank(a) - rank(b));
+    const rows = await Promise.all(numbers.map(loadMacro));
+    return numbers.filter((_, i) => sides[0].values(rows[i]) !== sides[1].values(rows[i]));
 }
 
-/** @param {number[]} columns */
-function macroHead(columns) {
-    return make("tr", make("th", "Macro"), columns.length === 0 && make("th", "Value"),
-                columns.map(target => make(target === chosenTarget() ? "th.chosen" : "th",
-                                           targetName(target),
-                                           site.targets[target].stale > 0 && staleTag())),
-                make("th", "Defined at"));
+/** @param {Column[]} alike */
+function columnHead(alike) {
+    const targets = alike.flatMap(column => column.targets), {key} = alike[0];
+
+    return make(targets.includes(chosenTarget() ?? -1) ? "th.chosen" : "th",
+                targetIndex.has(key) ? groupName(targets) : make("span.path", key.slice(0, -2)),
+                alike.some(column => column.unknown > 0) && staleTag());
 }
 
-async function showMacros() {
-    const filter = (route.macros ?? "").trim(), differing = inputById("macro-differ").checked;
-    const query = JSON.stringify([filter, differing, macroTable.pages, route.target]);
-    const {page} = site.macros, chosen = chosenTarget();
+/**
+ * @param {MacroRow[]} rows
+ * @param {Column[]} sides
+ * @param {Unit[]} units
+ */
+function fillMacros(rows, sides, units) {
+    const targets = sides.length > 0 ? [...new Set(sides.flatMap(side => side.targets))]
+                                     : [...site.targets.keys()];
+    const each = targets.flatMap(target => Column.named(labelOf(target), units) ?? []);
+    const all = sides.length > 0 ? sides : each;
+    const groups =
+        groupAlike(all, column => all.length > MOST_UNMERGED ? rows.map(row => column.values(row))
+                                                             : all.indexOf(column));
+    const isList = groups.length > MOST_COLUMNS;
+    const shown =
+        isList ? all.filter(column => column.targets[0] === chosenTarget()).map(column => [column])
+               : groups;
 
-    if (query === macroTable.query)
-        return;
-    macroTable.query = query;
-    const numbers = await findMacros(filter, differing);
-    /** @type {MacroRow[]} */
-    const rows = await Promise.all(
-        numbers.slice(0, macroTable.pages * page)
-            .map(async number =>
-                     (await load(`macros-${Math.floor(number / page)}`))[number % page]));
-    if (query !== macroTable.query)
-        return;
-    const columns = site.targets.length <= MOST_COLUMNS ? [...site.targets.keys()]
-                    : chosen === undefined              ? []
-                                                        : [chosen];
-    fill(byId("macro-head"), macroHead(columns));
-    fill(byId("macro-rows"), rows.map(row => macroRow(row, columns)));
-    fill(byId("macro-count"), `${numbers.length.toLocaleString("en")} of ${
-                                  site.macros.count.toLocaleString("en")}, as each unit ends`);
-    byId("macro-more").hidden = rows.length === numbers.length;
-    const head = /** @type {HTMLElement | null} */ (byId("macro-head").querySelector(".chosen"));
-    const frame = head?.closest(".scroller");
-    if (head && frame)
-        frame.scrollLeft = head.offsetLeft + (head.offsetWidth - frame.clientWidth) / 2;
+    fill(byId("macro-head"), make("tr", make("th", "Macro"), shown.map(columnHead),
+                                  isList && make("th", "Values"), make("th", "Defined at")));
+    fill(byId("macro-rows"),
+         rows.map(row => make("tr", having(make("th", make("code", row.name)), {scope: "row"}),
+                              shown.map(alike => valueCell(row, alike)),
+                              isList && listCell(row, all), placesCell(row, each))),
+         rows.length === 0 &&
+             messageRow(onlyDiffering() ? "No such macro differs." : "No macro fits the filter."));
 }
 
 /** As for `gmpp macros`, a filter searches all macros, and without one those that differ show. */
-function resetMacroFilter() {
+function onlyDiffering() {
+    return route.differ ? route.differ === "1" : !route.macros && site.macros.differing > 0;
+}
+
+async function showMacros() {
+    const filter = (route.macros ?? "").trim(), differing = onlyDiffering();
+    const most = (1 + (Number(route.more) || 0)) * ROWS_AT_ONCE,
+          keys = [route.left ?? "", route.right ?? ""];
+    const query = JSON.stringify([filter, differing, most, keys, route.target]);
+
     inputById("macro-filter").value = route.macros ?? "";
-    inputById("macro-differ").checked = !route.macros && site.macros.differing > 0;
-    macroTable.pages = 1;
+    inputById("macro-differ").checked = differing;
+    byId("macro-sides").querySelectorAll("select").forEach((select, i) => select.value = keys[i]);
+    if (query === macroQuery)
+        return;
+    macroQuery = query;
+    /** @type {Unit[]} */
+    const units = await load("units");
+    const named = keys.flatMap(key => Column.named(key, units) ?? []),
+          sides = named.length === 2 ? named : [];
+    const numbers = await findMacros(filter, differing, sides);
+    const rows = await Promise.all(numbers.slice(0, most).map(loadMacro));
+    if (query !== macroQuery)
+        return;
+    fillMacros(rows, sides, units);
+    fill(byId("macro-count"), `${numbers.length.toLocaleString("en")} of ${
+                                  site.macros.count.toLocaleString("en")}, as each unit ends`);
+    byId("macro-more").hidden = rows.length === numbers.length;
+}
+
+/**
+ * Choosing one side alone gives the other a first choice, and "all targets" clears both.
+ * @param {"left" | "right"} side
+ */
+function sideMenu(side) {
+    const configs = site.configs.length > 1 ? site.configs.map(({name}) => `${name}:*`) : [];
+    const labels = site.targets.map(target => target.label),
+          other = side === "left" ? "right" : "left";
+    const options = [
+        option("", side === "left" ? "all targets" : "each other"),
+        ...configs.length > 0
+            ? [having(make("optgroup", configs.map(key => option(key, key.slice(0, -2)))),
+                      {label: "Configurations"})]
+            : [],
+        having(make("optgroup", labels.map(label => option(label))), {label: "Targets"}),
+    ];
+
+    return menu(
+        `macro-${side}`, `The ${side} column`, options, "",
+        key => amend({
+            [side]: key,
+            [other]: key && (route[other] ||
+                             (configs.includes(key) ? configs : labels).find(each => each !== key)),
+            more: "",
+        }));
 }
 
 function setUpMacros() {
     const filter = inputById("macro-filter"), differ = inputById("macro-differ");
 
-    filter.oninput = () => {
-        if (!filter.value !== !route.macros)
-            differ.checked = !filter.value && site.macros.differing > 0;
-        macroTable.pages = 1;
-        amend({macros: filter.value});
-    };
-    differ.onchange = () => amend({});
-    byId("macro-more").onclick = () => {
-        macroTable.pages++;
-        amend({});
-    };
+    fill(byId("macro-sides"), "Compare ", sideMenu("left"), " with ", sideMenu("right")).hidden =
+        site.targets.length < 2;
+    filter.oninput = () => amend({
+        macros: filter.value,
+        differ: !filter.value === !route.macros ? route.differ : "",
+        more: ""
+    });
+    differ.onchange = () => amend({differ: differ.checked ? "1" : "0", more: ""});
+    byId("macro-more").onclick = () => amend({more: String((Number(route.more) || 0) + 1)});
 }

@@ -15,14 +15,27 @@ function fail(error) {
     reportError(error);
 }
 
-/** @param {boolean} arriving A link led here, rather than a control on the page. */
+/** Returns what the route names and the report lacks, as a message; or "". */
+function routeTrouble() {
+    const {file, target} = route,
+                 lacks = site.narrowing.length > 0
+                             ? `This report, of only ${site.narrowing.join(" ")}, has no`
+                             : "This report has no";
+
+    return file && !fileIndex.has(shortPath(file)) ? `${lacks} file ${file}.`
+           : target && chosenTarget() === undefined ? `${lacks} target ${target}.`
+                                                    : "";
+}
+
+/** @param {boolean} arriving A link or the history led here, rather than a control on the page. */
 async function showRoute(arriving) {
-    const {file} = route, index = fileIndex.get(file ?? "");
+    const {file} = route, index = fileIndex.get(shortPath(file ?? "")),
+          before = arriving ? recallEntry() : null;
     const sheet = index === undefined ? undefined : await loadSheet(index);
 
     if (file !== route.file)
         return;
-    showTrouble(file && !sheet ? `This report has no file ${file}.` : "");
+    showTrouble(routeTrouble());
     byId("overview").hidden = Boolean(sheet);
     byId("file").hidden = !sheet;
     having(byId("home"), {href: addressOf({target: route.target})});
@@ -30,14 +43,20 @@ async function showRoute(arriving) {
     document.title = `${sheet?.name ?? byId("tree").textContent} \u2013 gmpp`;
     if (arriving && (sheet || !document.activeElement?.matches("#overview input")))
         byId(sheet ? "code" : "overview").focus({preventScroll: true});
-    if (sheet)
-        return showFile(sheet);
-    page = undefined;
+    if (sheet) {
+        showFile(sheet, before?.anchor);
+    } else {
+        page = undefined;
+        await showOverview();
+    }
+    if (arriving && !sheet)
+        byId("overview").scrollTop = route.macros ? byId("macros").offsetTop : 0;
     if (arriving)
-        resetMacroFilter();
-    await showOverview();
-    if (arriving && route.macros)
-        byId("macros").scrollIntoView();
+        enterEntry(before);
+}
+
+function leavePage() {
+    leaveEntry(page && anchorAmong(page.listing.rows, page.line));
 }
 
 /** How many renders have yet to end. */
@@ -46,8 +65,10 @@ let rendering = 0;
 /** @param {boolean} arriving */
 async function render(arriving) {
     document.body.ariaBusy = String(++rendering > 0);
-    if (arriving)
+    if (arriving) {
+        leavePage();
         readRoute();
+    }
     await showRoute(arriving).catch(fail);
     document.body.ariaBusy = String(--rendering > 0);
 }
@@ -100,9 +121,10 @@ const KEYS = {
  * @param {Listing} listing
  * @returns {Record<string, () => void>}
  */
-function fileKeys({sheet, other}, {rows, stops}) {
-    const labels = sheet.targets.map(labelOf), lines = () => numbersIn([1, rows.length - 1]);
-    const rivals = sheet.targets.filter(target => sheet.byTarget.has(target)).map(labelOf);
+function fileKeys({sheet, target, other}, {rows, stops}) {
+    const labels = stripesOf(sheet).map(([first]) => labelOf(first));
+    const lines = () => numbersIn([1, rows.length - 1]);
+    const rivals = rivalsOf(sheet, target ?? -1).map(labelOf);
     /** @param {number} step */
     const stepOther = step =>
         other === undefined ? amend({view: "compare"})
@@ -119,6 +141,8 @@ function fileKeys({sheet, other}, {rows, stops}) {
         "k": () => stepLine(lines(), -1),
         "n": () => stepLine(stops, 1),
         "p": () => stepLine(stops, -1),
+        "x": openNext,
+        "u": () => closeCall(),
         "Enter": () => amend({line: String(page?.line || topLine()), why: "line"}),
         "Escape": () => byId("why-close").click(),
     };
@@ -141,16 +165,21 @@ function press(event) {
 }
 
 async function start() {
-    await loadSite();
+    site = await load("overview", "overview.js");
+    indexNames();
     byId("outdated").hidden = await load("current", "current.js").catch(() => "") === site.data;
     const trees = new Set(site.configs.map(config => config.tree.split("/").pop() || "/"));
     fill(byId("tree"), briefList([...trees]));
+    fill(byId("scope"), scopeTags());
     setUpOverview();
     setUpFile();
     setUpDialogs();
     byId("theme").onclick = switchTheme;
     addEventListener("keydown", press);
-    addEventListener("hashchange", () => render(true));
+    history.scrollRestoration = "manual";
+    addEventListener("popstate", () => render(true));
+    addEventListener("pagehide", leavePage);
+    addEventListener("pageshow", () => shownEntry = history.state);
     addEventListener("amended", () => render(false));
     await render(true);
 }

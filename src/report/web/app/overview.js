@@ -10,54 +10,39 @@
  * @property {number} all
  * @property {number} some
  * @property {number} none
- * @property {boolean} generated
- * @property {boolean} stale If so, its lines are not counted.
+ * @property {number} unknown All its lines, if it is stale.
+ * @property {boolean} stale
+ * @property {string[]} tags
  */
 
-/** @type {{rows: FileRow[], order: string, shown: string}} */
+/** Past this many targets, those of one name in several configurations are listed together. */
+const MOST_LISTED = 16;
+const SHARES = /** @type {const} */ (["all", "some", "none"]);
+const ORDERS = /** @type {const} */ (["name", "readers", ...SHARES]);
+/** @type {{rows: FileRow[], shown: string}} */
 const fileTable = {
     rows: [],
-    order: "name",
     shown: ""
 };
-const SHARES = /** @type {const} */ (["all", "some", "none"]);
 
-function staleTag() {
-    return make("span.tag.stale", "stale");
-}
-
-/**
- * Returns a target's label with its last part stressed.
- * @param {number} target
- */
-function targetName(target) {
-    return pathName(labelOf(target), /[^/:]*$/);
-}
-
-/** @param {string} path */
-function pathName(path, lastPart = /[^/]*$/) {
-    const cut = path.search(lastPart);
-    return make("span.path", make("span.quiet", path.slice(0, cut)), make("span", path.slice(cut)));
-}
-
-/** @param {{all: number, some: number, none: number}} counts */
+/** @param {{all: number, some: number, none: number, unknown: number}} counts */
 function shareBar(counts) {
     const text = `lines live in all targets: ${counts.all}, in some: ${counts.some}, in none: ${
         counts.none}`;
-    const parts = SHARES.filter(share => counts[share] > 0).map(share => {
-        const part = make(`i.${share}`);
-        part.style.flexGrow = String(counts[share]);
-        return part;
-    });
+    const parts = [...SHARES, /** @type {const} */ ("unknown")]
+                      .filter(share => counts[share] > 0)
+                      .map(share => {
+                          const part = make(`i.${share}`);
+                          part.style.flexGrow = String(counts[share]);
+                          return part;
+                      });
     return having(make("div.bar", parts), {role: "img", title: text});
 }
 
 /** @param {FileRow} row */
 function fileRow(row) {
-    const configs = new Set(row.targets.map(target => site.targets[target].config));
     const name = make("th", linkTo({file: row.name, text: row.text}, pathName(row.name)),
-                      row.generated && make("span.tag", "generated"),
-                      row.text && make("span.tag", briefList([...configs])));
+                      row.tags.map(tag => make("span.tag", tag)));
 
     having(name, {scope: "row"});
     if (row.stale)
@@ -66,53 +51,73 @@ function fileRow(row) {
                 having(make("td.count.wide.quiet", `${row.readers} of ${site.targets.length}`),
                        {title: row.targets.map(labelOf).join("\n")}),
                 make("td.share", shareBar(row)),
-                SHARES.map(share => make(row[share] ? "td.count" : "td.count.zero",
+                SHARES.map(share => make(row[share] ? "td.count" : "td.count.quiet",
                                          row[share].toLocaleString("en"))));
 }
 
 /** @param {FileRow[]} rows */
 function showTotals(rows) {
-    const totals = {all: 0, some: 0, none: 0};
-    const words = {all: "live in all targets that read the file", some: "in some", none: "in none"};
+    const totals = {all: 0, some: 0, none: 0, unknown: 0};
+    const words = {
+        all: "live in all targets that read the file",
+        some: "in some",
+        none: "in none",
+        unknown: `unknown, in ${counted(rows.filter(row => row.stale).length, "stale file")}`,
+    };
+    const shares = /** @type {(keyof totals)[]} */ (Object.keys(totals));
 
     for (const row of rows)
-        for (const share of SHARES)
+        for (const share of shares)
             totals[share] += row[share];
     fill(byId("totals"), shareBar(totals),
-         SHARES.map(share => make("span", make(`i.key.${share}`),
-                                  make("b", counted(totals[share], "line")), ` ${words[share]}`)));
+         shares.filter(share => share !== "unknown" || totals.unknown > 0)
+             .map(share => make("span", make(`i.key.${share}`),
+                                make("b", counted(totals[share], "line")), ` ${words[share]}`)));
+}
+
+/** Names go up and counts go down, unless the order is reversed. */
+function fileOrder() {
+    const sort = route.sort ?? "";
+    return {column: ORDERS.find(each => sort.endsWith(each)) ?? "name", reversed: sort[0] === "-"};
 }
 
 function showFiles() {
-    const filter = inputById("file-filter").value, target = chosenTarget();
-    const shown = JSON.stringify([filter, target, fileTable.order]), pattern = filterOf(filter);
-    const order = /** @type {"name" | "readers" | "all" | "some" | "none"} */ (fileTable.order);
+    const filter = route.files ?? "", target = chosenTarget(), {column, reversed} = fileOrder();
+    const shown = JSON.stringify([filter, target, column, reversed]),
+          fits = filterOf(filter, pathTest);
 
+    inputById("file-filter").value = filter;
     if (shown === fileTable.shown)
         return;
     fileTable.shown = shown;
     const rows =
-        fileTable.rows.filter(row => pattern.test(row.name) && (target === undefined || row.stale ||
-                                                                row.targets.includes(target)));
-    if (order !== "name")
-        rows.sort((a, b) => b[order] - a[order]);
+        fileTable.rows.filter(row => fits(row.name) && (target === undefined || row.stale ||
+                                                        row.targets.includes(target)));
+    if (column !== "name")
+        rows.sort((a, b) => b[column] - a[column]);
+    if (reversed)
+        rows.reverse();
     const count = new Set(rows.map(row => row.name)).size;
     fill(byId("file-count"), count < site.files.length && `${count} of `,
          counted(site.files.length, "file"),
          target !== undefined && `, read by ${labelOf(target)}`);
-    fill(byId("file-rows"), rows.map(fileRow));
+    fill(byId("file-rows"),
+         rows.length > 0 ? rows.map(fileRow) : messageRow("No file fits the filter."));
     showTotals(rows);
     for (const button of byId("files").querySelectorAll("button"))
-        button.ariaPressed = String(button.dataset.sort === order);
+        button.parentElement?.setAttribute("aria-sort", button.dataset.sort !== column ? "none"
+                                                        : (column === "name") !== reversed
+                                                            ? "ascending"
+                                                            : "descending");
 }
 
 /**
- * @param {string} label
- * @param {number} units
- * @param {...Child} children
+ * @param {{label: string, units: number, stale: number}} target
+ * @param {string} name
  */
-function targetButton(label, units, ...children) {
-    const button = make("button", children, make("small", counted(units, "unit")));
+function targetButton({label, units, stale}, name) {
+    const button = make("button", label ? pathName(name) : make("span.path", name),
+                        stale > 0 && staleTag(), make("small", counted(units, "unit")));
 
     button.dataset.label = label;
     button.onclick = () => amend({target: label});
@@ -120,80 +125,89 @@ function targetButton(label, units, ...children) {
 }
 
 function listTargets() {
-    const groups = site.configs.map(
-        config => [having(make("h3", make("span.quiet", "configuration "), config.name),
-                          {title: config.tree}),
-                   ...site.targets.filter(target => target.config === config.name)
-                       .map(target => targetButton(target.label, target.units,
-                                                   pathName(target.path ?? "(in no target)"),
-                                                   target.stale > 0 && staleTag())),
+    /** @param {Target} target */
+    const pathOf = target => target.path ?? "(in no target)";
+    const byName = groupAlike(site.targets, pathOf);
+    const groups =
+        site.targets.length > MOST_LISTED && byName.length < site.targets.length / 2
+            ? byName.map(alike => make(
+                             "details",
+                             make("summary", pathName(pathOf(alike[0])),
+                                  make("small", ` in ${counted(alike.length, "configuration")}`)),
+                             alike.map(target => targetButton(target, target.config))))
+            : site.configs.flatMap(
+                  ({name,
+                    tree}) => [having(make("h3", make("span.quiet", "configuration "), name),
+                                      {title: tree}),
+                               ...targetsOf(name).map(
+                                   i => targetButton(site.targets[i], pathOf(site.targets[i]))),
     ]);
-    fill(byId("target-list"), targetButton("", site.units, make("span.path", "All targets")),
-         groups.flat());
+
+    fill(byId("target-list"), targetButton({label: "", units: site.units, stale: 0}, "All targets"),
+         groups);
 }
 
-/** @param {boolean} inFull With each run's messages. */
-function incompleteNotices(inFull) {
-    return site.configs.filter(config => config.problems.length > 0)
-        .map(config =>
-                 make("div.notice", make("b", `The run of ${config.name} was incomplete. `),
-                      "A line that seems dead may belong to a unit that is missing.",
-                      inFull && make("ul", config.problems.map(problem => make("li", problem)))));
-}
+/**
+ * @param {FileEntry} entry
+ * @returns {FileRow[]}
+ */
+function fileRowsOf([name, versions, stale, staleLines, script]) {
+    /** @type {Tally[]} */
+    const tallies = stale ? [[[], 0, 0, 0, 0]] : versions;
 
-function listProblems() {
-    fill(byId("problems"),
-         site.targets.some(target => target.stale > 0) &&
-             make("p.notice", make("b", "Some results are stale. "),
-                  "A file or a compiler has changed since the run, so some units gave no answer. ",
-                  "Run gmpp again, and then gmpp report."),
-         incompleteNotices(true));
+    return tallies.map(([runs, all, some, none, generated], i) => {
+        const targets = numbersIn(runs), text = tallies.length > 1 ? String(i + 1) : "";
+        const tags = [
+            script && "script", generated && "generated", isEdited(name) && "edited",
+            text && briefList([...new Set(targets.map(target => site.targets[target].config))])
+        ];
+        const counts = {readers: targets.length, all, some, none, unknown: staleLines};
+        return {
+            name,
+            text,
+            targets,
+            ...counts,
+            stale: stale > 0,
+            tags: tags.flatMap(tag => tag || [])
+        };
+    });
 }
 
 function setUpOverview() {
-    fileTable.rows = site.files.flatMap(([name, versions, stale]) => {
-        /** @type {Tally[]} */
-        const tallies = stale ? [[[], 0, 0, 0, 0]] : versions;
-        return tallies.map(([runs, all, some, none, generated], i) => {
-            const targets = numbersIn(runs), text = tallies.length > 1 ? String(i + 1) : "";
-            return {
-                name,
-                text,
-                targets,
-                readers: targets.length,
-                all,
-                some,
-                none,
-                generated: generated > 0,
-                stale: stale > 0
-            };
-        });
-    });
+    const filter = inputById("file-filter");
+
+    fileTable.rows = site.files.flatMap(fileRowsOf);
     listTargets();
-    listProblems();
-    fill(byId("made"), `As of ${new Date(site.made * 1000).toLocaleString(undefined, {
-             dateStyle: "medium",
-             timeStyle: "short"
-         })}`);
-    byId("file-filter").oninput = showFiles;
-    byId("file-filter").onkeydown = event => {
+    fill(byId("problems"), overviewNotices());
+    fill(byId("made"), dateLines());
+    filter.oninput = () => amend({files: filter.value});
+    filter.onkeydown = event => {
         if (event.key === "Enter")
             byId("file-rows").querySelector("a")?.click();
     };
     for (const button of byId("files").querySelectorAll("button")) {
         button.onclick = () => {
-            fileTable.order = button.dataset.sort ?? "name";
-            showFiles();
+            const {column, reversed} = fileOrder(), wanted = button.dataset.sort;
+            amend({
+                sort: wanted === column && !reversed ? `-${wanted}`
+                      : wanted === "name" ? ""
+                                          : wanted
+            });
         };
     }
     setUpMacros();
 }
 
-function showOverview() {
-    const label = chosenTarget() === undefined ? "" : route.target;
+async function showOverview() {
+    const target = chosenTarget(), label = target === undefined ? "" : labelOf(target);
 
-    for (const button of byId("target-list").querySelectorAll("button"))
+    for (const button of byId("target-list").querySelectorAll("button")) {
         button.ariaPressed = String(button.dataset.label === label);
+        if (button.dataset.label === label)
+            button.closest("details")?.setAttribute("open", "");
+    }
     showFiles();
-    return showMacros();
+    if (site.hasPatch)
+        showPatch(await load("patch"));
+    await showMacros();
 }

@@ -1,35 +1,65 @@
 // Sets two texts side by side.
 "use strict";
 
-/** Past this many pairs of lines to weigh, lines are paired by their position. */
-const MOST_PAIRS = 1 << 24;
+/** A search that has needed this many edits settles for its best path, and goes on from there. */
+const MOST_EDITS = 2000;
+
+/**
+ * @typedef {{i: number, j: number, run: number, before?: Path}} Path It ends in a run of matches.
+ */
+
+/**
+ * Myers's search: for each number of edits in turn, the path that gets furthest on each diagonal.
+ * @param {string[]} a
+ * @param {string[]} b
+ * @param {Path} start
+ */
+function searchFrom(a, b, start) {
+    /** @type {(i: number, j: number, before: Path) => Path | undefined} */
+    const follow = (i, j, before) => {
+        let run = 0;
+        if (i > a.length || j > b.length)
+            return undefined;
+        while (i + run < a.length && a[i + run] === b[j + run])
+            run++;
+        return {i: i + run, j: j + run, run, before: before.run ? before : before.before};
+    };
+    let paths = [follow(start.i, start.j, start)], best = paths[0] ?? start;
+
+    while (paths.length <= MOST_EDITS && best.i + best.j < a.length + b.length) {
+        paths = [...paths, undefined].map((above, k) => {
+            const left = paths[k - 1];
+            return left && left.i < a.length && (!above || left.i >= above.i)
+                       ? follow(left.i + 1, left.j, left)
+                       : above && follow(above.i, above.j + 1, above);
+        });
+        for (const path of paths)
+            best = path && path.i + path.j > best.i + best.j ? path : best;
+    }
+    return best;
+}
 
 /**
  * Returns the indices of the lines that two lists have in common, as many as can be, in order.
+ * Lines that only one list has can match nothing, so they are set aside first.
  * @param {string[]} a
  * @param {string[]} b
  */
 function commonLines(a, b) {
-    /** @type {[number, number][]} */
-    const common = [];
-    const width = b.length + 1;
+    const [inA, inB] = [[a, b], [b, a]].map(([own, other]) => {
+        const others = new Set(other);
+        return [...own.keys()].filter(i => others.has(own[i]));
+    });
+    const keptA = inA.map(i => a[i]), keptB = inB.map(j => b[j]), common = [];
+    /** @type {Path | undefined} */
+    let path = {i: 0, j: 0, run: 0};
 
-    if (a.length * b.length > MOST_PAIRS)
-        return common;
-    const most = new Uint16Array((a.length + 1) * width);
-    for (let i = a.length; i-- > 0;)
-        for (let j = b.length, at = i * width + j - 1; j-- > 0; at--)
-            most[at] =
-                a[i] === b[j] ? most[at + width + 1] + 1 : Math.max(most[at + width], most[at + 1]);
-    for (let i = 0, j = 0; i < a.length && j < b.length;) {
-        if (a[i] === b[j])
-            common.push([i++, j++]);
-        else if (most[(i + 1) * width + j] >= most[i * width + j + 1])
-            i++;
-        else
-            j++;
-    }
-    return common;
+    while (path.i < keptA.length && path.j < keptB.length)
+        path = searchFrom(keptA, keptB, path);
+    for (; path; path = path.before)
+        for (let back = 1; back <= path.run; back++)
+            common.push([inA[path.i - back], inB[path.j - back]]);
+    return common.reverse();
 }
 
 /**
@@ -54,17 +84,11 @@ function sharedEnds(a, b) {
  * @param {Line[]} right
  */
 function pairLines(left, right) {
-    const a = left.map(plainText), b = right.map(plainText), [head, tail] = sharedEnds(a, b);
-    const middle = commonLines(a.slice(head, a.length - tail), b.slice(head, b.length - tail));
-    const anchors = [
-        ...middle.map(([i, j]) => [i + head, j + head]),
-        [a.length - tail, b.length - tail],
-        [a.length, b.length],
-    ];
+    const common = left === right ? [] : commonLines(left.map(plainText), right.map(plainText));
     const pairs = [];
     let i = 0, j = 0;
 
-    for (const [endA, endB] of anchors)
+    for (const [endA, endB] of [...common, [left.length, right.length]])
         while (i < endA || j < endB)
             pairs.push([i < endA ? ++i : 0, j < endB ? ++j : 0]);
     return pairs;

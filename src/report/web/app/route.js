@@ -13,7 +13,14 @@
  * @property {string} [otherWay]
  * @property {string} [written] Compare the code as written, not expanded.
  * @property {string} [why] Explain the line: "line", or the name of the macro that was clicked.
+ * @property {string} [open] The calls that are open, in the order of their opening.
+ * @property {string} [files] The file table's filter.
+ * @property {string} [sort] Its order: a column, after a "-" for the reverse.
  * @property {string} [macros] The macro table's filter.
+ * @property {string} [differ] "1" for only the macros that differ, "0" for all.
+ * @property {string} [left] With right, the macro table's two columns: a label, or "CONFIG:*".
+ * @property {string} [right]
+ * @property {string} [more] How many times more of its rows were asked for.
  */
 
 /** @type {Route} */
@@ -26,7 +33,7 @@ function readRoute() {
 /** @param {Route} wanted */
 function addressOf(wanted) {
     const query = new URLSearchParams(Object.entries(wanted).filter(([, value]) => value));
-    return `#${query}`.replaceAll("%2F", "/").replaceAll("%3A", ":");
+    return `#${query}`.replaceAll("%2F", "/").replaceAll("%3A", ":").replaceAll("%2C", ",");
 }
 
 /**
@@ -36,26 +43,35 @@ function addressOf(wanted) {
 function amend(changes) {
     route = {...route, ...changes};
     dispatchEvent(new Event("amended"));
-    history.replaceState(null, "", addressOf(route));
+    history.replaceState(history.state, "", addressOf(route));
 }
 
 /**
+ * Returns a link that keeps the target and, to a file, the view.
  * @param {Route} wanted
  * @param {...(Child | Child[])} children
  */
 function linkTo(wanted, ...children) {
-    return having(make("a", ...children), {href: addressOf({target: route.target, ...wanted})});
+    const {target, view, other, written} = route;
+    const kept = wanted.file ? {target, view, other, written} : {target};
+
+    return having(make("a", ...children), {href: addressOf({...kept, ...wanted})});
 }
 
 /**
- * Returns a place, as a link if the report has its file.
+ * Returns a place, as a link if the report has its file. A generated file may have a text for each
+ * configuration, so the link is for one of the targets whose place it is.
  * @param {Place} place
+ * @param {number[]} holders
  */
-function placeLink([name, line]) {
-    const text = line ? `${name}:${line}` : name;
-    const link = line && fileIndex.has(name) && linkTo({file: name, line: String(line)}, text);
+function placeLink([file, line], holders) {
+    const text = line ? `${file}:${line}` : file, chosen = chosenTarget();
+    const entry = site.files[fileIndex.get(file) ?? -1];
+    const needsHolder = chosen === undefined ? entry?.[1].length > 1 : !holders.includes(chosen);
+    const target = needsHolder && holders.length > 0 ? labelOf(holders[0]) : route.target;
 
-    return make("span.place", link || text);
+    return make("span.place",
+                line && entry ? linkTo({file, line: String(line), target}, text) : text);
 }
 
 /** Returns the route's target, if the report has it. */

@@ -11,22 +11,47 @@
  * @property {boolean} doubtful Stale units would have had a say in that.
  * @property {Reading | undefined} way The target's one reading, if it has one or one is chosen.
  * @property {number | undefined} other
- * @property {Reading | undefined} otherWay
+ * @property {Reading | undefined} otherWay None if the other target does not read the file.
+ * @property {Meeting[]} differing The pairs of their ways that differ.
  * @property {boolean} written
  */
 /**
  * @typedef {object} Listing
  * @property {HTMLElement[]} rows By line number.
  * @property {number[]} stops The lines of the conditions, expansions or differences.
- * @property {Uint8Array[]} columns The gutter's states, for each of the sheet's targets.
+ * @property {Uint8Array[]} columns The gutter's states, for each of its stripes.
+ * @property {number[]} opened The lines that show open calls.
+ */
+/**
+ * @typedef {[line: number, cells: HTMLElement[], notable: boolean]} RowContent
+ * The keys n and p stop at a notable row.
  */
 
+/** Past this many targets, those that are alike share a stripe, and a menu offers them all. */
+const MOST_BUTTONS = 9;
 /** The browser lays out only the blocks of rows that are in sight. */
 const ROWS_A_BLOCK = 100;
 const STATE_WORDS = ["has another text of this file", "live", "dead", "partly live", "unknown"];
 
 /**
- * Returns the gutter for a line as a CSS image, with a stripe for each target.
+ * Returns the targets of each of the gutter's stripes.
+ * @param {Sheet} sheet
+ */
+function stripesOf(sheet) {
+    return sheet.targets.length > MOST_BUTTONS ? sheet.alikeTargets()
+                                               : sheet.targets.map(target => [target]);
+}
+
+/**
+ * Returns a row's first column.
+ * @param {HTMLElement} row
+ */
+function codeIn(row) {
+    return /** @type {HTMLElement} */ (row.children[2]);
+}
+
+/**
+ * Returns the gutter for a line as a CSS image.
  * @param {number[]} states
  */
 function gutterImage(states) {
@@ -48,7 +73,7 @@ function gutterImage(states) {
  * @param {number} line
  */
 function sourceCell(sheet, {version, outcome}, line) {
-    const opens = line <= (sheet.branches(outcome)[line]?.last ?? 0);
+    const opens = line <= (sheet.pool.branches(outcome.branches)[line]?.last ?? 0);
 
     return addCode(make(opens ? "code.condition" : "code"), sheet.versions[version][line - 1],
                    sheet.macros(version)[line]);
@@ -60,83 +85,33 @@ function sourceCell(sheet, {version, outcome}, line) {
  * @param {number} line
  */
 function expansionCell(sheet, way, line) {
-    const stretch = sheet.stretches(way.outcome)[line];
-    const vanishes = stretch && stretch[0] === line && stretch[2].length === 0;
+    const stretch = sheet.pool.stretches(way.outcome.stretches)[line];
+    const vanishes = stretch?.first === line && stretch.lines.length === 0;
 
     return addCode(make(vanishes  ? "code.changed.vanishes"
                         : stretch ? "code.changed"
                                   : "code.same"),
-                   sheet.expansion(way, line));
+                   joinLines(sheet.expansion(way, line)));
 }
 
 /**
- * Returns what counts of a line when it is compared: nothing if it is dead, or a conditional's.
  * @param {Scene} scene
- * @param {Reading} way
- * @param {number} line
- */
-function comparedText({sheet, written}, way, line) {
-    if (!line || sheet.marks(way.outcome.dead)[line])
-        return [];
-    if (!written)
-        return sheet.expansion(way, line);
-    const opens = line <= (sheet.branches(way.outcome)[line]?.last ?? 0);
-    return opens ? [] : sheet.versions[way.version][line - 1];
-}
-
-/**
- * Returns a row's two cells, and whether they differ.
- * @param {Scene} scene
- * @param {Reading[]} ways
- * @param {number[]} lines
- * @returns {[HTMLElement[], boolean]}
- */
-function comparedCells(scene, ways, lines) {
-    const {sheet} = scene, texts = ways.map((way, side) => comparedText(scene, way, lines[side]));
-    const differ = plainText(texts[0]).trim() !== plainText(texts[1]).trim();
-
-    return [
-        ways.map((way, side) => {
-            const line = lines[side], text = texts[side], rival = texts[1 - side];
-            const expanded = !scene.written && sheet.stretches(way.outcome)[line];
-            const cell = line && !expanded ? sourceCell(sheet, way, line) : make("code");
-            if (differ && text.length > 0 && rival.length > 0) {
-                const [head, middle, tail] = cutAtDifference(text, rival);
-                addCode(fill(cell), head).append(addCode(make("mark"), middle));
-                addCode(cell, tail);
-            } else if (expanded) {
-                addCode(cell, text);
-            }
-            cell.classList.toggle("changed", Boolean(expanded));
-            cell.classList.toggle("dead", Boolean(sheet.marks(way.outcome.dead)[line]));
-            cell.classList.toggle("aside", !expanded && text.length === 0);
-            cell.classList.toggle(side ? "added" : "removed", differ && text.length > 0);
-            return cell;
-        }),
-        differ
-    ];
-}
-
-/**
- * Returns each row's line, cells, and whether it is of the kind that n and p stop at.
- * @param {Scene} scene
- * @returns {[line: number, cells: HTMLElement[], notable: boolean][]}
+ * @returns {RowContent[]}
  */
 function rowContents(scene) {
-    const {sheet, version, view, way, otherWay} = scene, lines = sheet.versions[version];
+    const {sheet, version, view, way} = scene, lines = sheet.versions[version];
     const any = way ?? sheet.readings.filter(reading => reading.version === version)[0];
 
-    if (view === "compare" && way && otherWay)
-        return pairLines(lines, sheet.versions[otherWay.version])
-            .map(pair => [pair[0], ...comparedCells(scene, [way, otherWay], pair)]);
+    if (view === "compare")
+        return comparedRows(scene);
     return lines.map((_, i) => {
         const line = i + 1, source = sourceCell(sheet, any, line);
         if (view === "expansion" && way)
             return [
                 line, [source, expansionCell(sheet, way, line)],
-                sheet.stretches(way.outcome)[line]?.[0] === line
+                sheet.pool.stretches(way.outcome.stretches)[line]?.first === line
             ];
-        return [line, [source], sheet.branches(any.outcome)[line]?.line === line];
+        return [line, [source], sheet.pool.branches(any.outcome.branches)[line]?.line === line];
     });
 }
 
@@ -148,12 +123,14 @@ function rowContents(scene) {
  */
 function buildRows(parent, scene) {
     const {sheet, version} = scene, contents = rowContents(scene);
-    const columns = sheet.targets.map(
-        target => sheet.states(sheet.readingsOf(target), version, sheet.stale.has(target)));
+    const columns = stripesOf(sheet).map(
+        ([target]) => sheet.states(sheet.readingsOf(target), version, sheet.stale.has(target)));
     /** @type {Map<string, HTMLElement>} */
     const gutters = new Map();
     /** @type {HTMLElement[]} */
-    const rows = [], blocks = [];
+    const rows = [];
+    /** @type {HTMLElement[]} */
+    const blocks = [];
     /** @type {number[]} */
     const stops = [];
 
@@ -180,7 +157,7 @@ function buildRows(parent, scene) {
             stops.push(line || Math.max(rows.length - 1, 1));
     });
     fill(parent, blocks);
-    return {rows, stops, columns};
+    return {rows, stops, columns, opened: []};
 }
 
 /**
@@ -193,9 +170,9 @@ function verdictAt(sheet, outcomes, line) {
     const verdicts = new Set();
 
     for (const outcome of outcomes) {
-        const condition = sheet.conditions(outcome)[line];
-        if (condition && condition[2] !== "#else" && !sheet.isOpenGuard(outcome, condition))
-            verdicts.add(condition[3] ? "true" : "false");
+        const condition = sheet.pool.conditions(outcome.conditions)[line];
+        if (condition && condition.text !== "#else" && !sheet.isOpenGuard(outcome, condition))
+            verdicts.add(condition.held ? "true" : "false");
     }
     return verdicts.size > 1 ? "varies" : [...verdicts].join();
 }
@@ -211,7 +188,7 @@ function dimRows({rows}, {sheet, readings, version, doubtful}) {
     const outcomes = [...new Map(own.map(({outcome}) => [outcome.conditions, outcome])).values()];
 
     rows.forEach((row, line) => {
-        const cell = /** @type {HTMLElement} */ (row.children[2]);
+        const cell = codeIn(row);
         cell.classList.toggle("dead", states[line] === DEAD);
         cell.classList.toggle("unknown", states[line] === UNKNOWN);
         if (cell.classList.contains("condition"))

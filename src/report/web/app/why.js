@@ -1,4 +1,4 @@
-// The panel that says what `gmpp why` would of a line.
+// The panel that says what `gmpp why` would of a line, with what decided it first.
 "use strict";
 
 /**
@@ -6,55 +6,78 @@
  * @property {boolean} live
  * @property {Place | null} from
  * @property {Condition[]} conditions
+ * @property {Condition | undefined} constant An `if (...)` on the line whose outcome is fixed.
  * @property {Stretch | undefined} stretch
  * @property {Map<number, number[]>} units By target.
  */
+/** @typedef {{sheet: Sheet, holders: number[]}} Card The targets whose answer is being shown. */
 
 /**
- * @param {Sheet} sheet
- * @param {number[]} ids
+ * @param {Card} card
+ * @param {Use[]} uses
  */
-function useList(sheet, ids) {
-    return ids.length > 0 && make("ul.uses", ids.map(id => {
-               const [name, parameters, body, place, depth, pasted] =
-                   /** @type {Use} */ (sheet.pool[id]);
-               const item = make(
-                   name === route.why ? "li.asked" : "li",
-                   make("code",
-                        having(linkTo({macros: name}, name), {title: "Its value in each target"}),
-                        parameters,
-                        body ? ` = ${body}`
-                             : make("i", body === null ? " is undefined" : " is empty")),
-                   place && placeLink(place), pasted > 0 && make("span.tag", "named by pasting"));
+function useList({holders}, uses) {
+    return uses.length > 0 &&
+           make("ul.uses", uses.map(({name, parameters, body, place, value, depth, pasted}) => {
+               const link =
+                   having(linkTo({macros: name}, name), {title: "Its value in each target"});
+               const item =
+                   make(name === route.why ? "li.asked" : "li",
+                        make("code", link, parameters,
+                             body ? ` = ${body}`
+                                  : make("i", body === null ? " is undefined" : " is empty")),
+                        value && make("span.comes", "comes to ", make("b", value)),
+                        place && placeLink(place, holders),
+                        pasted && make("span.tag", "named by pasting"));
                item.style.setProperty("--depth", String(Math.min(depth, 8)));
                return item;
            }));
 }
 
 /**
- * @param {Sheet} sheet
+ * @param {Card} card
  * @param {Condition} condition
  */
-function conditionStep(sheet, [file, line, text, held, uses]) {
+function conditionStep(card, {file, line, text, held, values, uses}) {
     const verdict = text === "#else" ? "taken" : held ? "true" : "false";
 
-    return make("div.step",
+    return make("div.step.test",
                 make("div.lead", make("code", text), make(`span.verdict.${verdict}`, verdict),
-                     placeLink([file, line])),
-                useList(sheet, uses));
+                     placeLink([file, line], card.holders)),
+                values && make("div.values.quiet", "with its values: ", make("code", values)),
+                useList(card, card.sheet.pool.uses(uses)));
 }
 
 /**
- * @param {Sheet} sheet
- * @param {Stretch} stretch
+ * @param {Card} card
+ * @param {Condition} constant
  */
-function expansionStep(sheet, [first, last, lines, , uses]) {
-    const lead = first < last ? `lines ${first}-${last} expand to` : "expands to";
-    const code =
-        joinLines(lines).map((piece, i) => i ? piece : piece[0] + piece.slice(1).trimStart());
+function constantStep(card, {text, held, uses}) {
+    const verdict = held ? "true" : "false";
 
-    return make("div.step", make("div.lead.quiet", lines.length > 0 ? lead : `${lead} nothing`),
-                lines.length > 0 && addCode(make("pre"), code), useList(sheet, uses));
+    return make("div.step.constant",
+                make("div.lead", make("code", `if (${text})`),
+                     make(`span.verdict.${verdict}`, `always ${verdict}`)),
+                useList(card, card.sheet.pool.uses(uses)));
+}
+
+/**
+ * @param {Card} card
+ * @param {Stretch} stretch
+ * @param {Condition | undefined} constant What that goes through is told there.
+ */
+function expansionStep(card, {first, last, lines, uses, refusal}, constant) {
+    const {pool} = card.sheet,
+          told = new Set(constant && pool.uses(constant.uses).map(use => use.name));
+    const lead = first < last ? `lines ${first}-${last} expand to` : "expands to";
+    const code = joinLines(
+        lines.map(line => layOut(sliceLine(line, plainText(line).search(/\S|$/), Infinity))));
+
+    return make("div.step.expansion",
+                make("div.lead.quiet", lines.length > 0 ? lead : `${lead} nothing`),
+                lines.length > 0 && addCode(make("pre"), code),
+                refusal && make("div.quiet", `Its macros are not listed: ${refusal}.`),
+                useList(card, pool.uses(uses).filter(use => !told.has(use.name))));
 }
 
 /**
@@ -72,12 +95,14 @@ function answersFor({sheet, version, target: chosen, way}, line) {
 
     for (const {target, reading} of all.filter(each => each.reading.version === version)) {
         const facts = {
-            live: !sheet.marks(reading.outcome.dead)[line],
+            live: !sheet.pool.marks(reading.outcome.dead)[line],
             from: reading.from,
             conditions: sheet.conditionsTo(reading, line),
-            stretch: sheet.stretches(reading.outcome)[line],
+            constant: sheet.pool.conditions(reading.outcome.constants)[line],
+            stretch: sheet.pool.stretches(reading.outcome.stretches)[line],
         };
-        const answer = obtain(answers, JSON.stringify(facts), () => ({...facts, units: new Map()}));
+        const key = JSON.stringify(facts, (name, value) => name === "calls" ? undefined : value);
+        const answer = obtain(answers, key, () => ({...facts, units: new Map()}));
         answer.units.set(target, (answer.units.get(target) ?? []).concat(reading.units));
         if (target === chosen && (!way || way.outcome === reading.outcome))
             first.push(answer);
@@ -90,7 +115,7 @@ function answersFor({sheet, version, target: chosen, way}, line) {
  * @param {HTMLElement[]} items
  */
 function folded(items) {
-    const shown = items.length > 6 ? 4 : items.length;
+    const shown = items.length > 4 ? 2 : items.length;
 
     return make("div.holders", items.slice(0, shown),
                 shown < items.length &&
@@ -99,11 +124,25 @@ function folded(items) {
 }
 
 /**
+ * The last test decides that a line is dead. For a live one, all those of the innermost conditional
+ * do: an #else says nothing without the tests that failed before it.
+ * @param {Answer} answer
+ */
+function firstDeciding({live, conditions}) {
+    return Math.max(live ? conditions.findLastIndex(({text}) => text.startsWith("#if"))
+                         : conditions.length - 1,
+                    0);
+}
+
+/**
  * @param {Scene} scene
  * @param {Answer} answer
  */
 function answerCard({sheet, target: chosen}, answer) {
-    const verdict = answer.live ? "live" : "dead";
+    const verdict = answer.live ? "live" : "dead",
+          card = {sheet, holders: [...answer.units.keys()]};
+    const steps = answer.conditions.map(condition => conditionStep(card, condition));
+    const deciding = steps.splice(firstDeciding(answer));
     const holders =
         [...answer.units]
             .sort(([a], [b]) => Number(b === chosen) - Number(a === chosen))
@@ -116,10 +155,13 @@ function answerCard({sheet, target: chosen}, answer) {
 
     return make(answer.units.has(chosen ?? -1) ? "section.answer.chosen" : "section.answer",
                 make("header", folded(holders), make(`span.verdict.${verdict}`, verdict)),
-                answer.from && make("div.step.quiet", "as included from ", placeLink(answer.from)),
-                answer.conditions.map(condition => conditionStep(sheet, condition)),
-                answer.stretch && expansionStep(sheet, answer.stretch),
-                answer.conditions.length === 0 && !answer.stretch &&
+                answer.from && make("div.step.from.quiet", "as included from ",
+                                    placeLink(answer.from, card.holders)),
+                deciding.length > 0 && make("div.deciding", make("h3", "Decided by"), deciding),
+                answer.constant && constantStep(card, answer.constant),
+                answer.stretch && expansionStep(card, answer.stretch, answer.constant),
+                steps.length > 0 && make("div.earlier", make("h3", "Tested before that"), steps),
+                deciding.length === 0 && !answer.stretch && !answer.constant &&
                     make("div.step.quiet", "No condition leads here, and no macro is expanded."));
 }
 
@@ -128,7 +170,8 @@ function answerCard({sheet, target: chosen}, answer) {
  * @param {number} line
  */
 function showWhy(scene, line) {
-    const {sheet, version} = scene, all = [...site.targets.keys()];
+    const {sheet, version} = scene, all = [...site.targets.keys()],
+                  answers = answersFor(scene, line);
     /** @type {[string, (target: number) => boolean][]} */
     const silences = [
         ["Unknown, since the results are stale", target => sheet.stale.has(target)],
@@ -140,11 +183,13 @@ function showWhy(scene, line) {
     ];
 
     fill(byId("why-title"), "Why ", make("code", `${sheet.name}:${line}`));
-    fill(byId("answers"), answersFor(scene, line).map(answer => answerCard(scene, answer)),
-         silences.map(
-             ([words, holds]) =>
-                 all.some(holds) &&
-                 make("p.silent.quiet", `${words}: ${briefList(all.filter(holds).map(labelOf))}`)));
+    fill(byId("answers"), answers.map(answer => answerCard(scene, answer)),
+         silences.map(([words, holds]) =>
+                          all.some(holds) &&
+                          make("p.silent.quiet", `${words}: ${briefTargets(all.filter(holds))}`)),
+         answers.some(answer => !answer.live) &&
+             make("p.hint.quiet", "To learn what would make it live, run ",
+                  make("code", `gmpp why ${sheet.name}:${line} --how`)));
     byId("answers").scrollTop = 0;
     byId("answers").querySelector(".asked")?.scrollIntoView({block: "nearest"});
 }

@@ -1,0 +1,108 @@
+// What the reader must know of the records: what they lack, and what has changed since.
+"use strict";
+
+function staleTag() {
+    return make("span.tag.stale", "stale");
+}
+
+/** @param {string} file */
+function isEdited(file) {
+    return site.configs.some(config => config.edited.includes(file));
+}
+
+/**
+ * Returns a notice for each different thing that is to be said of some configurations.
+ * @template T
+ * @param {(config: Config) => T[]} facts None, if nothing is.
+ * @param {(names: string, facts: T[]) => HTMLElement} notice
+ */
+function configNotices(facts, notice) {
+    return groupAlike(site.configs.filter(config => facts(config).length > 0), facts)
+        .map(configs => notice(briefList(configs.map(config => config.name)), facts(configs[0])));
+}
+
+/** @param {Child[]} items */
+function bullets(items) {
+    return make("ul", items.map(item => make("li", item)));
+}
+
+/**
+ * Returns the notices that make any answer doubtful.
+ * @param {boolean} inFull With each run's messages.
+ */
+function doubtNotices(inFull) {
+    return [
+        ...configNotices(({problems}) => inFull ? problems : problems.slice(0, 1).map(() => ""),
+                         (names, problems) =>
+                             make("div.notice", make("b", `The run of ${names} was incomplete. `),
+                                  "A line that seems dead may belong to a unit that is missing.",
+                                  inFull && bullets(problems))),
+        ...configNotices(
+            ({changedInput}) => changedInput ? [changedInput] : [],
+            (names, [input]) => make(
+                "p.notice", make("b", `${input} has changed since the run of ${names}. `),
+                "Flags, units and generated files are still as recorded. Run gmpp update, and then gmpp report.")),
+    ];
+}
+
+/** @param {string} file */
+function fileNotices(file) {
+    return [
+        ...doubtNotices(false),
+        isEdited(file) &&
+            make("p.note", "This file has been edited since the run, and is shown as edited."),
+    ];
+}
+
+function overviewNotices() {
+    const edited = [...new Set(site.configs.flatMap(config => config.edited))].sort();
+    const links = edited.flatMap(
+        (file, i) => [i > 0 && ", ", fileIndex.has(file) ? linkTo({file}, file) : file]);
+
+    return [
+        site.targets.some(target => target.stale > 0) &&
+            make(
+                "p.notice", make("b", "Some results are stale. "),
+                "Some units cannot be preprocessed now, so they gave no answer. gmpp report printed the reason."),
+        ...doubtNotices(true),
+        edited.length > 0 &&
+            make("div.note.edited", "The report takes in what has changed since the run: ",
+                 edited.length > 12
+                     ? make("details", make("summary", counted(edited.length, "file")), links)
+                     : links),
+        ...configNotices(({caveats}) => caveats,
+                         (names, caveats) =>
+                             make("div.note.caveats",
+                                  `The run of ${names} could not be sure of everything:`,
+                                  bullets(caveats))),
+    ];
+}
+
+/** Returns what says that the report is not of all the results, or not of the tree. */
+function scopeTags() {
+    return [
+        site.narrowing.length > 0 && having(make("span.tag", `only ${site.narrowing.join(" ")}`), {
+            title:
+                "The report was written with these options. \"All targets\" means those that they chose."
+        }),
+        site.configs.some(config => config.asRecorded) &&
+            having(make("span.tag", "as recorded"),
+                   {title: "Edits since the run are not taken in."}),
+    ];
+}
+
+/** Returns when the records were made, and when the tree was looked at. */
+function dateLines() {
+    /** @param {number} seconds */
+    const date = seconds => new Date(seconds * 1000).toLocaleString(undefined, {
+        dateStyle: "medium",
+        timeStyle: "short"
+    });
+    const times = site.configs.map(config => config.recorded);
+    const span = new Set([date(Math.min(...times)), date(Math.max(...times))]);
+
+    return [
+        make("div", `Recorded ${[...span].join(" to ")}`),
+        make("div", `Report written ${date(site.made)}`)
+    ];
+}

@@ -1,0 +1,103 @@
+// Keeps the reader's place: while a listing changes shape, and for each entry of the history.
+//
+// Rows that are out of sight have only a guessed height, so an offset into a listing means nothing
+// once it is rebuilt. A place in one is an *anchor*: a line, and how far below the top it stands.
+"use strict";
+
+/** @typedef {{line: number, offset: number}} Anchor */
+/** @typedef {{anchor: Anchor | undefined, scrolls: number[][]}} Whereabouts */
+
+/** The name, in sessionStorage, of the history's entry that is on the screen. */
+let shownEntry = "";
+
+/** @param {Element | null | undefined} element In a row. */
+function lineOf(element) {
+    return Number(element?.closest(".row")?.firstElementChild?.getAttribute("data-line"));
+}
+
+/** @param {Element} element In the listing. */
+function offsetOf(element) {
+    return element.getBoundingClientRect().top - byId("code").getBoundingClientRect().top;
+}
+
+/** Returns the first line that is in sight, or 0. */
+function topLine() {
+    const top = byId("code").getBoundingClientRect().top;
+    /** @param {Element} each */
+    const reaches = each => each.getBoundingClientRect().bottom > top + 1;
+    const block = [...byId("code").children].find(reaches);
+
+    return lineOf([...block?.children ?? []].find(row => reaches(row) && lineOf(row))) || 0;
+}
+
+/**
+ * Returns the anchor at a line if that is in sight, or else at the first that is.
+ * @param {HTMLElement[]} rows
+ * @param {number} wanted
+ * @returns {Anchor | undefined}
+ */
+function anchorAmong(rows, wanted) {
+    const offset = rows[wanted] ? offsetOf(rows[wanted]) : -1;
+    const line = offset >= 0 && offset < byId("code").clientHeight ? wanted : topLine();
+
+    return rows[line] && {line, offset: offsetOf(rows[line])};
+}
+
+/**
+ * The blocks around the line are laid out first, so that none grows afterwards and moves it.
+ * @param {HTMLElement[]} rows
+ * @param {Anchor} anchor
+ */
+function scrollToAnchor(rows, {line, offset}) {
+    const row = rows[Math.min(line, rows.length - 1)], block = row?.parentElement;
+
+    if (!block)
+        return;
+    for (const near of [block.previousElementSibling, block, block.nextElementSibling])
+        near?.classList.add("near");
+    byId("code").scrollTop += offsetOf(row) - offset;
+}
+
+/**
+ * Brings a line into sight: by a little if it is near, and otherwise to above the middle.
+ * @param {HTMLElement[]} rows
+ * @param {number} line
+ */
+function reveal(rows, line) {
+    const offset = offsetOf(rows[line]), height = byId("code").clientHeight;
+
+    if (offset < -60 || offset > height + 40)
+        scrollToAnchor(rows, {line, offset: height * 0.4});
+    else if (offset < 0 || offset > height - 20)
+        rows[line].scrollIntoView({block: "nearest"});
+}
+
+function scrollers() {
+    return [...document.querySelectorAll("#overview, #target-list, .scroller, #answers")];
+}
+
+/** @param {Anchor | undefined} anchor The listing's, if one is shown. */
+function leaveEntry(anchor) {
+    const scrolls = scrollers().map(each => [each.scrollLeft, each.scrollTop]);
+
+    if (shownEntry)
+        sessionStorage.setItem(shownEntry, JSON.stringify({anchor, scrolls}));
+    shownEntry = "";
+}
+
+/**
+ * Returns where the reader was in the history's present entry; null if it is new.
+ * @returns {Whereabouts | null}
+ */
+function recallEntry() {
+    if (!history.state)
+        history.replaceState(`gmpp-${Math.random()}`, "");
+    return JSON.parse(sessionStorage.getItem(history.state) ?? "null");
+}
+
+/** @param {Whereabouts | null} before */
+function enterEntry(before) {
+    if (before)
+        scrollers().forEach((each, i) => each.scrollTo(before.scrolls[i][0], before.scrolls[i][1]));
+    shownEntry = history.state;
+}
