@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 
 import {agreesWithDiff, agreesWithMacros, agreesWithShow, agreesWithWhy} from "./agree.mjs";
-import {browser, example, inBrowser, Project, TOP} from "./rig.mjs";
+import {browser, example, inBrowsers, Project, TOP} from "./rig.mjs";
 
 const mcp = example("mcp");
 const CARDS = ["l4_4k", "l7_8k", "l9_4k", "lX_16k"].map(card => `mcp/gmcp_${card}`);
@@ -53,6 +53,28 @@ int GLUE(ma, /* inside */
         "util.c": "#define UTIL\n#include \"conf.h\"\n",
     }).reported();
 
+// Only the second reading of x.h differs, and a.c has the same line in both its branches.
+const twice = new Project({
+                  "Makefile": "all: t1 t2\nt%: ; gcc -DN=$* '-DPAIR(a,b)={a, b}' a.c -o $@\n",
+                  "x.h": "#ifdef AGAIN\nint second = N;\n#else\nint first;\n#endif\n",
+                  "one.h": "#define SIZE 1\nint one;\n",
+                  "a.c": `#include "x.h"
+#define AGAIN
+#include "x.h"
+#if N == 1
+#include "one.h"
+int same;
+#else
+#define SIZE (N + 1)
+int same;
+#endif
+#define TWICE(x) ((x) + (x))
+int /* é😀 */ main = TWICE(SIZE);
+int pair[] = PAIR(N,
+13) ;
+`,
+              }).reported();
+
 async function everyLineAgrees(project, file) {
     const counts = [0, 0, 0];
 
@@ -72,7 +94,7 @@ async function everyLineAgrees(project, file) {
         counts);
 }
 
-await inBrowser({
+await inBrowsers({
     async "the panel, the gutter and the overview's counts agree with why on every line"() {
         for (const file of ["conf.h", "list.h", "main.c"])
             await everyLineAgrees(knotty, file);
@@ -139,6 +161,73 @@ await inBrowser({
             assert.deepEqual(await dimmed(), wanted);
         }
         assert.equal(browser.requests.length, loaded);
+    },
+
+    async "a second reading is compared with the other target's second, and equal lines are unmarked"() {
+        await twice.open({file: "x.h", view: "compare", target: "t1"});
+        await agreesWithDiff(twice.ends(1, "diff", "t1", "t2", "x.h"));
+        assert.deepEqual(await browser.texts("#code :is(.removed, .added)"),
+                         ["int second = 1;", "int second = 2;"]);
+        await browser.choose("#way", "1");
+        assert.deepEqual(await browser.texts("#differences, #next-pair"),
+                         ["none in these readings", "1 other pair of readings differs"]);
+        await browser.choose("#way", "2");
+        assert.deepEqual(await browser.texts("#code :is(.removed, .added)"),
+                         ["int second = 1;", "int second = 2;"]);
+        await browser.go({file: "a.c", view: "compare", target: "t1"});
+        await agreesWithDiff(twice.ends(1, "diff", "t1", "t2", "a.c"));
+        await browser.go({file: "one.h", view: "compare"});
+        assert.deepEqual(await browser.texts("#other :checked, #differences"),
+                         ["t2", "does not read this file"]);
+    },
+
+    async "a macro opens a level at a time as show --depth does, tells its value, and steps back"() {
+        const shown = async () => (await browser.texts(".row.current code"))[0].replaceAll(" ", "");
+        const printed = depth =>
+            twice.gmpp("show", "a.c:12", "--target", "t2", "--depth", String(depth))
+                .replace(/\s/g, "");
+
+        await twice.open({file: "a.c", target: "t2"});
+        await browser.click("#code .macro", "TWICE");
+        assert.equal(await shown(), printed(1));
+        await browser.click(".opened .macro", "SIZE");
+        await browser.click(".opened .call .macro", "SIZE");
+        assert.equal(await shown(), printed(2));
+        assert.deepEqual(await browser.run(() => [...document.querySelectorAll(".opened")].map(
+                                               each => each.dataset.value)),
+                         ["6", "3", "3"]);
+        await browser.open(await browser.run(() => location.href));
+        await browser.press("u", "u");
+        assert.equal(await shown(), printed(1));
+        await browser.click(".fold");
+        assert.equal(await shown(), printed(0));
+        await browser.click("#code .macro", "PAIR");
+        await browser.press("x");
+        assert.deepEqual((await browser.texts("#code .gutter + code")).slice(12, 14),
+                         ["int pair[] = {2, 13}", " ;"]);
+    },
+
+    async "a definition leads to the text of the configuration that has it"() {
+        const project =
+            new Project({
+                "Makefile": "V = 1\napp: ; echo '#define GEN $(V)' >gen.h && gcc a.c -o $@\n",
+                "a.c": "#include \"gen.h\"\nint main = GEN;\n",
+            })
+                .reported()
+                .reported("--config", "two", "--", "V=2");
+
+        await project.open({macros: "GEN*"});
+        assert.deepEqual(await browser.texts("#macro-rows td:last-child div"),
+                         ["gen.h:1 in default:app", "gen.h:1 in two:app"]);
+        await browser.click("#macro-rows div + div a");
+        assert.deepEqual(await browser.texts(".row.current code"), ["#define GEN 2"]);
+        await browser.go({file: "a.c", line: 2, why: "line", target: "default:app"});
+        await browser.click(".answer + .answer .place a");
+        assert.deepEqual(await browser.texts(".row.current code"), ["#define GEN 2"]);
+        await browser.go({});
+        await browser.choose("#macro-left", "two:*");
+        assert.deepEqual(await browser.texts("#macro-head .path, #macro-rows :is(th, .value)"),
+                         ["two", "default", "GEN", "2", "1"]);
     },
 
     async "a header that a target reads in two ways offers both"() {

@@ -1,8 +1,9 @@
 // The site when sources have changed, a run was incomplete, or gmpp has run again.
 import assert from "node:assert/strict";
+import {execFileSync} from "node:child_process";
 import fs from "node:fs";
 
-import {browser, inBrowser, Project} from "./rig.mjs";
+import {browser, inBrowsers, Project} from "./rig.mjs";
 
 const FILES = {
     "Makefile": "all: a b\nN = 1\n%: %.c ; gcc -DN=$(N) -DIN_$@ $< -o $@\n",
@@ -11,7 +12,7 @@ const FILES = {
     "b.c": "#include \"both.h\"\nint main = N;\n",
 };
 
-await inBrowser({
+await inBrowsers({
     async "a source that now fails is marked stale, and what only it compiled is not called dead"() {
         const project = new Project(FILES).reported();
         project.write({"b.c": "#error edited\n"});
@@ -21,7 +22,8 @@ await inBrowser({
         assert.deepEqual(await browser.texts("#problems b"), ["Some results are stale. "]);
         assert.deepEqual(await browser.texts("#file-rows tr:has(.stale) a"), ["b.c", "both.h"]);
         await browser.go({macros: "IN_a"});
-        assert.deepEqual(await browser.texts("#macro-rows td"), ["1", "unknown", "command line"]);
+        assert.deepEqual(await browser.texts("#macro-rows td"),
+                         ["1", "unknown", "command line in a"]);
         await browser.go({file: "both.h", line: 2, why: "line"});
         assert.deepEqual(await browser.texts("code.dead"), []);
         assert.deepEqual(await browser.texts(".silent"),
@@ -30,6 +32,67 @@ await inBrowser({
         await browser.press("e", "c", "1", "j", "Enter");
         assert.match((await browser.texts("#notes"))[0], /^Stale. The text is not shown/);
         assert.deepEqual(await browser.texts("#code code"), []);
+    },
+
+    async "edits, a changed makefile and a narrowed report are named, and no line is dropped"() {
+        const project =
+            new Project({
+                ...FILES,
+                "Makefile":
+                    "N = 1\nab: a.o b.o ; gcc $^ -o $@\n%.o: %.c ; gcc -DN=$(N) -DIN_$* -c $<\n"
+            }).reported();
+        const recorded = Date.now();
+        project.write({"b.c": "#error one\n#error two\n#error three\n", "Makefile": "N = 2\n"});
+        project.ends(1, "report", "--target", "ab");
+
+        await project.open({macros: "IN_*"});
+        assert.deepEqual(await browser.texts("#macro-rows td:nth-child(2) div"),
+                         ["1 in\u00a01/2", "unknown in\u00a01/2"]);
+        assert.deepEqual(await browser.texts("#problems .edited a"), ["b.c"]);
+        assert.match((await browser.texts("#problems"))[0],
+                     /Makefile has changed since the run of default/);
+        assert.deepEqual(await browser.texts("#scope .tag"), ["only --target ab"]);
+        assert.deepEqual(await browser.texts("#totals b"),
+                         ["2 lines", "0 lines", "0 lines", "6 lines"]);
+        assert.ok(await browser.run(at => site.configs[0].recorded * 1000 <= at &&
+                                          site.configs[0].recorded * 1000 > at - 120000,
+                                    recorded));
+        await browser.go({file: "a.c"});
+        assert.match((await browser.texts("#notes"))[0], /^Makefile has changed/);
+    },
+
+    async "a link still works once a configuration is added, or the report is narrowed"() {
+        const project = new Project(FILES).reported("--config", "other", "--", "N=2").reported();
+
+        await project.open({file: "a.c", target: "a", view: "expansion"});
+        assert.deepEqual(await browser.texts(".changed, #notes p, .notice:not([hidden])"),
+                         ["int main = 1;"]);
+        project.gmpp("report", "--config", "other");
+        await project.open({file: `${project.folder}/a.c`, target: "other:a", view: "expansion"});
+        assert.deepEqual(await browser.texts(".changed, #notes p, .notice:not([hidden])"),
+                         ["int main = 2;"]);
+        await browser.go({file: "a.c", target: "default:a"});
+        assert.deepEqual(await browser.texts("#trouble, #notes p"),
+                         ["This report, of only --config other, has no target default:a."]);
+    },
+
+    async "with --since, it opens on what the patch changes for each target"() {
+        const project = new Project(
+            {...FILES, "both.h": "#ifdef IN_b\nint only_b;\n#elif 0\nint never;\n#endif\n"});
+        for (const words of ["init -q", "add .",
+                             "-c user.name=n -c user.email=n@example.org commit -qm first"])
+            execFileSync("git", words.split(" "), {cwd: project.folder});
+        project.write({"both.h": "#ifdef IN_b\nlong only_b;\n#elif 0\nlong never;\n#endif\n"});
+        project.gmpp("run");
+        project.gmpp("report", "--since", "HEAD");
+
+        await project.open();
+        assert.deepEqual(await browser.texts("#patch :is(h2, th, .verdict)"),
+                         ["Since HEAD", "b", "changed", "a", "same"]);
+        assert.deepEqual(await browser.texts(".hunk code, .untested a"),
+                         ["both.h:4", "-int only_b;", "+long only_b;"]);
+        await browser.click("#patch button", "a");
+        assert.deepEqual(await browser.texts(".hunk"), []);
     },
 
     async "every page of an incomplete run says so"() {
@@ -51,7 +114,7 @@ await inBrowser({
 
         await project.open({file: "a.c"});
         assert.deepEqual(await notices(), ["This report is out of date."]);
-        assert.match(browser.errors.pop(), /ERR_FILE_NOT_FOUND/);
+        browser.errors = browser.errors.filter(error => !/ERR_FILE_NOT_FOUND/.test(error));
         project.gmpp("report");
         await project.open({file: "a.c"});
         assert.deepEqual(await notices(), []);

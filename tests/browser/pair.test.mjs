@@ -4,7 +4,7 @@ import fs from "node:fs";
 import {test} from "node:test";
 import vm from "node:vm";
 
-for (const name of ["dom", "pair"])
+for (const name of ["dom", "pair", "layout"])
     vm.runInThisContext(
         fs.readFileSync(new URL(`../../src/report/web/app/${name}.js`, import.meta.url), "utf8"));
 
@@ -32,6 +32,25 @@ test("any two short texts have every line once, in order, and all that can be ma
                          `${a} ${b}`);
         }
     }
+});
+
+test("texts that differ in thousands of places still match all that they can", () => {
+    const a = Array.from({length: 30000}, (_, i) => String(i % 5000)),
+          b = a.filter((_, i) => i % 7);
+
+    assert.equal(commonLines(a, b).length, b.length);
+});
+
+test("a long expansion gets a line for each statement, and keeps its literals whole", () => {
+    const line = [
+        "0  do { first_function(", "3\"a; {b}, c\"",
+        "0); for (i = 0; i < n; i++) second(i, n); } while (0);"
+    ];
+
+    assert.deepEqual(plainText(layOut(line)).split("\n").map(each => each.trimEnd()), [
+        "do {", "  first_function(\"a; {b}, c\");", "  for (i = 0; i < n; i++) second(i, n);", "}",
+        "while (0);"
+    ]);
 });
 
 test("a difference within a line is cut at whole words, and keeps its colours", () => {

@@ -1,4 +1,4 @@
-// What the browser tests share: a folder to work in, the built gmpp, and one Chromium.
+// What the browser tests share: a folder to work in, the built gmpp, and the browsers.
 import assert from "node:assert/strict";
 import {spawnSync} from "node:child_process";
 import fs from "node:fs";
@@ -7,12 +7,14 @@ import path from "node:path";
 import {test} from "node:test";
 import {fileURLToPath, pathToFileURL} from "node:url";
 
-import {Browser, chromium} from "./chromium.mjs";
+import {Chromium} from "./chromium.mjs";
+import {Firefox} from "./firefox.mjs";
 
 export const TOP = fileURLToPath(new URL("../..", import.meta.url));
 const program = path.join(process.env.GMPP_BUILD ?? path.join(TOP, "build"), "bin/gmpp");
 const work = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "gmpp-browser-")));
-export const browser = new Browser();
+/** The one that the test in hand runs in. */
+export let browser;
 
 process.on("exit", () => fs.rmSync(work, {recursive: true, force: true, maxRetries: 5}));
 
@@ -63,21 +65,31 @@ export function example(name) {
     return new Project().reported("-C", path.join(TOP, "examples", name));
 }
 
-/** Runs tests in turn. Each fails too if a page had an error, or asked for what is not a site's. */
-export async function inBrowser(tests) {
-    if (chromium)
-        await browser.start(path.join(work, "profile"));
-    for (const [name, body] of Object.entries(tests)) {
-        await test(name, {skip: !chromium && "Chromium is not installed", timeout: 120000},
-                   async () => {
-                       browser.errors = [];
-                       browser.requests = [];
-                       await body();
-                       assert.deepEqual(browser.errors, []);
-                       for (const address of browser.requests)
-                           assert.match(address, /^file:\/\/\/.*\/report\/[^.]/);
-                   });
+async function inOneBrowser(body, context) {
+    browser.errors = [];
+    browser.requests = [];
+    await body(context);
+    assert.deepEqual(browser.errors, []);
+    for (const address of browser.requests)
+        assert.match(address, /^file:\/\/\/.*\/report\/[^.]/);
+}
+
+/**
+ * Runs tests in turn, in each browser or in those that GMPP_BROWSERS names. Each fails too if a
+ * page had an error, or asked for what is not a site's.
+ */
+export async function inBrowsers(tests, timeout = 120000) {
+    for (browser of [new Chromium(), new Firefox()]) {
+        const {name, program} = browser;
+        const skip = !program ? `${name} is not installed`
+                              : !new RegExp(name, "i").test(process.env.GMPP_BROWSERS ?? name) &&
+                                    "not asked for";
+        if (!skip)
+            await browser.start(path.join(work, name));
+        for (const [title, body] of Object.entries(tests))
+            await test(`${name}: ${title}`, {skip, timeout},
+                       context => inOneBrowser(body, context));
+        if (!skip)
+            await browser.stop();
     }
-    if (chromium)
-        await browser.stop();
 }

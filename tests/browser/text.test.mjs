@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 
 import {agreesWithMacros, agreesWithShow, agreesWithWhy} from "./agree.mjs";
-import {browser, inBrowser, Project} from "./rig.mjs";
+import {browser, inBrowsers, Project} from "./rig.mjs";
 
 const sourceLines = () => browser.texts("#code .gutter + code");
 
@@ -14,7 +14,7 @@ function single(source, ...flags) {
     return project;
 }
 
-await inBrowser({
+await inBrowsers({
     async "markup in a source, a path, a target, a configuration or a macro stays text"() {
         const header = "d<u>/<u id=x>&amp; #1 ?%41+'.h", target = "<u>t&lt", config = "<u>c\"";
         const lines = [

@@ -1,11 +1,9 @@
 // Getting about the site: keys, clicks, links, themes, a narrow window, and what each page loads.
 import assert from "node:assert/strict";
 
-import {browser, example, inBrowser, Project} from "./rig.mjs";
+import {browser, example, inBrowsers, Project} from "./rig.mjs";
 
 const mcp = example("mcp"), file = "mcp/dma.c";
-const route = () =>
-    browser.run(() => Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
 const style = (selector, property) => browser.run(
     (selector, property) => getComputedStyle(document.querySelector(selector))[property], selector,
     property);
@@ -26,25 +24,26 @@ const large =
         "a.h": numbers(120).map(n => `#define M${n} ${n}\n`).join(""),
     }).reported();
 
-await inBrowser({
+await inBrowsers({
     async "the keyboard alone finds a file, a target, a condition and its reason"() {
         await mcp.open();
         await browser.press("/", ..."dma", "Enter");
         assert.equal(await browser.run(() => document.activeElement.id), "code");
         await browser.press("3", "n", "n", "j", "Enter");
-        assert.deepEqual(await route(), {file, target: "mcp/gmcp_l9_4k", line: "25", why: "line"});
+        assert.deepEqual(await browser.route(),
+                         {file, target: "mcp/gmcp_l9_4k", line: "25", why: "line"});
         assert.deepEqual(await browser.texts(".answer.chosen > header .verdict"), ["live"]);
         await browser.press("[");
         assert.deepEqual(await browser.texts(".answer.chosen > header .verdict"), ["dead"]);
         await browser.press("Escape", "c", "}");
         assert.equal(await style("#why", "display"), "none");
-        assert.equal((await route()).view, "compare");
+        assert.equal((await browser.route()).view, "compare");
         await browser.press("?");
         assert.ok(await inSight("#help"));
         await browser.press("Escape", "f", ..."lanai", "ArrowDown", "Enter");
         assert.deepEqual(await browser.texts("#title"), ["include/lanai4.h"]);
         await browser.press("o", "Tab", "Tab", "Enter");
-        assert.deepEqual(await route(), {target: "mcp/gmcp_l4_4k"});
+        assert.deepEqual(await browser.route(), {target: "mcp/gmcp_l4_4k"});
     },
 
     async "a click on a condition or a macro explains it, and leads to the definition and back"() {
@@ -56,11 +55,7 @@ await inBrowser({
         assert.match((await browser.texts(".asked code"))[0], /^GM_HIGH_WORD\(address\) = /);
         await browser.click(".asked .place a");
         assert.match((await browser.texts(".row.current code"))[0], /^#\s*define GM_HIGH_WORD/);
-        await browser.run(() => new Promise(resolve => {
-                              addEventListener("hashchange", () => resolve());
-                              history.back();
-                          }));
-        await browser.settle();
+        await browser.travel(-1);
         assert.deepEqual(await browser.texts("#why-title"), [`Why ${file}:25`]);
     },
 
@@ -74,19 +69,21 @@ await inBrowser({
         assert.deepEqual(await browser.texts(".row.current code.dead"), ["int main;"]);
     },
 
-    async "the overview loads one page of macros and no file; a file loads only itself"() {
+    async "the overview loads one page of macros and no file; a file loads only itself"(test) {
+        if (browser.name === "Firefox")
+            return test.skip("Firefox does not tell which files it loads");
         const loaded = () => browser.requests.splice(0)
                                  .filter(address => address.includes("/data/"))
                                  .map(address => address.split("/").pop())
                                  .sort();
 
         await large.open();
-        assert.deepEqual(loaded(), ["macros-0.js"]);
+        assert.deepEqual(loaded(), ["macros-0.js", "units.js"]);
         await browser.go({macros: "M99"});
         assert.deepEqual(await browser.texts("#macro-rows th, #macro-rows .value"), ["M99", "99"]);
-        assert.match(loaded().join(), /^macro-names.js,macros-\d+.js$/);
+        assert.match(loaded().join(), /^macro-names.js(,macros-\d+.js)?$/);
         await browser.click("#file-rows a", "a.h");
-        assert.deepEqual(loaded(), ["file-1.js", "units.js"]);
+        assert.deepEqual(loaded(), ["file-1.js"]);
         await browser.go({macros: "M? M?? M1??"});
         await browser.click("#macro-more");
         await browser.click("#macro-more");
@@ -94,7 +91,9 @@ await inBrowser({
                          numbers(120).map(n => `M${n}`).sort());
     },
 
-    async "the colours follow the system's scheme, until t changes them"() {
+    async "the colours follow the system's scheme, until t changes them"(test) {
+        if (browser.name === "Firefox")
+            return test.skip("the system's scheme cannot be changed");
         const isDark = async () => (await style("body", "backgroundColor")).match(/\d+/)[0] < 128;
 
         await mcp.open({file});

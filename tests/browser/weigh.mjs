@@ -2,10 +2,10 @@
 import fs from "node:fs";
 import {pathToFileURL} from "node:url";
 
-import {Browser} from "./chromium.mjs";
+import {Chromium} from "./chromium.mjs";
 
 const [page, profile] = process.argv.slice(2);
-const browser = await new Browser().start(profile);
+const browser = await new Chromium().start(profile);
 
 await browser.open(pathToFileURL(page).href);
 await browser.stop();
