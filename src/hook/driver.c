@@ -32,17 +32,15 @@ static void start_make(char **argv)
         setenv("MAKEFILES", value, 1);
 }
 
-static const char *target_of_make(const char *text, char *const *env, char *room)
+static const char *target_of_make(const char *text, char *const *env)
 {
     (void)text;
-    (void)room;
     return env_get(env, TARGET_VARIABLE);
 }
 
-static const char *target_of_ninja(const char *text, char *const *env, char *room)
+static const char *target_of_ninja(const char *text, char *const *env)
 {
     (void)env;
-    (void)room;
     return text ? ninja_output(text) : NULL;
 }
 

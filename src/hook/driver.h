@@ -5,8 +5,8 @@
 
 struct driver {
     /* Returns the file that a command is to make, from the driver's folder, or NULL. text is what
-     * the command gives to sh -c, or NULL. The result may be in room, which has PATH_MAX bytes. */
-    const char *(*target)(const char *text, char *const *env, char *room);
+     * the command gives to sh -c, or NULL. */
+    const char *(*target)(const char *text, char *const *env);
     /* Readies this process, before its main. */
     void (*start)(char **argv);
 };

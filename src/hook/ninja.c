@@ -60,12 +60,14 @@ static void read_edges(FILE *listing)
     while (getline(&line, &capacity, listing) > 0) {
         if (!command)
             command = take_value(line, "\"command\": \"");
-        const char *const output = command ? take_value(line, "\"output\": \"") : NULL;
+        char *const output = command ? take_value(line, "\"output\": \"") : NULL;
         struct edge *const edge = output ? malloc(sizeof *edge) : NULL;
         if (edge) {
             *edge = (struct edge){command, output};
             tsearch(edge, &edges, by_command);
             command = NULL;
+        } else {
+            free(output);
         }
     }
     free(command);

@@ -47,8 +47,7 @@ static const char *shell_text(char *const *argv)
 
 static void begin_line(struct route *route, const char *text, char *const *env, bool is_captured)
 {
-    char room[PATH_MAX];
-    const char *const target = hook.driver->target(text, env, room);
+    const char *const target = hook.driver->target(text, env);
 
     route->line = (struct line){
         .id = session_new_id(hook.session),

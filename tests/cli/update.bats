@@ -74,7 +74,7 @@ as_fresh() {
 
 run_fresh() {
     rm -rf fresh
-    gmpp run -C tree -o fresh --isolation "${GMPP_TEST_ISOLATION:-auto}" "$@"
+    gmpp run -C tree -o fresh --isolation "${GMPP_TEST_ISOLATION:-auto}"
 }
 
 # true_or_loud QUERY...: out gives fresh's answer, or says that it needs an update.
