@@ -95,7 +95,10 @@ static struct change *offer(struct blame *blame, const char *name, const char *b
 
 static void note_obstacle(struct change_pool *pool, const struct macro *macro)
 {
-    if (!pool->obstacle)
+    if (!pool->obstacle && macro->computed)
+        pool->obstacle =
+            mem_format("the compiler works out %s itself, so no flag sets it", macro->name);
+    else if (!pool->obstacle)
         pool->obstacle = mem_format("%s is set by a system header, at %s:%u", macro->name,
                                     macro->origin.name, macro->origin.line);
 }
@@ -107,9 +110,9 @@ static void blame_name(struct blame *blame, uint32_t node, const char *name,
     const struct meaning meaning = guess_meaning(blame->guess, name, node);
     const bool is_defined = meaning.macro && meaning.macro->body;
 
-    if (meaning.macro && meaning.is_system) {
+    if (meaning.macro && (meaning.is_system || meaning.macro->computed)) {
         note_obstacle(blame->pool, meaning.macro);
-    } else if (!meaning.macro || !meaning.macro->computed) {
+    } else {
         for (size_t i = 0; i < wishes->bodies.count; i++)
             offer(blame, name, wishes->bodies.items[i], meaning.node)->has_value = true;
         if (wishes->toggles)

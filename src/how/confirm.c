@@ -167,8 +167,25 @@ static char *objection_to(const struct how_question *question, const struct trac
     return objection;
 }
 
-char *confirm(const struct how_question *question, struct guess *guess,
-              const struct proposal *proposal, struct strvec *missing)
+/* Returns the changes, less each flag whose macro a system header then defines anyway. */
+static struct changes not_overridden(const struct changes *changes, const struct trace *trace)
+{
+    struct changes kept = {0};
+
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct change *const change = changes->items[i];
+        const char *const name = change->macro.name;
+        const struct macro *const last = trace_macro(trace, name, strlen(name), trace->macro_count);
+        if (change->node != OUTLINE_NONE || !last || last->origin.kind != ORIGIN_SYSTEM_FILE)
+            kept.items[kept.count++] = change;
+    }
+    return kept;
+}
+
+/* As confirm, for just those changes. Sets *fewer to the ones that seem to be needed. */
+static char *try_once(const struct how_question *question, struct guess *guess,
+                      const struct proposal *proposal, struct strvec *missing,
+                      struct changes *fewer)
 {
     const struct goal *const goal = proposal->goal;
     struct trial trial = {0};
@@ -183,6 +200,7 @@ char *confirm(const struct how_question *question, struct guess *guess,
     char *const objection = run(question, &trial, &trace)
                                 ? objection_to(question, &trace, own_error)
                                 : mem_strdup("the compiler cannot be asked");
+    *fewer = objection ? proposal->changes : not_overridden(&proposal->changes, &trace);
     for (size_t i = 0; !objection && i < trial.headers.count; i++) {
         char *const name = mem_format(MADE_UP, i);
         if (trace_macro(&trace, name, strlen(name), trace.macro_count))
@@ -197,5 +215,25 @@ char *confirm(const struct how_question *question, struct guess *guess,
     strvec_free(&trial.headers);
     strvec_free(&trial.words);
     trace_free(&trace);
+    return objection;
+}
+
+/* The search cannot see into a system header that the unit has not read yet. If -DUSE_LIMITS brings
+ * in <limits.h>, it may ask for -DINT_MAX=40000 too, and only the compiler shows that needless. */
+char *confirm(const struct how_question *question, struct guess *guess, struct proposal *proposal,
+              struct strvec *missing)
+{
+    struct proposal less = *proposal;
+    struct changes unused;
+    char *const objection = try_once(question, guess, proposal, missing, &less.changes);
+
+    if (less.changes.count < proposal->changes.count) {
+        struct strvec missing_again = {0};
+        char *const second = try_once(question, guess, &less, &missing_again, &unused);
+        strvec_free(&missing_again);
+        if (!second)
+            *proposal = less;
+        free(second);
+    }
     return objection;
 }

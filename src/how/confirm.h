@@ -6,9 +6,10 @@
 #include "how/search.h"
 
 /* Returns NULL if the line is then live, and appends the headers that had to be made up for that.
- * Otherwise returns what happened instead, to free. */
-char *confirm(const struct how_question *question, struct guess *guess,
-              const struct proposal *proposal, struct strvec *missing);
+ * It drops from the proposal any flag that proves needless. Otherwise returns what happened
+ * instead, to free. */
+char *confirm(const struct how_question *question, struct guess *guess, struct proposal *proposal,
+              struct strvec *missing);
 /* Returns a change as a flag or as a directive, to free. */
 char *confirm_spelling(const struct change *change);
 

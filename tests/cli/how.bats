@@ -178,3 +178,16 @@ END
     run -1 gmpp why a.c:6 --how
     [[ $output == *'PAGE is set by a system header, at '*'/sys.h:1'* ]]
 }
+
+@test "no flag is given for a macro that a newly included system header defines" {
+    printf '#ifdef WIDE\n#include <limits.h>\n#if USHRT_MAX > 255\nint wide;\n#endif\n#endif\n' >a.c
+    record a.c
+    flags_are a.c:4 -DWIDE
+}
+
+@test "a line that waits for a missing header says that no flag helps" {
+    printf '#if __has_include("absent.h")\nint has;\n#endif\n' >a.c
+    record a.c
+    run -1 gmpp why a.c:2 --how
+    [[ $output == *'the compiler works out __has_include itself'* ]]
+}
