@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_LEVELS = 100, MOST_SPENT = MACRO_MOST_TOKENS / 16 };
+enum { MOST_LEVELS = 100, MOST_SPENT = MACRO_MOST_TOKENS / 16, MOST_KNOWN = 20000 };
 
 /* The opening of one passage. */
 struct descent {
@@ -220,6 +220,8 @@ json_t *openings_add(struct opener *opener, uint32_t first_line, uint32_t last_l
     struct ruler ruler = {line_start(passages->scope.inclusion->source, tokens[at].text), 0,
                           opener->encoding, json_array()};
 
+    if (opener->known.count > MOST_KNOWN)
+        openings_forget(opener);
     while (tokens[at].line <= last_line) {
         struct passage passage = passage_at(passages, at);
         struct descent descent = {opener, .checked = &passage.expansion};
@@ -233,7 +235,7 @@ json_t *openings_add(struct opener *opener, uint32_t first_line, uint32_t last_l
     return ruler.offsets;
 }
 
-void openings_close(struct opener *opener)
+void openings_forget(struct opener *opener)
 {
     for (size_t i = 0; i < opener->known.count; i++)
         json_decref(opener->known.entries[i].value);

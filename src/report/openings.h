@@ -27,6 +27,6 @@ struct opener {
  * offsets from the start of the first line. A call that the compiler does not bear out has none. */
 json_t *openings_add(struct opener *opener, uint32_t first_line, uint32_t last_line, json_t *links);
 /* Frees what an opener has kept. */
-void openings_close(struct opener *opener);
+void openings_forget(struct opener *opener);
 
 #endif

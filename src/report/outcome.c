@@ -113,7 +113,7 @@ static json_t *add_stretches(const struct writer *writer, const struct why *why,
     for (size_t i = 0; i < why->expansion.stretch_count; i++)
         json_array_append_new(links,
                               add_stretch(writer, why, &why->expansion.stretches[i], &opener));
-    openings_close(&opener);
+    openings_forget(&opener);
     return pool_add_list(writer->pool, links);
 }
 

@@ -51,7 +51,7 @@ await inBrowsers({
         assert.deepEqual(await sourceLines(), lines);
         await agreesWithWhy(project, "a.c", 4);
         await noMarkup();
-        await agreesWithShow(project, "a.c", target);
+        await agreesWithShow(project, "a.c", target, config);
         await noMarkup();
         await browser.go({file: "<u>none", target: "<u>"});
         assert.deepEqual(await browser.texts("#trouble"), ["This report has no file <u>none."]);

@@ -145,7 +145,7 @@ function notesOf({sheet, target, version}) {
     });
 
     return [
-        ...fileNotices(sheet.name),
+        ...doubtNotices(false),
         stale.length > 0 &&
             make(
                 "p.notice", make("b", "Stale. "),
@@ -157,6 +157,8 @@ function notesOf({sheet, target, version}) {
         texts.length > 1 &&
             make("p.note.texts", `This file has ${texts.length} texts. They are those of `,
                  texts.flat(), "."),
+        isEdited(sheet.name) && texts.length > 0 &&
+            make("p.note", "This file has been edited since the run, and is shown as edited."),
         sheet.isLatin1[version] &&
             make("p.note", "This file is not UTF-8, so it is shown as Latin-1."),
         sheet.versions[version]?.length === 0 && make("p.note", "This file is empty."),

@@ -45,15 +45,6 @@ function doubtNotices(inFull) {
     ];
 }
 
-/** @param {string} file */
-function fileNotices(file) {
-    return [
-        ...doubtNotices(false),
-        isEdited(file) &&
-            make("p.note", "This file has been edited since the run, and is shown as edited."),
-    ];
-}
-
 function overviewNotices() {
     const edited = [...new Set(site.configs.flatMap(config => config.edited))].sort();
     const links = edited.flatMap(
