@@ -55,14 +55,15 @@ static void print_listing(const struct listing *listing, struct dialect dialect,
 }
 
 static _Noreturn void list_choices(const struct selection *selection, const struct subject *subject,
-                                   const struct editions *editions)
+                                   const struct editions *editions, bool is_narrowed)
 {
     const struct strvec *const choices = choices_of(selection, subject, editions);
 
     diag_warn("%s has %zu different texts; choose one by adding an option from its line",
               subject->name, editions->count);
     for (size_t i = 0; i < editions->count; i++)
-        fprintf(stderr, "  %s\n", groups_brief_list(&choices[i]));
+        fprintf(stderr, "  %s%s\n", groups_brief_list(&choices[i]),
+                is_narrowed && editions->items[i].listing.count == 0 ? "  # not live there" : "");
     exit(STATUS_CANNOT_START);
 }
 
@@ -148,7 +149,8 @@ static int show(const struct selection *selection, const struct subject *subject
     if (editions->count == 0)
         return STATUS_FAILED;
     if (editions->count > 1 && !request->json)
-        list_choices(selection, subject, editions);
+        list_choices(selection, subject, editions,
+                     request->show.function || request->show.first_line > 0);
     explain_emptiness(subject, &request->show, &shown);
     if (!shown.complete)
         diag_warn("this is the text for the other units only");

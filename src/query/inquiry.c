@@ -108,6 +108,18 @@ static void add_reading(struct round *round, struct explanation *explanation,
         why_drop_helpers(&reading->line);
 }
 
+/* Readings with nothing to tell but "live", as of a config.h that is included twice, are one. */
+static void merge_plain_readings(struct explanation *explanation)
+{
+    for (size_t i = 0; i < explanation->reading_count; i++) {
+        const struct why_line *const line = &explanation->readings[i].line;
+        if (line->condition_count > 0 || line->expansion || line->constant.text)
+            return;
+    }
+    while (explanation->reading_count > 1)
+        why_free_line(&explanation->readings[--explanation->reading_count].line);
+}
+
 /* Returns the verdict on a line of any file, and adds the readings if they are wanted. */
 static enum verdict explain(struct round *round, struct explanation *explanation,
                             const struct trace *trace, const char *name, uint32_t line)
@@ -156,6 +168,7 @@ static void visit(const struct trace *trace, size_t index, void *context)
     }
     if (explanation.verdict == VERDICT_UNREACHED && trace->failure)
         explanation.error = messages_first_error(trace->failure);
+    merge_plain_readings(&explanation);
     inquiry->visit(&explanation, route->unit, inquiry->context);
     for (size_t i = 0; i < explanation.reading_count; i++)
         why_free_line(&explanation.readings[i].line);

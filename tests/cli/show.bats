@@ -230,3 +230,12 @@ END
     record a.c
     is gmpp show '<u>.h' <<<'int u;'
 }
+
+@test "the choices for a function mark those in which it is not live" {
+    printf '#ifdef WITH\nint f(void) { return 0; }\n#endif\n' >a.c
+    gmpp cc --config with -- -DWITH a.c
+    gmpp cc --config without -- a.c
+    run -2 gmpp show a.c --function f
+    [ "${lines[1]}" = '  --config with' ]
+    [ "${lines[2]}" = '  --config without  # not live there' ]
+}

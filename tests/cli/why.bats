@@ -275,3 +275,10 @@ END
     touch absent.h
     gmpp show a.c | grep -x 'int a;'
 }
+
+@test "a plain line of a header that is included twice is just live" {
+    printf '#include "a.h"\n#define AGAIN\n#include "a.h"\n' >a.c
+    printf '#define HAVE_A 1\n' >a.h
+    record a.c
+    is gmpp why a.h:1 <<<$'a.h:1: #define HAVE_A 1\n\ndefault: live'
+}
