@@ -3,6 +3,7 @@
 #include "base/buf.h"
 #include "base/mem.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,10 +37,24 @@ void strvec_split(struct strvec *vec, const char *text, const char *separators)
     }
 }
 
+void strvec_split_nul(struct strvec *vec, const char *bytes, size_t length)
+{
+    for (size_t at = 0; at < length; at += strlen(bytes + at) + 1)
+        strvec_add(vec, bytes + at);
+}
+
 bool strvec_has(const struct strvec *vec, const char *text)
 {
     for (size_t i = 0; i < vec->count; i++)
         if (strcmp(vec->items[i], text) == 0)
+            return true;
+    return false;
+}
+
+bool strvec_matches(const struct strvec *globs, const char *text)
+{
+    for (size_t i = 0; i < globs->count; i++)
+        if (fnmatch(globs->items[i], text, 0) == 0)
             return true;
     return false;
 }

@@ -19,8 +19,12 @@ void strvec_adopt(struct strvec *vec, char *text);
 void strvec_add_all(struct strvec *vec, char *const *texts);
 /* Appends the non-empty pieces of text that lie between any of the separators. */
 void strvec_split(struct strvec *vec, const char *text, const char *separators);
+/* Appends the terminated strings that follow one another in some bytes, as from `git -z`. */
+void strvec_split_nul(struct strvec *vec, const char *bytes, size_t length);
 /* Tells whether an item equals text. */
 bool strvec_has(const struct strvec *vec, const char *text);
+/* Tells whether an item, taken as a glob, matches text. */
+bool strvec_matches(const struct strvec *globs, const char *text);
 /* Sorts by bytes, and drops repeats. */
 void strvec_sort_unique(struct strvec *vec);
 /* Returns the items with separator between them, for the caller to free. */

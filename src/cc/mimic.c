@@ -4,7 +4,6 @@
 #include "base/mem.h"
 #include "base/text.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,13 +32,11 @@ static const char changes_macros[] =
 static bool fits(const char *when, const char *word)
 {
     struct strvec patterns = {0};
-    bool found = false;
 
     if (!when || !word)
         return when == word;
     strvec_split(&patterns, when, " \t\r\f");
-    for (size_t i = 0; i < patterns.count; i++)
-        found |= fnmatch(patterns.items[i], word, 0) == 0;
+    const bool found = strvec_matches(&patterns, word);
     strvec_free(&patterns);
     return found;
 }
@@ -83,23 +80,15 @@ static void apply(const struct profile *profile, const char *word, struct state 
     }
 }
 
-static bool heeds(const struct profile *profile, const char *word)
-{
-    for (size_t i = 0; i < profile->heeded.count; i++)
-        if (fnmatch(profile->heeded.items[i], word, 0) == 0)
-            return true;
-    return false;
-}
-
 bool mimic_overlooks(const struct profile *profile, const char *word)
 {
-    return fits(changes_macros, word) && !heeds(profile, word);
+    return fits(changes_macros, word) && !strvec_matches(&profile->heeded, word);
 }
 
 static void apply_word(const struct profile *profile, long gcc, const char *word,
                        struct state *state)
 {
-    if (gcc < FIRST_USUAL_GCC || heeds(profile, word)) {
+    if (gcc < FIRST_USUAL_GCC || strvec_matches(&profile->heeded, word)) {
         apply(profile, word, state);
         return;
     }

@@ -14,7 +14,6 @@
 #include "base/text.h"
 #include "macro/substitute.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 /* All the trials for one text may together cost this many times what one expansion may. */
@@ -44,14 +43,6 @@ static struct macro_tokens rewrite(struct rewriter *rewriter, struct macro_token
 bool macro_is_partial(const struct macro_policy *policy)
 {
     return policy->keep.count > 0 || policy->only.count > 0 || policy->has_depth;
-}
-
-static bool fits(const struct strvec *globs, const char *name)
-{
-    for (size_t i = 0; i < globs->count; i++)
-        if (fnmatch(globs->items[i], name, 0) == 0)
-            return true;
-    return false;
 }
 
 static bool is_counter(const struct macro_step *step)
@@ -241,9 +232,9 @@ static void add_kept(struct rewriter *rewriter, const struct call *call, struct 
 static bool is_wanted(const struct macro_policy *policy, const struct macro_step *step,
                       unsigned level)
 {
-    return !fits(&policy->keep, step->macro->name) &&
+    return !strvec_matches(&policy->keep, step->macro->name) &&
            (step->kind == STEP_COMPUTED ||
-            ((policy->only.count == 0 || fits(&policy->only, step->macro->name)) &&
+            ((policy->only.count == 0 || strvec_matches(&policy->only, step->macro->name)) &&
              (!policy->has_depth || level < policy->depth)));
 }
 

@@ -149,7 +149,7 @@ struct breaches check_promise(const struct promise *promise, const struct macro_
     struct strvec all = macros_names(table);
 
     for (size_t i = 0; i < all.count; i++)
-        if (macros_match(&promise->globs, all.items[i]))
+        if (strvec_matches(&promise->globs, all.items[i]))
             strvec_add(&checker.names, all.items[i]);
     checker.found.vacuous = checker.names.count == 0;
     if (promise->kind == PROMISE_EXACTLY_ONE)

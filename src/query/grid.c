@@ -12,13 +12,13 @@ static void choose_names(struct grid *grid, const struct strvec *globs)
     struct strvec all = macros_names(&grid->table);
 
     for (size_t i = 0; i < all.count; i++)
-        if (globs->count > 0 ? macros_match(globs, all.items[i])
+        if (globs->count > 0 ? strvec_matches(globs, all.items[i])
                              : macros_differs(&grid->table, all.items[i], &grid->groups))
             strvec_add(&grid->names, all.items[i]);
     for (size_t i = 0; i < globs->count; i++) {
         const struct strvec one = {&globs->items[i], 1, 1};
         size_t at = 0;
-        while (at < all.count && !macros_match(&one, all.items[at]))
+        while (at < all.count && !strvec_matches(&one, all.items[at]))
             at++;
         if (!strpbrk(globs->items[i], "*?["))
             strvec_add(&grid->names, globs->items[i]);

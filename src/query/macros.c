@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "store/names.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,14 +27,6 @@ void macros_open(struct macro_table *table, const struct unit *const *units, siz
         entry->value = &table->first_with_source[u];
     }
     map_free(&sources);
-}
-
-bool macros_match(const struct strvec *globs, const char *name)
-{
-    for (size_t i = 0; i < globs->count; i++)
-        if (fnmatch(globs->items[i], name, 0) == 0)
-            return true;
-    return false;
 }
 
 static bool same_or_both_null(const char *a, const char *b)
@@ -69,7 +60,7 @@ static struct macro_row *row_for(struct macro_table *table, const struct macro *
     struct macro_row **const row = &table->by_id[macro->id];
     if (*row)
         return *row;
-    if (table->globs->count > 0 && !macros_match(table->globs, macro->name))
+    if (table->globs->count > 0 && !strvec_matches(table->globs, macro->name))
         return *row = &unwanted;
     struct map_entry *const entry = map_enter(&table->rows, macro->name);
     if (!entry->value)

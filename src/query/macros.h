@@ -60,8 +60,6 @@ void macros_open(struct macro_table *table, const struct unit *const *units, siz
                  const struct strvec *globs);
 /* Adds a unit to the table that context points to. */
 void macros_add(const struct trace *trace, size_t unit, void *context);
-/* Tells whether a name fits one of the globs. */
-bool macros_match(const struct strvec *globs, const char *name);
 /* Returns the names that some unit defines or undefines, sorted. */
 struct strvec macros_names(const struct macro_table *table);
 /* Returns each unit's definition of a name, or NULL where it has none, to free. */

@@ -39,12 +39,6 @@ enum fate {
     FATE_STAYS_OBJECT = 'o'
 };
 
-static void split_strings(const struct buf *bytes, struct strvec *strings)
-{
-    for (size_t at = 0; at < bytes->length; at += strlen(bytes->data + at) + 1)
-        strvec_add(strings, bytes->data + at);
-}
-
 static struct strvec load(const struct leftovers *leftovers)
 {
     struct strvec items = {0};
@@ -52,7 +46,7 @@ static struct strvec load(const struct leftovers *leftovers)
 
     lseek(leftovers->list, 0, SEEK_SET);
     buf_read_fd(&bytes, leftovers->list);
-    split_strings(&bytes, &items);
+    strvec_split_nul(&items, bytes.data, bytes.length);
     buf_free(&bytes);
     return items;
 }
@@ -137,7 +131,7 @@ static bool list_tracked(const char *root, struct map *tracked)
     strvec_split(&argv, "git ls-files -z", " ");
     if (proc_capture(&(struct proc){.argv = argv.items, .directory = root}, &listing, &ignored) ==
         0)
-        split_strings(&listing, &names);
+        strvec_split_nul(&names, listing.data, listing.length);
     for (size_t i = 0; i < names.count; i++)
         map_add(tracked, path_join(root, names.items[i]));
     return names.count > 0;

@@ -21,8 +21,7 @@ static struct strvec read_strings(const char *pid, const char *name)
 
     if (!buf_read_file(&bytes, path))
         diag_fatal("cannot read %s:", path);
-    for (size_t at = 0; at < bytes.length; at += strlen(bytes.data + at) + 1)
-        strvec_add(&strings, bytes.data + at);
+    strvec_split_nul(&strings, bytes.data, bytes.length);
     return strings;
 }
 

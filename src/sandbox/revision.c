@@ -85,10 +85,25 @@ char *revision_resolve(const char *tree, const char *name, const char **why)
     return git.why ? NULL : commit;
 }
 
-static void add_listed(const struct git *git, struct strvec *paths)
+/* Runs git with words that include -z, and returns what it lists. */
+static struct strvec git_list(struct git *git, const char *words, const char *operand)
 {
-    for (size_t at = 0; at < git->out.length; at += strlen(git->out.data + at) + 1)
-        strvec_adopt(paths, path_join(git->folder, git->out.data + at));
+    struct strvec items = {0};
+
+    git_run(git, words, operand);
+    strvec_split_nul(&items, git->out.data, git->out.length);
+    return items;
+}
+
+/* The same for names of files, which it appends as absolute paths. */
+static void git_add_paths(struct git *git, const char *words, const char *operand,
+                          struct strvec *paths)
+{
+    struct strvec names = git_list(git, words, operand);
+
+    for (size_t i = 0; i < names.count; i++)
+        strvec_adopt(paths, path_join(git->folder, names.items[i]));
+    strvec_free(&names);
 }
 
 /* `git diff` would write the index. */
@@ -97,10 +112,8 @@ const char *revision_changes(const char *tree, const char *commit, char **top, s
     struct git git = git_at(tree);
 
     git.folder = *top = mem_strdup(git_run(&git, "rev-parse --show-toplevel", NULL));
-    git_run(&git, "diff-index --name-only -z", commit);
-    add_listed(&git, paths);
-    git_run(&git, "ls-files -z --others --exclude-standard", NULL);
-    add_listed(&git, paths);
+    git_add_paths(&git, "diff-index --name-only -z", commit, paths);
+    git_add_paths(&git, "ls-files -z --others --exclude-standard", NULL, paths);
     strvec_sort_unique(paths);
     return git.why;
 }
@@ -118,10 +131,13 @@ void revision_read(const char *top, const char *commit, const char *name, struct
 
 static void remove_new_sources(struct git *git)
 {
-    git_run(git, "ls-files -z --others --exclude-standard", NULL);
-    for (size_t at = 0; at < git->out.length; at += strlen(git->out.data + at) + 1)
-        if (language_of_file(git->out.data + at))
-            unlink(path_join(git->folder, git->out.data + at));
+    struct strvec paths = {0};
+
+    git_add_paths(git, "ls-files -z --others --exclude-standard", NULL, &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        if (language_of_file(paths.items[i]))
+            unlink(paths.items[i]);
+    strvec_free(&paths);
 }
 
 static const char *check_out(const struct session *session, const char *index, const char *folder,
@@ -131,9 +147,10 @@ static const char *check_out(const struct session *session, const char *index, c
 static void check_out_submodules(const struct session *session, const char *index, const char *top,
                                  struct git *git)
 {
-    git_run(git, "ls-files -z --stage", NULL);
-    for (size_t at = 0; at < git->out.length && !git->why; at += strlen(git->out.data + at) + 1) {
-        const char *const entry = text_after(git->out.data + at, "160000 "); /* COMMIT 0\tNAME */
+    const struct strvec staged = git_list(git, "ls-files -z --stage", NULL);
+
+    for (size_t i = 0; i < staged.count && !git->why; i++) {
+        const char *const entry = text_after(staged.items[i], "160000 "); /* COMMIT 0\tNAME */
         const char *const folder = entry ? path_join(top, strchr(entry, '\t') + 1) : NULL;
         if (folder && fs_exists(path_join(folder, ".git")))
             git->why = check_out(session, index, folder, mem_strndup(entry, strcspn(entry, " ")));
