@@ -79,6 +79,16 @@ bool map_add(struct map *map, const char *key)
     return map->count > before;
 }
 
+struct strvec map_sorted_keys(const struct map *map)
+{
+    struct strvec keys = {0};
+
+    for (size_t i = 0; i < map->count; i++)
+        strvec_add(&keys, map->entries[i].key);
+    strvec_sort_unique(&keys);
+    return keys;
+}
+
 void map_free(struct map *map)
 {
     for (size_t i = 0; i < map->count; i++)
@@ -86,4 +96,11 @@ void map_free(struct map *map)
     free(map->entries);
     free(map->slots);
     *map = (struct map){0};
+}
+
+void map_free_all(struct map *map)
+{
+    for (size_t i = 0; i < map->count; i++)
+        free(map->entries[i].value);
+    map_free(map);
 }

@@ -2,6 +2,8 @@
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
 
+#include "base/strvec.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -31,7 +33,11 @@ struct map_entry *map_enter(struct map *map, const char *key);
 void *map_get(const struct map *map, const char *key);
 /* Inserts key, for a map used as a set; false if it was there already. */
 bool map_add(struct map *map, const char *key);
+/* Returns copies of the keys, sorted by bytes, to free. */
+struct strvec map_sorted_keys(const struct map *map);
 /* Frees the keys, not the values, and leaves map empty. */
 void map_free(struct map *map);
+/* The same, and passes each value to free. */
+void map_free_all(struct map *map);
 
 #endif

@@ -131,9 +131,7 @@ static void end_round(struct round *round)
         free(round->tracings[i].print.masks);
         free(round->tracings[i].failure);
     }
-    for (size_t i = 0; i < round->known_texts.count; i++)
-        free(round->known_texts.entries[i].value);
-    map_free(&round->known_texts);
+    map_free_all(&round->known_texts);
     free(round->tracings);
 }
 

@@ -218,9 +218,7 @@ struct impact impact_of(const struct comparison *comparison, const struct hunks 
     count_hunks(&summer.impact, hunks);
     for (size_t i = 0; i < pairs->count; i++)
         free(summer.flags[i]);
-    for (size_t i = 0; i < summer.remarks.count; i++)
-        free(summer.remarks.entries[i].value);
-    map_free(&summer.remarks);
+    map_free_all(&summer.remarks);
     free(summer.flags);
     free(summer.is_shown);
     return summer.impact;

@@ -162,13 +162,6 @@ static void add_sheet(struct builder *builder, struct sheet sheet,
     free(latest);
 }
 
-static void free_values(struct map *map)
-{
-    for (size_t i = 0; i < map->count; i++)
-        free(map->entries[i].value);
-    map_free(map);
-}
-
 void outline_open(struct outline *outline, const struct trace *trace)
 {
     struct builder builder = {.outline = outline};
@@ -178,7 +171,7 @@ void outline_open(struct outline *outline, const struct trace *trace)
     while (builder.next < trace->inclusion_count)
         add_next_inclusion(&builder, OUTLINE_NONE);
     header_close_search(&builder.search);
-    free_values(&builder.copies);
+    map_free_all(&builder.copies);
 }
 
 uint32_t outline_branch_at(const struct outline *outline, uint32_t index, uint32_t line)
@@ -292,6 +285,6 @@ void outline_close(struct outline *outline)
     }
     free(outline->nodes);
     free(outline->sheets);
-    free_values(&outline->changes);
+    map_free_all(&outline->changes);
     strvec_free(&outline->texts);
 }

@@ -163,13 +163,6 @@ static bool has_word(const char *text, const char *word)
     return false;
 }
 
-static void free_values(struct map *map)
-{
-    for (size_t i = 0; i < map->count; i++)
-        free(map->entries[i].value);
-    map_free(map);
-}
-
 char *race_find(const struct session *session, bool failed, const char *complaint)
 {
     struct replay replay = {0};
@@ -185,8 +178,8 @@ char *race_find(const struct session *session, bool failed, const char *complain
                 mem_format("make missed %s, which %s wrote later", path_base(file->key),
                            name_of(((const struct written *)file->value)->rule));
     }
-    free_values(&replay.lines);
-    free_values(&replay.files);
+    map_free_all(&replay.lines);
+    map_free_all(&replay.files);
     map_free(&replay.rules);
     return replay.evidence;
 }

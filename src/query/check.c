@@ -162,9 +162,7 @@ struct breaches check_promise(const struct promise *promise, const struct macro_
         else if (promise->kind == PROMISE_SAME)
             check_same(&checker, checker.names.items[i], groups);
     }
-    for (size_t i = 0; i < checker.seen.count; i++)
-        free(checker.seen.entries[i].value);
-    map_free(&checker.seen);
+    map_free_all(&checker.seen);
     strvec_free(&checker.names);
     strvec_free(&all);
     return checker.found;

@@ -123,12 +123,7 @@ void macros_add(const struct trace *trace, size_t unit, void *context)
 
 struct strvec macros_names(const struct macro_table *table)
 {
-    struct strvec names = {0};
-
-    for (size_t i = 0; i < table->rows.count; i++)
-        strvec_add(&names, table->rows.entries[i].key);
-    strvec_sort_unique(&names);
-    return names;
+    return map_sorted_keys(&table->rows);
 }
 
 const struct definition **macros_by_unit(const struct macro_table *table, const char *name)

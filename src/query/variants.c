@@ -60,12 +60,7 @@ void variants_add(const struct trace *trace, size_t unit, void *context)
 
 struct strvec variants_names(const struct variant_table *table)
 {
-    struct strvec names = {0};
-
-    for (size_t i = 0; i < table->files.count; i++)
-        strvec_add(&names, table->files.entries[i].key);
-    strvec_sort_unique(&names);
-    return names;
+    return map_sorted_keys(&table->files);
 }
 
 static int compare_indices(const void *a, const void *b)

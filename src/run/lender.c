@@ -139,9 +139,7 @@ static void answer(struct lender *lender, int shim)
     }
     find_offer(lender, command, &facts, &offer);
     fs_write_all(shim, offer.bytes.data, offer.bytes.length);
-    for (size_t i = 0; i < facts.count; i++)
-        free(facts.entries[i].value);
-    map_free(&facts);
+    map_free_all(&facts);
     buf_free(&question.bytes);
     buf_free(&offer.bytes);
 }

@@ -275,9 +275,7 @@ static void release(struct destination *destination)
         clear_waiting(destination);
         close(destination->lock);
     }
-    for (size_t i = 0; i < destination->files.count; i++)
-        free(destination->files.entries[i].value);
-    map_free(&destination->files);
+    map_free_all(&destination->files);
     strvec_free(&destination->waiting);
 }
 

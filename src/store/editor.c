@@ -275,9 +275,7 @@ static void write_board(struct editor *editor, const char *folder, struct board 
     if (board->made.count > 0)
         write_map(editor, map, &board->made);
     write_database(editor, database, board, final_map);
-    for (size_t i = 0; i < board->made.count; i++)
-        free(board->made.entries[i].value);
-    map_free(&board->made);
+    map_free_all(&board->made);
     free(database);
     free(map);
     free(final_map);

@@ -83,9 +83,7 @@ void scratch_close(void)
     if (!folder)
         return;
     remove_folder();
-    for (size_t i = 0; i < kept.count; i++)
-        free(kept.entries[i].value);
-    map_free(&kept);
+    map_free_all(&kept);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &before[i], NULL);
     if (noted)

@@ -205,7 +205,5 @@ void value_open_target(struct value_target *target, const struct trace *trace)
 
 void value_close_target(struct value_target *target)
 {
-    for (size_t i = 0; i < target->typedefs.count; i++)
-        free(target->typedefs.entries[i].value);
-    map_free(&target->typedefs);
+    map_free_all(&target->typedefs);
 }
