@@ -24,6 +24,15 @@ bool fs_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool fs_holds(const char *folder, const char *name)
+{
+    char *const path = path_join(folder, name);
+    const bool exists = fs_exists(path);
+
+    free(path);
+    return exists;
+}
+
 bool fs_is_folder(const char *path)
 {
     struct stat status;

@@ -12,6 +12,8 @@
 int64_t fs_nanoseconds(struct timespec time);
 /* Tells whether path leads to anything. */
 bool fs_exists(const char *path);
+/* Tells whether a name in a folder leads to anything. */
+bool fs_holds(const char *folder, const char *name);
 /* Tells whether path leads to a folder. */
 bool fs_is_folder(const char *path);
 /* Appends the names in a folder, sorted, without "." and "..". */

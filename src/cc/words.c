@@ -4,6 +4,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MOST_FILES = 2000, SAFE_COMMAND_BYTES = 100000 };
@@ -90,4 +91,13 @@ void words_fit(struct strvec *argv, const char *response_path)
         *argv = shorter;
     }
     buf_free(&text);
+}
+
+bool words_is_assignment(const char *word)
+{
+    const char *end = word;
+
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    return end > word && *end == '=';
 }

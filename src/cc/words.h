@@ -12,6 +12,8 @@ enum words_syntax {
 
 /* Appends the words of text; false if a quote is left open. */
 bool words_split(struct strvec *words, const char *text, enum words_syntax syntax);
+/* Tells whether a shell takes a word before a command as NAME=VALUE. */
+bool words_is_assignment(const char *word);
 /* Appends argv with each readable @file replaced by its words, as GNU's tools do. Fatal past
  * 2,000 files, which is GCC's limit and the sign of one that names itself. */
 void words_expand(struct strvec *words, char *const *argv);

@@ -4,9 +4,9 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "cc/words.h"
 #include "probe/scan.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,15 +92,6 @@ static void share_output(const struct scan *scan, size_t from, size_t to)
             scan->shell->nodes[i]->output = SHELL_TO_SHARED_FILE;
 }
 
-static bool is_assignment(const char *word)
-{
-    const char *end = word;
-
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    return end > word && *end == '=';
-}
-
 static struct shell_node *parse_simple(struct scan *scan)
 {
     struct shell_node *const node = add_node(scan, SHELL_SIMPLE);
@@ -111,7 +102,7 @@ static struct shell_node *parse_simple(struct scan *scan)
             node->output = output ? output : node->output;
             continue;
         }
-        if (node->words.count == 0 && is_assignment(scan->text.data))
+        if (node->words.count == 0 && words_is_assignment(scan->text.data))
             strvec_add(&node->assignments, scan->text.data);
         else if (node->words.count > 0 || !is_at(scan, "exec command time function"))
             strvec_add(&node->words, scan->text.data);

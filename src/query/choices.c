@@ -14,19 +14,6 @@ struct chooser {
     struct strvec *choices;
 };
 
-static char *quoted(const char *word)
-{
-    struct buf text = {0};
-
-    if (!word[strcspn(word, " \t\n'\"\\$`&|;<>()*?[]{}#!")])
-        return mem_strdup(word);
-    buf_add_char(&text, '\'');
-    for (; *word; word++)
-        buf_add(&text, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-    buf_add_char(&text, '\'');
-    return buf_take(&text);
-}
-
 /* Offers an option if the units that it picks agree, and some of them have no option yet. */
 static void offer(struct chooser *chooser, const struct group *picked, const char *option,
                   const char *value)
@@ -48,11 +35,8 @@ static void offer(struct chooser *chooser, const struct group *picked, const cha
     struct buf words = {0};
     if (chooser->selection->config_count > 1)
         buf_format(&words, "--config %s%s", picked->config->name, option ? " " : "");
-    if (option) {
-        char *const word = quoted(value);
-        buf_format(&words, "%s %s", option, word);
-        free(word);
-    }
+    if (option)
+        buf_format(&words, "%s %s", option, text_quoted(value));
     strvec_adopt(&chooser->choices[edition - 1], buf_take(&words));
 }
 

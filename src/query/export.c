@@ -42,22 +42,10 @@ static void visit(const struct trace *trace, size_t unit, void *context)
             (struct embedding){unit, trace->embedded[i]};
 }
 
-/* Returns a path from the tree's top, with "__" for each step out of it. */
-static char *inner_name(const struct config *config, const char *path)
-{
-    char *const absolute = path_clean(config->tree, path);
-    char *const way = path_relative(config->tree, absolute);
-    char *const name = path_confined(way);
-
-    free(absolute);
-    free(way);
-    return name;
-}
-
 static char *folder_of(const struct exporter *exporter, const struct group *group)
 {
     char *const target =
-        inner_name(group->config, group->target ? group->target : GROUPS_NO_TARGET);
+        names_confined(group->config, group->target ? group->target : GROUPS_NO_TARGET);
 
     if (exporter->selection->config_count == 1)
         return target;
@@ -99,7 +87,7 @@ static char *path_of(const struct exporter *exporter, const struct group *group,
                      const char *absolute)
 {
     char *const folder = folder_of(exporter, group);
-    char *const name = inner_name(group->config, absolute);
+    char *const name = names_confined(group->config, absolute);
     char *const path = path_join(folder, name);
 
     free(folder);

@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "cc/words.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -53,15 +52,6 @@ static bool split_command(struct strvec *argv, const char *text)
     return words_split(argv, text, WORDS_DATABASE);
 }
 
-static bool is_assignment(const char *word)
-{
-    const char *end = word;
-
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    return end > word && *end == '=';
-}
-
 /* Takes the variables off the front of `A=1 env -u B C=2 cc ...`. */
 static void take_variables(struct direct_command *command)
 {
@@ -70,7 +60,7 @@ static void take_variables(struct direct_command *command)
 
     for (; at < words.count; at++) {
         const char *const word = words.items[at];
-        if (is_assignment(word))
+        if (words_is_assignment(word))
             strvec_add(&command->variables, word);
         else if (text_among(word, "-u --unset") && at + 1 < words.count)
             strvec_add(&command->variables, words.items[++at]);

@@ -7,15 +7,6 @@
 
 #include <stdlib.h>
 
-static bool holds(const char *folder, const char *name)
-{
-    char *const path = path_join(folder, name);
-    const bool found = fs_exists(path);
-
-    free(path);
-    return found;
-}
-
 /* A repository of the whole home folder keeps settings. The projects below are no part of it. */
 static bool is_home(const char *folder)
 {
@@ -33,7 +24,7 @@ char *checkout_top(const char *folder)
 
     while (!text_is(at, "/")) {
         char *const above = path_parent(at);
-        if (holds(at, ".git") && (!top || holds(at, ".gitmodules")) &&
+        if (fs_holds(at, ".git") && (!top || fs_holds(at, ".gitmodules")) &&
             (text_is(at, folder) || !is_home(at))) {
             free(top);
             top = mem_strdup(at);

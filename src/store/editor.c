@@ -17,6 +17,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/compiler.h"
+#include "store/names.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -281,20 +282,9 @@ static void write_board(struct editor *editor, const char *folder, struct board 
     free(final_map);
 }
 
-char *editor_target_name(const struct config *config, const char *target)
-{
-    char *const path = path_clean(config->tree, target), *const way =
-                                                             path_relative(config->tree, path);
-    char *const name = path_confined(way);
-
-    free(path);
-    free(way);
-    return name;
-}
-
 static void join(struct map *boards, const struct unit *unit, const char *target)
 {
-    char *const name = editor_target_name(unit->config, target);
+    char *const name = names_confined(unit->config, target);
     struct map_entry *const entry = map_enter(boards, name);
 
     if (!entry->value)

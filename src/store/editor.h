@@ -7,7 +7,5 @@
 /* Writes compile_commands.json into config->folder, and one for each target under editors/. home is
  * the absolute name that the folder will have. Returns NULL, or a message to free. */
 char *editor_write(const struct config *config, const char *home);
-/* Returns the relative name, with no "..", of a target's folder, to free. */
-char *editor_target_name(const struct config *config, const char *target);
 
 #endif

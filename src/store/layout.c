@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cc/language.h"
-#include "store/editor.h"
+#include "store/names.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -83,7 +83,7 @@ static char *place_unit(struct map *taken, const struct config *config, struct u
     if (rename(from, to) != 0 && (errno != ENOENT || !fs_make_parents(to) || rename(from, to) != 0))
         error = cannot_write(unit->output);
     for (size_t i = 0; i < unit->targets.count && !error; i++) {
-        char *const target = editor_target_name(config, unit->targets.items[i]);
+        char *const target = names_confined(config, unit->targets.items[i]);
         char *const folder = path_join("targets", target);
         char *const name =
             unique_name(taken, config, folder, unit->source, path_suffix(unit->source));

@@ -40,19 +40,10 @@ struct manifest_head manifest_head_in(const char *folder)
     return manifest_head(start);
 }
 
-static bool holds(const char *folder, const char *name)
-{
-    char *const path = path_join(folder, name);
-    const bool exists = fs_exists(path);
-
-    free(path);
-    return exists;
-}
-
 bool manifest_exists(const char *folder)
 {
     return manifest_head_in(folder).is_gmpps ||
-           (holds(folder, "units/") && holds(folder, "compile_commands.json"));
+           (fs_holds(folder, "units/") && fs_holds(folder, "compile_commands.json"));
 }
 
 static json_t *file_to_json(const struct file *file)

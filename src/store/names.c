@@ -10,15 +10,8 @@
 
 static bool is_checkout(const char *folder)
 {
-    static const char *const marks[] = {".git", ".hg", ".svn", ".repo"};
-    bool found = false;
-
-    for (size_t i = 0; i < COUNT_OF(marks) && !found; i++) {
-        char *const mark = path_join(folder, marks[i]);
-        found = fs_exists(mark);
-        free(mark);
-    }
-    return found;
+    return fs_holds(folder, ".git") || fs_holds(folder, ".hg") || fs_holds(folder, ".svn") ||
+           fs_holds(folder, ".repo");
 }
 
 static void go_up(char **folder)
@@ -85,6 +78,17 @@ const char *names_of(const struct config *config, const char *path)
             is_taken(config, above) ? path_relative(config->tree, path) : mem_strdup(above);
     free(key);
     return entry->value;
+}
+
+char *names_confined(const struct config *config, const char *path)
+{
+    char *const absolute = path_clean(config->tree, path);
+    char *const way = path_relative(config->tree, absolute);
+    char *const name = path_confined(way);
+
+    free(absolute);
+    free(way);
+    return name;
 }
 
 const char *names_original(const struct config *config, const char *target)

@@ -16,6 +16,9 @@ char *names_find_top(const struct config *config);
 /* Returns the name of a clean absolute path; a path from the tree's top is its own name. The result
  * lasts as long as path does. */
 const char *names_of(const struct config *config, const char *path);
+/* Returns a relative name with no "..", under which a file or a target can be written into a folder
+ * of ours; to free. */
+char *names_confined(const struct config *config, const char *path);
 /* Returns the target of which a target is another form, such as fw.elf for fw.bin: "" for a section
  * that was dumped from an object, and the target itself if it is no copy. */
 const char *names_original(const struct config *config, const char *target);
