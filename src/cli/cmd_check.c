@@ -2,8 +2,8 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "cli/reading.h"
-#include "query/check.h"
 #include "store/names.h"
+#include "table/check.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_MACRO_TABLE_H
 #define CLI_MACRO_TABLE_H
 
-#include "query/grid.h"
+#include "table/grid.h"
 
 /* Prints a table in which targets with equal values share a column. If there are too many targets,
  * or the table would be wider than width, prints a list. */

@@ -4,7 +4,7 @@
 #define HOW_BOARDS_H
 
 #include "how/how.h"
-#include "query/inquiry.h"
+#include "why/inquiry.h"
 
 /* How many of a target's units are tried, for a line of a header that several read. */
 enum { BOARDS_MOST_UNITS = 3 };

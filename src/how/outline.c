@@ -2,11 +2,11 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "query/headers.h"
 #include "render/active.h"
 #include "store/names.h"
 #include "syntax/directive.h"
 #include "trace/record.h"
+#include "why/headers.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "query/leads.h"
+#include "why/leads.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

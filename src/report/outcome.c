@@ -1,8 +1,8 @@
 #include "report/outcome.h"
 
-#include "query/why.h"
 #include "render/active.h"
 #include "report/openings.h"
+#include "why/why.h"
 
 struct writer {
     struct pool *pool;

@@ -2,8 +2,8 @@
 #ifndef REPORT_TABLE_H
 #define REPORT_TABLE_H
 
-#include "query/macros.h"
 #include "report/site.h"
+#include "table/macros.h"
 
 /* Writes the pages, with the macros that differ first, and an index of names for the filter.
  * Returns what the overview needs to know of them. */

@@ -1,4 +1,4 @@
-#include "query/uses.h"
+#include "why/uses.h"
 
 #include "base/mem.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* No trace holds a header that lies behind a dead #include. This finds it as the compiler would. */
-#ifndef QUERY_HEADERS_H
-#define QUERY_HEADERS_H
+#ifndef WHY_HEADERS_H
+#define WHY_HEADERS_H
 
 #include "store/config.h"
 #include "syntax/source.h"

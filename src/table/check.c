@@ -1,7 +1,7 @@
-#include "query/check.h"
+#include "table/check.h"
 
 #include "base/mem.h"
-#include "query/macro_survey.h"
+#include "table/macro_survey.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 /* Why a line is live or dead in one reading of a file, and what it becomes. Answers own their
  * memory, so they outlast the trace. */
-#ifndef QUERY_WHY_H
-#define QUERY_WHY_H
+#ifndef WHY_WHY_H
+#define WHY_WHY_H
 
-#include "query/uses.h"
 #include "render/expanded.h"
 #include "render/passage.h"
+#include "why/uses.h"
 
 /* A condition that the compiler tested. */
 struct why_condition {

@@ -1,13 +1,13 @@
-#include "query/leads.h"
+#include "why/leads.h"
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "query/headers.h"
 #include "render/active.h"
 #include "store/names.h"
 #include "syntax/directive.h"
 #include "trace/dialect.h"
 #include "trace/record.h"
+#include "why/headers.h"
 
 #include <stdlib.h>
 #include <string.h>

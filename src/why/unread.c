@@ -1,4 +1,4 @@
-#include "query/unread.h"
+#include "why/unread.h"
 
 #include "base/choose.h"
 #include "base/fs.h"
@@ -6,11 +6,11 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "query/headers.h"
 #include "store/names.h"
 #include "syntax/directive.h"
 #include "trace/dialect.h"
 #include "trace/record.h"
+#include "why/headers.h"
 
 #include <fts.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A macro is nearly always the same in every unit or found in few, so each of its definitions
  * lists runs of units, and the table grows with the differences rather than with the units. */
-#include "query/macros.h"
+#include "table/macros.h"
 
 #include "base/mem.h"
 #include "base/text.h"

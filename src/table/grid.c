@@ -1,7 +1,7 @@
-#include "query/grid.h"
+#include "table/grid.h"
 
 #include "base/mem.h"
-#include "query/macro_survey.h"
+#include "table/macro_survey.h"
 
 #include <stdlib.h>
 #include <string.h>

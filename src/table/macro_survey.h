@@ -1,8 +1,8 @@
 /* Fills a table of macros for a selection, from its traces or from the last such answer. */
-#ifndef QUERY_MACRO_SURVEY_H
-#define QUERY_MACRO_SURVEY_H
+#ifndef TABLE_MACRO_SURVEY_H
+#define TABLE_MACRO_SURVEY_H
 
-#include "query/macros.h"
+#include "table/macros.h"
 
 /* Makes a table that has at least the macros that fit the globs, which must outlast it; an empty
  * list asks for all. False if some unit did not answer. */

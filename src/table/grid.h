@@ -1,8 +1,8 @@
 /* Macros against targets: which rows are worth showing, and which targets can share a column. */
-#ifndef QUERY_GRID_H
-#define QUERY_GRID_H
+#ifndef TABLE_GRID_H
+#define TABLE_GRID_H
 
-#include "query/macros.h"
+#include "table/macros.h"
 
 struct grid {
     struct macro_table table;

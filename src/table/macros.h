@@ -1,6 +1,6 @@
 /* What each macro is at the end of each unit. Give macros_add to a survey. */
-#ifndef QUERY_MACROS_H
-#define QUERY_MACROS_H
+#ifndef TABLE_MACROS_H
+#define TABLE_MACROS_H
 
 #include "query/groups.h"
 #include "value/value.h"

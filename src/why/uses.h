@@ -4,12 +4,12 @@
  *
  * CONFIG_USB matters, and the macros that IS_ENABLED is built of are *helpers*. Like the lists,
  * this is found by expanding: a name matters if another value for it gives another result. */
-#ifndef QUERY_USES_H
-#define QUERY_USES_H
+#ifndef WHY_USES_H
+#define WHY_USES_H
 
 #include "macro/expand.h"
-#include "query/leads.h"
 #include "value/value.h"
+#include "why/leads.h"
 
 struct use {
     char *name;

@@ -1,4 +1,4 @@
-#include "query/headers.h"
+#include "why/headers.h"
 
 #include "base/mem.h"
 #include "base/path.h"

@@ -1,4 +1,4 @@
-#include "query/macro_survey.h"
+#include "table/macro_survey.h"
 
 #include "base/mem.h"
 #include "query/memo.h"

@@ -1,6 +1,6 @@
 /* A file that some units do not read: how to find it, and the #include that would bring it in. */
-#ifndef QUERY_UNREAD_H
-#define QUERY_UNREAD_H
+#ifndef WHY_UNREAD_H
+#define WHY_UNREAD_H
 
 #include "query/groups.h"
 

@@ -1,6 +1,6 @@
 /* Where a macro that is undefined in one unit would come from. */
-#ifndef QUERY_LEADS_H
-#define QUERY_LEADS_H
+#ifndef WHY_LEADS_H
+#define WHY_LEADS_H
 
 #include "query/groups.h"
 #include "trace/trace.h"

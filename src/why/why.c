@@ -1,4 +1,4 @@
-#include "query/why.h"
+#include "why/why.h"
 
 #include "base/mem.h"
 #include "base/text.h"

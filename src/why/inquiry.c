@@ -1,14 +1,14 @@
-#include "query/inquiry.h"
+#include "why/inquiry.h"
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "query/headers.h"
 #include "query/whatif.h"
 #include "render/active.h"
 #include "store/names.h"
 #include "trace/messages.h"
 #include "trace/record.h"
 #include "trace/survey.h"
+#include "why/headers.h"
 
 #include <stdlib.h>
 #include <string.h>

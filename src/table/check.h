@@ -1,8 +1,8 @@
 /* Promises about the macros that each unit ends with. */
-#ifndef QUERY_CHECK_H
-#define QUERY_CHECK_H
+#ifndef TABLE_CHECK_H
+#define TABLE_CHECK_H
 
-#include "query/macros.h"
+#include "table/macros.h"
 
 enum promise_kind { PROMISE_EXACTLY_ONE, PROMISE_DEFINED, PROMISE_UNDEFINED, PROMISE_SAME };
 

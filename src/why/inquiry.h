@@ -1,10 +1,10 @@
 /* Asks the selected units about one line of one file. */
-#ifndef QUERY_INQUIRY_H
-#define QUERY_INQUIRY_H
+#ifndef WHY_INQUIRY_H
+#define WHY_INQUIRY_H
 
 #include "query/subject.h"
-#include "query/unread.h"
-#include "query/why.h"
+#include "why/unread.h"
+#include "why/why.h"
 
 enum verdict {
     VERDICT_LIVE,
