@@ -5,7 +5,7 @@
 #include "render/active.h"
 #include "store/names.h"
 #include "syntax/directive.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 #include "why/headers.h"
 
 #include <stdlib.h>
@@ -77,7 +77,7 @@ static bool follow(struct builder *builder, const struct inclusion *inclusion,
     const struct file *const header =
         header_included(&builder->search, sheet.path, sheet.source, node->directive);
     const struct source *const source =
-        header ? record_source(trace->unit->config, header, trace->dialect) : NULL;
+        header ? versions_source(trace->unit->config, header, trace->dialect) : NULL;
     if (!source || builder->depth == MOST_DEPTH || *copies_of(builder, header->path) >= MOST_COPIES)
         return false;
     ++*copies_of(builder, header->path);

@@ -7,8 +7,8 @@
 #include "store/destination.h"
 #include "store/names.h"
 #include "syntax/charset.h"
-#include "trace/record.h"
 #include "trace/survey.h"
+#include "trace/versions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -130,7 +130,7 @@ static void export_embedded(struct exporter *exporter, const struct group *group
         if (!chosen[exporter->embeddings[i].unit] || map_find(&exporter->table.files, name) ||
             !map_add(&done, name))
             continue;
-        char *const error = record_read(group->config, file, &bytes);
+        char *const error = versions_read(group->config, file, &bytes);
         if (!error)
             put(exporter, group, name, path_of(exporter, group, file->path), &bytes);
         else if (exporter->writes)

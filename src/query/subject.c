@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "store/fresh.h"
 #include "store/names.h"
-#include "trace/record.h"
 #include "trace/survey.h"
+#include "trace/versions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +49,7 @@ static void gather(struct known_files *known, const struct search *search)
                 continue;
             entry->value = (void *)names_of(config, file->path);
             strvec_add(&known->paths, file->path);
-            if (record_is_own(config, file))
+            if (versions_is_own(config, file))
                 strvec_add(&known->own, entry->value);
         }
     }
@@ -183,7 +183,7 @@ static void add_units(struct subject *subject, const struct search *search)
             if (!is_named(unit, file, subject->name))
                 continue;
             subject->path = file->path;
-            if (!record_is_own(unit->config, file))
+            if (!versions_is_own(unit->config, file))
                 subject->system_file = file->path;
             subject->units[subject->unit_count] = unit;
             subject->indices[subject->unit_count++] = u;

@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "report/outcome.h"
 #include "store/names.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -94,12 +94,12 @@ void sheet_add_stale(struct map *sheets, const struct unit *unit, size_t index)
 {
     for (size_t i = 0; i < unit->read_count; i++) {
         const struct file *const file = &unit->config->files[unit->reads[i]];
-        if (!record_is_own(unit->config, file))
+        if (!versions_is_own(unit->config, file))
             continue;
         struct sheet *const sheet = sheet_named(sheets, names_of(unit->config, file->path));
         if (!sheet->stale) {
             const struct source *const source =
-                record_source(unit->config, file, (struct dialect){0});
+                versions_source(unit->config, file, (struct dialect){0});
             sheet->stale_lines = source ? source->line_count : 0;
             sheet->stale = json_array();
         }

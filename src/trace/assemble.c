@@ -9,7 +9,7 @@
 #include "trace/changes.h"
 #include "trace/marks.h"
 #include "trace/messages.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +46,7 @@ struct assembler {
 
 bool assemble_traces(const struct config *config, const struct file *file, const char *system_file)
 {
-    return record_is_own(config, file) || (system_file && text_is(system_file, file->path));
+    return versions_is_own(config, file) || (system_file && text_is(system_file, file->path));
 }
 
 static void settle(struct assembler *assembler)
@@ -80,7 +80,7 @@ static uint32_t add_inclusion(struct assembler *assembler, const struct origin *
     struct trace *const trace = assembler->trace;
     const struct frame *const parent = assembler->top;
     const struct source *source;
-    char *const error = record_scan(trace->unit, file->file, trace->dialect, false, &source);
+    char *const error = versions_scan(trace->unit, file->file, trace->dialect, false, &source);
 
     if (error || source->unbalanced) {
         if (assembler->error || (!error && trace->failure))
@@ -109,7 +109,7 @@ static const struct file *file_named(struct assembler *assembler, const char *na
     if (!finding || finding->kind == LOOKUP_PRESENT)
         finding = world_look(assembler->world, name, LOOKUP_READ);
     if (finding->file && !finding->file->system && system && assembler->world->is_altered &&
-        !record_find(assembler->trace->unit->config, finding->file->path))
+        !versions_find(assembler->trace->unit->config, finding->file->path))
         finding->file->system = true;
     return finding->file;
 }
@@ -123,10 +123,10 @@ static void enter(struct assembler *assembler, const char *name, bool system)
 
     frame.is_fatal = assembler->fatal.name && text_is(assembler->fatal.name, name);
     if (file) {
-        frame.file =
-            (struct origin){.kind = record_is_own(config, file) ? ORIGIN_FILE : ORIGIN_SYSTEM_FILE,
-                            .file = file,
-                            .name = names_of(config, file->path)};
+        frame.file = (struct origin){.kind = versions_is_own(config, file) ? ORIGIN_FILE
+                                                                           : ORIGIN_SYSTEM_FILE,
+                                     .file = file,
+                                     .name = names_of(config, file->path)};
         if (assembler->needs & TRACE_BRANCHES) {
             if (map_add(&assembler->entered, file->path))
                 *MEM_APPEND(trace->files, trace->file_count) = file;
@@ -326,7 +326,7 @@ static void list_embedded(struct assembler *assembler)
         embeds |= trace->inclusions[i].source->embeds;
     for (size_t i = 0; embeds && i < assembler->world->names.count; i++) {
         const struct file *const file = assembler->world->findings[i].file;
-        if (file && (file->kept || path_below(record_top(trace->unit->config), file->path)) &&
+        if (file && (file->kept || path_below(versions_top(trace->unit->config), file->path)) &&
             map_add(&assembler->entered, file->path))
             *MEM_APPEND(trace->embedded, trace->embedded_count) = file;
     }

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "syntax/charset.h"
 #include "trace/marks.h"
-#include "trace/record.h"
 #include "trace/scratch.h"
+#include "trace/versions.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ struct lesson *copies_lesson(struct plan *plan, const struct config *config,
     if (!entry->value) {
         struct lesson *const lesson = entry->value = mem_alloc(1, sizeof *lesson);
         lesson->file = file;
-        plan->traits |= record_traits(config, file);
+        plan->traits |= versions_traits(config, file);
     }
     return entry->value;
 }
@@ -28,14 +28,14 @@ struct lesson *copies_lesson(struct plan *plan, const struct config *config,
 static bool hooks_pragma(const struct plan *plan, const struct config *config,
                          const struct file *file)
 {
-    return (plan->traits & TRAIT_HIDES_PUSHES) && (record_traits(config, file) & TRAIT_PRAGMA);
+    return (plan->traits & TRAIT_HIDES_PUSHES) && (versions_traits(config, file) & TRAIT_PRAGMA);
 }
 
 bool copies_is_marked(const struct plan *plan, const struct config *config,
                       const struct lesson *lesson)
 {
     return lesson->is_traced || hooks_pragma(plan, config, lesson->file) ||
-           (record_traits(config, lesson->file) & (TRAIT_PUSHES | TRAIT_HIDES_PUSHES));
+           (versions_traits(config, lesson->file) & (TRAIT_PUSHES | TRAIT_HIDES_PUSHES));
 }
 
 void copies_drop_patches(struct lesson *lesson)
@@ -134,7 +134,7 @@ static char *copy_file(const struct world *world, const struct plan *plan,
     struct marking marking = {0};
     char *error =
         lesson && copies_is_marked(plan, config, lesson)
-            ? record_scan(world->unit, finding->file, plan->dialect, plan->is_guess, &source)
+            ? versions_scan(world->unit, finding->file, plan->dialect, plan->is_guess, &source)
             : NULL;
 
     source = source && !source->unbalanced ? source : NULL;
@@ -150,7 +150,7 @@ static char *copy_file(const struct world *world, const struct plan *plan,
             instrument_source(source, &marking, &bytes);
             charset_restore(&bytes, source->charset);
         } else {
-            error = record_read(config, finding->file, &bytes);
+            error = versions_read(config, finding->file, &bytes);
         }
         if (!error && !(*to = scratch_keep(key.data, "", &bytes, finding->file->mtime)))
             error = mem_format("cannot write to %s: %s", scratch_folder(), strerror(errno));

@@ -9,8 +9,8 @@
 #include "cc/compiler.h"
 #include "cc/words.h"
 #include "trace/mirror.h"
-#include "trace/record.h"
 #include "trace/scratch.h"
+#include "trace/versions.h"
 
 #include <errno.h>
 #include <stdlib.h>

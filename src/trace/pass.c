@@ -6,8 +6,8 @@
 #include "store/names.h"
 #include "trace/assemble.h"
 #include "trace/messages.h"
-#include "trace/record.h"
 #include "trace/retarget.h"
+#include "trace/versions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -137,8 +137,8 @@ static bool learn_dialect(struct pass *pass)
         const struct source *guessed = NULL, *source = NULL;
         if (!copies_is_marked(&pass->plan, pass->world.unit->config, lesson))
             continue;
-        free(record_scan(pass->world.unit, lesson->file, guess, true, &guessed));
-        free(record_scan(pass->world.unit, lesson->file, pass->plan.dialect, false, &source));
+        free(versions_scan(pass->world.unit, lesson->file, guess, true, &guessed));
+        free(versions_scan(pass->world.unit, lesson->file, pass->plan.dialect, false, &source));
         again |= guessed != source;
     }
     return again;

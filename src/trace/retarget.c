@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "store/names.h"
 #include "trace/marks.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +40,7 @@ static struct strvec candidates(const struct plan *plan, const struct config *co
     for (size_t i = 0; i < plan->lessons.count; i++) {
         const struct lesson *const lesson = plan->lessons.entries[i].value;
         struct buf text = {0};
-        free(record_read(config, lesson->file, &text));
+        free(versions_read(config, lesson->file, &text));
         struct lexer lexer = lex_start(text.data, text.length, plan->dialect);
         for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
             if (token.kind == TOKEN_NAME && *token.text == '_')
@@ -72,7 +72,7 @@ static struct sites sites_of(struct plan *plan, const struct unit *unit,
         char *const key = mem_format("%u %s", pragma->line, pragma->file->path);
         const struct source *source = NULL;
         if (map_add(&seen, key))
-            free(record_scan(unit, pragma->file, plan->dialect, false, &source));
+            free(versions_scan(unit, pragma->file, plan->dialect, false, &source));
         if (source)
             *MEM_APPEND(sites.items, sites.count) =
                 (struct site){copies_lesson(plan, unit->config, pragma->file),

@@ -1,7 +1,7 @@
 #include "trace/stored.h"
 
 #include "base/mem.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ static struct digest key_of(const struct world *world, const struct terms *terms
     struct buf text = {0};
 
     buf_add(&text, &world->key, sizeof world->key);
-    buf_format(&text, STORED_VERSION " %s\n%s", record_top(world->unit->config),
+    buf_format(&text, STORED_VERSION " %s\n%s", versions_top(world->unit->config),
                terms->system_file ? terms->system_file : "");
     const struct digest key = digest_bytes(text.data, text.length);
     buf_free(&text);

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "store/fresh.h"
 #include "syntax/output.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +51,7 @@ static struct finding look_on_disk(const struct config *config, const char *path
         return (struct finding){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(path))};
     /* One that cannot be read is left for the compiler to complain of. */
     if (S_ISREG(status.st_mode) && kind != LOOKUP_PRESENT)
-        finding.file = record_now(config, path);
+        finding.file = versions_now(config, path);
     finding.kind = finding.file ? LOOKUP_READ : LOOKUP_PRESENT;
     return finding;
 }
@@ -67,8 +67,8 @@ static bool substitute(const struct world *world, const char *path, struct findi
         buf_add(&contents, other->contents->data, other->contents->length);
         const struct file model =
             finding->file ? *finding->file : (struct file){.path = (char *)path};
-        *finding = (struct finding){.kind = LOOKUP_READ,
-                                    .file = record_version(world->unit->config, &model, &contents)};
+        *finding = (struct finding){
+            .kind = LOOKUP_READ, .file = versions_version(world->unit->config, &model, &contents)};
         return true;
     }
     return false;
@@ -118,14 +118,14 @@ const struct finding *world_look(struct world *world, const char *name, enum loo
 
     world_make_whole(world);
     char *const path = locate(world, name), *const spelt = path_join(world->unit->directory, name);
-    struct file *const recorded = kind == LOOKUP_PROGRAM ? NULL : record_find(config, path);
+    struct file *const recorded = kind == LOOKUP_PROGRAM ? NULL : versions_find(config, path);
     struct finding finding = look_on_disk(config, path, kind);
     finding.is_real = same_inode(path, spelt);
     if (recorded && (recorded->kept || world->as_recorded) && recorded != finding.file)
         finding = (struct finding){.kind = LOOKUP_READ, .file = recorded};
     else if (finding.kind == LOOKUP_ABSENT &&
              (is_above_substitute(world, path) ||
-              record_has_folder(config, path, !world->as_recorded)))
+              versions_has_folder(config, path, !world->as_recorded)))
         finding = (struct finding){.kind = LOOKUP_FOLDER, .resolved = lasting(mem_strdup(path))};
     substitute(world, path, &finding);
     finding.is_extra = true;

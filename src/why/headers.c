@@ -4,19 +4,19 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "syntax/directive.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
 const struct file *header_at(const struct config *config, const char *path)
 {
-    const struct file *const recorded = record_find(config, path);
+    const struct file *const recorded = versions_find(config, path);
     struct stat status;
 
     if (recorded && (recorded->kept || config->as_recorded))
         return recorded;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? record_now(config, path) : NULL;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? versions_now(config, path) : NULL;
 }
 
 static void add_folders(struct strvec *folders, const struct unit *unit, const char *option)

@@ -6,8 +6,8 @@
 #include "render/active.h"
 #include "store/names.h"
 #include "trace/messages.h"
-#include "trace/record.h"
 #include "trace/survey.h"
+#include "trace/versions.h"
 #include "why/headers.h"
 
 #include <stdlib.h>
@@ -75,7 +75,7 @@ static void note_unread(struct inquiry *inquiry)
                                             : inquiry->selection->configs[0];
     const struct file *const file = header_at(config, inquiry->subject.path);
     const struct source *const source =
-        file ? record_source(config, file, (struct dialect){0}) : NULL;
+        file ? versions_source(config, file, (struct dialect){0}) : NULL;
 
     if (source)
         note_source(inquiry, source);

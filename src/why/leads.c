@@ -6,7 +6,7 @@
 #include "store/names.h"
 #include "syntax/directive.h"
 #include "trace/dialect.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 #include "why/headers.h"
 
 #include <stdlib.h>
@@ -59,10 +59,11 @@ static void search_header(struct findings *findings, const struct unit *unit,
     struct buf text = {0};
 
     if (header)
-        free(record_read(unit->config, header, &text));
-    const struct source *const source = text.data && strstr(text.data, name)
-                                            ? record_source(unit->config, header, dialect_of(unit))
-                                            : NULL;
+        free(versions_read(unit->config, header, &text));
+    const struct source *const source =
+        text.data && strstr(text.data, name)
+            ? versions_source(unit->config, header, dialect_of(unit))
+            : NULL;
     const uint32_t at = source ? find_define(source, name, 0) : SOURCE_NONE;
     buf_free(&text);
     if (at != SOURCE_NONE)
@@ -78,7 +79,7 @@ static void search_headers(struct findings *findings, const struct config *confi
         const struct unit *const unit = &config->units[u];
         for (size_t i = 1; i < unit->read_count; i++) {
             const uint32_t index = unit->reads[i];
-            if (!seen[index] && record_is_own(config, &config->files[index]))
+            if (!seen[index] && versions_is_own(config, &config->files[index]))
                 search_header(findings, unit, &config->files[index], name);
             seen[index] = true;
         }

@@ -9,7 +9,7 @@
 #include "store/names.h"
 #include "syntax/directive.h"
 #include "trace/dialect.h"
-#include "trace/record.h"
+#include "trace/versions.h"
 #include "why/headers.h"
 
 #include <fts.h>
@@ -63,7 +63,7 @@ struct hunt {
 static const struct directive *find_include(struct hunt *hunt, const struct file *header,
                                             unsigned depth)
 {
-    const struct source *const source = record_source(hunt->search.config, header, hunt->dialect);
+    const struct source *const source = versions_source(hunt->search.config, header, hunt->dialect);
 
     for (uint32_t i = 0; source && i < source->directive_count; i++) {
         const struct directive *const include = &source->directives[i];
@@ -94,7 +94,7 @@ static struct route search_unit(struct hunt *hunt, const struct unit *unit, bool
     hunt->dialect = dialect_of(unit);
     for (size_t i = 0; i < unit->read_count && !route.file; i++) {
         const struct file *const file = &config->files[unit->reads[i]];
-        const bool is_new = !searched[unit->reads[i]] && record_is_own(config, file);
+        const bool is_new = !searched[unit->reads[i]] && versions_is_own(config, file);
         const struct directive *const include = is_new ? find_include(hunt, file, 0) : NULL;
         searched[unit->reads[i]] = true;
         if (include)

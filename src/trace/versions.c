@@ -1,4 +1,4 @@
-#include "trace/record.h"
+#include "trace/versions.h"
 
 #include "base/fs.h"
 #include "base/map.h"
@@ -96,16 +96,16 @@ static struct index *index_of(const struct config *config)
     return entry->value;
 }
 
-const char *record_top(const struct config *config)
+const char *versions_top(const struct config *config)
 {
     return config->top ? config->top : config->tree;
 }
 
-bool record_is_own(const struct config *config, const struct file *file)
+bool versions_is_own(const struct config *config, const struct file *file)
 {
     static const char *const installed[] = {"/usr/include", "/usr/lib", "/usr/local/include"};
 
-    if (file->kept || path_below(record_top(config), file->path))
+    if (file->kept || path_below(versions_top(config), file->path))
         return true;
     for (size_t i = 0; i < COUNT_OF(installed); i++)
         if (path_below(installed[i], file->path))
@@ -113,8 +113,8 @@ bool record_is_own(const struct config *config, const struct file *file)
     return !file->system;
 }
 
-struct file *record_version(const struct config *config, const struct file *model,
-                            struct buf *contents)
+struct file *versions_version(const struct config *config, const struct file *model,
+                              struct buf *contents)
 {
     struct file version = *model;
 
@@ -137,10 +137,10 @@ struct file *record_version(const struct config *config, const struct file *mode
     return entry->value;
 }
 
-struct file *record_now(const struct config *config, const char *path)
+struct file *versions_now(const struct config *config, const char *path)
 {
     struct map_entry *const entry = map_enter(&index_of(config)->now, path);
-    struct file *const old = record_find(config, path);
+    struct file *const old = versions_find(config, path);
     struct buf contents = {0};
     struct stat status;
 
@@ -149,27 +149,27 @@ struct file *record_now(const struct config *config, const char *path)
         !config_file_is_stale(config, old))
         entry->value = old;
     if (!entry->value && stat(path, &status) == 0 && buf_read_file(&contents, path))
-        entry->value = record_version(config,
-                                      &(struct file){.path = entry->key,
-                                                     .mtime = fs_nanoseconds(status.st_mtim),
-                                                     .system = old && old->system},
-                                      &contents);
+        entry->value = versions_version(config,
+                                        &(struct file){.path = entry->key,
+                                                       .mtime = fs_nanoseconds(status.st_mtim),
+                                                       .system = old && old->system},
+                                        &contents);
     buf_free(&contents);
     return entry->value;
 }
 
-struct file *record_find(const struct config *config, const char *path)
+struct file *versions_find(const struct config *config, const char *path)
 {
     return map_get(&index_of(config)->paths, path);
 }
 
-bool record_has_folder(const struct config *config, const char *folder, bool only_made)
+bool versions_has_folder(const struct config *config, const char *folder, bool only_made)
 {
     const struct map_entry *const entry = map_find(&index_of(config)->folders, folder);
     return entry && (entry->value || !only_made);
 }
 
-char *record_read(const struct config *config, const struct file *file, struct buf *bytes)
+char *versions_read(const struct config *config, const struct file *file, struct buf *bytes)
 {
     const struct buf *const contents = &known_of(file)->contents;
 
@@ -208,13 +208,13 @@ static void find_traits(struct known *known, const struct buf *text)
     known->has_traits = true;
 }
 
-unsigned record_traits(const struct config *config, const struct file *file)
+unsigned versions_traits(const struct config *config, const struct file *file)
 {
     struct known *const known = known_of(file);
     struct buf text = {0};
 
     if (!known->has_traits) {
-        free(record_read(config, file, &text));
+        free(versions_read(config, file, &text));
         find_traits(known, &text);
         buf_free(&text);
     }
@@ -234,7 +234,7 @@ static char *add_scan(const struct config *config, const struct file *file, stru
     struct buf text = {0};
     char *const error = file->size > SOURCE_MOST_BYTES ? mem_format("%s is over the limit of 1 GiB",
                                                                     names_of(config, file->path))
-                                                       : record_read(config, file, &text);
+                                                       : versions_read(config, file, &text);
 
     if (error) {
         buf_free(&text);
@@ -286,19 +286,19 @@ static char *scan_file(const struct config *config, const struct file *file, str
     return NULL;
 }
 
-char *record_scan(const struct unit *unit, const struct file *file, struct dialect dialect,
-                  bool is_guess, const struct source **source)
+char *versions_scan(const struct unit *unit, const struct file *file, struct dialect dialect,
+                    bool is_guess, const struct source **source)
 {
     const struct scan wanted = {dialect, charset_of(&unit->preprocess), NULL, is_guess};
     return scan_file(unit->config, file, wanted, source);
 }
 
-const struct source *record_source(const struct config *config, const struct file *file,
-                                   struct dialect dialect)
+const struct source *versions_source(const struct config *config, const struct file *file,
+                                     struct dialect dialect)
 {
     const struct source *source = NULL;
 
-    if (!config->as_recorded && !file->kept && !(file = record_now(config, file->path)))
+    if (!config->as_recorded && !file->kept && !(file = versions_now(config, file->path)))
         return NULL;
     free(scan_file(config, file, (struct scan){dialect, "", NULL, true}, &source));
     return source && !source->unbalanced ? source : NULL;
