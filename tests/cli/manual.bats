@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The man page and docs/commands.md say what --help says.
+# The man page and docs/commands.md say what --help says, and the manual has no broken link.
 
 load common
 
@@ -30,4 +30,35 @@ words() {
         [[ $text == *"gmpp$command$(gmpp "$command" --help | words)"* ]]
     done
     [ -n "$command" ]
+}
+
+# Prints the anchor that GitHub gives each heading of a page.
+anchors() {
+    prose "$1" | sed -n 's/^#\{1,6\} //p' | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
+}
+
+prose() {
+    awk '/^ *```/ { is_code = !is_code; next } !is_code' "$1"
+}
+
+# Prints each link of some pages that leads to no file, or to no heading in it.
+broken_links() {
+    local page link file
+    for page; do
+        prose "$page" | grep -o '\]([^ )]*)' | sed 's/^..//; s/.$//; /^[a-z]*:/d' | while read -r link; do
+            file=${link%%#*}
+            file=$(dirname "$page")/${file:-${page##*/}}
+            if [[ ! -e $file ]] || { [[ $link == *'#'* ]] && ! anchors "$file" | grep -qFx -- "${link#*#}"; }; then
+                echo "$page: $link"
+            fi
+        done
+    done
+}
+
+@test "every link in the manual leads to a file, and to a heading in it" {
+    printf '%s\n' '# Why, -D?' '[a](#why--d) [b](#how) [c](no.md) [d](a.md) [e](https://example.invalid)' >a.md
+    [ "$(broken_links a.md)" = $'a.md: #how\na.md: no.md' ]
+    cd "$TOP"
+    run -0 broken_links README.md docs/*.md examples/*/README.md
+    [ -z "$output" ]
 }
