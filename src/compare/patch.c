@@ -46,7 +46,7 @@ static bool run_one(size_t index, void *context)
     return fine;
 }
 
-/* Returns what an incomplete run said, to free, or NULL. A last line that names the run's log is
+/* Returns what an incomplete run said, to free, or NULL. The words that name the run's log are
  * left out, since that will be gone. */
 static char *read_message(const struct rebuild *rebuild)
 {
@@ -58,6 +58,9 @@ static char *read_message(const struct rebuild *rebuild)
     if (!is_there)
         return NULL;
     char *const text = buf_take(&said);
+    char *const aside = strstr(text, " (the build's output is in ");
+    if (aside)
+        *aside = '\0';
     for (char *end; (end = strrchr(text, '\n')) && (!end[1] || strstr(end, "output is in "));)
         *end = '\0';
     return text;

@@ -184,3 +184,13 @@ END
     run -2 gmpp diff HEAD
     [[ $output == *'write --since HEAD' ]]
 }
+
+@test "a revision that does not build gives make's error, and names no log that is gone" {
+    git init -q
+    touch README
+    commit first
+    boards a
+    run -2 gmpp diff --since HEAD
+    [[ $output == *'no makefile found'* ]]
+    [[ $output != *.log* ]]
+}
