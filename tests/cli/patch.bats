@@ -191,6 +191,6 @@ END
     commit first
     boards a
     run -2 gmpp diff --since HEAD
-    [[ $output == *'no makefile found'* ]]
+    [[ $output == *'No rule to make target'* ]]
     [[ $output != *.log* ]]
 }
