@@ -61,7 +61,7 @@ int cmd_dead(int argc, char **argv)
     command_select(&line, &selection);
     struct subject subject = {.units = selection.units, .unit_count = selection.unit_count};
     if (line.operands.count == 1)
-        subject = subject_find(&selection, line.operands.items[0]);
+        subject = reading_subject(&selection, line.operands.items[0]);
     const struct dead_findings findings =
         dead_find(subject.units, subject.unit_count, subject.name, subject.system_file);
     if (!findings.is_complete)

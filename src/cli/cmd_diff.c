@@ -52,7 +52,7 @@ static void choose_file(struct comparison *comparison, const struct selection *s
     const bool may_be_side = operands->count == 1 && !since;
     struct subject subject;
     const char *const error =
-        subject_lookup(&subject, selection, operands->items[operands->count - 1]);
+        subject_find(&subject, selection, operands->items[operands->count - 1]);
 
     if (error && may_be_side && is_revision(selection, operands->items[0]))
         diag_fatal("to compare with a git revision, write --since %s", operands->items[0]);

@@ -237,7 +237,7 @@ int cmd_expand(int argc, char **argv)
     printer.json = line.json;
     printer.question.line = reading_cut_line(file);
     reading_select(&line, unit, &selection);
-    printer.subject = subject_find(&selection, file);
+    printer.subject = reading_subject(&selection, file);
     printer.answers = answers_open(&selection);
     const bool complete =
         expand_run(&(struct expand_request){&printer.subject, printer.question, visit, &printer});

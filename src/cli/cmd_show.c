@@ -237,6 +237,6 @@ int cmd_show(int argc, char **argv)
     reading_check_policy(&request.show.policy, request.show.view);
     cut_range(line.operands.items[0], &request.show);
     reading_select(&line, request.unit, &selection);
-    const struct subject subject = subject_find(&selection, line.operands.items[0]);
+    const struct subject subject = reading_subject(&selection, line.operands.items[0]);
     return show(&selection, &subject, &request);
 }

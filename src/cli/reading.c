@@ -71,6 +71,16 @@ void reading_select(const struct command_line *line, const char *unit, struct se
         diag_fatal("%s", error);
 }
 
+struct subject reading_subject(const struct selection *selection, const char *wanted)
+{
+    struct subject subject;
+    const char *const error = subject_find(&subject, selection, wanted);
+
+    if (error)
+        diag_fatal("%s", error);
+    return subject;
+}
+
 void reading_warn_of_caveats(const struct selection *selection)
 {
     for (size_t i = 0; i < selection->config_count; i++)

@@ -3,6 +3,7 @@
 #define CLI_READING_H
 
 #include "cli/command.h"
+#include "query/subject.h"
 #include "query/variants.h"
 
 /* The options of a partial expansion, for a command's table. */
@@ -27,6 +28,8 @@ enum view reading_view(const char *name, enum view last);
 uint32_t reading_cut_line(char *place);
 /* Opens the chosen results, narrowed to --unit if that, which may be NULL, was given. */
 void reading_select(const struct command_line *line, const char *unit, struct selection *selection);
+/* Returns the file that a user means; fatal unless there is just one. */
+struct subject reading_subject(const struct selection *selection, const char *wanted);
 /* Repeats what the selected configurations' runs could not be sure of. */
 void reading_warn_of_caveats(const struct selection *selection);
 /* Tells whether every selected configuration holds all of its build's units. */

@@ -192,7 +192,7 @@ static void add_units(struct subject *subject, const struct search *search)
     }
 }
 
-char *subject_lookup(struct subject *subject, const struct selection *selection, const char *wanted)
+char *subject_find(struct subject *subject, const struct selection *selection, const char *wanted)
 {
     struct search search = {selection, mem_alloc(selection->unit_count, sizeof *search.reads),
                             NULL};
@@ -216,14 +216,4 @@ char *subject_lookup(struct subject *subject, const struct selection *selection,
         free(search.reads[u].files);
     free(search.reads);
     return error;
-}
-
-struct subject subject_find(const struct selection *selection, const char *wanted)
-{
-    struct subject subject;
-    const char *const error = subject_lookup(&subject, selection, wanted);
-
-    if (error)
-        diag_fatal("%s", error);
-    return subject;
 }

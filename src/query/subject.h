@@ -17,9 +17,6 @@ struct subject {
 /* Finds a file by its path or any unambiguous tail of it; the project's own files come first.
  * A unit that has changed counts by what it reads now. Returns NULL or, unless there is just one
  * such file, a message to free that has the choices or the near matches. */
-char *subject_lookup(struct subject *subject, const struct selection *selection,
-                     const char *wanted);
-/* The same, but fatal with that message. */
-struct subject subject_find(const struct selection *selection, const char *wanted);
+char *subject_find(struct subject *subject, const struct selection *selection, const char *wanted);
 
 #endif

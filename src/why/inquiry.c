@@ -47,14 +47,14 @@ static char *open_unread(struct inquiry *inquiry, const char *wanted, char *erro
 char *inquiry_open(struct inquiry *inquiry, const char *wanted)
 {
     struct subject *const subject = &inquiry->subject, *const wide = &inquiry->elsewhere;
-    char *error = subject_lookup(subject, inquiry->selection, wanted);
+    char *error = subject_find(subject, inquiry->selection, wanted);
 
     if (!error || !subject->is_unknown)
         return error;
     if (inquiry->everything == inquiry->selection)
         return open_unread(inquiry, wanted, error);
     free(error);
-    error = subject_lookup(wide, inquiry->everything, wanted);
+    error = subject_find(wide, inquiry->everything, wanted);
     subject->name = wide->name;
     subject->path = wide->path;
     return error && wide->is_unknown ? open_unread(inquiry, wanted, error) : error;
