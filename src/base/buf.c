@@ -1,6 +1,7 @@
 #include "base/buf.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -76,21 +77,9 @@ bool buf_read_file(struct buf *buf, const char *path)
 
 void buf_remove_all(struct buf *buf, const char *text)
 {
-    const size_t skip = strlen(text);
-    char *to = buf->data ? memmem(buf->data, buf->length, text, skip) : NULL;
-
-    if (!to)
-        return;
-    const char *const end = buf->data + buf->length;
-    for (const char *found = to; found < end;) {
-        const char *const from = found + skip;
-        found = memmem(from, (size_t)(end - from), text, skip);
-        found = found ? found : end;
-        memmove(to, from, (size_t)(found - from));
-        to += found - from;
-    }
-    *to = '\0';
-    buf->length = (size_t)(to - buf->data);
+    buf->length = text_remove_all(buf->data, buf->length, text);
+    if (buf->data)
+        buf->data[buf->length] = '\0';
 }
 
 char *buf_take(struct buf *buf)

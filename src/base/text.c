@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool text_is(const char *a, const char *b)
@@ -35,6 +36,42 @@ const char *text_skip_bom(const char *text)
 {
     const char *const rest = text_after(text, "\xef\xbb\xbf");
     return rest ? rest : text;
+}
+
+/* Returns the last ":NUMBER" of a place, or NULL. */
+static char *number_in(char *place)
+{
+    char *const colon = strrchr(place, ':');
+    return colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")] ? colon : NULL;
+}
+
+bool text_cut_line(char *place, unsigned long *line)
+{
+    if (!number_in(place))
+        return false;
+    for (int i = 0; i < 2 && number_in(place); i++) {
+        *line = strtoul(number_in(place) + 1, NULL, 10);
+        *number_in(place) = '\0';
+    }
+    return true;
+}
+
+size_t text_remove_all(char *bytes, size_t length, const char *text)
+{
+    const size_t skip = strlen(text);
+    char *to = skip > 0 && length > 0 ? memmem(bytes, length, text, skip) : NULL;
+
+    if (!to)
+        return length;
+    const char *const end = bytes + length;
+    for (const char *found = to; found < end;) {
+        const char *const from = found + skip;
+        found = memmem(from, (size_t)(end - from), text, skip);
+        found = found ? found : end;
+        memmove(to, from, (size_t)(found - from));
+        to += found - from;
+    }
+    return (size_t)(to - bytes);
 }
 
 const char *text_plural(size_t count)

@@ -15,6 +15,10 @@ bool text_ends(const char *text, const char *suffix);
 bool text_among(const char *word, const char *list);
 /* Returns text past its UTF-8 byte order mark, if it has one. */
 const char *text_skip_bom(const char *text);
+/* Cuts :LINE or :LINE:COLUMN off the end of a place, and sets *line. False if it has neither. */
+bool text_cut_line(char *place, unsigned long *line);
+/* Takes each occurrence of text out of some bytes, and returns their new length. */
+size_t text_remove_all(char *bytes, size_t length, const char *text);
 /* Returns "s", or "" for one. */
 const char *text_plural(size_t count);
 /* Returns a word as it is typed to a shell. */

@@ -41,25 +41,14 @@ enum view reading_view(const char *name, enum view last)
                last == VIEW_FULL ? "expanded, active or full" : "expanded or active");
 }
 
-/* Returns the last ":NUMBER" of a place, or NULL. */
-static char *number_in(char *place)
-{
-    char *const colon = strrchr(place, ':');
-    return colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")] ? colon : NULL;
-}
-
 uint32_t reading_cut_line(char *place)
 {
     unsigned long line = 0;
 
     if (text_ends(place, ":"))
         place[strlen(place) - 1] = '\0';
-    if (!number_in(place))
+    if (!text_cut_line(place, &line))
         diag_fatal("'%s' names no line; write FILE:LINE, as in main.c:42", place);
-    for (int i = 0; i < 2 && number_in(place); i++) {
-        line = strtoul(number_in(place) + 1, NULL, 10);
-        *number_in(place) = '\0';
-    }
     return line > 0 && line < UINT32_MAX ? (uint32_t)line : UINT32_MAX;
 }
 

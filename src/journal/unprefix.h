@@ -10,8 +10,6 @@
 void unprefix_text(const struct session *session, char *text);
 /* Rewrites each item in place. */
 void unprefix_list(const struct session *session, const struct strvec *list);
-/* Rewrites a file; false, with errno, if that fails. */
-bool unprefix_file(const struct session *session, const char *path);
 /* The same for any bytes; returns their new length. */
 size_t unprefix_bytes(const struct session *session, char *bytes, size_t length);
 

@@ -47,18 +47,14 @@ struct message_place messages_fatal_place(const char *messages)
 {
     const char *const end = messages ? strstr(messages, ": fatal error: ") : NULL;
     struct message_place place = {.is_fatal = end != NULL};
+    unsigned long line = 0;
 
     if (!end)
         return place;
     const char *const start = line_start(messages, end);
     place.name = mem_strndup(start, (size_t)(end - start));
-    for (int numbers = 0; numbers < 2; numbers++) {
-        char *const colon = strrchr(place.name, ':');
-        if (!colon || colon[1 + strspn(colon + 1, "0123456789")])
-            break;
-        place.line = (uint32_t)strtoul(colon + 1, NULL, 10);
-        *colon = '\0';
-    }
+    if (text_cut_line(place.name, &line))
+        place.line = (uint32_t)line;
     return place;
 }
 
