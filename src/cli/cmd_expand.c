@@ -16,8 +16,7 @@ struct printer {
     struct macro_policy policy;
     bool json;
     struct answers answers; /* with --json, the value of each is an array of readings */
-    char *line_text;
-    uint32_t most_lines;
+    struct asked_line asked;
     bool lacks_steps;
 };
 
@@ -102,14 +101,6 @@ static char *describe(struct account *account, const struct macro_policy *policy
     return buf_take(&text);
 }
 
-static void note_source(struct printer *printer, const struct source *source)
-{
-    if (source->line_count > printer->most_lines)
-        printer->most_lines = source->line_count;
-    if (!printer->line_text && printer->question.line <= source->line_count)
-        printer->line_text = source_line_text(source, printer->question.line);
-}
-
 /* A unit's answer is its different readings. If there are several, each names its #include. */
 static void visit(struct account *accounts, size_t count, size_t unit, void *context)
 {
@@ -124,7 +115,7 @@ static void visit(struct account *accounts, size_t count, size_t unit, void *con
         if (map_add(&readings, text))
             map_enter(&readings, text)->value = trace_origin_text(&accounts[i].inclusion->from);
         printer->lacks_steps |= accounts[i].expansion.refusal != NULL;
-        note_source(printer, accounts[i].inclusion->source);
+        source_note_line(accounts[i].inclusion->source, printer->question.line, &printer->asked);
         json_decref(json);
         free(text);
     }
@@ -243,12 +234,10 @@ int cmd_expand(int argc, char **argv)
         expand_run(&(struct expand_request){&printer.subject, printer.question, visit, &printer});
     if (printer.answers.texts.count == 0 && !complete)
         return STATUS_FAILED;
-    if (printer.most_lines == 0)
+    if (printer.asked.most_lines == 0)
         diag_fatal("no line %s; the file is empty, or is no longer read", line.operands.items[0]);
-    if (!printer.line_text)
-        diag_fatal("no line %s; the nearest: %s:1 to %s:%u", line.operands.items[0],
-                   printer.subject.name, printer.subject.name, printer.most_lines);
-    const char *const text = printer.question.text ? printer.question.text : printer.line_text;
+    reading_expect_line(&printer.asked, printer.subject.name, line.operands.items[0]);
+    const char *const text = printer.question.text ? printer.question.text : printer.asked.text;
     if (!line.json)
         terminal_open();
     (line.json ? print_json : print_text)(&printer, text + strspn(text, " \t"));

@@ -70,7 +70,7 @@ static struct silent find_silent(const struct inquiry *inquiry, const struct ans
 static void print_place(const struct inquiry *inquiry)
 {
     printf("%s:%u: %s\n", inquiry->subject.name, inquiry->line,
-           inquiry->line_text + strspn(inquiry->line_text, " \t"));
+           inquiry->asked.text + strspn(inquiry->asked.text, " \t"));
 }
 
 static void print_answers(const struct inquiry *inquiry, const struct answers *answers)
@@ -105,7 +105,7 @@ static void print_answers(const struct inquiry *inquiry, const struct answers *a
 static json_t *place_json(const struct inquiry *inquiry)
 {
     return json_pack("{so sI so}", "file", json_text(inquiry->subject.name), "line",
-                     (json_int_t)inquiry->line, "text", json_text(inquiry->line_text));
+                     (json_int_t)inquiry->line, "text", json_text(inquiry->asked.text));
 }
 
 static void print_json(const struct inquiry *inquiry, const struct answers *answers)
@@ -128,11 +128,9 @@ static void print_json(const struct inquiry *inquiry, const struct answers *answ
 
 static void expect_line(const struct inquiry *inquiry, const char *place)
 {
-    if (inquiry->most_lines == 0)
+    if (inquiry->asked.most_lines == 0)
         diag_fatal("no line %s; the file is empty, or in a folder of the compiler's own", place);
-    if (!inquiry->line_text)
-        diag_fatal("no line %s; the nearest: %s:1 to %s:%u", place, inquiry->subject.name,
-                   inquiry->subject.name, inquiry->most_lines);
+    reading_expect_line(&inquiry->asked, inquiry->subject.name, place);
 }
 
 static int explain(struct inquiry *inquiry, const struct command_line *line)

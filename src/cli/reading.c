@@ -52,6 +52,12 @@ uint32_t reading_cut_line(char *place)
     return line > 0 && line < UINT32_MAX ? (uint32_t)line : UINT32_MAX;
 }
 
+void reading_expect_line(const struct asked_line *asked, const char *name, const char *place)
+{
+    if (!asked->text)
+        diag_fatal("no line %s; the nearest: %s:1 to %s:%u", place, name, name, asked->most_lines);
+}
+
 void reading_select(const struct command_line *line, const char *unit, struct selection *selection)
 {
     command_select(line, selection);

@@ -26,6 +26,8 @@ enum view reading_view(const char *name, enum view last);
 /* Cuts the line off FILE:LINE, or off FILE:LINE:COLUMN: as pasted from a compiler's message, and
  * returns it; UINT32_MAX if it is out of range. Fatal if there is none. */
 uint32_t reading_cut_line(char *place);
+/* Fatal if no version of the file of that name has the line. place is what the user typed. */
+void reading_expect_line(const struct asked_line *asked, const char *name, const char *place);
 /* Opens the chosen results, narrowed to --unit if that, which may be NULL, was given. */
 void reading_select(const struct command_line *line, const char *unit, struct selection *selection);
 /* Returns the file that a user means; fatal unless there is just one. */

@@ -81,7 +81,7 @@ static void find_live(struct boards *boards, const struct inquiry *inquiry,
             boards->live[boards->live_count++] = &boards->recorded.items[i];
     free(wide.subject.units);
     free(wide.subject.indices);
-    free(wide.line_text);
+    free(wide.asked.text);
     free(states);
 }
 

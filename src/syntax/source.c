@@ -242,3 +242,11 @@ char *source_line_text(const struct source *source, uint32_t line)
         line -= lex_newline(at) == 1;
     return mem_strndup(at, strcspn(at, "\r\n"));
 }
+
+void source_note_line(const struct source *source, uint32_t line, struct asked_line *asked)
+{
+    if (source->line_count > asked->most_lines)
+        asked->most_lines = source->line_count;
+    if (!asked->text && line <= source->line_count)
+        asked->text = source_line_text(source, line);
+}

@@ -69,4 +69,13 @@ struct source_place source_logical_line(const struct source *source, uint32_t li
 /* Returns the text of a line, without its ending, to free. */
 char *source_line_text(const struct source *source, uint32_t line);
 
+/* What the versions of a file have at the line that a user asks about. {0} has seen none. */
+struct asked_line {
+    char *text;          /* from the first version that has the line; NULL if none has */
+    uint32_t most_lines; /* in any version */
+};
+
+/* Takes one more version into account. */
+void source_note_line(const struct source *source, uint32_t line, struct asked_line *asked);
+
 #endif

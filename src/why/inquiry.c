@@ -60,14 +60,6 @@ char *inquiry_open(struct inquiry *inquiry, const char *wanted)
     return error && wide->is_unknown ? open_unread(inquiry, wanted, error) : error;
 }
 
-static void note_source(struct inquiry *inquiry, const struct source *source)
-{
-    if (source->line_count > inquiry->most_lines)
-        inquiry->most_lines = source->line_count;
-    if (!inquiry->line_text && inquiry->line <= source->line_count)
-        inquiry->line_text = source_line_text(source, inquiry->line);
-}
-
 static void note_unread(struct inquiry *inquiry)
 {
     const struct config *const config = inquiry->elsewhere.unit_count > 0
@@ -78,7 +70,7 @@ static void note_unread(struct inquiry *inquiry)
         file ? versions_source(config, file, (struct dialect){0}) : NULL;
 
     if (source)
-        note_source(inquiry, source);
+        source_note_line(source, inquiry->line, &inquiry->asked);
 }
 
 /* A generated header may have other text on that line for each board. */
@@ -88,7 +80,7 @@ static void note_version(const struct inquiry *inquiry, const struct source *sou
     char *const text =
         inquiry->line <= source->line_count ? source_line_text(source, inquiry->line) : NULL;
 
-    if (text && !explanation->other_text && !text_is(text, inquiry->line_text))
+    if (text && !explanation->other_text && !text_is(text, inquiry->asked.text))
         explanation->other_text = text;
     else
         free(text);
@@ -132,7 +124,7 @@ static enum verdict explain(struct round *round, struct explanation *explanation
             continue;
         is_read = true;
         if (text_is(name, round->inquiry->subject.name)) {
-            note_source(round->inquiry, inclusion->source);
+            source_note_line(inclusion->source, round->inquiry->line, &round->inquiry->asked);
             note_version(round->inquiry, inclusion->source, explanation);
         }
         has_line |= line <= inclusion->source->line_count;
@@ -239,7 +231,7 @@ bool inquiry_run(struct inquiry *inquiry)
     const bool is_complete = survey_ask(
         &(struct survey){round.units, round.count, subject->system_file, visit, &round},
         &(struct premise){.needs = is_brief ? TRACE_BRANCHES : TRACE_USUAL, .takes_failed = true});
-    if (inquiry->most_lines == 0 && !subject->system_file)
+    if (inquiry->asked.most_lines == 0 && !subject->system_file)
         note_unread(inquiry);
     leads_close(&round.finder);
     free(round.units);

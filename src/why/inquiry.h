@@ -25,7 +25,7 @@ struct reading {
 struct explanation {
     enum verdict verdict;
     char *error;      /* if the compiler stops before the line, its first error */
-    char *other_text; /* the line, if this unit's version of it is not inquiry.line_text */
+    char *other_text; /* the line, if this unit's version of it is not inquiry.asked.text */
     /* For an unread file: the #include that would lead to it, if any. The readings are then about
      * that line. */
     struct route route;
@@ -45,8 +45,7 @@ struct inquiry {
     struct subject subject;
     struct subject elsewhere; /* if no selected unit reads the file, those in everything that do */
     /* Set by inquiry_run: */
-    char *line_text;     /* NULL if no version of the file has the line */
-    uint32_t most_lines; /* in any version */
+    struct asked_line asked;
 };
 
 /* Finds the file that a user means, even if nothing reads it. Returns NULL, or a message to free.
