@@ -10,11 +10,9 @@
 #include "cli/run_options.h"
 #include "run/outer_make.h"
 #include "run/start.h"
-#include "store/folder.h"
 #include "store/goal.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static const char *setting(const char *name, const char *otherwise)
 {
@@ -26,20 +24,6 @@ static void add_words(struct strvec *words, const char *variable)
 {
     if (!words_split(words, setting(variable, ""), WORDS_SHELL))
         diag_fatal("a quote is left open in %s", text_after(variable, "GMPP_GOAL_"));
-}
-
-/* Returns the name under which a run that began at start left a configuration's results, which may
- * be incomplete and set aside; NULL if it left none. */
-static const char *find_results(const char *out, const char *config, struct timespec start)
-{
-    const char *const names[] = {config, mem_format("%s" FOLDER_INCOMPLETE, config)};
-    struct stat status;
-
-    for (size_t i = COUNT_OF(names); i-- > 0;)
-        if (stat(mem_format("%s/%s/manifest.json", out, names[i]), &status) == 0 &&
-            fs_nanoseconds(status.st_mtim) >= fs_nanoseconds(start))
-            return names[i];
-    return NULL;
 }
 
 static int export_view(const struct request *request, const char *view)
@@ -108,8 +92,9 @@ int cmd_goal(int argc, char **argv)
     clock_gettime(CLOCK_REALTIME_COARSE, &start);
     int status = start_run(&request, &names);
     for (size_t i = 0; i < names.count; i++) {
-        request.config = status == STATUS_FINE ? names.items[i]
-                                               : find_results(request.out, names.items[i], start);
+        request.config = status == STATUS_FINE
+                             ? names.items[i]
+                             : goal_find_results(request.out, names.items[i], start);
         if (request.config && texts.count > 0)
             write_texts(&request, &texts);
         const int exported = request.config && view ? export_view(&request, view) : STATUS_FINE;

@@ -31,22 +31,6 @@ static void print_json(const struct selection *selection)
     puts("\n]");
 }
 
-/* An image's copies have their names here too, but a section dumped from an object has not. */
-static struct strvec target_names(const struct selection *selection)
-{
-    const struct groups groups = groups_with_copies(selection);
-    struct strvec names = {0};
-
-    for (size_t i = 0; i < groups.count; i++) {
-        const struct group *const group = &groups.items[i];
-        if (group->target &&
-            (selection->targets.count > 0 || *names_original(group->config, group->target)))
-            strvec_add(&names, group->target);
-    }
-    strvec_sort_unique(&names);
-    return names;
-}
-
 static struct strvec config_names(const struct selection *selection)
 {
     struct strvec names = {0};
@@ -141,7 +125,8 @@ int cmd_list(int argc, char **argv)
     if (!wants_all)
         groups_keep_kind(&selection, wants_scripts ? UNIT_SCRIPT : UNIT_SOURCE);
     if (form) {
-        print_names(form == 'T' ? target_names(&selection) : config_names(&selection), line.json);
+        print_names(form == 'T' ? groups_target_names(&selection) : config_names(&selection),
+                    line.json);
     } else if (line.json) {
         print_json(&selection);
     } else {

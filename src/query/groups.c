@@ -134,3 +134,18 @@ char *groups_brief_list(const struct strvec *names)
         buf_format(&list, " and %zu more", names->count - shown);
     return buf_take(&list);
 }
+
+struct strvec groups_target_names(const struct selection *selection)
+{
+    const struct groups groups = groups_with_copies(selection);
+    struct strvec names = {0};
+
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct group *const group = &groups.items[i];
+        if (group->target &&
+            (selection->targets.count > 0 || *names_original(group->config, group->target)))
+            strvec_add(&names, group->target);
+    }
+    strvec_sort_unique(&names);
+    return names;
+}

@@ -4,8 +4,10 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "store/folder.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *goal_of(const struct unit *unit, bool by_source)
 {
@@ -35,5 +37,17 @@ char *goal_find(const struct config *config, const char *goal, const struct unit
     if (differ)
         return mem_format("%s is compiled in several ways; make one of: %s", (*found)->source,
                           strvec_join(&choices, " "));
+    return NULL;
+}
+
+const char *goal_find_results(const char *out, const char *config, struct timespec start)
+{
+    const char *const names[] = {config, mem_format("%s" FOLDER_INCOMPLETE, config)};
+    struct stat status;
+
+    for (size_t i = COUNT_OF(names); i-- > 0;)
+        if (stat(mem_format("%s/%s/manifest.json", out, names[i]), &status) == 0 &&
+            fs_nanoseconds(status.st_mtim) >= fs_nanoseconds(start))
+            return names[i];
     return NULL;
 }
