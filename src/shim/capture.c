@@ -13,6 +13,7 @@
 #include "shim/clock.h"
 #include "shim/reuse.h"
 #include "shim/stand_in.h"
+#include "syntax/output.h"
 #include "wire/look.h"
 #include "wire/sniff.h"
 
@@ -113,24 +114,6 @@ static void forget_own_files(const struct session *session, struct sightings *si
     sightings->count = count;
 }
 
-/* Returns a text less its line markers and its spacing, to free. */
-static char *code_of(const struct buf *text)
-{
-    struct strvec lines = {0};
-    struct buf code = {0};
-
-    buf_add_text(&code, "");
-    strvec_split(&lines, text->data ? text->data : "", "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
-        const bool is_marker = text_after(line, "# ") && strspn(line + 2, "0123456789") > 0;
-        for (; *line && !is_marker; line++)
-            buf_add(&code, line, *line != ' ' && *line != '\t');
-    }
-    strvec_free(&lines);
-    return buf_take(&code);
-}
-
 /* Puts a script's own text in place of the call's. False if they hold different code. */
 static bool adopt_printed(const struct job *job)
 {
@@ -138,7 +121,7 @@ static bool adopt_printed(const struct job *job)
     struct buf text = {0};
 
     read_text(job->text_path, &text);
-    char *const ours = code_of(&text), *const theirs = code_of(printed);
+    char *const ours = output_code(&text), *const theirs = output_code(printed);
     const bool is_same = text_is(ours, theirs);
     free(ours);
     free(theirs);

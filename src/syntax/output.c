@@ -1,5 +1,6 @@
 #include "syntax/output.h"
 
+#include "base/strvec.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -131,4 +132,21 @@ void output_entered(const char *text, size_t length,
             visit(output.name.data, line.system, context);
     }
     buf_free(&output.name);
+}
+
+char *output_code(const struct buf *text)
+{
+    struct strvec lines = {0};
+    struct buf code = {0};
+
+    buf_add_text(&code, "");
+    strvec_split(&lines, text->data ? text->data : "", "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        const bool is_marker = text_after(line, "# ") && strspn(line + 2, "0123456789") > 0;
+        for (; *line && !is_marker; line++)
+            buf_add(&code, line, *line != ' ' && *line != '\t');
+    }
+    strvec_free(&lines);
+    return buf_take(&code);
 }

@@ -34,5 +34,7 @@ const char *output_next_change(const char *at, const char *end);
 /* Calls visit with the name of each file that the markers in a terminated text enter, in order. */
 void output_entered(const char *text, size_t length,
                     void (*visit)(const char *name, bool system, void *context), void *context);
+/* Returns a text less its line markers and its spacing, to free. */
+char *output_code(const struct buf *text);
 
 #endif
