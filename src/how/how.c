@@ -186,17 +186,3 @@ bool how_find(const struct how_question *question, struct how *how)
     trace_free(&trace);
     return true;
 }
-
-void how_free(struct how *how)
-{
-    for (size_t i = 0; i < how->edit_count; i++) {
-        free(how->edits[i].file);
-        free(how->edits[i].before);
-        free(how->edits[i].after);
-    }
-    free(how->edits);
-    strvec_free(&how->flags);
-    strvec_free(&how->missing);
-    strvec_free(&how->notes);
-    strvec_free(&how->reasons);
-}

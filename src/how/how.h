@@ -39,7 +39,5 @@ struct how {
 
 /* Searches. False, with a warning, if the unit has no trace. */
 bool how_find(const struct how_question *question, struct how *how);
-/* Frees an answer. */
-void how_free(struct how *how);
 
 #endif

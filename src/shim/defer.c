@@ -6,7 +6,8 @@
 #include "probe/probe.h"
 #include "shim/force.h"
 
-bool defer_is_possible(const struct shim *shim, const struct step *step)
+/* Tells whether the step can be put off, and there is a reason to. */
+static bool can_defer(const struct shim *shim, const struct step *step)
 {
     return shim->profile ||
            (step->placeholders > 0 && !step->misses && shim_may_write(shim, step->output));
@@ -61,7 +62,7 @@ int defer_link(const struct shim *shim, struct step *step, unsigned signs)
 {
     const enum link_way way = shim->profile ? LINK_DEFERRED : probe_link(signs, step->placeholders);
 
-    if (way == LINK_REAL || !defer_is_possible(shim, step))
+    if (way == LINK_REAL || !can_defer(shim, step))
         return defer_run_now(shim, step, shim->argv);
     if (way == LINK_GUESSED)
         shim_note(shim, ENTRY_GUESS, mem_format("the link of %s", path_base(step->output)));
@@ -72,5 +73,5 @@ int defer_or_run(const struct shim *shim, struct step *step, char *const *argv)
 {
     if (step->product.wanted && !shim_may_go_on(shim, step->output))
         return STATUS_FAILED;
-    return defer_is_possible(shim, step) ? defer_step(shim, step) : defer_run_now(shim, step, argv);
+    return can_defer(shim, step) ? defer_step(shim, step) : defer_run_now(shim, step, argv);
 }

@@ -4,8 +4,6 @@
 
 #include "shim/step.h"
 
-/* Tells whether the step can be put off, and there is a reason to. */
-bool defer_is_possible(const struct shim *shim, const struct step *step);
 /* Leaves a placeholder, and returns the exit status. */
 int defer_step(const struct shim *shim, struct step *step);
 /* Forces the inputs, runs argv for real, and returns the exit status. */

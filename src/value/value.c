@@ -212,10 +212,7 @@ static struct value integer_value(struct parser start)
 
     if (!compute(start, &number))
         return (struct value){0};
-    struct value value = {.kind = VALUE_INTEGER,
-                          .bits = number.bits,
-                          .negative = integer_is_negative(number),
-                          .text = integer_text(number)};
+    struct value value = {.kind = VALUE_INTEGER, .bits = number.bits, .text = integer_text(number)};
     number.notation = NOTATION_DECIMAL;
     value.key = integer_text(number);
     return value;

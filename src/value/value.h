@@ -15,9 +15,8 @@ enum { VALUE_MOST_DEPTH = 1000 };
 struct value {
     enum { VALUE_NONE, VALUE_INTEGER, VALUE_STRING } kind;
     uint64_t bits; /* an integer, in two's complement if it is negative */
-    bool negative;
-    char *text; /* in the base in which it was written, or quoted; NULL for none */
-    char *key;  /* the same for equal values however they were written; NULL for none */
+    char *text;    /* in the base in which it was written, or quoted; NULL for none */
+    char *key;     /* the same for equal values however they were written; NULL for none */
 };
 
 /* Returns the value of some tokens of C, whose macros have been expanded. */
