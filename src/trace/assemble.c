@@ -105,7 +105,7 @@ static const struct file *file_named(struct assembler *assembler, const char *na
 {
     if (!output_names_file(name) || text_ends(name, MARK_PROBE))
         return NULL;
-    const struct finding *finding = world_find(assembler->world, name);
+    const struct world_entry *finding = world_find(assembler->world, name);
     if (!finding || finding->kind == LOOKUP_PRESENT)
         finding = world_look(assembler->world, name, LOOKUP_READ);
     if (finding->file && !finding->file->system && system && assembler->world->is_altered &&

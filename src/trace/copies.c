@@ -80,7 +80,7 @@ static struct marking marking_of(const struct world *world, const struct plan *p
                                  const struct lesson *lesson, const struct source *source)
 {
     const struct insertion *const insertion = &world->premise->insertion;
-    const struct finding *const first = world_find(world, world_source(world));
+    const struct world_entry *const first = world_find(world, world_source(world));
     struct marking marking = {
         hooks_pragma(plan, world->unit->config, lesson->file), lesson->numbers,
         mem_alloc(lesson->patch_count + 3, sizeof(struct patch)), lesson->patch_count};
@@ -125,7 +125,7 @@ static void add_marking(const struct source *source, const struct marking *marki
 
 /* Sets *to if the file needs a copy. One with a stray #endif is left for the compiler to report. */
 static char *copy_file(const struct world *world, const struct plan *plan,
-                       const struct finding *finding, const char **to)
+                       const struct world_entry *finding, const char **to)
 {
     const struct config *const config = world->unit->config;
     const struct lesson *const lesson = map_get(&plan->lessons, finding->file->path);
@@ -175,7 +175,7 @@ char *copies_make(struct copies *copies, const struct world *world, const struct
     *copies = (struct copies){0};
     add_disguise(copies, directory, SIGHTING_FOLDER, directory);
     for (size_t i = 0; i < world->names.count && !error; i++) {
-        const struct finding *const finding = &world->findings[i];
+        const struct world_entry *const finding = &world->findings[i];
         char *const name = path_join(directory, world->names.entries[i].key);
         const char *to = name;
         strvec_adopt(&copies->names, name);

@@ -109,7 +109,7 @@ static bool learn_names(struct pass *pass)
     for (size_t i = 0; i < sightings->count; i++) {
         const char *const name = sightings->items[i].name;
         const enum lookup_kind kind = kind_of(sightings->items[i].kind);
-        const struct finding *finding = world_find(&pass->world, name);
+        const struct world_entry *finding = world_find(&pass->world, name);
         if (finding &&
             (finding->kind != LOOKUP_PRESENT || kind != LOOKUP_READ || finding->is_extra))
             continue;

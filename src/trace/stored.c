@@ -72,7 +72,7 @@ static bool extras_hold(struct reader *reader, struct world *world, uint32_t cou
     for (uint32_t i = 0; i < count; i++) {
         if (!take(reader, &extra, sizeof extra))
             return false;
-        const struct finding *const finding =
+        const struct world_entry *const finding =
             world_look(world, take_text(reader), (enum lookup_kind)extra.kind);
         hold &= digest_same(world_digest(finding), extra.digest);
     }
@@ -133,7 +133,7 @@ void stored_save(const struct trace *trace, const struct world *world, const str
     buf_add(&bytes, &head, sizeof head);
     buf_format(&bytes, "%s%c", terms->notice ? terms->notice : "", '\0');
     for (size_t i = 0; i < world->names.count; i++) {
-        const struct finding *const finding = &world->findings[i];
+        const struct world_entry *const finding = &world->findings[i];
         if (!finding->is_extra)
             continue;
         const struct extra extra = {world_digest(finding), finding->kind};

@@ -19,36 +19,36 @@ static const char *lasting(char *text)
     return kept;
 }
 
-static struct finding *put(struct world *world, const char *name, struct finding finding)
+static struct world_entry *put(struct world *world, const char *name, struct world_entry finding)
 {
     size_t count = world->names.count;
     const struct map_entry *const entry = map_enter(&world->names, name);
     const size_t place = (size_t)(entry - world->names.entries);
-    struct finding *const slot =
+    struct world_entry *const slot =
         place == count ? MEM_APPEND(world->findings, count) : &world->findings[place];
 
     *slot = finding;
     return slot;
 }
 
-const struct finding *world_find(const struct world *world, const char *name)
+const struct world_entry *world_find(const struct world *world, const char *name)
 {
     const struct map_entry *const entry = map_find(&world->names, name);
     return entry ? &world->findings[entry - world->names.entries] : NULL;
 }
 
-static struct finding look_on_disk(const struct config *config, const char *path,
-                                   enum lookup_kind kind)
+static struct world_entry look_on_disk(const struct config *config, const char *path,
+                                       enum lookup_kind kind)
 {
-    struct finding finding = {.kind = LOOKUP_ABSENT};
+    struct world_entry finding = {.kind = LOOKUP_ABSENT};
     struct stat status;
 
     if (kind == LOOKUP_PROGRAM)
-        return (struct finding){.kind = kind, .digest = stamp_program(path)};
+        return (struct world_entry){.kind = kind, .digest = stamp_program(path)};
     if (stat(path, &status) != 0)
         return finding;
     if (S_ISDIR(status.st_mode))
-        return (struct finding){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(path))};
+        return (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(path))};
     /* One that cannot be read is left for the compiler to complain of. */
     if (S_ISREG(status.st_mode) && kind != LOOKUP_PRESENT)
         finding.file = versions_now(config, path);
@@ -57,7 +57,7 @@ static struct finding look_on_disk(const struct config *config, const char *path
 }
 
 /* Tells whether the premise has other contents for a path, and if so changes the finding. */
-static bool substitute(const struct world *world, const char *path, struct finding *finding)
+static bool substitute(const struct world *world, const char *path, struct world_entry *finding)
 {
     for (size_t i = 0; path && i < world->premise->substitute_count; i++) {
         const struct substitute *const other = &world->premise->substitutes[i];
@@ -67,7 +67,7 @@ static bool substitute(const struct world *world, const char *path, struct findi
         buf_add(&contents, other->contents->data, other->contents->length);
         const struct file model =
             finding->file ? *finding->file : (struct file){.path = (char *)path};
-        *finding = (struct finding){
+        *finding = (struct world_entry){
             .kind = LOOKUP_READ, .file = versions_version(world->unit->config, &model, &contents)};
         return true;
     }
@@ -78,7 +78,7 @@ static bool substitute(const struct world *world, const char *path, struct findi
 static char *locate(const struct world *world, const char *name)
 {
     char *const folder = mem_strdup(name);
-    const struct finding *known = NULL;
+    const struct world_entry *known = NULL;
     char *slash = NULL;
 
     while ((!known || known->kind != LOOKUP_FOLDER) && (slash = strrchr(folder, '/'))) {
@@ -112,21 +112,22 @@ static bool same_inode(const char *a, const char *b)
            (!has_left || (left.st_dev == right.st_dev && left.st_ino == right.st_ino));
 }
 
-const struct finding *world_look(struct world *world, const char *name, enum lookup_kind kind)
+const struct world_entry *world_look(struct world *world, const char *name, enum lookup_kind kind)
 {
     const struct config *const config = world->unit->config;
 
     world_make_whole(world);
     char *const path = locate(world, name), *const spelt = path_join(world->unit->directory, name);
     struct file *const recorded = kind == LOOKUP_PROGRAM ? NULL : versions_find(config, path);
-    struct finding finding = look_on_disk(config, path, kind);
+    struct world_entry finding = look_on_disk(config, path, kind);
     finding.is_real = same_inode(path, spelt);
     if (recorded && (recorded->kept || world->as_recorded) && recorded != finding.file)
-        finding = (struct finding){.kind = LOOKUP_READ, .file = recorded};
+        finding = (struct world_entry){.kind = LOOKUP_READ, .file = recorded};
     else if (finding.kind == LOOKUP_ABSENT &&
              (is_above_substitute(world, path) ||
               versions_has_folder(config, path, !world->as_recorded)))
-        finding = (struct finding){.kind = LOOKUP_FOLDER, .resolved = lasting(mem_strdup(path))};
+        finding =
+            (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lasting(mem_strdup(path))};
     substitute(world, path, &finding);
     finding.is_extra = true;
     free(path);
@@ -134,7 +135,7 @@ const struct finding *world_look(struct world *world, const char *name, enum loo
     return put(world, name, finding);
 }
 
-struct digest world_digest(const struct finding *finding)
+struct digest world_digest(const struct world_entry *finding)
 {
     const struct digest contents = finding->file ? finding->file->digest : finding->digest;
     const char *const path = finding->file       ? finding->file->path
@@ -145,9 +146,9 @@ struct digest world_digest(const struct finding *finding)
     return (struct digest){contents.high + place.high + finding->kind, contents.low + place.low};
 }
 
-static struct finding finding_of(const struct config *config, const struct lookup *lookup)
+static struct world_entry finding_of(const struct config *config, const struct lookup *lookup)
 {
-    return (struct finding){
+    return (struct world_entry){
         .kind = lookup->kind,
         .file = lookup->kind == LOOKUP_READ ? &config->files[lookup->file] : NULL,
         .resolved = lookup->kind == LOOKUP_FOLDER ? lookup->resolved : NULL,
@@ -155,7 +156,8 @@ static struct finding finding_of(const struct config *config, const struct looku
 }
 
 /* Tells whether a lookup finds something else in this world, and if so changes the finding. */
-static bool alter(const struct world *world, const struct lookup *lookup, struct finding *finding)
+static bool alter(const struct world *world, const struct lookup *lookup,
+                  struct world_entry *finding)
 {
     const struct config *const config = world->unit->config;
     const bool has_changed = !world->as_recorded && !fresh_lookup(config, lookup);
@@ -171,7 +173,7 @@ static bool alter(const struct world *world, const struct lookup *lookup, struct
     }
     if (finding->kind == LOOKUP_ABSENT && lookup->place &&
         is_above_substitute(world, lookup->place)) {
-        *finding = (struct finding){.kind = LOOKUP_FOLDER, .resolved = lookup->place};
+        *finding = (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lookup->place};
         return true;
     }
     return substitute(world, finding->file ? finding->file->path : lookup->place, finding) ||
@@ -202,7 +204,7 @@ static void add_name(const char *name, bool system, void *context)
         found = text_is(path_base(read), path_base(name)) && world_find(world, read) ? read : NULL;
     }
     if (found) {
-        struct finding finding = *world_find(world, found);
+        struct world_entry finding = *world_find(world, found);
         finding.is_real = false;
         put(world, name, finding);
         naming->next += naming->next < unit->read_count &&
@@ -254,7 +256,7 @@ void world_open(struct world *world, const struct unit *unit, const struct premi
     *world = (struct world){.unit = unit, .premise = premise, .as_recorded = as_recorded};
     buf_add(&key, &unit->key, sizeof unit->key);
     for (size_t i = 0; i < count; i++) {
-        struct finding finding = finding_of(unit->config, lookups[i]);
+        struct world_entry finding = finding_of(unit->config, lookups[i]);
         const bool is_altered = alter(world, lookups[i], &finding);
         if (is_altered) {
             const struct digest digest = world_digest(&finding);
@@ -284,7 +286,7 @@ static void add_folders_above(struct world *world, const char *name)
             break;
         char *const joined = path_join(world->unit->directory, folder);
         put(world, folder,
-            (struct finding){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(joined))});
+            (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(joined))});
         free(joined);
     }
     free(folder);
@@ -300,9 +302,9 @@ void world_make_whole(struct world *world)
     world->is_whole = true;
     const struct lookup **const lookups = config_lookups(unit, &count);
     for (size_t i = 0; i < count; i++) {
-        const struct finding *const known = world_find(world, lookups[i]->name);
+        const struct world_entry *const known = world_find(world, lookups[i]->name);
         const bool is_fresh = fresh_lookup(unit->config, lookups[i]);
-        struct finding finding = finding_of(unit->config, lookups[i]);
+        struct world_entry finding = finding_of(unit->config, lookups[i]);
         world->is_replaced |= lookups[i]->kind == LOOKUP_PROGRAM && !is_fresh;
         finding.is_real = is_fresh && !lookups[i]->is_made;
         if (finding.resolved && finding.is_real && world->is_altered && !world->as_recorded)

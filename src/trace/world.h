@@ -10,7 +10,7 @@
 #include "trace/survey.h"
 
 /* What is under one name. */
-struct finding {
+struct world_entry {
     enum lookup_kind kind;
     struct file *file;    /* if READ */
     const char *resolved; /* if FOLDER; lasts until exit */
@@ -27,7 +27,7 @@ struct world {
     bool is_replaced;  /* its compiler is not the record's */
     struct digest key; /* of the command and of all but the extras */
     struct map names;  /* from a name as the compiler spells it to a place in findings */
-    struct finding *findings;
+    struct world_entry *findings;
     bool is_whole; /* a stored trace needs only the files, so the rest is put off */
 };
 
@@ -37,11 +37,11 @@ void world_open(struct world *world, const struct unit *unit, const struct premi
 /* Adds the names that are no files. A compiler can be run only in a whole world. */
 void world_make_whole(struct world *world);
 /* Returns what is under a name, or NULL if that is not known yet. It holds until one is added. */
-const struct finding *world_find(const struct world *world, const char *name);
+const struct world_entry *world_find(const struct world *world, const char *name);
 /* Looks under a name, as closely as a compiler that found that kind did, and adds an extra. */
-const struct finding *world_look(struct world *world, const char *name, enum lookup_kind kind);
+const struct world_entry *world_look(struct world *world, const char *name, enum lookup_kind kind);
 /* Returns a digest that differs whenever findings do. */
-struct digest world_digest(const struct finding *finding);
+struct digest world_digest(const struct world_entry *finding);
 /* Returns the unit's source as its command spells it. */
 const char *world_source(const struct world *world);
 /* Appends the words that the premise and the selection add to the command. */
