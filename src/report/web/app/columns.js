@@ -80,4 +80,12 @@ class Column {
         return JSON.stringify(
             this.shares(row).map(({value}) => JSON.stringify([value === undefined, value])).sort());
     }
+
+    /**
+     * Returns the same, with whether each value is that of all its units.
+     * @param {MacroRow} row
+     */
+    likeness(row) {
+        return [this.values(row), this.shares(row)[0]?.units === this.size];
+    }
 }

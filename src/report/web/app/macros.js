@@ -43,8 +43,7 @@ function valueChip({definitions}, value) {
  */
 function valueCell(row, alike) {
     return make("td", alike[0].shares(row).map(({value, units}) => {
-        const whole = alike.every(column => column.shares(row).some(
-                                      each => each.value === value && each.units === column.size));
+        const whole = units === alike[0].size;
         const share =
             alike.length > 1 ? " in\u00a0some\u00a0units" : ` in\u00a0${units}/${alike[0].size}`;
         return make("div", valueChip(row, value), !whole && make("small", share));
@@ -150,7 +149,7 @@ function fillMacros(rows, sides, units) {
     const each = targets.flatMap(target => Column.named(labelOf(target), units) ?? []);
     const all = sides.length > 0 ? sides : each;
     const groups =
-        groupAlike(all, column => all.length > MOST_UNMERGED ? rows.map(row => column.values(row))
+        groupAlike(all, column => all.length > MOST_UNMERGED ? rows.map(row => column.likeness(row))
                                                              : all.indexOf(column));
     const isList = groups.length > MOST_COLUMNS;
     const shown =

@@ -84,16 +84,11 @@ function scopeTags() {
 
 /** Returns when the records were made, and when the tree was looked at. */
 function dateLines() {
-    /** @param {number} seconds */
-    const date = seconds => new Date(seconds * 1000).toLocaleString(undefined, {
-        dateStyle: "medium",
-        timeStyle: "short"
-    });
-    const times = site.configs.map(config => config.recorded);
-    const span = new Set([date(Math.min(...times)), date(Math.max(...times))]);
+    const dates = new Intl.DateTimeFormat(undefined, {dateStyle: "medium", timeStyle: "short"});
+    const times = site.configs.map(config => config.recorded * 1000);
 
     return [
-        make("div", `Recorded ${[...span].join(" to ")}`),
-        make("div", `Report written ${date(site.made)}`)
+        make("div", `Recorded ${dates.formatRange(Math.min(...times), Math.max(...times))}`),
+        make("div", `Report written ${dates.format(site.made * 1000)}`),
     ];
 }
