@@ -45,23 +45,23 @@ static struct reading *new_reading(const struct inclusion *inclusion, size_t ver
 
 /* turn is 0 if the unit reads the file once. Otherwise it counts the readings from 1, and the place
  * of the #include is kept too. */
-static void add_inclusion(struct sheet *sheet, struct value_target *target,
+static void add_inclusion(struct sheet *sheet, struct memo_visit *visit,
                           const struct inclusion *inclusion, size_t unit, size_t turn)
 {
     const size_t version = version_of(sheet, inclusion);
-    json_t *const outcome = memo_outcome(&sheet->memo, target, inclusion, &sheet->pool);
+    json_t *const outcome = memo_outcome(&sheet->memo, visit, inclusion, &sheet->pool);
     struct buf key = {0};
 
     encode_print(&key, json_pack("[oOooo]", encode_number(version), outcome,
-                                 outcome_entry(target->trace, inclusion, &sheet->pool),
+                                 outcome_entry(visit->target.trace, inclusion, &sheet->pool),
                                  turn > 0 ? encode_place(&inclusion->from) : json_null(),
                                  encode_number(turn)));
     struct map_entry *const entry = map_enter(&sheet->readings, key.data);
     if (!entry->value)
         entry->value = new_reading(inclusion, version);
     encode_add_to_runs(((struct reading *)entry->value)->units, unit);
-    sheet->is_script |=
-        inclusion == target->trace->inclusions && target->trace->unit->kind == UNIT_SCRIPT;
+    sheet->is_script |= inclusion == visit->target.trace->inclusions &&
+                        visit->target.trace->unit->kind == UNIT_SCRIPT;
     buf_free(&key);
 }
 
@@ -69,7 +69,7 @@ void sheet_add_trace(struct map *sheets, const struct trace *trace, size_t unit)
 {
     size_t *const turns = mem_alloc(trace->inclusion_count, sizeof *turns);
     struct map latest = {0}; /* from a name to its last item of turns */
-    struct value_target target;
+    struct memo_visit visit;
 
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         if (trace_is_repeat(trace, &trace->inclusions[i]))
@@ -78,14 +78,14 @@ void sheet_add_trace(struct map *sheets, const struct trace *trace, size_t unit)
         turns[i] = entry->value ? *(const size_t *)entry->value + 1 : 1;
         entry->value = &turns[i];
     }
-    value_open_target(&target, trace);
+    memo_begin(&visit, trace);
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         const struct inclusion *const inclusion = &trace->inclusions[i];
         if (turns[i] > 0)
-            add_inclusion(sheet_named(sheets, inclusion->name), &target, inclusion, unit,
+            add_inclusion(sheet_named(sheets, inclusion->name), &visit, inclusion, unit,
                           *(const size_t *)map_get(&latest, inclusion->name) > 1 ? turns[i] : 0);
     }
-    value_close_target(&target);
+    memo_end(&visit);
     map_free(&latest);
     free(turns);
 }
@@ -109,7 +109,6 @@ void sheet_add_stale(struct map *sheets, const struct unit *unit, size_t index)
 
 void sheet_finish(struct sheet *sheet, struct buf *out)
 {
-    memo_free(&sheet->memo);
     buf_add_text(out, "{\"pool\":[");
     pool_drain(&sheet->pool, out);
     buf_add_text(out, "],\"readings\":[");
@@ -123,15 +122,13 @@ void sheet_finish(struct sheet *sheet, struct buf *out)
     }
     buf_add_text(out, "],\"versions\":[");
     for (size_t i = 0; i < sheet->version_count; i++) {
-        const struct source *const source = sheet->versions[i].source;
-        const struct encoding encoding = encode_detect_source(source);
-        buf_format(out, "{\"isLatin1\":%s,\"lines\":", encoding.is_latin1 ? "true" : "false");
-        encode_print_lines(out, &source->text, encoding);
-        buf_add_text(out, "},\n");
+        memo_print_text(&sheet->memo, sheet->versions[i].source, out);
+        buf_add_text(out, ",\n");
     }
     buf_add_text(out, "],\"stale\":");
     encode_print(out, sheet->stale ? sheet->stale : json_array());
     buf_add_char(out, '}');
+    memo_free(&sheet->memo);
     map_free(&sheet->readings);
     free(sheet->versions);
     free(sheet);

@@ -1,4 +1,4 @@
-// The site when sources have changed, a run was incomplete, or gmpp has run again.
+// The site when sources have changed, a run was incomplete or one of many, or gmpp has run again.
 import assert from "node:assert/strict";
 import {execFileSync} from "node:child_process";
 import fs from "node:fs";
@@ -93,6 +93,26 @@ await inBrowsers({
                          ["both.h:4", "-int only_b;", "+long only_b;"]);
         await browser.click("#patch button", "a");
         assert.deepEqual(await browser.texts(".hunk"), []);
+    },
+
+    async "a sweep's boards are listed together, an image is one target, and a script has a page"() {
+        const project = new Project({
+                            "Makefile": `fw.bin: fw.elf ; objcopy -O binary $< $@
+fw.elf: a.c fw.ld ; gcc -nostdlib -no-pie -T fw.ld a.c -o $@
+fw.ld: fw.ld.in ; gcc -E -P -x c -DN=$(N) $< -o $@
+`,
+                            "a.c": "int a;\n",
+                            "fw.ld.in": "SECTIONS { . = N; }\n",
+                        }).reported("--each", `N=${Array.from({length: 17}, (_, i) => i + 1)}`);
+
+        await project.open({target: "7:fw.bin"});
+        assert.deepEqual(
+            await browser.texts("#target-list :is(summary, [aria-pressed=true] .path)"),
+            ["fw.elf in 17 configurations", "7"]);
+        assert.deepEqual(await browser.texts("#file-rows th"), ["a.c", "fw.ld.inscript"]);
+        await browser.click("#file-rows a", "fw.ld.in");
+        await browser.press("e");
+        assert.deepEqual(await browser.texts(".changed"), ["SECTIONS { . = 7; }"]);
     },
 
     async "every page of an incomplete run says so"() {
