@@ -71,6 +71,14 @@ static bool has_goal(const struct started *make, const char *target)
     return false;
 }
 
+/* Nobody throws away a whole build's errors, as in `if $(MAKE) -C try 2>/dev/null`. */
+static bool is_silenced(const struct line *line)
+{
+    struct stat null;
+
+    return stat("/dev/null", &null) == 0 && line->errors == null.st_ino;
+}
+
 /* first is the command that make started for the line. */
 static bool has_dash(FILE *journal, const struct line *line, const struct started *first)
 {
@@ -116,7 +124,7 @@ struct listeners listener_find(const struct session *session, const struct line 
     }
     listeners.dash = is_heard && has_dash(journal, line, &command);
     const struct started make = started_load(journal, is_heard ? command.above : 0);
-    if (make.by > TRAIL_BY_PROGRAM && has_goal(&make, line->target))
+    if (make.by > TRAIL_BY_PROGRAM && (has_goal(&make, line->target) || is_silenced(line)))
         listeners.recipe |= ask_starter(journal, &make, output, &is_script).least == FATE_TESTED;
     if (journal)
         fclose(journal);

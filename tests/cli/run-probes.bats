@@ -46,6 +46,19 @@ END
     [[ $output != *started* ]]
 }
 
+@test "all that a make compiles is a probe, if it is tested and its errors are thrown away" {
+    put try/t.c 'int t = undeclared;'
+    put try/Makefile 'all: t.o'
+    sources a.c
+    makefile <<'END'
+a.o: a.c
+    if $(MAKE) -C try >/dev/null 2>&1; then v=-DV=1; fi; cc $$v -c a.c
+END
+    preprocess 0
+    exact a.c . cc a.c
+    listed .source a.c
+}
+
 @test "a line that starts with a dash may fail, and its neighbours may not" {
     put t.c 'int absent(void);' 'int main(void) { return absent(); }'
     sources a.c b.c
