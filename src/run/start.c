@@ -24,6 +24,19 @@ static void check_not_given(const struct request *request)
     }
 }
 
+/* A variable that is misspelt, or that the build sets for itself, would give one board many names.
+ */
+static void warn_of_idle(const struct sweep *sweep, const struct request *request)
+{
+    struct strvec idle = {0};
+
+    sweep_find_idle(sweep, path_resolve(request->out), &idle);
+    for (size_t i = 0; i < idle.count; i++)
+        diag_warn("%s made no difference to any unit; check that the build %s", idle.items[i],
+                  request->build ? "takes it from the environment" : "uses that name");
+    strvec_free(&idle);
+}
+
 /* Boards take turns, each with all the jobs, so that each can reuse the units of those before. */
 static int run_sweep(struct request *request, struct strvec *names)
 {
@@ -50,6 +63,8 @@ static int run_sweep(struct request *request, struct strvec *names)
         summary_report(&summary, board.name, repeat_run(&board, &how), NULL);
         strvec_add(names, board.name);
     }
+    if (summary.failed.count == 0)
+        warn_of_idle(&sweep, request);
     return summary_finish(&summary);
 }
 

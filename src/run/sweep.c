@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "store/folder.h"
+#include "store/load.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -117,7 +118,7 @@ static void multiply(struct sweep *sweep, const struct axis *axis)
     *sweep = product;
 }
 
-static char *check_names(const struct sweep *sweep)
+static char *check_names(const struct sweep *sweep, const char *prefix)
 {
     struct map names = {0};
     char *fault = NULL;
@@ -126,6 +127,8 @@ static char *check_names(const struct sweep *sweep)
         const char *const name = sweep->boards[i].name;
         fault = map_add(&names, name) ? folder_name_fault(name)
                                       : mem_format("two boards would both be named '%s'", name);
+        if (fault && !prefix && strchr(".-", *name))
+            fault = mem_format("%s; --config NAME puts a name before each value", fault);
     }
     map_free(&names);
     return fault;
@@ -149,5 +152,57 @@ char *sweep_expand(struct sweep *sweep, const struct strvec *each, const char *f
             return mem_strdup("--each gives more than 4,096 combinations, which is the limit");
         multiply(sweep, &axis);
     }
-    return check_names(sweep);
+    return check_names(sweep, prefix);
+}
+
+/* Returns a digest of a board's units; {0} if it has no record. */
+static struct digest digest_of(const char *out, const struct board *board)
+{
+    struct config config = {0};
+    struct buf keys = {0};
+
+    if (load_config(out, board->name, &config))
+        return (struct digest){0};
+    for (size_t i = 0; i < config.unit_count; i++)
+        buf_add(&keys, &config.units[i].key, sizeof config.units[i].key);
+    const struct digest digest = digest_bytes(keys.data, keys.length);
+    buf_free(&keys);
+    load_release(&config);
+    return digest;
+}
+
+/* Tells whether there are boards that differ in one variable alone, and all such are alike. */
+static bool is_idle(const struct sweep *sweep, const char *out, size_t variable)
+{
+    struct map firsts = {0}; /* by the other variables' settings */
+    struct digest *const digests = mem_alloc(sweep->count, sizeof *digests);
+    bool alike = true;
+
+    for (size_t b = 0; b < sweep->count && alike; b++) {
+        const struct strvec *const settings = &sweep->boards[b].settings;
+        struct buf others = {0};
+        for (size_t s = 0; s < settings->count; s++)
+            buf_format(&others, "%s\n", s == variable ? "" : settings->items[s]);
+        struct map_entry *const first = map_enter(&firsts, others.data);
+        buf_free(&others);
+        digests[b] = digest_of(out, &sweep->boards[b]);
+        if (!first->value)
+            first->value = &digests[b];
+        alike =
+            digest_is_known(digests[b]) && digest_same(digests[b], *(struct digest *)first->value);
+    }
+    const bool idle = alike && firsts.count < sweep->count;
+    map_free(&firsts);
+    free(digests);
+    return idle;
+}
+
+void sweep_find_idle(const struct sweep *sweep, const char *out, struct strvec *variables)
+{
+    const struct strvec *const settings = &sweep->boards->settings;
+
+    for (size_t s = 0; s < settings->count; s++)
+        if (is_idle(sweep, out, s))
+            strvec_adopt(variables,
+                         mem_strndup(settings->items[s], strcspn(settings->items[s], "=")));
 }

@@ -23,5 +23,8 @@ struct sweep {
  * prefix, unless that is NULL. Returns what is wrong with the words, or NULL. */
 char *sweep_expand(struct sweep *sweep, const struct strvec *each, const char *folder,
                    const char *prefix);
+/* Appends the variables that made no difference to any unit, by the boards' records in an absolute
+ * output folder. */
+void sweep_find_idle(const struct sweep *sweep, const char *out, struct strvec *variables);
 
 #endif

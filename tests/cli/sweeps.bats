@@ -36,6 +36,13 @@ value() {
     [ "$(grep -c same.c calls)" = 1 ]
 }
 
+@test "a variable that changes no unit is named" {
+    board_tree
+    preprocess 0 --each BOARD=a,b --each SZIE=1,2 --each ALONE=1
+    says 'SZIE made no difference'
+    [ "$(grep -c 'made no difference' <<<"$output")" = 1 ]
+}
+
 @test "a failing board is named and the rest kept; update tries it again, and takes in new ones" {
     board_tree
     printf '\xef\xbb\xbfa\r\n\r\n# not yet: c\r\n bad # mended soon\r\nb' >boards
