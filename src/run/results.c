@@ -98,7 +98,7 @@ static int largest_first(const void *left, const void *right)
     return a_length != b_length ? (a_length < b_length ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-static void print_next(const struct folder *folder, const char *name, const struct unit *unit,
+static void print_next(const struct folder *folder, const char *name, const char *source,
                        const char *target)
 {
     const char *const where = mem_format(
@@ -111,8 +111,8 @@ static void print_next(const struct folder *folder, const char *name, const stru
                                     : text_quoted(path_for_user(path_resolve("/proc/self/exe")));
 
     fprintf(stderr, "Next:\n  %s show%s %s%s%s\n  %s macros%s\n  %s report%s\n", program, where,
-            text_quoted(unit->source), target ? " --target " : "",
-            target ? text_quoted(target) : "", program, where, program, where);
+            text_quoted(source), target ? " --target " : "", target ? text_quoted(target) : "",
+            program, where, program, where);
 }
 
 static void print_caveats(const struct results *results)
@@ -178,7 +178,7 @@ static void print_summary(const struct results *results, const struct folder *fo
     print_caveats(results);
     const struct tally *const first = targets.count > 0 ? targets.entries[0].value : NULL;
     if (config->problems.count == 0 && !is_repeat)
-        print_next(folder, name, first ? first->example : config->units,
+        print_next(folder, name, names_of(config, (first ? first->example : config->units)->source),
                    first ? first->name : NULL);
 }
 

@@ -113,7 +113,7 @@ static char *refuse_other_tree(struct selection *selection, const struct config 
         return NULL;
     char *const message =
         mem_format("configuration '%s' is of the tree at %s, not of the one at %s; run "
-                   "gmpp again here, or add --as-recorded",
+                   "gmpp again here; until then, queries need --as-recorded",
                    config->name, config->tree, other);
     if (config->format > 1)
         return message;
