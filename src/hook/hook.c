@@ -19,6 +19,11 @@
 
 struct hook hook;
 
+static bool resolve_unnoticed(const char *path, char *resolved)
+{
+    return HOOK_NEXT(__realpath_chk)(path, resolved, PATH_MAX) != NULL;
+}
+
 bool hook_locate(int folder, const char *path, bool follow, char *located)
 {
     char whole[PATH_MAX];
@@ -28,13 +33,13 @@ bool hook_locate(int folder, const char *path, bool follow, char *located)
 
     if (length >= PATH_MAX)
         return false;
-    if (follow && realpath(whole, located))
+    if (follow && resolve_unnoticed(whole, located))
         return true;
     while (length > 2 && whole[length - 1] == '/')
         whole[--length] = '\0';
     char *const slash = strrchr(whole, '/');
     *slash = '\0';
-    if (!realpath(whole, located))
+    if (!resolve_unnoticed(whole, located))
         return false;
     const size_t used = located[1] ? strlen(located) : 0;
     return (size_t)snprintf(located + used, PATH_MAX - used, "/%s", slash + 1) < PATH_MAX - used;

@@ -1,7 +1,7 @@
 /* The library that is preloaded into every program of a build. It replaces four families of C
  * library calls: exec.c sends compilers and their kin to the shim, open.c has placeholders made
  * real before anyone reads them, stat.c changes what make believes about old files, and notice.c
- * sees which folders are listed.
+ * sees which folders are listed and which links are followed.
  *
  * It may run between vfork and exec, or in a signal handler, so it keeps to the stack. */
 #ifndef HOOK_HOOK_H
@@ -34,6 +34,9 @@ struct hook {
 };
 
 extern struct hook hook;
+
+/* realpath, as programs built with _FORTIFY_SOURCE call it. */
+char *__realpath_chk(const char *path, char *resolved, size_t room);
 
 /* Writes PATH_MAX bytes at most: the absolute name of path from the folder with that descriptor,
  * with its folders resolved, and with follow its last part too. False if there is no such folder.

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "hook/hook.h"
+#include "hook/notice.h"
 #include "wire/sniff.h"
 #include "wire/trail.h"
 
@@ -121,8 +122,8 @@ void lineage_creates(int folder, const char *path)
 
 HOOK_EXPORT int chdir(const char *path)
 {
+    notice(LOOK_FOLLOWED, AT_FDCWD, path);
     const int result = HOOK_NEXT(chdir)(path);
-
     if (result != 0)
         lineage_missed(AT_FDCWD, path);
     return result;

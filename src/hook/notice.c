@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -67,7 +68,7 @@ static bool is_wanted(enum look look, const char *path)
         !(*hook.session->prefix && path_below(hook.session->prefix, path)))
         return false;
     if (scope == NOTES_HISTORY)
-        return look == LOOK_CHECKOUT ||
+        return look == LOOK_CHECKOUT || (look == LOOK_LISTED && strstr(path, "/refs/tags")) ||
                (look == LOOK_OPENED &&
                 (text_among(path_base(path), "HEAD packed-refs") || strstr(path, "/refs/")));
     if (session_holds(hook.session, path))
@@ -93,8 +94,8 @@ static int spell(int folder, const char *path, char *spelt)
 
     memset(spelt, 0, PATH_MAX);
     snprintf(link, sizeof link, "/proc/self/fd/%d", folder);
-    if (*path != '/' &&
-        (folder == AT_FDCWD ? !getcwd(spelt, PATH_MAX) : readlink(link, spelt, PATH_MAX - 1) < 0))
+    if (*path != '/' && (folder == AT_FDCWD ? !getcwd(spelt, PATH_MAX)
+                                            : readlinkat(AT_FDCWD, link, spelt, PATH_MAX - 1) < 0))
         return -1;
     const size_t used = strlen(spelt), room = PATH_MAX - used;
     return (size_t)snprintf(spelt + used, room, "%s%s", used ? "/" : "", path) < room ? (int)used
@@ -157,3 +158,24 @@ HOOK_EXPORT DIR *fdopendir(int folder)
     }
 LISTERS()
 LISTERS(64)
+
+HOOK_EXPORT ssize_t readlink(const char *restrict path, char *restrict target, size_t room)
+{
+    const ssize_t length = readlinkat(AT_FDCWD, path, target, room);
+
+    if (length >= 0)
+        notice(LOOK_FOLLOWED, AT_FDCWD, path);
+    return length;
+}
+
+HOOK_EXPORT char *__realpath_chk(const char *path, char *resolved, size_t room)
+{
+    notice(LOOK_FOLLOWED, AT_FDCWD, path);
+    return HOOK_NEXT(__realpath_chk)(path, resolved, room);
+}
+
+/* dlsym may give the oldest realpath, which cannot allocate its result. */
+HOOK_EXPORT char *realpath(const char *restrict path, char *restrict resolved)
+{
+    return __realpath_chk(path, resolved, PATH_MAX);
+}

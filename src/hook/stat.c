@@ -145,6 +145,27 @@ HOOK_EXPORT int __xstat64(int version, const char *path, struct stat64 *status)
     return __xstat(version, path, (struct stat *)status);
 }
 
+/* test -L calls this. */
+HOOK_EXPORT int lstat(const char *path, struct stat *status)
+{
+    const int result = fstatat(AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW);
+
+    notice_status(path, result == 0 ? status : NULL);
+    return result;
+}
+
+HOOK_EXPORT int lstat64(const char *path, struct stat64 *status)
+{
+    return lstat(path, (struct stat *)status);
+}
+
+/* ls calls this. */
+HOOK_EXPORT int statx(int folder, const char *path, int flags, unsigned mask, struct statx *status)
+{
+    notice(LOOK_TESTED, folder, path);
+    return HOOK_NEXT(statx)(folder, path, flags, mask, status);
+}
+
 HOOK_EXPORT int faccessat(int folder, const char *path, int mode, int flags)
 {
     notice(LOOK_TESTED, folder, path);

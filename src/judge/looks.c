@@ -96,9 +96,10 @@ static void add_listing(struct gathering *gathering, enum look look, const char 
                         const char *pattern)
 {
     char *const glob = glob_in(folder, pattern);
-    struct seen *const seen = strstr(glob, "/.git/") ? NULL
-                                                     : enter(gathering->looks, look,
-                                                             users_path(gathering->session, glob));
+    /* Of git's own folders, only the tags can change a command: git describe lists them. */
+    const bool is_gits = strstr(glob, "/.git/") && !strstr(glob, "/refs/tags");
+    struct seen *const seen =
+        is_gits ? NULL : enter(gathering->looks, look, users_path(gathering->session, glob));
     struct strvec paths = {0};
 
     if (seen)
@@ -224,6 +225,17 @@ static bool contents_matter(const struct seen *seen, const struct map *read_by_u
     return seen->look != LOOK_TESTED;
 }
 
+static bool passes_link(const char *path)
+{
+    char *const resolved = path_resolve(path);
+    struct stat status;
+    const bool passes =
+        lstat(path, &status) == 0 && (S_ISLNK(status.st_mode) || !text_is(resolved, path));
+
+    free(resolved);
+    return passes;
+}
+
 /* Fills in the kind and the contents; false if the look is no input. */
 static bool settle_path(const struct looks *looks, const struct seen *seen,
                         const struct map *read_by_units, struct input *input)
@@ -233,6 +245,11 @@ static bool settle_path(const struct looks *looks, const struct seen *seen,
     if (seen->look == LOOK_CHECKOUT) {
         input->kind = INPUT_CHECKOUT;
         return true;
+    }
+    if (seen->look == LOOK_FOLLOWED) {
+        input->kind = INPUT_PRESENT;
+        input->digest = stamp_shape(input->path);
+        return passes_link(input->path);
     }
     if (stat(input->path, &status) != 0) {
         input->kind = seen->is_touched ? INPUT_DEFAULT : INPUT_ABSENT;
@@ -249,6 +266,8 @@ static bool settle_path(const struct looks *looks, const struct seen *seen,
         input->stamp = stamp_of(&status);
         return digest_file(input->path, &input->digest);
     }
+    if (input->kind == INPUT_PRESENT)
+        input->digest = stamp_shape(input->path);
     return true;
 }
 
@@ -266,7 +285,8 @@ void looks_settle(const struct looks *looks, struct config *config)
             continue;
         }
         struct input input = {.path = path_in_tree(seen)};
-        if (map_find(&files, input.path) || !settle_path(looks, seen, &read_by_units, &input) ||
+        if ((seen->look != LOOK_FOLLOWED && map_find(&files, input.path)) ||
+            !settle_path(looks, seen, &read_by_units, &input) ||
             (input.kind != INPUT_FILE && inputs_is_result(config, input.path))) {
             free(input.path);
             continue;

@@ -67,8 +67,8 @@ static char *add_missing_boards(struct update *update, const struct config *conf
     }
     if (request.each.count == 0 || !map_add(&update->sweeps, strvec_join(&shared, "\n")))
         return NULL;
-    char *const fault =
-        sweep_expand(&sweep, &request.each, path_join(config->tree, *shared.items), request.config);
+    char *const fault = sweep_expand(
+        &sweep, &request.each, path_join(config->tree, *config->request.items), request.config);
     for (size_t i = 0; !fault && i < sweep.count; i++) {
         const struct strvec *const settings = &sweep.boards[i].settings;
         struct config *const board = mem_alloc(1, sizeof *board);
@@ -134,7 +134,9 @@ static void update_one(struct config *config, const struct repeat *how, struct s
 
     if (config->folder)
         load_release(config);
-    if (!reason && changed == 0)
+    if (!fs_is_folder(config->tree)) /* which repeat_run says */
+        summary_report(summary, config->name, repeat_run(config, how), NULL);
+    else if (!reason && changed == 0)
         summary_report(summary, config->name, (struct outcome){0}, "up to date");
     else if (!reason && refresh_config(how->out, config->name, how->jobs))
         summary_report(summary, config->name, (struct outcome){0},

@@ -122,7 +122,7 @@ static bool holds(const struct input *input)
     case INPUT_ABSENT:
         return !fs_exists(input->path);
     case INPUT_PRESENT:
-        return fs_exists(input->path);
+        return digest_same(stamp_shape(input->path), input->digest);
     default:
         return true;
     }

@@ -13,7 +13,7 @@ enum input_kind {
     INPUT_FILE,     /* it had that digest */
     INPUT_DEFAULT,  /* it was absent, so the build made it, with that digest; either will do */
     INPUT_ABSENT,   /* nothing was there */
-    INPUT_PRESENT,  /* something was, and nobody read it */
+    INPUT_PRESENT,  /* something was, and nobody read it; the digest is stamp_shape's */
     INPUT_LISTING,  /* the path is a glob, which matched the names */
     INPUT_SEARCHED, /* the same, in a folder where make looks for prerequisites. Only a new name
                      * that could take the place of a known file is a change. */

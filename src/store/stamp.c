@@ -1,6 +1,12 @@
 #include "store/stamp.h"
 
+#include "base/buf.h"
 #include "base/fs.h"
+#include "base/path.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum { SMALL_PROGRAM_BYTES = 256 << 10 };
 
@@ -53,4 +59,22 @@ struct digest stamp_program(const char *path)
         return digest;
     const int64_t identity[] = {status.st_size, fs_nanoseconds(status.st_mtim)};
     return digest_bytes(identity, sizeof identity);
+}
+
+struct digest stamp_shape(const char *path)
+{
+    char *const resolved = path_resolve(path);
+    char target[PATH_MAX];
+    const ssize_t length = readlink(path, target, sizeof target);
+    struct stat status;
+    struct buf shape = {0};
+
+    buf_format(&shape, "%s\n%.*s\n", resolved, length > 0 ? (int)length : 0, target);
+    if (stat(path, &status) == 0)
+        buf_format(&shape, "%o %d", status.st_mode & (S_IFMT | S_IXUSR),
+                   S_ISREG(status.st_mode) && status.st_size == 0);
+    const struct digest digest = digest_bytes(shape.data, shape.length);
+    buf_free(&shape);
+    free(resolved);
+    return digest;
 }

@@ -6,6 +6,7 @@
 enum look {
     LOOK_OPENED = 'o',   /* to read it, or to run it; it may not be there */
     LOOK_TESTED = 't',   /* whether it is there */
+    LOOK_FOLLOWED = 'f', /* to learn where it leads, which matters if a link is on the way */
     LOOK_DATED = 'd',    /* by a driver, as a prerequisite */
     LOOK_COMPARED = '=', /* by cmp or diff, as is done before an output is replaced */
     LOOK_LISTED = 'l',   /* a folder */

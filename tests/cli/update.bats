@@ -142,6 +142,35 @@ END
     grep -q 'int made' out/default/units/main.i
 }
 
+@test "what test, ls, readlink, cd and git describe find out is an input" {
+    sources a.c
+    mkdir tree/one tree/two
+    touch tree/{empty,tool}
+    for link in read real entered; do ln -s one "tree/$link"; done
+    makefile <<'END'
+V := $(shell test -s empty && echo s; test -x tool && echo x; test -L link && echo l; ls new)
+V += $(shell readlink read; cd -P entered && basename "$$PWD"; git describe --tags)
+V += $(notdir $(realpath real))
+CFLAGS = -DV=$(subst $() ,_,$(strip $(V)))
+a.o:
+END
+    (cd tree && git init -q && git -c user.name=n -c user.email=n@n commit -qm first --allow-empty)
+    preprocess 0
+    for change in 'echo >empty' 'chmod +x tool' 'ln -s one link' 'touch new' 'git tag v1' \
+        'ln -sfn two '{read,real,entered}; do
+        (cd tree && eval "$change")
+        run -0 gmpp update -o out
+        says 'run again'
+    done
+    grep -qxF 'int a_v = s_x_l_new_two_two_v1_two;' out/default/units/a.i
+    run -0 gmpp update -o out
+    says 'up to date'
+    rm -r tree
+    run -1 gmpp update -o out
+    says 'is gone'
+    [[ $output != *changed* ]]
+}
+
 @test "a file of the user's takes the place of a default that the build made" {
     put main.c '#include "config.h"'
     put config.def.h 'int usual;'
