@@ -1,7 +1,7 @@
 #include "query/dead.h"
 
 #include "base/mem.h"
-#include "query/memo.h"
+#include "query/answer_cache.h"
 #include "query/whatif.h"
 #include "store/names.h"
 #include "syntax/directive.h"
@@ -139,32 +139,32 @@ static struct dead_findings survey_units(const struct unit *const *units, size_t
     return findings;
 }
 
-static void put_findings(struct memo *memo, const struct dead_findings *findings)
+static void put_findings(struct answer_cache *cache, const struct dead_findings *findings)
 {
-    memo_put_number(memo, findings->count);
+    answer_cache_put_number(cache, findings->count);
     for (size_t i = 0; i < findings->count; i++) {
         const struct dead_finding *const finding = &findings->items[i];
-        memo_put_text(memo, finding->name);
-        memo_put_text(memo, finding->path);
-        memo_put_text(memo, finding->generated_in);
-        memo_put_number(memo, finding->first);
-        memo_put_number(memo, finding->last);
-        memo_put_text(memo, finding->condition);
+        answer_cache_put_text(cache, finding->name);
+        answer_cache_put_text(cache, finding->path);
+        answer_cache_put_text(cache, finding->generated_in);
+        answer_cache_put_number(cache, finding->first);
+        answer_cache_put_number(cache, finding->last);
+        answer_cache_put_text(cache, finding->condition);
     }
 }
 
-static struct dead_findings take_findings(struct memo *memo)
+static struct dead_findings take_findings(struct answer_cache *cache)
 {
     struct dead_findings findings = {.is_complete = true};
 
-    for (size_t left = memo_take_number(memo); left > 0; left--) {
+    for (size_t left = answer_cache_take_number(cache); left > 0; left--) {
         struct dead_finding *const finding = MEM_APPEND(findings.items, findings.count);
-        finding->name = memo_take_text(memo);
-        finding->path = memo_take_text(memo);
-        finding->generated_in = memo_take_text(memo);
-        finding->first = memo_take_number(memo);
-        finding->last = memo_take_number(memo);
-        finding->condition = memo_take_text(memo);
+        finding->name = answer_cache_take_text(cache);
+        finding->path = answer_cache_take_text(cache);
+        finding->generated_in = answer_cache_take_text(cache);
+        finding->first = answer_cache_take_number(cache);
+        finding->last = answer_cache_take_number(cache);
+        finding->condition = answer_cache_take_text(cache);
     }
     return findings;
 }
@@ -172,14 +172,14 @@ static struct dead_findings take_findings(struct memo *memo)
 struct dead_findings dead_find(const struct unit *const *units, size_t unit_count, const char *only,
                                const char *system_file)
 {
-    struct memo memo = {0};
+    struct answer_cache cache = {0};
 
-    if (!only && memo_open(&memo, "dead 1", units, unit_count))
-        return take_findings(&memo);
+    if (!only && answer_cache_open(&cache, "dead 1", units, unit_count))
+        return take_findings(&cache);
     const struct dead_findings findings = survey_units(units, unit_count, only, system_file);
     if (findings.is_complete) {
-        put_findings(&memo, &findings);
-        memo_keep(&memo);
+        put_findings(&cache, &findings);
+        answer_cache_keep(&cache);
     }
     return findings;
 }

@@ -6,7 +6,7 @@
 #include "store/names.h"
 #include "syntax/output.h"
 #include "trace/branches.h"
-#include "trace/changes.h"
+#include "trace/macro_changes.h"
 #include "trace/marks.h"
 #include "trace/messages.h"
 #include "trace/versions.h"
@@ -33,7 +33,7 @@ struct assembler {
     const char *system_file;
     unsigned needs;
     struct remarks *remarks;
-    struct changes changes;
+    struct macro_changes changes;
     struct frame *frames, *top;
     size_t depth;
     struct inclusion *current; /* NULL while the text is in none */
@@ -234,7 +234,7 @@ static void take_changes(struct assembler *assembler, const struct event *events
 
     for (size_t i = 0; (assembler->needs & TRACE_MACROS) && i < count; i++) {
         origin.line = origin.kind <= ORIGIN_SYSTEM_FILE ? events[i].number + shift : 0;
-        changes_take(&assembler->changes, &events[i], &origin);
+        macro_changes_take(&assembler->changes, &events[i], &origin);
         add_stop(assembler, origin.line + 1);
     }
 }
@@ -345,7 +345,7 @@ char *assemble_trace(struct trace *trace, struct world *world, const char *syste
 
     assembler.needs |= remarks ? TRACE_BRANCHES : 0;
     if (assembler.needs & TRACE_MACROS)
-        changes_open(&assembler.changes, trace, world);
+        macro_changes_open(&assembler.changes, trace, world);
     enter(&assembler, world_source(world), false);
     for (size_t i = 0; i < trace->reel.count && take_part(&assembler, trace->reel.parts[i]); i++)
         continue;
@@ -355,7 +355,7 @@ char *assemble_trace(struct trace *trace, struct world *world, const char *syste
         check_marks(&assembler, assembler.frames);
     branches_complete(trace);
     list_embedded(&assembler);
-    changes_close(&assembler.changes);
+    macro_changes_close(&assembler.changes);
     map_free(&assembler.entered);
     free(assembler.fatal.name);
     free(assembler.frames);

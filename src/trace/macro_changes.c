@@ -1,4 +1,4 @@
-#include "trace/changes.h"
+#include "trace/macro_changes.h"
 
 #include "base/mem.h"
 #include "base/text.h"
@@ -6,11 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-void changes_open(struct changes *changes, struct trace *trace, const struct world *world)
+void macro_changes_open(struct macro_changes *changes, struct trace *trace,
+                        const struct world *world)
 {
     size_t count = 0;
 
-    *changes = (struct changes){.trace = trace};
+    *changes = (struct macro_changes){.trace = trace};
     for (size_t i = 0; i < trace->reel.count; i++)
         count += trace->reel.parts[i]->change_count;
     trace_reserve(trace, count);
@@ -36,7 +37,8 @@ static bool is_users_option(const struct strvec *command, const char *name)
     return false;
 }
 
-static void pop(struct changes *changes, const struct spelt_macro *name, const struct origin *here)
+static void pop(struct macro_changes *changes, const struct spelt_macro *name,
+                const struct origin *here)
 {
     struct trace *const trace = changes->trace;
     size_t i = changes->pushed_count;
@@ -59,7 +61,8 @@ static void pop(struct changes *changes, const struct spelt_macro *name, const s
     changes->pushed_count--;
 }
 
-void changes_take(struct changes *changes, const struct event *event, const struct origin *origin)
+void macro_changes_take(struct macro_changes *changes, const struct event *event,
+                        const struct origin *origin)
 {
     const struct spelt_macro *const spelling = &event->spelling;
     struct trace *const trace = changes->trace;
@@ -80,7 +83,7 @@ void changes_take(struct changes *changes, const struct event *event, const stru
     }
 }
 
-void changes_close(struct changes *changes)
+void macro_changes_close(struct macro_changes *changes)
 {
     strvec_free(&changes->words);
     free(changes->pushed);

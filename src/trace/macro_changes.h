@@ -1,6 +1,6 @@
 /* The changes of a unit's macros, from the events of its output. */
-#ifndef TRACE_CHANGES_H
-#define TRACE_CHANGES_H
+#ifndef TRACE_MACRO_CHANGES_H
+#define TRACE_MACRO_CHANGES_H
 
 #include "trace/world.h"
 
@@ -9,7 +9,7 @@ struct pushed {
     uint32_t id, moment;
 };
 
-struct changes {
+struct macro_changes {
     struct trace *trace;
     struct strvec words; /* under a profile, the options that are the user's */
     struct pushed *pushed;
@@ -17,10 +17,12 @@ struct changes {
 };
 
 /* Starts on a trace that has its reel. */
-void changes_open(struct changes *changes, struct trace *trace, const struct world *world);
+void macro_changes_open(struct macro_changes *changes, struct trace *trace,
+                        const struct world *world);
 /* Takes an EVENT_MACRO, EVENT_PUSH, EVENT_POP or EVENT_HAS, which happened at that place. */
-void changes_take(struct changes *changes, const struct event *event, const struct origin *origin);
-/* Frees what changes_open made, if it was called. */
-void changes_close(struct changes *changes);
+void macro_changes_take(struct macro_changes *changes, const struct event *event,
+                        const struct origin *origin);
+/* Frees what macro_changes_open made, if it was called. */
+void macro_changes_close(struct macro_changes *changes);
 
 #endif
