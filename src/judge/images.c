@@ -68,15 +68,17 @@ static const char *head_of(const struct map *roots, const void *root)
 void images_find(const struct history *history, struct config *config)
 {
     struct map roots = roots_of(history, config);
+    struct strvec targets = map_sorted_keys(&roots); /* parallel jobs end in any order */
 
-    for (size_t i = 0; i < roots.count; i++) {
-        const char *const target = roots.entries[i].key;
+    for (size_t i = 0; i < targets.count; i++) {
+        const char *const target = targets.items[i];
         const char *const head =
-            is_dump(config, &roots, target) ? "" : head_of(&roots, roots.entries[i].value);
+            is_dump(config, &roots, target) ? "" : head_of(&roots, map_get(&roots, target));
         if (text_is(head, target))
             continue;
         strvec_add(&config->copies, target);
         strvec_add(&config->originals, head);
     }
+    strvec_free(&targets);
     map_free(&roots);
 }

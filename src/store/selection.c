@@ -213,9 +213,3 @@ char *selection_load(struct selection *selection, const struct choice *choice)
     strvec_free(&names);
     return error;
 }
-
-void selection_close(const struct selection *selection)
-{
-    for (size_t i = 0; i < selection->config_count; i++)
-        load_release(selection->configs[i]);
-}

@@ -32,9 +32,7 @@ struct selection {
  * name itself if there is none. */
 const char *selection_find_folder(const char *name);
 /* Loads the chosen part of an output folder. Runs may replace the records meanwhile: these stay
- * whole until selection_close or exit. Returns NULL, or a message to free. */
+ * whole until load_release or exit. Returns NULL, or a message to free. */
 char *selection_load(struct selection *selection, const struct choice *choice);
-/* Lets runs clear the records away. A process must call it before it replaces one itself. */
-void selection_close(const struct selection *selection);
 
 #endif
