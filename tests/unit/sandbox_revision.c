@@ -17,6 +17,7 @@
 #include <cmocka.h>
 
 /* The sandbox is made once in a brief process, which leaves its memory to exit. */
+#include "journal/fill.h"
 #include "sanitizer.c" // NOLINT(bugprone-suspicious-include)
 
 /* Two commits, the second of which also moves a submodule on; then edits that are not committed. */
