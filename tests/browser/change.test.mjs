@@ -107,12 +107,13 @@ fw.ld: fw.ld.in ; gcc -E -P -x c -DN=$(N) $< -o $@
 
         await project.open({target: "7:fw.bin"});
         assert.deepEqual(
-            await browser.texts("#target-list :is(summary, [aria-pressed=true] .path)"),
+            await browser.texts("#target-list [open] :is(summary, [aria-pressed=true] .path)"),
             ["fw.elf in 17 configurations", "7"]);
+        await browser.click("#target-list button");
         assert.deepEqual(await browser.texts("#file-rows th"), ["a.c", "fw.ld.inscript"]);
         await browser.click("#file-rows a", "fw.ld.in");
         await browser.press("e");
-        assert.deepEqual(await browser.texts(".changed"), ["SECTIONS { . = 7; }"]);
+        assert.deepEqual(await browser.texts(".changed"), ["SECTIONS { . = 1; }"]);
     },
 
     async "every page of an incomplete run says so"() {
