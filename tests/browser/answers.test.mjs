@@ -94,7 +94,7 @@ async function everyLineAgrees(project, file) {
         counts);
 }
 
-await inBrowsers({
+const tests = {
     async "the panel, the gutter and the overview's counts agree with why on every line"() {
         for (const file of ["conf.h", "list.h", "main.c"])
             await everyLineAgrees(knotty, file);
@@ -238,4 +238,7 @@ await inBrowsers({
         await browser.go({file: "conf.h", target: "one", view: "expansion", way: 2});
         assert.deepEqual(await browser.texts(".changed"), ["typedef short cell;"]);
     },
-});
+};
+
+// None of this turns on the browser, so one is enough.
+await inBrowsers(tests, {usual: "chromium"});

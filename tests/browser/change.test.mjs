@@ -12,7 +12,7 @@ const FILES = {
     "b.c": "#include \"both.h\"\nint main = N;\n",
 };
 
-await inBrowsers({
+const tests = {
     async "a source that now fails is marked stale, and what only it compiled is not called dead"() {
         const project = new Project(FILES).reported();
         project.write({"b.c": "#error edited\n"});
@@ -165,4 +165,7 @@ fw.ld: fw.ld.in ; gcc -E -P -x c -DN=$(N) $< -o $@
         assert.deepEqual(await browser.texts(".changed"), ["int main = 1;"]);
         assert.deepEqual(await browser.texts(".notice:not([hidden])"), []);
     },
-});
+};
+
+// None of this turns on the browser, so one is enough.
+await inBrowsers(tests, {usual: "chromium"});

@@ -27,7 +27,7 @@ async function plainFiles() {
     }, [`default:${TARGET}`, `other:${TARGET}`]);
 }
 
-await inBrowsers({
+const tests = {
     async "the expansion agrees with show, and the comparison with diff"() {
         const files = await plainFiles();
         const {hunks} =
@@ -61,5 +61,6 @@ await inBrowsers({
         await lua.open({more: 100});
         await agreesWithMacros(lua);
     },
-},
-                 1800000);
+};
+
+await inBrowsers(tests, {usual: "chromium", timeout: 1800000});

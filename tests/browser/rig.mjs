@@ -75,15 +75,15 @@ async function inOneBrowser(body, context) {
 }
 
 /**
- * Runs tests in turn, in each browser or in those that GMPP_BROWSERS names. Each fails too if a
- * page had an error, or asked for what is not a site's.
+ * Runs tests in turn, in the usual browsers or in those that GMPP_BROWSERS names. Each fails too if
+ * a page had an error, or asked for what is not a site's.
  */
-export async function inBrowsers(tests, timeout = 120000) {
-    for (browser of [new Chromium(), new Firefox()]) {
-        const {name, program} = browser;
-        const skip = !program ? `${name} is not installed`
-                              : !new RegExp(name, "i").test(process.env.GMPP_BROWSERS ?? name) &&
-                                    "not asked for";
+export async function inBrowsers(tests, {usual = "chromium firefox", timeout = 120000} = {}) {
+    const wanted = (process.env.GMPP_BROWSERS ?? usual).toLowerCase();
+
+    for (browser of [new Chromium(), new Firefox()].filter(
+             each => wanted.includes(each.name.toLowerCase()))) {
+        const {name, program} = browser, skip = !program && `${name} is not installed`;
         if (!skip)
             await browser.start(path.join(work, name));
         for (const [title, body] of Object.entries(tests))
