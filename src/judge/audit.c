@@ -13,6 +13,7 @@
 #include "judge/object.h"
 #include "wire/sniff.h"
 
+#include <ar.h>
 #include <fcntl.h>
 #include <stdlib.h>
 
@@ -105,6 +106,13 @@ static const char *old_original(const struct audit *audit, const char *path)
     return is_compiled && inventory_is_old(audit->history->session, original) ? original : NULL;
 }
 
+/* kbuild leaves one in each folder that has nothing to compile. */
+static bool is_empty_archive(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size == SARMAG;
+}
+
 static void account_for_old(struct audit *audit, const char *path)
 {
     const struct session *const session = audit->history->session;
@@ -119,7 +127,7 @@ static void account_for_old(struct audit *audit, const char *path)
                      mem_format("make took %s as built, so units such as %s are missing. Have it "
                                 "clean first, or leave --in-place out",
                                 name_of(audit, path), name_of(audit, source)));
-    else
+    else if (!is_empty_archive(path))
         strvec_adopt(&audit->prebuilt, name_of(audit, path));
 }
 
@@ -216,22 +224,6 @@ static void check_unlinked(struct audit *audit)
     }
 }
 
-/* Returns an earlier build's object that this one neither made again nor linked, or NULL. */
-static const char *find_unreached(const struct audit *audit)
-{
-    const struct session *const session = audit->history->session;
-    const char *const tree = mem_format("%s%s", session->prefix, audit->config->tree);
-
-    for (size_t i = 0; i < audit->inventory->objects.count; i++) {
-        const char *const path = audit->inventory->objects.items[i];
-        if (path_below(tree, path) && !map_find(&audit->seen, path) &&
-            inventory_is_old(session, path) &&
-            inventory_unread_source(audit->inventory, session, &audit->read, path))
-            return path;
-    }
-    return NULL;
-}
-
 static void add_caveat(struct config *config, const char *what, struct strvec *names)
 {
     strvec_sort_unique(names);
@@ -257,9 +249,11 @@ void audit_check(const struct history *history, const struct inventory *inventor
                "Made from other objects by a tool that gmpp does not follow, so their units are "
                "not counted in what links them",
                &audit.derived);
-    const char *const unreached = config->problems.count == 0 && history_find(history, ENTRY_OUTPUT)
-                                      ? find_unreached(&audit)
-                                      : NULL;
+    const char *const unreached =
+        config->problems.count == 0
+            ? inventory_unreached(inventory, history,
+                                  mem_format("%s%s", history->session->prefix, config->tree))
+            : NULL;
     if (unreached)
         strvec_adopt(&config->caveats,
                      mem_format("make did not build %s again. If this goal builds it in a clean "

@@ -97,3 +97,22 @@ const char *inventory_unread_source(const struct inventory *inventory,
     object_free(&contents);
     return found;
 }
+
+const char *inventory_unreached(const struct inventory *inventory, const struct history *history,
+                                const char *folder)
+{
+    const char *found = NULL;
+
+    if (!history_find(history, ENTRY_OUTPUT))
+        return NULL;
+    struct map read = inventory_read_paths(history);
+    for (size_t i = 0; i < inventory->objects.count && !found; i++) {
+        const char *const path = inventory->objects.items[i];
+        if (path_below(folder, path) && !map_find(&history->graph.prebuilt, path) &&
+            !map_find(&history->graph.at, path) && inventory_is_old(history->session, path) &&
+            inventory_unread_source(inventory, history->session, &read, path))
+            found = path;
+    }
+    map_free(&read);
+    return found;
+}

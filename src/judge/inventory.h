@@ -22,5 +22,9 @@ struct map inventory_read_paths(const struct history *history);
 const char *inventory_unread_source(const struct inventory *inventory,
                                     const struct session *session, const struct map *read,
                                     const char *object);
+/* Returns an earlier build's object below a folder that this build neither made again nor linked,
+ * and whose source no unit read; or NULL. */
+const char *inventory_unreached(const struct inventory *inventory, const struct history *history,
+                                const char *folder);
 
 #endif

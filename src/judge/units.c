@@ -67,7 +67,7 @@ static struct candidate *first_of(const struct history *history, struct candidat
 
     if (same_command && same_text(history, same_command, candidate))
         first = same_command;
-    else if (same_pair && same_pair->captured.pass < candidate->captured.pass)
+    else if (same_pair && same_pair->captured.pass != candidate->captured.pass)
         first = same_pair;
     else
         map_enter(commands, command)->value = map_enter(pairs, pair)->value = candidate;

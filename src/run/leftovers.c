@@ -1,7 +1,10 @@
 /* After `make V=1`, the rule `cfg.h: cfg.in` does not run for `gmpp run -- V=2`, since cfg.h is up
- * to date, and the units would get the old V. So the build is run again in a fresh sandbox from
- * which such files are removed. One that the build does not then make is a vendor's, and the
- * attempt after that leaves it.
+ * to date, and the units would get the old V. So such files are removed from the sandbox, and make
+ * is run once more. If one comes out different, the build starts again without them. One that the
+ * build does not make is a vendor's, and the next attempt leaves it.
+ *
+ * A host tool can also hide behind a generated makefile that is up to date, as kconfig does behind
+ * auto.conf. Such a file may hold the user's choices, so it is only made to look old.
  *
  * Some files that make has a recipe for are no build's: a parser that is shipped beside its
  * grammar, or a header that configure wrote. So what is in git is left alone. Outside git, a file
@@ -19,7 +22,9 @@
 #include "judge/assemble.h"
 #include "run/launch.h"
 #include "run/rules.h"
+#include "wire/look.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,6 +40,7 @@ static const int64_t together_nanoseconds = 2000000000;
 enum fate {
     FATE_CLEAR_TEXT = 'T',
     FATE_CLEAR_OBJECT = 'O',
+    FATE_AGED = 'A',
     FATE_STAYS_TEXT = 't',
     FATE_STAYS_OBJECT = 'o'
 };
@@ -61,7 +67,7 @@ static void save(const struct leftovers *leftovers, const struct strvec *items)
 
 static bool is_cleared(const char *item)
 {
-    return *item == FATE_CLEAR_TEXT || *item == FATE_CLEAR_OBJECT;
+    return *item == FATE_CLEAR_TEXT || *item == FATE_CLEAR_OBJECT || *item == FATE_AGED;
 }
 
 static char *path_of(const struct session *session, const char *item)
@@ -88,10 +94,15 @@ struct leftovers leftovers_open(void)
 void leftovers_clear(const struct leftovers *leftovers, const struct session *session)
 {
     const struct strvec items = load(leftovers);
+    const struct timespec long_ago[] = {{.tv_sec = 1}, {.tv_sec = 1}};
 
-    for (size_t i = 0; i < items.count; i++)
-        if (is_cleared(items.items[i]))
-            unlink(path_of(session, items.items[i]));
+    for (size_t i = 0; i < items.count; i++) {
+        const char *const path = path_of(session, items.items[i]);
+        if (*items.items[i] == FATE_AGED)
+            utimensat(AT_FDCWD, path, long_ago, 0);
+        else if (is_cleared(items.items[i]))
+            unlink(path);
+    }
 }
 
 static int64_t time_of(const char *path)
@@ -148,6 +159,7 @@ static void find_targets(const struct leftovers_attempt *attempt, const struct m
     asker.argv = (struct strvec){0};
     strvec_add_all(&asker.argv, attempt->builder->argv.items);
     strvec_split(&asker.argv, "-p -n -j1", " ");
+    session->pass = PASS_LEFTOVERS;
     launch_aside(attempt->request, session, &asker, attempt->folder, database);
     FILE *const in = fopen(database, "re");
     if (in) {
@@ -172,17 +184,32 @@ static bool came_with_sources(const char *path, const struct map *files,
     return false;
 }
 
+/* Adds the files that make or a recipe went by, and that were written after the Makefile. */
+static void add_steering(const struct history *history, int64_t configured, struct map *files)
+{
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind == ENTRY_LOOKED &&
+            (*note->first == LOOK_OPENED || *note->first == LOOK_DATED) &&
+            time_of(note->second) > configured)
+            map_add(files, path_locate(note->second));
+    }
+}
+
 static void choose_generated(const struct leftovers_attempt *attempt, struct strvec *items)
 {
     const struct history *const history = attempt->history;
     const struct session *const session = history->session;
     const int64_t configured = makefile_time(attempt->folder);
-    struct map tracked = {0}, files = {0};
+    struct map tracked = {0}, files = {0}, read = inventory_read_paths(history);
+    struct map used = inventory_read_paths(history);
     struct strvec targets = {0};
     const bool in_git = list_tracked(session->roots[0], &tracked);
 
-    for (size_t i = 0; i < history->file_count; i++) {
-        const char *const path = history->files[i].path;
+    if (inventory_unreached(attempt->inventory, history, attempt->folder))
+        add_steering(history, configured, &used);
+    for (size_t i = 0; i < used.count; i++) {
+        const char *const path = used.entries[i].key;
         if (session_holds(session, path) && !map_find(&tracked, path) &&
             inventory_is_old(session, path))
             map_add(&files, path);
@@ -192,8 +219,11 @@ static void choose_generated(const struct leftovers_attempt *attempt, struct str
     for (size_t i = 0; i < targets.count; i++) {
         const bool is_sure = in_git || (time_of(targets.items[i]) > configured &&
                                         !came_with_sources(targets.items[i], &files, &targets));
-        add(items, session, is_sure && !session->in_place ? FATE_CLEAR_TEXT : FATE_STAYS_TEXT,
-            targets.items[i]);
+        const bool may_go = is_sure && !session->in_place;
+        if (map_find(&read, targets.items[i]))
+            add(items, session, may_go ? FATE_CLEAR_TEXT : FATE_STAYS_TEXT, targets.items[i]);
+        else if (may_go)
+            add(items, session, FATE_AGED, targets.items[i]);
     }
 }
 
@@ -214,47 +244,25 @@ static void choose_objects(const struct leftovers_attempt *attempt, struct strve
 
 static void leave(char *item)
 {
-    *item = *item == FATE_CLEAR_TEXT ? FATE_STAYS_TEXT : FATE_STAYS_OBJECT;
+    *item = *item == FATE_CLEAR_OBJECT ? FATE_STAYS_OBJECT : FATE_STAYS_TEXT;
 }
 
 /* Gives up on the removed files that were not made again or, if the build failed for another
- * cause, on them all. Returns one of them, or NULL. */
-static const char *give_up(const struct leftovers_attempt *attempt, const struct strvec *items)
+ * cause, on them all. Returns why it must then start again, or NULL. */
+static char *give_up(const struct leftovers *leftovers, const struct session *session,
+                     const struct strvec *items, int status)
 {
     const char *found = NULL;
 
-    for (int all = 0; all <= (attempt->status != 0) && !found; all++)
+    for (int all = 0; all <= (status != 0) && !found; all++)
         for (size_t i = 0; i < items->count; i++)
             if (is_cleared(items->items[i]) &&
-                (all || !fs_exists(path_of(attempt->history->session, items->items[i])))) {
+                (all || !fs_exists(path_of(session, items->items[i])))) {
                 leave(items->items[i]);
                 found = items->items[i];
             }
-    return found;
-}
-
-char *leftovers_review(const struct leftovers *leftovers, const struct leftovers_attempt *attempt)
-{
-    struct strvec items = load(leftovers);
-    const char *chosen = NULL;
-
-    if (items.count > 0) {
-        const char *const needed = give_up(attempt, &items);
-        save(leftovers, &items);
-        return needed ? mem_format("the build cannot do without the old %s", path_base(needed))
-                      : NULL;
-    }
-    if (attempt->status != 0)
-        return NULL;
-    if (text_is(attempt->builder->name, "make") && is_built(attempt->history))
-        choose_generated(attempt, &items);
-    if (!attempt->history->session->in_place)
-        choose_objects(attempt, &items);
-    save(leftovers, &items);
-    for (size_t i = 0; i < items.count && !chosen; i++)
-        chosen = is_cleared(items.items[i]) ? items.items[i] : NULL;
-    return chosen ? mem_format("an earlier build left %s, so it is made again", path_base(chosen))
-                  : NULL;
+    save(leftovers, items);
+    return found ? mem_format("the build cannot do without the old %s", path_base(found)) : NULL;
 }
 
 static bool has_changed(const struct session *session, const char *item)
@@ -265,6 +273,49 @@ static bool has_changed(const struct session *session, const char *item)
            !digest_same(before, now);
 }
 
+static char *left_by_earlier_build(const char *item)
+{
+    return mem_format("an earlier build left %s, so it is made again", path_base(item));
+}
+
+/* Most generated files come out as they were, which is learnt for less than a new start. */
+static char *try_without(const struct leftovers *leftovers, const struct leftovers_attempt *attempt,
+                         const struct strvec *items)
+{
+    struct session *const session = attempt->history->session;
+
+    leftovers_clear(leftovers, session);
+    const int status = launch_build(attempt->request, session, attempt->builder, attempt->folder);
+    history_update(attempt->history);
+    char *reason = give_up(leftovers, session, items, status);
+    for (size_t i = 0; i < items->count && !reason; i++)
+        if (is_cleared(items->items[i]) && has_changed(session, items->items[i]))
+            reason = left_by_earlier_build(items->items[i]);
+    return reason;
+}
+
+char *leftovers_review(const struct leftovers *leftovers, const struct leftovers_attempt *attempt)
+{
+    const struct session *const session = attempt->history->session;
+    struct strvec items = load(leftovers);
+    bool clears = false;
+
+    if (items.count > 0 || attempt->status != 0)
+        return give_up(leftovers, session, &items, attempt->status);
+    if (text_is(attempt->builder->name, "make") && is_built(attempt->history))
+        choose_generated(attempt, &items);
+    if (!session->in_place)
+        choose_objects(attempt, &items);
+    save(leftovers, &items);
+    for (size_t i = 0; i < items.count; i++) {
+        /* What linked an old object has to be linked again, to get its units. */
+        if (*items.items[i] == FATE_CLEAR_OBJECT)
+            return left_by_earlier_build(items.items[i]);
+        clears |= is_cleared(items.items[i]);
+    }
+    return clears ? try_without(leftovers, attempt, &items) : NULL;
+}
+
 void leftovers_name(const struct leftovers *leftovers, const struct session *session,
                     struct config *config)
 {
@@ -273,7 +324,8 @@ void leftovers_name(const struct leftovers *leftovers, const struct session *ses
 
     for (size_t i = 0; i < items.count; i++) {
         const char *const item = items.items[i];
-        if (*item == FATE_STAYS_TEXT || (*item == FATE_CLEAR_TEXT && has_changed(session, item)))
+        if (*item == FATE_STAYS_TEXT ||
+            (is_cleared(item) && *item != FATE_CLEAR_OBJECT && has_changed(session, item)))
             strvec_adopt(is_cleared(item) ? &remade : &names,
                          assemble_name(session, config, path_of(session, item)));
     }

@@ -16,16 +16,17 @@ struct leftovers_attempt {
     const struct request *request;
     const struct builder *builder;
     const char *folder;
-    const struct history *history;
+    struct history *history;
     const struct inventory *inventory;
     int status; /* the build's */
 };
 
 /* Returns an empty list. */
 struct leftovers leftovers_open(void);
-/* In a fresh sandbox, removes the files that an earlier attempt chose. */
+/* In a fresh sandbox, removes or ages the files that an earlier attempt chose. */
 void leftovers_clear(const struct leftovers *leftovers, const struct session *session);
-/* Chooses what the next attempt is to remove, and returns why; NULL if no other is needed. */
+/* Tries the build without such files, which adds to the history. Returns why another attempt is
+ * needed, or NULL. */
 char *leftovers_review(const struct leftovers *leftovers, const struct leftovers_attempt *attempt);
 /* Adds caveats for the generated files that had to stay, and for those that came out different. */
 void leftovers_name(const struct leftovers *leftovers, const struct session *session,

@@ -168,7 +168,6 @@ static int attempt(const char *scratch, void *context)
                      mem_format("a rule makes %s", history_find(&history, ENTRY_OUTSIDE)->first));
     if (race)
         return again(run, AGAIN_SERIALLY, race);
-    units_decide(&history);
     const char *const leftover = leftovers_review(
         &run->leftovers,
         &(struct leftovers_attempt){run->request, &run->builder,
@@ -176,6 +175,7 @@ static int attempt(const char *scratch, void *context)
                                     &history, &inventory, status});
     if (leftover)
         return again(run, AGAIN_CLEANER, leftover);
+    units_decide(&history);
     const char *const doubt = restart_compiling(&history, status);
     if (doubt)
         return again(run, AGAIN_COMPILING, doubt);

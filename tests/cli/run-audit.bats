@@ -124,10 +124,17 @@ END
     says 'make took deps/libd.a as built, so units such as deps/d.c are missing'
 }
 
-@test "a host tool behind a header that is up to date is a unit" {
+@test "a host tool behind a header or a makefile that is up to date is a unit" {
     put tool/main.c '#include <stdio.h>' 'int main(void) { puts("int g;"); }'
     put a.c '#include "gen.h"'
     put Makefile 'a.o: a.c gen.h' 'gen.h: ; $(MAKE) -C tool main && tool/main >$@'
+    make -s -C tree
+    preprocess 0
+    units a.c tool/main.c
+    [[ $output != *'started 2 times'* ]]
+    put a.c 'int a;'
+    put Makefile 'a.o: a.c' 'include gen.mk' 'gen.mk: choices ; $(MAKE) -C tool main.o main && echo >$@'
+    touch -d '1 hour ago' tree/Makefile tree/choices tree/a.c
     make -s -C tree
     preprocess 0
     units a.c tool/main.c
