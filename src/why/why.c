@@ -53,9 +53,10 @@ void why_free_condition(struct why_condition *condition)
 
 void why_open(struct why *why, const struct trace *trace, const struct inclusion *inclusion)
 {
-    *why = (struct why){
-        .trace = trace, .inclusion = inclusion, .passages = passage_open(trace, inclusion)};
+    *why = (struct why){.trace = trace, .inclusion = inclusion};
     expanded_inclusion(trace, inclusion, &why->expansion);
+    /* The expansion held the same tokens, and has freed them by now. */
+    why->passages = passage_open(trace, inclusion);
 }
 
 static struct tokens on_lines(const struct tokens *all, uint32_t first_line, uint32_t last_line)
