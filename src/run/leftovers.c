@@ -3,8 +3,9 @@
  * is run once more. If one comes out different, the build starts again without them. One that the
  * build does not make is a vendor's, and the next attempt leaves it.
  *
- * A host tool can also hide behind a generated makefile that is up to date, as kconfig does behind
- * auto.conf. Such a file may hold the user's choices, so it is only made to look old.
+ * Other generated files hide work too: the preprocessing of a linker script, or the host tool that
+ * writes a makefile such as auto.conf. They may hold the user's choices, so they are only made to
+ * look old.
  *
  * Some files that make has a recipe for are no build's: a parser that is shipped beside its
  * grammar, or a header that configure wrote. So what is in git is left alone. Outside git, a file
@@ -41,8 +42,9 @@ enum fate {
     FATE_CLEAR_TEXT = 'T',
     FATE_CLEAR_OBJECT = 'O',
     FATE_AGED = 'A',
+    FATE_AGED_UNREAD = 'a', /* so it matters not how it comes out */
     FATE_STAYS_TEXT = 't',
-    FATE_STAYS_OBJECT = 'o'
+    FATE_STAYS_UNNAMED = 'o' /* the audit names an object, and nothing reads the others */
 };
 
 static struct strvec load(const struct leftovers *leftovers)
@@ -65,9 +67,14 @@ static void save(const struct leftovers *leftovers, const struct strvec *items)
         fs_write_all(leftovers->list, items->items[i], strlen(items->items[i]) + 1);
 }
 
+static bool is_aged(const char *item)
+{
+    return *item == FATE_AGED || *item == FATE_AGED_UNREAD;
+}
+
 static bool is_cleared(const char *item)
 {
-    return *item == FATE_CLEAR_TEXT || *item == FATE_CLEAR_OBJECT || *item == FATE_AGED;
+    return *item == FATE_CLEAR_TEXT || *item == FATE_CLEAR_OBJECT || is_aged(item);
 }
 
 static char *path_of(const struct session *session, const char *item)
@@ -98,7 +105,7 @@ void leftovers_clear(const struct leftovers *leftovers, const struct session *se
 
     for (size_t i = 0; i < items.count; i++) {
         const char *const path = path_of(session, items.items[i]);
-        if (*items.items[i] == FATE_AGED)
+        if (is_aged(items.items[i]))
             utimensat(AT_FDCWD, path, long_ago, 0);
         else if (is_cleared(items.items[i]))
             unlink(path);
@@ -150,7 +157,7 @@ static bool list_tracked(const char *root, struct map *tracked)
 
 /* Asks make, in a way that runs no recipe but those that run make. */
 static void find_targets(const struct leftovers_attempt *attempt, const struct map *files,
-                         struct strvec *targets)
+                         struct strvec *targets, struct map *forced)
 {
     struct session *const session = attempt->history->session;
     struct builder asker = *attempt->builder;
@@ -163,7 +170,7 @@ static void find_targets(const struct leftovers_attempt *attempt, const struct m
     launch_aside(attempt->request, session, &asker, attempt->folder, database);
     FILE *const in = fopen(database, "re");
     if (in) {
-        rules_find_targets(in, files, targets);
+        rules_find_targets(in, files, targets, forced);
         fclose(in);
     }
     strvec_sort_unique(targets);
@@ -184,13 +191,13 @@ static bool came_with_sources(const char *path, const struct map *files,
     return false;
 }
 
-/* Adds the files that make or a recipe went by, and that were written after the Makefile. */
-static void add_steering(const struct history *history, int64_t configured, struct map *files)
+/* Adds the files that the build looked at in that way, and that were written after the Makefile. */
+static void add_looked(const struct history *history, enum look look, int64_t configured,
+                       struct map *files)
 {
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
-        if (note->kind == ENTRY_LOOKED &&
-            (*note->first == LOOK_OPENED || *note->first == LOOK_DATED) &&
+        if (note->kind == ENTRY_LOOKED && *note->first == (char)look &&
             time_of(note->second) > configured)
             map_add(files, path_locate(note->second));
     }
@@ -202,12 +209,13 @@ static void choose_generated(const struct leftovers_attempt *attempt, struct str
     const struct session *const session = history->session;
     const int64_t configured = makefile_time(attempt->folder);
     struct map tracked = {0}, files = {0}, read = inventory_read_paths(history);
-    struct map used = inventory_read_paths(history);
+    struct map used = inventory_read_paths(history), opened = {0}, forced = {0};
     struct strvec targets = {0};
     const bool in_git = list_tracked(session->roots[0], &tracked);
 
-    if (inventory_unreached(attempt->inventory, history, attempt->folder))
-        add_steering(history, configured, &used);
+    add_looked(history, LOOK_OPENED, configured, &opened);
+    add_looked(history, LOOK_OPENED, configured, &used);
+    add_looked(history, LOOK_DATED, configured, &used);
     for (size_t i = 0; i < used.count; i++) {
         const char *const path = used.entries[i].key;
         if (session_holds(session, path) && !map_find(&tracked, path) &&
@@ -215,15 +223,16 @@ static void choose_generated(const struct leftovers_attempt *attempt, struct str
             map_add(&files, path);
     }
     if (files.count > 0)
-        find_targets(attempt, &files, &targets);
+        find_targets(attempt, &files, &targets, &forced);
     for (size_t i = 0; i < targets.count; i++) {
-        const bool is_sure = in_git || (time_of(targets.items[i]) > configured &&
-                                        !came_with_sources(targets.items[i], &files, &targets));
-        const bool may_go = is_sure && !session->in_place;
-        if (map_find(&read, targets.items[i]))
-            add(items, session, may_go ? FATE_CLEAR_TEXT : FATE_STAYS_TEXT, targets.items[i]);
-        else if (may_go)
-            add(items, session, FATE_AGED, targets.items[i]);
+        const char *const path = targets.items[i];
+        const bool may_go =
+            !session->in_place &&
+            (in_git || (time_of(path) > configured && !came_with_sources(path, &files, &targets)));
+        if (!map_find(&read, path) && may_go)
+            add(items, session, map_find(&opened, path) ? FATE_AGED : FATE_AGED_UNREAD, path);
+        else if (map_find(&read, path) && !map_find(&forced, path))
+            add(items, session, may_go ? FATE_CLEAR_TEXT : FATE_STAYS_TEXT, path);
     }
 }
 
@@ -244,7 +253,7 @@ static void choose_objects(const struct leftovers_attempt *attempt, struct strve
 
 static void leave(char *item)
 {
-    *item = *item == FATE_CLEAR_OBJECT ? FATE_STAYS_OBJECT : FATE_STAYS_TEXT;
+    *item = *item == FATE_CLEAR_TEXT || *item == FATE_AGED ? FATE_STAYS_TEXT : FATE_STAYS_UNNAMED;
 }
 
 /* Gives up on the removed files that were not made again or, if the build failed for another
@@ -265,12 +274,13 @@ static char *give_up(const struct leftovers *leftovers, const struct session *se
     return found ? mem_format("the build cannot do without the old %s", path_base(found)) : NULL;
 }
 
+/* Tells whether a text that the build reads came out different. */
 static bool has_changed(const struct session *session, const char *item)
 {
     struct digest before, now;
 
-    return digest_parse(item + 1, &before) && digest_file(path_of(session, item), &now) &&
-           !digest_same(before, now);
+    return (*item == FATE_CLEAR_TEXT || *item == FATE_AGED) && digest_parse(item + 1, &before) &&
+           digest_file(path_of(session, item), &now) && !digest_same(before, now);
 }
 
 static char *left_by_earlier_build(const char *item)
@@ -289,7 +299,7 @@ static char *try_without(const struct leftovers *leftovers, const struct leftove
     history_update(attempt->history);
     char *reason = give_up(leftovers, session, items, status);
     for (size_t i = 0; i < items->count && !reason; i++)
-        if (is_cleared(items->items[i]) && has_changed(session, items->items[i]))
+        if (has_changed(session, items->items[i]))
             reason = left_by_earlier_build(items->items[i]);
     return reason;
 }
@@ -324,8 +334,7 @@ void leftovers_name(const struct leftovers *leftovers, const struct session *ses
 
     for (size_t i = 0; i < items.count; i++) {
         const char *const item = items.items[i];
-        if (*item == FATE_STAYS_TEXT ||
-            (is_cleared(item) && *item != FATE_CLEAR_OBJECT && has_changed(session, item)))
+        if (*item == FATE_STAYS_TEXT || has_changed(session, item))
             strvec_adopt(is_cleared(item) ? &remade : &names,
                          assemble_name(session, config, path_of(session, item)));
     }

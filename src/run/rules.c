@@ -35,19 +35,23 @@ static bool all_exist(const char *folder, const char *prerequisites)
 }
 
 static void take_rule(const char *folder, char *rule, const struct map *files,
-                      struct strvec *targets)
+                      struct strvec *targets, struct map *forced)
 {
     const char *const name = strsep(&rule, ":");
     char *const spelt = path_join(folder, name);
     char *const path = path_locate(spelt);
 
-    if (rule && map_find(files, path) && all_exist(folder, rule))
+    if (rule && map_find(files, path)) {
         strvec_add(targets, path);
+        if (!all_exist(folder, rule))
+            map_add(forced, path);
+    }
     free(spelt);
     free(path);
 }
 
-void rules_find_targets(FILE *database, const struct map *files, struct strvec *targets)
+void rules_find_targets(FILE *database, const struct map *files, struct strvec *targets,
+                        struct map *forced)
 {
     struct buf folder = {0}, rule = {0};
     bool is_described = false;
@@ -65,7 +69,7 @@ void rules_find_targets(FILE *database, const struct map *files, struct strvec *
             buf_add_text(kept, named ? named : line);
             is_described = false;
         } else if (is_described && line[strspn(line, " \t@:")]) {
-            take_rule(folder.data, rule.data, files, targets);
+            take_rule(folder.data, rule.data, files, targets, forced);
             rule.length = 0;
             is_described = false;
         }

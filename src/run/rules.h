@@ -7,9 +7,10 @@
 
 #include <stdio.h>
 
-/* Appends those of the files, a set of located paths, that make has a recipe for and takes to be
- * up to date by their times. One with a prerequisite such as FORCE, which is no file, is left out:
- * its recipe runs every time. */
-void rules_find_targets(FILE *database, const struct map *files, struct strvec *targets);
+/* Appends those of the files, a set of located paths, that make has a recipe for. Those with a
+ * prerequisite that is no file, such as FORCE, also go into forced: their recipes run every time.
+ */
+void rules_find_targets(FILE *database, const struct map *files, struct strvec *targets,
+                        struct map *forced);
 
 #endif

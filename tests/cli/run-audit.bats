@@ -140,6 +140,23 @@ END
     units a.c tool/main.c
 }
 
+@test "a built tree gives its scripts, and the flags of a makefile that a variable goes into" {
+    sources a.c
+    put fw.lds.in 'ORIGIN = AT'
+    makefile <<'END'
+V = 1
+all: a.o fw.lds
+include flags.mk
+flags.mk: Makefile ; echo CFLAGS = -DV=$(V) >$@
+fw.lds: fw.lds.in ; cpp -P -DAT=8 $< -o $@
+END
+    touch -d '1 hour ago' tree/*
+    make -s -C tree
+    preprocess 0 -- V=2
+    exact a.c . cc -DV=2 a.c
+    cmp tree/fw.lds "$(gmpp list -o out --kind script --json | jq -r '.[].output')"
+}
+
 @test "--from names the entries that gave no unit" {
     sources a.c b.c
     put start.s ''
