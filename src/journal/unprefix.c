@@ -9,6 +9,15 @@ size_t unprefix_bytes(const struct session *session, char *bytes, size_t length)
     return text_remove_all(bytes, length, session->prefix);
 }
 
+void unprefix_binary(const struct session *session, char *bytes, size_t length)
+{
+    const size_t width = strlen(session->prefix);
+    const char *const end = bytes + length;
+
+    while (width > 0 && (bytes = memmem(bytes, (size_t)(end - bytes), session->prefix, width)))
+        memset(bytes, '/', width);
+}
+
 void unprefix_text(const struct session *session, char *text)
 {
     unprefix_bytes(session, text, strlen(text) + 1);

@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "journal/unprefix.h"
 #include "syntax/output.h"
+#include "wire/sniff.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -133,7 +135,11 @@ static bool read_unprefixed(const struct session *session, const char *path, str
 {
     if (!buf_read_file(text, path))
         return false;
-    text->length = unprefix_bytes(session, text->data, text->length);
+    const enum file_kind kind = *session->prefix ? sniff_kind(AT_FDCWD, path) : FILE_TEXT;
+    if (kind == FILE_TEXT || kind == FILE_SCRIPT)
+        text->length = unprefix_bytes(session, text->data, text->length);
+    else
+        unprefix_binary(session, text->data, text->length);
     return true;
 }
 
