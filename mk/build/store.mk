@@ -1,4 +1,7 @@
-# The store's fuzzer and its benchmark.
+# The store's unit test, its fuzzer and its benchmark.
+
+# An open store, like the program that holds it, leaves its memory to exit.
+$(BUILD)/tests/store: $(BUILD)/obj/src/sanitizer.o
 
 BENCHES += bench-record
 

@@ -34,7 +34,7 @@ ordinary_run() {
     put examples/app/Makefile 'a.o: ; mkdir ../../build && cc -c a.c -o ../../build/a.o && touch ../stamp'
     git init -q tree
     for isolation in auto copy; do
-        preprocess 0 -C tree/examples/app --isolation $isolation
+        GMPP_TEST_ISOLATION=$isolation preprocess 0 -C tree/examples/app
         exact a.c examples/app cc a.c
     done
 }

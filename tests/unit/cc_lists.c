@@ -3,6 +3,7 @@
  * A driver lists its options for shell completion. We give it each of them followed by one word
  * more than the table says that it takes, all of them words that it must complain of. It then
  * complains of the last word and of no other, unless the table is wrong. */
+#include "base/fs.h"
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/proc.h"
@@ -14,6 +15,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -113,6 +115,22 @@ static void agrees_on_following_words(void **state)
     free(said);
 }
 
+/* Even under -###, some options make a driver write the file that they name. */
+static char *folder;
+
+static int enter_folder(void **state)
+{
+    (void)state;
+    folder = fs_make_temporary();
+    return chdir(folder);
+}
+
+static int leave_folder(void **state)
+{
+    (void)state;
+    return chdir("/") != 0 || !fs_remove_tree(folder);
+}
+
 int main(void)
 {
     static struct driver gcc = {"gcc", NULL, false}, new_gcc = {NULL, "GCC15", false};
@@ -124,5 +142,5 @@ int main(void)
         {"a newer clang's options", agrees_on_following_words, NULL, NULL, &new_clang},
     };
     setenv("LC_ALL", "C", 1);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }
