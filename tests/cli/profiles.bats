@@ -114,7 +114,7 @@ END
     script bin/lanai-gcc 'exec gcc "$@"'
     put Makefile 'a.o: ; lanai-gcc -c a.c'
     PATH=/usr/bin:$PATH:$PWD/bin preprocess 0
-    exact a.c . gcc a.c
+    exact a.c . /usr/bin/gcc a.c
 }
 
 @test "a profile made from -dM -E gives that compiler's tokens, however it was saved" {

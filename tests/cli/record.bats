@@ -201,7 +201,7 @@ END
 
 @test "an output folder of format 1 opens whole, and a run replaces it" {
     cp -r "$TOP/tests/fixtures/format-1/." .
-    sed -i "s|@TREE@|$PWD/tree|g; s|@CC@|$(command -v gcc)|g" out/default/manifest.json
+    sed -i "s|@TREE@|$PWD/tree|g; s|@CC@|/usr/bin/gcc|g" out/default/manifest.json
     units main.c util.c
     target prog main.c util.c
     run -0 gmpp show -o out util.c

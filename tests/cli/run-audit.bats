@@ -40,6 +40,7 @@ same_as_clean() {
 }
 
 @test "assembly and data are named as being of another language" {
+    PATH=$GMPP_BUILD/bin:/usr/bin:$PATH # the default format of an objcopy from elsewhere may not be ELF
     sources main.c
     put start.s '.data' '.long 1'
     put logo.txt hello

@@ -54,9 +54,9 @@ b.o: b.c ; $(command -v gcc) -DV=2 -c b.c
 c.o: c.c ; env -i PATH=/usr/bin:/bin gcc -DV=3 -c c.c
 END
     preprocess 0 -- CC=false
-    exact a.c . gcc -DV=1 a.c
+    exact a.c . /usr/bin/gcc -DV=1 a.c
     exact b.c . gcc -DV=2 b.c
-    exact c.c . gcc -DV=3 c.c
+    exact c.c . /usr/bin/gcc -DV=3 c.c
     really_compiled 0
 }
 
@@ -117,7 +117,7 @@ END
 
 @test "clang, g++, a versioned name and a cross compiler each give their own text" {
     need clang g++ arm-none-eabi-gcc
-    versioned=gcc-$(gcc -dumpversion)
+    versioned=gcc-$(/usr/bin/gcc -dumpversion)
     put who.c 'const char *v = __VERSION__; int p = __SIZEOF_POINTER__; long c = __cplusplus;'
     makefile <<END
 .PHONY: all
@@ -156,7 +156,7 @@ int main(int c, char **v) { return execvp(v[1], v + 1) + c; }' >launch.c
 int main(void) { return clearenv() || system("PATH=/usr/bin:/bin gcc -c a.c"); }' | cc -x c -o launch -
     put Makefile "a.o: ; $PWD/launch"
     preprocess 0
-    exact a.c . gcc a.c
+    exact a.c . /usr/bin/gcc a.c
 }
 
 @test "a missing or foreign compiler with no profile says how to give one" {

@@ -249,6 +249,7 @@ END
 }
 
 @test "a late compile gives what the real one would, even if its source is gone" {
+    PATH=$GMPP_BUILD/bin:/usr/bin:$PATH # a GCC from elsewhere may have no iconv
     put p.c '#pragma GCC optimize("O2")' '#ifdef __OPTIMIZE__' 'int p = 1;' '#else' 'int p;' '#endif'
     put l.in $'int l = sizeof "\xe9";'
     put main.c '#include <stdio.h>' 'extern int p, l;' \
@@ -283,7 +284,7 @@ END
     use_header <<'END'
 gen.h: g c ; (./g; ./c) >$@
 pch/app.gch/c: ; mkdir -p $(@D) && gcc -x c-header all.h -o $@
-all.pch: ; clang -x c-header all.h -o $@
+all.pch: ; clang -c -x c-header all.h -o $@
 g: pch/app.gch/c ; gcc -include pch/app tool.c -o $@
 c: all.pch ; clang -include-pch all.pch tool.c -o $@
 END

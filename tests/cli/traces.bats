@@ -92,7 +92,7 @@ runs() {
     [ "$(gmpp show a.c | tail -n 1)" = 'int v = 5 + 2;' ]
     need clang
     echo 'int v = R;' >a.c
-    rule 'clang -include-pch made' 'clang -x c-header $(CURDIR)/board/hw.h -o $@'
+    rule 'clang -include-pch made' 'clang -c -x c-header $(CURDIR)/board/hw.h -o $@'
     built default
     is gmpp show a.c <<<'int v = 5;'
 }
@@ -148,6 +148,7 @@ runs() {
 }
 
 @test "a source may be in Shift-JIS" {
+    PATH=$GMPP_BUILD/bin:/usr/bin:$PATH # a GCC from elsewhere may have no iconv
     printf '// \x95\x5c\n#ifdef A\nint a;\n#else\nint b;\n#endif\n' >a.c
     record a.c -finput-charset=CP932
     is gmpp dead <<<'a.c:3: #ifdef A'
