@@ -9,6 +9,9 @@ use opencl.part
 unless -cl-std=[Cc][Ll]1.*
 use opencl-2.part
 
+unless -cl-std=[Cc][Ll][12].*
+#define CLK_UNORM_INT_101010_2 0x10e0
+
 when -cl-std=[Cc][Ll]1.0
 #define __OPENCL_C_VERSION__ 100
 when -cl-std=[Cc][Ll]1.1

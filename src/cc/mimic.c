@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALWAYS = 10000, FIRST_USUAL_GCC = 300 };
+enum { ALWAYS = 10000, FIRST_USUAL_GCC = 300, FIRST_FINAL_C23 = 1500 };
 
 /* What cpp defines even under -undef, and the first GCC (major * 100 + minor) that has it. Each is
  * removed, unless the profile's compiler is that new. -dM lists only those marked ALWAYS. */
@@ -93,6 +93,8 @@ static void apply_word(const struct profile *profile, long gcc, const char *word
         return;
     }
     apply(profile_usual(), word, state);
+    if (gcc >= FIRST_FINAL_C23 && fits("-std=*2x", word))
+        apply(profile_usual(), text_after(word, "-std=gnu") ? "-std=gnu23" : "-std=c23", state);
     /* A strict standard leaves names such as `linux` to the user. */
     for (size_t i = 0; fits("-ansi -std=c* -std=iso*", word) && i < state->macros.count; i++)
         if (text_among(state->macros.entries[i].key, "linux unix i386 sparc sun mips mc68000 AVR"))
