@@ -33,3 +33,9 @@ $(patsubst %,$(BUILD)/tidy/%.ok,$(filter examples/conduits/%.c,$(LINT_C))): \
 	$(patsubst %,$(BUILD)/tidy/%/courier_config.h,smp pipe udp)
 $(BUILD)/tidy/%/courier_config.h: examples/conduits/write-config
 	$(call step,GEN) sh $< $* DEBUG=1 TRACE=1 STATS=1 PSHM=1 >$@
+
+# The header that this fixture's build generates is in its record.
+$(BUILD)/tidy/tests/fixtures/format-1/%: TIDY_FLAGS = -I$(BUILD)/tidy -DSTEP=1
+$(patsubst %,$(BUILD)/tidy/%.ok,$(filter tests/fixtures/format-1/%.c,$(LINT_C))): $(BUILD)/tidy/made.h
+$(BUILD)/tidy/made.h: $(wildcard tests/fixtures/format-1/out/default/kept/*)
+	$(call step,COPY) cp $< $@
