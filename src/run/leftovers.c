@@ -23,6 +23,7 @@
 #include "judge/assemble.h"
 #include "run/launch.h"
 #include "run/rules.h"
+#include "sandbox/git.h"
 #include "wire/look.h"
 
 #include <fcntl.h>
@@ -143,16 +144,13 @@ static int64_t makefile_time(const char *folder)
 /* Returns false if the folder is not in git. */
 static bool list_tracked(const char *root, struct map *tracked)
 {
-    struct strvec argv = {0}, names = {0};
-    struct buf listing = {0}, ignored = {0};
+    struct git git = git_at(root);
+    struct strvec paths = {0};
 
-    strvec_split(&argv, "git ls-files -z", " ");
-    if (proc_capture(&(struct proc){.argv = argv.items, .directory = root}, &listing, &ignored) ==
-        0)
-        strvec_split_nul(&names, listing.data, listing.length);
-    for (size_t i = 0; i < names.count; i++)
-        map_add(tracked, path_join(root, names.items[i]));
-    return names.count > 0;
+    git_add_paths(&git, "ls-files -z --recurse-submodules", NULL, &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        map_add(tracked, paths.items[i]);
+    return paths.count > 0;
 }
 
 /* Asks make, in a way that runs no recipe but those that run make. */

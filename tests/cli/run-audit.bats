@@ -109,6 +109,20 @@ END
     [[ $output != *'left over'* ]]
 }
 
+@test "a generated header that a submodule tracks is left as it is" {
+    put lib/cfg.in '#define A 0'
+    put lib/cfg.h '#define A 1'
+    put a.c '#include "lib/cfg.h"' 'int a = A;'
+    touch -d '2 hours ago' tree/lib/cfg.in
+    put Makefile 'a.o: a.c lib/cfg.h' 'lib/cfg.h: lib/cfg.in ; cp $< $@'
+    git init -q tree/lib && git -C tree/lib add .
+    git -C tree/lib -c user.name=t -c user.email=t@example.org commit -qm lib
+    git init -q tree && git -C tree submodule -q add ./lib lib
+    make -s -C tree
+    preprocess 0
+    exact a.c . cc a.c
+}
+
 @test "a recipe that skips a compile when its object is there still gives the unit" {
     sources main.c a.c deps/d.c
     put deps/Makefile 'libd.a: d.o ; ar rc $@ $^'
