@@ -152,6 +152,9 @@ static int show(const struct selection *selection, const struct subject *subject
         list_choices(selection, subject, editions,
                      request->show.function || request->show.first_line > 0);
     explain_emptiness(subject, &request->show, &shown);
+    for (size_t i = 0; i < shown.idle.count; i++)
+        diag_warn("no macro fits '%s' in the units that read %s", shown.idle.items[i],
+                  subject->name);
     if (!shown.complete)
         diag_warn("this is the text for the other units only");
     for (size_t i = 0; i < editions->count; i++) {

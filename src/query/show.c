@@ -8,6 +8,7 @@
 #include "trace/dialect.h"
 #include "trace/survey.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 struct narrowing {
@@ -123,27 +124,51 @@ static void add_narrowed(const struct variant *variant, struct narrowing narrowi
     listing_free(&whole);
 }
 
-static void visit(const struct trace *trace, size_t unit, void *table)
+struct gathering {
+    struct variant_table table;
+    struct strvec *idle;
+};
+
+static bool fits_a_macro(const char *glob, const struct trace *trace)
 {
+    for (uint32_t i = 0; i < trace->macro_count; i++)
+        if (fnmatch(glob, trace->macros[i].name, 0) == 0)
+            return true;
+    return false;
+}
+
+static void visit(const struct trace *trace, size_t unit, void *context)
+{
+    struct gathering *const gathering = context;
+    struct strvec idle = {0};
+
     whatif_warn(trace, &trace->unit->config->what_if);
-    variants_add(trace, unit, table);
+    variants_add(trace, unit, &gathering->table);
+    for (size_t i = 0; i < gathering->idle->count; i++)
+        if (!fits_a_macro(gathering->idle->items[i], trace))
+            strvec_add(&idle, gathering->idle->items[i]);
+    strvec_free(gathering->idle);
+    *gathering->idle = idle;
 }
 
 struct shown show_editions(const struct subject *subject, const struct show_request *request)
 {
-    struct variant_table table = {.expands = request->view == VIEW_EXPANDED || request->function,
-                                  .only = subject->name,
-                                  .policy = &request->policy};
     struct shown shown = {0};
+    struct gathering gathering = {{.expands = request->view == VIEW_EXPANDED || request->function,
+                                   .only = subject->name,
+                                   .policy = &request->policy},
+                                  &shown.idle};
     const struct narrowing narrowing = {request, .names = &shown.functions};
 
     if (request->view == VIEW_FULL) {
         shown.complete = add_full(subject, narrowing, &shown.editions);
         return shown;
     }
-    shown.complete = survey_run(
-        &(struct survey){subject->units, subject->unit_count, subject->system_file, visit, &table});
-    const struct file_variants *const file = map_get(&table.files, subject->name);
+    strvec_add_all(&shown.idle, request->policy.keep.items);
+    strvec_add_all(&shown.idle, request->policy.only.items);
+    shown.complete = survey_run(&(struct survey){subject->units, subject->unit_count,
+                                                 subject->system_file, visit, &gathering});
+    const struct file_variants *const file = map_get(&gathering.table.files, subject->name);
     for (size_t i = 0; file && i < file->variant_count; i++) {
         add_narrowed(&file->variants[i], narrowing, &shown.editions);
         if (file->variants[i].source->line_count > shown.line_count)

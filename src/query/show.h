@@ -16,6 +16,7 @@ struct show_request {
 struct shown {
     struct editions editions; /* their units index the subject's; one may be empty */
     struct strvec functions;  /* if one was asked for, the names of those that are defined */
+    struct strvec idle;       /* the policy's globs that fit no macro of any unit */
     uint32_t line_count;      /* of the file's longest version; 0 in the full view */
     bool complete;            /* false if some unit could not answer */
 };

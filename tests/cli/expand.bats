@@ -164,6 +164,13 @@ doubling() {
     says 'a[2]'
 }
 
+@test "a name after --keep or --only that fits no macro is pointed out" {
+    registers
+    run -0 --separate-stderr gmpp show a.c:10 --keep on --keep 'BA*' --only SET --only SETS
+    [ "$stderr" = "gmpp: no macro fits 'on' in the units that read a.c
+gmpp: no macro fits 'SETS' in the units that read a.c" ]
+}
+
 @test "--keep, --only and --depth expand just so far, unless the meaning would change" {
     registers
     is gmpp show a.c:10-11 --depth 1 <<'END'
