@@ -6,11 +6,13 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "render/paint.h"
 #include "store/fresh.h"
 #include "store/names.h"
 #include "trace/survey.h"
 #include "trace/versions.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,7 +105,25 @@ static bool is_named(const struct unit *unit, const struct file *file, const cha
            text_is(names_of(unit->config, file->path), name);
 }
 
-/* Tells whether a file has changed since the run, and now holds a word. */
+/* Comments do not count, nor does the tail of a longer name: "hash.c" is not "ash.c". */
+static bool names_file(const struct buf *text, const char *name)
+{
+    const size_t length = strlen(name);
+    unsigned char *paints = NULL;
+    bool names = false;
+
+    for (const char *at = text->data;
+         !names && (at = memmem(at, text->length - (size_t)(at - text->data), name, length));
+         at++) {
+        paints = paints ? paints : paint_text(text->data, text->length, (struct dialect){0});
+        names = paints[at - text->data] != PAINT_COMMENT &&
+                (at == text->data || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'));
+    }
+    free(paints);
+    return names;
+}
+
+/* Tells whether a file has changed since the run, and now names another. */
 static bool edit_mentions(const struct config *config, const char *word)
 {
     bool mentions = false;
@@ -113,7 +133,7 @@ static bool edit_mentions(const struct config *config, const char *word)
         struct buf text = {0};
         mentions = lookup->kind != LOOKUP_PROGRAM && !fresh_lookup(config, lookup) &&
                    !text_is(path_base(lookup->name), word) && buf_read_file(&text, lookup->place) &&
-                   memmem(text.data, text.length, word, strlen(word));
+                   names_file(&text, word);
         buf_free(&text);
     }
     return mentions;

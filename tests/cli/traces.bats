@@ -43,6 +43,8 @@ runs() {
     runs 0 gmpp show b.c --config two
     runs 0 gmpp show b.c --config two --as-recorded
     grep 'b = 1' printed
+    printf '/* see b.c */\n#define N 3\n#define OTHER "lib.c"\n' >n.h
+    runs 1 gmpp show b.c --config one
 }
 
 @test "answers follow a new header, one that hides another, and one that only the build has" {
