@@ -3,12 +3,14 @@
 # An open store, like the program that holds it, leaves its memory to exit.
 $(BUILD)/tests/store: $(BUILD)/obj/src/sanitizer.o
 
+RECORD_ROWS ?= reuse release memory included
 BENCHES += bench-record
 
 .PHONY: bench-record fuzz-manifest
-bench-record: all $(BUILD)/have/bench ## time opening and reusing a record of BusyBox
-	@tests/corpus/fetch '$(CORPUS)' busybox
-	@tests/bench/record $(BUILD) '$(CORPUS)'
+bench-record: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## measure what a record costs and saves
+	@scripts/bootstrap --check $(if $(filter memory,$(RECORD_ROWS)),corpus)
+	@tests/corpus/fetch '$(CORPUS)' lua busybox $(if $(filter memory,$(RECORD_ROWS)),linux)
+	@tests/bench/record $(BUILD) '$(CORPUS)' $(RECORD_ROWS)
 
 fuzz: fuzz-manifest
 fuzz-manifest: $(BUILD)/have/fuzz ## fuzz the reader of manifest.json
