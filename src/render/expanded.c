@@ -1,5 +1,7 @@
 #include "render/expanded.h"
 
+#include "base/digest.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "render/align.h"
 #include "render/partly.h"
@@ -228,6 +230,7 @@ void expanded_file(const struct trace *trace, const struct file *file,
 {
     struct reading *readings = NULL;
     size_t count = 0;
+    struct map seen = {0};
 
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         const struct inclusion *const inclusion = &trace->inclusions[i];
@@ -235,10 +238,10 @@ void expanded_file(const struct trace *trace, const struct file *file,
         if (inclusion->file != file || trace_is_repeat(trace, inclusion))
             continue;
         expanded_partly(trace, inclusion, policy, &expansion);
-        size_t seen = 0;
-        while (seen < count && !listing_same(&readings[seen].listing, &expansion.listing))
-            seen++;
-        if (seen == count) {
+        const struct buf *const text = &expansion.listing.text;
+        char digits[DIGEST_TEXT_BYTES];
+        digest_format(digest_bytes(text->data, text->length), digits);
+        if (map_add(&seen, digits)) {
             *MEM_APPEND(readings, count) = (struct reading){expansion.listing, &inclusion->from};
             expansion.listing = (struct listing){0};
         }
@@ -251,4 +254,5 @@ void expanded_file(const struct trace *trace, const struct file *file,
         listing_free(&readings[i].listing);
     }
     free(readings);
+    map_free(&seen);
 }

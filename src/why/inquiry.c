@@ -13,6 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Finding leads goes through every inclusion, and an X-macro header has thousands of readings. */
+enum { MOST_READINGS_WITH_LEADS = 100 };
+
 struct round {
     struct inquiry *inquiry;
     const struct unit **units; /* those to ask */
@@ -95,7 +98,8 @@ static void add_reading(struct round *round, struct explanation *explanation,
     why_open(&why, trace, inclusion);
     *reading = (struct reading){inclusion->from, why_line(&why, line)};
     why_close(&why);
-    why_add_leads(&reading->line, trace, &round->finder);
+    if (explanation->reading_count <= MOST_READINGS_WITH_LEADS)
+        why_add_leads(&reading->line, trace, &round->finder);
     if (round->inquiry->detail != DETAIL_HELPERS)
         why_drop_helpers(&reading->line);
 }

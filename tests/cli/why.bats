@@ -176,6 +176,15 @@ END
 END
 }
 
+@test "every reading of a header is explained, and the first hundred have leads" {
+    printf '#ifdef Q\nint q;\n#endif\n' >x.h
+    seq 150 | sed 's/.*/#define N&\n#include "x.h"/; $a#define Q' >a.c
+    gmpp cc -- a.c
+    gmpp why x.h:2 >out
+    [ "$(grep -c 'Q is undefined' out)" = 150 ]
+    [ "$(grep -c 'a.c:301 defines it, but only later' out)" = 100 ]
+}
+
 @test "an #error that fired is explained by the conditions that led to it" {
     printf 'app: a.o b.o\n\tgcc $^ -o $@\n' >Makefile
     printf '#define CHIP 2\n#if CHIP != 1\n#error no such chip\n#endif\n' >a.c
