@@ -257,7 +257,8 @@ void audit_check(const struct history *history, const struct inventory *inventor
     if (unreached)
         strvec_adopt(&config->caveats,
                      mem_format("make did not build %s again. If this goal builds it in a clean "
-                                "tree, units are missing; try gmpp run -j1 -- clean all",
+                                "tree, units are missing; try gmpp run -j1 -- clean all (or "
+                                "distclean all)",
                                 name_of(&audit, unreached)));
     if (leak.cause)
         strvec_adopt(
