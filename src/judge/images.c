@@ -1,9 +1,13 @@
 /* Targets that cp or objcopy made from one product are a family, and one of them stands for all.
  * A family that comes straight from an object is an image if its unit has no other target, as with
- * a boot sector. If the unit is linked too, it is only a dump of some section. */
+ * a boot sector. If the unit is linked too, it is only a dump of some section.
+ *
+ * kbuild gathers each folder's objects in an archive, so U-Boot has forty on the way to one image.
+ * Like dumps, they keep their names and are not shown. */
 #include "judge/images.h"
 
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "judge/assemble.h"
 
@@ -54,6 +58,27 @@ static bool is_dump(const struct config *config, const struct map *roots, const 
     return false;
 }
 
+static bool is_gathering(const char *target)
+{
+    return text_among(path_base(target), "built-in.a built-in.o");
+}
+
+/* Returns the gatherings that must be shown, since they hold a unit that went no further. */
+static struct map last_gatherings(const struct config *config)
+{
+    struct map last = {0};
+
+    for (size_t i = 0; i < config->unit_count; i++) {
+        const struct strvec *const targets = &config->units[i].targets;
+        bool goes_further = false;
+        for (size_t t = 0; t < targets->count; t++)
+            goes_further |= !is_gathering(targets->items[t]);
+        for (size_t t = 0; t < targets->count && !goes_further; t++)
+            map_add(&last, targets->items[t]);
+    }
+    return last;
+}
+
 /* The oldest stands for a family, unless its name only adds to another's, as tool_unstripped's. */
 static const char *head_of(const struct map *roots, const void *root)
 {
@@ -67,13 +92,14 @@ static const char *head_of(const struct map *roots, const void *root)
 
 void images_find(const struct history *history, struct config *config)
 {
-    struct map roots = roots_of(history, config);
+    struct map roots = roots_of(history, config), last = last_gatherings(config);
     struct strvec targets = map_sorted_keys(&roots); /* parallel jobs end in any order */
 
     for (size_t i = 0; i < targets.count; i++) {
         const char *const target = targets.items[i];
-        const char *const head =
-            is_dump(config, &roots, target) ? "" : head_of(&roots, map_get(&roots, target));
+        const bool is_hidden =
+            is_gathering(target) ? !map_find(&last, target) : is_dump(config, &roots, target);
+        const char *const head = is_hidden ? "" : head_of(&roots, map_get(&roots, target));
         if (text_is(head, target))
             continue;
         strvec_add(&config->copies, target);
@@ -81,4 +107,5 @@ void images_find(const struct history *history, struct config *config)
     }
     strvec_free(&targets);
     map_free(&roots);
+    map_free(&last);
 }

@@ -38,7 +38,7 @@ void groups_keep_kind(struct selection *selection, enum unit_kind kind);
 /* Returns the first few names, and how many more there are, to free. */
 char *groups_brief_list(const struct strvec *names);
 /* Returns the selected targets' names, sorted, to free. An image's copies are among them, but a
- * section that was dumped from an object is not. */
+ * section that was dumped from an object is not, nor is kbuild's built-in.a. */
 struct strvec groups_target_names(const struct selection *selection);
 
 #endif

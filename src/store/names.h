@@ -19,8 +19,8 @@ const char *names_of(const struct config *config, const char *path);
 /* Returns a relative name with no "..", under which a file or a target can be written into a folder
  * of ours; to free. */
 char *names_confined(const struct config *config, const char *path);
-/* Returns the target of which a target is another form, such as fw.elf for fw.bin: "" for a section
- * that was dumped from an object, and the target itself if it is no copy. */
+/* Returns the target of which a target is another form, such as fw.elf for fw.bin: "" for one that
+ * is never shown, as a section dumped from an object, and the target itself if it is no copy. */
 const char *names_original(const struct config *config, const char *target);
 /* Tells whether a reader who asked for some targets (an empty list: all) is shown this one. A copy
  * is shown only if it was asked for and its original was not. */

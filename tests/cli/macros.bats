@@ -103,6 +103,21 @@ END
     [ -f preprocessed/default/targets/m.text/m.i ]
 }
 
+@test "kbuild's built-in.a is shown only while its units are in no image" {
+    mkdir usb
+    echo 'int usb;' >usb/usb.c
+    echo 'int main(void) { return 0; }' >m.c
+    printf 'image: built-in.o\n\tgcc $^ -o $@\nbuilt-in.o: m.o usb/built-in.a\nusb/built-in.a: usb/usb.o\n' >Makefile
+    printf 'built-in.o usb/built-in.a:\n\tar cDPrsT $@ $^\n' >>Makefile
+    built whole
+    built part usb/built-in.a
+    is gmpp diff --stat whole whole <<<'image  same'
+    [ "$(gmpp list --targets --config whole --json | jq -r '.[]')" = image ]
+    [ "$(gmpp list --targets --config part --json | jq -r '.[]')" = usb/built-in.a ]
+    [ "$(gmpp list --config whole --target usb/built-in.a --json | jq -r '.[].source')" = usb/usb.c ]
+    [ -f preprocessed/whole/targets/usb/built-in.a/usb/usb.i ]
+}
+
 @test "an edit is followed, and a unit with no answer is unknown, not undefined" {
     printf '#define BOTH 1\n#define OWN 1\n' >a.c
     echo '#define BOTH 1' >b.c
