@@ -142,6 +142,18 @@ bool literal_character(const struct machine *machine, const struct token *token,
     return known;
 }
 
+bool literal_wide_character(const struct token *token, uint64_t *code)
+{
+    char *const text = lex_spelling(token);
+    struct buf bytes = {0};
+    const bool known = is_ascii(text) && unquote(text + 1, '\'', &bytes) && bytes.length == 1;
+
+    *code = known ? (unsigned char)bytes.data[0] : 0;
+    buf_free(&bytes);
+    free(text);
+    return known;
+}
+
 bool literal_string(const struct token *token, struct buf *bytes)
 {
     char *const text = lex_spelling(token);

@@ -164,6 +164,18 @@ size_t value_read_type(struct value_target *target, const struct machine *machin
     return spelling.any ? taken : 0;
 }
 
+bool value_wide_type(struct value_target *target, char prefix, struct integer_type *type)
+{
+    const char *const macro = prefix == 'L'   ? "__WCHAR_TYPE__"
+                              : prefix == 'u' ? "__CHAR16_TYPE__"
+                                              : "__CHAR32_TYPE__";
+    struct spelling spelling = {.rank = RANK_INT};
+    const bool known = add_words(target, &spelling, built_in(target->trace, macro), 0);
+
+    *type = (struct integer_type){spelling.rank, spelling.is_unsigned};
+    return known && spelling.rank > RANK_CHAR;
+}
+
 static bool read_machine(struct value_target *target, struct machine *machine)
 {
     static const char *const sizes[] = {"__SIZEOF_SHORT__", "__SIZEOF_INT__", "__SIZEOF_LONG__",
@@ -190,13 +202,13 @@ void value_open_target(struct value_target *target, const struct trace *trace)
     const unsigned standard = built_in_number(trace, "__STDC_VERSION__");
     const unsigned plus = built_in_number(trace, "__cplusplus");
 
-    *target = (struct value_target){
-        .trace = trace,
-        .machine_count = 1,
-        .is_c90 = standard < 199901 && plus<201103, .knows_true = plus> 0 || standard >= 202311,
-        .knows_ascii = true};
+    *target = (struct value_target){.trace = trace,
+                                    .machine_count = 1,
+                                    .is_c90 = standard < 199901 && plus < 201103,
+                                    .knows_true = plus != 0 || standard >= 202311,
+                                    .knows_ascii = true};
     for (size_t i = 0; i < trace->unit->arguments.count; i++)
-        target->knows_ascii &= !text_after(trace->unit->arguments.items[i], "-fexec-charset=");
+        target->knows_ascii &= !strstr(trace->unit->arguments.items[i], "exec-charset=");
     if (!read_machine(target, &target->machines[0])) {
         memcpy(target->machines, usual_machines, sizeof usual_machines);
         target->machine_count = COUNT_OF(usual_machines);

@@ -27,6 +27,8 @@ void value_open_target(struct value_target *target, const struct trace *trace);
  * tokens. Returns how many it takes up, or 0 if there is none. */
 size_t value_read_type(struct value_target *target, const struct machine *machine,
                        const struct token *tokens, size_t count, struct integer_type *type);
+/* Finds the type of a character with the prefix L, u or U; false if the compiler does not tell. */
+bool value_wide_type(struct value_target *target, char prefix, struct integer_type *type);
 /* Frees what was learnt. */
 void value_close_target(struct value_target *target);
 

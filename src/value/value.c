@@ -105,6 +105,19 @@ static struct integer parse_sizeof(struct parser *parser)
     return parser->target->knows_ascii ? size : fail(parser);
 }
 
+/* In an #if, a wide character keeps the sign of its type: L'\0' - 1 > 0 asks for wchar_t's. */
+static struct integer wide_character(struct parser *parser, const struct token *token)
+{
+    struct integer number = {0};
+
+    if (!parser->target->knows_ascii || !literal_wide_character(token, &number.bits) ||
+        !value_wide_type(parser->target, token->text[0], &number.type))
+        return fail(parser);
+    if (parser->is_condition)
+        number.type.rank = RANK_INT;
+    return number;
+}
+
 static struct integer parse_word(struct parser *parser)
 {
     const struct value_target *const target = parser->target;
@@ -115,6 +128,8 @@ static struct integer parse_word(struct parser *parser)
         const bool is_c90 = target->is_c90 && !parser->is_condition;
         return literal_number(parser->machine, is_c90, token, &number) ? number : fail(parser);
     }
+    if (token->kind == TOKEN_LITERAL && strchr("LuU", token->text[0]))
+        return wide_character(parser, token);
     if (token->kind == TOKEN_LITERAL) {
         if (!target->knows_ascii || !literal_character(parser->machine, token, &number))
             return fail(parser);

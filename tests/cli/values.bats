@@ -60,6 +60,30 @@ agrees() {
     agrees arm-none-eabi-gcc
 }
 
+@test "a wide character has the sign of its type, in code and in an #if" {
+    local compiler
+    cat >a.c <<'END'
+#if L'\0' - 1 > 0 || 0
+#define SIGN unsigned
+#endif
+#if u'\0' - 1 > 0 && U'a' == 97
+#endif
+#define WIDE (L'\0' - 1)
+#define SHORT (u'\377' - 256)
+#define LONG (U'a' - 98)
+WIDE SHORT LONG
+END
+    need arm-none-eabi-gcc
+    for compiler in $COMPILERS arm-none-eabi-gcc; do
+        CC=$compiler record a.c
+        values >found
+        [ "$(wc -l <found)" = 3 ]
+        { sed '$d' a.c && awk '{ print "_Static_assert(" $1 " + 0LL == " $2 ", \"\");" }' found; } >check.c
+        "$compiler" -fsyntax-only check.c
+        "$GMPP_BUILD/tests/agree" preprocessed | grep -F ' 2 conditions, 0 differences'
+    done
+}
+
 @test "a value keeps its base, strings are joined, and what is no constant has none" {
     cat >a.c <<'END'
 #define RCC (((0x40000000U) + 0x20000) + 0x3C00)
