@@ -118,22 +118,26 @@ static void note_needs(struct store *store, struct digest record)
     buf_free(&needs);
 }
 
-static bool holds_others(struct store *store, const struct digest *records, size_t count)
+static size_t count_others(struct store *store, const struct digest *records, size_t count)
 {
     sqlite3_stmt *const query = database_ask(store, "SELECT digest FROM records", NULL);
-    bool found = false;
+    size_t found = 0;
 
     while (database_step(store, query)) {
         const void *const record = sqlite3_column_blob(query, 0);
-        found |= sqlite3_column_bytes(query, 0) != sizeof *records || count == 0 ||
+        found += sqlite3_column_bytes(query, 0) != sizeof *records || count == 0 ||
                  !memmem(records, count * sizeof *records, record, sizeof *records);
     }
     return found;
 }
 
+/* This reads every record. Doing so after each board of a sweep would take quadratic time. */
 void store_collect(struct store *store, const struct digest *records, size_t count)
 {
-    if (!database_open(store, false) || !holds_others(store, records, count))
+    enum { RECORDS_FOR_EACH_OTHER = 16 };
+
+    if (!database_open(store, false) ||
+        count_others(store, records, count) * RECORDS_FOR_EACH_OTHER <= count)
         return;
     database_run(store,
                  "BEGIN IMMEDIATE; CREATE TEMP TABLE needed(digest PRIMARY KEY) WITHOUT ROWID");

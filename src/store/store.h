@@ -45,7 +45,8 @@ char *store_commit(struct store *store, struct digest record, const struct diges
                    size_t count);
 /* After an error: if that came of damage, deletes the store and returns true. */
 bool store_discard_if_damaged(struct store *store);
-/* Drops all records but these, and whatever only the others needed. */
+/* Drops all records but these, and whatever only the others needed. It waits until the others are
+ * over a sixteenth as many. */
 void store_collect(struct store *store, const struct digest *records, size_t count);
 
 #endif

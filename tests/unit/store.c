@@ -69,6 +69,25 @@ static void drops_only_what_no_record_needs(void **state)
     assert_non_null(strstr(store_get(store, of("lonely"), &text), "store.db"));
 }
 
+static void lets_a_few_old_records_wait_among_many(void **state)
+{
+    struct store *const store = store_of(*state);
+    struct digest records[16];
+
+    for (size_t i = 0; i < COUNT_OF(records); i++) {
+        const char name[] = {(char)('a' + i), '\0'};
+        add_record(store, name, "shared", "unit");
+        records[i] = of(name);
+    }
+    add_record(store, "old", "lonely", "old unit");
+    store_collect(store, records, COUNT_OF(records));
+    assert_true(store_has(store, of("lonely")));
+    add_record(store, "older", "lonely", "old unit");
+    store_collect(store, records, COUNT_OF(records));
+    assert_false(store_has(store, of("lonely")));
+    assert_true(store_has(store, of("shared")));
+}
+
 static void trims_the_oldest_entries_that_no_unit_owns(void **state)
 {
     struct store *const store = store_of(*state);
@@ -231,6 +250,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(drops_only_what_no_record_needs),
+        IN_FOLDER(lets_a_few_old_records_wait_among_many),
         IN_FOLDER(trims_the_oldest_entries_that_no_unit_owns),
         IN_FOLDER(a_child_may_use_its_parents_store),
         IN_FOLDER(notices_and_mends_a_changed_byte),
