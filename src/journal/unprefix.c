@@ -1,12 +1,44 @@
 #include "journal/unprefix.h"
 
+#include "base/fs.h"
+#include "base/pieces.h"
 #include "base/text.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 size_t unprefix_bytes(const struct session *session, char *bytes, size_t length)
 {
     return text_remove_all(bytes, length, session->prefix);
+}
+
+struct rewrite {
+    const struct session *session;
+    int fd;
+    bool is_fine;
+};
+
+static void rewrite_lines(char *lines, size_t length, void *context)
+{
+    struct rewrite *const rewrite = context;
+
+    length = unprefix_bytes(rewrite->session, lines, length);
+    rewrite->is_fine = rewrite->is_fine && fs_write_all(rewrite->fd, lines, length);
+}
+
+/* The text only shrinks, so the writing never overtakes the reading. */
+bool unprefix_file(const struct session *session, const char *path)
+{
+    if (!*session->prefix)
+        return true;
+    struct rewrite rewrite = {session, open(path, O_WRONLY | O_CLOEXEC), true};
+    if (rewrite.fd < 0)
+        return false;
+    pieces_each(path, rewrite_lines, &rewrite);
+    const bool is_cut =
+        rewrite.is_fine && ftruncate(rewrite.fd, lseek(rewrite.fd, 0, SEEK_CUR)) == 0;
+    return close(rewrite.fd) == 0 && is_cut;
 }
 
 void unprefix_binary(const struct session *session, char *bytes, size_t length)

@@ -12,6 +12,8 @@ void unprefix_text(const struct session *session, char *text);
 void unprefix_list(const struct session *session, const struct strvec *list);
 /* The same for any bytes; returns their new length. */
 size_t unprefix_bytes(const struct session *session, char *bytes, size_t length);
+/* The same for a text file; false, with errno, if it cannot be written. */
+bool unprefix_file(const struct session *session, const char *path);
 /* The same for a binary file, whose offsets must hold: the prefix becomes as many slashes. */
 void unprefix_binary(const struct session *session, char *bytes, size_t length);
 

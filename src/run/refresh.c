@@ -161,7 +161,7 @@ static bool redo_unit(size_t piece, void *context)
     if (unit->profile && text_ends(unit->source, ".c") &&
         !stand_in_review(NULL, "c", true, text_path, &rerun.messages))
         return false;
-    struct findings now = gather_findings(unit, &rerun.sightings, &rerun.text);
+    struct findings now = gather_findings(unit, &rerun.sightings, text_path);
     const bool reads_same = have_same_names(&old, &now);
     if (!has_markers(unit)) {
         if (!reads_same)
@@ -175,7 +175,7 @@ static bool redo_unit(size_t piece, void *context)
         !keep_effects(refresh, &captured.unit, &rerun.messages, reads_same))
         return false;
     gather_locate(&now, unit->directory, NULL);
-    clock_note_text(&captured.unit, &rerun.text, start, time(NULL));
+    clock_note_text(&captured.unit, text_path, start, time(NULL));
     captured_put(&captured, &entry);
     findings_put(&now, &entry);
     const bool fine =

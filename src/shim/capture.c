@@ -75,14 +75,9 @@ static int run_compiler(const struct job *job, struct strvec *argv, const char *
     return status;
 }
 
-static void read_text(const char *path, struct buf *text)
-{
-    if (!buf_read_file(text, path))
-        diag_fatal("cannot read %s:", path);
-}
-
-/* Under -P and the like the text names no header, so the compiler runs again without. */
-static void read_markers(const struct job *job, struct buf *marked)
+/* Under -P and the like the text names no header, so the compiler runs again without. Returns the
+ * path of that text, to free. */
+static char *write_marked(const struct job *job)
 {
     struct session *const session = job->capture->session;
     char *const path = captured_text_path(session, session_new_id(session));
@@ -92,11 +87,10 @@ static void read_markers(const struct job *job, struct buf *marked)
 
     compiler_add_plain(&job->unit.preprocess, &argv);
     run_compiler(job, &argv, path, &messages, &ignored);
-    read_text(path, marked);
     watch_free(&ignored);
     buf_free(&messages);
     strvec_free(&argv);
-    free(path);
+    return path;
 }
 
 /* The scratch folder holds nothing of the user's: only response files, whose words we know. */
@@ -120,7 +114,8 @@ static bool adopt_printed(const struct job *job)
     const struct buf *const printed = job->capture->printed;
     struct buf text = {0};
 
-    read_text(job->text_path, &text);
+    if (!buf_read_file(&text, job->text_path))
+        diag_fatal("cannot read %s:", job->text_path);
     char *const ours = output_code(&text), *const theirs = output_code(printed);
     const bool is_same = text_is(ours, theirs);
     free(ours);
@@ -132,21 +127,17 @@ static bool adopt_printed(const struct job *job)
 static void note_findings(struct job *job, struct sightings *sightings, time_t start)
 {
     const struct session *const session = job->capture->session;
-    struct buf text = {0}, marked = {0};
+    const bool lacks_markers =
+        (job->capture->call->classes & CLASSES_SHAPE) || job->capture->printed;
+    char *const marked = lacks_markers ? write_marked(job) : NULL;
 
-    read_text(job->text_path, &text);
-    if ((job->capture->call->classes & CLASSES_SHAPE) || job->capture->printed)
-        read_markers(job, &marked);
     forget_own_files(session, sightings);
     job->unit.watched = sightings->watched;
-    job->yield.findings = gather_findings(&job->unit, sightings, marked.data ? &marked : &text);
-    const size_t printed = text.length;
-    text.length = unprefix_bytes(session, text.data, text.length);
-    if (text.length < printed && !fs_write_file(job->text_path, text.data, text.length))
+    job->yield.findings = gather_findings(&job->unit, sightings, marked ? marked : job->text_path);
+    if (!unprefix_file(session, job->text_path))
         diag_fatal("cannot write to the output folder:");
-    clock_note_text(&job->unit, &text, start, time(NULL));
-    buf_free(&marked);
-    buf_free(&text);
+    clock_note_text(&job->unit, job->text_path, start, time(NULL));
+    free(marked);
 }
 
 /* Runs the compiler with -E. On failure, the messages say why. */

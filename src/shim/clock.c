@@ -1,6 +1,7 @@
 #include "shim/clock.h"
 
 #include "base/env.h"
+#include "base/pieces.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -37,24 +38,38 @@ static bool was_read_from_clock(const char *text, bool is_date, time_t start, ti
     return false;
 }
 
-void clock_note_text(struct unit *unit, const struct buf *text, time_t start, time_t end)
-{
-    const char *const last = text->data + text->length;
-    const char *const ours = getenv("TZ"), *const its = env_get(unit->environment.items, "TZ");
-    const bool is_other_zone = strcmp(ours ? ours : "/", its ? its : "/") != 0;
+struct search {
+    time_t start, end;
+    bool is_other_zone;
+    unsigned clock;
+};
 
-    unit->clock = 0;
-    for (const char *at = text->data; (at = memchr(at, '"', (size_t)(last - at)));) {
+static void search_lines(char *lines, size_t length, void *context)
+{
+    struct search *const search = context;
+    const char *const last = lines + length;
+
+    for (const char *at = lines; (at = memchr(at, '"', (size_t)(last - at)));) {
         at++;
         if (has_shape(at, "99:99:99") &&
-            (is_other_zone || was_read_from_clock(at, false, start, end)))
-            unit->clock |= UNIT_TIME;
+            (search->is_other_zone || was_read_from_clock(at, false, search->start, search->end)))
+            search->clock |= UNIT_TIME;
         if (has_shape(at, "aaa _9 9999") &&
-            (is_other_zone || was_read_from_clock(at, true, start, end)))
-            unit->clock |= UNIT_DATE;
+            (search->is_other_zone || was_read_from_clock(at, true, search->start, search->end)))
+            search->clock |= UNIT_DATE;
         if (has_shape(at, "aaa aaa _9 99:99:99 9999"))
-            unit->clock |= UNIT_TIMESTAMP;
+            search->clock |= UNIT_TIMESTAMP;
     }
+}
+
+void clock_note_text(struct unit *unit, const char *text_path, time_t start, time_t end)
+{
+    const char *const ours = getenv("TZ"), *const its = env_get(unit->environment.items, "TZ");
+    struct search search = {start, end, strcmp(ours ? ours : "/", its ? its : "/") != 0, 0};
+
+    pieces_each(text_path, search_lines, &search);
+    unit->clock = search.clock;
     unit->time = unit->clock ? start : 0;
-    unit->text = digest_bytes(text->data, text->length);
+    if (!digest_file(text_path, &unit->text))
+        diag_fatal("cannot read %s:", text_path);
 }

@@ -6,6 +6,6 @@
 #include "store/config.h"
 
 /* Sets the clock, time and text of a unit that was preprocessed between those two times. */
-void clock_note_text(struct unit *unit, const struct buf *text, time_t start, time_t end);
+void clock_note_text(struct unit *unit, const char *text_path, time_t start, time_t end);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/pieces.h"
 #include "base/resolver.h"
 #include "base/text.h"
 #include "journal/unprefix.h"
@@ -74,8 +75,13 @@ static void enter(const char *name, bool system, void *context)
     *MEM_APPEND(findings->reads, findings->read_count) = (uint32_t)(finding - findings->items);
 }
 
+static void enter_marked(char *lines, size_t length, void *collector)
+{
+    output_entered(lines, length, enter, collector);
+}
+
 struct findings gather_findings(const struct unit *unit, const struct sightings *sightings,
-                                const struct buf *marked)
+                                const char *marked_path)
 {
     struct collector collector = {.unit = unit};
 
@@ -93,7 +99,7 @@ struct findings gather_findings(const struct unit *unit, const struct sightings 
     }
     enter(unit->preprocess.items[unit->preprocess.count - 1], false, &collector);
     if (collector.findings.read_count > 0)
-        output_entered(marked->data, marked->length, enter, &collector);
+        pieces_each(marked_path, enter_marked, &collector);
     map_free(&collector.names);
     map_free(&collector.entered);
     return collector.findings;

@@ -5,9 +5,9 @@
 #include "journal/findings.h"
 #include "watch/watch.h"
 
-/* Makes findings of a unit's sightings, and of the files that the line markers in a text name. */
+/* Makes findings of a unit's sightings, and of the files that the line markers in a file name. */
 struct findings gather_findings(const struct unit *unit, const struct sightings *sightings,
-                                const struct buf *marked);
+                                const char *marked_path);
 /* Makes findings of a recorded unit's lookups. They are not located, but have all their digests. */
 struct findings gather_recorded(const struct unit *unit);
 /* Follows the links in their names, which start from directory. With a session, also keeps a copy

@@ -15,6 +15,18 @@ gen.h: ; echo 'char *made_in = "$(CURDIR)";' >$@
 END
 }
 
+@test "a text of many blocks, with a line longer than one, is read to its end in a copy" {
+    tree_with_paths
+    seq -f 'char *at%g = __FILE__;' 9000 >>tree/sub/a.c
+    { printf 'int long_line[] = {' && seq -s , 40000 | tr '\n' '}' && echo ';'; } >>tree/sub/a.c
+    echo '#include "last.h"' >>tree/sub/a.c
+    echo 'int last;' >tree/sub/last.h
+    GMPP_TEST_ISOLATION=copy preprocess 0
+    gmpp show -o out last.h | grep -x 'int last;'
+    make -C tree gen.h
+    (cd tree && cc -g -I"$PWD" -DTOP="\"$PWD\"" -E "$PWD/sub/a.c") | cmp - out/default/units/sub/a.i
+}
+
 @test "every isolation, and --compile, gives the real build's texts" {
     tree_with_paths
     GMPP_TEST_ISOLATION=copy preprocess 0 --config copy
