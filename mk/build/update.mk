@@ -5,5 +5,5 @@ BENCHES += bench-update
 
 .PHONY: bench-update
 bench-update: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## time gmpp update and sweeps
-	@tests/corpus/fetch '$(CORPUS)' $(filter redis busybox,$(UPDATE_ROWS))
+	@$(foreach name,$(filter redis busybox,$(UPDATE_ROWS)),tests/corpus/fetch '$(CORPUS)' $(name) &&) mkdir -p '$(CORPUS)'
 	@tests/bench/update $(BUILD) '$(CORPUS)' $(UPDATE_ROWS)
