@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-void pieces_each(const char *path, void (*visit)(char *lines, size_t length, void *context),
+void pieces_each(const char *path, void (*visit)(const char *lines, size_t length, void *context),
                  void *context)
 {
     FILE *const in = fopen(path, "re");

@@ -4,9 +4,9 @@
 
 #include <stddef.h>
 
-/* Calls visit with one run of whole lines after another. Each ends in a NUL that is not counted,
- * and may be changed. Fatal if the file cannot be read. */
-void pieces_each(const char *path, void (*visit)(char *lines, size_t length, void *context),
+/* Calls visit with one run of whole lines after another. Each ends in a NUL that is not counted.
+ * Fatal if the file cannot be read. */
+void pieces_each(const char *path, void (*visit)(const char *lines, size_t length, void *context),
                  void *context);
 
 #endif

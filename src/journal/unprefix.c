@@ -1,5 +1,6 @@
 #include "journal/unprefix.h"
 
+#include "base/buf.h"
 #include "base/fs.h"
 #include "base/pieces.h"
 #include "base/text.h"
@@ -19,12 +20,15 @@ struct rewrite {
     bool is_fine;
 };
 
-static void rewrite_lines(char *lines, size_t length, void *context)
+static void rewrite_lines(const char *lines, size_t length, void *context)
 {
     struct rewrite *const rewrite = context;
+    struct buf text = {0};
 
-    length = unprefix_bytes(rewrite->session, lines, length);
-    rewrite->is_fine = rewrite->is_fine && fs_write_all(rewrite->fd, lines, length);
+    buf_add(&text, lines, length);
+    buf_remove_all(&text, rewrite->session->prefix);
+    rewrite->is_fine = rewrite->is_fine && fs_write_all(rewrite->fd, text.data, text.length);
+    buf_free(&text);
 }
 
 /* The text only shrinks, so the writing never overtakes the reading. */

@@ -44,7 +44,7 @@ struct search {
     unsigned clock;
 };
 
-static void search_lines(char *lines, size_t length, void *context)
+static void search_lines(const char *lines, size_t length, void *context)
 {
     struct search *const search = context;
     const char *const last = lines + length;

@@ -75,7 +75,7 @@ static void enter(const char *name, bool system, void *context)
     *MEM_APPEND(findings->reads, findings->read_count) = (uint32_t)(finding - findings->items);
 }
 
-static void enter_marked(char *lines, size_t length, void *collector)
+static void enter_marked(const char *lines, size_t length, void *collector)
 {
     output_entered(lines, length, enter, collector);
 }
