@@ -8,7 +8,7 @@ CLEAN='a=0 b=15 c=7,-2'
 
 # Starts a send that can never end, and waits until its packet has left by the other route.
 start_stuck_send() {
-    GM_SIM_TIMEOUT_MS=60000 GM_SIM_LOG=wire env --default-signal=INT \
+    GM_SIM_TIMEOUT_MS=60000 GM_SIM_LOG=wire env --default-signal=INT,HUP \
         gm-route send c --via 3 hello >/dev/null 2>&1 3>&- &
     background=$!
     await wire 'port 3 has no cable'
