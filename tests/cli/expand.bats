@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # gmpp expand, and the partial views of show and export.
+# shellcheck disable=SC2154 # run sets $stderr
 load common
 load views
 

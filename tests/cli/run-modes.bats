@@ -17,9 +17,11 @@ END
 
 @test "a text of many blocks, with a line longer than one, is read to its end in a copy" {
     tree_with_paths
-    seq -f 'char *at%g = __FILE__;' 9000 >>tree/sub/a.c
-    { printf 'int long_line[] = {' && seq -s , 40000 | tr '\n' '}' && echo ';'; } >>tree/sub/a.c
-    echo '#include "last.h"' >>tree/sub/a.c
+    {
+        seq -f 'char *at%g = __FILE__;' 9000
+        echo "int long_line[] = {$(seq -s , 40000)};"
+        echo '#include "last.h"'
+    } >>tree/sub/a.c
     echo 'int last;' >tree/sub/last.h
     GMPP_TEST_ISOLATION=copy preprocess 0
     gmpp show -o out last.h | grep -x 'int last;'
