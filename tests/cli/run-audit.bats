@@ -115,9 +115,11 @@ END
     put a.c '#include "lib/cfg.h"' 'int a = A;'
     touch -d '2 hours ago' tree/lib/cfg.in
     put Makefile 'a.o: a.c lib/cfg.h' 'lib/cfg.h: lib/cfg.in ; cp $< $@'
-    git init -q tree/lib && git -C tree/lib add .
+    git init -q tree/lib
+    git -C tree/lib add .
     git -C tree/lib -c user.name=t -c user.email=t@example.org commit -qm lib
-    git init -q tree && git -C tree submodule -q add ./lib lib
+    git init -q tree
+    git -C tree submodule -q add ./lib lib
     make -s -C tree
     preprocess 0
     exact a.c . cc a.c

@@ -78,7 +78,8 @@ END
         CC=$compiler record a.c
         values >found
         [ "$(wc -l <found)" = 3 ]
-        { sed '$d' a.c && awk '{ print "_Static_assert(" $1 " + 0LL == " $2 ", \"\");" }' found; } >check.c
+        sed '$d' a.c >check.c
+        awk '{ print "_Static_assert(" $1 " + 0LL == " $2 ", \"\");" }' found >>check.c
         "$compiler" -fsyntax-only check.c
         "$GMPP_BUILD/tests/agree" preprocessed | grep -F ' 2 conditions, 0 differences'
     done
