@@ -6,22 +6,23 @@ GMPP_PARTS := $(BUILD)/bin/gmpp $(BUILD)/lib/gmpp/gmpp-shim $(BUILD)/lib/gmpp/li
 all: $(GMPP_PARTS)
 
 # All but the programs' own entry points, so that a unit test can call any module.
-$(BUILD)/libgmpp.a: $(filter-out %/main.o, \
-	$(call objects,$(filter-out src/base src/cli src/gm src/hook,$(patsubst %/,%,$(wildcard src/*/)))))
-$(BUILD)/obj/src/cc/profile.o: src/cc/usual.profile
-$(BUILD)/obj/src/cli/help.o: $(wildcard src/cli/help/*.txt)
+LIBRARY_FOLDERS := $(filter-out src/front/cli src/inject/hook src/inject/watch/preload, \
+	$(shell find src/front src/query src/run src/inject src/record src/lang -type d))
+$(BUILD)/libgmpp.a: $(filter-out %/main.o,$(call objects,$(LIBRARY_FOLDERS)))
+$(BUILD)/obj/src/lang/cc/profile.o: src/lang/cc/usual.profile
+$(BUILD)/obj/src/front/cli/help.o: $(wildcard src/front/cli/help/*.txt)
 
-$(BUILD)/bin/gmpp: $(call objects,src src/cli) $(BUILD)/libgmpp.a $(BUILD)/libbase.a
+$(BUILD)/bin/gmpp: $(call objects,src src/front/cli) $(BUILD)/libgmpp.a $(BUILD)/libbase.a
 	$(call step,LINK) $(LINK) -o $@ $^ $(LIBRARIES)
 
 # The shim starts once for each compile, so it loads no library but the C one.
-$(BUILD)/lib/gmpp/gmpp-shim: $(call objects,src) $(BUILD)/obj/src/shim/main.o $(BUILD)/libgmpp.a \
+$(BUILD)/lib/gmpp/gmpp-shim: $(call objects,src) $(BUILD)/obj/src/inject/shim/main.o $(BUILD)/libgmpp.a \
 	$(BUILD)/libbase.a
 	$(call step,LINK) $(LINK) -o $@ $^
 
 # The hook lives in other people's programs. So it has no ASan, whose run time must come first, and
 # no fortified inline functions, which have the names that it defines. It needs -O2 for a tail call.
-HOOK_SOURCES := $(wildcard src/hook/*.c src/wire/*.c) src/cc/language.c \
+HOOK_SOURCES := $(wildcard src/inject/hook/*.c src/inject/wire/*.c) src/lang/cc/language.c \
 	$(addprefix src/base/,env.c fs.c hash.c path.c text.c)
 HOOK_FLAGS := -O2 -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -fno-delete-null-pointer-checks -fPIC \
 	-fvisibility=hidden -ffunction-sections -fdata-sections \

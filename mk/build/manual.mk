@@ -1,7 +1,7 @@
 # The man page and docs/commands.md are both made from the texts that --help prints.
 
-$(BUILD)/share/man/man1/gmpp.1: man/gmpp.1.in scripts/manual Makefile src/cli/commands.def \
-	$(wildcard src/cli/help/*.txt)
+$(BUILD)/share/man/man1/gmpp.1: man/gmpp.1.in scripts/manual Makefile src/front/cli/commands.def \
+	$(wildcard src/front/cli/help/*.txt)
 	$(call step,GEN) { sed -e 1d -e 's/@VERSION@/$(VERSION)/' -e '/^@HELP@/,$$d' $< && \
 		scripts/manual man && sed '1,/^@HELP@/d' $<; } >$@
 

@@ -1,6 +1,6 @@
 # The site that `gmpp report` writes: its embedded pages, its tests in a browser, and its size.
 
-$(BUILD)/obj/src/report/site.o: $(wildcard src/report/web/*.html src/report/web/app/*)
+$(BUILD)/obj/src/front/report/site.o: $(wildcard src/front/report/web/*.html src/front/report/web/app/*)
 
 BROWSER_REPORTS := $(patsubst tests/browser/%.test.mjs,$(BUILD)/tap/browser/%.tap, \
 	$(wildcard tests/browser/*.test.mjs))

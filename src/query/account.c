@@ -7,12 +7,12 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "macro/check.h"
-#include "macro/partial.h"
-#include "render/passage.h"
-#include "render/snippet.h"
-#include "syntax/directive.h"
-#include "value/condition.h"
+#include "lang/macro/check.h"
+#include "lang/macro/partial.h"
+#include "lang/syntax/directive.h"
+#include "lang/value/condition.h"
+#include "query/render/passage.h"
+#include "query/render/snippet.h"
 
 #include <stdlib.h>
 #include <string.h>

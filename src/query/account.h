@@ -3,9 +3,9 @@
 #ifndef QUERY_ACCOUNT_H
 #define QUERY_ACCOUNT_H
 
-#include "macro/expansion.h"
+#include "lang/macro/expansion.h"
+#include "lang/value/value.h"
 #include "query/question.h"
-#include "value/value.h"
 
 /* It points into the trace. The fields after last_line are for code and conditions. */
 struct account {

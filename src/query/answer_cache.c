@@ -1,7 +1,7 @@
 #include "query/answer_cache.h"
 
-#include "store/store.h"
-#include "trace/survey.h"
+#include "query/trace/survey.h"
+#include "record/store.h"
 
 #include <string.h>
 

@@ -10,7 +10,7 @@
 #ifndef QUERY_ANSWER_CACHE_H
 #define QUERY_ANSWER_CACHE_H
 
-#include "store/config.h"
+#include "record/config.h"
 
 struct answer_cache {
     struct store *store; /* NULL if the answer cannot be kept */

@@ -1,11 +1,11 @@
 #include "query/dead.h"
 
 #include "base/mem.h"
+#include "lang/syntax/directive.h"
 #include "query/answer_cache.h"
+#include "query/trace/survey.h"
 #include "query/whatif.h"
-#include "store/names.h"
-#include "syntax/directive.h"
-#include "trace/survey.h"
+#include "record/names.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "query/trace/survey.h"
 #include "query/whatif.h"
-#include "trace/survey.h"
 
 #include <stdlib.h>
 

@@ -3,12 +3,12 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "lang/syntax/charset.h"
 #include "query/groups.h"
-#include "store/destination.h"
-#include "store/names.h"
-#include "syntax/charset.h"
-#include "trace/survey.h"
-#include "trace/versions.h"
+#include "query/trace/survey.h"
+#include "query/trace/versions.h"
+#include "record/destination.h"
+#include "record/names.h"
 
 #include <stdlib.h>
 #include <string.h>

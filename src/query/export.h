@@ -3,7 +3,7 @@
 #define QUERY_EXPORT_H
 
 #include "query/variants.h"
-#include "store/selection.h"
+#include "record/selection.h"
 
 struct exported {
     const struct config *config;

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/text.h"
-#include "store/names.h"
+#include "record/names.h"
 
 #include <stdlib.h>
 

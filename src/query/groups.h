@@ -2,7 +2,7 @@
 #ifndef QUERY_GROUPS_H
 #define QUERY_GROUPS_H
 
-#include "store/selection.h"
+#include "record/selection.h"
 
 /* Stands for the target of units that ended up in none. */
 #define GROUPS_NO_TARGET "no-target"

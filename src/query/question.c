@@ -1,10 +1,10 @@
 #include "query/question.h"
 
 #include "base/text.h"
-#include "render/active.h"
-#include "render/passage.h"
-#include "render/snippet.h"
-#include "syntax/directive.h"
+#include "lang/syntax/directive.h"
+#include "query/render/active.h"
+#include "query/render/passage.h"
+#include "query/render/snippet.h"
 
 #include <stdlib.h>
 #include <string.h>

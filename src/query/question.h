@@ -3,7 +3,7 @@
 #define QUERY_QUESTION_H
 
 #include "base/strvec.h"
-#include "trace/trace.h"
+#include "query/trace/trace.h"
 
 struct question {
     uint32_t line;

@@ -1,12 +1,12 @@
 #include "query/show.h"
 
 #include "base/mem.h"
+#include "query/render/active.h"
+#include "query/render/full.h"
+#include "query/render/function.h"
+#include "query/trace/dialect.h"
+#include "query/trace/survey.h"
 #include "query/whatif.h"
-#include "render/active.h"
-#include "render/full.h"
-#include "render/function.h"
-#include "trace/dialect.h"
-#include "trace/survey.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -6,11 +6,11 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "render/paint.h"
-#include "store/fresh.h"
-#include "store/names.h"
-#include "trace/survey.h"
-#include "trace/versions.h"
+#include "query/render/paint.h"
+#include "query/trace/survey.h"
+#include "query/trace/versions.h"
+#include "record/fresh.h"
+#include "record/names.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef QUERY_SUBJECT_H
 #define QUERY_SUBJECT_H
 
-#include "store/selection.h"
+#include "record/selection.h"
 
 struct subject {
     char *name;              /* its short path */

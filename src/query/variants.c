@@ -2,8 +2,8 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "render/active.h"
-#include "render/expanded.h"
+#include "query/render/active.h"
+#include "query/render/expanded.h"
 
 #include <stdlib.h>
 #include <string.h>

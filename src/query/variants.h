@@ -3,9 +3,9 @@
 #ifndef QUERY_VARIANTS_H
 #define QUERY_VARIANTS_H
 
-#include "macro/partial.h"
-#include "render/listing.h"
-#include "trace/trace.h"
+#include "lang/macro/partial.h"
+#include "query/render/listing.h"
+#include "query/trace/trace.h"
 
 /* One way in which a file was seen. */
 struct variant {

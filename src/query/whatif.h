@@ -2,7 +2,7 @@
 #ifndef QUERY_WHATIF_H
 #define QUERY_WHATIF_H
 
-#include "trace/trace.h"
+#include "query/trace/trace.h"
 
 /* Warns where the unit's files give another meaning to a macro that one of the words, -DNAME,
  * -DNAME=VALUE or -UNAME, has set. Each warning is given once. The trace must have its macros. */

@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "cc/language.h"
-#include "wire/sniff.h"
+#include "inject/wire/sniff.h"
+#include "lang/cc/language.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

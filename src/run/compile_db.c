@@ -6,7 +6,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cc/words.h"
+#include "lang/cc/words.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "judge/assemble.h"
+#include "run/judge/assemble.h"
 
 #include <stdio.h>
 

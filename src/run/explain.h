@@ -2,7 +2,7 @@
 #ifndef RUN_EXPLAIN_H
 #define RUN_EXPLAIN_H
 
-#include "judge/history.h"
+#include "run/judge/history.h"
 
 /* Prints a line for each real compile in a judged history, with its reason. config has its tree. */
 void explain_compiles(const struct history *history, const struct config *config);

@@ -6,11 +6,11 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "journal/fill.h"
+#include "inject/journal/fill.h"
+#include "inject/wire/line.h"
 #include "run/makeflags.h"
 #include "run/setup.h"
 #include "run/worker.h"
-#include "wire/line.h"
 
 #include <fcntl.h>
 #include <poll.h>

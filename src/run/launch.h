@@ -2,8 +2,8 @@
 #ifndef RUN_LAUNCH_H
 #define RUN_LAUNCH_H
 
+#include "inject/wire/session.h"
 #include "run/builder.h"
-#include "wire/session.h"
 
 /* Runs the builder in folder, appends its output to the stage's make.log, and ends what it leaves
  * running. Returns its exit status. */

@@ -19,12 +19,12 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "cc/language.h"
-#include "judge/assemble.h"
+#include "inject/wire/look.h"
+#include "lang/cc/language.h"
+#include "run/judge/assemble.h"
 #include "run/launch.h"
 #include "run/rules.h"
-#include "sandbox/git.h"
-#include "wire/look.h"
+#include "run/sandbox/git.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

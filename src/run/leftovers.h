@@ -3,8 +3,8 @@
 #ifndef RUN_LEFTOVERS_H
 #define RUN_LEFTOVERS_H
 
-#include "judge/inventory.h"
 #include "run/builder.h"
+#include "run/judge/inventory.h"
 
 /* What one attempt tells the next: a list in a file that they share. */
 struct leftovers {

@@ -6,10 +6,10 @@
 #include "base/mem.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "shim/reuse.h"
-#include "store/fresh.h"
-#include "store/load.h"
-#include "store/store.h"
+#include "inject/shim/reuse.h"
+#include "record/fresh.h"
+#include "record/load.h"
+#include "record/store.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef RUN_LENDER_H
 #define RUN_LENDER_H
 
-#include "store/folder.h"
+#include "record/folder.h"
 
 #include <sys/types.h>
 

@@ -4,9 +4,9 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cc/language.h"
-#include "journal/unprefix.h"
-#include "wire/tool.h"
+#include "inject/journal/unprefix.h"
+#include "inject/wire/tool.h"
+#include "lang/cc/language.h"
 
 #include <stdio.h>
 #include <stdlib.h>

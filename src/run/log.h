@@ -2,7 +2,7 @@
 #ifndef RUN_LOG_H
 #define RUN_LOG_H
 
-#include "wire/session.h"
+#include "inject/wire/session.h"
 
 /* Returns an account of its failure: the lines that led to its first error, and any advice. */
 char *log_failure(const struct session *session, int status);

@@ -7,8 +7,8 @@
 #ifndef RUN_REPEAT_H
 #define RUN_REPEAT_H
 
+#include "record/config.h"
 #include "run/request.h"
-#include "store/config.h"
 
 struct repeat {
     const char *out;         /* the output folder to write; the configuration keeps its name */

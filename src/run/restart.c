@@ -2,9 +2,9 @@
 
 #include "base/mem.h"
 #include "base/path.h"
-#include "judge/dataflow.h"
-#include "judge/passes.h"
-#include "judge/race.h"
+#include "run/judge/dataflow.h"
+#include "run/judge/passes.h"
+#include "run/judge/race.h"
 #include "run/log.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef RUN_RESTART_H
 #define RUN_RESTART_H
 
-#include "judge/history.h"
+#include "run/judge/history.h"
 
 /* Returns why the build must be run with one job, or NULL. status is that of its first pass, which
  * is all that the history may hold: the others rewrite files on purpose. */

@@ -5,11 +5,11 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "judge/assemble.h"
+#include "record/names.h"
+#include "record/publish.h"
+#include "run/judge/assemble.h"
 #include "run/repeat.h"
 #include "run/variables.h"
-#include "store/names.h"
-#include "store/publish.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef RUN_RESULTS_H
 #define RUN_RESULTS_H
 
-#include "judge/looks.h"
+#include "record/folder.h"
+#include "run/judge/looks.h"
 #include "run/request.h"
-#include "store/folder.h"
 
 struct results {
     const struct request *request;

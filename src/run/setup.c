@@ -4,9 +4,9 @@
 #include "base/home.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "cc/profile.h"
-#include "journal/fill.h"
-#include "watch/watch.h"
+#include "inject/journal/fill.h"
+#include "inject/watch/watch.h"
+#include "lang/cc/profile.h"
 
 #include <errno.h>
 #include <stdlib.h>

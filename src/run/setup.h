@@ -2,8 +2,8 @@
 #ifndef RUN_SETUP_H
 #define RUN_SETUP_H
 
+#include "inject/wire/session.h"
 #include "run/request.h"
-#include "wire/session.h"
 
 /* Returns a session that so far knows only the compilers: those of the request, and then those
  * that the built-in profiles name. Fatal for an unknown profile. */

@@ -5,8 +5,8 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "store/folder.h"
-#include "store/load.h"
+#include "record/folder.h"
+#include "record/load.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -4,9 +4,9 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cc/invocation.h"
-#include "cc/profile.h"
-#include "cc/words.h"
+#include "lang/cc/invocation.h"
+#include "lang/cc/profile.h"
+#include "lang/cc/words.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -10,15 +10,15 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "record/folder.h"
+#include "record/fresh.h"
+#include "record/inputs.h"
+#include "record/load.h"
+#include "record/names.h"
+#include "record/selection.h"
 #include "run/refresh.h"
 #include "run/summary.h"
 #include "run/sweep.h"
-#include "store/folder.h"
-#include "store/fresh.h"
-#include "store/inputs.h"
-#include "store/load.h"
-#include "store/names.h"
-#include "store/selection.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,9 +6,9 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/text.h"
-#include "cc/language.h"
+#include "lang/cc/language.h"
+#include "record/inputs.h"
 #include "run/makeflags.h"
-#include "store/inputs.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

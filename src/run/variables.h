@@ -5,7 +5,7 @@
 #ifndef RUN_VARIABLES_H
 #define RUN_VARIABLES_H
 
-#include "store/config.h"
+#include "record/config.h"
 
 /* Sets config's environment from ours, going by its inputs. */
 void variables_record(struct config *config);

@@ -2,8 +2,8 @@
 #ifndef RUN_WORKER_H
 #define RUN_WORKER_H
 
+#include "record/folder.h"
 #include "run/request.h"
-#include "store/folder.h"
 
 /* Claims the configuration's place that a request names; fatal on failure. */
 void worker_claim(struct folder *folder, const struct request *request);

@@ -6,7 +6,7 @@ import vm from "node:vm";
 
 for (const name of ["dom", "pair", "layout"])
     vm.runInThisContext(
-        fs.readFileSync(new URL(`../../src/report/web/app/${name}.js`, import.meta.url), "utf8"));
+        fs.readFileSync(new URL(`../../src/front/report/web/app/${name}.js`, import.meta.url), "utf8"));
 
 /** The length of the longest common subsequence, by its definition. */
 function longest(a, b) {

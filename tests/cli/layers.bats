@@ -12,14 +12,17 @@ layers() {
 # upward_includes FOLDER: prints each include of a folder that stands above the includer's.
 upward_includes() {
     layers >order
-    (cd "$1" && grep -r '^#include "[a-z_]*/' .) |
-        awk -F '[/"]' 'NR == FNR { rank[$0] = NR; next }
-            { split($0, quoted, "\""); split(quoted[2], header, "/") }
-            rank[header[1]] < rank[$2]' order -
+    (cd "$1" && grep -r '^#include "[a-z_]*/' -- *) |
+        awk -F '"' 'function rank(path) {
+                while (sub(/\/[^\/]*$/, "", path)) if (path in ranks) return ranks[path]
+            }
+            NR == FNR { ranks[$0] = NR; next }
+            rank($2) < rank($1)' order -
 }
 
 @test "the table has a row for each folder of the source" {
-    diff <(layers | sort) <(find "$TOP/src" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | sort)
+    diff <(layers | sort) <(cd "$TOP/src" && find -- * -mindepth 1 -maxdepth 2 -name '*.c' -printf '%h\n' |
+        sed 's,^gm/.*,gm,' | sort -u)
 }
 
 @test "includes point down the table" {
@@ -28,8 +31,8 @@ upward_includes() {
 }
 
 @test "an include that points up is found" {
-    mkdir -p src/store/deep
-    printf '#include "%s"\n' base/mem.h store/key.h cli/help.h >src/store/deep/a.c
+    mkdir -p src/record/deep
+    printf '#include "%s"\n' base/mem.h record/key.h front/cli/help.h >src/record/deep/a.c
     run -0 upward_includes src
-    [ "$output" = './store/deep/a.c:#include "cli/help.h"' ]
+    [ "$output" = 'record/deep/a.c:#include "front/cli/help.h"' ]
 }

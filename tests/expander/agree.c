@@ -11,13 +11,13 @@
 #include "base/mem.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "lang/syntax/directive.h"
+#include "lang/value/condition.h"
 #include "query/question.h"
-#include "render/expanded.h"
-#include "render/passage.h"
-#include "store/selection.h"
-#include "syntax/directive.h"
-#include "trace/survey.h"
-#include "value/condition.h"
+#include "query/render/expanded.h"
+#include "query/render/passage.h"
+#include "query/trace/survey.h"
+#include "record/selection.h"
 
 #include <stdio.h>
 #include <stdlib.h>

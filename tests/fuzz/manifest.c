@@ -1,6 +1,6 @@
 /* libFuzzer's entry for manifest.json. What is accepted must be safe to use. */
-#include "store/manifest.h"
-#include "store/pack.h"
+#include "record/manifest.h"
+#include "record/pack.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "text_checks.h"
 
-#include "syntax/output.h"
-#include "trace/instrument.h"
-#include "trace/messages.h"
-#include "trace/part.h"
+#include "lang/syntax/output.h"
+#include "query/trace/instrument.h"
+#include "query/trace/messages.h"
+#include "query/trace/part.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/proc.h"
-#include "cc/side.h"
+#include "lang/cc/side.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

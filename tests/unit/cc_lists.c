@@ -9,7 +9,7 @@
 #include "base/proc.h"
 #include "base/strvec.h"
 #include "base/text.h"
-#include "cc/option.h"
+#include "lang/cc/option.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,8 +2,8 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "journal/started.h"
-#include "judge/graph.h"
+#include "inject/journal/started.h"
+#include "run/judge/graph.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

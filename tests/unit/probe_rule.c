@@ -1,9 +1,9 @@
 /* The rule for probes: what a shell does with a failure, and what follows from the signs. */
 #include "base/mem.h"
 #include "base/proc.h"
-#include "probe/dash.h"
-#include "probe/fate.h"
-#include "probe/probe.h"
+#include "inject/probe/dash.h"
+#include "inject/probe/fate.h"
+#include "inject/probe/probe.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* The pairing of lines, its hunks, and the differences of flags. */
-#include "compare/flags.h"
-#include "compare/hunks.h"
+#include "query/compare/flags.h"
+#include "query/compare/hunks.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

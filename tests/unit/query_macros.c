@@ -1,6 +1,6 @@
 /* The table of macros, the promises about it, and which targets share a column. */
-#include "table/check.h"
-#include "table/grid.h"
+#include "query/table/check.h"
+#include "query/table/grid.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

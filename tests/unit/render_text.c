@@ -1,6 +1,6 @@
 /* The lexer and the search for functions. */
 #include "base/buf.h"
-#include "render/function.h"
+#include "query/render/function.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

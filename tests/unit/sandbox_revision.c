@@ -3,10 +3,10 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
+#include "run/sandbox/checkout.h"
+#include "run/sandbox/copy.h"
+#include "run/sandbox/revision.h"
 #include "run/setup.h"
-#include "sandbox/checkout.h"
-#include "sandbox/copy.h"
-#include "sandbox/revision.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -17,7 +17,7 @@
 #include <cmocka.h>
 
 /* The sandbox is made once in a brief process, which leaves its memory to exit. */
-#include "journal/fill.h"
+#include "inject/journal/fill.h"
 #include "sanitizer.c" // NOLINT(bugprone-suspicious-include)
 
 /* Two commits, the second of which also moves a submodule on; then edits that are not committed. */

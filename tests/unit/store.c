@@ -1,13 +1,13 @@
 /* The store, a record as bytes, and what freshness rests on. */
-#include "store/store.h"
+#include "record/store.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/resolver.h"
-#include "store/key.h"
-#include "store/manifest.h"
-#include "store/pack.h"
+#include "record/key.h"
+#include "record/manifest.h"
+#include "record/pack.h"
 
 #include <fcntl.h>
 #include <setjmp.h>

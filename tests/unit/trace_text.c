@@ -3,7 +3,7 @@
 #include "gm_test.h"
 
 #include "../fuzz/text_checks.h"
-#include "trace/trace.h"
+#include "query/trace/trace.h"
 
 #include <string.h>
 

@@ -1,0 +1,71 @@
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "front/cli/command.h"
+#include "front/report/report.h"
+#include "query/compare/difference.h"
+
+#include <stdio.h>
+
+static void add_narrowing(struct strvec *words, const char *option, const struct strvec *values)
+{
+    for (size_t i = 0; i < values->count; i++)
+        strvec_adopt(words, mem_format("%s %s", option, text_quoted(values->items[i])));
+}
+
+/* Gives the report what `gmpp diff --since` finds, and tells whether all was compared. */
+static bool add_patch(struct report *report, const struct command_line *line, const char *revision)
+{
+    struct difference difference = {.finds_untested = true};
+    struct choice choice = command_choice(line);
+    struct selection selection;
+
+    choice.takes_failed = choice.ignores_build = true;
+    const char *error = selection_load(&selection, &choice);
+    if (error || (error = difference_of_patch(&difference, &selection, revision)))
+        diag_fatal("%s", error);
+    for (size_t i = 0; i < difference.warnings.count; i++)
+        diag_warn("%s", difference.warnings.items[i]);
+    report->patch = difference_to_json(&difference);
+    return difference.is_complete && !difference.impact.has_unknown;
+}
+
+static void print_result(const struct report *report, const char *page, bool as_json)
+{
+    if (report->stale_files > 0)
+        diag_warn("the report marks %zu file%s as stale", report->stale_files,
+                  text_plural(report->stale_files));
+    diag_warn("reported on %zu file%s of %zu target%s, for a browser to open", report->files,
+              text_plural(report->files), report->targets, text_plural(report->targets));
+    if (as_json)
+        json_print(stdout,
+                   json_pack("{so sI sI sI sb}", "page", json_text(page), "file_count",
+                             (json_int_t)report->files, "target_count", (json_int_t)report->targets,
+                             "stale_file_count", (json_int_t)report->stale_files, "complete",
+                             report->complete));
+    puts(as_json ? "" : page);
+}
+
+int cmd_report(int argc, char **argv)
+{
+    static const struct option options[] = {{"since", required_argument, NULL, 'R'}, {0}};
+    struct command_line line = {argc, argv, "", options, .reads = true, .takes_json = true};
+    struct selection selection;
+    struct report report = {.selection = &selection};
+    const char *since = NULL;
+
+    while (command_option(&line) != -1)
+        since = optarg;
+    command_expect(&line, 0, 0, "nothing");
+    command_select(&line, &selection);
+    add_narrowing(&report.narrowing, "--config", &line.configs);
+    add_narrowing(&report.narrowing, "--target", &line.targets);
+    const bool is_compared = !since || add_patch(&report, &line, since);
+    const char *const folder = path_for_user(path_join(selection.out, "report"));
+    const char *const error = report_write(&report, folder);
+    if (error)
+        diag_fatal("%s", error);
+    report.complete &= is_compared;
+    print_result(&report, path_join(folder, "index.html"), line.json);
+    return report.complete ? STATUS_FINE : STATUS_FAILED;
+}

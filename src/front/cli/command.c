@@ -1,0 +1,164 @@
+#include "front/cli/command.h"
+
+#include "base/diag.h"
+#include "base/jobs.h"
+#include "base/mem.h"
+#include "base/text.h"
+#include "front/cli/help.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Past any value that a command gives to an option of its own. */
+enum { OPTION_CONFIG = 0x10000, OPTION_TARGET, OPTION_AS_RECORDED, OPTION_JSON };
+
+static const char usual_out[] = "preprocessed";
+
+static int next_option(const struct command_line *line, int *long_index)
+{
+    struct option *options = NULL;
+    size_t count = 0;
+    char *const letters = mem_format(":ho:%s%s", line->takes_what_if ? "D:U:" : "",
+                                     line->letters ? line->letters : "");
+
+    for (const struct option *own = line->options; own && own->name; own++)
+        *MEM_APPEND(options, count) = *own;
+    *MEM_APPEND(options, count) = (struct option){"help", no_argument, NULL, 'h'};
+    *MEM_APPEND(options, count) = (struct option){"config", required_argument, NULL, OPTION_CONFIG};
+    if (line->reads) {
+        *MEM_APPEND(options, count) =
+            (struct option){"target", required_argument, NULL, OPTION_TARGET};
+        *MEM_APPEND(options, count) =
+            (struct option){"as-recorded", no_argument, NULL, OPTION_AS_RECORDED};
+    }
+    if (line->takes_json)
+        *MEM_APPEND(options, count) = (struct option){"json", no_argument, NULL, OPTION_JSON};
+    *MEM_APPEND(options, count) = (struct option){0};
+    const int option = getopt_long(line->argc, line->argv, letters, options, long_index);
+    free(options);
+    free(letters);
+    return option;
+}
+
+static _Noreturn void refuse(const struct command_line *line, bool lacks_value)
+{
+    const char *const word = line->argv[optind - 1];
+    const bool is_letter = optopt > 0 && optopt < 128 && !text_after(word, "--");
+
+    diag_fatal("%s option '%s'%s; see `gmpp %s --help`", lacks_value ? "the" : "unknown",
+               is_letter ? mem_format("-%c", optopt) : word, lacks_value ? " needs a value" : "",
+               line->argv[0]);
+}
+
+/* As for a compiler: NAME for -U; NAME, NAME=VALUE or NAME(PARAMETERS)=VALUE for -D. */
+static void add_what_if(struct command_line *line, char letter, const char *text)
+{
+    const char *end = text;
+
+    while (isalnum((unsigned char)*end) || *end == '_' || *end == '$' || (unsigned char)*end > 127)
+        end++;
+    if (end == text || isdigit((unsigned char)*text) ||
+        (*end && (letter == 'U' || !strchr("=(", *end))))
+        diag_fatal("-%c takes a macro's name%s, not '%s'", letter,
+                   letter == 'D' ? ", or NAME=VALUE" : "", text);
+    strvec_adopt(&line->what_if, mem_format("-%c%s", letter, text));
+}
+
+int command_option(struct command_line *line)
+{
+    if (!line->out)
+        line->out = line->reads ? selection_find_folder(usual_out) : usual_out;
+    for (;;) {
+        int long_index = -1;
+        const int option = next_option(line, &long_index);
+        if (line->takes_what_if && long_index < 0 && (option == 'D' || option == 'U')) {
+            add_what_if(line, (char)option, optarg);
+            continue;
+        }
+        switch (option) {
+        case 'h':
+            fputs(help_text(line->argv[0]), stdout);
+            exit(diag_finish(STATUS_FINE));
+        case 'o':
+            line->out = optarg;
+            break;
+        case OPTION_CONFIG:
+            strvec_add(&line->configs, optarg);
+            break;
+        case OPTION_TARGET:
+            strvec_add(&line->targets, optarg);
+            break;
+        case OPTION_AS_RECORDED:
+            line->as_recorded = true;
+            break;
+        case OPTION_JSON:
+            line->json = true;
+            break;
+        case ':':
+        case '?':
+            refuse(line, option == ':');
+        case -1:
+            strvec_add_all(&line->operands, line->argv + optind);
+            return -1;
+        default:
+            return option;
+        }
+    }
+}
+
+void command_expect(const struct command_line *line, size_t least, size_t most, const char *what)
+{
+    const char *const name = line->argv[0];
+
+    if (line->operands.count < least)
+        diag_fatal("%s needs %s; see `gmpp %s --help`", name, what, name);
+    if (line->operands.count > most)
+        diag_fatal("'%s' is one argument too many; see `gmpp %s --help`",
+                   line->operands.items[most], name);
+}
+
+struct choice command_choice(const struct command_line *line)
+{
+    return (struct choice){.out = line->out,
+                           .configs = line->configs,
+                           .targets = line->targets,
+                           .what_if = line->what_if,
+                           .as_recorded = line->as_recorded,
+                           .takes_failed = line->takes_failed};
+}
+
+void command_open(const struct choice *choice, struct selection *selection)
+{
+    const char *const error = selection_load(selection, choice);
+
+    if (error)
+        diag_fatal("%s", error);
+    for (size_t i = 0; i < selection->warnings.count; i++)
+        diag_warn("%s", selection->warnings.items[i]);
+}
+
+void command_select(const struct command_line *line, struct selection *selection)
+{
+    const struct choice choice = command_choice(line);
+
+    command_open(&choice, selection);
+}
+
+const char *command_config(const struct command_line *line)
+{
+    if (line->configs.count > 1)
+        diag_fatal("%s writes one configuration at a time", line->argv[0]);
+    return line->configs.count > 0 ? line->configs.items[0] : "default";
+}
+
+unsigned command_jobs(const char *text)
+{
+    char *end;
+    const long count = strtol(text, &end, 10);
+
+    if (*end || count < 1 || count > JOBS_MOST)
+        diag_fatal("-j takes a number from 1 to %d, not '%s'", JOBS_MOST, text);
+    return (unsigned)count;
+}

@@ -1,0 +1,60 @@
+#include "front/report/pool.h"
+
+#include "base/mem.h"
+#include "front/report/encode.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t add_text(struct pool *pool, const char *text)
+{
+    const struct map_entry *const entry = map_enter(&pool->items, text);
+
+    return (size_t)(entry - pool->items.entries);
+}
+
+json_t *pool_add(struct pool *pool, json_t *item)
+{
+    struct buf text = {0};
+
+    encode_print(&text, item);
+    const size_t number = add_text(pool, text.data);
+    buf_free(&text);
+    return encode_number(number);
+}
+
+json_t *pool_add_list(struct pool *pool, json_t *links)
+{
+    return pool_add(pool, json_pack("[o]", links));
+}
+
+void pool_drain(struct pool *pool, struct buf *out)
+{
+    for (size_t i = 0; i < pool->items.count; i++) {
+        buf_add_text(out, pool->items.entries[i].key);
+        buf_add_text(out, ",\n");
+    }
+    map_free(&pool->items);
+}
+
+/* Only the links are read, so this is many times quicker than parsing the items. */
+size_t pool_merge(struct pool *pool, const char *text)
+{
+    size_t *numbers = NULL, count = 0, number = 0;
+    struct buf item = {0};
+
+    for (const char *end; (end = strstr(text, ",\n")); text = end + 2) {
+        const char *at = text + strlen("[[");
+        item.length = 0;
+        buf_add_text(&item, "[[");
+        for (char *after; *at != ']' && count > 0; at = after + (*after == ',')) {
+            const size_t link = strtoul(at, &after, 10);
+            buf_format(&item, *after == ',' ? "%zu," : "%zu", numbers[link]);
+        }
+        buf_add(&item, at, (size_t)(end - at));
+        *MEM_APPEND(numbers, count) = number = add_text(pool, item.data);
+    }
+    buf_free(&item);
+    free(numbers);
+    return number;
+}

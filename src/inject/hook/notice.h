@@ -1,0 +1,13 @@
+/* Notes what the build looks at of the files that were there before it, so that a later change to
+ * any of them can be seen. judge/looks.c decides which of the notes matter. */
+#ifndef HOOK_NOTICE_H
+#define HOOK_NOTICE_H
+
+#include "inject/wire/look.h"
+
+/* Decides, before a program's main, which of its looks count. */
+void notice_start(char **argv);
+/* Notes a look at path, from the folder with that descriptor, unless it has been noted. */
+void notice(enum look look, int folder, const char *path);
+
+#endif

@@ -1,0 +1,191 @@
+#include "inject/hook/route.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "inject/hook/lineage.h"
+#include "inject/wire/sniff.h"
+#include "inject/wire/tool.h"
+#include "inject/wire/trail.h"
+#include "lang/cc/language.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void find_program(const char *file, bool search, char *program)
+{
+    const char *const chosen = getenv("PATH");
+    const char *rest = chosen ? chosen : "/bin:/usr/bin";
+    struct stat status;
+
+    for (bool more = search && !strchr(file, '/'); more;) {
+        const int length = (int)strcspn(rest, ":");
+        snprintf(program, PATH_MAX, "%.*s%s/%s", length, rest, length > 0 ? "" : ".", file);
+        if (fstatat(AT_FDCWD, program, &status, 0) == 0 && S_ISREG(status.st_mode) &&
+            (status.st_mode & 0111))
+            return;
+        more = rest[length] == ':';
+        rest += length + 1;
+    }
+    snprintf(program, PATH_MAX, "%s", file);
+}
+
+/* Returns the text of a command such as sh -ec TEXT, or NULL. */
+static const char *shell_text(char *const *argv)
+{
+    size_t count = 0;
+
+    while (argv[count])
+        count++;
+    if (count < 3 || !trail_is_shell(argv[0]))
+        return NULL;
+    return argv[count - 2][0] == '-' && text_ends(argv[count - 2], "c") ? argv[count - 1] : NULL;
+}
+
+static void begin_line(struct route *route, const char *text, char *const *env, bool is_captured)
+{
+    const char *const target = hook.driver->target(text, env);
+
+    route->line = (struct line){
+        .id = session_new_id(hook.session),
+        .flags = hook.line.flags | (is_captured ? LINE_SHELL | LINE_HEARD : 0U) |
+                 (hook.in_make && hook.output != hook.line.output ? LINE_HEARD : 0U),
+        .target = "",
+    };
+    if (is_captured || !target || !*target)
+        return;
+    if (!hook_locate(AT_FDCWD, target, false, route->target)) /* its folder is not made yet */
+        snprintf(route->target, PATH_MAX, "%s", target);
+    route->line.target = route->target;
+}
+
+static bool is_name_byte(char byte)
+{
+    return isalnum((unsigned char)byte) || (byte && strchr("._-+~", byte)) || (byte & 0x80);
+}
+
+/* Tells whether word holds that folder's path, and not as the tail or the stem of a longer one. */
+static bool mentions(const char *word, const char *folder)
+{
+    for (const char *at = word; (at = strstr(at, folder)); at++) {
+        const char *start = at;
+        while (start > word && is_name_byte(start[-1]))
+            start--;
+        const bool is_tail = (start > word && start[-1] == '/') || (start < at && *start != '-');
+        if (!is_tail && !is_name_byte(at[strlen(folder)]))
+            return true;
+    }
+    return false;
+}
+
+/* A shell's text is left to the checks on what the shell then runs and opens. */
+static bool escapes(char *const *argv, const char *text)
+{
+    const char *const original = session_original(hook.session);
+    char here[PATH_MAX];
+
+    if (!original)
+        return false;
+    for (size_t i = 1; argv[i]; i++) {
+        if (argv[i] != text && !text_after(argv[i], "-D") && mentions(argv[i], original)) {
+            journal_note(hook.session, ENTRY_ESCAPE, hook.line.id, argv[i], NULL, NULL);
+            return true;
+        }
+    }
+    return getcwd(here, sizeof here) && hook_escapes(here);
+}
+
+/* Notes a program that is called like a compiler, to see later whether it was one. */
+static void note_suspect(const struct route *route, char *const *argv)
+{
+    const char *source = NULL, *output = NULL;
+    char object[PATH_MAX], located_source[PATH_MAX], located_output[PATH_MAX];
+    bool to_object = false;
+
+    for (size_t i = 1; argv[i]; i++) {
+        if (text_among(argv[i], "-E -M -MM"))
+            return;
+        to_object |= text_is(argv[i], "-c");
+        if (text_after(argv[i], "-o") && (argv[i][2] || argv[i + 1]))
+            output = argv[i][2] ? argv[i] + 2 : argv[++i];
+        else if (argv[i][0] != '-' && language_is_source(argv[i]))
+            source = argv[i];
+    }
+    if (!source || (!output && !to_object))
+        return;
+    const char *const base = path_base(source);
+    snprintf(object, sizeof object, "%.*s.o", (int)(path_suffix(base) - base), base);
+    if (hook_locate(AT_FDCWD, source, false, located_source) &&
+        hook_locate(AT_FDCWD, output ? output : object, false, located_output))
+        journal_note(hook.session, ENTRY_SUSPECT, route->line.id, path_base(route->program),
+                     located_source, located_output);
+}
+
+/* A program that cannot take this library would read placeholders as they are. */
+static void force_arguments(char *const *argv)
+{
+    char located[PATH_MAX];
+
+    for (size_t i = 1; argv[i]; i++) {
+        const char *const equals = strchr(argv[i], '=');
+        const char *const path = equals ? equals + 1 : argv[i];
+        if (sniff_placeholder(AT_FDCWD, path, NULL) && hook_locate(AT_FDCWD, path, true, located))
+            hook_force(located);
+    }
+}
+
+/* A wrapper script is let through, so that the compiler is caught with its final flags. */
+static bool is_for_shim(const struct route *route, enum file_kind kind)
+{
+    const struct tool tool = tool_identify(hook.session, route->program);
+
+    if (tool.named &&
+        (*tool.named->profile || (kind != FILE_MISSING && tool.kind == TOOL_COMPILER)))
+        return true;
+    return tool.kind != TOOL_NONE && kind != FILE_MISSING && kind != FILE_SCRIPT &&
+           kind != FILE_TEXT;
+}
+
+static void note_run(const struct route *route)
+{
+    char located[PATH_MAX];
+    struct stat status;
+
+    if (fstatat(AT_FDCWD, route->program, &status, 0) == 0 &&
+        session_wrote(hook.session, &status) &&
+        hook_locate(AT_FDCWD, route->program, true, located))
+        journal_note(hook.session, ENTRY_READ, route->line.id, located, NULL, NULL);
+}
+
+bool route_choose(struct route *route, const struct route_request *request)
+{
+    char *const *const argv = request->argv;
+    const char *const text = shell_text(argv);
+    const bool is_active = !(hook.line.flags & LINE_PASSIVE);
+
+    find_program(request->file, request->search, route->program);
+    const enum file_kind kind = sniff_kind(AT_FDCWD, route->program);
+    route->line = hook.line;
+    if (hook.driver && request->is_new)
+        begin_line(route, text, request->env, request->is_captured);
+    route->to_shim = kind == FILE_PLACEHOLDER || (is_active && is_for_shim(route, kind));
+    route->preloads = !route->to_shim && kind != FILE_FOREIGN;
+    if (is_active && request->is_new)
+        lineage_add(&route->line, argv);
+    if (is_active && !route->to_shim && (kind == FILE_STATIC || kind == FILE_FOREIGN))
+        lineage_lose(&route->line, path_base(route->program));
+    if (is_active && escapes(argv, text))
+        return false;
+    if (is_active)
+        note_run(route);
+    if (route->to_shim || kind == FILE_MISSING)
+        return true;
+    if (is_active && !text)
+        note_suspect(route, argv);
+    if (kind == FILE_STATIC || kind == FILE_FOREIGN)
+        force_arguments(argv);
+    return true;
+}

@@ -1,0 +1,34 @@
+/* An ENTRY_PRODUCT: a file that a step makes, and what from. */
+#ifndef JOURNAL_PRODUCT_H
+#define JOURNAL_PRODUCT_H
+
+#include "inject/journal/entry.h"
+
+enum product_kind {
+    PRODUCT_OBJECT,
+    PRODUCT_PARTIAL, /* from ld -r */
+    PRODUCT_ARCHIVE,
+    PRODUCT_PROGRAM, /* or a shared library, or an image: what links to it does not contain it */
+    PRODUCT_COPY,    /* in an entry only: of its input's kind */
+    PRODUCT_MEMBERS  /* in an entry only: an archive was unpacked into the folder that is its output
+                      */
+};
+
+/* A product as the shim reports it to the journal. */
+struct product_entry {
+    enum product_kind kind;
+    bool wanted;    /* it is surely no part of a feature probe */
+    bool unwritten; /* its tool is absent, and no placeholder may go there */
+    const char *output;
+    struct strvec inputs; /* resolved paths, of which only products matter */
+    struct strvec units;  /* the ids of the units compiled straight into it */
+};
+
+/* Writes a product to the journal. */
+void product_report(struct session *session, int64_t line, const struct product_entry *told);
+/* Takes one from an entry. Its lists are the caller's to free. */
+struct product_entry product_take(struct entry *entry);
+/* Takes an entry apart only as far as its output, and returns that. */
+const char *product_take_output(struct entry *entry);
+
+#endif

@@ -1,0 +1,20 @@
+/* The tools that turn objects into other objects, archives and images. Each takes the shim and
+ * its words, with response files read in, and returns the exit status. A command line that is not
+ * understood runs for real, and the hook forces what it opens. */
+#ifndef SHIM_BINUTILS_H
+#define SHIM_BINUTILS_H
+
+#include "inject/shim/shim.h"
+
+/* ld, or with assembles as. */
+int binutils_link(const struct shim *shim, const struct strvec *words, bool assembles);
+/* ar. */
+int binutils_archive(const struct shim *shim, const struct strvec *words);
+/* strip and ranlib. */
+int binutils_strip(const struct shim *shim, const struct strvec *words);
+/* objcopy. */
+int binutils_objcopy(const struct shim *shim, const struct strvec *words);
+/* A tool that rewrites its last argument. */
+int binutils_edit(const struct shim *shim, const struct strvec *words);
+
+#endif

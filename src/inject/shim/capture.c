@@ -1,0 +1,338 @@
+#include "inject/shim/capture.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "inject/journal/unprefix.h"
+#include "inject/probe/probe.h"
+#include "inject/shim/clock.h"
+#include "inject/shim/reuse.h"
+#include "inject/shim/stand_in.h"
+#include "inject/wire/look.h"
+#include "inject/wire/sniff.h"
+#include "lang/cc/mimic.h"
+#include "lang/cc/words.h"
+#include "lang/syntax/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void add_environment(const struct capture *capture, bool writes_depfile, struct strvec *env)
+{
+    strvec_add_all(env, environ);
+    if (capture->compiler->profile)
+        compiler_shield(capture->compiler->program, env);
+    if (!writes_depfile) {
+        env_set(env, "DEPENDENCIES_OUTPUT", NULL);
+        env_set(env, "SUNPRO_DEPENDENCIES", NULL);
+    }
+}
+
+/* One source on its way through. */
+struct job {
+    const struct capture *capture;
+    const struct argument *source;
+    int64_t id;
+    char *text_path;
+    struct unit unit;
+    struct strvec depfile_options;
+    struct yield yield;
+};
+
+/* Returns the status of a command whose output goes to text_path. */
+static int run_compiler(const struct job *job, struct strvec *argv, const char *text_path,
+                        struct buf *messages, struct sightings *sightings)
+{
+    const struct capture *const capture = job->capture;
+    struct strvec env = {0};
+
+    add_environment(capture, text_path == job->text_path && capture->writes_depfile, &env);
+    words_fit(argv, mem_format("%s/%s.args", capture->session->scratch, path_base(text_path)));
+    const struct proc proc = {
+        .argv = argv->items,
+        .program = capture->compiler->program,
+        .env = env.items,
+        .out = open(text_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
+    };
+    if (proc.out < 0)
+        diag_fatal("cannot write to the output folder:");
+    const int status =
+        watch_run(capture->session->watch, &proc, job->source->value, messages, sightings);
+    if (status == PROC_NOT_STARTED)
+        buf_format(messages, "cannot run %s: %s; give it a profile with --compiler %s=PROFILE\n",
+                   proc.program, strerror(errno), path_base(proc.program));
+    else if (status != 0 && messages->length == 0)
+        buf_format(messages, "%s ended with status %d\n", proc.program, status);
+    if (close(proc.out) != 0)
+        diag_fatal("cannot write to the output folder:");
+    strvec_free(&env);
+    return status;
+}
+
+/* Under -P and the like the text names no header, so the compiler runs again without. Returns the
+ * path of that text, to free. */
+static char *write_marked(const struct job *job)
+{
+    struct session *const session = job->capture->session;
+    char *const path = captured_text_path(session, session_new_id(session));
+    struct sightings ignored;
+    struct strvec argv = {0};
+    struct buf messages = {0};
+
+    compiler_add_plain(&job->unit.preprocess, &argv);
+    run_compiler(job, &argv, path, &messages, &ignored);
+    watch_free(&ignored);
+    buf_free(&messages);
+    strvec_free(&argv);
+    return path;
+}
+
+/* The scratch folder holds nothing of the user's: only response files, whose words we know. */
+static void forget_own_files(const struct session *session, struct sightings *sightings)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < sightings->count; i++) {
+        char *const name = sightings->items[i].name;
+        if (path_below(session->scratch, name) && !session_holds(session, name))
+            free(name);
+        else
+            sightings->items[count++] = sightings->items[i];
+    }
+    sightings->count = count;
+}
+
+/* Puts a script's own text in place of the call's. False if they hold different code. */
+static bool adopt_printed(const struct job *job)
+{
+    const struct buf *const printed = job->capture->printed;
+    struct buf text = {0};
+
+    if (!buf_read_file(&text, job->text_path))
+        diag_fatal("cannot read %s:", job->text_path);
+    char *const ours = output_code(&text), *const theirs = output_code(printed);
+    const bool is_same = text_is(ours, theirs);
+    free(ours);
+    free(theirs);
+    buf_free(&text);
+    return is_same && fs_write_file(job->text_path, printed->data, printed->length);
+}
+
+static void note_findings(struct job *job, struct sightings *sightings, time_t start)
+{
+    const struct session *const session = job->capture->session;
+    const bool lacks_markers =
+        (job->capture->call->classes & CLASSES_SHAPE) || job->capture->printed;
+    char *const marked = lacks_markers ? write_marked(job) : NULL;
+
+    forget_own_files(session, sightings);
+    job->unit.watched = sightings->watched;
+    job->yield.findings = gather_findings(&job->unit, sightings, marked ? marked : job->text_path);
+    if (!unprefix_file(session, job->text_path))
+        diag_fatal("cannot write to the output folder:");
+    clock_note_text(&job->unit, job->text_path, start, time(NULL));
+    free(marked);
+}
+
+/* Runs the compiler with -E. On failure, the messages say why. */
+static bool preprocess(struct job *job)
+{
+    const struct capture *const capture = job->capture;
+    const struct profile *const profile = capture->compiler->profile;
+    struct buf *const messages = &job->yield.messages;
+    const time_t start = time(NULL);
+    struct sightings sightings;
+    struct strvec argv = {0};
+
+    compiler_add_preprocess(capture->compiler, capture->call, job->source, &job->depfile_options,
+                            &argv);
+    const bool passed = run_compiler(job, &argv, job->text_path, messages, &sightings) == 0 &&
+                        (!capture->printed || adopt_printed(job));
+    const bool fine = profile ? stand_in_review(profile, job->source->language->name, passed,
+                                                job->text_path, messages)
+                              : passed;
+    note_findings(job, &sightings, start);
+    if (!fine)
+        unlink(job->text_path);
+    watch_free(&sightings);
+    strvec_free(&argv);
+    return fine;
+}
+
+static void note_overlooked(const struct capture *capture, const struct argument *source)
+{
+    const struct strvec *const words = &capture->call->words;
+
+    for (size_t i = 0; i < words->count; i++) {
+        const char *const word = i > 0 ? words->items[i] : source->language->name;
+        if (mimic_overlooks(capture->compiler->profile, word))
+            journal_note(capture->session, ENTRY_OVERLOOKED, capture->line, word, NULL, NULL);
+    }
+}
+
+/* Fills in all that is known before the compiler runs. Returns a profile's objection, or NULL. */
+static const char *plan(struct job *job)
+{
+    const struct capture *const capture = job->capture;
+    const struct compiler *const compiler = capture->compiler;
+    const char *const output = invocation_output(capture->call, job->source);
+    struct unit *const unit = &job->unit;
+
+    job->text_path = captured_text_path(capture->session, job->id);
+    unit->kind = capture->kind;
+    unit->source = path_locate(job->source->value);
+    unit->object = text_is(output, "-") ? mem_strdup(output) : path_locate(output);
+    unit->directory = path_resolve(".");
+    unit->compiler = compiler->program;
+    unit->profile = compiler->profile ? mem_strdup(compiler->profile->name) : NULL;
+    invocation_for_source(capture->call, job->source, &unit->arguments);
+    config_heeded_environment(&unit->environment);
+    if (compiler->profile)
+        compiler_shield(compiler->program, &unit->environment);
+    if (capture->writes_depfile)
+        invocation_add_depfile(capture->call, job->source, &job->depfile_options);
+    return compiler_add_preprocess(compiler, capture->call, job->source, NULL, &unit->preprocess);
+}
+
+/* Gets the text, depfile and messages: from an earlier run if one had the same inputs. */
+static bool obtain(struct job *job)
+{
+    const struct capture *const capture = job->capture;
+    const struct reuse reuse = {
+        .session = capture->session,
+        .unit = &job->unit,
+        .text_path = job->text_path,
+        .depfile_path =
+            job->depfile_options.count > 0 ? invocation_depfile(capture->call, job->source) : NULL,
+    };
+
+    job->unit.command = reuse_key(&reuse, &job->depfile_options);
+    if (!reuse_take(&reuse, &job->yield) && !preprocess(job))
+        return false;
+    reuse_keep(&reuse, &job->yield.messages);
+    return true;
+}
+
+/* Returns the entry's place in the journal. */
+static int64_t send_unit(struct job *job)
+{
+    struct session *const session = job->capture->session;
+    const struct captured captured = {job->id, session->pass, job->capture->evidence, job->unit};
+    struct entry entry = {.kind = ENTRY_UNIT, .line = job->capture->line};
+
+    gather_locate(&job->yield.findings, job->unit.directory, session);
+    captured_put(&captured, &entry);
+    findings_put(&job->yield.findings, &entry);
+    return entry_send(&entry, session);
+}
+
+bool capture_is_current(const struct session *session, int64_t place)
+{
+    FILE *const journal = fopen(session->journal, "re");
+    struct entry entry = {0};
+    bool is_current =
+        journal && fseeko(journal, place, SEEK_SET) == 0 && entry_read(&entry, journal);
+
+    if (is_current) {
+        const struct unit unit = captured_take(&entry).unit;
+        struct findings findings = findings_take(&entry);
+        is_current = unit.watched && !gather_first_change(&findings, unit.directory, session);
+        findings_free(&findings);
+    }
+    if (journal)
+        fclose(journal);
+    buf_free(&entry.bytes);
+    return is_current;
+}
+
+/* Notes a file, which may be absent, that has a say in the build's commands. */
+static void note_input(const struct capture *capture, const char *path)
+{
+    char *const located = path_locate(path);
+
+    journal_note(capture->session, ENTRY_LOOKED, capture->line, (const char[]){LOOK_OPENED, '\0'},
+                 located, NULL);
+    free(located);
+}
+
+static bool conclude(struct job *job, bool fine, int64_t *place)
+{
+    const struct capture *const capture = job->capture;
+    const struct buf *const messages = &job->yield.messages;
+
+    if (capture->writes_depfile)
+        fs_write_all(STDERR_FILENO, messages->data, messages->length);
+    if (fine) {
+        *place = send_unit(job);
+        capture->session->units++;
+        if (capture->compiler->profile)
+            note_overlooked(capture, job->source);
+    } else if (messages->data && strstr(messages->data, PLACEHOLDER_MARK)) {
+        journal_note(capture->session, ENTRY_STUCK, capture->line,
+                     mem_format("%s includes a compiler's output", job->source->value), NULL, NULL);
+    } else if (capture->evidence & SIGN_CERTAIN) {
+        journal_note(capture->session, ENTRY_FAILED, capture->line, job->unit.source,
+                     job->unit.object, messages->data);
+        job->unit.failure = messages->data;
+        send_unit(job);
+    } else { /* a probe that failed may pass once any of these has changed */
+        for (size_t i = 0; i < job->yield.findings.count; i++)
+            if (job->yield.findings.items[i].kind != LOOKUP_PROGRAM)
+                note_input(capture, job->yield.findings.items[i].name);
+    }
+    return fine;
+}
+
+struct batch {
+    const struct capture *capture;
+    size_t *sources; /* indices into the call's arguments */
+};
+
+static bool capture_one(size_t piece, void *context)
+{
+    const struct batch *const batch = context;
+    const struct capture *const capture = batch->capture;
+    const size_t index = batch->sources[piece];
+    struct job job = {.capture = capture,
+                      .source = &capture->call->arguments[index],
+                      .id = capture->first_id + (int64_t)index};
+
+    const char *const objection = plan(&job);
+    if (objection)
+        buf_format(&job.yield.messages, "%s\n", objection);
+    const bool fine = conclude(&job, !objection && obtain(&job), &capture->places[index]);
+    findings_free(&job.yield.findings);
+    buf_free(&job.yield.messages);
+    strvec_free(&job.unit.arguments);
+    strvec_free(&job.unit.preprocess);
+    strvec_free(&job.unit.environment);
+    strvec_free(&job.depfile_options);
+    return fine;
+}
+
+bool capture_all(struct capture *capture, const struct jobs *jobs)
+{
+    const struct invocation *const call = capture->call;
+    struct batch batch = {.capture = capture};
+    size_t count = 0;
+
+    for (size_t i = 0; i < call->response_files.count; i++)
+        note_input(capture, call->response_files.items[i]);
+    if (capture->compiler->profile)
+        note_input(capture, capture->compiler->profile->path);
+    capture->first_id =
+        atomic_fetch_add(&capture->session->next_id, (long long)call->argument_count) + 1;
+    capture->places = mem_share((call->argument_count + 1) * sizeof *capture->places);
+    for (size_t i = 0; i < call->argument_count; i++)
+        if (invocation_is_unit(&call->arguments[i]))
+            *MEM_APPEND(batch.sources, count) = i;
+    const bool fine = jobs_each(jobs, count, capture_one, &batch);
+    free(batch.sources);
+    return fine;
+}

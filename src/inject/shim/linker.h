@@ -1,0 +1,11 @@
+/* The linker's options, given to ld itself or through a compiler driver. */
+#ifndef SHIM_LINKER_H
+#define SHIM_LINKER_H
+
+#include "inject/shim/step.h"
+
+/* Reads the step's argv, with no source left in it, for the libraries that -l names, the files
+ * inside -Wl, a link map, and the kind of the result. Adds them to the step. */
+void linker_scan(struct step *step);
+
+#endif

@@ -1,0 +1,235 @@
+#include "inject/watch/watch.h"
+
+#include "base/env.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inject/wire/sniff.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Room for about a million notes. Only the pages that are written take memory. */
+enum { NOTE_BYTES = 128 << 20 };
+
+static uint32_t put_text(struct board *board, const char *text)
+{
+    const uint32_t at = (uint32_t)board->first_note;
+
+    memcpy((char *)board + at, text, strlen(text) + 1);
+    board->first_note += strlen(text) + 1;
+    return at;
+}
+
+static void put_replay(struct board *board, const struct replay *replay)
+{
+    board->directory = put_text(board, replay->directory);
+    board->scratch = put_text(board, replay->scratch);
+    for (size_t i = 0; i < replay->count; i++) {
+        const struct disguise *const disguise = &replay->disguises[i];
+        struct board_slot *const slot = board_slot(board, disguise->name);
+        if (slot->name)
+            continue;
+        slot->name = put_text(board, disguise->name);
+        slot->to = put_text(board, disguise->to ? disguise->to : "");
+        slot->kind = disguise->kind;
+    }
+}
+
+static size_t text_bytes(const struct replay *replay)
+{
+    size_t bytes = strlen(replay->directory) + strlen(replay->scratch) + 2;
+
+    for (size_t i = 0; i < replay->count; i++) {
+        const struct disguise *const disguise = &replay->disguises[i];
+        bytes += strlen(disguise->name) + (disguise->to ? strlen(disguise->to) : 0) + 2;
+    }
+    return bytes;
+}
+
+/* The descriptor is left open for the compiler. False, with errno, if there is no room. */
+static bool open_board(struct watch *watch, const struct replay *replay)
+{
+    uint32_t slot_count = 1;
+    struct rlimit limit;
+
+    while (replay && slot_count < 2 * replay->count + 1)
+        slot_count *= 2;
+    const size_t table = sizeof(struct board) + slot_count * sizeof(struct board_slot);
+    const size_t least = table + (replay ? text_bytes(replay) : 0) + sizeof(int64_t);
+    watch->size = least + NOTE_BYTES;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < watch->size)
+        watch->size = limit.rlim_cur;
+    errno = EFBIG;
+    if (watch->size < least || (watch->fd = memfd_create("watch", 0)) < 0)
+        return false;
+    struct board *const board =
+        ftruncate(watch->fd, (off_t)watch->size) == 0
+            ? mmap(NULL, watch->size, PROT_READ | PROT_WRITE, MAP_SHARED, watch->fd, 0)
+            : MAP_FAILED;
+    if (board == MAP_FAILED) {
+        close(watch->fd);
+        return false;
+    }
+    *board = (struct board){
+        .magic = BOARD_MAGIC, .slot_count = slot_count, .first_note = table, .size = watch->size};
+    if (replay)
+        put_replay(board, replay);
+    board->end = board->first_note = (board->first_note + 7) / 8 * 8;
+    watch->board = board;
+    return true;
+}
+
+static char *descriptor_name(int fd)
+{
+    return mem_format("/proc/%jd/fd/%d", (intmax_t)getpid(), fd);
+}
+
+/* The library goes last, since a sanitizer's run time insists on being first. */
+static void add_settings(const struct watch *watch, const char *library, struct strvec *env)
+{
+    static int library_fd = -1; /* for a name that LD_PRELOAD would split */
+    const char *const old = env_get(env->items, "LD_PRELOAD");
+
+    if (library_fd < 0 && strpbrk(library, " :"))
+        library_fd = open(library, O_RDONLY | O_CLOEXEC);
+    char *const name = library_fd < 0 ? mem_strdup(library) : descriptor_name(library_fd);
+    char *const preload = mem_format("%s%s%s", old ? old : "", old ? ":" : "", name);
+    char *const board = descriptor_name(watch->fd);
+    env_set(env, "LD_PRELOAD", preload);
+    env_set(env, BOARD_VARIABLE, board);
+    free(name);
+    free(preload);
+    free(board);
+}
+
+pid_t watch_start(struct watch *watch, const char *library, const struct proc *proc,
+                  const struct replay *replay)
+{
+    struct proc watched = *proc;
+    struct strvec env = {0};
+
+    *watch = (struct watch){0};
+    if (sniff_kind(AT_FDCWD, proc->program ? proc->program : proc->argv[0]) == FILE_FOREIGN)
+        return proc_start(proc);
+    if (!open_board(watch, replay))
+        return replay ? -1 : proc_start(proc);
+    watch->board->is_elsewhere = replay && !text_is(replay->directory, proc->directory);
+    strvec_add_all(&env, proc->env ? proc->env : environ);
+    add_settings(watch, library, &env);
+    watched.env = env.items;
+    const pid_t pid = proc_start(&watched);
+    const int cause = errno;
+    fcntl(watch->fd, F_SETFD, FD_CLOEXEC);
+    strvec_free(&env);
+    errno = cause;
+    return pid;
+}
+
+/* A driver tests a hundred places for libraries and for other toolchains. None bears on a unit. */
+static bool is_noise(const struct board_note *note)
+{
+    static const char *const devices[] = {"/proc", "/sys", "/dev/fd"};
+    static const char *const installed[] = {"/usr", "/lib", "/lib32", "/lib64", "/bin", "/etc"};
+
+    for (size_t i = 0; i < COUNT_OF(devices); i++)
+        if (path_below(devices[i], note->name))
+            return true;
+    if (note->opened || strstr(note->name, "/include") || path_below("/usr/src", note->name))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(installed); i++)
+        if (path_below(installed[i], note->name))
+            return true;
+    return false;
+}
+
+static void read_notes(const struct board *board, struct sightings *sightings)
+{
+    struct map places = {0}; /* a name's place in the map is its place among the sightings */
+
+    for (uint64_t at = board->first_note; at < board->end;) {
+        const struct board_note *const note = (const void *)((const char *)board + at);
+        if (note->length == 0) /* its process was killed */
+            break;
+        at += note->length;
+        if (is_noise(note))
+            continue;
+        const struct map_entry *const entry = map_enter(&places, note->name);
+        const size_t place = (size_t)(entry - places.entries);
+        struct sighting *const sighting = place < sightings->count
+                                              ? &sightings->items[place]
+                                              : MEM_APPEND(sightings->items, sightings->count);
+        if (!sighting->name)
+            sighting->name = mem_strdup(note->name);
+        if (note->kind > sighting->kind)
+            *sighting = (struct sighting){sighting->name, note->kind, note->size, note->mtime};
+    }
+    map_free(&places);
+}
+
+struct sightings watch_finish(struct watch *watch, const char *source)
+{
+    struct sightings sightings = {0};
+    size_t kept = 0;
+
+    if (!watch->board)
+        return sightings;
+    if (watch->board->end <= watch->size)
+        read_notes(watch->board, &sightings);
+    munmap(watch->board, watch->size);
+    close(watch->fd);
+    *watch = (struct watch){0};
+    for (size_t i = 0; i < sightings.count; i++) {
+        const struct sighting sighting = sightings.items[i];
+        /* A wrapper may respell the source, and a driver that only finds it proves nothing. */
+        sightings.watched |= (sighting.kind == SIGHTING_READ || (sighting.kind == SIGHTING_ABSENT &&
+                                                                 text_is(sighting.name, source))) &&
+                             text_is(path_base(sighting.name), path_base(source));
+        if (sighting.kind == SIGHTING_WRITTEN)
+            free(sighting.name);
+        else
+            sightings.items[kept++] = sighting;
+    }
+    sightings.count = kept;
+    if (!sightings.watched)
+        watch_free(&sightings);
+    return sightings;
+}
+
+int watch_run(const char *library, const struct proc *proc, const char *source,
+              struct buf *messages, struct sightings *sightings)
+{
+    struct proc captured = *proc;
+    struct buf said = {0};
+    struct watch watch;
+
+    captured.err = proc_open_sink();
+    const pid_t pid = watch_start(&watch, library, &captured, NULL);
+    const int cause = errno;
+    int status = pid < 0 ? PROC_NOT_STARTED : proc_wait(pid);
+    *sightings = watch_finish(&watch, source);
+    proc_drain_sink(captured.err, &said);
+    errno = cause;
+    /* Behind a script there may be a program for another C library, whose loader complains. */
+    if (!sightings->watched && strstr(said.data, path_base(library)) &&
+        ftruncate(proc->out, 0) == 0 && lseek(proc->out, 0, SEEK_SET) == 0)
+        status = proc_capture(proc, NULL, messages);
+    else
+        buf_add(messages, said.data, said.length);
+    buf_free(&said);
+    return status;
+}
+
+void watch_free(struct sightings *sightings)
+{
+    for (size_t i = 0; i < sightings->count; i++)
+        free(sightings->items[i].name);
+    free(sightings->items);
+    *sightings = (struct sightings){0};
+}

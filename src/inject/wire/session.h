@@ -1,0 +1,71 @@
+/* What every process of one run knows: a file that gmpp writes and that each of them maps.
+ * Nothing in src/inject/wire allocates or calls a function that the hook replaces, since the hook
+ * uses it inside other people's programs, even between vfork and exec. */
+#ifndef WIRE_SESSION_H
+#define WIRE_SESSION_H
+
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+#define SESSION_VARIABLE "GMPP_SESSION" /* the file's name */
+#define PROGRAM_VARIABLE "GMPP_PROGRAM" /* for the shim: the program that it stands in for */
+
+enum { SESSION_PATH = 1024, SESSION_PATTERN = 256 };
+enum { SESSION_MOST_ROOTS = 6, SESSION_MOST_COMPILERS = 32 };
+
+/* What make is told about the files that were there before the run. */
+enum pass {
+    PASS_OUTPUTS_OLD,
+    PASS_LEFTOVERS, /* nothing more; see run/leftovers.c */
+    PASS_SOURCES_NEW,
+    PASS_OUTPUTS_GONE,
+    PASS_STAMPS_GONE, /* and the outputs too */
+};
+
+struct named_compiler {
+    char pattern[SESSION_PATTERN]; /* a glob; for the whole path if it has a slash */
+    char profile[SESSION_PATH];    /* a file, or empty */
+    bool always;                   /* the profile is used even if the compiler runs */
+};
+
+struct session {
+    atomic_llong next_id;
+    atomic_uint units;  /* preprocessed so far */
+    atomic_int busy;    /* shims that have started and not finished */
+    atomic_bool broken; /* an entry could not be written to the journal */
+    enum pass pass;
+    bool substitutes; /* compiles are put off until something needs them */
+    bool in_place;    /* the sandbox is the user's own folders */
+    bool widens;      /* a step that would write outside them is stopped, for a wider attempt */
+    int64_t start;    /* nanoseconds; a file that changed later is the build's work */
+    int tokens;       /* the jobserver's descriptor, if it still leads to tokens_inode */
+    uint64_t tokens_inode;
+    char scratch[SESSION_PATH], journal[SESSION_PATH], temporary[SESSION_PATH];
+    char shim[SESSION_PATH], hook[SESSION_PATH], watch[SESSION_PATH], fragment[SESSION_PATH];
+    char builder[16];            /* its name, for messages */
+    char profiles[SESSION_PATH]; /* the folder of the built-in ones */
+    char stage[PATH_MAX];
+    char roots[SESSION_MOST_ROOTS][PATH_MAX]; /* empty strings end the list */
+    char read_only[PATH_MAX];  /* the tree or its root, if the user cannot write there; or empty */
+    char prefix[SESSION_PATH]; /* for a private copy: roots[0] is this plus the original's path */
+    size_t compiler_count;
+    struct named_compiler compilers[SESSION_MOST_COMPILERS];
+    atomic_ullong looks[1 << 14]; /* hashes of what hook/notice.c has noted */
+};
+
+/* Maps a session's file; NULL if path is NULL or cannot be mapped. */
+struct session *session_attach(const char *path);
+/* Returns a number that no other caller gets. It is never 0. */
+int64_t session_new_id(struct session *session);
+/* Tells whether a resolved path is in the sandbox or in the build's temporary folder. */
+bool session_holds(const struct session *session, const char *path);
+/* Tells whether the build wrote a file. */
+bool session_wrote(const struct session *session, const struct stat *status);
+/* Returns the user's folder that a private copy was made of; NULL if there is no copy. */
+const char *session_original(const struct session *session);
+
+#endif

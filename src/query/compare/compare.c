@@ -1,0 +1,288 @@
+#include "query/compare/compare.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "query/compare/fingerprint.h"
+#include "query/trace/survey.h"
+#include "record/fresh.h"
+#include "record/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What one tracing gave. */
+struct tracing {
+    struct slot slot;
+    const struct fingerprint *pinned; /* whose masks apply, or NULL */
+    bool answered;
+    char *failure;
+    struct fingerprint print;
+};
+
+/* One survey. Where it is of whole pairs, their first and second units alternate. */
+struct round {
+    struct comparison *comparison;
+    struct tracing *tracings;
+    size_t count;
+    bool keeps_texts;
+    size_t first_slot;
+    struct map known_texts; /* from a side, a system header and a digest to an edition's index */
+};
+
+static void add_system_text(struct round *round, const char *name, struct listing *text,
+                            size_t index)
+{
+    struct map_entry *const file = map_enter(&round->comparison->system_texts, name);
+    const int side = round->tracings[index].slot.side;
+    char digest[DIGEST_TEXT_BYTES];
+
+    if (!file->value)
+        file->value = mem_alloc(2, sizeof(struct editions));
+    struct editions *const editions = (struct editions *)file->value + side;
+    digest_format(digest_bytes(text->text.data, text->text.length), digest);
+    char *const key = mem_format("%d%s%s", side, digest, name);
+    struct map_entry *const known = map_enter(&round->known_texts, key);
+    if (known->value) {
+        listing_free(text);
+    } else {
+        *(size_t *)(known->value = mem_alloc(1, sizeof(size_t))) = editions->count;
+        MEM_APPEND(editions->items, editions->count)->listing = *text;
+    }
+    struct edition *const edition = &editions->items[*(size_t *)known->value];
+    *MEM_APPEND(edition->units, edition->unit_count) = round->first_slot + index;
+    free(key);
+}
+
+/* A system header has no view, so its text is the lines that the compiler printed. */
+static void add_system_texts(struct round *round, const struct trace *trace, size_t index)
+{
+    struct map texts = {0};
+
+    for (size_t i = 0; i < trace->line_count; i++) {
+        const struct printed *const line = &trace->lines[i];
+        if (line->origin.kind != ORIGIN_SYSTEM_FILE)
+            continue;
+        struct map_entry *const entry = map_enter(&texts, line->origin.name);
+        if (!entry->value)
+            entry->value = mem_alloc(1, sizeof(struct listing));
+        listing_add(entry->value, line->text, line->length, line->origin.line);
+        listing_add(entry->value, "\n", 1, line->origin.line);
+    }
+    for (size_t i = 0; i < texts.count; i++) {
+        add_system_text(round, texts.entries[i].key, texts.entries[i].value, index);
+        free(texts.entries[i].value);
+    }
+    map_free(&texts);
+}
+
+static void visit(const struct trace *trace, size_t index, void *context)
+{
+    struct round *const round = context;
+    struct comparison *const comparison = round->comparison;
+    struct tracing *const tracing = &round->tracings[index];
+
+    tracing->answered = true;
+    if (trace->failure) {
+        tracing->failure = mem_strdup(trace->failure);
+        return;
+    }
+    tracing->print = fingerprint_take(trace, comparison->relocates, tracing->pinned);
+    if (round->keeps_texts)
+        variants_add(trace, round->first_slot + index, &comparison->table);
+    if (round->keeps_texts && !comparison->table.only)
+        add_system_texts(round, trace, index);
+}
+
+static struct tracing *add_tracing(struct round *round, size_t pair, int side)
+{
+    struct tracing *const tracing = MEM_APPEND(round->tracings, round->count);
+
+    tracing->slot = (struct slot){pair, side};
+    return tracing;
+}
+
+static void run_round(struct round *round, const struct strvec *words)
+{
+    struct comparison *const comparison = round->comparison;
+    const struct unit **const units = mem_alloc(round->count, sizeof(struct unit *));
+    bool *const as_recorded = mem_alloc(round->count, sizeof *as_recorded);
+
+    round->first_slot = comparison->slot_count;
+    for (size_t i = 0; i < round->count; i++) {
+        const struct slot slot = round->tracings[i].slot;
+        const struct unit_pair *const pair = &comparison->pairs.items[slot.pair];
+        units[i] = pair->units[slot.side];
+        as_recorded[i] = pair->match->sides[slot.side].as_recorded;
+        *MEM_APPEND(comparison->slots, comparison->slot_count) = slot;
+    }
+    if (round->count > 0)
+        survey_ask(&(struct survey){units, round->count, comparison->system_file, visit, round},
+                   &(struct premise){.as_recorded = as_recorded,
+                                     .words = words,
+                                     .needs = TRACE_LINES | (round->keeps_texts ? TRACE_USUAL : 0),
+                                     .takes_failed = true});
+    free(units);
+    free(as_recorded);
+}
+
+static void end_round(struct round *round)
+{
+    for (size_t i = 0; i < round->count; i++) {
+        free(round->tracings[i].print.masks);
+        free(round->tracings[i].failure);
+    }
+    map_free_all(&round->known_texts);
+    free(round->tracings);
+}
+
+static bool have_texts(const struct tracing two[2])
+{
+    return two[0].answered && two[1].answered && !two[0].failure && !two[1].failure;
+}
+
+static bool have_same_tokens(const struct tracing two[2])
+{
+    return have_texts(two) && digest_same(two[0].print.tokens, two[1].print.tokens);
+}
+
+/* Finds the pairs in a round that differ only by __LINE__ or the clock; compare/fingerprint.h says
+ * how. All of its pairs are shown with those macros pinned. */
+static void excuse_moves(struct round *pinned)
+{
+    struct comparison *const comparison = pinned->comparison;
+    struct round masked = {.comparison = comparison};
+    struct strvec pins = {0};
+
+    fingerprint_pins(&pins, comparison->by_tokens);
+    run_round(pinned, &pins);
+    for (size_t i = 0; i < pinned->count; i += 2) {
+        const struct tracing *const two = &pinned->tracings[i];
+        for (int side = 0; side < 2 && have_texts(two); side++) {
+            comparison->pairs.items[two->slot.pair].slots[side] =
+                pinned->first_slot + i + (size_t)side;
+            if (have_same_tokens(two))
+                add_tracing(&masked, two->slot.pair, side)->pinned = &two[side].print;
+        }
+    }
+    run_round(&masked, NULL);
+    for (size_t i = 0; i < masked.count; i += 2)
+        if (have_same_tokens(&masked.tracings[i]))
+            comparison->pairs.items[masked.tracings[i].slot.pair].verdict = PAIR_SAME;
+    end_round(&masked);
+    strvec_free(&pins);
+}
+
+static bool reads_any(const struct unit *unit, const struct map *names)
+{
+    for (size_t i = 0; i < unit->read_count; i++)
+        if (map_find(names, names_of(unit->config, unit->config->files[unit->reads[i]].path)))
+            return true;
+    return false;
+}
+
+/* only is empty, or holds the name of the one file that counts. */
+static bool needs_tracing(const struct unit_pair *pair, const struct map *only)
+{
+    const struct unit *const *const units = pair->units;
+    bool matters = only->count == 0;
+
+    for (int side = 0; side < 2; side++) {
+        if (!units[side])
+            continue;
+        if (units[side]->failure ||
+            (!pair->match->sides[side].as_recorded && fresh_unit_change(units[side])))
+            return true;
+        matters = matters || reads_any(units[side], only);
+    }
+    return matters && !(units[0] && units[1] && digest_same(units[0]->key, units[1]->key));
+}
+
+/* Judges a pair by its tracings, of which it has as many as it has units. Returns that number. */
+static size_t judge(struct unit_pair *pair, const struct tracing *tracings, size_t first_slot)
+{
+    const size_t count = pair->units[0] && pair->units[1] ? 2 : 1;
+
+    pair->verdict = count == 1                   ? PAIR_LONE
+                    : have_same_tokens(tracings) ? PAIR_SAME
+                                                 : PAIR_DIFFERENT;
+    for (size_t i = 0; i < count; i++) {
+        pair->slots[tracings[i].slot.side] = first_slot + i;
+        if (tracings[i].failure) {
+            free(pair->failure);
+            pair->failure = mem_strdup(tracings[i].failure);
+        }
+        if (!tracings[i].answered)
+            pair->verdict = PAIR_UNKNOWN;
+    }
+    if (pair->failure)
+        pair->verdict = PAIR_FAILED;
+    return count;
+}
+
+static bool may_have_moved(const struct comparison *comparison, const struct unit_pair *pair,
+                           const struct tracing two[2])
+{
+    return pair->verdict == PAIR_DIFFERENT &&
+           ((pair->units[0]->clock && pair->units[1]->clock) ||
+            (comparison->by_tokens && !digest_same(two[0].print.lines, two[1].print.lines)));
+}
+
+void compare_run(struct comparison *comparison)
+{
+    struct round real = {.comparison = comparison, .keeps_texts = true}, pinned = real;
+    struct unit_pairs *const pairs = &comparison->pairs;
+    struct map only = {0};
+
+    if (comparison->table.only)
+        map_add(&only, comparison->table.only);
+    comparison->table.expands = comparison->view == VIEW_EXPANDED;
+    for (size_t i = 0; i < comparison->match_count; i++) {
+        const struct side *const sides = comparison->matches[i].sides;
+        comparison->relocates |= !text_is(sides[0].config->tree, sides[1].config->tree);
+        sides_pair(&comparison->matches[i], pairs);
+    }
+    for (size_t i = 0; i < pairs->count; i++) {
+        pairs->items[i].slots[0] = pairs->items[i].slots[1] = SIZE_MAX;
+        const bool is_traced = needs_tracing(&pairs->items[i], &only);
+        for (int side = 0; side < 2 && is_traced; side++)
+            if (pairs->items[i].units[side])
+                add_tracing(&real, i, side);
+    }
+    map_free(&only);
+    run_round(&real, NULL);
+    for (size_t i = 0; i < real.count;) {
+        const struct tracing *const tracings = &real.tracings[i];
+        struct unit_pair *const pair = &pairs->items[tracings->slot.pair];
+        i += judge(pair, tracings, real.first_slot + i);
+        for (int side = 0; side < 2 && may_have_moved(comparison, pair, tracings); side++)
+            add_tracing(&pinned, tracings->slot.pair, side);
+    }
+    excuse_moves(&pinned);
+    end_round(&real);
+    end_round(&pinned);
+}
+
+void compare_add_readers(struct comparison *comparison, const struct map *names)
+{
+    struct round readers = {.comparison = comparison, .keeps_texts = true};
+
+    for (size_t i = 0; i < comparison->pairs.count && names->count > 0; i++) {
+        const struct unit_pair *const pair = &comparison->pairs.items[i];
+        if (pair->verdict == PAIR_UNTOUCHED && pair->units[1] && reads_any(pair->units[1], names))
+            add_tracing(&readers, i, 1);
+    }
+    run_round(&readers, NULL);
+    end_round(&readers);
+}
+
+bool *compare_slots_of(const struct comparison *comparison, int side)
+{
+    bool *const counts = mem_alloc(comparison->slot_count, sizeof *counts);
+
+    for (size_t i = 0; i < comparison->pairs.count; i++) {
+        const struct unit_pair *const pair = &comparison->pairs.items[i];
+        if (pair->slots[side] != SIZE_MAX && pair->verdict <= PAIR_LONE)
+            counts[pair->slots[side]] = true;
+    }
+    return counts;
+}

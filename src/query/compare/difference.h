@@ -1,0 +1,45 @@
+/* The whole answer to "how do these differ?". It is found in steps, a module each:
+ *
+ *     sides, patch   which unit stands against which
+ *     compare        whether their tokens differ
+ *     changes        the texts of the files, line against line
+ *     hunks          those as a unified diff, without repeats
+ *     impact         a row for each target, and what no hunk shows
+ *     untested       the changed lines that nothing compiles
+ */
+#ifndef COMPARE_DIFFERENCE_H
+#define COMPARE_DIFFERENCE_H
+
+#include "query/compare/impact.h"
+#include "query/compare/untested.h"
+
+#include <jansson.h>
+
+struct difference {
+    struct comparison comparison; /* the caller sets its view, by_tokens, table and system_file */
+    bool finds_untested;          /* likewise set by the caller */
+    /* What is found: */
+    const char *labels[2];
+    bool is_patch;          /* the sides are before and after, for perhaps many configurations */
+    bool is_complete;       /* every build that was compared gave all its units */
+    struct strvec warnings; /* for the user */
+    struct changes changes;
+    struct hunks hunks;
+    struct impact impact;
+    struct untested untested;
+};
+
+/* Compares the record, or a git revision if that is not NULL, with the tree now. The selection
+ * should take failed units and ignore the build. Returns NULL, or a message to free. */
+char *difference_of_patch(struct difference *difference, const struct selection *selection,
+                          const char *revision);
+/* The same for two sides, named as for sides_named. */
+char *difference_of_sides(struct difference *difference, const struct selection *selection,
+                          char *const names[2]);
+/* Returns the names of the units of some pairs, sorted. */
+struct strvec difference_unit_names(const struct difference *difference, const size_t *pairs,
+                                    size_t count);
+/* Returns the object that docs/json.md describes. */
+json_t *difference_to_json(const struct difference *difference);
+
+#endif

@@ -1,0 +1,95 @@
+#include "base/json.h"
+#include "query/compare/difference.h"
+
+#include <string.h>
+
+/* Takes over the list. */
+static json_t *list_of(struct strvec items)
+{
+    json_t *const list = json_list(&items, json_text);
+
+    strvec_free(&items);
+    return list;
+}
+
+static json_t *labels_of(const struct difference *difference, const struct indices *rows)
+{
+    json_t *const labels = json_array();
+
+    for (size_t i = 0; i < rows->count; i++)
+        json_array_append_new(labels, json_text(difference->impact.rows[rows->items[i]].label));
+    return labels;
+}
+
+static json_t *row_to_json(const struct difference *difference, const struct impact_row *row)
+{
+    const char *const verdict = row->differing > 0                             ? "changed"
+                                : row->unknown > 0 || !difference->is_complete ? "unknown"
+                                                                               : "same";
+
+    return json_pack("{so so so ss sI sI sI sI sb}", "label", json_text(row->label), "config",
+                     json_text(row->config->name), "target", json_text(row->target), "verdict",
+                     verdict, "unit_count", (json_int_t)row->units, "changed_units",
+                     (json_int_t)row->differing, "removed", (json_int_t)row->lines[0], "added",
+                     (json_int_t)row->lines[1], "other_flags", row->has_other_flags);
+}
+
+static json_t *hunk_to_json(const struct difference *difference, size_t index)
+{
+    const struct hunk *const hunk = &difference->hunks.items[index];
+    json_t *const lines = json_array();
+
+    for (size_t at = 0, length; at < hunk->body.length; at += length + 1) {
+        const char *const line = hunk->body.data + at;
+        length = (size_t)((const char *)rawmemchr(line, '\n') - line);
+        json_array_append_new(lines, json_text_n(line, length));
+    }
+    return json_pack("{so s[II] s[II] so so so}", "file", json_text(hunk->name), "first",
+                     (json_int_t)hunk->first[0], (json_int_t)hunk->first[1], "count",
+                     (json_int_t)hunk->count[0], (json_int_t)hunk->count[1], "lines", lines,
+                     "targets", labels_of(difference, &difference->impact.rows_of_hunk[index]),
+                     "units",
+                     list_of(difference_unit_names(difference, hunk->pairs, hunk->pair_count)));
+}
+
+static json_t *remark_to_json(const struct difference *difference, const struct remark *remark)
+{
+    static const char *const kinds[REMARK_KINDS] = {"flags",   "gone",   "new",
+                                                    "unshown", "failed", "unknown"};
+
+    return json_pack(
+        "{ss so so so}", "kind", kinds[remark->kind], "text", json_text(remark->text), "targets",
+        labels_of(difference, &remark->rows), "units",
+        list_of(difference_unit_names(difference, remark->pairs.items, remark->pairs.count)));
+}
+
+static json_t *range_to_json(const struct untested_range *range)
+{
+    return json_pack("{so sI sI so sb}", "file", json_text(range->name), "first",
+                     (json_int_t)range->first, "last", (json_int_t)range->last, "condition",
+                     json_text(range->condition), "removed", range->was_removed);
+}
+
+json_t *difference_to_json(const struct difference *difference)
+{
+    const struct impact *const impact = &difference->impact;
+    const bool is_complete = difference->is_complete && !impact->has_unknown;
+    json_t *const targets = json_array(), *const hunks = json_array();
+    json_t *const remarks = json_array(), *const untested = json_array();
+
+    for (size_t i = 0; i < impact->row_count; i++)
+        json_array_append_new(targets, row_to_json(difference, &impact->rows[i]));
+    for (size_t i = 0; i < difference->hunks.count; i++)
+        json_array_append_new(hunks, hunk_to_json(difference, i));
+    for (size_t i = 0; i < impact->remark_count; i++)
+        json_array_append_new(remarks, remark_to_json(difference, &impact->remarks[i]));
+    for (size_t i = 0; i < difference->untested.count; i++)
+        json_array_append_new(untested, range_to_json(&difference->untested.items[i]));
+    return json_pack("{s[oo] sb sb so so so so so s{sI sI}}", "sides",
+                     json_text(difference->labels[0]), json_text(difference->labels[1]), "same",
+                     is_complete && !impact->differs, "complete", is_complete, "targets", targets,
+                     "hunks", hunks, "remarks", remarks, "system_headers",
+                     json_list(&difference->changes.installed, json_text), "untested", untested,
+                     "ignored", "spelling", (json_int_t)difference->changes.respelt, "moved",
+                     (json_int_t)difference->changes.moved);
+}

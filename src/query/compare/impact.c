@@ -1,0 +1,225 @@
+#include "query/compare/impact.h"
+
+#include "base/mem.h"
+#include "query/compare/flags.h"
+#include "query/groups.h"
+#include "record/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { IN_FIRST = 1, IN_SECOND = 2, IN_BOTH = 3 };
+
+struct summer {
+    const struct comparison *comparison;
+    struct impact impact;
+    bool *is_shown;     /* for each pair: some hunk is of it */
+    char **flags;       /* for each pair */
+    struct map remarks; /* from a kind and a text to an index */
+};
+
+/* A target while its row is put together. */
+struct membership {
+    const char *target;
+    unsigned sides;       /* that have the target */
+    unsigned char *pairs; /* for each of the match's: the sides on which it is in the target */
+};
+
+/* Indices mostly come in order, so the place is sought from the end. */
+static void add_index(struct indices *indices, size_t index)
+{
+    size_t at = indices->count;
+
+    while (at > 0 && indices->items[at - 1] > index)
+        at--;
+    if (at > 0 && indices->items[at - 1] == index)
+        return;
+    *MEM_APPEND(indices->items, indices->count) = index;
+    memmove(indices->items + at + 1, indices->items + at, (indices->count - 1 - at) * sizeof index);
+    indices->items[at] = index;
+}
+
+/* Notes something of a pair in the newest row. */
+static void remark(struct summer *summer, enum remark_kind kind, const char *text, size_t pair)
+{
+    struct impact *const impact = &summer->impact;
+    char *const key = mem_format("%d %s", (int)kind, text);
+    struct map_entry *const entry = map_enter(&summer->remarks, key);
+
+    if (!entry->value) {
+        *(size_t *)(entry->value = mem_alloc(1, sizeof(size_t))) = impact->remark_count;
+        *MEM_APPEND(impact->remarks, impact->remark_count) =
+            (struct remark){.kind = kind, .text = mem_strdup(text)};
+    }
+    struct remark *const found = &impact->remarks[*(size_t *)entry->value];
+    add_index(&found->pairs, pair);
+    add_index(&found->rows, impact->row_count - 1);
+    free(key);
+}
+
+/* Counts a pair in the newest row. A unit that only joined or left the target counts as lone. */
+static void count_pair(struct summer *summer, size_t index, unsigned sides)
+{
+    const struct unit_pair *const pair = &summer->comparison->pairs.items[index];
+    struct impact_row *const row = &summer->impact.rows[summer->impact.row_count - 1];
+    const bool is_whole = !summer->comparison->table.only;
+    bool differs = summer->is_shown[index];
+
+    add_index(&summer->impact.rows_of_pair[index], summer->impact.row_count - 1);
+    if (pair->verdict == PAIR_UNKNOWN) {
+        remark(summer, REMARK_UNKNOWN, "", index);
+    } else if (pair->verdict == PAIR_FAILED) {
+        remark(summer, REMARK_FAILED, pair->failure, index);
+        differs = true;
+    } else if (is_whole && sides != IN_BOTH) {
+        char *const name = groups_unit_name(pair->units[sides == IN_SECOND]);
+        remark(summer, sides == IN_FIRST ? REMARK_ONLY_FIRST : REMARK_ONLY_SECOND, name, index);
+        free(name);
+        differs = true;
+    } else if (is_whole && pair->verdict == PAIR_DIFFERENT && !differs) {
+        remark(summer, REMARK_UNSHOWN, "", index);
+        differs = true;
+    }
+    if (summer->flags[index])
+        remark(summer, REMARK_FLAGS, summer->flags[index], index);
+    row->units++;
+    row->differing += differs;
+    row->unknown += pair->verdict == PAIR_UNKNOWN;
+    row->has_other_flags |= summer->flags[index] != NULL;
+    summer->impact.differs |= differs;
+    summer->impact.has_unknown |= pair->verdict == PAIR_UNKNOWN;
+}
+
+static void add_member(struct map *targets, const struct match *match, const char *target, int side,
+                       size_t pair)
+{
+    /* Two single targets are one row, whatever their names. */
+    const bool are_single =
+        match->sides[0].targets.count == 1 && match->sides[1].targets.count == 1;
+    struct map_entry *const entry = map_enter(
+        targets, target && !are_single ? names_of(match->sides[side].config, target) : "");
+
+    if (!entry->value) {
+        struct membership *const made = entry->value = mem_alloc(1, sizeof *made);
+        made->pairs = mem_alloc(match->pair_count, 1);
+    }
+    struct membership *const membership = entry->value;
+    if (side == 1 || !(membership->sides & IN_SECOND))
+        membership->target = target;
+    membership->sides |= 1U << side;
+    membership->pairs[pair] |= (unsigned char)(1U << side);
+}
+
+/* Returns a map from each target's name, or "" for none, to its membership. */
+static struct map targets_of(const struct comparison *comparison, const struct match *match)
+{
+    struct map targets = {0};
+
+    for (size_t i = 0; i < match->pair_count; i++) {
+        for (int side = 0; side < 2; side++) {
+            const struct unit *const unit =
+                comparison->pairs.items[match->first_pair + i].units[side];
+            if (unit && unit->targets.count == 0)
+                add_member(&targets, match, NULL, side, i);
+            for (size_t t = 0; unit && t < unit->targets.count; t++)
+                if (names_is_shown(unit->config, unit->targets.items[t],
+                                   &match->sides[side].targets))
+                    add_member(&targets, match, unit->targets.items[t], side, i);
+        }
+    }
+    return targets;
+}
+
+static void add_row(struct summer *summer, const struct match *match,
+                    const struct membership *membership, bool is_alone)
+{
+    const struct config *const config = match->sides[1].config;
+
+    *MEM_APPEND(summer->impact.rows, summer->impact.row_count) =
+        (struct impact_row){.label = !membership->target && is_alone
+                                         ? mem_strdup(config->name)
+                                         : groups_label(config, membership->target,
+                                                        summer->comparison->match_count > 1),
+                            .config = config,
+                            .target = membership->target};
+    for (size_t i = 0; i < match->pair_count; i++) {
+        const struct unit *const *const units =
+            summer->comparison->pairs.items[match->first_pair + i].units;
+        /* A target that only changed its name has the same code. */
+        const bool is_renamed = membership->sides != IN_BOTH || !membership->target;
+        if (membership->pairs[i])
+            count_pair(summer, match->first_pair + i,
+                       is_renamed && units[0] && units[1] ? IN_BOTH : membership->pairs[i]);
+    }
+}
+
+static void add_rows(struct summer *summer, const struct match *match)
+{
+    struct map targets = targets_of(summer->comparison, match);
+    struct strvec names = {0};
+
+    for (size_t i = 0; i < targets.count; i++)
+        if (*targets.entries[i].key)
+            strvec_add(&names, targets.entries[i].key);
+    strvec_sort_unique(&names);
+    strvec_add(&names, "");
+    for (size_t i = 0; i < names.count; i++) {
+        struct membership *const membership = map_get(&targets, names.items[i]);
+        if (!membership)
+            continue;
+        add_row(summer, match, membership, targets.count == 1);
+        free(membership->pairs);
+        free(membership);
+    }
+    strvec_free(&names);
+    map_free(&targets);
+}
+
+static void count_hunks(struct impact *impact, const struct hunks *hunks)
+{
+    bool *const has = mem_alloc(impact->row_count, sizeof *has);
+
+    impact->rows_of_hunk = mem_alloc(hunks->count, sizeof *impact->rows_of_hunk);
+    for (size_t h = 0; h < hunks->count; h++) {
+        const struct hunk *const hunk = &hunks->items[h];
+        for (size_t p = 0; p < hunk->pair_count; p++)
+            for (size_t r = 0; r < impact->rows_of_pair[hunk->pairs[p]].count; r++)
+                has[impact->rows_of_pair[hunk->pairs[p]].items[r]] = true;
+        for (size_t r = 0; r < impact->row_count; r++) {
+            if (!has[r])
+                continue;
+            has[r] = false;
+            add_index(&impact->rows_of_hunk[h], r);
+            impact->rows[r].lines[0] += hunk->changed[0];
+            impact->rows[r].lines[1] += hunk->changed[1];
+        }
+    }
+    free(has);
+}
+
+struct impact impact_of(const struct comparison *comparison, const struct hunks *hunks)
+{
+    const struct unit_pairs *const pairs = &comparison->pairs;
+    struct summer summer = {.comparison = comparison,
+                            .impact.rows_of_pair = mem_alloc(pairs->count, sizeof(struct indices)),
+                            .is_shown = mem_alloc(pairs->count, sizeof(bool)),
+                            .flags = mem_alloc(pairs->count, sizeof(char *))};
+
+    for (size_t h = 0; h < hunks->count; h++)
+        for (size_t p = 0; p < hunks->items[h].pair_count; p++)
+            summer.is_shown[hunks->items[h].pairs[p]] = true;
+    for (size_t i = 0; i < pairs->count && !comparison->table.only; i++) {
+        const struct unit *const *const units = pairs->items[i].units;
+        if (units[0] && units[1] && units[0] != units[1])
+            summer.flags[i] = flags_difference(units[0], units[1]);
+    }
+    for (size_t i = 0; i < comparison->match_count; i++)
+        add_rows(&summer, &comparison->matches[i]);
+    count_hunks(&summer.impact, hunks);
+    for (size_t i = 0; i < pairs->count; i++)
+        free(summer.flags[i]);
+    map_free_all(&summer.remarks);
+    free(summer.flags);
+    free(summer.is_shown);
+    return summer.impact;
+}

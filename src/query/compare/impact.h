@@ -1,0 +1,52 @@
+/* What a comparison means for each target, and what it found that no hunk shows. */
+#ifndef COMPARE_IMPACT_H
+#define COMPARE_IMPACT_H
+
+#include "query/compare/hunks.h"
+
+/* One target of a match, on either side or both. */
+struct impact_row {
+    char *label;
+    const struct config *config; /* the second side's */
+    const char *target;          /* NULL for the units that are in none */
+    size_t units, differing, unknown;
+    size_t lines[2]; /* removed and added, over its different hunks */
+    bool has_other_flags;
+};
+
+enum remark_kind {
+    REMARK_FLAGS,       /* the text is from flags_difference */
+    REMARK_ONLY_FIRST,  /* the text names a unit */
+    REMARK_ONLY_SECOND, /* likewise */
+    REMARK_UNSHOWN,     /* the tokens differ, in no text that the view has */
+    REMARK_FAILED,      /* the text is the compiler's message */
+    REMARK_UNKNOWN,
+    REMARK_KINDS
+};
+
+/* Indices in order, without repeats. */
+struct indices {
+    size_t *items;
+    size_t count;
+};
+
+struct remark {
+    enum remark_kind kind;
+    char *text;
+    struct indices pairs, rows;
+};
+
+struct impact {
+    struct impact_row *rows; /* by match, then by target */
+    size_t row_count;
+    struct indices *rows_of_pair;
+    struct indices *rows_of_hunk;
+    struct remark *remarks; /* in the order found */
+    size_t remark_count;
+    bool differs, has_unknown;
+};
+
+/* Sums up a comparison that has run, given its hunks. */
+struct impact impact_of(const struct comparison *comparison, const struct hunks *hunks);
+
+#endif

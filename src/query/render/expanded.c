@@ -1,0 +1,258 @@
+#include "query/render/expanded.h"
+
+#include "base/digest.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "query/render/align.h"
+#include "query/render/partly.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_ALIAS_CHAIN = 16 };
+
+struct expander {
+    struct passages in;
+    const struct macro_policy *policy; /* NULL unless it is partial */
+    struct expansion *expansion;
+    bool *is_call; /* for each written token */
+    size_t next_printed;
+    uint32_t next_line; /* the line after the last that was put out */
+    bool after_blank;   /* that one was blank, or there was none */
+};
+
+/* A macro that is only another name for one with parameters takes arguments too. */
+static bool takes_arguments(const struct trace *trace, const struct macro *macro, uint32_t moment)
+{
+    for (int i = 0; macro && macro->body && i < LONGEST_ALIAS_CHAIN; i++) {
+        if (*macro->parameters || strcmp(macro->name, "_Pragma") == 0)
+            return true;
+        macro = trace_macro(trace, macro->body, strlen(macro->body), moment);
+    }
+    return false;
+}
+
+/* Returns the end of the macro's use that starts at a token, or at itself if none does. */
+static size_t call_end(const struct expander *expander, size_t at)
+{
+    const struct token *const tokens = expander->in.written.items;
+
+    if (tokens[at].kind != TOKEN_NAME)
+        return at;
+    const uint32_t moment = trace_moment(expander->in.scope.inclusion, tokens[at].line);
+    const struct macro *const macro =
+        trace_macro(expander->in.scope.trace, tokens[at].text, tokens[at].length, moment);
+    if (!macro || !macro->body)
+        return at;
+    size_t end = live_skip_blank(&expander->in.written, at + 1);
+    if (!lex_is(&tokens[end], "(") || !takes_arguments(expander->in.scope.trace, macro, moment))
+        return *macro->parameters ? at : at + 1;
+    for (size_t depth = 0; tokens[end].kind != TOKEN_END && tokens[end].kind != TOKEN_INCLUDE;) {
+        depth += lex_is(&tokens[end], "(");
+        if (lex_is(&tokens[end++], ")") && --depth == 0)
+            return end;
+    }
+    return at + 1;
+}
+
+/* Marks the calls, and returns the end of the line, or of the lines that calls tie to it. */
+static size_t mark_calls(struct expander *expander, size_t at)
+{
+    while (expander->in.written.items[at].kind != TOKEN_NEWLINE) {
+        const size_t end = call_end(expander, at);
+        memset(expander->is_call + at, true, end - at);
+        at = end > at ? end : at + 1;
+    }
+    return at + 1;
+}
+
+/* Tells whether the compiler printed just the written tokens. A #pragma's newlines do not count. */
+static bool is_unchanged(const struct alignment *lines)
+{
+    size_t at = 0;
+
+    for (size_t i = 0; i < lines->written_count; i++) {
+        const struct token *const token = &lines->written[i];
+        while (at < lines->printed_count && lines->printed[at].kind == TOKEN_NEWLINE)
+            at++;
+        if (token->kind > TOKEN_COMMENT &&
+            (at == lines->printed_count || !lex_same(token, &lines->printed[at++])))
+            return false;
+    }
+    return at == lines->printed_count;
+}
+
+static struct alignment lines_between(const struct expander *expander, size_t start, size_t end)
+{
+    const struct tokens *const printed = &expander->in.printed;
+    const uint32_t last_line = expander->in.written.items[end - 1].line;
+    size_t stop = expander->next_printed;
+
+    while (stop < printed->count &&
+           (printed->items[stop].line <= last_line || end == expander->in.written.count))
+        stop++;
+    return (struct alignment){expander->in.written.items + start, expander->is_call + start,
+                              end - start, printed->items + expander->next_printed,
+                              stop - expander->next_printed};
+}
+
+static void add_verbatim(struct listing *listing, const struct alignment *lines)
+{
+    const struct token *const first = lines->written, *const last =
+                                                          first + lines->written_count - 1;
+    const char *const start = first->text - first->gap;
+    const char *const end = last > first ? last[-1].text + last[-1].length : start;
+    const struct token whole = {start, (uint32_t)(end - start), 0, first->line, TOKEN_COMMENT};
+    const struct token line[] = {whole, *last};
+
+    align_lines(&(struct alignment){line, (bool[]){false, false}, 2, NULL, 0}, listing);
+}
+
+/* Returns the end of the lines that calls tie to the one that starts at a token. */
+static size_t add_changed(struct expander *expander, size_t at)
+{
+    struct expansion *const expansion = expander->expansion;
+    struct listing *const listing = &expansion->listing;
+    const size_t first = listing->count, start = listing->text.length;
+    struct passage passage = expander->policy ? passage_at(&expander->in, at) : (struct passage){0};
+    const bool partly =
+        expander->policy && partly_add(&expander->in, &passage, expander->policy, listing);
+    const size_t end = partly ? passage.end : mark_calls(expander, at);
+    const struct alignment lines = lines_between(expander, at, end);
+
+    if (!partly)
+        align_lines(&lines, listing);
+    if (start + strspn(listing->text.data + start, " \t\f\n") == listing->text.length)
+        listing_truncate(listing, first);
+    for (size_t i = first; !partly && i < listing->count; i++)
+        listing->lines[i].expanded = true;
+    if (listing->count > first)
+        listing->lines[listing->count - 1].through = lines.written[lines.written_count - 1].line;
+    *MEM_APPEND(expansion->stretches, expansion->stretch_count) =
+        (struct stretch){lines.written->line, lines.written[lines.written_count - 1].line, first,
+                         listing->count - first};
+    macro_free(&passage.expansion);
+    return end;
+}
+
+/* Puts out the line that starts at a token, and returns the start of the next. */
+static size_t expand_line(struct expander *expander, size_t start)
+{
+    struct listing *const listing = &expander->expansion->listing;
+    const struct token *const first = &expander->in.written.items[start];
+    const size_t before = listing->count;
+    size_t end = start + 1;
+
+    while (expander->in.written.items[end - 1].kind != TOKEN_NEWLINE)
+        end++;
+    struct alignment lines = lines_between(expander, start, end);
+    const bool blank = first->kind == TOKEN_NEWLINE && lines.printed_count == 0;
+    if (first->kind == TOKEN_INCLUDE) {
+        lines.printed_count = 0;
+        add_verbatim(listing, &lines);
+    } else if (!is_unchanged(&lines)) {
+        end = add_changed(expander, start);
+        lines = lines_between(expander, start, end);
+    } else if (!blank || !expander->after_blank || first->line == expander->next_line) {
+        /* Blank lines are kept, but do not pile up where something between them is gone. */
+        add_verbatim(listing, &lines);
+    }
+    expander->next_printed += lines.printed_count;
+    if (listing->count > before) {
+        expander->after_blank = blank;
+        expander->next_line = expander->in.written.items[end - 1].line + 1;
+    }
+    return end;
+}
+
+void expanded_inclusion(const struct trace *trace, const struct inclusion *inclusion,
+                        struct expansion *expansion)
+{
+    expanded_partly(trace, inclusion, NULL, expansion);
+}
+
+void expanded_partly(const struct trace *trace, const struct inclusion *inclusion,
+                     const struct macro_policy *policy, struct expansion *expansion)
+{
+    struct expander expander = {.in = passage_open(trace, inclusion),
+                                .policy = policy && macro_is_partial(policy) ? policy : NULL,
+                                .expansion = expansion,
+                                .next_line = 1,
+                                .after_blank = true};
+
+    expander.is_call = mem_alloc(expander.in.written.count + 1, sizeof *expander.is_call);
+    for (size_t at = 0; at < expander.in.written.count;)
+        at = expand_line(&expander, at);
+    free(expander.is_call);
+    passage_close(&expander.in);
+}
+
+const struct stretch *expanded_stretch_at(const struct expansion *expansion, uint32_t line)
+{
+    for (size_t low = 0, high = expansion->stretch_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (expansion->stretches[middle].last_line < line)
+            low = middle + 1;
+        else if (expansion->stretches[middle].first_line > line)
+            high = middle;
+        else
+            return &expansion->stretches[middle];
+    }
+    return NULL;
+}
+
+void expanded_free(struct expansion *expansion)
+{
+    listing_free(&expansion->listing);
+    free(expansion->stretches);
+    *expansion = (struct expansion){0};
+}
+
+struct reading {
+    struct listing listing;
+    const struct origin *from;
+};
+
+static void add_heading(struct listing *listing, const struct origin *from)
+{
+    char *const place = trace_origin_text(from);
+
+    for (char *close; (close = strstr(place, "*/"));)
+        *close = '_';
+    char *const heading = mem_format("/* gmpp: as included from %s */\n", place);
+    listing_add(listing, heading, strlen(heading), 0);
+    free(heading);
+    free(place);
+}
+
+void expanded_file(const struct trace *trace, const struct file *file,
+                   const struct macro_policy *policy, struct listing *listing)
+{
+    struct reading *readings = NULL;
+    size_t count = 0;
+    struct map seen = {0};
+
+    for (size_t i = 0; i < trace->inclusion_count; i++) {
+        const struct inclusion *const inclusion = &trace->inclusions[i];
+        struct expansion expansion = {0};
+        if (inclusion->file != file || trace_is_repeat(trace, inclusion))
+            continue;
+        expanded_partly(trace, inclusion, policy, &expansion);
+        const struct buf *const text = &expansion.listing.text;
+        char digits[DIGEST_TEXT_BYTES];
+        digest_format(digest_bytes(text->data, text->length), digits);
+        if (map_add(&seen, digits)) {
+            *MEM_APPEND(readings, count) = (struct reading){expansion.listing, &inclusion->from};
+            expansion.listing = (struct listing){0};
+        }
+        expanded_free(&expansion);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (count > 1)
+            add_heading(listing, readings[i].from);
+        listing_copy(listing, &readings[i].listing, 0, readings[i].listing.count);
+        listing_free(&readings[i].listing);
+    }
+    free(readings);
+    map_free(&seen);
+}

@@ -1,0 +1,363 @@
+#include "query/trace/assemble.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "lang/syntax/output.h"
+#include "query/trace/branches.h"
+#include "query/trace/macro_changes.h"
+#include "query/trace/marks.h"
+#include "query/trace/messages.h"
+#include "query/trace/versions.h"
+#include "record/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct origin command_line = {.kind = ORIGIN_COMMAND_LINE, .name = "command line"};
+
+/* A file that the compiler has open. */
+struct frame {
+    struct origin file;
+    const struct origin *instead; /* set while the markers name no file */
+    uint32_t inclusion;           /* SOURCE_NONE unless it is traced */
+    uint32_t shift;               /* from the markers' line numbers to the file's, modulo 2^32 */
+    uint32_t number;              /* the last that the markers gave it */
+    bool is_fatal;                /* the fatal error names it */
+    bool has_marks, has_macros;
+};
+
+struct assembler {
+    struct trace *trace;
+    struct world *world;
+    const char *system_file;
+    unsigned needs;
+    struct remarks *remarks;
+    struct macro_changes changes;
+    struct frame *frames, *top;
+    size_t depth;
+    struct inclusion *current; /* NULL while the text is in none */
+    struct map entered;        /* the paths of trace->files */
+    const struct event *last;
+    bool is_inserting;
+    struct message_place fatal;
+    char *error;
+};
+
+bool assemble_traces(const struct config *config, const struct file *file, const char *system_file)
+{
+    return versions_is_own(config, file) || (system_file && text_is(system_file, file->path));
+}
+
+static void settle(struct assembler *assembler)
+{
+    struct frame *const top = assembler->top = &assembler->frames[assembler->depth - 1];
+
+    assembler->current = top->inclusion == SOURCE_NONE || top->instead
+                             ? NULL
+                             : &assembler->trace->inclusions[top->inclusion];
+}
+
+static struct origin origin_at(const struct frame *frame, uint32_t number)
+{
+    struct origin origin = frame->instead ? *frame->instead : frame->file;
+
+    origin.line = origin.kind <= ORIGIN_SYSTEM_FILE ? number + frame->shift : 0;
+    return origin;
+}
+
+static void add_stop(const struct assembler *assembler, uint32_t line)
+{
+    struct inclusion *const inclusion = assembler->current;
+
+    if (inclusion)
+        *MEM_APPEND(inclusion->stops, inclusion->stop_count) =
+            (struct stop){line, assembler->trace->macro_count};
+}
+
+static uint32_t add_inclusion(struct assembler *assembler, const struct origin *file)
+{
+    struct trace *const trace = assembler->trace;
+    const struct frame *const parent = assembler->top;
+    const struct source *source;
+    char *const error = versions_scan(trace->unit, file->file, trace->dialect, false, &source);
+
+    if (error || source->unbalanced) {
+        if (assembler->error || (!error && trace->failure))
+            free(error);
+        else
+            assembler->error = error ? error
+                                     : mem_format("%s:%u: cannot find this conditional's other end",
+                                                  file->name, source->unbalanced);
+        return SOURCE_NONE;
+    }
+    *MEM_APPEND(trace->inclusions, trace->inclusion_count) =
+        (struct inclusion){.file = file->file,
+                           .name = file->name,
+                           .source = source,
+                           .parent = assembler->current ? parent->inclusion : SOURCE_NONE,
+                           .from = parent ? origin_at(parent, parent->number) : command_line,
+                           .taken = mem_alloc(source->directive_count + 1, sizeof(bool))};
+    return (uint32_t)trace->inclusion_count - 1;
+}
+
+static const struct file *file_named(struct assembler *assembler, const char *name, bool system)
+{
+    if (!output_names_file(name) || text_ends(name, MARK_PROBE))
+        return NULL;
+    const struct world_entry *finding = world_find(assembler->world, name);
+    if (!finding || finding->kind == LOOKUP_PRESENT)
+        finding = world_look(assembler->world, name, LOOKUP_READ);
+    if (finding->file && !finding->file->system && system && assembler->world->is_altered &&
+        !versions_find(assembler->trace->unit->config, finding->file->path))
+        finding->file->system = true;
+    return finding->file;
+}
+
+static void enter(struct assembler *assembler, const char *name, bool system)
+{
+    struct trace *const trace = assembler->trace;
+    const struct config *const config = trace->unit->config;
+    const struct file *const file = file_named(assembler, name, system);
+    struct frame frame = {.file = trace_built_in, .inclusion = SOURCE_NONE};
+
+    frame.is_fatal = assembler->fatal.name && text_is(assembler->fatal.name, name);
+    if (file) {
+        frame.file = (struct origin){.kind = versions_is_own(config, file) ? ORIGIN_FILE
+                                                                           : ORIGIN_SYSTEM_FILE,
+                                     .file = file,
+                                     .name = names_of(config, file->path)};
+        if (assembler->needs & TRACE_BRANCHES) {
+            if (map_add(&assembler->entered, file->path))
+                *MEM_APPEND(trace->files, trace->file_count) = file;
+            if (assemble_traces(config, file, assembler->system_file))
+                frame.inclusion = add_inclusion(assembler, &frame.file);
+        }
+    } else if (output_names_file(name) && !text_ends(name, MARK_PROBE)) {
+        frame.file = (struct origin){.kind = ORIGIN_SYSTEM_FILE, .name = name};
+    }
+    *MEM_APPEND(assembler->frames, assembler->depth) = frame;
+    settle(assembler);
+    add_stop(assembler, 0);
+}
+
+static void check_marks(const struct assembler *assembler, const struct frame *frame)
+{
+    if (assembler->remarks && frame->inclusion != SOURCE_NONE && !frame->has_marks &&
+        branches_must_mark(assembler->trace->inclusions[frame->inclusion].source,
+                           frame->has_macros))
+        assembler->remarks->unmarked = frame->file.file;
+}
+
+/* The line on which an #include ends is the one before the compiler comes back. */
+static void leave(struct assembler *assembler, uint32_t number)
+{
+    const uint32_t left = assembler->top->inclusion;
+    struct inclusion *const inclusions = assembler->trace->inclusions;
+
+    check_marks(assembler, assembler->top);
+    assembler->depth--;
+    settle(assembler);
+    if (left != SOURCE_NONE && inclusions[left].from.file)
+        inclusions[left].from.line = number - 1 + assembler->top->shift;
+}
+
+static void take_marker(struct assembler *assembler, const struct event *event)
+{
+    const bool leaves = event->kind == EVENT_LEAVE && assembler->depth > 1;
+
+    if (event->kind == EVENT_ENTER)
+        enter(assembler, event->name, event->place == PLACE_SYSTEM_FILE);
+    else if (leaves)
+        leave(assembler, event->next);
+    const bool was_outside = assembler->top->instead != NULL;
+    assembler->top->instead = event->place == PLACE_BUILT_IN       ? &trace_built_in
+                              : event->place == PLACE_COMMAND_LINE ? &command_line
+                                                                   : NULL;
+    assembler->top->number = event->next;
+    settle(assembler);
+    if (leaves || was_outside)
+        add_stop(assembler, leaves ? event->next + assembler->top->shift : 0);
+}
+
+static void pass_directive(struct assembler *assembler, const struct event *event)
+{
+    struct inclusion *const inclusion = assembler->current;
+    const uint32_t index = event->directive;
+
+    assembler->top->shift = event->line - event->number;
+    assembler->top->has_marks = true;
+    if (!inclusion || index >= inclusion->source->directive_count)
+        return;
+    branches_pass(inclusion, index);
+    if (assembler->needs & TRACE_PIECES)
+        branches_note_text(assembler->trace, inclusion, assembler->last);
+}
+
+static bool is_option_pragma(const struct event *event)
+{
+    static const char *const names[] = {"target", "optimize", "pop_options", "reset_options"};
+    const char *const rest = text_after(event->text + strspn(event->text, " "), "#pragma GCC ");
+
+    for (size_t i = 0; rest && i < COUNT_OF(names); i++)
+        if (text_after(rest, names[i]))
+            return true;
+    return false;
+}
+
+static void take_text(struct assembler *assembler, const struct event *event)
+{
+    struct inclusion *const inclusion = assembler->current;
+    struct trace *const trace = assembler->trace;
+    struct remarks *const remarks = assembler->remarks;
+    const uint32_t line = event->number + assembler->top->shift;
+
+    if (assembler->is_inserting && inclusion) {
+        buf_format(&inclusion->inserted, "%.*s\n", (int)event->length, event->text);
+        return;
+    }
+    if (assembler->needs & TRACE_LINES)
+        *MEM_APPEND(trace->lines, trace->line_count) =
+            (struct printed){event->text, event->length, origin_at(assembler->top, event->number)};
+    if (inclusion && (assembler->needs & TRACE_PIECES))
+        *MEM_APPEND(inclusion->pieces, inclusion->piece_count) =
+            (struct piece){event->text, event->length, line};
+    if (inclusion && remarks && is_option_pragma(event))
+        *MEM_APPEND(remarks->pragmas, remarks->pragma_count) =
+            (struct option_pragma){inclusion->file, line};
+}
+
+static void take_changes(struct assembler *assembler, const struct event *events, size_t count)
+{
+    struct origin origin = origin_at(assembler->top, 0);
+    const uint32_t shift = origin.line;
+
+    for (size_t i = 0; (assembler->needs & TRACE_MACROS) && i < count; i++) {
+        origin.line = origin.kind <= ORIGIN_SYSTEM_FILE ? events[i].number + shift : 0;
+        macro_changes_take(&assembler->changes, &events[i], &origin);
+        add_stop(assembler, origin.line + 1);
+    }
+}
+
+static void take_event(struct assembler *assembler, const struct event *event)
+{
+    struct inclusion *const inclusion = assembler->current;
+    struct remarks *const remarks = assembler->remarks;
+
+    switch (event->kind) {
+    case EVENT_TEXT:
+        take_text(assembler, event);
+        break;
+    case EVENT_ENTER:
+    case EVENT_LEAVE:
+    case EVENT_PLACE:
+        take_marker(assembler, event);
+        break;
+    case EVENT_PASSED:
+        pass_directive(assembler, event);
+        break;
+    case EVENT_NUMBERED:
+        if (inclusion && remarks && event->directive < inclusion->source->directive_count)
+            *MEM_APPEND(remarks->numbered, remarks->numbered_count) = (struct numbered){
+                inclusion->file, inclusion->source, event->directive, event->number};
+        break;
+    case EVENT_BEGIN:
+    case EVENT_END:
+        assembler->is_inserting = event->kind == EVENT_BEGIN;
+        if (inclusion)
+            buf_add(&inclusion->inserted, "", 0);
+        break;
+    default:
+        take_changes(assembler, event, 1);
+    }
+}
+
+/* After a missing header GCC stops, but clang goes on with a text that means nothing. */
+static bool is_past_fatal(const struct assembler *assembler, const struct event *event)
+{
+    const struct inclusion *const inclusion = assembler->current;
+    const uint32_t line = assembler->fatal.line;
+
+    if (!inclusion || (assembler->top->number <= line && event->kind != EVENT_LEAVE))
+        return false;
+    const uint32_t branch = source_branch_at(inclusion->source, line + assembler->top->shift);
+    return branch == SOURCE_NONE || inclusion->taken[branch];
+}
+
+/* Returns false if it stops at a fatal error. */
+static bool take_part(struct assembler *assembler, const struct part *part)
+{
+    for (size_t i = 0; i < part->event_count; i++) {
+        const struct event *const event = &part->events[i];
+        if (event->number)
+            assembler->top->number = event->number;
+        if (assembler->top->is_fatal && is_past_fatal(assembler, event))
+            return false;
+        assembler->top->has_macros |= event->kind == EVENT_MACRO && !assembler->top->instead;
+        if (event->kind == EVENT_MACRO && !assembler->top->is_fatal) {
+            take_changes(assembler, event, event->run);
+            i += event->run - 1;
+        } else {
+            take_event(assembler, event);
+        }
+        assembler->last = event;
+    }
+    assembler->top->number = part->last_number;
+    return true;
+}
+
+static void cut_open_files(struct assembler *assembler)
+{
+    for (size_t i = 0; i < assembler->depth; i++) {
+        const struct frame *const frame = &assembler->frames[i];
+        const bool is_last = frame->is_fatal && frame == assembler->top;
+        const uint32_t line = (is_last ? assembler->fatal.line : frame->number) + frame->shift;
+        if (frame->inclusion != SOURCE_NONE)
+            assembler->trace->inclusions[frame->inclusion].cut = line && !frame->instead ? line : 1;
+    }
+}
+
+static void list_embedded(struct assembler *assembler)
+{
+    struct trace *const trace = assembler->trace;
+    bool embeds = false;
+
+    for (size_t i = 0; i < trace->inclusion_count; i++)
+        embeds |= trace->inclusions[i].source->embeds;
+    for (size_t i = 0; embeds && i < assembler->world->names.count; i++) {
+        const struct file *const file = assembler->world->findings[i].file;
+        if (file && (file->kept || path_below(versions_top(trace->unit->config), file->path)) &&
+            map_add(&assembler->entered, file->path))
+            *MEM_APPEND(trace->embedded, trace->embedded_count) = file;
+    }
+}
+
+char *assemble_trace(struct trace *trace, struct world *world, const char *system_file,
+                     unsigned needs, struct remarks *remarks)
+{
+    struct assembler assembler = {.trace = trace,
+                                  .world = world,
+                                  .system_file = system_file,
+                                  .needs = needs ? needs : TRACE_USUAL,
+                                  .remarks = remarks,
+                                  .last = &(struct event){.kind = EVENT_PLACE},
+                                  .fatal = messages_fatal_place(trace->failure)};
+
+    assembler.needs |= remarks ? TRACE_BRANCHES : 0;
+    if (assembler.needs & TRACE_MACROS)
+        macro_changes_open(&assembler.changes, trace, world);
+    enter(&assembler, world_source(world), false);
+    for (size_t i = 0; i < trace->reel.count && take_part(&assembler, trace->reel.parts[i]); i++)
+        continue;
+    if (assembler.fatal.is_fatal || trace->reel.count == 0)
+        cut_open_files(&assembler);
+    else
+        check_marks(&assembler, assembler.frames);
+    branches_complete(trace);
+    list_embedded(&assembler);
+    macro_changes_close(&assembler.changes);
+    map_free(&assembler.entered);
+    free(assembler.fatal.name);
+    free(assembler.frames);
+    return assembler.error;
+}

@@ -1,0 +1,155 @@
+#include "query/trace/launch.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/home.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "lang/cc/compiler.h"
+#include "lang/cc/words.h"
+#include "query/trace/mirror.h"
+#include "query/trace/scratch.h"
+#include "query/trace/versions.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void add_command(const struct launch *launch, const struct world *world,
+                        const struct plan *plan, const char *probe, struct strvec *argv)
+{
+    const struct unit *const unit = world->unit;
+    struct strvec words = {0};
+
+    if (launch->kind == LAUNCH_PLAIN)
+        strvec_add_all(&words, unit->preprocess.items);
+    else
+        compiler_add_plain(&unit->preprocess, &words);
+    /* A driver finds its parts from its own name, which a relative one may no longer tell. */
+    strvec_add(argv, strchr(words.items[0], '/') ? unit->compiler : words.items[0]);
+    for (size_t i = 1; i + 1 < words.count; i++)
+        strvec_add(argv, launch->kind == LAUNCH_COMPILE && text_is(words.items[i], "-E")
+                             ? "-fsyntax-only"
+                             : words.items[i]);
+    if (launch->kind != LAUNCH_PLAIN) {
+        strvec_split(argv, launch->kind == LAUNCH_TRACE ? "-dD -w -include" : "-w -include", " ");
+        strvec_add(argv, probe);
+    }
+    if (plan->traits & TRAIT_HIDES_PUSHES)
+        instrument_add_hook(argv);
+    world_add_words(world, argv);
+    strvec_add(argv, world_source(world));
+    strvec_free(&words);
+}
+
+static void add_environment(const struct launch *launch, const struct unit *unit,
+                            struct strvec *env)
+{
+    char *const epoch = mem_format("%jd", (intmax_t)launch->epoch);
+
+    config_unit_environment(unit, env);
+    env_set(env, "PWD", unit->directory);
+    env_set(env, "TMPDIR", scratch_folder());
+    if (launch->kind != LAUNCH_PLAIN)
+        env_set(env, "LANGUAGE", "C");
+    if (launch->epoch && !env_get(env->items, "SOURCE_DATE_EPOCH"))
+        env_set(env, "SOURCE_DATE_EPOCH", epoch);
+    free(epoch);
+}
+
+static char *start(struct launch *launch, const struct unit *unit, const struct replay *replay,
+                   struct strvec *argv, struct strvec *env)
+{
+    static char *library;
+    char *const response = scratch_new_name();
+    char *const directory = launch->root ? mem_format("%s%s", launch->root, unit->directory)
+                            : access(unit->directory, X_OK) == 0 ? mem_strdup(unit->directory)
+                                                                 : mem_strdup(scratch_folder());
+
+    library = library ? library : home_path(WATCH_LIBRARY);
+    words_fit(argv, response);
+    launch->out = proc_open_sink();
+    launch->err = proc_open_sink();
+    const struct proc proc = {argv->items, unit->compiler, directory,  env->items,
+                              0,           launch->out,    launch->err};
+    launch->pid =
+        launch->root ? proc_start(&proc) : watch_start(&launch->watch, library, &proc, replay);
+    char *const error =
+        launch->pid < 0 ? mem_format("cannot run %s: %s", unit->compiler, strerror(errno)) : NULL;
+    if (error) {
+        watch_finish(&launch->watch, "");
+        close(launch->out);
+        close(launch->err);
+    }
+    free(response);
+    free(directory);
+    return error;
+}
+
+char *launch_start(struct launch *launch, struct world *world, const struct plan *plan)
+{
+    const struct unit *const unit = world->unit;
+    struct strvec argv = {0}, env = {0};
+    struct copies copies;
+
+    world_make_whole(world);
+    char *error = copies_make(&copies, world, plan);
+    const char *const probe = copies_probe(unit);
+    const struct replay replay = {unit->directory, scratch_folder(), copies.disguises,
+                                  copies.count};
+    add_command(launch, world, plan, probe ? probe : "", &argv);
+    add_environment(launch, unit, &env);
+    launch->root = launch->is_laid_out ? scratch_new_name() : NULL;
+    if (!error && (!probe || (launch->root && !mirror_make(launch->root, &replay,
+                                                           unit->config->tree, &argv, &env))))
+        error = mem_format("cannot write to %s: %s", scratch_folder(), strerror(errno));
+    if (!error)
+        error = start(launch, unit, &replay, &argv, &env);
+    if (error)
+        free(launch->root);
+    copies_free(&copies);
+    strvec_free(&argv);
+    strvec_free(&env);
+    return error;
+}
+
+static void drop_own_files(struct sightings *sightings)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < sightings->count; i++) {
+        if (path_below(scratch_folder(), sightings->items[i].name))
+            free(sightings->items[i].name);
+        else
+            sightings->items[kept++] = sightings->items[i];
+    }
+    sightings->count = kept;
+}
+
+void launch_finish(struct launch *launch, const struct world *world)
+{
+    launch->status = proc_wait(launch->pid);
+    scratch_heed_signals();
+    proc_drain_sink(launch->out, &launch->output);
+    proc_drain_sink(launch->err, &launch->messages);
+    if (launch->status != 0 && launch->messages.length == 0)
+        buf_format(&launch->messages, "%s ended with status %d", world->unit->compiler,
+                   launch->status);
+    launch->sightings = watch_finish(&launch->watch, world_source(world));
+    drop_own_files(&launch->sightings);
+    if (launch->root) {
+        buf_remove_all(&launch->output, launch->root);
+        buf_remove_all(&launch->messages, launch->root);
+        fs_remove_tree(launch->root);
+        free(launch->root);
+    }
+}
+
+void launch_free(struct launch *launch)
+{
+    buf_free(&launch->output);
+    buf_free(&launch->messages);
+    watch_free(&launch->sightings);
+}

@@ -1,0 +1,16 @@
+/* #pragma GCC target and optimize change macros such as __AVX2__ when GCC compiles, and not always
+ * under -E. So the unit is compiled once, with a #pragma message on each side of each such pragma
+ * that prints those macros. Whatever changed there is then defined there in the marked copy. */
+#ifndef TRACE_RETARGET_H
+#define TRACE_RETARGET_H
+
+#include "query/trace/assemble.h"
+#include "query/trace/launch.h"
+
+/* Gives a plan the patches for the live pragmas, and tells whether there are any. model is how to
+ * start the compiler. If the compiler's word cannot be had for a pragma, *notice says so, to free.
+ */
+bool retarget_plan(struct plan *plan, struct world *world, const struct remarks *remarks,
+                   const struct launch *model, char **notice);
+
+#endif

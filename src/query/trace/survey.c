@@ -1,0 +1,145 @@
+#include "query/trace/survey.h"
+
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/text.h"
+#include "query/trace/messages.h"
+#include "query/trace/pass.h"
+#include "query/trace/scratch.h"
+#include "record/fresh.h"
+
+#include <stdlib.h>
+
+enum { MOST_AT_ONCE = 64 };
+
+static unsigned nesting; /* of surveys; they share the scratch folder */
+
+struct surveyor {
+    const struct survey *survey;
+    const struct premise *premise;
+    struct trace *kept; /* if not NULL, gets the trace in place of a visit */
+    struct map told;    /* the errors that have been printed */
+    size_t untold;      /* units that failed with one of those again */
+};
+
+static void start(const struct surveyor *surveyor, struct pass *pass, size_t index)
+{
+    const struct survey *const survey = surveyor->survey;
+    const struct premise *const premise = surveyor->premise;
+    const struct unit *const unit = survey->units[index];
+
+    /* With one time for all the units, __TIME__ makes no difference between them. */
+    *pass = (struct pass){.terms = {.system_file = survey->system_file,
+                                    .epoch = survey->units[0]->config->units[0].time}};
+    world_open(&pass->world, unit, premise,
+               premise->as_recorded ? premise->as_recorded[index] : unit->config->as_recorded);
+    pass_start(pass);
+}
+
+/* A mistake in one header may fail every unit, and is printed once. */
+static void warn_of_failure(struct surveyor *surveyor, const struct trace *trace)
+{
+    char *const error = messages_first_error(trace->failure);
+
+    if (map_add(&surveyor->told, error))
+        diag_warn("no answer for %s (%s): it does not preprocess:\n%s", trace->unit->source,
+                  trace->unit->object, trace->failure);
+    else
+        surveyor->untold++;
+    free(error);
+}
+
+static bool conclude(struct surveyor *surveyor, struct pass *pass, size_t index)
+{
+    static struct map notices;
+    struct trace *const trace = &pass->trace;
+    char *const error = pass_finish(pass);
+    const bool is_quiet = surveyor->premise->is_quiet;
+    const bool fine = !error && (!trace->failure || surveyor->premise->takes_failed);
+
+    if (!is_quiet && pass->terms.notice && map_add(&notices, pass->terms.notice))
+        diag_warn("%s", pass->terms.notice);
+    pass_close(pass);
+    if (fine && surveyor->kept)
+        *surveyor->kept = *trace;
+    else if (fine)
+        surveyor->survey->visit(trace, index, surveyor->survey->context);
+    else if (error && !is_quiet)
+        diag_warn("no answer for %s (%s): %s", trace->unit->source, trace->unit->object, error);
+    else if (!is_quiet)
+        warn_of_failure(surveyor, trace);
+    if (!fine || !surveyor->kept)
+        trace_free(trace);
+    free(error);
+    scratch_heed_signals();
+    return fine;
+}
+
+static void leave(void)
+{
+    if (--nesting == 0)
+        scratch_close();
+}
+
+static bool run(struct surveyor surveyor)
+{
+    const size_t count = surveyor.survey->unit_count, processors = proc_processors();
+    const size_t width = processors < MOST_AT_ONCE ? processors + 1 : MOST_AT_ONCE;
+    struct pass *const passes = mem_alloc(width, sizeof *passes);
+    bool fine = true;
+
+    nesting++;
+    for (size_t started = 0, done = 0; done < count; done++) {
+        for (; started < count && started < done + width; started++)
+            start(&surveyor, &passes[started % width], started);
+        fine &= conclude(&surveyor, &passes[done % width], done);
+    }
+    leave();
+    if (surveyor.untold > 0)
+        diag_warn("no answer for %zu more unit%s, with the same error", surveyor.untold,
+                  text_plural(surveyor.untold));
+    map_free(&surveyor.told);
+    free(passes);
+    return fine;
+}
+
+bool survey_run(const struct survey *survey)
+{
+    return survey_ask(survey, &(struct premise){0});
+}
+
+bool survey_ask(const struct survey *survey, const struct premise *premise)
+{
+    return run((struct surveyor){.survey = survey, .premise = premise});
+}
+
+bool survey_one(const struct unit *unit, const char *system_file, const struct premise *premise,
+                struct trace *trace)
+{
+    const struct survey survey = {.units = &unit, .unit_count = 1, .system_file = system_file};
+
+    *trace = (struct trace){0};
+    return run((struct surveyor){.survey = &survey, .premise = premise, .kept = trace});
+}
+
+bool survey_is_altered(const struct unit *unit)
+{
+    return unit->config->what_if.count > 0 ||
+           (!unit->config->as_recorded && fresh_unit_change(unit));
+}
+
+char *survey_rerun(const struct unit *unit, int64_t epoch, struct rerun *rerun)
+{
+    const struct premise premise = {0};
+    struct pass pass = {.terms.epoch = epoch};
+
+    nesting++;
+    world_open(&pass.world, unit, &premise, unit->config->as_recorded);
+    char *const error = pass_run_plain(&pass);
+    *rerun = (struct rerun){pass.launch.status, pass.launch.output, pass.launch.messages,
+                            pass.launch.sightings};
+    pass.launch = (struct launch){0};
+    pass_close(&pass);
+    leave();
+    return error;
+}

@@ -1,0 +1,52 @@
+/* What one unit's compiler is to find under each name that it asks for.
+ *
+ * It starts as the record has it. For the tree as it is now, the names that have changed are looked
+ * at again. An edit or a what-if may then lead the compiler to names that the record lacks. Those
+ * are the extras: they are looked for among the files that the build made, and then in the tree. */
+#ifndef TRACE_WORLD_H
+#define TRACE_WORLD_H
+
+#include "base/map.h"
+#include "query/trace/survey.h"
+
+/* What is under one name. */
+struct world_entry {
+    enum lookup_kind kind;
+    struct file *file;    /* if READ */
+    const char *resolved; /* if FOLDER; lasts until exit */
+    struct digest digest; /* if PROGRAM */
+    bool is_real;         /* the name leads to just that on the disk */
+    bool is_extra;
+};
+
+struct world {
+    const struct unit *unit;
+    const struct premise *premise;
+    bool as_recorded;
+    bool is_altered;   /* its inputs or its command are not the record's */
+    bool is_replaced;  /* its compiler is not the record's */
+    struct digest key; /* of the command and of all but the extras */
+    struct map names;  /* from a name as the compiler spells it to a place in findings */
+    struct world_entry *findings;
+    bool is_whole; /* a stored trace needs only the files, so the rest is put off */
+};
+
+/* Makes a unit's world. */
+void world_open(struct world *world, const struct unit *unit, const struct premise *premise,
+                bool as_recorded);
+/* Adds the names that are no files. A compiler can be run only in a whole world. */
+void world_make_whole(struct world *world);
+/* Returns what is under a name, or NULL if that is not known yet. It holds until one is added. */
+const struct world_entry *world_find(const struct world *world, const char *name);
+/* Looks under a name, as closely as a compiler that found that kind did, and adds an extra. */
+const struct world_entry *world_look(struct world *world, const char *name, enum lookup_kind kind);
+/* Returns a digest that differs whenever findings do. */
+struct digest world_digest(const struct world_entry *finding);
+/* Returns the unit's source as its command spells it. */
+const char *world_source(const struct world *world);
+/* Appends the words that the premise and the selection add to the command. */
+void world_add_words(const struct world *world, struct strvec *words);
+/* Frees a world. */
+void world_close(struct world *world);
+
+#endif

@@ -1,0 +1,63 @@
+/* These are apart from config.c because they need the store, which the shim does not link. */
+#include "record/config.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "record/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+char *config_read_own(const struct config *config, const char *name, struct buf *text)
+{
+    char *const path = path_join(config->folder, name);
+    const int fd = openat(config->held, config->held ? name : path, O_RDONLY | O_CLOEXEC);
+    char *error = NULL;
+
+    if (fd < 0 || !buf_read_fd(text, fd)) {
+        const char *const cause = strerror(errno);
+        error = mem_format("cannot read %s: %s; a new run replaces it", path_for_user(path), cause);
+    }
+    if (fd >= 0)
+        close(fd);
+    free(path);
+    return error;
+}
+
+char *config_read_output(const struct unit *unit, struct buf *text)
+{
+    const size_t start = text->length;
+
+    if (unit->failure)
+        return mem_format("%s has no text, since it could not be preprocessed", unit->source);
+    char *const error = config_read_own(unit->config, unit->output, text);
+    if (error || !digest_is_known(unit->text) ||
+        digest_same(unit->text, digest_bytes(text->data + start, text->length - start)))
+        return error;
+    return mem_format("%s is no longer what the compiler printed; a new run replaces it",
+                      path_for_user(config_output_path(unit)));
+}
+
+char *config_read_file(const struct config *config, const struct file *file, struct buf *text)
+{
+    const char *const shown = config_short_path(config, file->path);
+
+    if (!digest_is_known(file->digest))
+        return mem_format("%s changed while the build was reading it; run `gmpp update`", shown);
+    if (config->format > 1)
+        return store_get(config->store, file->digest, text);
+    if (file->kept) {
+        char *const name = config_kept_name(file);
+        char *const error = config_read_own(config, name, text);
+        free(name);
+        return error;
+    }
+    if (config_file_is_stale(config, file) || !buf_read_file(text, file->path))
+        return mem_format("%s is stale: it has changed or gone since the run, and an older gmpp "
+                          "kept no copy; run gmpp again",
+                          shown);
+    return NULL;
+}

@@ -1,0 +1,44 @@
+/* The SQLite file behind a store. Only store.c and cache.c use this. */
+#ifndef RECORD_DATABASE_H
+#define RECORD_DATABASE_H
+
+#include "base/map.h"
+#include "record/store.h"
+
+#include <sqlite3.h>
+#include <sys/types.h>
+
+struct store {
+    char *path;
+    pid_t process; /* the one that all below belongs to */
+    sqlite3 *database;
+    struct map statements; /* from their text */
+    int failure;           /* SQLite's code for the first error since database_open */
+    struct map waiting;    /* the cache's entries that are not yet written */
+    size_t waiting_bytes;
+};
+
+/* Opens the file if this process has not, and forgets earlier errors. False if it cannot. */
+bool database_open(struct store *store, bool creates);
+/* Closes the file and deletes it. */
+void database_remove(struct store *store);
+/* Runs statements that have no parameters; false if there has been any error. */
+bool database_run(struct store *store, const char *sql);
+/* Returns a statement to bind and step, with key, unless that is NULL, bound as ?1. */
+sqlite3_stmt *database_ask(struct store *store, const char *sql, const struct digest *key);
+/* Tells whether a statement gave another row. Reset it if you stop before the last. */
+bool database_step(struct store *store, sqlite3_stmt *statement);
+/* Starts a transaction that writes, making the file and its tables if need be. */
+bool database_begin(struct store *store);
+/* Commits or, if there has been an error, rolls back. Tells which. */
+bool database_end(struct store *store);
+/* Returns the first error as a message, to free. */
+char *database_error(const struct store *store);
+/* Replaces the contents of packed with the compressed bytes. */
+void database_pack(const void *bytes, size_t length, struct buf *packed);
+/* Appends what was compressed; false if it is damaged. */
+bool database_unpack(const void *packed, size_t length, struct buf *bytes);
+/* Runs a query for one compressed value and appends that; false if there is no sound one. */
+bool database_fetch(struct store *store, const char *sql, struct digest key, struct buf *bytes);
+
+#endif

@@ -1,0 +1,323 @@
+/* A language server takes one command for each file, so a source that is compiled for four boards
+ * needs four databases.
+ *
+ * The files that the build made went with the sandbox, and the tree may hold another board's in
+ * their place. No -I can mend that, since #include "config.h" looks beside the source first. So
+ * each command names a map in clang's -ivfsoverlay format, which puts them back where they were:
+ *
+ *     /tree/config.h    ->  OUT/NAME/editors/.made/3f09...-config.h    a generated file
+ *     /tree/arch/io.h   ->  /tree/boards/a/io.h                        through a link that it made
+ */
+#include "record/editor.h"
+
+#include "base/fs.h"
+#include "base/json.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "lang/cc/compiler.h"
+#include "record/names.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct editor {
+    const struct config *config;
+    const char *home;
+    char *fault; /* the first */
+};
+
+/* The units of one target, and what the build made for them. */
+struct board {
+    const struct unit **units;
+    size_t unit_count;
+    struct map made; /* from an absolute name to the file that holds its contents */
+};
+
+static void fail(struct editor *editor, const char *name)
+{
+    if (!editor->fault)
+        editor->fault = mem_format("cannot write %s: %s", name, strerror(errno));
+}
+
+static FILE *create(struct editor *editor, const char *name)
+{
+    char *const path = path_join(editor->config->folder, name);
+    FILE *const out = fs_make_parents(path) ? fopen(path, "we") : NULL;
+
+    if (!out)
+        fail(editor, name);
+    free(path);
+    return out;
+}
+
+static void finish(struct editor *editor, FILE *out, const char *name)
+{
+    if (ferror(out) | fclose(out))
+        fail(editor, name);
+}
+
+/* Puts text under editors/.made, and returns the file's final name, to free. It is never named like
+ * a source, lest a Makefile that compiles all it finds should take it. */
+static char *keep(struct editor *editor, const char *base, const struct buf *text)
+{
+    char *const name = mem_format("editors/.made/%016" PRIx64 "-%.200s%s",
+                                  digest_bytes(text->data, text->length).low, base,
+                                  language_is_source(base) ? ".inc" : "");
+    char *const path = path_join(editor->config->folder, name);
+    char *const final = path_join(editor->home, name);
+
+    if (!fs_exists(path) &&
+        !(fs_make_parents(path) && fs_write_file(path, text->data, text->length)))
+        fail(editor, name);
+    free(name);
+    free(path);
+    return final;
+}
+
+static char *copy_generated(struct editor *editor, const struct file *file)
+{
+    struct buf text = {0};
+
+    buf_add_text(&text, "");
+    if (!editor->fault)
+        editor->fault = config_read_file(editor->config, file, &text);
+    char *const final = keep(editor, path_base(file->path), &text);
+    buf_free(&text);
+    return final;
+}
+
+static void note_made(struct editor *editor, const struct unit *unit, struct map *made)
+{
+    size_t count;
+    const struct lookup **const lookups = config_lookups(unit, &count);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct lookup *const lookup = lookups[i];
+        if (!lookup->is_made || lookup->kind != LOOKUP_READ)
+            continue;
+        char *const name = path_clean(unit->directory, lookup->name);
+        struct map_entry *const entry = map_enter(made, name);
+        if (!entry->value)
+            entry->value = lookup->place
+                               ? mem_strdup(lookup->place)
+                               : copy_generated(editor, &editor->config->files[lookup->file]);
+        free(name);
+    }
+    free(lookups);
+}
+
+static void write_map(struct editor *editor, const char *name, const struct map *made)
+{
+    FILE *const out = create(editor, name);
+
+    if (!out)
+        return;
+    fputs("{\"version\": 0, \"roots\": [", out);
+    for (size_t i = 0; i < made->count; i++)
+        json_print_item(out, i,
+                        json_pack("{ss so so}", "type", "file", "name",
+                                  json_text(made->entries[i].key), "external-contents",
+                                  json_text(made->entries[i].value)));
+    fputs("\n]}\n", out);
+    finish(editor, out, name);
+}
+
+/* An editor cannot ask an absent compiler for its macros, so it gets the stand-in's options. */
+static void add_command(const struct unit *unit, struct strvec *argv)
+{
+    if (!unit->profile) {
+        strvec_add_all(argv, unit->arguments.items);
+        return;
+    }
+    strvec_add(argv, "gcc");
+    for (size_t i = 1; i < unit->preprocess.count; i++)
+        strvec_add(argv,
+                   text_is(unit->preprocess.items[i], "-E") ? "-c" : unit->preprocess.items[i]);
+}
+
+/* Tells whether a word defines a name such as `lanai`, of which the build's command says nothing.
+ */
+static bool defines_plain_name(const struct unit *unit, const char *word)
+{
+    if (!text_after(word, "-D") || word[2] == '_' || !strchr(word, '='))
+        return false;
+    char *const name = mem_strndup(word + 2, strcspn(word + 2, "(="));
+    bool is_profiles = true;
+    for (size_t i = 1; i < unit->arguments.count; i++) {
+        const char *const given = unit->arguments.items[i];
+        const bool is_joined = text_after(given, "-D") || text_after(given, "-U");
+        const char *const rest = text_after(given + (is_joined ? 2 : 0), name);
+        is_profiles &= !rest || !strchr("(=", *rest);
+    }
+    free(name);
+    return is_profiles;
+}
+
+/* Old code often takes such a name back with #undef. clangd repeats every -D after a file's first
+ * includes, which would undo that, so these definitions move to a header. */
+static void move_plain_names(struct editor *editor, const struct unit *unit, struct strvec *argv)
+{
+    struct strvec words = *argv, rest = {0};
+    struct buf header = {0};
+
+    for (size_t i = 1; i < words.count; i++) {
+        const char *const word = words.items[i], *const equals = strchr(word, '=');
+        if (defines_plain_name(unit, word))
+            buf_format(&header, "#define %.*s %s\n", (int)(equals - word - 2), word + 2,
+                       equals + 1);
+        else
+            strvec_add(&rest, word);
+    }
+    *argv = (struct strvec){0};
+    strvec_add(argv, words.items[0]);
+    if (header.length > 0) {
+        strvec_add(argv, "-include");
+        strvec_adopt(argv, keep(editor, "profile.h", &header));
+    }
+    strvec_add_all(argv, rest.items);
+    strvec_free(&words);
+    strvec_free(&rest);
+    buf_free(&header);
+}
+
+/* Tells whether an argument is a path that would lead elsewhere from another working folder. A file
+ * for -include may be one, or may be found along the include path. */
+static bool is_relative(const struct unit *unit, const struct board *board, const char *word,
+                        const struct argument *argument)
+{
+    if (!*argument->value || strchr("/=-", *argument->value))
+        return false;
+    if (!text_after(word, "-include") && !text_after(word, "-imacros"))
+        return argument->is_input || text_after(word, "-I") || text_after(word, "-iquote") ||
+               text_after(word, "-isystem") || text_after(word, "-idirafter");
+    char *const path = path_clean(unit->directory, argument->value);
+    const bool found = map_find(&board->made, path) || fs_exists(path);
+    free(path);
+    return found;
+}
+
+/* Makes a command do without its working folder, for when the build made that too. */
+static void make_absolute(const struct unit *unit, const struct board *board, struct strvec *argv)
+{
+    struct invocation call;
+
+    invocation_parse(&call, argv->items);
+    for (size_t i = 0; i < call.argument_count; i++) {
+        const struct argument *const argument = &call.arguments[i];
+        char **const word = &call.words.items[argument->at + argument->count - 1];
+        if (!is_relative(unit, board, call.words.items[argument->at], argument))
+            continue;
+        char *const old = *word, *const path = path_clean(unit->directory, argument->value);
+        *word = mem_format("%.*s%s", (int)(argument->value - old), old, path);
+        free(old);
+        free(path);
+    }
+    strvec_free(argv);
+    strvec_add_all(argv, call.words.items);
+    invocation_free(&call);
+}
+
+/* With a board and the name of its map, the command works in the tree as it is. Without, it is the
+ * build's own. */
+static json_t *describe(struct editor *editor, const struct unit *unit, const struct board *board,
+                        const char *map)
+{
+    const struct config *const config = unit->config;
+    const bool is_gone = board && !fs_is_folder(unit->directory);
+    char *const source = path_clean(config->tree, unit->source);
+    char *const object = path_join(config->tree, unit->object);
+    struct strvec argv = {0};
+
+    add_command(unit, &argv);
+    if (board && unit->profile)
+        move_plain_names(editor, unit, &argv);
+    if (is_gone)
+        make_absolute(unit, board, &argv);
+    json_t *const arguments = json_list(&argv, json_text);
+    if (board && board->made.count > 0) {
+        json_array_insert_new(arguments, 1, json_string("-ivfsoverlay"));
+        json_array_insert_new(arguments, 2, json_text(map));
+    }
+    json_t *const entry =
+        json_pack("{so so so so}", "directory", json_text(is_gone ? config->tree : unit->directory),
+                  "file", json_text(source), "output", json_text(object), "arguments", arguments);
+    strvec_free(&argv);
+    free(source);
+    free(object);
+    return entry;
+}
+
+static void write_database(struct editor *editor, const char *name, const struct board *board,
+                           const char *map)
+{
+    FILE *const out = create(editor, name);
+
+    if (!out)
+        return;
+    fputc('[', out);
+    for (size_t i = 0; i < board->unit_count; i++)
+        json_print_item(out, i, describe(editor, board->units[i], map ? board : NULL, map));
+    fputs("\n]\n", out);
+    finish(editor, out, name);
+}
+
+static void write_board(struct editor *editor, const char *folder, struct board *board)
+{
+    char *const database = mem_format("editors/%s/compile_commands.json", folder);
+    char *const map = mem_format("editors/%s/made.json", folder);
+    char *const final_map = path_join(editor->home, map);
+
+    for (size_t i = 0; i < board->unit_count; i++)
+        note_made(editor, board->units[i], &board->made);
+    if (board->made.count > 0)
+        write_map(editor, map, &board->made);
+    write_database(editor, database, board, final_map);
+    map_free_all(&board->made);
+    free(database);
+    free(map);
+    free(final_map);
+}
+
+static void join(struct map *boards, const struct unit *unit, const char *target)
+{
+    char *const name = names_confined(unit->config, target);
+    struct map_entry *const entry = map_enter(boards, name);
+
+    if (!entry->value)
+        entry->value = mem_alloc(1, sizeof(struct board));
+    struct board *const board = entry->value;
+    *MEM_APPEND(board->units, board->unit_count) = unit;
+    free(name);
+}
+
+char *editor_write(const struct config *config, const char *home)
+{
+    struct editor editor = {.config = config, .home = home};
+    struct board all = {0};
+    struct map boards = {0};
+
+    for (const struct unit *unit = config->units; unit < config->units + config->unit_count;
+         unit++) {
+        if (unit->kind != UNIT_SOURCE || unit->failure)
+            continue;
+        *MEM_APPEND(all.units, all.unit_count) = unit;
+        for (size_t i = 0; i < unit->targets.count; i++)
+            join(&boards, unit, unit->targets.items[i]);
+        if (unit->targets.count == 0)
+            join(&boards, unit, "no-target");
+    }
+    write_database(&editor, "compile_commands.json", &all, NULL);
+    for (size_t i = 0; i < boards.count; i++) {
+        struct board *const board = boards.entries[i].value;
+        write_board(&editor, boards.entries[i].key, board);
+        free(board->units);
+        free(board);
+    }
+    map_free(&boards);
+    free(all.units);
+    return editor.fault;
+}

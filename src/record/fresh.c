@@ -1,0 +1,123 @@
+#include "record/fresh.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "record/inputs.h"
+
+#include <stdlib.h>
+
+enum { NOT_LOOKED_AT, SAME, CHANGED };
+
+/* A link may now lead to another file that has the same contents. */
+static bool is_same_file(const struct lookup *lookup, const struct stat *status)
+{
+    if (stamp_holds(&lookup->stamp, status))
+        return true;
+    char *const resolved = path_resolve(lookup->place);
+    const bool is_same = text_is(resolved, lookup->resolved) &&
+                         stamp_same_file(lookup->place, &lookup->stamp, lookup->digest);
+    free(resolved);
+    return is_same;
+}
+
+static bool finds_same(const struct config *config, const struct lookup *lookup)
+{
+    struct stat status;
+
+    if (!lookup->place)
+        return true;
+    if (config->format == 1)
+        return !config_file_is_stale(config, &config->files[lookup->file]);
+    if (stat(lookup->place, &status) != 0)
+        return lookup->kind == LOOKUP_ABSENT;
+    switch (lookup->kind) {
+    case LOOKUP_FOLDER:
+        return S_ISDIR(status.st_mode);
+    case LOOKUP_PRESENT:
+        return !S_ISDIR(status.st_mode);
+    case LOOKUP_READ:
+        return is_same_file(lookup, &status);
+    case LOOKUP_PROGRAM:
+        return stamp_holds(&lookup->stamp, &status) ||
+               digest_same(stamp_program(lookup->place), lookup->digest);
+    default:
+        return false;
+    }
+}
+
+bool fresh_lookup(const struct config *config, const struct lookup *lookup)
+{
+    unsigned char *const known = &config->known[lookup - config->lookups];
+
+    if (*known == NOT_LOOKED_AT)
+        *known = finds_same(config, lookup) ? SAME : CHANGED;
+    return *known == SAME;
+}
+
+const struct lookup *fresh_unit_change(const struct unit *unit)
+{
+    for (size_t s = 0; s < unit->span_count; s++) {
+        const struct lookup *const first = &unit->config->lookups[unit->spans[s].first];
+        for (uint32_t i = 0; i < unit->spans[s].count; i++)
+            if (!fresh_lookup(unit->config, first + i))
+                return first + i;
+    }
+    return NULL;
+}
+
+static bool has_same_times(const struct unit *unit)
+{
+    struct stat status;
+
+    for (size_t i = 0; i < unit->read_count; i++) {
+        const struct file *const file = &unit->config->files[unit->reads[i]];
+        if (file->kept || stat(file->path, &status) != 0 ||
+            fs_nanoseconds(status.st_mtim) != file->mtime)
+            return false;
+    }
+    return true;
+}
+
+/* The unit's TZ may not be ours, but midnight anywhere falls on a quarter of an hour. */
+static bool is_same_day(const struct unit *unit, time_t now)
+{
+    enum { QUARTER_SECONDS = 15 * 60 };
+    const char *const ours = getenv("TZ"), *const its = env_get(unit->environment.items, "TZ");
+    const time_t then = unit->time;
+    struct tm a, b;
+
+    if (!text_is(ours ? ours : "/", its ? its : "/"))
+        return then / QUARTER_SECONDS == now / QUARTER_SECONDS;
+    return localtime_r(&then, &a) && localtime_r(&now, &b) && a.tm_year == b.tm_year &&
+           a.tm_yday == b.tm_yday;
+}
+
+bool fresh_clock(const struct unit *unit)
+{
+    return !(unit->clock & UNIT_TIME) &&
+           (!(unit->clock & UNIT_DATE) || is_same_day(unit, time(NULL))) &&
+           (!(unit->clock & UNIT_TIMESTAMP) || has_same_times(unit));
+}
+
+static char *format_1_change(const struct config *config, const struct input *input)
+{
+    const struct file file = {.path = input->path,
+                              .size = input->stamp.size,
+                              .mtime = input->stamp.mtime,
+                              .hash = input->digest.low};
+
+    return config_file_is_stale(config, &file) ? mem_strdup(input->path) : NULL;
+}
+
+char *fresh_build_change(const struct config *config)
+{
+    char *changed = NULL;
+
+    for (size_t i = 0; i < config->input_count && !changed; i++)
+        changed =
+            (config->format == 1 ? format_1_change : inputs_change)(config, &config->inputs[i]);
+    return changed;
+}

@@ -1,0 +1,20 @@
+/* The one check of a record against the tree as it is now. Each name is looked at once in a
+ * process, however many units share it. */
+#ifndef RECORD_FRESH_H
+#define RECORD_FRESH_H
+
+#include "record/config.h"
+
+/* Tells whether a lookup would find what it found then. What only the build has never changes. */
+bool fresh_lookup(const struct config *config, const struct lookup *lookup);
+/* Returns the first of a unit's lookups that would not, or NULL. A replaced compiler is a changed
+ * LOOKUP_PROGRAM. */
+const struct lookup *fresh_unit_change(const struct unit *unit);
+/* Tells whether __DATE__, __TIME__ and __TIMESTAMP__ would give a unit's text again. Queries keep
+ * the recorded time, so this is for runs and updates only. */
+bool fresh_clock(const struct unit *unit);
+/* Returns the path, to free, of something that decided the build's commands and has changed; or
+ * NULL. */
+char *fresh_build_change(const struct config *config);
+
+#endif

@@ -1,0 +1,144 @@
+#include "record/inputs.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "lang/cc/language.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool inputs_is_by_product(const char *path)
+{
+    const char *const name = path_base(path);
+
+    return text_among(path_suffix(name), ".o .obj .lo .d .dep .P .Po .Plo .pyc .dblite") ||
+           (*name == '.' && text_ends(name, ".cmd")) || text_after(name, ".ninja_") ||
+           text_among(name, ".depend .deps __pycache__ CMakeScratch CMakeTmp");
+}
+
+static bool is_litter(const char *path)
+{
+    const char *const name = path_base(path);
+
+    return inputs_is_by_product(name) || *name == '#' || text_after(name, ".#") ||
+           text_ends(name, "~") ||
+           text_among(path_suffix(name),
+                      ".swp .swo .swx .bak .orig .rej .log .a .la .so .su .gcno .gcda .dwo") ||
+           text_among(name, ". .. .git tags TAGS cscope.out compile_commands.json");
+}
+
+bool inputs_is_result(const struct config *config, const char *path)
+{
+    char *const mark = path_join(path, ".gmpp"), *const parent = path_parent(path);
+    const char *const below = path_below(config->tree, parent);
+    const bool found = fs_is_folder(mark) || (below && *below && inputs_is_result(config, parent));
+
+    free(mark);
+    free(parent);
+    return found;
+}
+
+void inputs_list(const char *pattern, struct strvec *paths)
+{
+    glob_t matches;
+
+    if (glob(pattern, GLOB_NOSORT, NULL, &matches) != 0)
+        return;
+    for (size_t i = 0; i < matches.gl_pathc; i++) {
+        char *const path = path_clean("/", matches.gl_pathv[i]);
+        if (!is_litter(path))
+            strvec_add(paths, path);
+        free(path);
+    }
+    globfree(&matches);
+}
+
+static int by_name(const void *name, const void *item)
+{
+    return strcmp(name, *(char *const *)item);
+}
+
+static bool has_name(const struct strvec *names, const char *name)
+{
+    return names->count > 0 && bsearch(name, names->items, names->count, sizeof(char *), by_name);
+}
+
+static bool same_stem(const char *a, const char *b)
+{
+    const size_t length = (size_t)(path_suffix(a) - a);
+    return strncmp(a, b, length) == 0 && b + length == path_suffix(b);
+}
+
+/* Tells whether make might take a new file for a known one: board/uart.c for common/uart.c along
+ * VPATH, uart.S or uart.y for uart.c by another rule, or GNUmakefile for Makefile. */
+static bool could_replace(const struct config *config, const char *path)
+{
+    const char *const name = path_base(path);
+    const bool is_source = language_is_source(name) || text_among(path_suffix(name), ".s .y .l");
+    bool could = text_among(name, "GNUmakefile makefile");
+
+    for (size_t i = 0; i < config->unit_count && is_source && !could; i++)
+        could = same_stem(name, path_base(config->units[i].source));
+    for (size_t i = 0; i < config->input_count && !could; i++)
+        could = config->inputs[i].kind == INPUT_FILE &&
+                text_is(name, path_base(config->inputs[i].path));
+    return could;
+}
+
+static char *listing_change(const struct config *config, const struct input *input)
+{
+    struct strvec paths = {0}, names = {0};
+    char *change = NULL;
+
+    inputs_list(input->path, &paths);
+    for (size_t i = 0; i < paths.count && !change; i++) {
+        const char *const path = paths.items[i], *const name = config_short_path(config, path);
+        strvec_add(&names, name);
+        if (!has_name(&input->names, name) && !has_name(&input->ignored, name) &&
+            (input->kind == INPUT_LISTING || could_replace(config, path)) &&
+            !inputs_is_result(config, path))
+            change = mem_strdup(path);
+    }
+    strvec_sort_unique(&names);
+    for (size_t i = 0; i < input->names.count && input->kind == INPUT_LISTING && !change; i++)
+        if (!has_name(&names, input->names.items[i]))
+            change = path_clean(config->tree, input->names.items[i]);
+    strvec_free(&paths);
+    strvec_free(&names);
+    return change;
+}
+
+static bool holds(const struct input *input)
+{
+    switch (input->kind) {
+    case INPUT_FILE:
+        return stamp_same_file(input->path, &input->stamp, input->digest);
+    case INPUT_DEFAULT:
+        return !fs_exists(input->path) ||
+               stamp_same_file(input->path, &input->stamp, input->digest);
+    case INPUT_ABSENT:
+        return !fs_exists(input->path);
+    case INPUT_PRESENT:
+        return digest_same(stamp_shape(input->path), input->digest);
+    default:
+        return true;
+    }
+}
+
+char *inputs_change(const struct config *config, const struct input *input)
+{
+    if (input->kind == INPUT_LISTING || input->kind == INPUT_SEARCHED)
+        return listing_change(config, input);
+    return holds(input) ? NULL : mem_strdup(input->path);
+}
+
+bool inputs_was_written(const struct config *config, const char *path)
+{
+    const struct input *const last =
+        config->input_count > 0 ? &config->inputs[config->input_count - 1] : NULL;
+    return last && last->kind == INPUT_WRITTEN &&
+           has_name(&last->names, config_short_path(config, path));
+}

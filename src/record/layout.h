@@ -1,0 +1,14 @@
+/* The files of a configuration's folder that people and other tools read. */
+#ifndef RECORD_LAYOUT_H
+#define RECORD_LAYOUT_H
+
+#include "record/config.h"
+
+/* Stands for the build's temporary folder in an object's or a target's name. */
+#define LAYOUT_TEMPORARY "$TMPDIR"
+
+/* Moves each unit's text from unit->output to its place under units/, and writes the links under
+ * targets/. Returns NULL, or a message to free. */
+char *layout_place_texts(struct config *config);
+
+#endif

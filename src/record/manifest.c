@@ -1,0 +1,151 @@
+#include "record/manifest.h"
+
+#include "base/buf.h"
+#include "base/fs.h"
+#include "base/json.h"
+#include "base/map.h"
+#include "base/path.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEAD_BYTES = 160 };
+
+struct manifest_head manifest_head(const char *text)
+{
+    static const char key[] = "\"record\": \"";
+    char start[HEAD_BYTES];
+
+    snprintf(start, sizeof start, "%.*s", HEAD_BYTES - 1, text);
+    const char *const record = strstr(start, key);
+    struct manifest_head head = {.is_gmpps = strstr(start, "\"gmpp\"") != NULL};
+    head.is_complete = head.is_gmpps && !strstr(start, "\"complete\": false");
+    if (record)
+        digest_parse(record + strlen(key), &head.record);
+    return head;
+}
+
+struct manifest_head manifest_head_in(const char *folder)
+{
+    char *const path = path_join(folder, "manifest.json");
+    FILE *const in = fopen(path, "re");
+    char start[HEAD_BYTES] = "";
+
+    free(path);
+    if (in) {
+        start[fread(start, 1, sizeof start - 1, in)] = '\0';
+        fclose(in);
+    }
+    return manifest_head(start);
+}
+
+bool manifest_exists(const char *folder)
+{
+    return manifest_head_in(folder).is_gmpps ||
+           (fs_holds(folder, "units/") && fs_holds(folder, "compile_commands.json"));
+}
+
+static json_t *file_to_json(const struct file *file)
+{
+    char hash[17];
+
+    snprintf(hash, sizeof hash, "%016" PRIx64, file->hash);
+    return json_pack("{so sI sI ss sb sb}", "path", json_bytes(file->path), "size",
+                     (json_int_t)file->size, "mtime", (json_int_t)file->mtime, "hash", hash, "kept",
+                     file->kept, "system", file->system);
+}
+
+/* Units share nearly all their words, so each is written once. */
+static json_t *words_to_json(struct map *words, const struct strvec *list)
+{
+    struct buf indices = {0};
+
+    buf_add_text(&indices, "");
+    for (size_t i = 0; i < list->count; i++) {
+        const struct map_entry *const entry = map_enter(words, list->items[i]);
+        buf_format(&indices, "%s%td", i > 0 ? " " : "", entry - words->entries);
+    }
+    json_t *const value = json_string(indices.data);
+    buf_free(&indices);
+    return value;
+}
+
+static json_t *unit_to_json(struct map *words, const struct unit *unit)
+{
+    struct buf reads = {0};
+
+    for (size_t i = 0; i < unit->read_count; i++)
+        buf_format(&reads, "%s%" PRIu32, i > 0 ? " " : "", unit->reads[i]);
+    json_t *const value =
+        json_pack("{so so so so so so so so so so ss}", "source", json_bytes(unit->source),
+                  "object", json_bytes(unit->object), "output", json_bytes(unit->output), "targets",
+                  json_list(&unit->targets, json_bytes), "directory", json_bytes(unit->directory),
+                  "compiler", json_bytes(unit->compiler), "profile", json_bytes(unit->profile),
+                  "arguments", words_to_json(words, &unit->arguments), "preprocess",
+                  words_to_json(words, &unit->preprocess), "environment",
+                  words_to_json(words, &unit->environment), "reads", reads.data ? reads.data : "");
+    buf_free(&reads);
+    return value;
+}
+
+static void write_units(FILE *out, const struct config *config)
+{
+    struct map words = {0};
+    size_t count = 0;
+
+    fputs(",\n\"units\": [", out);
+    for (size_t i = 0; i < config->unit_count; i++)
+        if (config->units[i].kind == UNIT_SOURCE)
+            json_print_item(out, count++, unit_to_json(&words, &config->units[i]));
+    fputs("\n],\n\"words\": [", out);
+    for (size_t i = 0; i < words.count; i++)
+        json_print_item(out, i, json_bytes(words.entries[i].key));
+    map_free(&words);
+}
+
+static void write_files(FILE *out, const struct config *config)
+{
+    size_t count = 0;
+
+    fputs("\n],\n\"files\": [", out);
+    for (size_t i = 0; i < config->file_count; i++)
+        json_print_item(out, i, file_to_json(&config->files[i]));
+    fputs("\n],\n\"inputs\": [", out);
+    for (size_t i = 0; i < config->input_count; i++) {
+        const struct input *const input = &config->inputs[i];
+        const struct file file = {
+            .path = input->path, .size = input->stamp.size, .mtime = input->stamp.mtime};
+        if (input->stamp.mtime != 0)
+            json_print_item(out, count++, file_to_json(&file));
+    }
+}
+
+static void write_value(FILE *out, const char *key, json_t *value)
+{
+    fprintf(out, ",\n\"%s\": ", key);
+    json_print(out, value);
+}
+
+/* An item at a time, so that a large build is never in memory twice. */
+bool manifest_write(const struct config *config, struct digest record)
+{
+    char *const path = path_join(config->folder, "manifest.json");
+    FILE *const out = fopen(path, "we");
+    char name[DIGEST_TEXT_BYTES];
+
+    free(path);
+    if (!out)
+        return false;
+    digest_format(record, name);
+    fprintf(out, "{\"tool\": \"gmpp\", \"format\": %d, \"complete\": %s, \"record\": \"%s\"",
+            MANIFEST_FORMAT, config->problems.count == 0 ? "true" : "false", name);
+    write_value(out, "tree", json_bytes(config->tree));
+    write_value(out, "problems", json_list(&config->problems, json_bytes));
+    write_value(out, "caveats", json_list(&config->caveats, json_bytes));
+    write_value(out, "request", json_list(&config->request, json_bytes));
+    write_units(out, config);
+    write_files(out, config);
+    fputs("\n]}\n", out);
+    return !(ferror(out) | fclose(out));
+}

@@ -1,0 +1,13 @@
+/* A record as bytes, in the form that the store holds. */
+#ifndef RECORD_PACK_H
+#define RECORD_PACK_H
+
+#include "record/config.h"
+
+/* Appends all that is recorded of a configuration, which is not its name or its folder. */
+void pack_config(const struct config *config, struct buf *bytes);
+/* Fills in an empty config from such bytes, which must be terminated; false if they are none. Its
+ * strings point into them, and equal strings are one, so none may be changed or freed. */
+bool pack_restore(const struct buf *bytes, struct config *config);
+
+#endif

@@ -1,0 +1,136 @@
+/* The record goes into the store first, where it harms nobody. Then one rename makes its manifest
+ * the configuration's. Last, the store drops what no manifest names any more. */
+#include "record/publish.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "record/editor.h"
+#include "record/layout.h"
+#include "record/manifest.h"
+#include "record/retire.h"
+#include "record/save.h"
+#include "record/settle.h"
+#include "record/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static const char turn_name[] = ".gmpp/publishing";
+
+/* Puts the stage at place, leaving what was there at old. */
+static bool swap_in(const char *stage, const char *place, const char *old)
+{
+    if (!fs_exists(place))
+        return rename(stage, place) == 0;
+    if (rename(stage, old) != 0)
+        return false;
+    if (renameat2(AT_FDCWD, old, AT_FDCWD, place, RENAME_EXCHANGE) == 0)
+        return true;
+    /* NFS cannot exchange. */
+    return rename(old, stage) == 0 && rename(place, old) == 0 && rename(stage, place) == 0;
+}
+
+static char *replace(const struct folder *folder, const char *place)
+{
+    const char *const aside = folder_place(folder, FOLDER_INCOMPLETE);
+    char *error = NULL;
+    sigset_t all, before;
+
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    if (swap_in(folder_stage(folder), place, retire_place(folder))) {
+        unlink(path_join(folder->out, "report/" FOLDER_REPORT_STAMP));
+        unlink(folder_place(folder, FOLDER_FAILED_LOG));
+        if (strcmp(place, aside) != 0)
+            rename(aside, retire_place(folder));
+    } else {
+        error = mem_format("cannot put the results in %s: %s", folder->shown, strerror(errno));
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+static void add_records(const char *parent, struct digest **records, size_t *count)
+{
+    struct strvec names = {0};
+
+    fs_list(parent, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *const folder = path_join(parent, names.items[i]);
+        const struct digest record = manifest_head_in(folder).record;
+        if (digest_is_known(record))
+            *MEM_APPEND(*records, *count) = record;
+        free(folder);
+    }
+    strvec_free(&names);
+}
+
+/* The folders that queries still hold count too. */
+static void collect(const struct folder *folder)
+{
+    struct digest *records = NULL;
+    size_t count = 0;
+
+    add_records(folder->out, &records, &count);
+    add_records(path_join(folder->out, ".gmpp"), &records, &count);
+    store_collect(store_of(folder->out), records, count);
+    free(records);
+}
+
+/* Runs of different configurations take turns, so that none drops what another has just put in. */
+static char *record_and_replace(const struct config *config, const struct folder *folder,
+                                const char *place)
+{
+    const int turn = open(path_join(folder->out, turn_name), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+
+    flock(turn, LOCK_EX);
+    char *error = save_config(config);
+    if (!error)
+        error = editor_write(config, place);
+    fs_remove_tree(path_join(config->folder, "raw"));
+    futimens(turn, NULL);
+    if (!error)
+        error = replace(folder, place);
+    if (!error) {
+        retire_all(folder, place);
+        collect(folder);
+    }
+    close(turn);
+    return error;
+}
+
+char *publish_config(struct config *config, const struct folder *folder)
+{
+    const char *const usual = folder_place(folder, "");
+    const bool is_set_aside = config->problems.count > 0 && manifest_head_in(usual).is_complete;
+    const char *const place = is_set_aside ? folder_place(folder, FOLDER_INCOMPLETE) : usual;
+
+    config->name = mem_strdup(path_base(place));
+    config->folder = folder_stage(folder);
+    config->format = MANIFEST_FORMAT;
+    config->store = store_of(folder->out);
+    config->other_tree = config_other_tree(config, folder->out);
+    settle_config(config);
+    char *const error = layout_place_texts(config);
+    return error ? error : record_and_replace(config, folder, place);
+}
+
+int64_t publish_last(const char *out)
+{
+    struct stat status;
+
+    return stat(path_join(out, turn_name), &status) == 0 ? fs_nanoseconds(status.st_mtim) : 0;
+}
+
+bool publish_log(const struct folder *folder)
+{
+    return rename(path_join(folder_stage(folder), "make.log"),
+                  folder_place(folder, FOLDER_FAILED_LOG)) == 0;
+}

@@ -1,0 +1,131 @@
+#include "record/save.h"
+
+#include "base/fs.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "record/manifest.h"
+#include "record/pack.h"
+#include "record/store.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct needs {
+    struct digest *items;
+    size_t count;
+};
+
+static bool put_from(const struct config *config, struct digest digest, const char *name)
+{
+    char *const path = path_join(config->folder, name);
+    struct buf text = {0};
+    const bool found =
+        buf_read_file(&text, path) && digest_same(digest, digest_bytes(text.data, text.length));
+
+    if (found)
+        store_put(config->store, digest, text.data, text.length);
+    buf_free(&text);
+    free(path);
+    return found;
+}
+
+static void put_file(const struct config *config, const struct file *file)
+{
+    char *const kept = config_kept_name(file);
+
+    if (file->kept || !put_from(config, file->digest, file->path))
+        put_from(config, file->digest, kept);
+    free(kept);
+}
+
+static void put_effects(const struct config *config, struct digest effects)
+{
+    char *const name = config_effects_name(effects);
+
+    put_from(config, effects, name);
+    free(name);
+}
+
+static bool is_lacking(const struct config *config, struct digest digest, struct needs *needs)
+{
+    if (!digest_is_known(digest))
+        return false;
+    *MEM_APPEND(needs->items, needs->count) = digest;
+    return !store_has(config->store, digest);
+}
+
+static char *put_all(const struct config *config, struct digest record, const struct buf *bytes)
+{
+    struct needs needs = {0};
+    char *error = store_begin(config->store);
+
+    if (error)
+        return error;
+    if (is_lacking(config, record, &needs))
+        store_put(config->store, record, bytes->data, bytes->length);
+    for (size_t i = 0; i < config->file_count; i++)
+        if (is_lacking(config, config->files[i].digest, &needs))
+            put_file(config, &config->files[i]);
+    for (size_t i = 0; i < config->unit_count + config->failed_count; i++) {
+        *MEM_APPEND(needs.items, needs.count) = config->units[i].key;
+        if (is_lacking(config, config->units[i].effects, &needs))
+            put_effects(config, config->units[i].effects);
+    }
+    error = store_commit(config->store, record, needs.items, needs.count);
+    free(needs.items);
+    return error;
+}
+
+/* Feature probes leave copies too, and so do files that proved to be the user's. */
+static void clear_kept(const struct config *config)
+{
+    char *const folder = path_join(config->folder, "kept");
+    struct strvec names = {0};
+    struct map wanted = {0};
+
+    for (size_t i = 0; i < config->file_count; i++) {
+        char *const name = config_kept_name(&config->files[i]);
+        if (config->files[i].kept)
+            map_add(&wanted, path_base(name));
+        free(name);
+    }
+    fs_list(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *const path = path_join(folder, names.items[i]);
+        if (!map_find(&wanted, names.items[i]))
+            unlink(path);
+        free(path);
+    }
+    rmdir(folder);
+    map_free(&wanted);
+    strvec_free(&names);
+    free(folder);
+}
+
+char *save_config(const struct config *config)
+{
+    char *const manifest = path_join(config->folder, "manifest.json");
+    struct buf bytes = {0};
+    struct digest sound;
+    char *error;
+
+    pack_config(config, &bytes);
+    const struct digest record = digest_bytes(bytes.data, bytes.length);
+    if (!manifest_write(config, record) || !digest_file(manifest, &sound)) {
+        error = mem_format("cannot write manifest.json: %s", strerror(errno));
+    } else {
+        store_cache_put(config->store, sound, record, "", 0); /* see load.c */
+        error = put_all(config, record, &bytes);
+        if (error && store_discard_if_damaged(config->store)) {
+            free(error);
+            error = put_all(config, record, &bytes);
+        }
+    }
+    clear_kept(config);
+    buf_free(&bytes);
+    free(manifest);
+    return error;
+}

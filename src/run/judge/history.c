@@ -1,0 +1,90 @@
+#include "run/judge/history.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+
+static void add_captured(struct history *history, struct entry *entry)
+{
+    struct captured captured = captured_take(entry);
+    struct findings findings = findings_take(entry);
+
+    tables_add(&history->tables, &findings, &captured.unit);
+    findings_free(&findings);
+    history->files = history->tables.files;
+    history->file_count = history->tables.file_count;
+    if (captured.unit.failure) {
+        *MEM_APPEND(history->failures, history->failure_count) = captured;
+        return;
+    }
+    struct candidate *const candidate = mem_alloc(1, sizeof *candidate);
+    candidate->captured = captured;
+    map_enter(&history->candidates, path_base(captured.unit.output))->value = candidate;
+}
+
+static void add_note(struct history *history, struct entry *entry)
+{
+    const enum entry_kind kind = entry->kind;
+    struct note *const note = MEM_APPEND(history->notes, history->note_count);
+
+    *note = (struct note){.kind = kind, .line = entry->line, .first = entry_take_optional(entry)};
+    note->second = entry_take_optional(entry);
+    note->third = entry_take_optional(entry);
+    if (kind == ENTRY_MOVED || kind == ENTRY_LINKED)
+        graph_move(&history->graph, note->first, note->second, kind == ENTRY_LINKED);
+    struct product *const product = kind == ENTRY_READ || kind == ENTRY_STEERED
+                                        ? map_get(&history->graph.at, note->first)
+                                        : NULL;
+    if (product)
+        product->used = true;
+}
+
+void history_update(struct history *history)
+{
+    struct entry entry = {0};
+
+    if (!history->journal && !(history->journal = fopen(history->session->journal, "re")))
+        diag_fatal("cannot read %s:", history->session->journal);
+    clearerr(history->journal);
+    while (!history->session->broken && entry_read(&entry, history->journal)) {
+        if (entry.kind == ENTRY_UNIT)
+            add_captured(history, &entry);
+        else if (entry.kind == ENTRY_PRODUCT)
+            graph_add(&history->graph, &entry);
+        else if (entry.kind != ENTRY_STEP && entry.kind != ENTRY_SHELL &&
+                 entry.kind != ENTRY_COMMAND)
+            add_note(history, &entry);
+    }
+    buf_free(&entry.bytes);
+}
+
+static bool has_changed(const struct file *file, const char *path)
+{
+    struct digest digest;
+    struct stat status;
+
+    return file->size < 0 ||
+           (stat(path, &status) == 0 && fs_nanoseconds(status.st_mtim) != file->mtime &&
+            !(file->kept && digest_file(path, &digest) && digest_same(digest, file->digest)));
+}
+
+const char *history_changed_lookup(const struct history *history, bool absences)
+{
+    for (size_t i = 0; i < history->tables.lookup_count; i++) {
+        const struct lookup *const lookup = &history->tables.lookups[i];
+        if (session_holds(history->session, lookup->resolved) &&
+            (lookup->kind == LOOKUP_READ
+                 ? has_changed(&history->files[lookup->file], lookup->resolved)
+                 : absences && lookup->kind == LOOKUP_ABSENT && fs_exists(lookup->resolved)))
+            return lookup->resolved;
+    }
+    return NULL;
+}
+
+const struct note *history_find(const struct history *history, enum entry_kind kind)
+{
+    for (size_t i = 0; i < history->note_count; i++)
+        if (history->notes[i].kind == kind)
+            return &history->notes[i];
+    return NULL;
+}

@@ -1,0 +1,47 @@
+/* The journal, read back into memory. Paths are still those that the build saw. */
+#ifndef JUDGE_HISTORY_H
+#define JUDGE_HISTORY_H
+
+#include "inject/journal/captured.h"
+#include "run/judge/graph.h"
+#include "run/judge/tables.h"
+
+/* A compile that was preprocessed. Its reads and spans are indices into the history's tables. */
+struct candidate {
+    struct captured captured;
+    unsigned marks;         /* those of the products that it was compiled into */
+    bool compiled;          /* there is such a product */
+    struct candidate *unit; /* set by units_decide: itself, the one that it repeats, or NULL */
+};
+
+/* Any entry but a unit's or a step's. */
+struct note {
+    enum entry_kind kind;
+    int64_t line;
+    char *first, *second, *third;
+};
+
+struct history {
+    struct session *session;
+    FILE *journal;
+    struct map candidates; /* from an id, oldest first */
+    struct captured
+        *failures; /* the compiles that are surely units, and could not be preprocessed */
+    size_t failure_count;
+    struct tables tables;
+    const struct file *files; /* those of the tables */
+    size_t file_count;
+    struct note *notes;
+    size_t note_count;
+    struct graph graph;
+};
+
+/* Reads what the journal has gained since the last call. history starts with only its session. */
+void history_update(struct history *history);
+/* Returns the path of a file that a compiler read and that has since changed or, with absences, of
+ * one that a compiler missed and that has since come. NULL if there is none. */
+const char *history_changed_lookup(const struct history *history, bool absences);
+/* Returns the first note of a kind, or NULL. */
+const struct note *history_find(const struct history *history, enum entry_kind kind);
+
+#endif

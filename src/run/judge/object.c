@@ -1,0 +1,64 @@
+#include "run/judge/object.h"
+
+#include "base/path.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <unistd.h>
+
+static void read_symbols(Elf *elf, Elf_Data *table, size_t names, struct object *object)
+{
+    GElf_Sym symbol;
+
+    for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
+        const unsigned type = GELF_ST_TYPE(symbol.st_info);
+        const char *const name = type == STT_FILE ? elf_strptr(elf, names, symbol.st_name) : NULL;
+        if (name)
+            strvec_add(&object->sources, path_base(name));
+        object->defines |= type == STT_FUNC || type == STT_OBJECT;
+    }
+}
+
+static void read_elf(Elf *elf, struct object *object)
+{
+    GElf_Shdr header;
+
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB)
+            read_symbols(elf, elf_getdata(section, NULL), header.sh_link, object);
+}
+
+static void read_archive(int fd, Elf *archive, struct object *object)
+{
+    Elf_Cmd next = ELF_C_READ_MMAP;
+
+    for (Elf *member; (member = elf_begin(fd, next, archive)); elf_end(member)) {
+        const Elf_Arhdr *const header = elf_getarhdr(member);
+        if (header && header->ar_name[0] != '/')
+            strvec_add(&object->members, header->ar_name);
+        read_elf(member, object);
+        next = elf_next(member);
+    }
+}
+
+struct object object_read(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+    elf_version(EV_CURRENT);
+    Elf *const elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    struct object object = {.is_elf = elf_kind(elf) != ELF_K_NONE};
+    if (elf_kind(elf) == ELF_K_AR)
+        read_archive(fd, elf, &object);
+    else
+        read_elf(elf, &object);
+    elf_end(elf);
+    close(fd);
+    return object;
+}
+
+void object_free(struct object *object)
+{
+    strvec_free(&object->sources);
+    strvec_free(&object->members);
+}

@@ -1,0 +1,12 @@
+/* Looks for evidence that a build's rules got in each other's way, as happens when a Makefile that
+ * was written for one job is given several. */
+#ifndef JUDGE_RACE_H
+#define JUDGE_RACE_H
+
+#include "inject/wire/session.h"
+
+/* Returns what shows a race in the session's journal, as a clause; NULL if nothing does. failed
+ * says that the build or a unit did. complaint is an error of make's own, or "". */
+char *race_find(const struct session *session, bool failed, const char *complaint);
+
+#endif

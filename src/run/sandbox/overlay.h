@@ -1,0 +1,22 @@
+/* The throwaway sandbox, where namespaces are allowed. */
+#ifndef SANDBOX_OVERLAY_H
+#define SANDBOX_OVERLAY_H
+
+#include "inject/wire/session.h"
+#include "record/folder.h"
+
+/* Returns why a folder can have no overlay, or NULL. */
+const char *overlay_obstacle(const char *folder);
+/* Gives this process an overlay on each root, with no results in it, and returns a name by which
+ * the stage can still be written. If that cannot be done, returns NULL and sets *why; the process
+ * is then of no use. */
+char *overlay_enter(const struct session *session, const char *scratch, const struct folder *folder,
+                    const char **why);
+/* Returns the folder that holds what the build wrote in the root of that index, to free. */
+char *overlay_upper(const char *scratch, size_t index);
+/* Returns a name, to free, by which this process still reaches the real folder under that root. */
+char *overlay_lower(size_t index);
+/* Takes the overlays away again. */
+void overlay_leave(const struct session *session);
+
+#endif

@@ -1,0 +1,10 @@
+/* Notices, after an attempt, that an overlay did not behave as the real folders would have. */
+#ifndef SANDBOX_SHORTFALL_H
+#define SANDBOX_SHORTFALL_H
+
+#include "inject/wire/session.h"
+
+/* Returns why an attempt under overlays must be repeated in a private copy, or NULL. */
+const char *shortfall_find(const struct session *session, bool build_failed);
+
+#endif
