@@ -1,8 +1,11 @@
 #include "query/dead.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "lang/syntax/directive.h"
 #include "query/answer_cache.h"
+#include "query/project.h"
 #include "query/trace/survey.h"
 #include "query/whatif.h"
 #include "record/names.h"
@@ -181,5 +184,54 @@ struct dead_findings dead_find(const struct unit *const *units, size_t unit_coun
         put_findings(&cache, &findings);
         answer_cache_keep(&cache);
     }
+    return findings;
+}
+
+/* A file that is read through a link counts under both names. */
+static void add_read(struct map *paths, const struct file *file)
+{
+    if (!map_add(paths, file->path))
+        return;
+    char *const resolved = path_resolve(file->path);
+    map_add(paths, resolved);
+    free(resolved);
+}
+
+static void visit_reader(const struct trace *trace, size_t unit, void *paths)
+{
+    (void)unit;
+    for (size_t i = 0; i < trace->file_count; i++)
+        add_read(paths, trace->files[i]);
+    for (size_t i = 0; i < trace->embedded_count; i++)
+        add_read(paths, trace->embedded[i]);
+}
+
+struct dead_findings dead_find_unread(const struct selection *selection)
+{
+    const struct unit **altered = NULL;
+    size_t altered_count = 0;
+    struct map read = {0};
+
+    for (size_t u = 0; u < selection->unit_count; u++) {
+        const struct unit *const unit = selection->units[u];
+        if (unit->failure || survey_is_altered(unit))
+            *MEM_APPEND(altered, altered_count) = unit;
+        else
+            for (size_t i = 0; i < unit->read_count; i++)
+                add_read(&read, &unit->config->files[unit->reads[i]]);
+    }
+    struct dead_findings findings = {
+        .is_complete =
+            survey_ask(&(struct survey){altered, altered_count, NULL, visit_reader, &read},
+                       &(struct premise){.needs = TRACE_BRANCHES})};
+    const struct strvec paths = project_files(selection);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *const path = paths.items[i];
+        if (project_is_code(path) && !map_find(&read, path) && fs_exists(path))
+            *MEM_APPEND(findings.items, findings.count) = (struct dead_finding){
+                names_of(selection->configs[0], path), path, .first = 1, .last = 1};
+    }
+    map_free(&read);
+    free(altered);
     return findings;
 }

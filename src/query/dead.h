@@ -3,6 +3,7 @@
 #define QUERY_DEAD_H
 
 #include "query/variants.h"
+#include "record/selection.h"
 
 struct dead_range {
     const struct variant *variant; /* the first with the contents that the lines are in */
@@ -20,7 +21,7 @@ struct dead_finding {
     const char *name, *path;
     const char *generated_in; /* the configuration whose build made the file, or NULL */
     uint32_t first, last;
-    const char *condition;
+    const char *condition; /* NULL if no unit reads the file; the lines are then 1 and 1 */
 };
 
 struct dead_findings {
@@ -33,6 +34,8 @@ struct dead_findings {
  * variant_table and struct survey. */
 struct dead_findings dead_find(const struct unit *const *units, size_t unit_count, const char *only,
                                const char *system_file);
+/* Finds the project's sources and headers that no selected unit reads. */
+struct dead_findings dead_find_unread(const struct selection *selection);
 /* Tells whether two sources have the same bytes. Two languages may find other directives in them.
  */
 bool dead_same_contents(const struct source *a, const struct source *b);

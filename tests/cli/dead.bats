@@ -70,3 +70,32 @@ END
         [ "$(cat reached)" = 'int b;' ]
     done
 }
+
+@test "--unread lists what git tracks and no unit reads now, less what is excluded" {
+    mkdir -p vendor/deep app/vendored
+    echo '#include "used.h"' >a.c
+    touch used.h spare.h spare.c notes.txt vendor/deep/hal.c app/vendored/x.S
+    record a.c
+    is gmpp dead --unread --exclude vendor/ --exclude 'app/*.S' --exclude '*.c' <<<'spare.h: no unit reads this file'
+    git init -q .
+    git add a.c spare.h app vendor
+    [ "$(gmpp dead --unread --exclude vendor --json | jq -c 'map(.file)')" = '["app/vendored/x.S","spare.h"]' ]
+    echo '#include "spare.h"' >>used.h
+    is gmpp dead --unread --exclude deep --quickfix <<<'app/vendored/x.S:1: no unit reads this file'
+}
+
+@test "--sarif names files from the top, and its fingerprints outlast a move of the lines" {
+    mkdir 'sub dir'
+    printf '#if 0\na\n#endif\n#if 0\nb\nc\n#endif\n' >'sub dir/a#.c'
+    record 'sub dir/a#.c'
+    gmpp dead --sarif >before
+    is jq -c '.runs[].results[].locations[].physicalLocation | [.artifactLocation.uri, .region[]]' before <<'END'
+["sub%20dir/a%23.c",2,2]
+["sub%20dir/a%23.c",5,6]
+END
+    sed -i '1i int first;' 'sub dir/a#.c'
+    gmpp dead --sarif >after
+    [ "$(jq '.runs[].results[].partialFingerprints[]' before after | sort | uniq -c | awk '$1 == 2' | wc -l)" = 2 ]
+    [ "$(gmpp dead --sarif --exclude 'sub dir' | jq -c '.runs[].results')" = '[]' ]
+    run -2 gmpp dead --sarif --json
+}

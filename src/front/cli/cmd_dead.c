@@ -1,27 +1,63 @@
 #include "base/json.h"
-#include "base/path.h"
+#include "base/mem.h"
+#include "front/cli/diagnostics.h"
 #include "front/cli/reading.h"
 #include "front/cli/terminal.h"
 #include "query/dead.h"
+#include "query/project.h"
 #include "query/subject.h"
 
-#include <stdlib.h>
+static const char unread[] = "no unit reads this file";
 
-static void print_text(const struct dead_finding *finding, bool for_editor)
+static void print_text(const struct dead_findings *findings)
 {
-    char *const path = for_editor ? path_for_user(finding->path) : NULL;
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct dead_finding *const finding = &findings->items[i];
+        terminal_print(COLOUR_MAGENTA, finding->name);
+        if (finding->condition)
+            printf(finding->last > finding->first ? ":%u-%u" : ":%u", finding->first,
+                   finding->last);
+        printf(": %s", finding->condition ? finding->condition : unread);
+        if (finding->generated_in)
+            printf("  [generated in %s]", finding->generated_in);
+        putchar('\n');
+    }
+}
 
-    terminal_print(COLOUR_MAGENTA, for_editor ? path : finding->name);
-    printf(":%u", finding->first);
-    if (for_editor)
-        printf(": dead to line %u", finding->last);
-    else if (finding->last > finding->first)
-        printf("-%u", finding->last);
-    printf(": %s", finding->condition);
-    if (finding->generated_in)
-        printf("  [generated in %s]", finding->generated_in);
-    putchar('\n');
-    free(path);
+static struct diagnostics diagnostics_of(const struct dead_findings *findings)
+{
+    static const struct diagnostic_rule rules[] = {
+        {"dead-lines", "Lines that no recorded board compiles", "note"},
+        {"unread-file", "A source or header that no recorded board reads", "note"}};
+    struct diagnostics diagnostics = {.is_complete = findings->is_complete};
+
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct dead_finding *const found = &findings->items[i];
+        const char *message = unread;
+        if (found->condition)
+            message = mem_format("dead to line %u: %s", found->last, found->condition);
+        if (found->generated_in)
+            message = mem_format("%s  [generated in %s]", message, found->generated_in);
+        *MEM_APPEND(diagnostics.items, diagnostics.count) =
+            (struct diagnostic){&rules[!found->condition],
+                                found->path,
+                                found->first,
+                                found->last,
+                                message,
+                                found->condition ? found->condition : ""};
+    }
+    return diagnostics;
+}
+
+static void leave_out(struct dead_findings *findings, const struct strvec *globs,
+                      const struct config *config)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < findings->count; i++)
+        if (!project_excludes(globs, config, findings->items[i].path))
+            findings->items[kept++] = findings->items[i];
+    findings->count = kept;
 }
 
 static void print_json(const struct dead_findings *findings)
@@ -41,7 +77,7 @@ static void print_json(const struct dead_findings *findings)
 
 int cmd_dead(int argc, char **argv)
 {
-    static const struct option options[] = {{"quickfix", no_argument, NULL, 'Q'}, {0}};
+    static const struct option options[] = {{"unread", no_argument, NULL, 'u'}, {0}};
     struct command_line line = {argc,
                                 argv,
                                 "",
@@ -49,29 +85,34 @@ int cmd_dead(int argc, char **argv)
                                 .reads = true,
                                 .takes_json = true,
                                 .takes_what_if = true,
-                                .takes_failed = true};
+                                .takes_failed = true,
+                                .takes_exclude = true,
+                                .takes_places = true};
     struct selection selection;
-    bool for_editor = false;
+    bool lists_files = false;
 
     while (command_option(&line) != -1)
-        for_editor = true;
-    command_expect(&line, 0, 1, "at most a file");
-    if (for_editor && line.json)
-        diag_fatal("choose one of --quickfix and --json");
+        lists_files = true;
+    command_expect(&line, 0, !lists_files, "");
     command_select(&line, &selection);
     struct subject subject = {.units = selection.units, .unit_count = selection.unit_count};
     if (line.operands.count == 1)
         subject = reading_subject(&selection, line.operands.items[0]);
-    const struct dead_findings findings =
-        dead_find(subject.units, subject.unit_count, subject.name, subject.system_file);
+    struct dead_findings findings = lists_files ? dead_find_unread(&selection)
+                                                : dead_find(subject.units, subject.unit_count,
+                                                            subject.name, subject.system_file);
     if (!findings.is_complete)
-        diag_warn("the files that those units read are left out");
-    if (!for_editor)
+        diag_warn(lists_files ? "those units may read some of these files"
+                              : "the files that those units read are left out");
+    findings.is_complete &= reading_is_complete(&selection);
+    leave_out(&findings, &line.excluded, selection.configs[0]);
+    if (line.quickfix || line.sarif) {
+        const struct diagnostics diagnostics = diagnostics_of(&findings);
+        line.sarif ? diagnostics_print_sarif(&diagnostics, selection.configs[0])
+                   : diagnostics_print_quickfix(&diagnostics);
+    } else {
         terminal_open();
-    if (line.json)
-        print_json(&findings);
-    for (size_t i = 0; i < findings.count && !line.json; i++)
-        print_text(&findings.items[i], for_editor);
-    return terminal_close(findings.is_complete && reading_is_complete(&selection) ? STATUS_FINE
-                                                                                  : STATUS_FAILED);
+        line.json ? print_json(&findings) : print_text(&findings);
+    }
+    return terminal_close(findings.is_complete ? STATUS_FINE : STATUS_FAILED);
 }

@@ -12,12 +12,33 @@
 #include <string.h>
 
 /* Past any value that a command gives to an option of its own. */
-enum { OPTION_CONFIG = 0x10000, OPTION_TARGET, OPTION_AS_RECORDED, OPTION_JSON };
+enum {
+    OPTION_CONFIG = 0x10000,
+    OPTION_TARGET,
+    OPTION_AS_RECORDED,
+    OPTION_JSON,
+    OPTION_EXCLUDE,
+    OPTION_QUICKFIX,
+    OPTION_SARIF
+};
 
 static const char usual_out[] = "preprocessed";
 
 static int next_option(const struct command_line *line, int *long_index)
 {
+    const struct {
+        bool is_taken;
+        struct option option;
+    } shared[] = {
+        {true, {"help", no_argument, NULL, 'h'}},
+        {true, {"config", required_argument, NULL, OPTION_CONFIG}},
+        {line->reads, {"target", required_argument, NULL, OPTION_TARGET}},
+        {line->reads, {"as-recorded", no_argument, NULL, OPTION_AS_RECORDED}},
+        {line->takes_json, {"json", no_argument, NULL, OPTION_JSON}},
+        {line->takes_exclude, {"exclude", required_argument, NULL, OPTION_EXCLUDE}},
+        {line->takes_places, {"quickfix", no_argument, NULL, OPTION_QUICKFIX}},
+        {line->takes_places, {"sarif", no_argument, NULL, OPTION_SARIF}},
+    };
     struct option *options = NULL;
     size_t count = 0;
     char *const letters = mem_format(":ho:%s%s", line->takes_what_if ? "D:U:" : "",
@@ -25,16 +46,9 @@ static int next_option(const struct command_line *line, int *long_index)
 
     for (const struct option *own = line->options; own && own->name; own++)
         *MEM_APPEND(options, count) = *own;
-    *MEM_APPEND(options, count) = (struct option){"help", no_argument, NULL, 'h'};
-    *MEM_APPEND(options, count) = (struct option){"config", required_argument, NULL, OPTION_CONFIG};
-    if (line->reads) {
-        *MEM_APPEND(options, count) =
-            (struct option){"target", required_argument, NULL, OPTION_TARGET};
-        *MEM_APPEND(options, count) =
-            (struct option){"as-recorded", no_argument, NULL, OPTION_AS_RECORDED};
-    }
-    if (line->takes_json)
-        *MEM_APPEND(options, count) = (struct option){"json", no_argument, NULL, OPTION_JSON};
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if (shared[i].is_taken)
+            *MEM_APPEND(options, count) = shared[i].option;
     *MEM_APPEND(options, count) = (struct option){0};
     const int option = getopt_long(line->argc, line->argv, letters, options, long_index);
     free(options);
@@ -96,10 +110,21 @@ int command_option(struct command_line *line)
         case OPTION_JSON:
             line->json = true;
             break;
+        case OPTION_EXCLUDE:
+            strvec_add(&line->excluded, optarg);
+            break;
+        case OPTION_QUICKFIX:
+            line->quickfix = true;
+            break;
+        case OPTION_SARIF:
+            line->sarif = true;
+            break;
         case ':':
         case '?':
             refuse(line, option == ':');
         case -1:
+            if (line->json + line->quickfix + line->sarif > 1)
+                diag_fatal("choose one of --json, --quickfix and --sarif");
             strvec_add_all(&line->operands, line->argv + optind);
             return -1;
         default:

@@ -22,12 +22,15 @@ struct command_line {
     bool takes_json;              /* it takes --json */
     bool takes_what_if;           /* it takes -D and -U */
     bool takes_failed;            /* it can answer for a unit that failed to preprocess */
+    bool takes_exclude;           /* it takes --exclude */
+    bool takes_places;            /* it takes --quickfix and --sarif; see diagnostics.h */
     /* Filled in by command_option: */
-    const char *out;       /* -o, or "preprocessed"; for a query, the nearest here or above */
-    struct strvec configs; /* each --config */
-    struct strvec targets; /* each --target */
-    struct strvec what_if; /* each -D and -U, as one word */
-    bool as_recorded, json;
+    const char *out;        /* -o, or "preprocessed"; for a query, the nearest here or above */
+    struct strvec configs;  /* each --config */
+    struct strvec targets;  /* each --target */
+    struct strvec what_if;  /* each -D and -U, as one word */
+    struct strvec excluded; /* each --exclude, for project_excludes */
+    bool as_recorded, json, quickfix, sarif;
     struct strvec operands; /* once the options are done */
 };
 

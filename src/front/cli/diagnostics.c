@@ -1,0 +1,102 @@
+#include "front/cli/diagnostics.h"
+
+#include "base/json.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/path.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+void diagnostics_print_quickfix(const struct diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < diagnostics->count; i++) {
+        const struct diagnostic *const item = &diagnostics->items[i];
+        char *const path = path_for_user(item->path);
+        printf("%s:%u: %s\n", path, item->first, item->message);
+        free(path);
+    }
+}
+
+static char *uri_of(const char *top, const char *path)
+{
+    const char *const below = path_below(top, path);
+    struct buf uri = {0};
+
+    buf_add_text(&uri, below ? "" : "file://");
+    for (const char *at = below ? below : path; *at; at++) {
+        const unsigned char byte = (unsigned char)*at;
+        buf_format(&uri, isalnum(byte) || strchr("/-._~", byte) ? "%c" : "%%%02X", byte);
+    }
+    return buf_take(&uri);
+}
+
+/* In a message, SARIF reads brackets as a link and braces as an argument's place. */
+static json_t *message_of(const char *text)
+{
+    struct buf escaped = {0};
+
+    for (const char *at = text; *at; at++) {
+        if (strchr("[]\\{}", *at))
+            buf_add_char(&escaped, (char)(strchr("{}", *at) ? *at : '\\'));
+        buf_add_char(&escaped, *at);
+    }
+    json_t *const message = json_pack("{so}", "text", json_text_n(escaped.data, escaped.length));
+    buf_free(&escaped);
+    return message;
+}
+
+/* Remarks that are alike in one file are told apart by their order. */
+static json_t *fingerprint_of(const struct diagnostic *item, const char *uri, struct map *seen)
+{
+    char *const key = mem_format("%s %s %s", item->rule->name, uri, item->identity);
+    struct map_entry *const entry = map_enter(seen, key);
+    char digest[DIGEST_TEXT_BYTES];
+
+    if (!entry->value)
+        entry->value = mem_alloc(1, sizeof(size_t));
+    digest_format(digest_bytes(key, strlen(key)), digest);
+    free(key);
+    return json_sprintf("%s:%zu", digest, ++*(size_t *)entry->value);
+}
+
+static json_t *result_of(const struct diagnostic *item, const char *top, struct map *seen)
+{
+    char *const uri = uri_of(top, item->path);
+    json_t *const result = json_pack(
+        "{ss ss so s[{s{s{ss ss*} s{sI sI}}}] s{so}}", "ruleId", item->rule->name, "level",
+        item->rule->level, "message", message_of(item->message), "locations", "physicalLocation",
+        "artifactLocation", "uri", uri, "uriBaseId", path_below(top, item->path) ? "SRCROOT" : NULL,
+        "region", "startLine", (json_int_t)item->first, "endLine", (json_int_t)item->last,
+        "partialFingerprints", "gmpp/v1", fingerprint_of(item, uri, seen));
+
+    free(uri);
+    return result;
+}
+
+void diagnostics_print_sarif(const struct diagnostics *diagnostics, const struct config *config)
+{
+    const char *const top = config->top ? config->top : config->tree;
+    json_t *const rules = json_array();
+    struct map named = {0}, seen = {0};
+
+    for (size_t i = 0; i < diagnostics->count; i++) {
+        const struct diagnostic_rule *const rule = diagnostics->items[i].rule;
+        if (map_add(&named, rule->name))
+            json_array_append_new(rules, json_pack("{ss s{ss}}", "id", rule->name,
+                                                   "shortDescription", "text", rule->summary));
+    }
+    printf(
+        "{\"version\": \"2.1.0\", \"runs\": [{\"invocations\": [{\"executionSuccessful\": %s}],\n"
+        "\"tool\": ",
+        diagnostics->is_complete ? "true" : "false");
+    json_print(stdout, json_pack("{s{ss ss so}}", "driver", "name", "gmpp", "version", GMPP_VERSION,
+                                 "rules", rules));
+    fputs(",\n\"results\": [", stdout);
+    for (size_t i = 0; i < diagnostics->count; i++)
+        json_print_item(stdout, i, result_of(&diagnostics->items[i], top, &seen));
+    puts("\n]}]}");
+    map_free(&named);
+    map_free_all(&seen);
+}

@@ -1,0 +1,33 @@
+/* Remarks about places in files, in the forms that editors and code review services read. */
+#ifndef CLI_DIAGNOSTICS_H
+#define CLI_DIAGNOSTICS_H
+
+#include "record/config.h"
+
+/* A kind of remark. */
+struct diagnostic_rule {
+    const char *name; /* such as "dead-lines" */
+    const char *summary;
+    const char *level; /* SARIF's: "note" or "warning" */
+};
+
+struct diagnostic {
+    const struct diagnostic_rule *rule;
+    const char *path; /* absolute */
+    uint32_t first, last;
+    const char *message;
+    const char *identity; /* tells it from others in its file, and stays the same as lines move */
+};
+
+struct diagnostics {
+    struct diagnostic *items; /* by file, then by line */
+    size_t count;
+    bool is_complete; /* none can be missing */
+};
+
+/* Prints FILE:LINE: MESSAGE for each, with FILE from the current folder. */
+void diagnostics_print_quickfix(const struct diagnostics *diagnostics);
+/* Prints a SARIF 2.1.0 log of one run. Files are named from the top of config's checkout. */
+void diagnostics_print_sarif(const struct diagnostics *diagnostics, const struct config *config);
+
+#endif
