@@ -11,6 +11,7 @@
 #include "query/trace/versions.h"
 #include "record/fresh.h"
 #include "record/names.h"
+#include "record/unsaved.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -132,8 +133,8 @@ static bool edit_mentions(const struct config *config, const char *word)
         const struct lookup *const lookup = &config->lookups[i];
         struct buf text = {0};
         mentions = lookup->kind != LOOKUP_PROGRAM && !fresh_lookup(config, lookup) &&
-                   !text_is(path_base(lookup->name), word) && buf_read_file(&text, lookup->place) &&
-                   names_file(&text, word);
+                   !text_is(path_base(lookup->name), word) &&
+                   unsaved_read_file(&text, lookup->place) && names_file(&text, word);
         buf_free(&text);
     }
     return mentions;

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "record/inputs.h"
+#include "record/unsaved.h"
 
 #include <stdlib.h>
 
@@ -29,6 +30,8 @@ static bool finds_same(const struct config *config, const struct lookup *lookup)
 
     if (!lookup->place)
         return true;
+    if (unsaved_has(lookup->place))
+        return false;
     if (config->format == 1)
         return !config_file_is_stale(config, &config->files[lookup->file]);
     if (stat(lookup->place, &status) != 0)

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "lang/syntax/charset.h"
 #include "record/names.h"
+#include "record/unsaved.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -142,13 +143,14 @@ struct file *versions_now(const struct config *config, const char *path)
     struct map_entry *const entry = map_enter(&index_of(config)->now, path);
     struct file *const old = versions_find(config, path);
     struct buf contents = {0};
-    struct stat status;
+    struct stat status = {0};
 
     /* Format 1 has no digests of contents, to find its versions by. */
-    if (!entry->value && config->format == 1 && old && !old->kept &&
+    if (!entry->value && config->format == 1 && old && !old->kept && !unsaved_has(path) &&
         !config_file_is_stale(config, old))
         entry->value = old;
-    if (!entry->value && stat(path, &status) == 0 && buf_read_file(&contents, path))
+    if (!entry->value && (stat(path, &status) == 0 || unsaved_has(path)) &&
+        unsaved_read_file(&contents, path))
         entry->value = versions_version(config,
                                         &(struct file){.path = entry->key,
                                                        .mtime = fs_nanoseconds(status.st_mtim),

@@ -6,6 +6,7 @@
 #include "lang/syntax/output.h"
 #include "query/trace/versions.h"
 #include "record/fresh.h"
+#include "record/unsaved.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,8 @@ static struct world_entry look_on_disk(const struct config *config, const char *
 
     if (kind == LOOKUP_PROGRAM)
         return (struct world_entry){.kind = kind, .digest = stamp_program(path)};
+    if (unsaved_has(path))
+        return (struct world_entry){.kind = LOOKUP_READ, .file = versions_now(config, path)};
     if (stat(path, &status) != 0)
         return finding;
     if (S_ISDIR(status.st_mode))
@@ -120,7 +123,7 @@ const struct world_entry *world_look(struct world *world, const char *name, enum
     char *const path = locate(world, name), *const spelt = path_join(world->unit->directory, name);
     struct file *const recorded = kind == LOOKUP_PROGRAM ? NULL : versions_find(config, path);
     struct world_entry finding = look_on_disk(config, path, kind);
-    finding.is_real = same_inode(path, spelt);
+    finding.is_real = same_inode(path, spelt) && !unsaved_has(path);
     if (recorded && (recorded->kept || world->as_recorded) && recorded != finding.file)
         finding = (struct world_entry){.kind = LOOKUP_READ, .file = recorded};
     else if (finding.kind == LOOKUP_ABSENT &&
@@ -166,7 +169,7 @@ static bool alter(const struct world *world, const struct lookup *lookup,
         char *const path = path_locate(lookup->place);
         const bool system = finding->file && finding->file->system;
         *finding = look_on_disk(config, path, lookup->kind);
-        finding->is_real = !lookup->is_made;
+        finding->is_real = !lookup->is_made && !unsaved_has(path);
         if (finding->file)
             finding->file->system |= system;
         free(path);
