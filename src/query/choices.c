@@ -34,7 +34,7 @@ static void offer(struct chooser *chooser, const struct group *picked, const cha
         chooser->covered[picked->units[i]] = true;
     struct buf words = {0};
     if (chooser->selection->config_count > 1)
-        buf_format(&words, "--config %s%s", picked->config->name, option ? " " : "");
+        buf_format(&words, "--config %s%s", text_quoted(picked->config->name), option ? " " : "");
     if (option)
         buf_format(&words, "%s %s", option, text_quoted(value));
     strvec_adopt(&chooser->choices[edition - 1], buf_take(&words));

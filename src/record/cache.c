@@ -47,6 +47,8 @@ void store_cache_put(struct store *store, struct digest key, struct digest owner
 {
     char name[DIGEST_TEXT_BYTES];
 
+    if (length > STORE_MOST_BYTES)
+        return;
     if (store->process != getpid())
         database_open(store, false);
     digest_format(key, name);
@@ -71,11 +73,9 @@ static void write_entry(struct store *store, const struct waiting *waiting)
         "REPLACE INTO cache VALUES(?1, ifnull(?2, (SELECT owner FROM cache WHERE key = ?1)), ?3)",
         &waiting->key);
 
-    if (!insert)
-        return;
-    sqlite3_bind_blob(insert, 2, digest_is_known(waiting->owner) ? &waiting->owner : NULL,
-                      sizeof waiting->owner, SQLITE_STATIC);
-    sqlite3_bind_blob64(insert, 3, waiting->packed.data, waiting->packed.length, SQLITE_STATIC);
+    database_bind(store, insert, 2, digest_is_known(waiting->owner) ? &waiting->owner : NULL,
+                  sizeof waiting->owner);
+    database_bind(store, insert, 3, waiting->packed.data, waiting->packed.length);
     database_step(store, insert);
 }
 
@@ -89,8 +89,7 @@ void store_cache_trim(struct store *store, size_t bytes)
                      " (SELECT rowid AS id, sum(length(bytes)) OVER (ORDER BY rowid DESC) AS total"
                      "  FROM cache WHERE owner IS NULL) WHERE total > ?1)",
                      NULL);
-    if (trim)
-        sqlite3_bind_int64(trim, 1, (sqlite3_int64)bytes);
+    database_bind_number(store, trim, (int64_t)bytes);
     database_step(store, trim);
 }
 

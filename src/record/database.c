@@ -1,5 +1,6 @@
-/* The journal is a rollback journal, which works on NFS and in a read-only folder. Nothing waits
- * for the disk: that is safe against a kill, and after a power cut the digests tell. */
+/* The journal is a rollback journal, which works on NFS and in a read-only folder. Each commit
+ * waits for the disk, the cache's too: a power cut in any that did not could spoil the whole file.
+ */
 #include "record/database.h"
 
 #include "base/fs.h"
@@ -23,8 +24,13 @@ static const char schema[] =
 
 static bool note(struct store *store, int code)
 {
-    if (store->failure == SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
+    if (store->failure == SQLITE_OK && code != SQLITE_OK && code != SQLITE_ROW &&
+        code != SQLITE_DONE) {
         store->failure = code;
+        store->cause = code == SQLITE_CANTOPEN || code == SQLITE_IOERR
+                           ? sqlite3_system_errno(store->database)
+                           : 0;
+    }
     return store->failure == SQLITE_OK;
 }
 
@@ -35,32 +41,27 @@ bool database_open(struct store *store, bool creates)
     /* A connection must not be used, or even closed, on the far side of a fork. */
     if (store->process != getpid())
         *store = (struct store){.path = store->path, .process = getpid()};
-    if (store->database && !sqlite3_get_autocommit(store->database))
+    /* On a full disk SQLite rolls back by itself, so it cannot be asked whether we are writing. */
+    if (store->is_writing)
         return store->failure == SQLITE_OK;
     store->failure = SQLITE_OK;
     if (store->database)
         return true;
-    if (!note(store, sqlite3_open_v2(store->path, &store->database, flags, NULL))) {
-        sqlite3_close(store->database);
-        store->database = NULL;
-        return false;
-    }
-    sqlite3_busy_timeout(store->database, PATIENCE_MILLISECONDS);
-    return database_run(store, "PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY");
+    if (note(store, sqlite3_open_v2(store->path, &store->database, flags, NULL)) &&
+        note(store, sqlite3_busy_timeout(store->database, PATIENCE_MILLISECONDS)) &&
+        database_run(store, "PRAGMA synchronous = EXTRA; PRAGMA temp_store = MEMORY"))
+        return true;
+    database_close(store);
+    return false;
 }
 
-void database_remove(struct store *store)
+void database_close(struct store *store)
 {
-    char *const journal = mem_format("%s-journal", store->path);
-
     for (size_t i = 0; i < store->statements.count; i++)
         sqlite3_finalize(store->statements.entries[i].value);
     map_free(&store->statements);
     sqlite3_close(store->database);
     store->database = NULL;
-    unlink(journal);
-    unlink(store->path);
-    free(journal);
 }
 
 bool database_run(struct store *store, const char *sql)
@@ -78,8 +79,21 @@ sqlite3_stmt *database_ask(struct store *store, const char *sql, const struct di
         map_enter(&store->statements, sql)->value = statement;
     if (statement && key)
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant */
-        sqlite3_bind_blob(statement, 1, key, sizeof *key, SQLITE_TRANSIENT);
+        note(store, sqlite3_bind_blob(statement, 1, key, sizeof *key, SQLITE_TRANSIENT));
     return statement;
+}
+
+void database_bind(struct store *store, sqlite3_stmt *statement, int number, const void *bytes,
+                   size_t length)
+{
+    if (statement)
+        note(store, sqlite3_bind_blob64(statement, number, bytes, length, SQLITE_STATIC));
+}
+
+void database_bind_number(struct store *store, sqlite3_stmt *statement, int64_t value)
+{
+    if (statement)
+        note(store, sqlite3_bind_int64(statement, 1, value));
 }
 
 bool database_step(struct store *store, sqlite3_stmt *statement)
@@ -96,18 +110,26 @@ bool database_begin(struct store *store)
 {
     const bool is_new = !fs_exists(store->path);
 
-    return database_open(store, true) &&
-           (!is_new || database_run(store, "PRAGMA auto_vacuum = FULL")) &&
+    store->is_writing = database_open(store, true);
+    return (!is_new || database_run(store, "PRAGMA auto_vacuum = FULL")) &&
            database_run(store, "BEGIN IMMEDIATE") && database_run(store, schema);
 }
 
+/* Closing rolls back, and leaves the next use nothing that this one may have misread. */
 bool database_end(struct store *store)
 {
+    store->is_writing = false;
     if (database_run(store, "COMMIT"))
         return true;
-    if (store->database)
-        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    database_close(store);
     return false;
+}
+
+bool database_is_damaged(const struct store *store)
+{
+    /* SQLITE_ERROR is for a statement that does not fit the tables. */
+    return store->failure == SQLITE_CORRUPT || store->failure == SQLITE_NOTADB ||
+           store->failure == SQLITE_ERROR || store->failure == SQLITE_CONSTRAINT;
 }
 
 char *database_error(const struct store *store)
@@ -115,25 +137,31 @@ char *database_error(const struct store *store)
     char *const shown = path_for_user(store->path);
     char *const message = mem_format("%s: %s", shown,
                                      store->failure == SQLITE_OK ? "a part is missing or damaged"
+                                     : store->cause              ? strerror(store->cause)
                                                                  : sqlite3_errstr(store->failure));
 
     free(shown);
     return message;
 }
 
-void database_pack(const void *bytes, size_t length, struct buf *packed)
+bool database_pack(const void *bytes, size_t length, struct buf *packed)
 {
     static ZSTD_CCtx *context;
     const size_t room = ZSTD_compressBound(length);
 
+    if (length > STORE_MOST_BYTES)
+        return false;
     if (!context) {
-        context = ZSTD_createCCtx();
+        if (!(context = ZSTD_createCCtx()))
+            diag_fatal("out of memory");
         ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
         ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     }
     packed->data = mem_resize(packed->data, packed->capacity = room, 1);
-    const size_t size = ZSTD_compress2(context, packed->data, room, bytes, length);
-    packed->length = ZSTD_isError(size) ? 0 : size;
+    packed->length = ZSTD_compress2(context, packed->data, room, bytes, length);
+    if (ZSTD_isError(packed->length)) /* given that much room, for no other cause */
+        diag_fatal("out of memory");
+    return true;
 }
 
 bool database_unpack(const void *packed, size_t length, struct buf *bytes)
@@ -143,8 +171,8 @@ bool database_unpack(const void *packed, size_t length, struct buf *bytes)
 
     if (size >= MOST_VALUE_BYTES)
         return false;
-    if (!context)
-        context = ZSTD_createDCtx();
+    if (!context && !(context = ZSTD_createDCtx()))
+        diag_fatal("out of memory");
     if (bytes->capacity <= bytes->length + size)
         bytes->data = mem_resize(bytes->data, bytes->capacity = bytes->length + size + 1, 1);
     const bool is_sound =

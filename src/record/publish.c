@@ -1,5 +1,6 @@
-/* The record goes into the store first, where it harms nobody. Then one rename makes its manifest
- * the configuration's. Last, the store drops what no manifest names any more. */
+/* The record goes into the store first, where it harms nobody. Once that and the stage are on the
+ * disk, one rename makes its manifest the configuration's. Last, the store drops what no manifest
+ * names any more. */
 #include "record/publish.h"
 
 #include "base/fs.h"
@@ -15,6 +16,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,21 +39,64 @@ static bool swap_in(const char *stage, const char *place, const char *old)
     return rename(old, stage) == 0 && rename(place, old) == 0 && rename(stage, place) == 0;
 }
 
+static int start_writing(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    const int fd = kind == FTW_F ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+
+    (void)status, (void)place;
+    if (fd >= 0) {
+        sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+        close(fd);
+    }
+    return 0;
+}
+
+static bool wait_for(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    const bool is_safe = fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
+
+    if (fd >= 0)
+        close(fd);
+    return is_safe;
+}
+
+static int finish_writing(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)place;
+    return kind != FTW_SL && !wait_for(path);
+}
+
+/* All files are sent on their way before any is waited for. syncfs would wait for other people's.
+ */
+static bool put_on_disk(const char *folder)
+{
+    return nftw(folder, start_writing, 1, FTW_PHYS) == 0 &&
+           nftw(folder, finish_writing, 1, FTW_PHYS) == 0;
+}
+
+static char *cannot_place(const struct folder *folder)
+{
+    return mem_format("cannot put the results in %s: %s", folder->shown, strerror(errno));
+}
+
 static char *replace(const struct folder *folder, const char *place)
 {
     const char *const aside = folder_place(folder, FOLDER_INCOMPLETE);
     char *error = NULL;
     sigset_t all, before;
 
+    if (!put_on_disk(folder_stage(folder)))
+        return cannot_place(folder);
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    if (swap_in(folder_stage(folder), place, retire_place(folder))) {
+    if (swap_in(folder_stage(folder), place, retire_place(folder)) && wait_for(folder->out)) {
         unlink(path_join(folder->out, "report/" FOLDER_REPORT_STAMP));
         unlink(folder_place(folder, FOLDER_FAILED_LOG));
         if (strcmp(place, aside) != 0)
             rename(aside, retire_place(folder));
     } else {
-        error = mem_format("cannot put the results in %s: %s", folder->shown, strerror(errno));
+        error = cannot_place(folder);
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return error;
@@ -90,6 +135,8 @@ static char *record_and_replace(const struct config *config, const struct folder
 {
     const int turn = open(path_join(folder->out, turn_name), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 
+    if (turn < 0)
+        return cannot_place(folder);
     flock(turn, LOCK_EX);
     char *error = save_config(config);
     if (!error)

@@ -119,10 +119,8 @@ char *save_config(const struct config *config)
     } else {
         store_cache_put(config->store, sound, record, "", 0); /* see load.c */
         error = put_all(config, record, &bytes);
-        if (error && store_discard_if_damaged(config->store)) {
-            free(error);
+        if (error && store_set_aside(config->store))
             error = put_all(config, record, &bytes);
-        }
     }
     clear_kept(config);
     buf_free(&bytes);

@@ -1,9 +1,13 @@
 #include "record/store.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "record/database.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,8 +45,9 @@ char *store_get(struct store *store, struct digest digest, struct buf *bytes)
     if (fetch(store, digest, bytes))
         return NULL;
     char *const cause = database_error(store);
-    char *const message =
-        mem_format("%s%s", cause, store->failure == SQLITE_BUSY ? "" : "; a new run replaces it");
+    const bool is_lost =
+        store->failure == SQLITE_OK || database_is_damaged(store) || store->cause == ENOENT;
+    char *const message = mem_format("%s%s", cause, is_lost ? "; a new run replaces it" : "");
     free(cause);
     return message;
 }
@@ -64,18 +69,40 @@ char *store_begin(struct store *store)
     return database_error(store);
 }
 
-bool store_discard_if_damaged(struct store *store)
+/* SQLite reports a read that failed as damage too, so the damage must show again in a file that can
+ * be read. */
+static bool proves_damaged(struct store *store)
 {
-    /* SQLITE_ERROR is for a statement that does not fit the tables. */
-    const int codes[] = {SQLITE_CORRUPT, SQLITE_NOTADB, SQLITE_ERROR, SQLITE_CONSTRAINT};
+    struct digest whole;
 
-    for (size_t i = 0; i < COUNT_OF(codes); i++) {
-        if (store->failure == codes[i]) {
-            database_remove(store);
-            return true;
-        }
-    }
-    return false;
+    if (!database_is_damaged(store) || !digest_file(store->path, &whole))
+        return false;
+    if (store->failure != SQLITE_CORRUPT)
+        return true;
+    database_open(store, false);
+    sqlite3_stmt *const check = database_ask(store, "PRAGMA integrity_check(1)", NULL);
+    const bool is_damaged = database_step(store, check)
+                                ? !text_is((const char *)sqlite3_column_text(check, 0), "ok")
+                                : database_is_damaged(store);
+    database_close(store);
+    return is_damaged;
+}
+
+bool store_set_aside(struct store *store)
+{
+    char *aside = NULL;
+
+    if (!proves_damaged(store))
+        return false;
+    for (unsigned number = 1; !aside || fs_exists(aside); number++)
+        aside = mem_format("%s.damaged%u", store->path, number);
+    if (rename(store->path, aside) != 0)
+        return false;
+    rename(mem_format("%s-journal", store->path), mem_format("%s-journal", aside));
+    diag_warn("the store was damaged, and is set aside as %s; any other configuration needs a new "
+              "run",
+              path_for_user(aside));
+    return true;
 }
 
 static void insert(struct store *store, const char *sql, struct digest key, const void *bytes,
@@ -84,12 +111,11 @@ static void insert(struct store *store, const char *sql, struct digest key, cons
     sqlite3_stmt *const statement = database_ask(store, sql, &key);
     struct buf packed = {0};
 
-    database_pack(bytes, length, &packed);
-    if (statement)
-        sqlite3_bind_blob64(statement, 2, packed.data, packed.length, free);
-    else
-        buf_free(&packed);
+    if (!database_pack(bytes, length, &packed) && store->failure == SQLITE_OK)
+        store->failure = SQLITE_TOOBIG;
+    database_bind(store, statement, 2, packed.data, packed.length);
     database_step(store, statement);
+    buf_free(&packed);
 }
 
 void store_put(struct store *store, struct digest digest, const void *bytes, size_t length)
@@ -105,11 +131,19 @@ char *store_commit(struct store *store, struct digest record, const struct diges
     return database_end(store) ? NULL : database_error(store);
 }
 
+/* A record that is there, and whose needs cannot be read, stops the collection. */
 static void note_needs(struct store *store, struct digest record)
 {
+    sqlite3_stmt *const query =
+        database_ask(store, "SELECT needs FROM records WHERE digest = ?1", &record);
     struct buf needs = {0};
 
-    database_fetch(store, "SELECT needs FROM records WHERE digest = ?1", record, &needs);
+    if (!database_step(store, query))
+        return;
+    const void *const packed = sqlite3_column_blob(query, 0);
+    if (!database_unpack(packed, (size_t)sqlite3_column_bytes(query, 0), &needs))
+        store->failure = SQLITE_CORRUPT;
+    sqlite3_reset(query);
     for (size_t at = 0; at + sizeof record <= needs.length; at += sizeof record) {
         memcpy(&record, needs.data + at, sizeof record);
         database_step(store,
@@ -139,8 +173,8 @@ void store_collect(struct store *store, const struct digest *records, size_t cou
     if (!database_open(store, false) ||
         count_others(store, records, count) * RECORDS_FOR_EACH_OTHER <= count)
         return;
-    database_run(store,
-                 "BEGIN IMMEDIATE; CREATE TEMP TABLE needed(digest PRIMARY KEY) WITHOUT ROWID");
+    database_begin(store);
+    database_run(store, "CREATE TEMP TABLE needed(digest PRIMARY KEY) WITHOUT ROWID");
     for (size_t i = 0; i < count; i++)
         note_needs(store, records[i]);
     database_run(store, "DELETE FROM records WHERE digest NOT IN needed;"

@@ -12,6 +12,9 @@
 /* Past this many compressed bytes, the cache drops its oldest entries that no unit owns. */
 enum { STORE_CACHE_BYTES = 64 << 20 };
 
+/* No value may be larger, since SQLite takes no row of a thousand million bytes. */
+enum { STORE_MOST_BYTES = 900 << 20 };
+
 struct store;
 
 /* Returns the store of an absolute output folder. It lasts until exit, and may cross a fork. */
@@ -43,8 +46,8 @@ bool store_has(struct store *store, struct digest digest);
 /* Notes what a record needs (itself, contents, and its units' keys), and commits. */
 char *store_commit(struct store *store, struct digest record, const struct digest *needs,
                    size_t count);
-/* After an error: if that came of damage, deletes the store and returns true. */
-bool store_discard_if_damaged(struct store *store);
+/* After an error in writing: if that came of damage, renames the file, says so and returns true. */
+bool store_set_aside(struct store *store);
 /* Drops all records but these, and whatever only the others needed. It waits until the others are
  * over a sixteenth as many. */
 void store_collect(struct store *store, const struct digest *records, size_t count);
