@@ -19,8 +19,7 @@ bool dead_same_contents(const struct source *a, const struct source *b)
                       memcmp(a->text.data, b->text.data, a->text.length) == 0);
 }
 
-/* Returns, for each line, whether a branch that opens there was taken. */
-static bool *taken_lines(const struct file_variants *file, const struct source *source)
+bool *dead_taken_lines(const struct file_variants *file, const struct source *source)
 {
     bool *const taken = mem_alloc(source->line_count + 1, sizeof *taken);
 
@@ -38,7 +37,7 @@ static void add_ranges(struct dead_ranges *ranges, const struct file_variants *f
                        const struct variant *variant)
 {
     const struct source *const source = variant->source;
-    bool *const taken = taken_lines(file, source);
+    bool *const taken = dead_taken_lines(file, source);
 
     for (uint32_t i = 0; i < source->directive_count; i++) {
         const struct directive *const branch = &source->directives[i];

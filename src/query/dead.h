@@ -39,6 +39,9 @@ struct dead_findings dead_find_unread(const struct selection *selection);
 /* Tells whether two sources have the same bytes. Two languages may find other directives in them.
  */
 bool dead_same_contents(const struct source *a, const struct source *b);
+/* Returns, for each line of one version of a file, whether some variant took a branch that opens
+ * there; to free. */
+bool *dead_taken_lines(const struct file_variants *file, const struct source *source);
 /* Returns the outermost branches of a file that no variant took, less the empty ones. */
 struct dead_ranges dead_ranges(const struct file_variants *file);
 /* Frees a list. */

@@ -87,14 +87,22 @@ int cmd_diff(int argc, char **argv)
                                           {"stat", no_argument, NULL, 'S'},
                                           READING_POLICY_OPTIONS,
                                           {0}};
-    struct command_line line = {
-        argc, argv, "", known, .reads = true, .takes_json = true, .takes_failed = true};
+    struct command_line line = {argc,
+                                argv,
+                                "",
+                                known,
+                                .reads = true,
+                                .takes_json = true,
+                                .takes_failed = true,
+                                .takes_exclude = true,
+                                .takes_places = true};
     struct diff_options options = {0};
     struct difference difference = {0};
     struct selection selection;
 
     read_options(&line, &options, &difference.comparison);
-    difference.finds_untested = options.stat || line.json;
+    difference.finds_untested = options.stat || line.json || line.quickfix || line.sarif;
+    difference.excluded = line.excluded;
     const struct strvec *const operands = &line.operands;
     const bool is_patch = operands->count < 2;
     struct choice choice = command_choice(&line);
@@ -112,6 +120,10 @@ int cmd_diff(int argc, char **argv)
     if (line.json) {
         json_print(stdout, difference_to_json(&difference));
         putchar('\n');
+    } else if (line.quickfix || line.sarif) {
+        const struct diagnostics found = diff_diagnostics(&difference);
+        line.sarif ? diagnostics_print_sarif(&found, selection.configs[0])
+                   : diagnostics_print_quickfix(&found);
     } else {
         print_text(&difference, &line, options.stat);
     }

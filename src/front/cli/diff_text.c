@@ -160,13 +160,35 @@ void diff_print_stat(const struct difference *difference, bool is_narrowed)
                                           ? "Changed lines that no selected board compiles:\n"
                                           : "Changed lines that no recorded board compiles:\n");
     for (size_t i = 0; i < difference->untested.count; i++) {
-        const struct untested_range *const range = &difference->untested.items[i];
-        printf("  %s:%u", range->name, range->first);
-        if (range->last > range->first)
-            printf("-%u", range->last);
-        printf(": %s%s\n", range->condition ? range->condition : "no unit reads this file",
-               range->was_removed ? " (removed lines)" : "");
+        const struct stretch *const stretch = &difference->untested.items[i];
+        char *const reason = untested_reason(stretch);
+        printf("  %s:%u", stretch->name, stretch->first);
+        if (stretch->last > stretch->first)
+            printf("-%u", stretch->last);
+        printf(": %s\n", reason);
+        free(reason);
     }
+}
+
+struct diagnostics diff_diagnostics(const struct difference *difference)
+{
+    static const struct diagnostic_rule rule = {
+        "untested-change", "A change that no recorded board compiles", "warning"};
+    struct diagnostics found = {.is_complete =
+                                    difference->is_complete && !difference->impact.has_unknown};
+
+    for (size_t i = 0; i < difference->untested.count; i++) {
+        const struct stretch *const stretch = &difference->untested.items[i];
+        const char *const reason = untested_reason(stretch);
+        *MEM_APPEND(found.items, found.count) =
+            (struct diagnostic){&rule,
+                                stretch->path,
+                                stretch->now,
+                                stretch->was_removed ? stretch->now : stretch->last,
+                                mem_format("changed, and compiled by no board: %s", reason),
+                                reason};
+    }
+    return found;
 }
 
 static void print_remark(const struct difference *difference, const struct remark *remark,

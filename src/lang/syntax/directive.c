@@ -61,6 +61,19 @@ char *directive_branch_text(const struct source *source, const struct directive 
     return both;
 }
 
+char *directive_chain_text(const struct source *source, const struct directive *branch)
+{
+    struct buf chain = {0};
+
+    for (;; branch = &source->directives[branch->parent]) {
+        char *const link = directive_branch_text(source, branch);
+        buf_format(&chain, "%s%s", chain.length > 0 ? ", inside " : "", link);
+        free(link);
+        if (branch->parent == SOURCE_NONE || (branch->parent == 0 && source->guarded))
+            return buf_take(&chain);
+    }
+}
+
 char *directive_header(const struct source *source, const struct directive *directive,
                        bool *is_quoted)
 {

@@ -16,6 +16,8 @@ struct token *directive_condition(const struct source *source, const struct dire
                                   size_t *count);
 /* Returns what opens a branch, as "#if X", "#else of #if X" or "#elif Y, after #if X", to free. */
 char *directive_branch_text(const struct source *source, const struct directive *branch);
+/* The same with the branches around it, less an include guard, as "#if Y, inside #ifdef X". */
+char *directive_chain_text(const struct source *source, const struct directive *branch);
 /* Returns the name in an #include, to free, and tells whether it is in quotes. NULL if a macro
  * gives it. */
 char *directive_header(const struct source *source, const struct directive *directive,

@@ -18,7 +18,7 @@ static char *find(struct difference *difference, const struct patch *patch, cons
     difference->impact = impact_of(comparison, &difference->hunks);
     if (error || !difference->finds_untested)
         return error;
-    return untested_find(&difference->untested, comparison, patch, out);
+    return untested_find(&difference->untested, comparison, patch, out, &difference->excluded);
 }
 
 char *difference_of_patch(struct difference *difference, const struct selection *selection,

@@ -18,6 +18,7 @@
 struct difference {
     struct comparison comparison; /* the caller sets its view, by_tokens, table and system_file */
     bool finds_untested;          /* likewise set by the caller */
+    struct strvec excluded;       /* likewise: the globs of --exclude */
     /* What is found: */
     const char *labels[2];
     bool is_patch;          /* the sides are before and after, for perhaps many configurations */
@@ -26,7 +27,7 @@ struct difference {
     struct changes changes;
     struct hunks hunks;
     struct impact impact;
-    struct untested untested;
+    struct stretches untested;
 };
 
 /* Compares the record, or a git revision if that is not NULL, with the tree now. The selection

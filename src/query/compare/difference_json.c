@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "query/compare/difference.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Takes over the list. */
@@ -63,11 +64,17 @@ static json_t *remark_to_json(const struct difference *difference, const struct 
         list_of(difference_unit_names(difference, remark->pairs.items, remark->pairs.count)));
 }
 
-static json_t *range_to_json(const struct untested_range *range)
+static json_t *stretch_to_json(const struct stretch *stretch)
 {
-    return json_pack("{so sI sI so sb}", "file", json_text(range->name), "first",
-                     (json_int_t)range->first, "last", (json_int_t)range->last, "condition",
-                     json_text(range->condition), "removed", range->was_removed);
+    char *const reason = untested_reason(stretch);
+    json_t *const object =
+        json_pack("{so sI sI so so sb so}", "file", json_text(stretch->name), "first",
+                  (json_int_t)stretch->first, "last", (json_int_t)stretch->last, "condition",
+                  json_text(stretch->condition), "macro", json_text(stretch->macro), "removed",
+                  stretch->was_removed, "reason", json_text(reason));
+
+    free(reason);
+    return object;
 }
 
 json_t *difference_to_json(const struct difference *difference)
@@ -84,7 +91,7 @@ json_t *difference_to_json(const struct difference *difference)
     for (size_t i = 0; i < impact->remark_count; i++)
         json_array_append_new(remarks, remark_to_json(difference, &impact->remarks[i]));
     for (size_t i = 0; i < difference->untested.count; i++)
-        json_array_append_new(untested, range_to_json(&difference->untested.items[i]));
+        json_array_append_new(untested, stretch_to_json(&difference->untested.items[i]));
     return json_pack("{s[oo] sb sb so so so so so s{sI sI}}", "sides",
                      json_text(difference->labels[0]), json_text(difference->labels[1]), "same",
                      is_complete && !impact->differs, "complete", is_complete, "targets", targets,

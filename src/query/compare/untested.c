@@ -1,11 +1,13 @@
 #include "query/compare/untested.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "lang/cc/language.h"
 #include "query/compare/pairing.h"
+#include "query/compare/renames.h"
 #include "query/dead.h"
+#include "query/project.h"
 #include "record/names.h"
 #include "run/sandbox/revision.h"
 
@@ -15,73 +17,20 @@
 enum { NANOSECONDS = 1000000000 };
 
 struct search {
-    struct untested *untested;
+    struct stretches *untested;
     struct comparison *comparison;
     const struct patch *patch;
-    struct map changed; /* the paths that may differ from the patch's revision */
-    char *top;          /* of their checkout */
-    bool failed;        /* diff could not be run */
+    const struct strvec *excluded;
+    struct map changed;     /* the paths that may differ from the patch's revision */
+    char *top;              /* of their checkout */
+    struct renames removed; /* those of them that are gone; filled at need */
+    bool knows_removed;
+    bool failed; /* diff could not be run */
 };
 
-/* Two versions of a file, and the lines of each that nothing compiles. */
-struct versions {
-    const char *name;
-    const struct buf *texts[2];
-    const struct dead_ranges *dead; /* NULL if that is all of them */
-    const struct source *sources[2];
-    const struct dialect *tokens; /* as for pairing_make */
-};
-
-static const char *condition_at(const struct versions *versions, int side, uint32_t line)
+static bool is_excluded(const struct search *search, const char *path)
 {
-    for (size_t i = 0; i < versions->dead->count; i++) {
-        const struct dead_range *const range = &versions->dead->items[i];
-        if (range->first <= line && line <= range->last && versions->sources[side] &&
-            dead_same_contents(range->variant->source, versions->sources[side]))
-            return range->condition;
-    }
-    return NULL;
-}
-
-static void add_line(struct untested *untested, const struct versions *versions, int side,
-                     uint32_t line)
-{
-    const char *const condition = versions->dead ? condition_at(versions, side, line) : NULL;
-    struct untested_range *const last =
-        untested->count > 0 ? &untested->items[untested->count - 1] : NULL;
-
-    if (versions->dead && !condition)
-        return;
-    if (last && last->last + 1 == line && last->was_removed == (side == 0) &&
-        text_is(last->name, versions->name))
-        last->last = line;
-    else
-        *MEM_APPEND(untested->items, untested->count) =
-            (struct untested_range){mem_strdup(versions->name), line, line, side == 0,
-                                    condition ? mem_strdup(condition) : NULL};
-}
-
-static void add_changed_lines(struct search *search, const struct versions *versions)
-{
-    struct listing texts[2] = {0};
-    struct pairing pairing;
-    bool is_replaced = false; /* the block of changed lines has some on the second side */
-
-    for (int side = 0; side < 2; side++)
-        if (versions->texts[side]->length > 0)
-            listing_add(&texts[side], versions->texts[side]->data, versions->texts[side]->length,
-                        1);
-    search->failed |= !pairing_make(&pairing, &texts[0], &texts[1], versions->tokens);
-    for (size_t i = 0; i < pairing.count; i++) {
-        const struct line_pair *const pair = &pairing.items[i];
-        const int side = pair->lines[1] != PAIRING_NONE;
-        is_replaced = pair->verdict == LINE_CHANGED && (is_replaced || side == 1);
-        if (pair->verdict == LINE_CHANGED && (side == 1 || !is_replaced))
-            add_line(search->untested, versions, side, (uint32_t)pair->lines[side] + 1);
-    }
-    pairing_free(&pairing);
-    listing_free(&texts[0]);
-    listing_free(&texts[1]);
+    return project_excludes(search->excluded, search->comparison->matches->sides[1].config, path);
 }
 
 /* Tells whether a file that only a second side reads is part of the patch. Without a revision, all
@@ -118,6 +67,7 @@ static bool find_edit(const struct search *search, const struct file_variants *f
         versions[0] = seen[2 * m];
         versions[1] = seen[2 * m + 1];
         found = versions[1] && !versions[1]->file->kept &&
+                !is_excluded(search, versions[1]->file->path) &&
                 (versions[0] ? !dead_same_contents(versions[0]->source, versions[1]->source)
                              : is_new(search, versions[1]->file, &comparison->matches[m]));
     }
@@ -136,6 +86,21 @@ static struct buf text_at_revision(const struct search *search, const char *path
     return text;
 }
 
+/* Returns a file's text before the patch: its own, or that of the file that it was renamed from. */
+static struct buf earlier_text(struct search *search, const char *path, const struct buf *now)
+{
+    struct buf text = text_at_revision(search, path);
+
+    for (size_t i = 0; i < search->changed.count && text.length == 0 && !search->knows_removed; i++)
+        if (!fs_exists(search->changed.entries[i].key))
+            renames_add(&search->removed, text_at_revision(search, search->changed.entries[i].key));
+    search->knows_removed |= text.length == 0;
+    const struct buf *const renamed = text.length == 0 ? renames_find(&search->removed, now) : NULL;
+    if (renamed)
+        buf_add(&text, renamed->data, renamed->length);
+    return text;
+}
+
 static void add_edited(struct search *search, const char *name)
 {
     const struct file_variants *const file = map_get(&search->comparison->table.files, name);
@@ -143,17 +108,21 @@ static void add_edited(struct search *search, const char *name)
 
     if (!find_edit(search, file, two))
         return;
-    struct dead_ranges dead = dead_ranges(file);
-    struct buf earlier = two[0] ? (struct buf){0} : text_at_revision(search, two[1]->file->path);
-    const struct source *const sources[] = {two[0] ? two[0]->source : NULL, two[1]->source};
-    add_changed_lines(
-        search, &(struct versions){name,
-                                   {sources[0] ? &sources[0]->text : &earlier, &sources[1]->text},
-                                   &dead,
-                                   {sources[0], sources[1]},
-                                   search->comparison->by_tokens ? &sources[1]->dialect : NULL});
+    const struct source *const old = two[0] ? two[0]->source : NULL, *const now = two[1]->source;
+    struct buf earlier =
+        old ? (struct buf){0} : earlier_text(search, two[1]->file->path, &now->text);
+    bool *const taken[] = {old ? dead_taken_lines(file, old) : NULL, dead_taken_lines(file, now)};
+    search->failed |= !stretches_add(
+        search->untested,
+        &(struct revised_file){mem_strdup(name),
+                               mem_strdup(two[1]->file->path),
+                               {old ? &old->text : &earlier, &now->text},
+                               {old, now},
+                               {taken[0], taken[1]},
+                               search->comparison->by_tokens ? &now->dialect : NULL});
     buf_free(&earlier);
-    dead_free(&dead);
+    free(taken[0]);
+    free(taken[1]);
 }
 
 static void add_dead_branches(struct search *search)
@@ -171,12 +140,6 @@ static void add_dead_branches(struct search *search)
         add_edited(search, edited.entries[i].key);
     map_free(&edited);
     strvec_free(&names);
-}
-
-static bool is_code(const char *path)
-{
-    return language_is_source(path) ||
-           text_among(path_suffix(path), ".h .hh .hpp .hxx .inc .inl .def .lds .dts .dtsi");
 }
 
 /* Returns the paths that the units of the second sides read. */
@@ -212,14 +175,17 @@ static void add_unread_files(struct search *search, const char *out)
 
     for (size_t i = 0; i < search->changed.count; i++) {
         const char *const path = search->changed.entries[i].key;
-        if (!is_code(path) || map_find(&read, path) || path_below(out, path))
+        struct buf after = {0};
+        if (!project_is_code(path) || map_find(&read, path) || path_below(out, path) ||
+            is_excluded(search, path) || !buf_read_file(&after, path))
             continue;
-        struct buf before = text_at_revision(search, path), after = {0};
-        if (buf_read_file(&after, path))
-            add_changed_lines(
-                search,
-                &(struct versions){.name = names_of(comparison->matches->sides[1].config, path),
-                                   .texts = {&before, &after},
+        struct buf before = earlier_text(search, path, &after);
+        const char *const lasting = mem_strdup(path);
+        search->failed |= !stretches_add(
+            search->untested,
+            &(struct revised_file){names_of(comparison->matches->sides[1].config, lasting),
+                                   lasting,
+                                   {&before, &after},
                                    .tokens = comparison->by_tokens ? &plain : NULL});
         buf_free(&before);
         buf_free(&after);
@@ -227,24 +193,43 @@ static void add_unread_files(struct search *search, const char *out)
     map_free(&read);
 }
 
-char *untested_find(struct untested *untested, struct comparison *comparison,
-                    const struct patch *patch, const char *out)
+static void drop_expanded_macros(struct stretches *untested)
 {
-    struct search search = {untested, comparison, .patch = patch};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < untested->count; i++)
+        if (!untested->items[i].macro)
+            untested->items[kept++] = untested->items[i];
+    untested->count = kept;
+}
+
+char *untested_find(struct stretches *untested, struct comparison *comparison,
+                    const struct patch *patch, const char *out, const struct strvec *excluded)
+{
+    struct search search = {untested, comparison, patch, .excluded = excluded};
     struct strvec changed = {0};
     const char *const why = patch && patch->commit
                                 ? revision_changes(comparison->matches->sides[1].config->tree,
                                                    patch->commit, &search.top, &changed)
                                 : NULL;
 
-    *untested = (struct untested){0};
+    *untested = (struct stretches){0};
     for (size_t i = 0; i < changed.count; i++)
         map_add(&search.changed, changed.items[i]);
     add_dead_branches(&search);
     if (search.changed.count > 0 && !comparison->table.only)
         add_unread_files(&search, out);
+    drop_expanded_macros(untested);
     strvec_free(&changed);
     map_free(&search.changed);
     free(search.top);
     return why ? mem_strdup(why) : search.failed ? mem_strdup(PAIRING_FAILURE) : NULL;
+}
+
+char *untested_reason(const struct stretch *stretch)
+{
+    if (stretch->macro)
+        return mem_format("no board uses the macro %s", stretch->macro);
+    return mem_format("%s%s", stretch->condition ? stretch->condition : "no unit reads this file",
+                      stretch->was_removed ? " (removed lines)" : "");
 }

@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# The changed lines that no board compiles, in each form that gmpp diff gives them.
+load common
+load views
+
+commit() {
+    git add -A
+    git -c user.name=t -c user.email=t@example.invalid commit -qm step
+}
+
+# base: commits and records the tree, with main.c from stdin.
+base() {
+    cat >main.c
+    echo 'fw: main.c ; gcc -o $@ $^' >Makefile
+    printf 'preprocessed\nis.*\n' >.gitignore
+    git init -q .
+    commit
+    gmpp run 2>/dev/null
+}
+
+untested() {
+    { gmpp diff --since HEAD --stat "$@" || [ $? = 1 ]; } | sed -n 's/^  //p'
+}
+
+@test "a stretch is one row, with its whole chain, and an edited guard counts" {
+    base <<'END'
+#ifndef QUIET
+#ifdef GPS
+int a = 1;
+int between;
+int b = 1;
+int gone;
+#if RATE > 2
+int c = 1;
+#endif
+#endif
+#endif
+#ifdef MODEM
+int modem;
+#endif
+#ifndef SLOW
+#else
+int slow;
+#endif
+#ifdef OLD
+int old;
+#endif
+#ifdef CAN
+int can, bus;
+int baud;
+#endif
+int main(void) { return 0; }
+END
+    sed -i 's/= 1/= 2/; /gone/d; s/MODEM/MODME/; s/SLOW/SLWO/; /OLD/,+2d; /baud/d' main.c
+    printf '#if NEW\n#if NEWER\nint x;\n#else\nint y;\n#endif\n#endif\n' >>main.c
+    is untested <<'END'
+main.c:3-5: #ifdef GPS, inside #ifndef QUIET
+main.c:7: #if RATE > 2, inside #ifdef GPS, inside #ifndef QUIET
+main.c:11: #ifdef MODME
+main.c:14: #else of #ifndef SLWO
+main.c:20: #ifdef OLD (removed lines)
+main.c:24: #ifdef CAN (removed lines)
+main.c:23-27: #if NEW
+END
+    run -0 gmpp diff --quickfix
+    [ "$(cut -d : -f 2 <<<"$output" | xargs)" = '3 7 11 14 17 19 23' ]
+}
+
+@test "a rename is no change, an unread file is one row, and --exclude leaves files out" {
+    mkdir vendor
+    printf '#define SPEED 1\n#ifdef CAN\nint can;\nint rate = 1;\n#endif\n' >old.h
+    seq -f 'int v%g;' 9 | tee spare.c | sed s/v/w/ | tee vendor/hal.c | sed s/w/x/ >moved.c
+    base <<<$'#include "old.h"\nint main(void) { return SPEED; }'
+    mv old.h new.h
+    git mv moved.c vendor
+    sed -i s/old.h/new.h/ main.c
+    is untested </dev/null
+    sed -i 's/rate = 1/rate = 2/' new.h
+    sed -i 's/[27];/0;/' spare.c vendor/hal.c
+    is untested --exclude vendor <<'END'
+new.h:4: #ifdef CAN
+spare.c:2-7: no unit reads this file
+END
+    run -0 --separate-stderr gmpp diff --since HEAD --tokens --sarif --exclude '*.h'
+    [ "$(jq -c '[.runs[].results[].locations[].physicalLocation.artifactLocation.uri]' <<<"$output")" = \
+        '["spare.c","vendor/hal.c"]' ]
+}
