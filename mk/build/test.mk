@@ -8,10 +8,12 @@ TESTS ?= $(CLI_TESTS) $(UNIT_TESTS)
 REPORTS := $(patsubst %,$(BUILD)/tap/cli/%.tap,$(filter $(TESTS),$(CLI_TESTS))) \
 	$(patsubst %,$(BUILD)/tap/unit/%.tap,$(filter $(TESTS),$(UNIT_TESTS)))
 
-# A test starts from a plain environment, not from inside this make.
-RUN_TEST = env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u MAKEOVERRIDES -u BUILD -u TESTS -u CC \
+# A test file starts from a plain environment, not from inside this make, and has so many seconds.
+TEST_SECONDS ?= 400
+RUN_TEST = timeout --foreground -k 5 $(TEST_SECONDS) env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u MAKEOVERRIDES -u BUILD -u TESTS -u CC \
 	-u CFLAGS -u SANITIZE -u WERROR -u V GMPP_BUILD='$(abspath $(BUILD))'
-NOTE_CRASH = || grep -q '^not ok' $@ || echo 'not ok - $< ended early' >>$@
+NOTE_CRASH = || { status=$$?; [ $$status = 1 ] && grep -q '^not ok' $@ || \
+	echo "not ok - $< ended early with status $$status (124 is a time-out)" >>$@; }
 
 .PHONY: test test-commands test-programs
 test: $(REPORTS) ## run the tests

@@ -29,7 +29,7 @@ END
 @test "a working folder and a link that the build made are gone, and headers are still found" {
     need clangd
     put src/a.c '#include <arch/io.h>' '#include "made.h"' '#if PORT == 5 && MADE && FORCED' \
-        '_Static_assert(0, "found");' '#endif'
+        '_Static_assert(0, "found");' '#elif PORT == 6' '_Static_assert(0, "edited");' '#endif'
     put boards/a/io.h '#define PORT 5'
     makefile <<'END'
 a.o:
@@ -40,7 +40,7 @@ END
     preprocess 0
     [ "$(live no-target src/a.c)" = found ]
     put boards/a/io.h '#define PORT 6'
-    [ "$(live no-target src/a.c)" = '' ]
+    [ "$(live no-target src/a.c)" = edited ]
 }
 
 @test "a dead compiler's code is seen with the profile's macros" {

@@ -66,7 +66,7 @@ END
     printf '#ifdef WITH\n#include "only.h"\n#endif\nint main(void) { return 0; }\n' >b.c
     printf 'all: a b\nwith: b.c ; gcc -DWITH $< -o $@\n' >Makefile
     built default
-    [ -z "$(gmpp macros)" ]
+    is gmpp macros </dev/null
     built default all with
     [ "$(gmpp macros | cut -d ' ' -f 1 | xargs)" = 'MACRO ONLY WITH' ]
 }
