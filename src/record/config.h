@@ -94,6 +94,20 @@ struct input {
     struct strvec names, ignored;
 };
 
+/* Whose a carried file is, by what the build did with it hidden. */
+enum carried_owner {
+    CARRIED_USERS,   /* it made none */
+    CARRIED_DOUBTED, /* it made another, which no unit reads. The run kept the one it found. */
+    CARRIED_BUILDS   /* the run made it again, and went by that */
+};
+
+/* A file that git does not track, and that the build went by without having written it. */
+struct carried_file {
+    char *path; /* absolute */
+    enum carried_owner owner;
+    struct digest found, made; /* in the tree, and by the build; made is {0} for the user's */
+};
+
 struct config {
     char *name;
     char *folder;           /* absolute */
@@ -116,6 +130,9 @@ struct config {
     size_t lookup_count;
     struct input *inputs;
     size_t input_count;
+    struct carried_file *carried;
+    size_t carried_count;
+    bool knows_carried; /* false for a record that is older than that list */
     /* For the present query only: */
     bool as_recorded;      /* the tree is not to be looked at */
     struct strvec what_if; /* words to add to each command: -DNAME, -DNAME=VALUE and -UNAME */

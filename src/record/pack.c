@@ -229,12 +229,31 @@ static void carry_config(struct packer *packer, struct config *config)
     config->unit_count = count - config->failed_count;
 }
 
+static void carry_carried(struct packer *packer, struct config *config)
+{
+    CARRY(packer, config->knows_carried);
+    CARRY_ARRAY(packer, config->carried, config->carried_count);
+    for (size_t i = 0; i < config->carried_count; i++) {
+        carry_text(packer, &config->carried[i].path);
+        CARRY(packer, config->carried[i].owner);
+        carry_digest(packer, &config->carried[i].found);
+        carry_digest(packer, &config->carried[i].made);
+    }
+}
+
+/* What came after format 2. New fields go at the end. */
+static void carry_additions(struct packer *packer, struct config *config)
+{
+    carry_carried(packer, config);
+}
+
 void pack_config(const struct config *config, struct buf *bytes)
 {
     struct packer packer = {.out = bytes};
     struct config copy = *config; /* writing gives each field the value that it has */
 
     carry_config(&packer, &copy);
+    carry_additions(&packer, &copy);
     map_free(&packer.written);
 }
 
@@ -243,6 +262,8 @@ bool pack_restore(const struct buf *bytes, struct config *config)
     struct packer packer = {.at = bytes->data, .end = bytes->data + bytes->length};
 
     carry_config(&packer, config);
+    if (packer.at < packer.end)
+        carry_additions(&packer, config);
     free(packer.texts);
     return !packer.is_damaged && packer.at == packer.end;
 }

@@ -199,10 +199,12 @@ static void a_record_comes_back_whole_or_not_at_all(void **state)
     back.lookups[0].digest.low++;
     assert_false(digest_same(key_of_unit(back.units), config.units[0].key));
 
+    size_t whole = 0;
     while (bytes.length > 0) {
         bytes.data[--bytes.length] = '\0';
-        assert_false(pack_restore(&bytes, &(struct config){0}));
+        whole += pack_restore(&bytes, &(struct config){0});
     }
+    assert_int_equal(whole, 1); /* where format 2 ended */
 }
 
 static void trusts_no_stamp_of_a_new_file(void **state)
