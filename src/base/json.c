@@ -71,8 +71,18 @@ json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *))
     return array;
 }
 
+static json_t *marks;
+
+void json_mark_output(const char *key, json_t *value)
+{
+    marks = marks ? marks : json_object();
+    json_object_set_new(marks, key, value);
+}
+
 void json_print(FILE *out, json_t *value)
 {
+    if (out == stdout && marks && json_is_object(value))
+        json_object_update(value, marks);
     json_dumpf(value, out, JSON_ENCODE_ANY);
     json_decref(value);
 }

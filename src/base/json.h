@@ -16,6 +16,8 @@ json_t *json_bytes(const char *bytes);
 char *json_bytes_value(const json_t *value);
 /* Returns an array of the items, each through json_text or json_bytes. */
 json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *));
+/* Gives a key to each object that is printed to stdout from now on, and takes value over. */
+void json_mark_output(const char *key, json_t *value);
 /* Prints a value on one line, and releases it. */
 void json_print(FILE *out, json_t *value);
 /* The same for the item at index of an array whose brackets the caller prints. */

@@ -24,7 +24,7 @@ static void add_member(struct map *members, const char *target, size_t unit)
 static void add_config(struct groups *groups, const struct selection *selection,
                        const struct config *config, bool with_copies)
 {
-    const struct strvec *const wanted = &selection->targets;
+    const struct strvec *const wanted = selection_targets(selection, config);
     struct strvec names = {0};
     struct map members = {0};
 

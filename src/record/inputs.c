@@ -135,6 +135,19 @@ char *inputs_change(const struct config *config, const struct input *input)
     return holds(input) ? NULL : mem_strdup(input->path);
 }
 
+char *inputs_reason_to_repeat(const struct config *config)
+{
+    for (size_t i = 0; i < config->input_count; i++) {
+        const struct input *const input = &config->inputs[i];
+        if (input->kind == INPUT_CHECKOUT)
+            return mem_strdup("the build asks git what has been edited");
+        if (input->kind == INPUT_GENERATED && fs_exists(input->path) &&
+            !stamp_same_file(input->path, &input->stamp, input->digest))
+            return mem_format("the tree has another %s", config_short_path(config, input->path));
+    }
+    return NULL;
+}
+
 bool inputs_was_written(const struct config *config, const char *path)
 {
     const struct input *const last =

@@ -20,6 +20,7 @@ enum input_kind {
     INPUT_CHECKOUT, /* git was asked what has been edited, which may be anything */
     INPUT_WRITTEN, /* the names are the files that the build wrote, less by-products. It comes last.
                     */
+    INPUT_GENERATED, /* as INPUT_DEFAULT, for a file that units read. Answers go by the build's. */
 };
 
 /* Tells whether a path is named like an object, a depfile or a build tool's own notes. */
@@ -30,6 +31,8 @@ bool inputs_is_result(const struct config *config, const char *path);
 void inputs_list(const char *pattern, struct strvec *paths);
 /* Returns the path, to free, at which the tree now differs from an input; or NULL. */
 char *inputs_change(const struct config *config, const struct input *input);
+/* Returns why only a new run can tell that it would give the same record, to free; or NULL. */
+char *inputs_reason_to_repeat(const struct config *config);
 /* Tells whether the build wrote the file at a resolved path, so that the tree's is not the one that
  * a compiler would find. */
 bool inputs_was_written(const struct config *config, const char *path);

@@ -3,12 +3,12 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "record/sweep.h"
 #include "run/builder.h"
 #include "run/compile_db.h"
 #include "run/run.h"
 #include "run/setup.h"
 #include "run/summary.h"
-#include "run/sweep.h"
 
 #include <stdlib.h>
 #include <string.h>

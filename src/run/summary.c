@@ -1,5 +1,6 @@
 #include "run/summary.h"
 
+#include "base/mem.h"
 #include "base/text.h"
 
 #include <signal.h>
@@ -31,6 +32,16 @@ void summary_begin(const struct summary *summary, const char *name)
     }
 }
 
+static void add_remark(struct summary *summary, const char *remark, const char *name)
+{
+    struct map_entry *const entry = map_enter(&summary->remarks, remark);
+
+    if (!entry->value)
+        entry->value = mem_alloc(1, sizeof(struct strvec));
+    if (!strvec_has(entry->value, name))
+        strvec_add(entry->value, name);
+}
+
 void summary_report(struct summary *summary, const char *name, struct outcome outcome,
                     const char *note)
 {
@@ -52,7 +63,7 @@ void summary_report(struct summary *summary, const char *name, struct outcome ou
     strvec_split(&lines, outcome.messages ? outcome.messages : "", "\n");
     for (size_t i = 0; i < lines.count; i++)
         if (is_fine)
-            map_add(&summary->remarks, lines.items[i]);
+            add_remark(summary, lines.items[i], name);
         else if (summary->failed.count <= MOST_COMPLAINTS)
             buf_format(&summary->complaints, "%s: %s\n", name, lines.items[i]);
     strvec_free(&parts);
@@ -63,8 +74,14 @@ void summary_report(struct summary *summary, const char *name, struct outcome ou
 
 int summary_finish(const struct summary *summary)
 {
-    for (size_t i = 0; i < summary->remarks.count; i++)
+    for (size_t i = 0; i < summary->remarks.count; i++) {
+        const struct strvec *const names = summary->remarks.entries[i].value;
+        if (names->count < summary->count)
+            fprintf(stderr, "%s: ", strvec_join(names, ", "));
+        else if (names->count > 1)
+            fprintf(stderr, "each of the %zu configurations: ", names->count);
         fprintf(stderr, "%s\n", summary->remarks.entries[i].key);
+    }
     if (summary->failed.count == 0)
         return STATUS_FINE;
     fputs(summary->complaints.data ? summary->complaints.data : "", stderr);

@@ -15,7 +15,7 @@ struct summary {
     size_t done;
     struct strvec failed;
     struct buf complaints; /* what those said */
-    struct map remarks;    /* the lines that the others said */
+    struct map remarks;    /* from each line that the others said, to a list of their names */
 };
 
 /* Counts a configuration that will come. */

@@ -18,22 +18,9 @@
 #include "record/selection.h"
 #include "run/refresh.h"
 #include "run/summary.h"
-#include "run/sweep.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-struct update {
-    struct config **configs;
-    size_t count;
-    struct map names, sweeps; /* of those */
-};
-
-static void add(struct update *update, struct config *config)
-{
-    if (map_add(&update->names, config->name))
-        *MEM_APPEND(update->configs, update->count) = config;
-}
 
 /* Returns the record of a later run that was set aside as incomplete, or else config. */
 static struct config *latest_run(const char *out, struct config *config)
@@ -48,43 +35,8 @@ static struct config *latest_run(const char *out, struct config *config)
     return aside;
 }
 
-/* Appends the boards of config's sweep that have no record: they failed, or are new in its list.
- * Returns what is wrong with the list, or NULL. */
-static char *add_missing_boards(struct update *update, const struct config *config)
-{
-    struct request request = {0};
-    struct strvec shared = {0};
-    struct sweep sweep;
-    char *const *word = config->request.items;
-
-    for (; word && *word && !text_is(*word, "--"); word++) {
-        if (text_after(*word, "--each="))
-            strvec_add(&request.each, text_after(*word, "--each="));
-        if (text_after(*word, "--prefix="))
-            request.config = text_after(*word, "--prefix=");
-        if (!text_after(*word, "--board="))
-            strvec_add(&shared, *word);
-    }
-    if (request.each.count == 0 || !map_add(&update->sweeps, strvec_join(&shared, "\n")))
-        return NULL;
-    char *const fault = sweep_expand(
-        &sweep, &request.each, path_join(config->tree, *config->request.items), request.config);
-    for (size_t i = 0; !fault && i < sweep.count; i++) {
-        const struct strvec *const settings = &sweep.boards[i].settings;
-        struct config *const board = mem_alloc(1, sizeof *board);
-        *board = (struct config){
-            .name = sweep.boards[i].name, .tree = config->tree, .environment = config->environment};
-        strvec_add_all(&board->request, shared.items);
-        for (size_t s = 0; s < settings->count; s++)
-            strvec_adopt(&board->request, mem_format("--board=%s", settings->items[s]));
-        strvec_add_all(&board->request, word);
-        add(update, board);
-    }
-    return fault;
-}
-
 /* Returns why the build itself must run, or NULL. */
-static const char *reason_to_build(const struct config *config)
+static const char *reason_to_build(const struct selection *selection, const struct config *config)
 {
     if (!config->folder)
         return "it had no record";
@@ -92,13 +44,12 @@ static const char *reason_to_build(const struct config *config)
         return "an earlier gmpp wrote it";
     if (config->problems.count > 0)
         return "the last run was incomplete";
+    if (selection_board_failed(selection, config))
+        return "the last run failed";
     const char *const change = fresh_build_change(config);
     if (change)
         return mem_format("%s changed", names_of(config, change));
-    for (size_t i = 0; i < config->input_count; i++)
-        if (config->inputs[i].kind == INPUT_CHECKOUT)
-            return "the build asks git what has been edited";
-    return NULL;
+    return inputs_reason_to_repeat(config);
 }
 
 /* Somebody may have edited or deleted a .i since the manifest was written. */
@@ -126,9 +77,9 @@ static size_t count_changed(const struct config *config)
     return count;
 }
 
-static void update_one(struct config *config, const struct repeat *how, struct summary *summary)
+static void update_one(struct config *config, const char *reason, const struct repeat *how,
+                       struct summary *summary)
 {
-    const char *const reason = reason_to_build(config);
     const size_t changed = reason ? 0 : count_changed(config);
     const char *const units = mem_format("%zu unit%s", changed, text_plural(changed));
 
@@ -149,24 +100,32 @@ static void update_one(struct config *config, const struct repeat *how, struct s
 
 int update_run(const struct strvec *names, const struct repeat *how)
 {
-    const struct choice choice = {
-        .out = how->out, .configs = *names, .takes_failed = true, .ignores_build = true};
+    const struct choice choice = {.out = how->out,
+                                  .configs = *names,
+                                  .takes_failed = true,
+                                  .takes_missing = true,
+                                  .ignores_build = true};
     struct selection selection;
-    struct update update = {0};
     struct summary summary = {0};
-    const char *fault = selection_load(&selection, &choice);
+    struct config **configs = NULL;
+    size_t count = 0;
+    const char *const fault = selection_load(&selection, &choice);
 
-    for (size_t i = 0; !fault && i < selection.config_count; i++)
-        add(&update, latest_run(selection.out, selection.configs[i]));
-    for (size_t i = 0; !fault && names->count == 0 && i < selection.config_count; i++)
-        fault = add_missing_boards(&update, update.configs[i]);
-    if (fault)
-        diag_fatal("%s", fault);
-    for (size_t i = 0; i < update.count; i++)
-        summary_expect(&summary, update.configs[i]->name);
-    for (size_t i = 0; i < update.count; i++) {
-        summary_begin(&summary, update.configs[i]->name);
-        update_one(update.configs[i], how, &summary);
+    if (fault || selection.list_fault)
+        diag_fatal("%s", fault ? fault : selection.list_fault);
+    for (size_t i = 0; i < selection.config_count; i++)
+        *MEM_APPEND(configs, count) = latest_run(selection.out, selection.configs[i]);
+    for (size_t i = 0; i < selection.missing_count; i++)
+        *MEM_APPEND(configs, count) = selection.missing[i];
+    for (size_t i = 0; i < count; i++)
+        summary_expect(&summary, configs[i]->name);
+    for (size_t i = 0; i < count; i++) {
+        summary_begin(&summary, configs[i]->name);
+        update_one(configs[i], reason_to_build(&selection, configs[i]), how, &summary);
     }
+    free(configs);
+    for (size_t i = 0; i < selection.retired.count; i++)
+        diag_warn("board '%s' is no longer in the sweep's list, so it is left as it was",
+                  selection.retired.items[i]);
     return summary_finish(&summary);
 }

@@ -71,7 +71,7 @@ END
         run -1 gmpp check --defined X=2
         [[ $output == *UNKNOWN* && $output != *FAILED* ]]
         gmpp check --as-recorded --defined X=1
-        run -0 gmpp show a.c
+        run -1 gmpp show a.c
         [[ $output == *'may be stale'* ]]
     done
 }

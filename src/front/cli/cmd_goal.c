@@ -47,7 +47,8 @@ static void write_texts(const struct request *request, const struct strvec *want
     struct selection selection;
 
     strvec_add(&configs, request->config);
-    command_open(&(struct choice){.out = request->out, .configs = configs}, &selection);
+    command_open(&(struct choice){.out = request->out, .configs = configs, .ignores_build = true},
+                 &selection);
     for (size_t i = 0; i < wanted->count; i++) {
         const struct unit *unit;
         const char *const error = goal_find(selection.configs[0], wanted->items[i], &unit);

@@ -2,9 +2,11 @@
 
 #include "base/diag.h"
 #include "base/jobs.h"
+#include "base/json.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "front/cli/help.h"
+#include "front/cli/terminal.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -23,6 +25,8 @@ enum {
 };
 
 static const char usual_out[] = "preprocessed";
+static bool is_for_program; /* an option has chosen a form of output that a program reads */
+static bool is_stale;
 
 static int next_option(const struct command_line *line, int *long_index)
 {
@@ -125,6 +129,7 @@ int command_option(struct command_line *line)
         case -1:
             if (line->json + line->quickfix + line->sarif > 1)
                 diag_fatal("choose one of --json, --quickfix and --sarif");
+            is_for_program = line->json || line->quickfix || line->sarif;
             strvec_add_all(&line->operands, line->argv + optind);
             return -1;
         default:
@@ -162,6 +167,19 @@ void command_open(const struct choice *choice, struct selection *selection)
         diag_fatal("%s", error);
     for (size_t i = 0; i < selection->warnings.count; i++)
         diag_warn("%s", selection->warnings.items[i]);
+    if (selection->gaps.count > 0)
+        json_mark_output("missing", json_list(&selection->gaps, json_text));
+    if (selection->stale.count == 0)
+        return;
+    is_stale = true;
+    json_mark_output("stale", json_list(&selection->stale, json_text));
+    if (!is_for_program)
+        terminal_set_notice("This answer may be stale, since the build's inputs have changed.\n");
+}
+
+int command_finish(int status)
+{
+    return diag_finish(status == STATUS_FINE && is_stale ? STATUS_FAILED : status);
 }
 
 void command_select(const struct command_line *line, struct selection *selection)

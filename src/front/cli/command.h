@@ -41,10 +41,13 @@ int command_option(struct command_line *line);
 void command_expect(const struct command_line *line, size_t least, size_t most, const char *what);
 /* Returns what the shared options chose. */
 struct choice command_choice(const struct command_line *line);
-/* Opens those results, and prints any warning about them; fatal on an error. */
+/* Opens those results, and prints any warning about them; fatal on an error. If they may be stale,
+ * so say the text after terminal_open, each object that json_print writes, and the exit status. */
 void command_open(const struct choice *choice, struct selection *selection);
 /* Does both. */
 void command_select(const struct command_line *line, struct selection *selection);
+/* Returns the status to exit with, given a command's. */
+int command_finish(int status);
 /* Returns the name of the configuration that the command is to write. */
 const char *command_config(const struct command_line *line);
 /* Reads the value of -j; fatal if it is no number of jobs. */

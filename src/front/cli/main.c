@@ -46,7 +46,7 @@ int main(int argc, char **argv)
     if (text_is(argv[1], "--version"))
         puts("gmpp " GMPP_VERSION);
     else if (!text_among(argv[1], "--help -h help"))
-        return diag_finish(find_command(argv[1])->run(argc - 1, argv + 1));
+        return command_finish(find_command(argv[1])->run(argc - 1, argv + 1));
     else if (argc > 2)
         fputs(help_text(find_command(argv[2])->name), stdout);
     else

@@ -86,10 +86,7 @@ void reading_warn_of_caveats(const struct selection *selection)
 
 bool reading_is_complete(const struct selection *selection)
 {
-    for (size_t i = 0; i < selection->config_count; i++)
-        if (selection->configs[i]->problems.count > 0)
-            return false;
-    return true;
+    return selection_is_complete(selection);
 }
 
 char *reading_unit_list(const struct unit *const *units, const size_t *indices, size_t count)

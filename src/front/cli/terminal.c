@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 static bool coloured;
+static const char *notice;
 static pid_t pager = -1;
 static int screen = -1; /* stdout, while the pager has its place */
 
@@ -48,14 +49,21 @@ static void start_pager(void)
     strvec_free(&env);
 }
 
+void terminal_set_notice(const char *line)
+{
+    notice = line;
+}
+
 void terminal_open(void)
 {
     const char *const kind = getenv("TERM"), *const refusal = getenv("NO_COLOR");
 
-    if (!isatty(STDOUT_FILENO) || (kind && text_is(kind, "dumb")))
-        return;
-    coloured = !refusal || !*refusal;
-    start_pager();
+    if (isatty(STDOUT_FILENO) && !(kind && text_is(kind, "dumb"))) {
+        coloured = !refusal || !*refusal;
+        start_pager();
+    }
+    if (notice)
+        terminal_print(COLOUR_YELLOW, notice);
 }
 
 size_t terminal_width(void)

@@ -17,6 +17,8 @@ enum colour {
     COLOUR_CYAN
 };
 
+/* Sets a line for terminal_open to put above the results, where no pager hides it. */
+void terminal_set_notice(const char *line);
 /* If stdout is a terminal, turns colour on, unless NO_COLOR is set, and sends it to the pager. */
 void terminal_open(void);
 /* Returns the columns that a line may take: COLUMNS, or else the terminal's, or else SIZE_MAX. */

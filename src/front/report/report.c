@@ -84,9 +84,8 @@ char *report_write(struct report *report, const char *folder)
     if (error)
         return error;
     report->targets = groups.count;
-    report->complete = survey_all(selection, &findings);
-    for (size_t i = 0; i < selection->config_count; i++)
-        report->complete &= selection->configs[i]->problems.count == 0;
+    report->complete = survey_all(selection, &findings) && selection_is_complete(selection) &&
+                       selection->stale.count == 0;
 
     const bool *const answered = findings.macros.answered;
     tally_open(&tally, &groups, selection->unit_count);
@@ -97,9 +96,10 @@ char *report_write(struct report *report, const char *folder)
     if (has_patch)
         site_add_json(&site, "patch", report->patch);
     return site_publish(
-        &site, json_pack("{sI so so so so so so sb}", "made", (json_int_t)time(NULL), "narrowing",
-                         json_list(&report->narrowing, encode_text), "configs",
-                         scope_configs(selection), "targets", scope_targets(&groups, answered),
-                         "units", encode_number(selection->unit_count), "files", files, "macros",
-                         macros, "hasPatch", has_patch));
+        &site,
+        json_pack("{sI so so so so so so sb so}", "made", (json_int_t)time(NULL), "narrowing",
+                  json_list(&report->narrowing, encode_text), "configs", scope_configs(selection),
+                  "targets", scope_targets(&groups, answered), "units",
+                  encode_number(selection->unit_count), "files", files, "macros", macros,
+                  "hasPatch", has_patch, "gaps", json_list(&selection->gaps, encode_text)));
 }

@@ -39,7 +39,7 @@ json_t *scope_configs(const struct selection *selection)
     for (size_t i = 0; i < selection->config_count; i++) {
         const struct config *const config = selection->configs[i];
         char *const input =
-            selection->is_outdated && !config->as_recorded ? fresh_build_change(config) : NULL;
+            selection->stale.count > 0 && !config->as_recorded ? fresh_build_change(config) : NULL;
         json_array_append_new(
             list,
             json_pack("{so so so sI sb so so so so}", "name", encode_text(config->name), "tree",

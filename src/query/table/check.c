@@ -177,12 +177,11 @@ struct check_result *check_all(const struct selection *selection, const struct g
 
     for (size_t i = 0; i < count; i++)
         strvec_add_all(&globs, promises[i].globs.items);
-    bool complete = macro_survey(&table, selection, &globs, false) && selection->unit_count > 0;
-    for (size_t i = 0; i < selection->config_count; i++)
-        complete &= selection->configs[i]->problems.count == 0;
+    const bool complete = macro_survey(&table, selection, &globs, false) &&
+                          selection->unit_count > 0 && selection_is_complete(selection);
     for (size_t i = 0; i < count; i++) {
         results[i].breaches = check_promise(&promises[i], &table, groups);
-        results[i].verdict = selection->is_outdated          ? CHECK_UNKNOWN
+        results[i].verdict = selection->stale.count > 0      ? CHECK_UNKNOWN
                              : results[i].breaches.count > 0 ? CHECK_FAILED
                              : complete                      ? CHECK_OK
                                                              : CHECK_UNKNOWN;

@@ -252,7 +252,9 @@ static bool settle_path(const struct looks *looks, const struct seen *seen,
         return passes_link(input->path);
     }
     if (stat(input->path, &status) != 0) {
-        input->kind = seen->is_touched ? INPUT_DEFAULT : INPUT_ABSENT;
+        input->kind = !seen->is_touched                         ? INPUT_ABSENT
+                      : map_find(read_by_units, seen->resolved) ? INPUT_GENERATED
+                                                                : INPUT_DEFAULT;
         input->digest = seen->digest;
         return !seen->is_touched || !digest_same(seen->digest, (struct digest){0});
     }

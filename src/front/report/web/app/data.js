@@ -1,5 +1,5 @@
-// Loads the data that src/front/report/*.c wrote. A page at file:// may not fetch, so each part is a
-// script that calls receive.
+// Loads the data that src/front/report/*.c wrote. A page at file:// may not fetch, so each part is
+// a script that calls receive.
 "use strict";
 
 /** @typedef {number[]} Runs The first and the last number of each run, by turns. */
@@ -41,6 +41,7 @@
  * @property {FileEntry[]} files
  * @property {{count: number, differing: number, page: number}} macros
  * @property {boolean} hasPatch
+ * @property {string[]} gaps Why boards of a sweep are missing.
  */
 /** @typedef {[source: string, object: string, targets: number[], answered: number]} Unit */
 

@@ -32,6 +32,10 @@ function bullets(items) {
  */
 function doubtNotices(inFull) {
     return [
+        ...(site.gaps.length > 0 ? [make("div.notice", make("b", "Some boards are missing. "),
+                                         "A line that seems dead may be live on one of them.",
+                                         inFull && bullets(site.gaps))]
+                                 : []),
         ...configNotices(({problems}) => inFull ? problems : problems.slice(0, 1).map(() => ""),
                          (names, problems) =>
                              make("div.notice", make("b", `The run of ${names} was incomplete. `),

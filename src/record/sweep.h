@@ -1,9 +1,10 @@
 /* A sweep runs one build for every combination of some variables' values. Each is a board:
  *
  *     --each CPU=m0,m4 --each DEBUG=0,1      gives m0-0, m0-1, m4-0 and m4-1
+ *     --each BOARD=acme/one                  gives acme_one
  */
-#ifndef RUN_SWEEP_H
-#define RUN_SWEEP_H
+#ifndef RECORD_SWEEP_H
+#define RECORD_SWEEP_H
 
 #include "base/strvec.h"
 
@@ -23,6 +24,8 @@ struct sweep {
  * prefix, unless that is NULL. Returns what is wrong with the words, or NULL. */
 char *sweep_expand(struct sweep *sweep, const struct strvec *each, const char *folder,
                    const char *prefix);
+/* Returns a text as it is spelt in a board's name, to free. */
+char *sweep_name(const char *text);
 /* Appends the variables that made no difference to any unit, by the boards' records in an absolute
  * output folder. */
 void sweep_find_idle(const struct sweep *sweep, const char *out, struct strvec *variables);

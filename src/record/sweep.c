@@ -1,4 +1,4 @@
-#include "run/sweep.h"
+#include "record/sweep.h"
 
 #include "base/buf.h"
 #include "base/map.h"
@@ -31,10 +31,6 @@ static char *add_value(struct axis *axis, const char *text, size_t length, const
     char *const fault = !*value ? mem_format("%s: a value is empty", place)
                         : !map_add(&axis->values, value)
                             ? mem_format("%s: '%s' is there twice", place, value)
-                        : strpbrk(value, "/:")
-                            ? mem_format("%s: '%s' cannot be in a configuration's name, which has "
-                                         "no '/' or ':'",
-                                         place, value)
                             : NULL;
     free(spaced);
     return fault;
@@ -118,14 +114,24 @@ static void multiply(struct sweep *sweep, const struct axis *axis)
     *sweep = product;
 }
 
-static char *check_names(const struct sweep *sweep, const char *prefix)
+char *sweep_name(const char *text)
+{
+    char *const name = mem_strdup(text);
+
+    for (char *at = name; (at = strpbrk(at, "/:"));)
+        *at = '_';
+    return name;
+}
+
+static char *settle_names(const struct sweep *sweep, const char *prefix)
 {
     struct map names = {0};
     char *fault = NULL;
 
     for (size_t i = 0; i < sweep->count && !fault; i++) {
-        const char *const name = sweep->boards[i].name;
-        fault = map_add(&names, name) ? folder_name_fault(name)
+        const char *const typed = sweep->boards[i].name;
+        const char *const name = sweep->boards[i].name = sweep_name(typed);
+        fault = map_add(&names, name) ? folder_name_fault(strchr(".-", *name) ? typed : name)
                                       : mem_format("two boards would both be named '%s'", name);
         if (fault && !prefix && strchr(".-", *name))
             fault = mem_format("%s; --config NAME puts a name before each value", fault);
@@ -152,7 +158,7 @@ char *sweep_expand(struct sweep *sweep, const struct strvec *each, const char *f
             return mem_strdup("--each gives more than 4,096 combinations, which is the limit");
         multiply(sweep, &axis);
     }
-    return check_names(sweep, prefix);
+    return settle_names(sweep, prefix);
 }
 
 /* Returns a digest of a board's units; {0} if it has no record. */
