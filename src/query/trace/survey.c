@@ -17,9 +17,8 @@ static unsigned nesting; /* of surveys; they share the scratch folder */
 struct surveyor {
     const struct survey *survey;
     const struct premise *premise;
-    struct trace *kept; /* if not NULL, gets the trace in place of a visit */
-    struct map told;    /* the errors that have been printed */
-    size_t untold;      /* units that failed with one of those again */
+    struct map told; /* the errors that have been printed */
+    size_t untold;   /* units that failed with one of those again */
 };
 
 static void start(const struct surveyor *surveyor, struct pass *pass, size_t index)
@@ -60,15 +59,13 @@ static bool conclude(struct surveyor *surveyor, struct pass *pass, size_t index)
     if (!is_quiet && pass->terms.notice && map_add(&notices, pass->terms.notice))
         diag_warn("%s", pass->terms.notice);
     pass_close(pass);
-    if (fine && surveyor->kept)
-        *surveyor->kept = *trace;
-    else if (fine)
+    if (fine)
         surveyor->survey->visit(trace, index, surveyor->survey->context);
     else if (error && !is_quiet)
         diag_warn("no answer for %s (%s): %s", trace->unit->source, trace->unit->object, error);
     else if (!is_quiet)
         warn_of_failure(surveyor, trace);
-    if (!fine || !surveyor->kept)
+    if (!fine || !surveyor->premise->hands_over)
         trace_free(trace);
     free(error);
     scratch_heed_signals();
@@ -113,13 +110,20 @@ bool survey_ask(const struct survey *survey, const struct premise *premise)
     return run((struct surveyor){.survey = survey, .premise = premise});
 }
 
+static void keep(const struct trace *trace, size_t unit, void *context)
+{
+    (void)unit;
+    *(struct trace *)context = *trace;
+}
+
 bool survey_one(const struct unit *unit, const char *system_file, const struct premise *premise,
                 struct trace *trace)
 {
-    const struct survey survey = {.units = &unit, .unit_count = 1, .system_file = system_file};
+    struct premise handing = *premise;
 
     *trace = (struct trace){0};
-    return run((struct surveyor){.survey = &survey, .premise = premise, .kept = trace});
+    handing.hands_over = true;
+    return survey_ask(&(struct survey){&unit, 1, system_file, keep, trace}, &handing);
 }
 
 bool survey_is_altered(const struct unit *unit)

@@ -39,6 +39,7 @@ struct premise {
     unsigned needs;    /* the TRACE_ parts that will be looked at; 0 stands for TRACE_USUAL */
     bool takes_failed; /* a unit that fails to preprocess is visited, with no warning */
     bool is_quiet;     /* nothing is warned of */
+    bool hands_over;   /* a visit copies the struct trace, and frees that when it likes */
 };
 
 /* Traces the units, for the tree as it is now unless they were selected as recorded. One that has

@@ -203,18 +203,25 @@ void why_add_expansion(struct why_line *answer, const struct why *why,
     }
 }
 
-struct why_line why_line(const struct why *why, uint32_t line)
+struct why_line why_decided(const struct trace *trace, const struct inclusion *inclusion,
+                            uint32_t line)
 {
-    const struct inclusion *const inclusion = why->inclusion;
     const struct source *const source = inclusion->source;
-    const struct stretch *const stretch = expanded_stretch_at(&why->expansion, line);
     const struct directive *const directive = directive_at(source, line);
     struct why_line answer = {0};
-    struct value_target target;
 
     answer.live = active_is_live(inclusion->taken, source_branch_at(source, line));
     answer.fires = answer.live && directive && directive_is(source, directive, "error");
-    add_chain(&answer, why->trace, inclusion, line);
+    add_chain(&answer, trace, inclusion, line);
+    return answer;
+}
+
+struct why_line why_line(const struct why *why, uint32_t line)
+{
+    const struct stretch *const stretch = expanded_stretch_at(&why->expansion, line);
+    struct why_line answer = why_decided(why->trace, why->inclusion, line);
+    struct value_target target;
+
     if (!answer.live || line == 0)
         return answer;
     value_open_target(&target, why->trace);

@@ -45,6 +45,9 @@ struct why_condition why_condition(const struct trace *trace, const struct inclu
                                    uint32_t directive);
 /* Frees a condition. */
 void why_free_condition(struct why_condition *condition);
+/* Returns whether a line is live, with the conditions that decided, and nothing of its text. */
+struct why_line why_decided(const struct trace *trace, const struct inclusion *inclusion,
+                            uint32_t line);
 /* Prepares to answer for an inclusion. */
 void why_open(struct why *why, const struct trace *trace, const struct inclusion *inclusion);
 /* Fills in what a stretch of the expansion became, and the macros through which it came. */
