@@ -1,0 +1,240 @@
+#include "front/lsp/study.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "front/lsp/sentry.h"
+#include "query/trace/messages.h"
+#include "query/trace/survey.h"
+#include "record/names.h"
+
+#include <stdlib.h>
+
+/* A common header has thousands of units. Past this many macros, inclusions and pieces, which is
+ * about 100 MiB, their traces are read from the store each time. */
+enum { MOST_HELD = 1000000, WEIGHT_OF_INCLUSION = 4 };
+
+const char *study_out(const struct workspace *workspace)
+{
+    static const char *found;
+
+    if (!found)
+        found = workspace->out ? workspace->out : selection_find_folder("preprocessed");
+    return found;
+}
+
+static const char *staleness_of(const struct selection *selection)
+{
+    for (size_t i = 0; i < selection->config_count; i++)
+        if (selection->configs[i]->as_recorded)
+            return "the tree that the results are of is gone; run gmpp again here";
+    return selection->stale.count > 0 ? selection->stale.items[0] : NULL;
+}
+
+static struct fleet *load(const char *out, const char *config, const char *target)
+{
+    struct fleet *const fleet = mem_alloc(1, sizeof *fleet);
+    struct choice choice = {.out = out, .takes_failed = true};
+
+    if (config)
+        strvec_add(&choice.configs, config);
+    if (target)
+        strvec_add(&choice.targets, target);
+    sentry_watch_results(out);
+    if ((fleet->error = selection_load(&fleet->selection, &choice)))
+        fleet->selection = (struct selection){0};
+    for (size_t i = 0; i < fleet->selection.config_count; i++)
+        sentry_watch_config(fleet->selection.configs[i]);
+    fleet->staleness = staleness_of(&fleet->selection);
+    fleet->boards = groups_of(&fleet->selection);
+    fleet->is_chosen = mem_alloc(fleet->boards.count, sizeof *fleet->is_chosen);
+    return fleet;
+}
+
+static bool same_board(const struct group *a, const struct group *b)
+{
+    return text_is(a->config->name, b->config->name) &&
+           text_is(a->target ? names_original(a->config, a->target) : "",
+                   b->target ? names_original(b->config, b->target) : "");
+}
+
+static void mark_chosen(struct fleet *fleet, const struct fleet *chosen)
+{
+    for (size_t i = 0; chosen && i < fleet->boards.count; i++)
+        for (size_t c = 0; c < chosen->boards.count; c++)
+            fleet->is_chosen[i] |= same_board(&fleet->boards.items[i], &chosen->boards.items[c]);
+}
+
+const struct fleet *study_fleet(const struct workspace *workspace, bool wants_all)
+{
+    static struct fleet *all, *chosen;
+
+    if (!chosen && (workspace->config || workspace->target)) {
+        chosen = load(study_out(workspace), workspace->config, workspace->target);
+        mark_chosen(chosen, chosen);
+    }
+    if (chosen && !wants_all)
+        return chosen;
+    if (!all) {
+        all = load(study_out(workspace), NULL, NULL);
+        mark_chosen(all, chosen);
+    }
+    return all;
+}
+
+/* The compiler may have come to the file through one link, and the editor through another. */
+char *study_path(const struct fleet *fleet, const struct document *document)
+{
+    const struct selection *const selection = &fleet->selection;
+    char *const resolved = path_resolve(document->path);
+
+    for (size_t c = 0; c < selection->config_count; c++) {
+        const struct config *const config = selection->configs[c];
+        for (const struct lookup *lookup = config->lookups;
+             lookup < config->lookups + config->lookup_count; lookup++) {
+            if (lookup->kind == LOOKUP_READ && lookup->resolved &&
+                text_is(lookup->resolved, resolved)) {
+                free(resolved);
+                return mem_strdup(config->files[lookup->file].path);
+            }
+        }
+    }
+    return resolved;
+}
+
+/* Where the build writes the file, what a board read may not be what the editor shows. */
+static bool is_reading(const struct study *study, const struct trace *trace, size_t index)
+{
+    const struct inclusion *const inclusion = &trace->inclusions[index];
+    const struct buf *const text = &study->document->text;
+
+    return text_is(inclusion->name, study->subject.name) && !trace_is_repeat(trace, inclusion) &&
+           (!inclusion->file->kept ||
+            digest_same(inclusion->file->digest, digest_bytes(text->data, text->length)));
+}
+
+struct holding {
+    struct study *study;
+    size_t weight;
+};
+
+static void hold(const struct trace *given, size_t index, void *context)
+{
+    struct holding *const holding = context;
+    struct study *const study = holding->study;
+    const size_t unit = study->subject.indices[index];
+    struct trace trace = *given;
+
+    study->fails[unit] = trace.failure != NULL;
+    if (trace.failure && !study->failure)
+        study->failure = messages_first_error(trace.failure);
+    for (size_t i = 0; i < trace.file_count; i++)
+        sentry_watch(trace.files[i]->path);
+    holding->weight += trace.macro_count;
+    for (size_t i = 0; i < trace.inclusion_count; i++) {
+        study->reads[unit] |= !trace.failure && is_reading(study, &trace, i);
+        holding->weight += WEIGHT_OF_INCLUSION + trace.inclusions[i].piece_count;
+    }
+    if (study->reads[unit] && holding->weight <= MOST_HELD)
+        study->traces[index] = trace;
+    else
+        trace_free(&trace);
+}
+
+static void close_study(struct study *study)
+{
+    for (size_t i = 0; i < study->subject.unit_count; i++)
+        trace_free(&study->traces[i]);
+    free(study->subject.name);
+    free(study->subject.units);
+    free(study->subject.indices);
+    free(study->traces);
+    free(study->reads);
+    free(study->fails);
+    free(study->failure);
+}
+
+struct study *study_of(const struct fleet *fleet, const struct document *document, unsigned needs)
+{
+    static struct study study;
+    const struct selection *const selection = &fleet->selection;
+    struct subject *const subject = &study.subject;
+
+    if (study.fleet == fleet && study.document == document && study.needs == needs)
+        return &study;
+    close_study(&study);
+    study = (struct study){fleet, document, .needs = needs};
+    char *const path = study_path(fleet, document);
+    free(subject_find(subject, selection, path));
+    free(path);
+    study.traces = mem_alloc(subject->unit_count, sizeof *study.traces);
+    study.reads = mem_alloc(selection->unit_count, sizeof *study.reads);
+    study.fails = mem_alloc(selection->unit_count, sizeof *study.fails);
+    for (size_t i = 0; i < subject->unit_count; i++)
+        study.fails[subject->indices[i]] = true;
+    if (!survey_ask(&(struct survey){subject->units, subject->unit_count, subject->system_file,
+                                     hold, &(struct holding){&study, 0}},
+                    &(struct premise){.needs = needs, .takes_failed = true, .hands_over = true}) &&
+        !study.failure)
+        study.failure = mem_format("a unit gives no answer; `gmpp show %s` tells why",
+                                   text_quoted(subject->name));
+    return &study;
+}
+
+void study_each(struct study *study, void (*call)(const struct visit *, void *), void *context)
+{
+    const struct subject *const subject = &study->subject;
+
+    for (size_t u = 0; u < subject->unit_count; u++) {
+        struct trace again = {0};
+        const struct trace *const trace = study->traces[u].unit ? &study->traces[u] : &again;
+        if (study->reads[subject->indices[u]] && trace == &again)
+            survey_one(subject->units[u], subject->system_file,
+                       &(struct premise){.needs = study->needs}, &again);
+        for (size_t i = 0; i < trace->inclusion_count; i++)
+            if (is_reading(study, trace, i))
+                call(&(struct visit){trace, &trace->inclusions[i], subject->indices[u]}, context);
+        trace_free(&again);
+    }
+}
+
+bool study_has_marked(const struct group *board, const bool *marked)
+{
+    for (size_t i = 0; i < board->unit_count; i++)
+        if (marked[board->units[i]])
+            return true;
+    return false;
+}
+
+void study_boards(const struct fleet *fleet, const bool *marked, struct strvec *labels)
+{
+    for (size_t i = 0; i < fleet->boards.count; i++)
+        if (study_has_marked(&fleet->boards.items[i], marked))
+            strvec_add(labels, fleet->boards.items[i].label);
+}
+
+bool study_has_chosen(const struct fleet *fleet, const bool *marked)
+{
+    for (size_t i = 0; i < fleet->boards.count; i++)
+        if (fleet->is_chosen[i] && study_has_marked(&fleet->boards.items[i], marked))
+            return true;
+    return false;
+}
+
+char *study_tally(const struct study *study, const bool *live, struct strvec *labels)
+{
+    const struct groups *const boards = &study->fleet->boards;
+    size_t readers = 0, unknown = 0;
+    struct buf text = {0};
+
+    study_boards(study->fleet, live, labels);
+    for (size_t i = 0; i < boards->count; i++) {
+        const bool fails = study_has_marked(&boards->items[i], study->fails);
+        readers += fails || study_has_marked(&boards->items[i], study->reads);
+        unknown += fails && !study_has_marked(&boards->items[i], live);
+    }
+    buf_format(&text, "live in %zu of %zu board%s", labels->count, readers, text_plural(readers));
+    if (unknown > 0)
+        buf_format(&text, " (%zu unknown)", unknown);
+    return buf_take(&text);
+}

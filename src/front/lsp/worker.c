@@ -1,0 +1,156 @@
+#include "front/lsp/worker.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "front/lsp/sentry.h"
+#include "front/lsp/study.h"
+#include "record/store.h"
+#include "record/unsaved.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { WATCH_MILLISECONDS = 1000, LOW_PRIORITY = 10 };
+
+static const struct method methods[] = {
+    {"textDocument/hover", job_hover, LANE_CURSOR, TAKES_POSITION},
+    {"textDocument/definition", job_definition, LANE_CURSOR, TAKES_POSITION},
+    {"textDocument/codeAction", job_actions, LANE_CURSOR, TAKES_RANGE},
+    {"textDocument/inlayHint", job_hints, LANE_PAINT, TAKES_RANGE},
+    {"workspace/executeCommand", job_command, LANE_COMMAND, TAKES_NOTHING},
+    {"dimming", job_dimming, LANE_PAINT, TAKES_NO_REQUEST},
+    {"status", job_status, LANE_PAINT, TAKES_NO_REQUEST},
+};
+
+const struct method *worker_method(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        if (text_is(methods[i].name, name))
+            return &methods[i];
+    return NULL;
+}
+
+/* An editor keeps a byte order mark to itself. */
+static void take_text(const struct document *document)
+{
+    const struct buf *const text = &document->text;
+    struct buf saved = {0};
+
+    sentry_watch(document->path);
+    const bool is_there = buf_read_file(&saved, document->path);
+    const bool is_same =
+        is_there && saved.length >= text->length &&
+        (saved.length == text->length ||
+         text_skip_bom(saved.data) + text->length == saved.data + saved.length) &&
+        memcmp(saved.data + saved.length - text->length, text->data, text->length) == 0;
+    if (!is_same)
+        unsaved_set(document->path, text);
+    buf_free(&saved);
+}
+
+static void answer(const struct workspace *workspace, int socket, const json_t *asked)
+{
+    const json_t *const params = json_object_get(asked, "params");
+    struct job job = {workspace, workspace_document(workspace, params), .params = params};
+    json_t *const result = worker_method(message_text(asked, "method"))->answer(&job);
+    char *const out = path_resolve(study_out(workspace));
+
+    message_write(socket, json_pack("{so so so}", "result", result, "notice", json_text(job.notice),
+                                    "topic", json_text(job.topic ? job.topic : job.notice)));
+    store_cache_flush(store_of(out));
+    free(job.notice);
+    free(out);
+}
+
+static _Noreturn void work(const struct workspace *workspace, int socket)
+{
+    struct message_reader reader = {0};
+    struct message message;
+
+    for (size_t i = 0; i < workspace->document_count; i++)
+        take_text(&workspace->documents[i]);
+    for (bool is_new = true;; is_new = false) {
+        while (!message_next(&reader, &message)) {
+            if (poll(&(struct pollfd){socket, POLLIN, 0}, 1, WATCH_MILLISECONDS) > 0) {
+                if (!message_read(&reader, socket))
+                    exit(STATUS_FINE);
+            } else if (sentry_sees_change()) {
+                message.value = NULL;
+                break;
+            }
+        }
+        if (!message.value || (!is_new && sentry_sees_change()))
+            break;
+        answer(workspace, socket, message.value);
+        json_decref(message.value);
+    }
+    message_write(socket, json_pack("{sb}", "outdated", true));
+    exit(STATUS_FINE);
+}
+
+static void start(struct worker *worker, const struct workspace *workspace, enum lane lane)
+{
+    int ends[2];
+
+    worker->errors = proc_open_sink();
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (worker->pid = fork()) < 0)
+        diag_fatal("cannot start a worker:");
+    setpgid(worker->pid, 0);
+    close(ends[worker->pid > 0]);
+    worker->socket = ends[worker->pid == 0];
+    if (worker->pid > 0)
+        return;
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    if (lane == LANE_TREE)
+        setpriority(PRIO_PROCESS, 0, LOW_PRIORITY);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(worker->errors, STDOUT_FILENO);
+    dup2(worker->errors, STDERR_FILENO);
+    work(workspace, worker->socket);
+}
+
+void worker_send(struct worker *worker, const struct workspace *workspace, json_t *job)
+{
+    if (!worker->pid)
+        start(worker, workspace, worker_method(message_text(job, "method"))->lane);
+    message_write(worker->socket, json_incref(job));
+}
+
+static void forget(struct worker *worker)
+{
+    close(worker->socket);
+    buf_free(&worker->reader.bytes);
+    *worker = (struct worker){0};
+}
+
+void worker_stop(struct worker *worker)
+{
+    if (!worker->pid)
+        return;
+    kill(-worker->pid, SIGTERM);
+    close(worker->errors);
+    forget(worker);
+}
+
+char *worker_bury(struct worker *worker)
+{
+    struct buf said = {0};
+
+    kill(-worker->pid, SIGTERM);
+    const int status = proc_wait(worker->pid);
+    buf_format(&said, "a worker ended with status %d\n", status);
+    proc_drain_sink(worker->errors, &said);
+    forget(worker);
+    return buf_take(&said);
+}
