@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/strvec.h"
+#include "record/hold.h"
 #include "record/stamp.h"
 
 /* One version of a file that some unit read. */
@@ -136,7 +137,8 @@ struct config {
     /* For the present query only: */
     bool as_recorded;      /* the tree is not to be looked at */
     struct strvec what_if; /* words to add to each command: -DNAME, -DNAME=VALUE and -UNAME */
-    int held;              /* its folder's descriptor, while no run may clear that away; or 0 */
+    bool is_foreign;       /* no run of ours wrote it where it lies; see trace/trust.h */
+    struct hold hold;      /* on its folder, while no run may clear that away */
     unsigned char *known;  /* what record/fresh.c has found out about each lookup */
 };
 

@@ -6,7 +6,6 @@
 #include "record/store.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,12 +13,13 @@
 char *config_read_own(const struct config *config, const char *name, struct buf *text)
 {
     char *const path = path_join(config->folder, name);
-    const int fd = openat(config->held, config->held ? name : path, O_RDONLY | O_CLOEXEC);
+    const int fd = hold_open(&config->hold, config->folder, name);
     char *error = NULL;
 
     if (fd < 0 || !buf_read_fd(text, fd)) {
-        const char *const cause = strerror(errno);
-        error = mem_format("cannot read %s: %s; a new run replaces it", path_for_user(path), cause);
+        const int cause = errno;
+        error = mem_format("cannot read %s: %s%s", path_for_user(path), strerror(cause),
+                           cause == ENOENT ? "; a new run replaces it" : "");
     }
     if (fd >= 0)
         close(fd);

@@ -3,12 +3,12 @@
  */
 #include "record/database.h"
 
-#include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -108,7 +108,8 @@ bool database_step(struct store *store, sqlite3_stmt *statement)
 
 bool database_begin(struct store *store)
 {
-    const bool is_new = !fs_exists(store->path);
+    struct stat status;
+    const bool is_new = stat(store->path, &status) != 0 || status.st_size == 0;
 
     store->is_writing = database_open(store, true);
     return (!is_new || database_run(store, "PRAGMA auto_vacuum = FULL")) &&

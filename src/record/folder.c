@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "record/manifest.h"
+#include "record/privacy.h"
 #include "record/retire.h"
 
 #include <errno.h>
@@ -134,7 +135,10 @@ void folder_end(const struct folder *folder)
 char *folder_begin(const struct folder *folder, char **temporary)
 {
     folder_end(folder);
-    if (!fs_make_folders(path_join(folder_stage(folder), "raw")))
+    /* How private the results must be is not known until they are all there. */
+    if (!privacy_hide(folder->out, path_join(folder->out, ".gmpp")) ||
+        !fs_make_folders(path_join(folder_stage(folder), "raw")) ||
+        !privacy_narrow(folder_stage(folder), S_IRWXG | S_IRWXO))
         return cannot_write(folder->shown);
     *temporary = fs_make_temporary();
     if (symlink(*temporary, private_path(folder, "temporary")) == 0)

@@ -82,6 +82,16 @@ static char *place_unit(struct map *taken, const struct config *config, struct u
     char *const to = config_output_path(unit);
     if (rename(from, to) != 0 && (errno != ENOENT || !fs_make_parents(to) || rename(from, to) != 0))
         error = cannot_write(unit->output);
+    free(from);
+    free(to);
+    return error;
+}
+
+static char *link_unit(struct map *taken, const struct config *config, const struct unit *unit)
+{
+    char *const to = config_output_path(unit);
+    char *error = NULL;
+
     for (size_t i = 0; i < unit->targets.count && !error; i++) {
         char *const target = names_confined(config, unit->targets.items[i]);
         char *const folder = path_join("targets", target);
@@ -90,7 +100,8 @@ static char *place_unit(struct map *taken, const struct config *config, struct u
         char *const link = path_join(config->folder, name);
         char *const parent = path_parent(link);
         char *const way = path_relative(parent, to);
-        if (symlink(way, link) != 0 && (!fs_make_folders(parent) || symlink(way, link) != 0))
+        if (!fs_exists(link) && symlink(way, link) != 0 &&
+            (!fs_make_folders(parent) || symlink(way, link) != 0))
             error = cannot_write(name);
         free(target);
         free(folder);
@@ -99,8 +110,18 @@ static char *place_unit(struct map *taken, const struct config *config, struct u
         free(parent);
         free(way);
     }
-    free(from);
     free(to);
+    return error;
+}
+
+char *layout_link_targets(const struct config *config)
+{
+    struct map taken = {0};
+    char *error = NULL;
+
+    for (size_t i = 0; i < config->unit_count && !error; i++)
+        error = link_unit(&taken, config, &config->units[i]);
+    map_free(&taken);
     return error;
 }
 
@@ -117,5 +138,5 @@ char *layout_place_texts(struct config *config)
         config->units[config->unit_count + i].output = mem_strdup("");
     map_free(&taken);
     free(units);
-    return error;
+    return error ? error : layout_link_targets(config);
 }

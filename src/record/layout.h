@@ -10,5 +10,7 @@
 /* Moves each unit's text from unit->output to its place under units/, and writes the links under
  * targets/. Returns NULL, or a message to free. */
 char *layout_place_texts(struct config *config);
+/* Writes those of the links that are not there. Returns NULL, or a message to free. */
+char *layout_link_targets(const struct config *config);
 
 #endif

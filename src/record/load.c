@@ -1,5 +1,3 @@
-/* A reader holds the configuration's folder open, with a shared lock. A run that replaces the
- * folder only moves it aside, and clears it away when nobody holds it; see folder.c. */
 #include "record/load.h"
 
 #include "base/fs.h"
@@ -11,18 +9,22 @@
 #include "record/store.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/resource.h>
-#include <unistd.h>
+
+static bool trusts_all;
+
+void load_trust(void)
+{
+    trusts_all = true;
+}
 
 void load_names(const char *out, struct strvec *names)
 {
     struct strvec entries = {0};
 
-    fs_list(out, &entries);
+    if (!fs_list(out, &entries) && errno == EMFILE)
+        diag_fatal("cannot read %s:", out);
     for (int first = 1; first >= 0; first--) {
         for (size_t i = 0; i < entries.count; i++) {
             char *const folder = path_join(out, entries.items[i]);
@@ -32,31 +34,6 @@ void load_names(const char *out, struct strvec *names)
         }
     }
     strvec_free(&entries);
-}
-
-/* A sweep may have more configurations than a process has descriptors at first. */
-static void make_room(int fd)
-{
-    struct rlimit limit;
-
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)fd > limit.rlim_cur / 2)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
-}
-
-/* Tries again if the folder was replaced before the lock was had. */
-static int hold(const char *folder)
-{
-    for (;;) {
-        const int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        struct stat held, named;
-        if (fd < 0)
-            return fd;
-        make_room(fd);
-        flock(fd, LOCK_SH);
-        if (fstat(fd, &held) != 0 || stat(folder, &named) != 0 || held.st_ino == named.st_ino)
-            return fd;
-        close(fd);
-    }
 }
 
 /* Parsing a large manifest takes longer than all the rest, so the cache remembers the sound ones.
@@ -102,17 +79,20 @@ char *load_config(const char *out, const char *name, struct config *config)
     struct stat status;
 
     *config = (struct config){0};
-    if ((place.held = hold(place.folder)) < 0)
+    if (!hold_take(&place.hold, place.folder))
         return mem_format("cannot read %s: %s", place.folder, strerror(errno));
     char *error = read_manifest(&place, config, &record);
     if (!error && config->format != 1)
         error = read_record(&place, record, config);
-    if (fstatat(place.held, "manifest.json", &status, 0) == 0)
+    char *const manifest = path_join(place.folder, "manifest.json");
+    if (stat(manifest, &status) == 0)
         config->started = fs_nanoseconds(status.st_mtim);
+    free(manifest);
+    config->is_foreign = !trusts_all && !store_is_sealed(place.store, record);
     config->name = place.name;
     config->folder = place.folder;
     config->store = place.store;
-    config->held = place.held;
+    config->hold = place.hold;
     config->known = mem_alloc(config->lookup_count, 1);
     if (error)
         load_release(config);
@@ -121,7 +101,5 @@ char *load_config(const char *out, const char *name, struct config *config)
 
 void load_release(struct config *config)
 {
-    if (config->held > 0)
-        close(config->held);
-    config->held = 0;
+    hold_release(&config->hold);
 }

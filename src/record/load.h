@@ -4,6 +4,8 @@
 
 #include "record/config.h"
 
+/* Makes no record that is loaded from now on count as foreign. */
+void load_trust(void);
 /* Appends the names of an output folder's configurations: "default" first, then by name. */
 void load_names(const char *out, struct strvec *names);
 /* Fills in config from an absolute output folder. A run may replace that configuration meanwhile:

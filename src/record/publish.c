@@ -9,6 +9,7 @@
 #include "record/editor.h"
 #include "record/layout.h"
 #include "record/manifest.h"
+#include "record/privacy.h"
 #include "record/retire.h"
 #include "record/save.h"
 #include "record/settle.h"
@@ -102,19 +103,24 @@ static char *replace(const struct folder *folder, const char *place)
     return error;
 }
 
-static void add_records(const char *parent, struct digest **records, size_t *count)
+/* False if a record may have been missed. */
+static bool add_records(const char *parent, struct digest **records, size_t *count)
 {
     struct strvec names = {0};
+    bool is_whole = fs_list(parent, &names);
 
-    fs_list(parent, &names);
     for (size_t i = 0; i < names.count; i++) {
         char *const folder = path_join(parent, names.items[i]);
         const struct digest record = manifest_head_in(folder).record;
         if (digest_is_known(record))
             *MEM_APPEND(*records, *count) = record;
+        else
+            is_whole &= digest_file(path_join(folder, "manifest.json"), &(struct digest){0}) ||
+                        errno == ENOENT || errno == ENOTDIR;
         free(folder);
     }
     strvec_free(&names);
+    return is_whole;
 }
 
 /* The folders that queries still hold count too. */
@@ -123,10 +129,19 @@ static void collect(const struct folder *folder)
     struct digest *records = NULL;
     size_t count = 0;
 
-    add_records(folder->out, &records, &count);
-    add_records(path_join(folder->out, ".gmpp"), &records, &count);
-    store_collect(store_of(folder->out), records, count);
+    if (add_records(folder->out, &records, &count) &&
+        add_records(path_join(folder->out, ".gmpp"), &records, &count))
+        store_collect(store_of(folder->out), records, count);
     free(records);
+}
+
+/* The stage has been ours alone. It gets the mode that a new folder in it has. */
+static bool open_stage(const char *stage)
+{
+    struct stat usual;
+
+    return stat(path_join(stage, "units"), &usual) == 0 &&
+           chmod(stage, usual.st_mode & ALLPERMS) == 0;
 }
 
 /* Runs of different configurations take turns, so that none drops what another has just put in. */
@@ -138,10 +153,12 @@ static char *record_and_replace(const struct config *config, const struct folder
     if (turn < 0)
         return cannot_place(folder);
     flock(turn, LOCK_EX);
-    char *error = save_config(config);
+    char *error = privacy_guard(config, folder->out) ? save_config(config) : cannot_place(folder);
     if (!error)
         error = editor_write(config, place);
     fs_remove_tree(path_join(config->folder, "raw"));
+    if (!error && !(open_stage(config->folder) && privacy_guard(config, folder->out)))
+        error = cannot_place(folder);
     futimens(turn, NULL);
     if (!error)
         error = replace(folder, place);
@@ -178,6 +195,16 @@ int64_t publish_last(const char *out)
 
 bool publish_log(const struct folder *folder)
 {
-    return rename(path_join(folder_stage(folder), "make.log"),
-                  folder_place(folder, FOLDER_FAILED_LOG)) == 0;
+    const char *const log = path_join(folder_stage(folder), "make.log");
+
+    /* With no record, nothing tells which files it quotes. */
+    return privacy_narrow(log, S_IRWXG | S_IRWXO) &&
+           rename(log, folder_place(folder, FOLDER_FAILED_LOG)) == 0;
+}
+
+char *publish_mend(const struct config *config)
+{
+    if (!privacy_guard(config, path_parent(config->folder)))
+        return mem_format("cannot change %s: %s", path_for_user(config->folder), strerror(errno));
+    return layout_link_targets(config);
 }

@@ -8,6 +8,9 @@
  * into place. Call it outside the sandbox. Sets config->name to the name that it got in the output
  * folder. Returns NULL, or a message to free. */
 char *publish_config(struct config *config, const struct folder *folder);
+/* Puts back what a cache or a copy may have dropped from a configuration that is up to date: its
+ * links, and its privacy. Returns NULL, or a message to free. */
+char *publish_mend(const struct config *config);
 /* Returns a number that changes whenever a run publishes in an output folder. */
 int64_t publish_last(const char *out);
 /* Keeps only the stage's log, as FOLDER_FAILED_LOG; false, with errno, if it cannot. */

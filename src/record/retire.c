@@ -6,20 +6,17 @@
 #include "base/text.h"
 #include "record/destination.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* What gmpp writes in a configuration's folder. Anything else there is the user's. */
 static const char *const own_files[] = {
-    "manifest.json", "compile_commands.json", "make.log",        "units/*.i", "targets/*.i",
-    "kept/*",        "editors/*.json",        "editors/.made/*",
+    "manifest.json", "compile_commands.json", "make.log",        "units/*.i",  "targets/*.i",
+    "kept/*",        "editors/*.json",        "editors/.made/*", ".gitignore",
 };
 
 struct retirement {
@@ -87,10 +84,8 @@ void retire_all(const struct folder *folder, const char *heir)
         if (!number || number[strspn(number, "0123456789")])
             continue;
         struct retirement retirement = {.old = path_join(private, names.items[i]), .heir = heir};
-        const int fd = open(retirement.old, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        retirement.is_held = flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        retirement.is_held = hold_exists(folder->out, retirement.old);
         retire(&retirement, "");
-        close(fd);
         free(retirement.old);
     }
     strvec_free(&names);

@@ -68,7 +68,8 @@ static struct map *enrol(struct roster *roster, const struct config *config)
         *board = (struct config){.name = sweep.boards[i].name,
                                  .tree = config->tree,
                                  .request = request,
-                                 .environment = config->environment};
+                                 .environment = config->environment,
+                                 .is_foreign = config->is_foreign};
         *MEM_APPEND(roster->listed, roster->count) = board;
     }
     strvec_free(&each);

@@ -121,6 +121,8 @@ char *save_config(const struct config *config)
         error = put_all(config, record, &bytes);
         if (error && store_set_aside(config->store))
             error = put_all(config, record, &bytes);
+        if (!error && !config->is_foreign)
+            store_seal(config->store, record);
     }
     clear_kept(config);
     buf_free(&bytes);

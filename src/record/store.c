@@ -7,9 +7,11 @@
 #include "record/database.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static struct map stores; /* from an output folder */
@@ -129,6 +131,40 @@ char *store_commit(struct store *store, struct digest record, const struct diges
 {
     insert(store, "REPLACE INTO records VALUES(?1, ?2)", record, needs, count * sizeof *needs);
     return database_end(store) ? NULL : database_error(store);
+}
+
+/* A seal is an empty entry of the cache. Its key comes of what the file system made up for the
+ * file, which nobody can choose or foresee: its inode, its handle and the nanosecond of its birth.
+ */
+static struct digest seal_of(const struct store *store, struct digest record)
+{
+    struct file_handle *const handle = mem_alloc(1, sizeof *handle + MAX_HANDLE_SZ);
+    struct statx status = {0};
+    struct buf bytes = {0};
+    int mount;
+
+    handle->handle_bytes = MAX_HANDLE_SZ;
+    name_to_handle_at(AT_FDCWD, store->path, handle, &mount, 0);
+    statx(AT_FDCWD, store->path, AT_SYMLINK_NOFOLLOW, STATX_INO | STATX_BTIME, &status);
+    buf_format(&bytes, "%s %llu %lld %u", store->path, status.stx_ino, status.stx_btime.tv_sec,
+               status.stx_btime.tv_nsec);
+    buf_add(&bytes, handle->f_handle, MAX_HANDLE_SZ);
+    buf_add(&bytes, &record, sizeof record);
+    const struct digest seal = digest_bytes(bytes.data, bytes.length);
+    buf_free(&bytes);
+    free(handle);
+    return seal;
+}
+
+void store_seal(struct store *store, struct digest record)
+{
+    store_cache_put(store, seal_of(store, record), record, "", 0);
+    store_cache_flush(store);
+}
+
+bool store_is_sealed(struct store *store, struct digest record)
+{
+    return store_cache_has(store, seal_of(store, record));
 }
 
 /* A record that is there, and whose needs cannot be read, stops the collection. */

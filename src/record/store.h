@@ -46,6 +46,10 @@ bool store_has(struct store *store, struct digest digest);
 /* Notes what a record needs (itself, contents, and its units' keys), and commits. */
 char *store_commit(struct store *store, struct digest record, const struct digest *needs,
                    size_t count);
+/* Notes that a run put a record in this very file. No copy of the file bears that out. */
+void store_seal(struct store *store, struct digest record);
+/* Tells whether one did. */
+bool store_is_sealed(struct store *store, struct digest record);
 /* After an error in writing: if that came of damage, renames the file, says so and returns true. */
 bool store_set_aside(struct store *store);
 /* Drops all records but these, and whatever only the others needed. It waits until the others are

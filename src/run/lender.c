@@ -55,7 +55,8 @@ static void load_next(struct lender *lender)
     if (load_config(lender->outs.items[next], lender->names.items[next], config))
         return;
     load_release(config);
-    for (size_t i = 0; i < config->unit_count; i++) {
+    /* make reads what is lent, and a tool may be built from it. */
+    for (size_t i = 0; i < config->unit_count && !config->is_foreign; i++) {
         if (!digest_is_known(config->units[i].command))
             continue;
         digest_format(config->units[i].command, digits);

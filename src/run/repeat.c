@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "query/trace/trust.h"
 #include "run/makeflags.h"
 #include "run/variables.h"
 
@@ -57,13 +58,8 @@ static void add_words(const struct config *config, const struct repeat *how, str
     free(out);
 }
 
-static void add_environment(const struct config *config, const struct jobs *jobs,
-                            struct strvec *env)
+static void add_jobs(const struct jobs *jobs, struct strvec *env)
 {
-    if (config->environment.count > 0)
-        variables_restore(&config->environment, env);
-    else
-        strvec_add_all(env, environ);
     char *const flags =
         makeflags_for_build(env_get(env->items, "MAKEFLAGS"), *jobs->flags ? jobs->flags : "-j1");
     env_set(env, "MAKEFLAGS", flags);
@@ -87,8 +83,16 @@ struct outcome repeat_run(const struct config *config, const struct repeat *how)
     if (!fs_is_folder(config->tree))
         return refusal(mem_format("the tree %s is gone\n", config->tree));
     char *const typed_in = path_join(config->tree, config->request.items[0]);
+    if (config->environment.count > 0)
+        variables_restore(config, &env);
+    else
+        strvec_add_all(&env, environ);
+    const char *const distrust = trust_build(
+        config, config->folder ? path_parent(config->folder) : path_resolve(how->out), &env);
+    if (distrust)
+        return refusal(mem_format("%s\n", distrust));
     add_words(config, how, &argv);
-    add_environment(config, how->jobs, &env);
+    add_jobs(how->jobs, &env);
     const struct proc proc = {.argv = argv.items,
                               .directory = fs_is_folder(typed_in) ? typed_in : config->tree,
                               .env = env.items};

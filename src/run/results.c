@@ -211,14 +211,6 @@ static int publish_nothing(const struct results *results, const struct folder *f
     return STATUS_FAILED;
 }
 
-/* Adds what tells whether the run must be repeated, and how. */
-static void add_origins(struct results *results)
-{
-    looks_settle(&results->looks, &results->config);
-    repeat_record(results->request, &results->config);
-    variables_record(&results->config);
-}
-
 int results_publish(struct results *results, const struct folder *folder)
 {
     struct config *const config = &results->config;
@@ -226,9 +218,19 @@ int results_publish(struct results *results, const struct folder *folder)
 
     config->folder = folder_stage(folder);
     const bool has_log = fs_exists(path_join(config->folder, "make.log"));
+    looks_settle(&results->looks, config);
+    repeat_record(results->request, config);
+    const char *const stop = variables_record(config);
+    if (!variables_conceal(config, path_join(config->folder, "make.log")))
+        diag_fatal("cannot write make.log:");
+    if (stop)
+        diag_warn("%s", stop);
     if (config->unit_count + config->failed_count == 0)
         return publish_nothing(results, folder, has_log);
-    add_origins(results);
+    if (stop) {
+        print_problems(&config->problems);
+        return STATUS_FAILED;
+    }
     const char *const error = publish_config(config, folder);
     if (error)
         diag_fatal("%s", error);

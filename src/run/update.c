@@ -15,6 +15,7 @@
 #include "record/inputs.h"
 #include "record/load.h"
 #include "record/names.h"
+#include "record/publish.h"
 #include "record/selection.h"
 #include "run/refresh.h"
 #include "run/summary.h"
@@ -77,6 +78,13 @@ static size_t count_changed(const struct config *config)
     return count;
 }
 
+static struct outcome mend(const struct config *config)
+{
+    char *const error = publish_mend(config);
+
+    return (struct outcome){.status = error ? STATUS_FAILED : STATUS_FINE, .messages = error};
+}
+
 static void update_one(struct config *config, const char *reason, const struct repeat *how,
                        struct summary *summary)
 {
@@ -88,7 +96,7 @@ static void update_one(struct config *config, const char *reason, const struct r
     if (!fs_is_folder(config->tree)) /* which repeat_run says */
         summary_report(summary, config->name, repeat_run(config, how), NULL);
     else if (!reason && changed == 0)
-        summary_report(summary, config->name, (struct outcome){0}, "up to date");
+        summary_report(summary, config->name, mend(config), "up to date");
     else if (!reason && refresh_config(how->out, config->name, how->jobs))
         summary_report(summary, config->name, (struct outcome){0},
                        mem_format("%s preprocessed again", units));

@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/env.h"
+#include "base/fs.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/mem.h"
@@ -11,40 +12,43 @@
 #include "run/makeflags.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <unistd.h>
 
-/* Larger files are data, not makefiles. */
-enum { MOST_SEARCHED_BYTES = 4 << 20 };
+/* Larger files are data, not makefiles. A shorter value may be part of a word by chance. */
+enum { MOST_SEARCHED_BYTES = 4 << 20, TELLING_BYTES = 8 };
 
-/* Each list is of globs, for a whole name in either case. */
-static const char commonly_heeded[] =
-    "PWD LC_* CC CXX CPP AS AR LD *FLAGS LDLIBS TARGET_ARCH VPATH MAKEFILES ARCH CROSS_COMPILE "
-    "LIBRARY_PATH PKG_CONFIG* CMAKE_* CONFIG_SITE";
-static const char secret[] = "*TOKEN* *SECRET* *PASSW* *PASS *PASSPHRASE* *_PWD *CREDENTIAL* *KEY "
-                             "*KEYS *KEY_* *AUTH* *COOKIE* *PRIVATE* *SESSION* *_PAT *_DSN";
+/* A repeat is handed its record's salt, the digest of its commands, and the entries it lacks. */
+#define SALT "GMPP_SALT"
+#define COMMANDS "GMPP_COMMANDS"
+#define LACKING "GMPP_LACKING"
+
+/* Each of these is one extended glob. */
+static const char conventional[] =
+    "@(PWD|LC_@(COLLATE|MESSAGES|NUMERIC|TIME)|CC|CXX|CPP|AS|AR|LD|*@(C|CPP|CXX|LD)FLAGS|@(A|AS|AR|"
+    "L|Y)FLAGS|LDLIBS|"
+    "TARGET_ARCH|VPATH|MAKEFILES|ARCH|CROSS_COMPILE|LIBRARY_PATH|CONFIG_SITE|"
+    "PKG_CONFIG?(_PATH|_LIBDIR|_SYSROOT_DIR)|CMAKE_@(BUILD_TYPE|GENERATOR|TOOLCHAIN_FILE|PREFIX_"
+    "PATH))";
+static const char conventional_if_named[] = "@(HOME|USER|LOGNAME|HOSTNAME|SHELL)";
+static const char plain_switch[] = "?([0-9]|[0-9][0-9]|y|n|yes|no|on|off|true|false)";
 /* These belong to the terminal or the process, and are always the repeat's own. */
-static const char passing[] = "_ OLDPWD SHLVL TMPDIR TERM COLUMNS LINES MAKELEVEL MFLAGS "
-                              "MAKE_* GMPP_* LD_PRELOAD *SAN_OPTIONS";
+static const char passing[] = "@(_|OLDPWD|SHLVL|TMPDIR|TERM|COLUMNS|LINES|MAKELEVEL|MFLAGS|"
+                              "MAKE_@(RESTARTS|TERMOUT|TERMERR)|GMPP_*|LD_PRELOAD|*SAN_OPTIONS)";
 
-static bool is_among(const char *name, const char *globs)
+static bool fits(const char *glob, const char *word)
 {
-    struct strvec list = {0};
-    bool found = false;
-
-    strvec_split(&list, globs, " ");
-    for (size_t i = 0; i < list.count && !found; i++)
-        found = fnmatch(list.items[i], name, FNM_CASEFOLD) == 0;
-    strvec_free(&list);
-    return found;
+    return fnmatch(glob, word, FNM_EXTMATCH | (glob == plain_switch ? FNM_CASEFOLD : 0)) == 0;
 }
 
-static char *name_of(const char *setting)
+static char *name_of(const char *entry)
 {
-    return mem_strndup(setting, strcspn(setting, "="));
+    return mem_strndup(entry, strcspn(entry, strchr(entry, '=') ? "=" : " "));
 }
 
 static char *hashed(const char *name)
@@ -52,35 +56,112 @@ static char *hashed(const char *name)
     return mem_format("%016" PRIx64, hash_text(HASH_START, name));
 }
 
-static bool is_never_kept(const char *name, const char *setting)
+/* 32 bits show a change, and are too few to find a long secret from. */
+static char *withheld(const char *salt, const char *name, const char *value)
 {
-    return is_among(name, secret) || is_among(name, passing) ||
-           fnmatch("*://*@*", setting, 0) == 0; /* an address with a password in it */
+    const char *const salted = mem_format("%s %s=%s %s", salt, name, value, salt);
+
+    return mem_format("%s %08" PRIx32, name, (uint32_t)digest_bytes(salted, strlen(salted)).high);
+}
+
+/* Makefiles compute names too, as in $(DEFINES_$(BOARD)) and $(filter CONFIG_%,$(.VARIABLES)). */
+static void note_mention(const char *word, bool is_head, bool is_tail, struct map *names)
+{
+    struct map_entry *const exact = map_find(names, word);
+
+    if (exact)
+        exact->value = exact->key;
+    for (size_t i = 0; (is_head || is_tail) && strlen(word) > 1 && i < names->count; i++) {
+        struct map_entry *const entry = &names->entries[i];
+        if ((is_head && text_after(entry->key, word)) || (is_tail && text_ends(entry->key, word)))
+            entry->value = entry->key;
+    }
 }
 
 /* Gives a value to the entry of each name that text has as a word, and frees text. */
 static void find_mentions(char *text, struct map *names)
 {
-    for (char *at = text; *at;) {
+    char before = ' ';
+
+    for (char *at = text; before;) {
         const char *const word = at;
         while (isalnum((unsigned char)*at) || *at == '_')
             at++;
-        const bool is_last = *at == '\0';
+        const char after = *at;
         *at = '\0';
-        struct map_entry *const entry = at > word ? map_find(names, word) : NULL;
-        if (entry)
-            entry->value = entry->key;
-        at += !is_last;
+        if (at > word)
+            note_mention(word, at[-1] == '_' && (after == '$' || after == '%'),
+                         *word == '_' && strchr(")}%", before), names);
+        before = after;
+        at++;
     }
     free(text);
 }
 
-void variables_record(struct config *config)
+/* Returns, to free, the words that a record holds whatever the environment is. */
+static char *recorded_words(const struct config *config)
 {
-    struct strvec for_compilers = {0};
+    struct map seen = {0};
+    struct buf text = {0};
+
+    buf_format(&text, "%s\n", config->tree);
+    for (size_t i = 0; i < config->request.count; i++)
+        buf_format(&text, "%s\n", config->request.items[i]);
+    for (size_t u = 0; u < config->unit_count + config->failed_count; u++)
+        for (char **word = config->units[u].arguments.items; word && *word; word++)
+            if (map_add(&seen, *word))
+                buf_format(&text, "%s\n", *word);
+    map_free(&seen);
+    return buf_take(&text);
+}
+
+/* Returns the first place from start at which some text holds a value, or NULL. */
+static const char *find_value(const char *text, const char *start, const char *end,
+                              const char *value)
+{
+    const size_t length = strlen(value);
+
+    for (const char *at = start; (at = memmem(at, (size_t)(end - at), value, length)); at++)
+        if (length >= TELLING_BYTES || ((at == text || !isalnum((unsigned char)at[-1])) &&
+                                        !isalnum((unsigned char)at[length])))
+            return at;
+    return NULL;
+}
+
+static bool is_no_secret(const char *value, const char *recorded)
+{
+    const char *const end = recorded + strlen(recorded);
+    struct strvec words = {0};
+    bool is_there = true;
+
+    strvec_split(&words, value, " \t\n\"'\\");
+    for (size_t i = 0; i < words.count && is_there; i++)
+        is_there = find_value(recorded, recorded, end, words.items[i]) != NULL;
+    strvec_free(&words);
+    return is_there || fits(plain_switch, value);
+}
+
+/* A sum, since two runs need not find the generated files in one order. */
+static char *digest_of_commands(const struct config *config)
+{
+    uint64_t sum = 0;
+
+    for (size_t u = 0; u < config->unit_count + config->failed_count; u++) {
+        const struct unit *const unit = &config->units[u];
+        uint64_t hash = hash_text(HASH_START, unit->directory);
+        for (size_t i = 0; i < unit->arguments.count; i++)
+            hash = hash_text(hash, unit->arguments.items[i]);
+        sum += digest_bytes(&hash, sizeof hash).low;
+    }
+    for (size_t i = 0; i < config->file_count; i++)
+        sum += config->files[i].kept ? config->files[i].digest.low : 0;
+    return mem_format("%016" PRIx64, sum);
+}
+
+static struct map find_named(const struct config *config, const char *recorded)
+{
     struct map names = {0};
 
-    config_heeded_environment(&for_compilers);
     for (char **setting = environ; *setting; setting++)
         map_add(&names, name_of(*setting));
     for (size_t i = 0; i < config->input_count; i++) {
@@ -90,36 +171,177 @@ void variables_record(struct config *config)
             !language_of_file(input->path) && buf_read_file(&text, input->path))
             find_mentions(buf_take(&text), &names);
     }
-    find_mentions(strvec_join(&config->request, " "), &names);
-    for (char **setting = environ; *setting; setting++) {
-        char *const name = name_of(*setting);
-        if (!is_never_kept(name, *setting) && !text_is(name, "MAKEFLAGS"))
-            strvec_add(&config->environment, map_get(&names, name) ||
-                                                     strvec_has(&for_compilers, *setting) ||
-                                                     is_among(name, commonly_heeded)
-                                                 ? *setting
-                                                 : hashed(name));
-        free(name);
-    }
-    const char *const flags = makeflags_for_build(getenv("MAKEFLAGS"), "");
-    if (*flags)
-        env_set(&config->environment, "MAKEFLAGS", flags);
-    strvec_sort_unique(&config->environment);
-    strvec_free(&for_compilers);
-    map_free(&names);
+    find_mentions(mem_strdup(recorded), &names);
+    return names;
 }
 
-void variables_restore(const struct strvec *recorded, struct strvec *env)
+static const char *choose_salt(void)
 {
-    for (size_t i = 0; i < recorded->count; i++)
-        if (strchr(recorded->items[i], '='))
-            strvec_add(env, recorded->items[i]);
-    for (char **setting = environ; *setting; setting++) {
-        char *const name = name_of(*setting), *const hash = hashed(name);
-        if (!env_get(recorded->items, name) &&
-            (is_never_kept(name, *setting) || strvec_has(recorded, hash)))
-            strvec_add(env, *setting);
-        free(name);
-        free(hash);
+    uint64_t salt;
+
+    if (getenv(SALT))
+        return getenv(SALT);
+    if (getrandom(&salt, sizeof salt, 0) != sizeof salt)
+        diag_fatal("cannot get random bytes:");
+    return mem_format("%016" PRIx64, salt);
+}
+
+/* Keeps the entries whose values this repeat lacks, so that the next one is as careful. An entry
+ * with no digest is for a variable that an older record does not tell of. */
+static char *carry_lacking(struct config *config, const struct map *named, struct map *entries)
+{
+    struct strvec lacking = {0}, names = {0};
+
+    strvec_split(&lacking, getenv(LACKING) ? getenv(LACKING) : "", "\n");
+    for (size_t i = 0; i < lacking.count; i++) {
+        char *const name = name_of(lacking.items[i]);
+        if (strchr(lacking.items[i], ' '))
+            map_enter(entries, name)->value = lacking.items[i];
+        if (strchr(lacking.items[i], ' ') || map_get(named, name))
+            strvec_add(&names, name);
     }
+    const char *const expected = getenv(COMMANDS);
+    if (names.count == 0 || !expected || text_is(expected, digest_of_commands(config)))
+        return NULL;
+    return mem_format(
+        "the build's commands or generated files come out differently, and %s may be why: "
+        "the record does not keep %s, and ours may not be the same. Set %s as for the run, or run "
+        "gmpp again",
+        strvec_join(&names, ", "), names.count > 1 ? "their values" : "its value",
+        names.count > 1 ? "them" : "it");
+}
+
+char *variables_record(struct config *config)
+{
+    const char *const recorded = recorded_words(config), *const salt = choose_salt();
+    const struct map named = find_named(config, recorded);
+    struct strvec for_compilers = {0};
+    struct map entries = {0};
+
+    config_heeded_environment(&for_compilers);
+    for (char **setting = environ; *setting; setting++) {
+        char *const name = name_of(*setting);
+        const char *const value = getenv(name);
+        const bool is_named = map_get(&named, name) != NULL;
+        if (!value || fits(passing, name) || text_is(name, "MAKEFLAGS"))
+            continue;
+        const bool is_kept =
+            fits(conventional, name) || strvec_has(&for_compilers, *setting) ||
+            (is_named && (fits(conventional_if_named, name) || is_no_secret(value, recorded)));
+        map_enter(&entries, name)->value = is_kept    ? *setting
+                                           : is_named ? withheld(salt, name, value)
+                                                      : hashed(name);
+    }
+    char *const stop = carry_lacking(config, &named, &entries);
+    for (size_t i = 0; i < entries.count; i++)
+        strvec_add(&config->environment, entries.entries[i].value);
+    const char *const flags = makeflags_for_build(getenv("MAKEFLAGS"), "");
+    env_set(&config->environment, "MAKEFLAGS", *flags ? flags : NULL);
+    env_set(&config->environment, SALT, salt);
+    strvec_sort_unique(&config->environment);
+    return stop;
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    const size_t a = strlen(((const struct map_entry *)left)->key);
+    const size_t b = strlen(((const struct map_entry *)right)->key);
+
+    return (a < b) - (a > b);
+}
+
+/* Maps each line of a value that is not kept to its variable, whether the build names that or not:
+ * a recipe may print its whole environment. */
+static struct map find_secrets(const struct config *config)
+{
+    const char *const recorded =
+        mem_format("%s%s", recorded_words(config), strvec_join(&config->environment, "\n"));
+    struct map secrets = {0};
+
+    for (char **setting = environ; *setting; setting++) {
+        char *const name = name_of(*setting);
+        struct strvec lines = {0};
+        if (getenv(name) && !fits(passing, name) && !text_is(name, "MAKEFLAGS"))
+            strvec_split(&lines, getenv(name), "\r\n");
+        for (size_t i = 0; i < lines.count; i++)
+            if (!is_no_secret(lines.items[i], recorded))
+                map_enter(&secrets, lines.items[i])->value = name;
+    }
+    if (secrets.count > 0)
+        qsort(secrets.entries, secrets.count, sizeof *secrets.entries, longest_first);
+    return secrets;
+}
+
+static bool conceal(const struct map *secrets, struct buf *text)
+{
+    bool has_changed = false;
+
+    for (size_t i = 0; i < secrets->count && text->length > 0; i++) {
+        const struct map_entry *const secret = &secrets->entries[i];
+        const char *from = text->data, *const end = from + text->length;
+        struct buf clean = {0};
+        for (const char *at; (at = find_value(text->data, from, end, secret->key));
+             from = at + strlen(secret->key)) {
+            buf_add(&clean, from, (size_t)(at - from));
+            buf_format(&clean, "${%s}", (const char *)secret->value);
+        }
+        if (!clean.data)
+            continue;
+        buf_add(&clean, from, (size_t)(end - from));
+        buf_free(text);
+        *text = clean;
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+bool variables_conceal(struct config *config, const char *log)
+{
+    const struct map secrets = find_secrets(config);
+    const struct strvec *const lists[] = {&config->problems, &config->caveats};
+    struct buf text = {0};
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (char **message = lists[i]->items; message && *message; message++) {
+            buf_add_text(&text, *message);
+            conceal(&secrets, &text);
+            *message = buf_take(&text);
+        }
+    }
+    if (!buf_read_file(&text, log))
+        return errno == ENOENT;
+    const bool is_done = !conceal(&secrets, &text) || fs_write_file(log, text.data, text.length);
+    buf_free(&text);
+    return is_done;
+}
+
+void variables_restore(const struct config *config, struct strvec *env)
+{
+    const struct strvec *const recorded = &config->environment;
+    const char *const salt = env_get(recorded->items, SALT);
+    struct strvec lacking = {0};
+
+    for (char **setting = environ; *setting; setting++) {
+        char *const name = name_of(*setting);
+        const bool is_taken = fits(passing, name) || strvec_has(recorded, hashed(name));
+        /* gmpp 0.2 kept no trace of a variable whose name was like a secret's. */
+        const bool is_untold = !salt && !is_taken && !env_get(recorded->items, name);
+        if (is_taken || is_untold)
+            strvec_add(env, *setting);
+        if (is_untold)
+            strvec_add(&lacking, name);
+    }
+    for (char **entry = recorded->items; *entry; entry++) {
+        char *const name = name_of(*entry);
+        const char *const ours = getenv(name);
+        if (strchr(*entry, '=')) {
+            env_set(env, name, *entry + strlen(name) + 1);
+        } else if (salt && strchr(*entry, ' ')) {
+            env_set(env, name, ours);
+            if (!ours || !text_is(*entry, withheld(salt, name, ours)))
+                strvec_add(&lacking, *entry);
+        }
+    }
+    env_set(env, LACKING, strvec_join(&lacking, "\n"));
+    env_set(env, COMMANDS, digest_of_commands(config));
 }

@@ -1,15 +1,26 @@
-/* The environment variables that a repeat of a run needs. A variable is kept if compilers or builds
- * commonly heed it, as with CFLAGS, or if a makefile or script that the build read has its name as
- * a word. One that looks like a secret is never kept. Of the others only a hash of the name is, so
- * that a repeat can tell a variable that has been set since. */
+/* The environment variables that a repeat of a run needs, kept so that no secret is among them.
+ * A record has an entry for each variable that was set:
+ *
+ *     CC=gcc             It is conventional. Or the build names it, and its value is a plain switch
+ *                        or is in the record anyway.
+ *     TOKEN 5e1f09aa     The build names it, and this is a salted digest of its value.
+ *     90ab3c1177e0d2f4   Nothing names it. This hash of its name tells it from one that was set
+ * since.
+ *
+ * A repeat sets the first kind as they were, and takes our values of the others. If it lacks a
+ * value of the second kind, it must come to the same commands and generated files, or stop. */
 #ifndef RUN_VARIABLES_H
 #define RUN_VARIABLES_H
 
 #include "record/config.h"
 
-/* Sets config's environment from ours, going by its inputs. */
-void variables_record(struct config *config);
-/* Appends the environment for a repeat of the run that recorded these. */
-void variables_restore(const struct strvec *recorded, struct strvec *env);
+/* Sets config's environment from ours, going by its inputs and commands. Returns NULL, or why this
+ * repeat must stop. */
+char *variables_record(struct config *config);
+/* Puts ${NAME} for each value that config does not keep, in its messages and in a log. False, with
+ * errno, if the log could not be written. */
+bool variables_conceal(struct config *config, const char *log);
+/* Appends the environment for a repeat of a recorded run. */
+void variables_restore(const struct config *config, struct strvec *env);
 
 #endif

@@ -1,7 +1,9 @@
 #include "base/json.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "front/cli/reading.h"
 #include "query/export.h"
+#include "record/privacy.h"
 
 static void print_json(const struct export_result *result)
 {
@@ -34,6 +36,8 @@ int cmd_export(int argc, char **argv)
     reading_check_policy(&policy, view);
     command_select(&line, &selection);
     const char *const folder = line.operands.items[0];
+    for (size_t i = 0; i < selection.config_count; i++)
+        privacy_adopt(selection.configs[i], selection.out, path_resolve(folder));
     const struct export_result result = export_trees(&selection, view, &policy, folder);
     if (result.error)
         diag_fatal("%s", result.error);

@@ -4,6 +4,7 @@
 #include "front/cli/command.h"
 #include "front/report/report.h"
 #include "query/compare/difference.h"
+#include "record/privacy.h"
 
 #include <stdio.h>
 
@@ -62,6 +63,10 @@ int cmd_report(int argc, char **argv)
     add_narrowing(&report.narrowing, "--target", &line.targets);
     const bool is_compared = !since || add_patch(&report, &line, since);
     const char *const folder = path_for_user(path_join(selection.out, "report"));
+    for (size_t i = 0; i < selection.config_count; i++)
+        privacy_adopt(selection.configs[i], selection.out, selection.out);
+    if (!privacy_hide(selection.out, folder))
+        diag_fatal("cannot write to %s:", folder);
     const char *const error = report_write(&report, folder);
     if (error)
         diag_fatal("%s", error);

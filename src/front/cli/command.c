@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "front/cli/help.h"
 #include "front/cli/terminal.h"
+#include "record/load.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -18,6 +19,7 @@ enum {
     OPTION_CONFIG = 0x10000,
     OPTION_TARGET,
     OPTION_AS_RECORDED,
+    OPTION_TRUST,
     OPTION_JSON,
     OPTION_EXCLUDE,
     OPTION_QUICKFIX,
@@ -36,6 +38,7 @@ static int next_option(const struct command_line *line, int *long_index)
     } shared[] = {
         {true, {"help", no_argument, NULL, 'h'}},
         {true, {"config", required_argument, NULL, OPTION_CONFIG}},
+        {true, {"trust", no_argument, NULL, OPTION_TRUST}},
         {line->reads, {"target", required_argument, NULL, OPTION_TARGET}},
         {line->reads, {"as-recorded", no_argument, NULL, OPTION_AS_RECORDED}},
         {line->takes_json, {"json", no_argument, NULL, OPTION_JSON}},
@@ -110,6 +113,9 @@ int command_option(struct command_line *line)
             break;
         case OPTION_AS_RECORDED:
             line->as_recorded = true;
+            break;
+        case OPTION_TRUST:
+            load_trust();
             break;
         case OPTION_JSON:
             line->json = true;

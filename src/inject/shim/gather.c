@@ -159,11 +159,14 @@ static void keep(struct session *session, struct finding *finding)
     finding->size = (int64_t)text.length;
     finding->digest = digest_bytes(text.data, text.length);
     finding->hash = hash_bytes(HASH_START, text.data, text.length);
+    struct stat status;
+    const bool is_private =
+        stat(finding->resolved, &status) == 0 && !(status.st_mode & (S_IRGRP | S_IROTH));
     char *const copy = mem_format("%s/raw/%" PRId64, session->stage, session_new_id(session));
     char *const kept = mem_format("%s/kept/%016" PRIx64, session->stage, finding->hash);
     if (!fs_exists(kept) &&
         (!fs_make_parents(kept) || !fs_write_file(copy, text.data, text.length) ||
-         rename(copy, kept) != 0))
+         (is_private && chmod(copy, S_IRUSR | S_IWUSR) != 0) || rename(copy, kept) != 0))
         diag_fatal("cannot keep a copy of %s:", finding->name);
     free(copy);
     free(kept);

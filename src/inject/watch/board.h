@@ -31,6 +31,7 @@ struct board {
     uint64_t magic;
     uint32_t directory, scratch; /* 0 unless this is a replay */
     bool is_elsewhere;           /* the processes do not run in that directory */
+    bool keeps_settings;         /* as in the replay */
     uint32_t slot_count;         /* a power of two */
     uint64_t first_note, size;
     atomic_ullong end; /* of the notes; past size, if they did not fit */

@@ -30,6 +30,7 @@ static uint32_t put_text(struct board *board, const char *text)
 static void put_replay(struct board *board, const struct replay *replay)
 {
     board->directory = put_text(board, replay->directory);
+    board->keeps_settings = replay->keeps_settings;
     board->scratch = put_text(board, replay->scratch);
     for (size_t i = 0; i < replay->count; i++) {
         const struct disguise *const disguise = &replay->disguises[i];

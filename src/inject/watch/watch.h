@@ -39,6 +39,7 @@ struct replay {
     const char *scratch;              /* a folder of the caller's */
     const struct disguise *disguises; /* of two with one name, the first counts */
     size_t count;
+    bool keeps_settings; /* the files that tell a driver what to run are never disguised */
 };
 
 struct watch {

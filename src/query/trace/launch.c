@@ -10,6 +10,7 @@
 #include "lang/cc/words.h"
 #include "query/trace/mirror.h"
 #include "query/trace/scratch.h"
+#include "query/trace/trust.h"
 #include "query/trace/versions.h"
 
 #include <errno.h>
@@ -97,10 +98,11 @@ char *launch_start(struct launch *launch, struct world *world, const struct plan
     world_make_whole(world);
     char *error = copies_make(&copies, world, plan);
     const char *const probe = copies_probe(unit);
-    const struct replay replay = {unit->directory, scratch_folder(), copies.disguises,
-                                  copies.count};
+    const struct replay replay = {unit->directory, scratch_folder(), copies.disguises, copies.count,
+                                  unit->config->is_foreign};
     add_command(launch, world, plan, probe ? probe : "", &argv);
     add_environment(launch, unit, &env);
+    error = error ? error : trust_compiler(unit, &env);
     launch->root = launch->is_laid_out ? scratch_new_name() : NULL;
     if (!error && (!probe || (launch->root && !mirror_make(launch->root, &replay,
                                                            unit->config->tree, &argv, &env))))

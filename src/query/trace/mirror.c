@@ -14,8 +14,11 @@
 static bool add_link(const char *root, const char *name, const char *to)
 {
     char *const link = mem_format("%s%s", root, name);
-    const bool fine = fs_make_parents(link) && (symlink(to, link) == 0 || errno == EEXIST);
+    char *const clean = path_clean("/", link);
+    const bool fine = !path_below(root, clean) ||
+                      (fs_make_parents(link) && (symlink(to, link) == 0 || errno == EEXIST));
 
+    free(clean);
     free(link);
     return fine;
 }

@@ -97,6 +97,9 @@ void observer_find(int folder, const char *name, struct way *way)
     way->is_folder = false;
     if (!is_replay() || !name || !*name || (folder != AT_FDCWD && *name != '/'))
         return;
+    if (board->keeps_settings && *name == '/' &&
+        (text_ends(name, "specs") || text_ends(name, ".spec") || text_ends(name, ".cfg")))
+        return;
     const char *const directory = *name == '/' ? "" : text_at(board->directory);
     if (snprintf(joined, sizeof joined, "%s%s%s", directory, *directory ? "/" : "", name) >=
         PATH_MAX)
