@@ -85,3 +85,16 @@ END
     [ "$(jq -c '[.runs[].results[].locations[].physicalLocation.artifactLocation.uri]' <<<"$output")" = \
         '["spare.c","vendor/hal.c"]' ]
 }
+
+@test "SARIF fits the standard's schema, with findings and without" {
+    [ -e "${SARIF_SCHEMA:-}" ] || skip 'no schema; see SARIF_SCHEMA in docs/architecture.md'
+    base <<<$'#if A == \'\351\'\nint a;\n#endif\nint main(void) { return 0; }'
+    gmpp diff --sarif >none.sarif
+    sed -i 's/int a/int b/' main.c
+    gmpp diff --sarif >diff.sarif
+    echo '# edited' >>Makefile
+    run -1 --separate-stderr gmpp dead --sarif
+    echo "$output" >dead.sarif
+    [ "$(jq '.runs[].results | length' {none,diff,dead}.sarif | xargs)" = '0 1 1' ]
+    /usr/bin/python3 -m jsonschema -i none.sarif -i diff.sarif -i dead.sarif "$SARIF_SCHEMA"
+}

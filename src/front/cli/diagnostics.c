@@ -78,7 +78,7 @@ static json_t *result_of(const struct diagnostic *item, const char *top, struct 
 void diagnostics_print_sarif(const struct diagnostics *diagnostics, const struct config *config)
 {
     const char *const top = config->top ? config->top : config->tree;
-    json_t *const rules = json_array();
+    json_t *const rules = json_array(), *const results = json_array();
     struct map named = {0}, seen = {0};
 
     for (size_t i = 0; i < diagnostics->count; i++) {
@@ -86,17 +86,15 @@ void diagnostics_print_sarif(const struct diagnostics *diagnostics, const struct
         if (map_add(&named, rule->name))
             json_array_append_new(rules, json_pack("{ss s{ss}}", "id", rule->name,
                                                    "shortDescription", "text", rule->summary));
+        json_array_append_new(results, result_of(&diagnostics->items[i], top, &seen));
     }
-    printf(
-        "{\"version\": \"2.1.0\", \"runs\": [{\"invocations\": [{\"executionSuccessful\": %s}],\n"
-        "\"tool\": ",
-        diagnostics->is_complete ? "true" : "false");
-    json_print(stdout, json_pack("{s{ss ss so}}", "driver", "name", "gmpp", "version", GMPP_VERSION,
-                                 "rules", rules));
-    fputs(",\n\"results\": [", stdout);
-    for (size_t i = 0; i < diagnostics->count; i++)
-        json_print_item(stdout, i, result_of(&diagnostics->items[i], top, &seen));
-    puts("\n]}]}");
+    json_t *const log =
+        json_pack("{ss s[{s{s{ss ss so}} s[{sb}] so}]}", "version", "2.1.0", "runs", "tool",
+                  "driver", "name", "gmpp", "version", GMPP_VERSION, "rules", rules, "invocations",
+                  "executionSuccessful", diagnostics->is_complete, "results", results);
+    json_dumpf(log, stdout, JSON_INDENT(1));
+    putchar('\n');
+    json_decref(log);
     map_free(&named);
     map_free_all(&seen);
 }
