@@ -6,7 +6,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "record/editor.h"
+#include "record/compile_commands.h"
 #include "record/layout.h"
 #include "record/manifest.h"
 #include "record/privacy.h"
@@ -155,7 +155,7 @@ static char *record_and_replace(const struct config *config, const struct folder
     flock(turn, LOCK_EX);
     char *error = privacy_guard(config, folder->out) ? save_config(config) : cannot_place(folder);
     if (!error)
-        error = editor_write(config, place);
+        error = compile_commands_write(config, place);
     fs_remove_tree(path_join(config->folder, "raw"));
     if (!error && !(open_stage(config->folder) && privacy_guard(config, folder->out)))
         error = cannot_place(folder);

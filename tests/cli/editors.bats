@@ -51,3 +51,58 @@ END
     preprocess 0
     [ "$(live fw a.c)" = lanai ]
 }
+
+@test "headers on CPATH and C_INCLUDE_PATH are found, in the compiler's order" {
+    need clangd
+    put one/a.h '#define A 1'
+    put two/a.h '#define A 2'
+    put two/b.h '#define B 2'
+    put a.c '#include <a.h>' '#include <b.h>' '#if A == 1 && B == 2 && defined LATER' '_Static_assert(0, "found");' '#endif'
+    put Makefile 'a.o: ; mkdir b && cd b && CPATH=../one: C_INCLUDE_PATH=../two cc -c ../a.c'
+    preprocess 0
+    sed -i '1i #define LATER' tree/a.c
+    [ "$(live no-target a.c)" = found ]
+}
+
+@test "a cross compiler's C library is found, with the folder that its specs add" {
+    need clangd arm-none-eabi-gcc
+    put a.c '#include <stdint.h>'
+    put Makefile 'a.o: ; arm-none-eabi-gcc -mcpu=cortex-m4 --specs=nano.specs -c a.c'
+    echo '#include <newlib.h>' | arm-none-eabi-gcc --specs=nano.specs -E - >/dev/null || skip 'no newlib'
+    preprocess 0
+    put a.c '#include <limits.h>' '#include <newlib.h>' '#include <string.h>' \
+        '#if _NANO_FORMATTED_IO' '_Static_assert(0, "nano");' '#endif'
+    [ "$(live no-target a.c)" = nano ]
+}
+
+@test "each member of a unity build has its own unit's flags" {
+    need clangd
+    for folder in x y; do
+        put $folder/u.c '#if N == 1' '_Static_assert(0, "one");' '#elif N == 2' '_Static_assert(0, "two");' '#endif'
+    done
+    put x/other.c ''
+    makefile <<'END'
+all:
+    mkdir b && echo '#include "../x/u.c"' >b/1.c && echo '#include "../y/u.c"' >b/2.c
+    cd b && cc -DN=1 -c 1.c && cc -DN=2 -c 2.c && cc -c ../x/other.c
+END
+    preprocess 0
+    [ "$(live no-target x/u.c) $(live no-target y/u.c)" = 'one two' ]
+}
+
+@test "a header that only another board generates is absent" {
+    need clangd
+    put main.c '#if __has_include("radio.h")' '_Static_assert(0, "radio");' '#endif' 'int main(void) { return 0; }'
+    put radio.h ''
+    makefile <<'END'
+all:
+    rm -f radio.h && cc main.c -o a
+    echo '#define RADIO' >radio.h && cc main.c -o r
+END
+    preprocess 0
+    [ "$(live a main.c),$(live r main.c)" = ,radio ]
+    rm tree/radio.h
+    preprocess 0
+    put radio.h '#define RADIO'
+    [ "$(live a main.c),$(live r main.c)" = ,radio ]
+}

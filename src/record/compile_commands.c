@@ -7,8 +7,9 @@
  *
  *     /tree/config.h    ->  OUT/NAME/editors/.made/3f09...-config.h    a generated file
  *     /tree/arch/io.h   ->  /tree/boards/a/io.h                        through a link that it made
+ *     /tree/radio.h     ->  OUT/NAME/editors/.made/absent              one that it removed
  */
-#include "record/editor.h"
+#include "record/compile_commands.h"
 
 #include "base/fs.h"
 #include "base/json.h"
@@ -17,102 +18,119 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/cc/compiler.h"
+#include "record/inputs.h"
 #include "record/names.h"
+#include "record/search_path.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct editor {
+struct writer {
     const struct config *config;
     const char *home;
+    bool *hides; /* for each of its lookups */
     char *fault; /* the first */
 };
 
 /* The units of one target, and what the build made for them. */
-struct board {
+struct target {
     const struct unit **units;
     size_t unit_count;
-    struct map made; /* from an absolute name to the file that holds its contents */
+    struct map made;   /* from an absolute name to the file that holds its contents */
+    struct map hidden; /* names under which the compiler found nothing, though the tree may */
 };
 
-static void fail(struct editor *editor, const char *name)
+static void fail(struct writer *writer, const char *name)
 {
-    if (!editor->fault)
-        editor->fault = mem_format("cannot write %s: %s", name, strerror(errno));
+    if (!writer->fault)
+        writer->fault = mem_format("cannot write %s: %s", name, strerror(errno));
 }
 
-static FILE *create(struct editor *editor, const char *name)
+static FILE *create(struct writer *writer, const char *name)
 {
-    char *const path = path_join(editor->config->folder, name);
+    char *const path = path_join(writer->config->folder, name);
     FILE *const out = fs_make_parents(path) ? fopen(path, "we") : NULL;
 
     if (!out)
-        fail(editor, name);
+        fail(writer, name);
     free(path);
     return out;
 }
 
-static void finish(struct editor *editor, FILE *out, const char *name)
+static void finish(struct writer *writer, FILE *out, const char *name)
 {
     if (ferror(out) | fclose(out))
-        fail(editor, name);
+        fail(writer, name);
 }
 
 /* Puts text under editors/.made, and returns the file's final name, to free. It is never named like
  * a source, lest a Makefile that compiles all it finds should take it. */
-static char *keep(struct editor *editor, const char *base, const struct buf *text)
+static char *keep(struct writer *writer, const char *base, const struct buf *text)
 {
     char *const name = mem_format("editors/.made/%016" PRIx64 "-%.200s%s",
                                   digest_bytes(text->data, text->length).low, base,
                                   language_is_source(base) ? ".inc" : "");
-    char *const path = path_join(editor->config->folder, name);
-    char *const final = path_join(editor->home, name);
+    char *const path = path_join(writer->config->folder, name);
+    char *const final = path_join(writer->home, name);
 
     if (!fs_exists(path) &&
         !(fs_make_parents(path) && fs_write_file(path, text->data, text->length)))
-        fail(editor, name);
+        fail(writer, name);
     free(name);
     free(path);
     return final;
 }
 
-static char *copy_generated(struct editor *editor, const struct file *file)
+static char *copy_generated(struct writer *writer, const struct file *file)
 {
     struct buf text = {0};
 
     buf_add_text(&text, "");
-    if (!editor->fault)
-        editor->fault = config_read_file(editor->config, file, &text);
-    char *const final = keep(editor, path_base(file->path), &text);
+    if (!writer->fault)
+        writer->fault = config_read_file(writer->config, file, &text);
+    char *const final = keep(writer, path_base(file->path), &text);
     buf_free(&text);
     return final;
 }
 
-static void note_made(struct editor *editor, const struct unit *unit, struct map *made)
+/* A real build for another target may put such a file into the tree at any time. */
+static bool must_hide(const struct config *config, const struct lookup *lookup)
+{
+    return lookup->kind == LOOKUP_ABSENT &&
+           (lookup->place ? inputs_was_written(config, lookup->place)
+                          : !fs_is_folder(lookup->resolved));
+}
+
+static void note_made(struct writer *writer, const struct unit *unit, struct target *target)
 {
     size_t count;
     const struct lookup **const lookups = config_lookups(unit, &count);
 
     for (size_t i = 0; i < count; i++) {
         const struct lookup *const lookup = lookups[i];
+        if (writer->hides[lookup - writer->config->lookups]) {
+            char *const absent = path_clean(unit->directory, lookup->name);
+            map_add(&target->hidden, absent);
+            free(absent);
+        }
         if (!lookup->is_made || lookup->kind != LOOKUP_READ)
             continue;
         char *const name = path_clean(unit->directory, lookup->name);
-        struct map_entry *const entry = map_enter(made, name);
+        struct map_entry *const entry = map_enter(&target->made, name);
         if (!entry->value)
             entry->value = lookup->place
                                ? mem_strdup(lookup->place)
-                               : copy_generated(editor, &editor->config->files[lookup->file]);
+                               : copy_generated(writer, &writer->config->files[lookup->file]);
         free(name);
     }
     free(lookups);
 }
 
-static void write_map(struct editor *editor, const char *name, const struct map *made)
+static void write_map(struct writer *writer, const char *name, const struct map *made)
 {
-    FILE *const out = create(editor, name);
+    FILE *const out = create(writer, name);
 
     if (!out)
         return;
@@ -123,7 +141,7 @@ static void write_map(struct editor *editor, const char *name, const struct map 
                                   json_text(made->entries[i].key), "external-contents",
                                   json_text(made->entries[i].value)));
     fputs("\n]}\n", out);
-    finish(editor, out, name);
+    finish(writer, out, name);
 }
 
 /* An editor cannot ask an absent compiler for its macros, so it gets the stand-in's options. */
@@ -159,7 +177,7 @@ static bool defines_plain_name(const struct unit *unit, const char *word)
 
 /* Old code often takes such a name back with #undef. clangd repeats every -D after a file's first
  * includes, which would undo that, so these definitions move to a header. */
-static void move_plain_names(struct editor *editor, const struct unit *unit, struct strvec *argv)
+static void move_plain_names(struct writer *writer, const struct unit *unit, struct strvec *argv)
 {
     struct strvec words = *argv, rest = {0};
     struct buf header = {0};
@@ -176,7 +194,7 @@ static void move_plain_names(struct editor *editor, const struct unit *unit, str
     strvec_add(argv, words.items[0]);
     if (header.length > 0) {
         strvec_add(argv, "-include");
-        strvec_adopt(argv, keep(editor, "profile.h", &header));
+        strvec_adopt(argv, keep(writer, "profile.h", &header));
     }
     strvec_add_all(argv, rest.items);
     strvec_free(&words);
@@ -186,7 +204,7 @@ static void move_plain_names(struct editor *editor, const struct unit *unit, str
 
 /* Tells whether an argument is a path that would lead elsewhere from another working folder. A file
  * for -include may be one, or may be found along the include path. */
-static bool is_relative(const struct unit *unit, const struct board *board, const char *word,
+static bool is_relative(const struct unit *unit, const struct target *target, const char *word,
                         const struct argument *argument)
 {
     if (!*argument->value || strchr("/=-", *argument->value))
@@ -195,13 +213,13 @@ static bool is_relative(const struct unit *unit, const struct board *board, cons
         return argument->is_input || text_after(word, "-I") || text_after(word, "-iquote") ||
                text_after(word, "-isystem") || text_after(word, "-idirafter");
     char *const path = path_clean(unit->directory, argument->value);
-    const bool found = map_find(&board->made, path) || fs_exists(path);
+    const bool found = map_find(&target->made, path) || fs_exists(path);
     free(path);
     return found;
 }
 
 /* Makes a command do without its working folder, for when the build made that too. */
-static void make_absolute(const struct unit *unit, const struct board *board, struct strvec *argv)
+static void make_absolute(const struct unit *unit, const struct target *target, struct strvec *argv)
 {
     struct invocation call;
 
@@ -209,7 +227,7 @@ static void make_absolute(const struct unit *unit, const struct board *board, st
     for (size_t i = 0; i < call.argument_count; i++) {
         const struct argument *const argument = &call.arguments[i];
         char **const word = &call.words.items[argument->at + argument->count - 1];
-        if (!is_relative(unit, board, call.words.items[argument->at], argument))
+        if (!is_relative(unit, target, call.words.items[argument->at], argument))
             continue;
         char *const old = *word, *const path = path_clean(unit->directory, argument->value);
         *word = mem_format("%.*s%s", (int)(argument->value - old), old, path);
@@ -221,24 +239,26 @@ static void make_absolute(const struct unit *unit, const struct board *board, st
     invocation_free(&call);
 }
 
-/* With a board and the name of its map, the command works in the tree as it is. Without, it is the
+/* With a target and the name of its map, the command works in the tree as it is. Without, it is the
  * build's own. */
-static json_t *describe(struct editor *editor, const struct unit *unit, const struct board *board,
+static json_t *describe(struct writer *writer, const struct unit *unit, const struct target *target,
                         const char *map)
 {
     const struct config *const config = unit->config;
-    const bool is_gone = board && !fs_is_folder(unit->directory);
+    const bool is_gone = target && !fs_is_folder(unit->directory);
     char *const source = path_clean(config->tree, unit->source);
     char *const object = path_join(config->tree, unit->object);
     struct strvec argv = {0};
 
     add_command(unit, &argv);
-    if (board && unit->profile)
-        move_plain_names(editor, unit, &argv);
+    if (target && unit->profile)
+        move_plain_names(writer, unit, &argv);
+    if (target)
+        search_path_add(unit, &argv);
     if (is_gone)
-        make_absolute(unit, board, &argv);
+        make_absolute(unit, target, &argv);
     json_t *const arguments = json_list(&argv, json_text);
-    if (board && board->made.count > 0) {
+    if (target && target->made.count > 0) {
         json_array_insert_new(arguments, 1, json_string("-ivfsoverlay"));
         json_array_insert_new(arguments, 2, json_text(map));
     }
@@ -251,73 +271,125 @@ static json_t *describe(struct editor *editor, const struct unit *unit, const st
     return entry;
 }
 
-static void write_database(struct editor *editor, const char *name, const struct board *board,
+/* Returns an entry with another source in the place of its own. */
+static json_t *with_source(const json_t *entry, const char *source)
+{
+    json_t *const copy = json_deep_copy(entry);
+    json_t *const words = json_object_get(copy, "arguments");
+    const char *const own = path_base(json_string_value(json_object_get(entry, "file")));
+
+    for (size_t i = json_array_size(words); i-- > 1;) {
+        if (text_is(path_base(json_string_value(json_array_get(words, i))), own)) {
+            json_array_set_new(words, i, json_text(source));
+            break;
+        }
+    }
+    json_object_set_new(copy, "file", json_text(source));
+    return copy;
+}
+
+/* In a unity build, the sources that people edit are included by one that the build compiles. */
+static void write_members(struct writer *writer, FILE *out, const struct target *target,
+                          const char *map)
+{
+    struct map listed = {0};
+
+    for (size_t i = 0; i < target->unit_count; i++)
+        if (target->units[i]->read_count > 0)
+            map_add(&listed, writer->config->files[target->units[i]->reads[0]].path);
+    for (size_t i = 0; i < target->unit_count; i++) {
+        const struct unit *const unit = target->units[i];
+        for (size_t r = 1; r < unit->read_count; r++) {
+            const struct file *const file = &writer->config->files[unit->reads[r]];
+            if (file->system || !language_is_source(file->path) || !map_add(&listed, file->path))
+                continue;
+            json_t *const entry = describe(writer, unit, target, map);
+            json_print_item(out, 1, with_source(entry, file->path));
+            json_decref(entry);
+        }
+    }
+    map_free(&listed);
+}
+
+static void write_database(struct writer *writer, const char *name, const struct target *target,
                            const char *map)
 {
-    FILE *const out = create(editor, name);
+    FILE *const out = create(writer, name);
 
     if (!out)
         return;
     fputc('[', out);
-    for (size_t i = 0; i < board->unit_count; i++)
-        json_print_item(out, i, describe(editor, board->units[i], map ? board : NULL, map));
+    for (size_t i = 0; i < target->unit_count; i++)
+        json_print_item(out, i, describe(writer, target->units[i], map ? target : NULL, map));
+    if (map)
+        write_members(writer, out, target, map);
     fputs("\n]\n", out);
-    finish(editor, out, name);
+    finish(writer, out, name);
 }
 
-static void write_board(struct editor *editor, const char *folder, struct board *board)
+static void write_target(struct writer *writer, const char *folder, struct target *target)
 {
     char *const database = mem_format("editors/%s/compile_commands.json", folder);
     char *const map = mem_format("editors/%s/made.json", folder);
-    char *const final_map = path_join(editor->home, map);
+    char *const final_map = path_join(writer->home, map);
 
-    for (size_t i = 0; i < board->unit_count; i++)
-        note_made(editor, board->units[i], &board->made);
-    if (board->made.count > 0)
-        write_map(editor, map, &board->made);
-    write_database(editor, database, board, final_map);
-    map_free_all(&board->made);
+    for (size_t i = 0; i < target->unit_count; i++)
+        note_made(writer, target->units[i], target);
+    for (size_t i = 0; i < target->hidden.count; i++) {
+        struct map_entry *const entry = map_enter(&target->made, target->hidden.entries[i].key);
+        if (!entry->value)
+            entry->value = path_join(writer->home, "editors/.made/absent");
+    }
+    if (target->made.count > 0)
+        write_map(writer, map, &target->made);
+    write_database(writer, database, target, final_map);
+    map_free_all(&target->made);
+    map_free(&target->hidden);
     free(database);
     free(map);
     free(final_map);
 }
 
-static void join(struct map *boards, const struct unit *unit, const char *target)
+static void join(struct map *targets, const struct unit *unit, const char *path)
 {
-    char *const name = names_confined(unit->config, target);
-    struct map_entry *const entry = map_enter(boards, name);
+    char *const name = names_confined(unit->config, path);
+    struct map_entry *const entry = map_enter(targets, name);
 
     if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct board));
-    struct board *const board = entry->value;
-    *MEM_APPEND(board->units, board->unit_count) = unit;
+        entry->value = mem_alloc(1, sizeof(struct target));
+    struct target *const target = entry->value;
+    *MEM_APPEND(target->units, target->unit_count) = unit;
     free(name);
 }
 
-char *editor_write(const struct config *config, const char *home)
+char *compile_commands_write(const struct config *config, const char *home)
 {
-    struct editor editor = {.config = config, .home = home};
-    struct board all = {0};
-    struct map boards = {0};
+    struct writer writer = {.config = config, .home = home};
+    struct target all = {0};
+    struct map targets = {0};
 
+    writer.hides = mem_alloc(config->lookup_count, sizeof *writer.hides);
+    for (size_t i = 0; i < config->lookup_count; i++)
+        writer.hides[i] = must_hide(config, &config->lookups[i]);
     for (const struct unit *unit = config->units; unit < config->units + config->unit_count;
          unit++) {
         if (unit->kind != UNIT_SOURCE || unit->failure)
             continue;
         *MEM_APPEND(all.units, all.unit_count) = unit;
         for (size_t i = 0; i < unit->targets.count; i++)
-            join(&boards, unit, unit->targets.items[i]);
+            join(&targets, unit, unit->targets.items[i]);
         if (unit->targets.count == 0)
-            join(&boards, unit, "no-target");
+            join(&targets, unit, "no-target");
     }
-    write_database(&editor, "compile_commands.json", &all, NULL);
-    for (size_t i = 0; i < boards.count; i++) {
-        struct board *const board = boards.entries[i].value;
-        write_board(&editor, boards.entries[i].key, board);
-        free(board->units);
-        free(board);
+    write_database(&writer, "compile_commands.json", &all, NULL);
+    for (size_t i = 0; i < targets.count; i++) {
+        struct target *const target = targets.entries[i].value;
+        write_target(&writer, targets.entries[i].key, target);
+        free(target->units);
+        free(target);
     }
-    map_free(&boards);
+    map_free(&targets);
     free(all.units);
-    return editor.fault;
+    free(writer.hides);
+    return writer.fault;
 }
