@@ -2,23 +2,21 @@
 
 #include "base/mem.h"
 #include "base/path.h"
+#include "inject/wire/sniff.h"
 #include "run/judge/dataflow.h"
-#include "run/judge/passes.h"
+#include "run/judge/doubts.h"
 #include "run/judge/race.h"
 #include "run/log.h"
 
+#include <fcntl.h>
 #include <string.h>
-
-/* A larger build that succeeds is one that people run with -j. What it rewrites, such as a version
- * stamp, it means to. */
-enum { MOST_UNITS_TO_DOUBT = 500 };
 
 const char *restart_serially(const struct history *history, int status)
 {
     const struct session *const session = history->session;
     const bool failed = status != 0 || history_find(history, ENTRY_FAILED);
 
-    if (session->broken || (!failed && history->candidates.count > MOST_UNITS_TO_DOUBT))
+    if (session->broken)
         return NULL;
     const char *const changed = history_changed_lookup(history, failed);
     if (changed)
@@ -26,7 +24,22 @@ const char *restart_serially(const struct history *history, int status)
     return race_find(session, failed, status != 0 ? log_complaint(session) : "");
 }
 
-const char *restart_compiling(const struct history *history, int status)
+/* Returns the path of a placeholder that was read as it is, or NULL. */
+static const char *find_peeked(const struct history *history)
+{
+    const struct note *const note = history_find(history, ENTRY_PEEKED);
+    struct stat status;
+
+    for (size_t i = 0; i < history->graph.count && !note; i++) {
+        const char *const path = history->graph.products[i]->path;
+        if (stat(path, &status) == 0 && sniff_was_read(&status) &&
+            sniff_placeholder(AT_FDCWD, path, &status))
+            return path;
+    }
+    return note ? note->first : NULL;
+}
+
+const char *restart_compiling(struct history *history, int status)
 {
     const struct note *const stuck = history_find(history, ENTRY_STUCK);
 
@@ -35,13 +48,17 @@ const char *restart_compiling(const struct history *history, int status)
     if (stuck)
         return mem_format("a step could not be done late (%.*s)", (int)strcspn(stuck->first, "\n"),
                           stuck->first);
-    const struct leak leak = dataflow_find(history, ENTRY_GUESS);
+    const char *const peeked = find_peeked(history);
+    if (peeked)
+        return mem_format("a program read %s by its own system calls", path_base(peeked));
+    const struct leak leak = dataflow_find(history, ENTRY_GUESS, SINKS_UNITS);
     if (leak.cause)
         return mem_format("%s depends on %s", path_base(leak.path), leak.cause->first);
     const struct note *const guess = status != 0 && !history_find(history, ENTRY_FAILED)
-                                         ? dataflow_find_failure(history, ENTRY_GUESS)
+                                         ? dataflow_find(history, ENTRY_GUESS, SINKS_FAILURES).cause
                                          : NULL;
-    return guess
-               ? mem_format("a recipe failed, perhaps for want of real objects in %s", guess->first)
-               : NULL;
+    if (guess)
+        return mem_format("a recipe failed, perhaps for want of real objects in %s", guess->first);
+    const char *const probe = doubts_settle(history, status);
+    return probe ? mem_format("%s may be a probe, and cannot be built", path_base(probe)) : NULL;
 }

@@ -9,6 +9,6 @@
  * is all that the history may hold: the others rewrite files on purpose. */
 const char *restart_serially(const struct history *history, int status);
 /* Returns why the build must be run with real compiles, or NULL. The history must be judged. */
-const char *restart_compiling(const struct history *history, int status);
+const char *restart_compiling(struct history *history, int status);
 
 #endif

@@ -53,11 +53,12 @@ END
     says 'of another language or data: logo.o, start.o'
 }
 
-@test "an object that a script makes from another is not called foreign" {
+@test "an object that a script makes from another holds its unit" {
     sources main.c a.c
     put Makefile 'prog: main.o b.o ; cc -o $@ $^' 'b.o: a.o ; cat $< >$@'
     preprocess 0
-    says 'does not follow, so their units are not counted in what links them: b.o'
+    target prog main.c a.c
+    [[ $output != *'no unit'* ]]
 }
 
 @test "an object from a compiler that gmpp cannot see is loud, linked or not" {

@@ -79,29 +79,20 @@ END
     user_is_real
 }
 
-@test "a recipe that checks its own object needs no compile" {
+@test "a recipe that looks into its own object finds what is really there" {
     sources a.c
+    put gen.h 'int without;'
+    put user.c '#include "gen.h"'
     makefile <<'END'
+user.o: a.o
 a.o: a.c
     cc -c a.c
-    nm $@ | awk '/forbidden/ { exit 1 }'
-    objdump -h $@ | grep -q 'file format'
+    if nm $@ | grep -q a_v; then echo 'int with;' >gen.h; fi
 END
     preprocess 0
-    really_compiled 0
-}
-
-@test "a check that an empty object cannot pass, or that writes a header, gets the real one" {
-    sources a.c
-    put Makefile 'a.o: ; cc -c a.c && nm $@ | grep -q a_v'
-    preprocess 0
-    says 'starting again with real compiles'
-    script tree/names 'nm a.o | sed "s/.* /int /; s/$/;/" | tee gen.h'
-    use_header <<<'gen.h: a.o ;
-a.o: a.c ; cc -c a.c && ./names'
-    preprocess 0
-    says 'gen.h depends on nm on a.o'
-    user_is_real
+    really_compiled 1
+    make -s -C tree
+    exact user.c . cc user.c
 }
 
 @test "probes in \$(shell) fail for real, and are no units" {
@@ -192,7 +183,7 @@ prog: main.o sub/a.o
     ar cDPrST sub/thin.a sub/a.o
     cc -o prog main.o -Wl,--whole-archive sub/thin.a -Wl,--no-whole-archive,-Map,prog.map
 gen.h: prog b.so load
-    grep -o 'sub_a_v' prog.map >$@
+    grep -o 'sub_a_v' prog.map | sed 's/.*/int &;/' >$@
     ar rc fat.a sub/a.o && ar x fat.a && ar rc again.a a.o
     ./load
 b.so: b.c ; cc -shared -fPIC -o $@ $<

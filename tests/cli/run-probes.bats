@@ -15,6 +15,7 @@ all:
     cc -c c.c; status=$$?; echo done >log; exit $$status
     for f in d; do cc -c $$f.c || exit; done
     ./build
+    ar rc lib.a b.o c.o d.o e.o
 END
     preprocess 0 --explain
     units a.c b.c c.c d.c e.c
@@ -57,25 +58,6 @@ END
     preprocess 0
     exact a.c . cc a.c
     listed .source a.c
-}
-
-@test "a line that starts with a dash may fail, and its neighbours may not" {
-    put t.c 'int absent(void);' 'int main(void) { return absent(); }'
-    sources a.c b.c
-    makefile <<'END'
-all: have b.o
-    cc -DV=$$(ls have | wc -l) -c a.c
-have: t.c
-    @-$(CC) $(CFLAGS) -o $@ \
-        $<
-%.o: %.c
-    -$(RM) $*.o
-    $(CC) -c $< -o $@
-END
-    preprocess 0 --explain
-    exact a.c . cc -DV=0 a.c
-    really_compiled 1
-    says 't.c: compiled, because its recipe line starts with -'
 }
 
 @test "make -O changes neither the compiles nor the units" {

@@ -130,7 +130,7 @@ static void make(enum product_kind kind, const char *output, const char *inputs,
     strvec_split(&told.units, units, " ");
     product_report(&session, 1, &told);
     assert_true(entry_read(&entry, journal));
-    graph_add(&graph, &entry);
+    graph_add(&graph, &entry, 0);
 }
 
 static const char *units_at(const char *path)

@@ -1,7 +1,6 @@
 /* The rule for probes: what a shell does with a failure, and what follows from the signs. */
 #include "base/mem.h"
 #include "base/proc.h"
-#include "inject/probe/dash.h"
 #include "inject/probe/fate.h"
 #include "inject/probe/probe.h"
 
@@ -150,21 +149,6 @@ static void any_prefix_can_be_asked_about(void **state)
     }
 }
 
-static void a_dash_is_found_in_the_rule_that_fits(void **state)
-{
-    const char *const command = "gcc -O2 -DS='\"$x\"' -c t.c";
-
-    (void)state;
-    assert_true(dash_may_forgive("t.o: ; -$(CC) $(F) -c t.c", "/t.o", command));
-    assert_true(dash_may_forgive("o/%.o:\nifdef X\n\t@ -${CC} -O2 -DS='\"$$x\"' \\\n\t-c $<\nendif",
-                                 "/o/t.o", command));
-    assert_true(dash_may_forgive(".c.o:\n\t-$(COMPILE.c) $(f $(g))\n", "/t.o", command));
-    assert_false(dash_may_forgive("u.o:\n\t-$(CC) $(F) -c $<\n", "/t.o", command));
-    assert_false(
-        dash_may_forgive("t.o:\n\t-$(CC) -c u.c\n\t$(CC) \\\n\t-c t.c\n", "/t.o", command));
-    assert_false(dash_may_forgive("t.o:\n\t-$(RM) $@\n\t-$(CC) -E $", "/t.o", command));
-}
-
 static void signs_give_reasons(void **state)
 {
     (void)state;
@@ -208,7 +192,6 @@ int main(void)
         cmocka_unit_test(output_is_followed_to_files),
         cmocka_unit_test(hostile_texts_are_unknown_quickly),
         cmocka_unit_test(any_prefix_can_be_asked_about),
-        cmocka_unit_test(a_dash_is_found_in_the_rule_that_fits),
         cmocka_unit_test(signs_give_reasons),
         cmocka_unit_test(tested_links_are_real_but_for_a_scripts_last),
         cmocka_unit_test(what_became_of_a_compile_tells_what_it_was),

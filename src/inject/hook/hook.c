@@ -100,14 +100,14 @@ __attribute__((constructor)) static void start(int argc, char **argv, char **env
     hook.line = line_parse(line);
     hook.session = session_attach(path);
     hook.touches = text_is(name, "touch");
-    hook.measures = text_after(name, "perl") || text_after(name, "python") ||
-                    text_after(name, "ruby") || text_after(name, "tclsh");
     if (hook.session)
         notice_start(argv);
     if (hook.session && !(hook.line.flags & LINE_PASSIVE)) {
         hook.driver = driver_recognise(argv);
         if (hook.driver)
             hook.driver->start(argv);
+        else if (!(hook.line.flags & LINE_COPIES))
+            hook.heed = heed_of(name, argv);
         lineage_start(argv);
         catch_self(argv, env);
     }

@@ -8,6 +8,7 @@
 #define HOOK_HOOK_H
 
 #include "inject/hook/driver.h"
+#include "inject/hook/heed.h"
 #include "inject/wire/journal.h"
 #include "inject/wire/line.h"
 
@@ -27,7 +28,7 @@ struct hook {
     struct line line;
     const struct driver *driver; /* NULL unless this process is one */
     bool in_make;
-    bool measures;   /* an interpreter, which may ask for a file's size and not open it */
+    enum heed heed;
     bool touches;    /* it opens files only to change their times */
     uint64_t output; /* the inode of make's own stdout */
     char session_setting[sizeof SESSION_VARIABLE + SESSION_PATH];

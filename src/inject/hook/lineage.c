@@ -18,7 +18,6 @@ enum { RUNNING_SLOTS = 1 << 14 };
 
 static pid_t own_pid;
 static int64_t own_role; /* for struct trail's by */
-static int64_t last_makefile;
 /* A driver's lines, by their first processes' ids. Its children may write here before exec. */
 static int64_t *running;
 
@@ -47,43 +46,12 @@ void lineage_add(struct line *line, char *const *argv)
     const struct trail trail = {hook.line.command, own_role, starter, argv};
 
     line->command = trail_note(hook.session, ENTRY_COMMAND, line->id, &trail);
-    if (hook.driver)
-        line->makefiles = last_makefile;
 }
 
 void lineage_lose(struct line *line, const char *program)
 {
     const struct trail trail = {line->command, TRAIL_BY_PROGRAM, program, (char *const[]){NULL}};
     line->command = trail_note(hook.session, ENTRY_COMMAND, line->id, &trail);
-}
-
-/* Most of what make reads is lists of headers, which every shim would otherwise have to search. */
-static bool may_have_dash(const char *text, size_t length)
-{
-    for (const char *at = text; (at = memchr(at, '-', length - (size_t)(at - text))); at++) {
-        const char *start = at;
-        while (start > text && strchr("@+ ", start[-1]))
-            start--;
-        if (start > text && (start[-1] == ';' || start[-1] == '\t') &&
-            !(start - text >= 3 && start[-3] == '\\'))
-            return true;
-    }
-    return false;
-}
-
-void lineage_read_makefile(const char *path)
-{
-    const int fd = sniff_open(AT_FDCWD, path, O_RDONLY);
-    const size_t length = fd < 0 ? 0 : (size_t)lseek(fd, 0, SEEK_END);
-    char *const text = mmap(NULL, length, PROT_READ, MAP_PRIVATE, fd, 0);
-
-    if (text != MAP_FAILED && may_have_dash(text, length))
-        last_makefile = trail_note(
-            hook.session, ENTRY_MAKEFILE, hook.line.id,
-            &(struct trail){last_makefile, TRAIL_BY_DRIVER, path, (char *const[]){NULL}});
-    if (text != MAP_FAILED)
-        munmap(text, length);
-    close(fd);
 }
 
 void lineage_expect(pid_t pid, int64_t line)
@@ -115,7 +83,7 @@ void lineage_creates(int folder, const char *path)
     const int cause = errno;
 
     snprintf(parent, sizeof parent, "%.*s", (int)(path_base(path) - path), path);
-    if (*parent && fstatat(folder, parent, &status, 0) != 0)
+    if (*parent && sniff_stat(folder, parent, &status, 0) != 0)
         lineage_missed(folder, parent);
     errno = cause;
 }

@@ -12,12 +12,10 @@
 void lineage_start(char **argv);
 /* Tells whether an exec here would be in a child, and so start a new command. */
 bool lineage_is_child(void);
-/* Notes a new command of this process's, and makes it line's. A driver adds its makefiles. */
+/* Notes a new command of this process's, and makes it line's. */
 void lineage_add(struct line *line, char *const *argv);
 /* Makes line's command one that a program starts out of our sight. */
 void lineage_lose(struct line *line, const char *program);
-/* Notes, in make, that it is about to read a file. */
-void lineage_read_makefile(const char *path);
 /* Notes, in a driver, that a process is the first of that line. */
 void lineage_expect(pid_t pid, int64_t line);
 /* Notes that there is nothing at path, from the folder with that descriptor. */

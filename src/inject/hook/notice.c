@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/hook/hook.h"
+#include "inject/wire/sniff.h"
 #include "inject/wire/tool.h"
 
 #include <dirent.h>
@@ -50,7 +51,7 @@ void notice_start(char **argv)
     else if (!(hook.line.flags & LINE_PASSIVE) || makes_data(argv))
         scope = NOTES_ALL;
     if (program && !(hook.line.flags & LINE_PASSIVE) &&
-        fstatat(AT_FDCWD, program, &status, 0) == 0 && !session_wrote(hook.session, &status))
+        sniff_stat(AT_FDCWD, program, &status, 0) == 0 && !session_wrote(hook.session, &status))
         notice(LOOK_OPENED, AT_FDCWD, program);
 }
 

@@ -36,15 +36,13 @@ static bool prepare(int folder, const char *path, int flags)
     if (!hook.session || !path || (flags & (O_PATH | O_DIRECTORY)))
         return true;
     driver_forget(folder, path);
-    const bool exists = fstatat(folder, path, &status, 0) == 0;
+    const bool exists = sniff_stat(folder, path, &status, 0) == 0;
     const bool is_new = exists && session_wrote(hook.session, &status);
     if (!exists)
         (flags & O_CREAT ? lineage_creates : lineage_missed)(folder, path);
     const bool reads = (flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC);
     if (reads && (exists ? !is_new && S_ISREG(status.st_mode) : !(flags & O_CREAT)))
         notice(LOOK_OPENED, folder, path);
-    if (hook.in_make && reads && exists && S_ISREG(status.st_mode))
-        lineage_read_makefile(path);
     if ((!exists || S_ISREG(status.st_mode)) && (writes || is_new) &&
         hook_locate(folder, path, true, located)) {
         const bool steers = hook.in_make || (hook.line.flags & LINE_SHELL);
@@ -72,6 +70,17 @@ static bool prepare_stream(const char *path, const char *mode)
     return prepare(AT_FDCWD, path, access | (*mode == 'w' ? O_TRUNC : 0));
 }
 
+/* cp's reading of a placeholder must not pass for an unseen one. */
+static int opened(int fd)
+{
+    const int cause = errno;
+
+    if (fd >= 0 && (hook.line.flags & LINE_COPIES))
+        fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NOATIME);
+    errno = cause;
+    return fd;
+}
+
 static mode_t take_mode(int flags, va_list rest)
 {
     return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
@@ -85,7 +94,8 @@ static mode_t take_mode(int flags, va_list rest)
         va_start(rest, flags);                                                                     \
         const mode_t mode = take_mode(flags, rest);                                                \
         va_end(rest);                                                                              \
-        return prepare(AT_FDCWD, path, flags) ? HOOK_NEXT(open##bits)(path, flags, mode) : -1;     \
+        return prepare(AT_FDCWD, path, flags) ? opened(HOOK_NEXT(open##bits)(path, flags, mode))   \
+                                              : -1;                                                \
     }                                                                                              \
     HOOK_EXPORT int openat##bits(int at, const char *path, int flags, ...)                         \
     {                                                                                              \
@@ -93,7 +103,8 @@ static mode_t take_mode(int flags, va_list rest)
         va_start(rest, flags);                                                                     \
         const mode_t mode = take_mode(flags, rest);                                                \
         va_end(rest);                                                                              \
-        return prepare(at, path, flags) ? HOOK_NEXT(openat##bits)(at, path, flags, mode) : -1;     \
+        return prepare(at, path, flags) ? opened(HOOK_NEXT(openat##bits)(at, path, flags, mode))   \
+                                        : -1;                                                      \
     }                                                                                              \
     HOOK_EXPORT int __open##bits##_2(const char *path, int flags)                                  \
     {                                                                                              \

@@ -24,7 +24,7 @@ static void find_program(const char *file, bool search, char *program)
     for (bool more = search && !strchr(file, '/'); more;) {
         const int length = (int)strcspn(rest, ":");
         snprintf(program, PATH_MAX, "%.*s%s/%s", length, rest, length > 0 ? "" : ".", file);
-        if (fstatat(AT_FDCWD, program, &status, 0) == 0 && S_ISREG(status.st_mode) &&
+        if (sniff_stat(AT_FDCWD, program, &status, 0) == 0 && S_ISREG(status.st_mode) &&
             (status.st_mode & 0111))
             return;
         more = rest[length] == ':';
@@ -98,41 +98,55 @@ static bool escapes(char *const *argv, const char *text)
     return getcwd(here, sizeof here) && hook_escapes(here);
 }
 
-/* Notes a program that is called like a compiler, to see later whether it was one. */
+/* Notes a program that is given a source, to see later whether it was a compiler. */
 static void note_suspect(const struct route *route, char *const *argv)
 {
     const char *source = NULL, *output = NULL;
-    char object[PATH_MAX], located_source[PATH_MAX], located_output[PATH_MAX];
-    bool to_object = false;
+    char located_source[PATH_MAX], located_output[PATH_MAX];
+    bool has_options = false;
+    struct stat status;
 
     for (size_t i = 1; argv[i]; i++) {
-        if (text_among(argv[i], "-E -M -MM"))
-            return;
-        to_object |= text_is(argv[i], "-c");
+        has_options |=
+            text_is(argv[i], "-c") || text_after(argv[i], "-D") || text_after(argv[i], "-I");
         if (text_after(argv[i], "-o") && (argv[i][2] || argv[i + 1]))
             output = argv[i][2] ? argv[i] + 2 : argv[++i];
-        else if (argv[i][0] != '-' && language_is_source(argv[i]))
+        else if (language_is_source(argv[i]) && sniff_stat(AT_FDCWD, argv[i], &status, 0) == 0)
             source = argv[i];
     }
-    if (!source || (!output && !to_object))
+    if (!source || !hook_locate(AT_FDCWD, source, false, located_source))
         return;
-    const char *const base = path_base(source);
-    snprintf(object, sizeof object, "%.*s.o", (int)(path_suffix(base) - base), base);
-    if (hook_locate(AT_FDCWD, source, false, located_source) &&
-        hook_locate(AT_FDCWD, output ? output : object, false, located_output))
-        journal_note(hook.session, ENTRY_SUSPECT, route->line.id, path_base(route->program),
-                     located_source, located_output);
+    /* The hook does not see what a static program writes. */
+    const bool names_output = output && hook_locate(AT_FDCWD, output, false, located_output);
+    const bool is_filter = !hook.driver && line_inode(STDOUT_FILENO) != hook.line.output;
+    journal_note(hook.session, has_options && !is_filter ? ENTRY_SUSPECT : ENTRY_GIVEN,
+                 route->line.id, path_base(route->program), located_source,
+                 names_output ? located_output : route->line.target);
 }
 
-/* A program that cannot take this library would read placeholders as they are. */
-static void force_arguments(char *const *argv)
+/* A wrapper hands its arguments on, as in `python3 wrap.py cc a.o b.o`. */
+static bool runs_tool(char *const *argv)
+{
+    for (size_t i = 1; argv[i] && !language_is_object(argv[i]); i++)
+        if (tool_identify(hook.session, argv[i]).kind != TOOL_NONE)
+            return true;
+    return false;
+}
+
+/* A program may get at the files that it is given with no call that the hook sees. One that takes
+ * this library is spared its rule's own target, which kbuild's fixdep is told only to print it. */
+static void force_arguments(const struct route *route, char *const *argv, bool is_hooked)
 {
     char located[PATH_MAX];
 
     for (size_t i = 1; argv[i]; i++) {
         const char *const equals = strchr(argv[i], '=');
         const char *const path = equals ? equals + 1 : argv[i];
-        if (sniff_placeholder(AT_FDCWD, path, NULL) && hook_locate(AT_FDCWD, path, true, located))
+        if (!sniff_placeholder(AT_FDCWD, path, NULL) || !hook_locate(AT_FDCWD, path, true, located))
+            continue;
+        if (is_hooked && runs_tool(argv))
+            return;
+        if (!is_hooked || !text_is(located, route->line.target))
             hook_force(located);
     }
 }
@@ -154,7 +168,7 @@ static void note_run(const struct route *route)
     char located[PATH_MAX];
     struct stat status;
 
-    if (fstatat(AT_FDCWD, route->program, &status, 0) == 0 &&
+    if (sniff_stat(AT_FDCWD, route->program, &status, 0) == 0 &&
         session_wrote(hook.session, &status) &&
         hook_locate(AT_FDCWD, route->program, true, located))
         journal_note(hook.session, ENTRY_READ, route->line.id, located, NULL, NULL);
@@ -183,9 +197,11 @@ bool route_choose(struct route *route, const struct route_request *request)
         note_run(route);
     if (route->to_shim || kind == FILE_MISSING)
         return true;
-    if (is_active && !text)
+    const bool is_unknown = is_active && heed_of(path_base(route->program), argv) == HEED_ALL;
+    if (is_unknown)
         note_suspect(route, argv);
-    if (kind == FILE_STATIC || kind == FILE_FOREIGN)
-        force_arguments(argv);
+    if (kind == FILE_STATIC || kind == FILE_FOREIGN ||
+        (is_unknown && kind == FILE_HOOKABLE && !heed_only_measures(path_base(route->program))))
+        force_arguments(route, argv, kind == FILE_HOOKABLE);
     return true;
 }

@@ -101,23 +101,40 @@ static void notice_status(const char *path, const struct stat *status)
         notice(LOOK_DATED, AT_FDCWD, path);
 }
 
+HOOK_EXPORT int fstatat(int folder, const char *path, struct stat *status, int flags)
+{
+    const int result = sniff_stat(folder, path, status, flags);
+
+    return result == 0 && heed_found(folder, path, status, true)
+               ? sniff_stat(folder, path, status, flags)
+               : result;
+}
+
+HOOK_EXPORT int fstatat64(int folder, const char *path, struct stat64 *status, int flags)
+{
+    return fstatat(folder, path, (struct stat *)status, flags);
+}
+
+/* For the calls that give no struct stat. */
+static void heed_path(int folder, const char *path, bool may_measure)
+{
+    struct stat status;
+
+    if (hook.heed != HEED_NOTHING && sniff_stat(folder, path, &status, 0) == 0)
+        heed_found(folder, path, &status, may_measure);
+}
+
 static int look(const char *path, struct stat *status)
 {
-    char located[PATH_MAX];
     const bool exists = fstatat(AT_FDCWD, path, status, 0) == 0;
 
     notice_status(path, exists ? status : NULL);
     if (!exists) {
         lineage_missed(AT_FDCWD, path);
-        return is_stood_in_for(path) ? fstatat(AT_FDCWD, hook.session->shim, status, 0) : -1;
+        return is_stood_in_for(path) ? sniff_stat(AT_FDCWD, hook.session->shim, status, 0) : -1;
     }
     if (!hook.session || !S_ISREG(status->st_mode))
         return 0;
-    if (hook.measures && sniff_placeholder(AT_FDCWD, path, status) &&
-        hook_locate(AT_FDCWD, path, true, located)) {
-        hook_force(located);
-        return fstatat(AT_FDCWD, path, status, 0);
-    }
     if (!hook.in_make || session_wrote(hook.session, status) || disguise(path, status))
         return 0;
     errno = ENOENT;
@@ -163,12 +180,14 @@ HOOK_EXPORT int lstat64(const char *path, struct stat64 *status)
 HOOK_EXPORT int statx(int folder, const char *path, int flags, unsigned mask, struct statx *status)
 {
     notice(LOOK_TESTED, folder, path);
+    heed_path(folder, path, mask & (STATX_SIZE | STATX_BLOCKS));
     return HOOK_NEXT(statx)(folder, path, flags, mask, status);
 }
 
 HOOK_EXPORT int faccessat(int folder, const char *path, int mode, int flags)
 {
     notice(LOOK_TESTED, folder, path);
+    heed_path(folder, path, false);
     if (HOOK_NEXT(faccessat)(folder, path, mode, flags) == 0 || is_stood_in_for(path))
         return 0;
     lineage_missed(folder, path);

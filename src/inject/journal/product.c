@@ -10,6 +10,7 @@ void product_report(struct session *session, int64_t line, const struct product_
     entry_put(&entry, told->output);
     entry_put_list(&entry, &told->inputs);
     entry_put_list(&entry, &told->units);
+    entry_put_number(&entry, told->step);
     entry_send(&entry, session);
 }
 
@@ -22,6 +23,7 @@ struct product_entry product_take(struct entry *entry)
     told.output = entry_take(entry);
     told.inputs = entry_take_list(entry);
     told.units = entry_take_list(entry);
+    told.step = entry_take_number(entry);
     return told;
 }
 

@@ -19,6 +19,7 @@ struct product_entry {
     enum product_kind kind;
     bool wanted;    /* it is surely no part of a feature probe */
     bool unwritten; /* its tool is absent, and no placeholder may go there */
+    int64_t step;   /* the id in its placeholder; 0 if it was really made */
     const char *output;
     struct strvec inputs; /* resolved paths, of which only products matter */
     struct strvec units;  /* the ids of the units compiled straight into it */

@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/journal/started.h"
-#include "inject/probe/dash.h"
 #include "inject/probe/fate.h"
 
 #include <string.h>
@@ -79,25 +78,6 @@ static bool is_silenced(const struct line *line)
     return stat("/dev/null", &null) == 0 && line->errors == null.st_ino;
 }
 
-/* first is the command that make started for the line. */
-static bool has_dash(FILE *journal, const struct line *line, const struct started *first)
-{
-    const struct strvec *const argv = &first->argv;
-    const bool is_shells = argv->count >= 3 && trail_is_shell(argv->items[0]) &&
-                           text_ends(argv->items[argv->count - 2], "c");
-    const char *const command = is_shells ? argv->items[argv->count - 1] : strvec_join(argv, " ");
-    bool has = false;
-
-    for (struct started file = started_load(journal, line->makefiles); file.number && !has;
-         file = started_load(journal, file.above)) {
-        struct buf text = {0};
-        has = buf_read_file(&text, path_join(file.directory, file.starter)) &&
-              dash_may_forgive(text.data, line->target, command);
-        buf_free(&text);
-    }
-    return has;
-}
-
 struct listeners listener_find(const struct session *session, const struct line *line,
                                const char *output)
 {
@@ -117,15 +97,17 @@ struct listeners listener_find(const struct session *session, const struct line 
                                    ? FATE_UNKNOWN
                                    : answer.most;
         *(is_script ? &listeners.script : &listeners.recipe) |= fate == FATE_TESTED;
+        listeners.afar |= fate == FATE_DROPPED;
         listeners.unknown |= fate == FATE_UNKNOWN;
         if (answer.output != SHELL_TO_CALLER && listeners.output == SHELL_TO_CALLER)
             listeners.output = is_nearest ? answer.output : SHELL_TO_SHARED_FILE;
         is_heard = fate != FATE_DROPPED;
     }
-    listeners.dash = is_heard && has_dash(journal, line, &command);
     const struct started make = started_load(journal, is_heard ? command.above : 0);
-    if (make.by > TRAIL_BY_PROGRAM && (has_goal(&make, line->target) || is_silenced(line)))
-        listeners.recipe |= ask_starter(journal, &make, output, &is_script).least == FATE_TESTED;
+    if (make.by > TRAIL_BY_PROGRAM &&
+        ask_starter(journal, &make, output, &is_script).least == FATE_TESTED)
+        *(has_goal(&make, line->target) || is_silenced(line) ? &listeners.recipe
+                                                             : &listeners.afar) = true;
     if (journal)
         fclose(journal);
     return listeners;

@@ -10,7 +10,7 @@
 struct listeners {
     bool recipe;  /* a recipe tests its status, or that of a make which has its target as a goal */
     bool script;  /* a script does */
-    bool dash;    /* its recipe line starts with a dash */
+    bool afar;    /* its failure would not stop the build, though nothing near it tests that */
     bool unknown; /* it passes through a program or a text that cannot be followed */
     enum shell_output output; /* where the nearest shell sends its stdout */
 };

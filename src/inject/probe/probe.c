@@ -19,7 +19,6 @@ static const struct reason {
     {SIGN_ASKED, 0, false, "this run compiles everything"},
     {SIGN_SHELL, 0, true, "it runs under $(shell)"},
     {SIGN_TESTED, 0, true, "the build goes on another way if it fails"},
-    {SIGN_DASH, 0, true, "its recipe line starts with -, so it may fail"},
     {SIGN_SCRIPT_TESTS, 0, true, "a script goes on another way if it fails"},
     {SIGN_HIDDEN, 0, true, "its messages are thrown away or kept for reading"},
     {SIGN_LOGGED, SIGN_OWN, true,
@@ -107,7 +106,7 @@ unsigned probe_signs(const struct session *session, const struct line *line, con
     const bool repeats = own && text_ends(line->target, ".lo");
 
     return (own ? SIGN_OWN : 0U) | (listeners.recipe ? SIGN_TESTED : 0U) |
-           (listeners.dash ? SIGN_DASH : 0U) | (listeners.script ? SIGN_SCRIPT_TESTS : 0U) |
+           (listeners.afar ? SIGN_FORGIVEN : 0U) | (listeners.script ? SIGN_SCRIPT_TESTS : 0U) |
            (listeners.unknown ? SIGN_UNSEEN : 0U) |
            (repeats ? 0U : message_signs(line, listeners.output)) |
            (is_text(line->target) ? SIGN_FOR_TEXT : 0U);
@@ -142,7 +141,7 @@ enum link_way probe_link(unsigned signs, size_t placeholders)
 
     if (signs & SIGN_CERTAIN)
         return LINK_DEFERRED;
-    if (placeholders == 1 || (signs & (SIGN_SHELL | SIGN_TESTED | SIGN_DASH)))
+    if (placeholders == 1 || (signs & (SIGN_SHELL | SIGN_TESTED)))
         return LINK_REAL;
     return !is_final && (signs & (SIGN_SCRIPT_TESTS | SIGN_HIDDEN)) ? LINK_REAL : LINK_GUESSED;
 }
@@ -150,18 +149,20 @@ enum link_way probe_link(unsigned signs, size_t placeholders)
 bool probe_may_be_script(unsigned signs)
 {
     return (signs & SIGN_OWN) ||
-           !(signs & (SIGN_SHELL | SIGN_TESTED | SIGN_DASH | SIGN_SCRIPT_TESTS | SIGN_HIDDEN));
+           !(signs & (SIGN_SHELL | SIGN_TESTED | SIGN_SCRIPT_TESTS | SIGN_HIDDEN));
 }
 
 /* A probe's output is thrown away unused, and its source usually is too. */
 bool probe_was_unit(unsigned signs, struct sequel sequel)
 {
     const bool is_open = !(signs & (SIGN_SHELL | SIGN_HIDDEN | SIGN_LOGGED));
-    const bool is_tested = signs & (SIGN_TESTED | SIGN_DASH | SIGN_SCRIPT_TESTS | SIGN_UNSEEN);
+    const bool is_tested = signs & (SIGN_TESTED | SIGN_SCRIPT_TESTS | SIGN_UNSEEN);
 
     if ((signs & SIGN_CERTAIN) || sequel.wanted)
         return true;
     if (sequel.compiled && (signs & SIGN_OWN) && (sequel.source_lasts || is_open))
+        return true;
+    if (sequel.used && sequel.source_lasts && !is_tested && !(signs & SIGN_SHELL))
         return true;
     if (sequel.used && is_open && (sequel.source_lasts || !is_tested))
         return true;

@@ -22,7 +22,7 @@ enum sign {
     SIGN_HIDDEN = 1 << 7,
     SIGN_LOGGED = 1 << 8,
     SIGN_FOR_TEXT = 1 << 9,
-    SIGN_DASH = 1 << 10,
+    SIGN_FORGIVEN = 1 << 10, /* the build would go on without it; see run/judge/doubts.c */
     SIGN_ASKED = 1 << 11,
     SIGN_SIDE_FILE = 1 << 12,
     SIGN_OTHER_CODE = 1 << 13,

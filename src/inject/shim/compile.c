@@ -200,6 +200,7 @@ static int make_objects(const struct compile *compile, bool waits)
                                : STEP_UNREAL;
         if (waits && !product.unwritten && !step_place(id, output, false))
             status = STATUS_FAILED;
+        product.step = waits ? id : 0;
         add_unit(compile, source, &product);
         product_report(shim->session, shim->line.id, &product);
     }
@@ -229,6 +230,16 @@ static void note_piped(const struct shim *shim, const struct invocation *call)
     }
 }
 
+/* A link that the build has made will be gone when a question is asked. */
+static const char *lasting_name(const struct shim *shim)
+{
+    struct stat status;
+
+    return lstat(shim->program, &status) == 0 && session_wrote(shim->session, &status)
+               ? path_resolve(shim->program)
+               : shim->program;
+}
+
 int compile_call(const struct shim *shim)
 {
     struct compile compile = {.shim = shim};
@@ -256,7 +267,7 @@ int compile_call(const struct shim *shim)
     }
     const char *const output = invocation_output(call, first);
     const char *const located = text_is(output, "-") ? output : path_locate(output);
-    compile.compiler = compiler_at(shim->program, shim->profile);
+    compile.compiler = compiler_at(lasting_name(shim), shim->profile);
     compile.signs =
         probe_weigh(probe_signs(shim->session, &shim->line, located) | command_signs(&compile));
     compile.capture = (struct capture){

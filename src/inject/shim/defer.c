@@ -34,6 +34,7 @@ int defer_step(const struct shim *shim, struct step *step)
     const bool is_program =
         step->product.kind == PRODUCT_PROGRAM || step->product.kind == PRODUCT_COPY;
 
+    step->product.step = id;
     step->product.unwritten = !shim_may_write(shim, output);
     if (!step->product.unwritten && !step_place(id, output, is_program))
         return STATUS_FAILED;

@@ -139,6 +139,8 @@ static bool force_path(const struct shim *shim, const char *path)
     if (id == 0)
         return true;
     const char *const resolved = path_resolve(path), *const result = make_real(shim, id);
+    if (sniff_was_read(&status))
+        shim_note(shim, ENTRY_PEEKED, resolved);
     if (id == STEP_UNREAL)
         shim_note(shim, ENTRY_UNREAL, resolved);
     if (result && sniff_placeholder(AT_FDCWD, path, NULL) == id &&

@@ -57,8 +57,6 @@ static int run_tool(struct shim *shim)
         skip_launcher(shim);
     case TOOL_COPY:
         copier_run(shim, &words);
-    case TOOL_MEASURE:
-        return readers_measure(shim, &words);
     case TOOL_INSPECTOR:
         return readers_inspect(shim, &words);
     case TOOL_PREPROCESSOR:
@@ -96,7 +94,9 @@ int main(int argc, char **argv)
     unsetenv(PROGRAM_VARIABLE);
     const int tokens = shim.session->tokens;
     shim.jobs.tokens = line_inode(tokens) == shim.session->tokens_inode ? tokens : -1;
-    const int status = shim.program ? run_tool(&shim) : !force_paths(&shim, argv + 1, NULL);
+    /* With no line, the build is over: see run/judge/doubts.h. */
+    const char *const need = getenv(LINE_VARIABLE) ? NULL : "may have tried it as a probe";
+    const int status = shim.program ? run_tool(&shim) : !force_paths(&shim, argv + 1, need);
     fflush(stdout);
     shim.session->busy--;
     return status;

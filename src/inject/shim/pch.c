@@ -18,14 +18,17 @@ static char *memo_path(const struct shim *shim, const char *header)
 
 void pch_remember(const struct shim *shim, const struct invocation *call)
 {
-    const char *const suffix = call->output ? strstr(call->output, ".gch") : NULL;
-
-    for (size_t i = 0; suffix && i < call->argument_count; i++) {
+    for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const input = &call->arguments[i];
         if (!input->language || input->language->kind != LANGUAGE_HEADER)
             continue;
-        const char *const header =
-            path_locate(mem_strndup(call->output, (size_t)(suffix - call->output)));
+        const char *const output = call->output ? call->output : mem_format("%s.gch", input->value);
+        const char *const suffix = strstr(output, ".gch");
+        if (!suffix)
+            continue;
+        const char *const header = path_locate(mem_strndup(output, (size_t)(suffix - output)));
+        journal_note(shim->session, ENTRY_PRECOMPILED, shim->line.id, header,
+                     path_locate(input->value), NULL);
         const char *const line = mem_format(
             "#include \"%s\"\n", path_relative(path_parent(header), path_locate(input->value)));
         fs_write_file(memo_path(shim, header), line, strlen(line));

@@ -1,13 +1,10 @@
-/* The programs that read a compiler's outputs, but seldom need the real ones. Each takes the shim
- * and its words, and returns the exit status. */
+/* nm, objdump, readelf and size read a compiler's outputs, but seldom need the real ones. */
 #ifndef SHIM_READERS_H
 #define SHIM_READERS_H
 
 #include "inject/shim/shim.h"
 
-/* nm, objdump, readelf and size. */
+/* Runs one of them with those words, puts it off or leaves it out. Returns the exit status. */
 int readers_inspect(const struct shim *shim, const struct strvec *words);
-/* stat, du and ls. */
-int readers_measure(const struct shim *shim, const struct strvec *words);
 
 #endif

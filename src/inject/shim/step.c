@@ -124,6 +124,17 @@ struct step step_load(const struct shim *shim, int64_t id)
     return step;
 }
 
+/* The clock ticks coarsely, and a reading within the same tick must still count as later. */
+static bool set_back(int fd)
+{
+    struct stat status;
+
+    if (fstat(fd, &status) != 0)
+        return false;
+    status.st_mtim.tv_nsec -= status.st_mtim.tv_nsec > 0;
+    return futimens(fd, (struct timespec[]){status.st_mtim, status.st_mtim}) == 0;
+}
+
 bool step_place(int64_t id, const char *path, bool is_program)
 {
     char bytes[PLACEHOLDER_SIZE];
@@ -132,7 +143,7 @@ bool step_place(int64_t id, const char *path, bool is_program)
     bytes[snprintf(bytes, sizeof bytes, PLACEHOLDER_MARK "%" PRId64, id)] = '\n';
     unlink(path);
     const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, is_program ? 0777 : 0666);
-    if (fd >= 0 && fs_write_all(fd, bytes, sizeof bytes) && close(fd) == 0)
+    if (fd >= 0 && fs_write_all(fd, bytes, sizeof bytes) && set_back(fd) && close(fd) == 0)
         return true;
     diag_warn("cannot write %s:", path);
     return false;

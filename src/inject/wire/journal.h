@@ -7,23 +7,29 @@
 #include "inject/wire/session.h"
 
 enum entry_kind {
-    ENTRY_UNIT = 'U',       /* see journal/captured.h */
-    ENTRY_FAILED = 'F',     /* source, object, the compiler's message */
-    ENTRY_PRODUCT = 'M',    /* see journal/product.h */
-    ENTRY_STEP = 'N',       /* see shim/step.c */
-    ENTRY_MOVED = 'V',      /* from, to */
-    ENTRY_LINKED = 'L',     /* from, to: a hard link */
-    ENTRY_READ = 'R',       /* a file that the build wrote */
-    ENTRY_STEERED = 'K',    /* likewise, but read by make or for $(shell) */
-    ENTRY_WROTE = 'W',      /* a file */
-    ENTRY_GUESS = 'G',      /* what was answered without the real object */
-    ENTRY_UNREAL = 'X',     /* a file that was read but cannot be built here */
-    ENTRY_STUCK = 'B',      /* why a step that was put off could not be done later */
-    ENTRY_OUTPUT = 'O',     /* an earlier build's output that make looked at */
-    ENTRY_SOURCE = 'S',     /* a source that make looked at */
-    ENTRY_BLOB = 'I',       /* a binary file of no known kind that make looked at */
-    ENTRY_STAMP = 'T',      /* a stamp file that make looked at */
-    ENTRY_SUSPECT = '?',    /* an unknown program, the source that it got, its likely output */
+    ENTRY_UNIT = 'U',     /* see journal/captured.h */
+    ENTRY_FAILED = 'F',   /* source, object, the compiler's message */
+    ENTRY_FORGIVEN = 'f', /* a source that failed to compile, in a build that went on */
+    ENTRY_PRODUCT = 'M',  /* see journal/product.h */
+    ENTRY_STEP = 'N',     /* see shim/step.c */
+    ENTRY_MOVED = 'V',    /* from, to */
+    ENTRY_LINKED = 'L',   /* from, to: a hard link */
+    ENTRY_READ = 'R',     /* a file that the build wrote */
+    ENTRY_STEERED = 'K',  /* likewise, but read by make or for $(shell) */
+    ENTRY_TESTED = 't',   /* a file that the build wrote and then asked after; "$(shell)" or none */
+    ENTRY_PEEKED = 'k',   /* a placeholder that was read out of the hook's sight */
+    ENTRY_WROTE = 'W',    /* a file */
+    ENTRY_GUESS = 'G',    /* what was answered without the real object */
+    ENTRY_UNREAL = 'X',   /* a file that was read but cannot be built here */
+    ENTRY_STUCK = 'B',    /* why a step that was put off could not be done later */
+    ENTRY_OUTPUT = 'O',   /* an earlier build's output that make looked at */
+    ENTRY_SOURCE = 'S',   /* a source that make looked at */
+    ENTRY_BLOB = 'I',     /* a binary file of no known kind that make looked at */
+    ENTRY_STAMP = 'T',    /* a stamp file that make looked at */
+    ENTRY_GIVEN = 'g',    /* an unknown program, a source that it got, any output that it got */
+    ENTRY_SUSPECT = '?',  /* likewise, with such options as a compiler takes */
+    ENTRY_PRECOMPILED =
+        'p',                /* a header's name without .gch, and the source that it was made from */
     ENTRY_ESCAPE = '!',     /* a way by which the build reached the original of a private copy */
     ENTRY_OUTSIDE = 'E',    /* a rule's output that is outside the sandbox */
     ENTRY_PIPED = 'C',      /* a rule's output that was compiled from stdin, or from a .i */
@@ -33,7 +39,6 @@ enum entry_kind {
     ENTRY_LOOKED = 'Z',     /* see wire/look.h */
     ENTRY_SHELL = 'H',      /* see wire/trail.h */
     ENTRY_COMMAND = 'D',    /* likewise */
-    ENTRY_MAKEFILE = 'm',   /* likewise */
     ENTRY_MISSED = 'Y',     /* a file or folder that a line asked for, and that was not there */
     ENTRY_BROKE = 'J',      /* no field: the line ended in failure */
     ENTRY_COMPILED = 'c',   /* a source that was really compiled, why, and who needed it */

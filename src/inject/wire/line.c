@@ -16,7 +16,6 @@ struct line line_parse(const char *value)
     line.output = strtoull(rest, &rest, 10);
     line.errors = strtoull(rest, &rest, 10);
     line.command = strtoll(rest, &rest, 10);
-    line.makefiles = strtoll(rest, &rest, 10);
     line.target = rest + (*rest == ' ');
     if (line.output == 0)
         line.output = line_inode(STDOUT_FILENO);
@@ -28,9 +27,8 @@ struct line line_parse(const char *value)
 void line_format(const struct line *line, char *setting)
 {
     snprintf(setting, LINE_BYTES,
-             LINE_VARIABLE "=%" PRId64 " %u %" PRIu64 " %" PRIu64 " %" PRId64 " %" PRId64 " %s",
-             line->id, line->flags, line->output, line->errors, line->command, line->makefiles,
-             line->target);
+             LINE_VARIABLE "=%" PRId64 " %u %" PRIu64 " %" PRIu64 " %" PRId64 " %s", line->id,
+             line->flags, line->output, line->errors, line->command, line->target);
 }
 
 uint64_t line_inode(int fd)

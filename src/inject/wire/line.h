@@ -21,7 +21,6 @@ struct line {
     unsigned flags;
     uint64_t output, errors; /* the inodes of the stdout and stderr that it was started with */
     int64_t command;         /* the one that this process is or came from; see wire/trail.h */
-    int64_t makefiles;       /* the last ENTRY_MAKEFILE of its make, or 0; likewise */
     const char *target;      /* absolute; empty if there is none */
 };
 

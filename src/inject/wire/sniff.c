@@ -1,8 +1,10 @@
 #include "inject/wire/sniff.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
@@ -22,6 +24,18 @@ static const char *const compiled_marks[] = {"!<arch>\n", "!<thin>\n", "BC\xc0\x
 int sniff_open(int folder, const char *path, int flags)
 {
     return (int)syscall(SYS_openat, folder, path, flags | O_CLOEXEC | O_NONBLOCK, 0);
+}
+
+int sniff_stat(int folder, const char *path, struct stat *status, int flags)
+{
+    return (int)syscall(SYS_newfstatat, folder, path, status, flags);
+}
+
+/* Leaves no access time, by which a placeholder shows that it was read out of sight. */
+static int open_unmarked(int folder, const char *path)
+{
+    const int fd = sniff_open(folder, path, O_RDONLY | O_NOATIME);
+    return fd < 0 && errno == EPERM ? sniff_open(folder, path, O_RDONLY) : fd;
 }
 
 /* Returns the running program's loader, which comes with its C library. */
@@ -74,7 +88,7 @@ static enum file_kind head_kind(int fd, const char *head, size_t length)
 enum file_kind sniff_kind(int folder, const char *path)
 {
     char head[HEAD_BYTES] = "";
-    const int fd = sniff_open(folder, path, O_RDONLY);
+    const int fd = open_unmarked(folder, path);
 
     if (fd < 0)
         return FILE_MISSING;
@@ -89,14 +103,19 @@ int64_t sniff_placeholder(int folder, const char *path, const struct stat *statu
     char head[64] = "";
     struct stat own;
 
-    if (!status && fstatat(folder, path, &own, 0) == 0)
+    if (!status && sniff_stat(folder, path, &own, 0) == 0)
         status = &own;
     if (!status || !S_ISREG(status->st_mode) || status->st_size != PLACEHOLDER_SIZE)
         return 0;
-    const int fd = sniff_open(folder, path, O_RDONLY);
+    const int fd = open_unmarked(folder, path);
     if (fd < 0)
         return 0;
     const bool marked = read(fd, head, sizeof head - 1) > 0 && text_after(head, PLACEHOLDER_MARK);
     close(fd);
     return marked ? strtoll(head + strlen(PLACEHOLDER_MARK), NULL, 10) : 0;
+}
+
+bool sniff_was_read(const struct stat *status)
+{
+    return fs_nanoseconds(status->st_atim) > fs_nanoseconds(status->st_mtim);
 }

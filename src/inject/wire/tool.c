@@ -17,7 +17,6 @@ static const struct {
     {TOOL_COMPILER, true, "gcc cc g++ c++ clang clang++ xgcc xg++"},
     {TOOL_LAUNCHER, false, "ccache sccache distcc icecc buildcache"},
     {TOOL_COPY, false, "cp install"},
-    {TOOL_MEASURE, false, "stat du ls"},
     {TOOL_EDITOR, false, "objtool recordmcount"},
     {TOOL_ASSEMBLER, true, "as"},
     {TOOL_LINKER, true, "ld ld.bfd ld.gold ld.lld"},

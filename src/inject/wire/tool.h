@@ -9,8 +9,7 @@ enum tool_kind {
     TOOL_COMPILER,
     TOOL_LAUNCHER, /* runs the compiler that it is given, perhaps elsewhere */
     TOOL_COPY,
-    TOOL_MEASURE, /* tells a file's size without opening it */
-    TOOL_EDITOR,  /* rewrites the object that is its last argument */
+    TOOL_EDITOR, /* rewrites the object that is its last argument */
     /* Those from here on come with a cross compiler, under its prefix. */
     TOOL_ASSEMBLER,
     TOOL_LINKER,

@@ -7,10 +7,7 @@
  *     COMMAND  by that script   gcc -c a.c
  *
  * A process that turns into another by exec stays the same command, since its status is the new
- * program's.
- *
- * An ENTRY_MAKEFILE has the same fields. It names a makefile in which a recipe may start with a
- * dash, and points to the one that its make read before. */
+ * program's. */
 #ifndef WIRE_TRAIL_H
 #define WIRE_TRAIL_H
 

@@ -12,10 +12,12 @@
 #include "run/judge/assemble.h"
 #include "run/judge/dataflow.h"
 #include "run/judge/object.h"
+#include "run/judge/suspects.h"
 
 #include <ar.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct audit {
     const struct history *history;
@@ -23,44 +25,12 @@ struct audit {
     struct config *config;
     struct map read, sources; /* the paths that units read, and the base names of their sources */
     struct map seen;          /* the objects that have been accounted for */
-    struct strvec prebuilt, foreign, derived;
+    struct strvec prebuilt, foreign, forgiven;
 };
 
 static char *name_of(const struct audit *audit, const char *path)
 {
     return assemble_name(audit->history->session, audit->config, path);
-}
-
-/* A program that was called like a compiler, and left what a compiler leaves. */
-static void check_suspects(struct audit *audit)
-{
-    const struct history *const history = audit->history;
-    struct config *const config = audit->config;
-    struct map named = {0};
-
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        if (note->kind != ENTRY_SUSPECT)
-            continue;
-        const enum file_kind kind = sniff_kind(AT_FDCWD, note->third);
-        const bool is_compiled = text_is(path_suffix(note->third), ".o") ||
-                                 (kind >= FILE_HOOKABLE && kind <= FILE_COMPILED);
-        /* A mere wrapper's output has units, from the compiler that it wraps. */
-        const struct product *const product = map_get(&history->graph.at, note->third);
-        if (kind == FILE_MISSING || !is_compiled ||
-            inventory_is_old(history->session, note->third) ||
-            (product && product->units.count > 0))
-            continue;
-        map_add(&audit->seen, note->third);
-        if (!map_add(&named, note->first))
-            continue;
-        strvec_adopt(&config->problems,
-                     mem_format("%s compiled %s, but is no compiler that gmpp knows. Name it: "
-                                "gmpp run --compiler %s",
-                                note->first, assemble_name(history->session, config, note->second),
-                                note->first));
-    }
-    map_free(&named);
 }
 
 /* Returns the name of a source with no unit that an object records, or NULL. */
@@ -131,27 +101,6 @@ static void account_for_old(struct audit *audit, const char *path)
         strvec_adopt(&audit->prebuilt, name_of(audit, path));
 }
 
-/* Tells whether the recipe line that wrote a file read a step's product, as a script does that
- * patches an object. */
-static bool is_derived(const struct history *history, const char *path)
-{
-    int64_t line = 0;
-
-    for (size_t i = 0; i < history->note_count; i++)
-        if (history->notes[i].kind == ENTRY_WROTE && text_is(history->notes[i].first, path))
-            line = history->notes[i].line;
-    for (size_t i = 0; line != 0 && i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        const struct product *const read = note->kind == ENTRY_READ && note->line == line
-                                               ? map_get(&history->graph.at, note->first)
-                                               : NULL;
-        /* A program that was only run is a tool, and no part of its output. */
-        if (read && (read->kind != PRODUCT_PROGRAM || language_is_object(read->path)))
-            return true;
-    }
-    return false;
-}
-
 /* is_assembled: a step that gmpp saw made it, from no source that is a unit. */
 static void account_for(struct audit *audit, const char *path, bool is_assembled)
 {
@@ -165,17 +114,22 @@ static void account_for(struct audit *audit, const char *path, bool is_assembled
     }
     struct object object = object_read(path);
     const char *const source = missed_source(audit, &object);
+    const bool is_derived = map_find(&audit->history->graph.derived, path) != NULL;
     if (source)
         report_missed(audit, path, source);
-    else if (!is_assembled && is_derived(audit->history, path))
-        strvec_adopt(&audit->derived, name_of(audit, path));
-    else if (!object.is_elf && !is_assembled && !sniff_placeholder(AT_FDCWD, path, NULL))
+    else if (object.is_compiled && object.sources.count == 0 && !is_derived)
+        strvec_adopt(&audit->config->problems,
+                     mem_format("%s is linked and has no unit. GCC or clang compiled it out of "
+                                "gmpp's sight; give its commands to `gmpp run --from`",
+                                name_of(audit, path)));
+    else if (!object.is_elf && !is_assembled && !is_derived &&
+             !sniff_placeholder(AT_FDCWD, path, NULL))
         strvec_adopt(&audit->config->problems,
                      mem_format("%s is linked and has no unit. gmpp did not see what made it, and "
                                 "cannot tell, since it %s",
                                 name_of(audit, path),
                                 fs_exists(path) ? "is no ELF file" : "was removed again"));
-    else if (!has_units_source(audit, &object) && (object.is_elf || is_assembled))
+    else if (!is_derived && !has_units_source(audit, &object) && (object.is_elf || is_assembled))
         strvec_adopt(&audit->foreign, name_of(audit, path));
     object_free(&object);
 }
@@ -203,6 +157,15 @@ static void check_linked(struct audit *audit)
         if (product->kind == PRODUCT_OBJECT && product->consumed && product->input_count == 0 &&
             !has_unit(audit->history, product))
             account_for(audit, product->path, true);
+    }
+    /* An object may be called anything. A shared library is linked to, and is not taken in. */
+    for (size_t i = 0; i < graph->taken.count; i++) {
+        const char *const path = graph->taken.entries[i].key;
+        const struct product *const taker = graph->taken.entries[i].value;
+        const enum file_kind kind = sniff_kind(AT_FDCWD, path);
+        if ((taker->marks & MARK_LASTS) && kind >= FILE_STATIC && kind <= FILE_COMPILED &&
+            !strstr(path_base(path), ".so") && !map_get(&graph->at, path))
+            account_for(audit, path, false);
     }
 }
 
@@ -235,20 +198,20 @@ void audit_check(const struct history *history, const struct inventory *inventor
                  struct config *config)
 {
     struct audit audit = {history, inventory, config, .read = inventory_read_paths(history)};
-    const struct leak leak = dataflow_find(history, ENTRY_UNREAL);
+    const struct leak leak = dataflow_find(history, ENTRY_UNREAL, SINKS_UNITS);
 
     for (size_t i = 0; i < config->unit_count; i++)
         if (config->units[i].kind == UNIT_SOURCE)
             map_add(&audit.sources, path_base(config->units[i].source));
-    check_suspects(&audit);
+    for (size_t i = 0; i < history->note_count; i++)
+        if (history->notes[i].kind == ENTRY_FORGIVEN)
+            strvec_adopt(&audit.forgiven, name_of(&audit, history->notes[i].first));
+    suspects_check(history, &audit.read, config, &audit.seen);
     check_linked(&audit);
     check_unlinked(&audit);
     add_caveat(config, "Linked as prebuilt, so with no unit", &audit.prebuilt);
     add_caveat(config, "Linked with no unit, being of another language or data", &audit.foreign);
-    add_caveat(config,
-               "Made from other objects by a tool that gmpp does not follow, so their units are "
-               "not counted in what links them",
-               &audit.derived);
+    add_caveat(config, "No unit, since it does not compile and the build goes on", &audit.forgiven);
     const char *const unreached =
         config->problems.count == 0
             ? inventory_unreached(inventory, history,

@@ -1,126 +1,126 @@
-/* Order in time is ignored, since the commands of a pipeline run at once. That can only find too
- * much, which costs a run with real compiles or a warning, never a wrong text. */
+/* The commands of a pipeline run at once, and its file is opened before any of them starts. So a
+ * line is taken to write all that it learns before the file is read. That can only find too much,
+ * which costs real compiles or a warning, never a wrong text. */
 #include "run/judge/dataflow.h"
 
 #include "base/mem.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-/* A file, under its path, or a line, under its number. */
-struct vertex {
-    const char *name;
-    struct vertex **next;
-    size_t next_count;
-    bool is_input; /* a unit or make read this file */
-    bool broke;    /* this line failed */
-    bool seen;
+/* What gets into a file or a line before a certain time can reach a sink. */
+struct reach {
+    size_t until;
+    const char *sink;
 };
 
-static struct vertex *file_vertex(struct map *vertices, const char *name)
-{
-    struct map_entry *const entry = map_enter(vertices, name);
+struct key {
+    char text[24];
+};
 
-    if (!entry->value) {
-        struct vertex *const vertex = entry->value = mem_alloc(1, sizeof *vertex);
-        vertex->name = name;
-    }
-    return entry->value;
+static struct key key_of(int64_t line)
+{
+    struct key key;
+
+    snprintf(key.text, sizeof key.text, "%" PRId64, line);
+    return key;
 }
 
-static struct vertex *line_vertex(struct map *vertices, int64_t line)
+static const struct reach *reach_at(const struct dataflow *flow, const char *key, size_t time)
 {
-    char name[24];
-
-    snprintf(name, sizeof name, "%" PRId64, line);
-    struct vertex *const vertex = file_vertex(vertices, name);
-    vertex->name = NULL;
-    return vertex;
+    const struct reach *const reach = map_get(&flow->reaches, key);
+    return reach && reach->until > time ? reach : NULL;
 }
 
-static void lead(struct vertex *from, struct vertex *to)
+/* Tells whether that is more than was known. */
+static bool extend(struct dataflow *flow, const char *key, size_t until, const char *sink)
 {
-    *MEM_APPEND(from->next, from->next_count) = to;
+    if (reach_at(flow, key, until - 1))
+        return false;
+    struct map_entry *const entry = map_enter(&flow->reaches, key);
+    struct reach *const reach = entry->value ? entry->value : mem_alloc(1, sizeof *reach);
+    *reach = (struct reach){until, sink};
+    entry->value = reach;
+    return true;
 }
 
-static void build(const struct history *history, struct map *vertices)
+static void add_units(struct dataflow *flow, const struct history *history)
 {
-    bool *const is_read = mem_alloc(history->file_count, sizeof *is_read);
-
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        if (note->kind == ENTRY_READ)
-            lead(file_vertex(vertices, note->first), line_vertex(vertices, note->line));
-        else if (note->kind == ENTRY_WROTE)
-            lead(line_vertex(vertices, note->line), file_vertex(vertices, note->first));
-        else if (note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED)
-            lead(file_vertex(vertices, note->first), file_vertex(vertices, note->second));
-        else if (note->kind == ENTRY_STEERED)
-            file_vertex(vertices, note->first)->is_input = true;
-        else if (note->kind == ENTRY_BROKE)
-            line_vertex(vertices, note->line)->broke = true;
-    }
-    /* What a script does outside any rule is one line, whose status is the build's. */
-    line_vertex(vertices, 0)->broke = true;
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct candidate *const candidate = history->candidates.entries[i].value;
-        for (size_t r = 0; candidate->unit && r < candidate->captured.unit.read_count; r++)
-            is_read[candidate->captured.unit.reads[r]] = true;
+        const struct unit *const unit = &candidate->captured.unit;
+        if (!candidate->unit)
+            continue;
+        extend(flow, key_of(candidate->line).text, candidate->time, unit->object);
+        for (size_t r = 0; r < unit->read_count; r++) {
+            const struct file *const file = &history->files[unit->reads[r]];
+            if (file->kept)
+                extend(flow, file->path, candidate->time, file->path);
+        }
     }
-    for (size_t i = 0; i < history->file_count; i++)
-        if (is_read[i] && history->files[i].kept)
-            file_vertex(vertices, history->files[i].path)->is_input = true;
-    free(is_read);
 }
 
-static const struct vertex *find_sink(struct vertex *start, bool to_failure)
+/* Carries what is known of a note's effect back to its cause, and tells whether that is news. */
+static bool step_back(struct dataflow *flow, const struct note *note, enum sinks sinks)
 {
-    struct vertex pending = {0};
-    const struct vertex *found = NULL;
+    const bool reads = note->kind == ENTRY_READ || note->kind == ENTRY_TESTED;
+    const struct reach *reach;
 
-    lead(&pending, start);
-    for (size_t i = 0; i < pending.next_count && !found; i++) {
-        struct vertex *const vertex = pending.next[i];
-        if (to_failure ? vertex->broke : vertex->is_input)
-            found = vertex;
-        for (size_t n = 0; !vertex->seen && n < vertex->next_count; n++)
-            lead(&pending, vertex->next[n]);
-        vertex->seen = true;
-    }
-    free(pending.next);
-    return found;
+    if (note->kind == ENTRY_STEERED || (note->kind == ENTRY_TESTED && note->second))
+        return sinks == SINKS_UNITS && extend(flow, note->first, note->time, note->first);
+    if (note->kind == ENTRY_BROKE)
+        return sinks == SINKS_FAILURES && extend(flow, key_of(note->line).text, note->time, "");
+    if (note->kind == ENTRY_WROTE)
+        return (reach = reach_at(flow, note->first, note->time)) &&
+               extend(flow, key_of(note->line).text, reach->until, reach->sink);
+    return (reads || note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED) &&
+           (reach = reach_at(flow, reads ? key_of(note->line).text : note->second, note->time)) &&
+           extend(flow, note->first, note->time, reach->sink);
 }
 
-static struct leak follow(const struct history *history, enum entry_kind kind, bool to_failure)
+struct dataflow dataflow_trace(const struct history *history, enum sinks sinks)
 {
-    struct map vertices = {0};
+    struct dataflow flow = {0};
+
+    if (sinks == SINKS_UNITS)
+        add_units(&flow, history);
+    else /* What a script does outside any rule is one line, whose status is the build's. */
+        extend(&flow, key_of(0).text, SIZE_MAX, "");
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t i = history->note_count; i-- > 0;)
+            grew |= step_back(&flow, &history->notes[i], sinks);
+    }
+    return flow;
+}
+
+const char *dataflow_from_file(const struct dataflow *flow, const char *path, size_t time)
+{
+    const struct reach *const reach = reach_at(flow, path, time);
+    return reach ? reach->sink : NULL;
+}
+
+const char *dataflow_from_line(const struct dataflow *flow, int64_t line, size_t time)
+{
+    return dataflow_from_file(flow, key_of(line).text, time);
+}
+
+void dataflow_free(struct dataflow *flow)
+{
+    map_free_all(&flow->reaches);
+}
+
+struct leak dataflow_find(const struct history *history, enum entry_kind kind, enum sinks sinks)
+{
     struct leak leak = {0};
 
     if (!history_find(history, kind))
         return leak;
-    build(history, &vertices);
+    struct dataflow flow = dataflow_trace(history, sinks);
     for (size_t i = 0; i < history->note_count && !leak.cause; i++) {
         const struct note *const note = &history->notes[i];
-        const struct vertex *const sink =
-            note->kind == kind ? find_sink(line_vertex(&vertices, note->line), to_failure) : NULL;
-        if (sink)
-            leak = (struct leak){note, sink->name};
+        if (note->kind == kind && (leak.path = dataflow_from_line(&flow, note->line, note->time)))
+            leak.cause = note;
     }
-    for (size_t i = 0; i < vertices.count; i++) {
-        struct vertex *const vertex = vertices.entries[i].value;
-        free(vertex->next);
-        free(vertex);
-    }
-    map_free(&vertices);
+    dataflow_free(&flow);
     return leak;
-}
-
-struct leak dataflow_find(const struct history *history, enum entry_kind kind)
-{
-    return follow(history, kind, false);
-}
-
-const struct note *dataflow_find_failure(const struct history *history, enum entry_kind kind)
-{
-    return follow(history, kind, true).cause;
 }

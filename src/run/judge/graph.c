@@ -24,7 +24,7 @@ static struct product *put_copy(struct graph *graph, struct product *original, c
     const bool is_image = original->kind <= PRODUCT_PARTIAL && !language_is_object(path);
     struct product *const copy = put(graph, path, is_image ? PRODUCT_PROGRAM : original->kind);
 
-    copy->is_copy = true;
+    copy->is_copy = original->copied = true;
     *MEM_APPEND(copy->inputs, copy->input_count) = original;
     return copy;
 }
@@ -38,7 +38,7 @@ static void unpack(struct graph *graph, const struct product *archive, const cha
     }
 }
 
-static void combine(struct graph *graph, const struct product_entry *told)
+static struct product *combine(struct graph *graph, const struct product_entry *told)
 {
     struct product *const before = map_get(&graph->at, told->output);
     const bool extends = before && before->kind == PRODUCT_ARCHIVE && told->kind == before->kind &&
@@ -52,7 +52,11 @@ static void combine(struct graph *graph, const struct product_entry *told)
         if (input && input != product) {
             *MEM_APPEND(product->inputs, product->input_count) = input;
             input->consumed = true;
-        } else if (!is_output && text_among(path_suffix(path), ".o .obj .os .a .lib")) {
+            continue;
+        }
+        if (!is_output)
+            map_enter(&graph->taken, path)->value = product;
+        if (!is_output && text_among(path_suffix(path), ".o .obj .os .a .lib")) {
             strvec_add(&product->strays, path);
             map_add(&graph->prebuilt, path);
         }
@@ -60,16 +64,20 @@ static void combine(struct graph *graph, const struct product_entry *told)
     strvec_add_all(&product->units, told->units.items);
     product->wanted |= told->wanted;
     product->unwritten = told->unwritten;
+    product->step = told->step;
+    return product;
 }
 
-void graph_add(struct graph *graph, struct entry *entry)
+void graph_add(struct graph *graph, struct entry *entry, size_t time)
 {
     struct product_entry told = product_take(entry);
     struct product *const first =
         told.inputs.count ? map_get(&graph->at, *told.inputs.items) : NULL;
-    if (told.kind < PRODUCT_COPY)
-        combine(graph, &told);
-    else if (first && told.kind == PRODUCT_MEMBERS)
+    if (told.kind < PRODUCT_COPY) {
+        struct product *const product = combine(graph, &told);
+        product->line = entry->line;
+        product->time = time;
+    } else if (first && told.kind == PRODUCT_MEMBERS)
         unpack(graph, first, told.output);
     else if (first && !text_is(first->path, told.output))
         put_copy(graph, first, told.output)->unwritten = told.unwritten;

@@ -11,8 +11,10 @@ enum product_mark { MARK_WANTED = 1, MARK_LASTS = 2, MARK_USED = 4 };
 struct product {
     char *path;
     enum product_kind kind;
-    bool is_copy, wanted, unwritten, used, consumed;
-    unsigned marks; /* set by graph_mark */
+    bool is_copy, wanted, unwritten, used, consumed, copied;
+    int64_t step, line; /* the id in its placeholder, or 0; the line that made it */
+    size_t time;        /* see history.h */
+    unsigned marks;     /* set by graph_mark */
     size_t visit;
     struct strvec units;
     struct product **inputs;
@@ -27,11 +29,13 @@ struct graph {
     struct map prebuilt; /* objects and archives that were linked, but not made */
     struct map copies;   /* from a copy of a file that no step made, or the folder into which such
                           * an archive was unpacked, to that file */
+    struct map taken;    /* from any file that no step made to a product that it went into */
+    struct map derived;  /* the strays that a script made from products */
     size_t visits;
 };
 
 /* Adds an ENTRY_PRODUCT. */
-void graph_add(struct graph *graph, struct entry *entry);
+void graph_add(struct graph *graph, struct entry *entry, size_t time);
 /* Follows a renaming or, if the old name stays, a hard link. */
 void graph_move(struct graph *graph, const char *from, const char *to, bool stays);
 /* Returns the file that no step made, of which path is a copy or a member; otherwise path. */

@@ -18,7 +18,8 @@ static void add_captured(struct history *history, struct entry *entry)
         return;
     }
     struct candidate *const candidate = mem_alloc(1, sizeof *candidate);
-    candidate->captured = captured;
+    *candidate =
+        (struct candidate){.captured = captured, .line = entry->line, .time = history->time};
     map_enter(&history->candidates, path_base(captured.unit.output))->value = candidate;
 }
 
@@ -32,11 +33,11 @@ static void add_note(struct history *history, struct entry *entry)
     note->third = entry_take_optional(entry);
     if (kind == ENTRY_MOVED || kind == ENTRY_LINKED)
         graph_move(&history->graph, note->first, note->second, kind == ENTRY_LINKED);
-    struct product *const product = kind == ENTRY_READ || kind == ENTRY_STEERED
-                                        ? map_get(&history->graph.at, note->first)
-                                        : NULL;
-    if (product)
-        product->used = true;
+    note->time = history->time;
+    if (kind == ENTRY_READ || kind == ENTRY_STEERED || kind == ENTRY_TESTED)
+        note->product = map_get(&history->graph.at, note->first);
+    if (note->product && kind != ENTRY_TESTED)
+        note->product->used = true;
 }
 
 void history_update(struct history *history)
@@ -47,10 +48,11 @@ void history_update(struct history *history)
         diag_fatal("cannot read %s:", history->session->journal);
     clearerr(history->journal);
     while (!history->session->broken && entry_read(&entry, history->journal)) {
+        history->time++;
         if (entry.kind == ENTRY_UNIT)
             add_captured(history, &entry);
         else if (entry.kind == ENTRY_PRODUCT)
-            graph_add(&history->graph, &entry);
+            graph_add(&history->graph, &entry, history->time);
         else if (entry.kind != ENTRY_STEP && entry.kind != ENTRY_SHELL &&
                  entry.kind != ENTRY_COMMAND)
             add_note(history, &entry);
@@ -68,14 +70,20 @@ static bool has_changed(const struct file *file, const char *path)
             !(file->kept && digest_file(path, &digest) && digest_same(digest, file->digest)));
 }
 
-const char *history_changed_lookup(const struct history *history, bool absences)
+/* A folder on the include path may come at any time, so it counts only if something failed. */
+static bool has_come(const char *path, bool failed)
+{
+    return fs_exists(path) && (failed || !fs_is_folder(path));
+}
+
+const char *history_changed_lookup(const struct history *history, bool failed)
 {
     for (size_t i = 0; i < history->tables.lookup_count; i++) {
         const struct lookup *const lookup = &history->tables.lookups[i];
         if (session_holds(history->session, lookup->resolved) &&
             (lookup->kind == LOOKUP_READ
                  ? has_changed(&history->files[lookup->file], lookup->resolved)
-                 : absences && lookup->kind == LOOKUP_ABSENT && fs_exists(lookup->resolved)))
+                 : lookup->kind == LOOKUP_ABSENT && has_come(lookup->resolved, failed)))
             return lookup->resolved;
     }
     return NULL;

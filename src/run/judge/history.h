@@ -1,4 +1,5 @@
-/* The journal, read back into memory. Paths are still those that the build saw. */
+/* The journal, read back into memory. Paths are still those that the build saw. A time is
+ * a count of entries. */
 #ifndef JUDGE_HISTORY_H
 #define JUDGE_HISTORY_H
 
@@ -9,6 +10,8 @@
 /* A compile that was preprocessed. Its reads and spans are indices into the history's tables. */
 struct candidate {
     struct captured captured;
+    int64_t line;
+    size_t time;
     unsigned marks;         /* those of the products that it was compiled into */
     bool compiled;          /* there is such a product */
     struct candidate *unit; /* set by units_decide: itself, the one that it repeats, or NULL */
@@ -19,11 +22,14 @@ struct note {
     enum entry_kind kind;
     int64_t line;
     char *first, *second, *third;
+    size_t time;
+    struct product *product; /* what was then at a path that was read or asked after; or NULL */
 };
 
 struct history {
     struct session *session;
     FILE *journal;
+    size_t time;
     struct map candidates; /* from an id, oldest first */
     struct captured
         *failures; /* the compiles that are surely units, and could not be preprocessed */
@@ -38,9 +44,9 @@ struct history {
 
 /* Reads what the journal has gained since the last call. history starts with only its session. */
 void history_update(struct history *history);
-/* Returns the path of a file that a compiler read and that has since changed or, with absences, of
- * one that a compiler missed and that has since come. NULL if there is none. */
-const char *history_changed_lookup(const struct history *history, bool absences);
+/* Returns the path of a file that a compiler read and that has since changed, or that one missed
+ * and that has since come; or NULL. failed says that the build or a unit did. */
+const char *history_changed_lookup(const struct history *history, bool failed);
 /* Returns the first note of a kind, or NULL. */
 const struct note *history_find(const struct history *history, enum entry_kind kind);
 

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <gelf.h>
+#include <string.h>
 #include <unistd.h>
 
 static void read_symbols(Elf *elf, Elf_Data *table, size_t names, struct object *object)
@@ -19,13 +20,25 @@ static void read_symbols(Elf *elf, Elf_Data *table, size_t names, struct object 
     }
 }
 
+/* The signatures are in .comment, which is strings that take no memory. */
+static bool is_signature(const GElf_Shdr *header, const Elf_Data *data)
+{
+    return header->sh_flags == (SHF_MERGE | SHF_STRINGS) && data && data->d_buf &&
+           (memmem(data->d_buf, data->d_size, "GCC: (", strlen("GCC: (")) ||
+            memmem(data->d_buf, data->d_size, "clang version", strlen("clang version")));
+}
+
 static void read_elf(Elf *elf, struct object *object)
 {
     GElf_Shdr header;
 
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-        if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB)
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header))
+            continue;
+        if (header.sh_type == SHT_SYMTAB)
             read_symbols(elf, elf_getdata(section, NULL), header.sh_link, object);
+        object->is_compiled |= is_signature(&header, elf_getdata(section, NULL));
+    }
 }
 
 static void read_archive(int fd, Elf *archive, struct object *object)

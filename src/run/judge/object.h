@@ -6,6 +6,7 @@
 
 struct object {
     bool is_elf;           /* or an archive; if not, the rest is empty */
+    bool is_compiled;      /* it has a C compiler's signature */
     bool defines;          /* it has a function or data */
     struct strvec sources; /* the base names that its compilers wrote into it, such as "a.c" */
     struct strvec members; /* an archive's */

@@ -1,7 +1,7 @@
 /* The journal has every line's reads, misses and writes in the order of time. Three patterns in it
  * are races:
  *
- *   - A rule reads back a file of its own, such as y.tab.c, that another rule has written since.
+ *   - A rule or its compiler reads back a file of its own that another rule has written since.
  *   - In a build that failed, a rule missed a file that another wrote later.
  *   - A line that failed read or named a file that another rule was yet to write, or had removed.
  *
@@ -12,6 +12,8 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "inject/journal/captured.h"
+#include "inject/journal/findings.h"
 #include "inject/journal/started.h"
 #include "run/judge/graph.h"
 
@@ -34,6 +36,7 @@ struct written {
 struct replay {
     struct map lines, rules, files;
     size_t time;
+    bool has_shared; /* some file has been written by two rules */
     char *evidence;
 };
 
@@ -71,6 +74,7 @@ static void note_write(struct replay *replay, const struct recipe_line *line, co
 
     *file = (struct written){line->rule, file->rule == line->rule ? file->rule_before : file->rule,
                              replay->time};
+    replay->has_shared |= file->rule_before != NULL;
     entry->value = file;
 }
 
@@ -83,6 +87,20 @@ static void note_read(struct replay *replay, const struct recipe_line *line, con
                mem_format("which it writes, with %s", name_of(file->rule)));
 }
 
+static void note_unit(struct replay *replay, const struct recipe_line *line, struct entry *entry)
+{
+    struct unit unit = captured_take(entry).unit;
+    struct findings findings = findings_take(entry);
+
+    for (size_t i = 0; i < findings.count; i++)
+        if (findings.items[i].is_new)
+            note_read(replay, line, findings.items[i].resolved);
+    findings_free(&findings);
+    strvec_free(&unit.arguments);
+    strvec_free(&unit.preprocess);
+    strvec_free(&unit.environment);
+}
+
 /* The first reading of the journal: who wrote what, and which lines failed. */
 static void gather(struct replay *replay, struct entry *entry, struct recipe_line *line)
 {
@@ -92,6 +110,8 @@ static void gather(struct replay *replay, struct entry *entry, struct recipe_lin
             line->rule = map_enter(&replay->rules, command.starter)->key;
         line->makes_folder |= command.argv.count > 0 && text_ends(*command.argv.items, "mkdir");
         started_free(&command);
+    } else if (entry->kind == ENTRY_UNIT && replay->has_shared) {
+        note_unit(replay, line, entry);
     } else if (entry->kind == ENTRY_PRODUCT) {
         note_write(replay, line, product_take_output(entry));
     } else if (entry->kind == ENTRY_WROTE) {

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "inject/probe/probe.h"
 
 #include <stdlib.h>
@@ -94,11 +95,39 @@ static void assign(struct history *history, struct product *target, bool only_or
     strvec_free(&ids);
 }
 
+/* An object that a script made from others, as by patching one, holds their units. */
+static void adopt_stray(struct history *history, struct product *taker, const char *path)
+{
+    const struct note *write = NULL;
+
+    for (size_t i = 0; i < history->note_count && history->notes[i].time < taker->time; i++) {
+        const struct note *const note = &history->notes[i];
+        if ((note->kind == ENTRY_WROTE && text_is(note->first, path)) ||
+            (note->kind == ENTRY_MOVED && text_is(note->second, path)))
+            write = note;
+    }
+    for (size_t i = 0; write && i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        struct product *const read =
+            note->kind == ENTRY_READ && note->line == write->line ? note->product : NULL;
+        /* A program that was only run is a tool, and no part of its output. */
+        if (!read || read->time >= taker->time || read == taker ||
+            (read->kind == PRODUCT_PROGRAM && !language_is_object(read->path)))
+            continue;
+        *MEM_APPEND(taker->inputs, taker->input_count) = read;
+        read->consumed = true;
+        map_add(&history->graph.derived, path);
+    }
+}
+
 void units_decide(struct history *history)
 {
     struct graph *const graph = &history->graph;
     struct map commands = {0}, pairs = {0}, sources = {0};
 
+    for (size_t i = 0; i < graph->count; i++)
+        for (size_t s = 0; s < graph->products[i]->strays.count; s++)
+            adopt_stray(history, graph->products[i], graph->products[i]->strays.items[s]);
     graph_mark(graph);
     for (size_t i = 0; i < graph->count; i++) {
         for (size_t u = 0; u < graph->products[i]->units.count; u++) {

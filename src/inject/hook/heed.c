@@ -1,0 +1,64 @@
+#include "inject/hook/heed.h"
+
+#include "base/text.h"
+#include "inject/hook/hook.h"
+#include "inject/wire/sniff.h"
+#include "inject/wire/trail.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* These lists only save compiles: a program that is on neither gets the real file. */
+static const char heed_nothing[] = "rm mv ln chmod chown chgrp mkdir touch echo printf basename "
+                                   "dirname realpath readlink env time timeout xargs git make "
+                                   "gmake ninja";
+
+bool heed_only_measures(const char *name)
+{
+    return text_among(name, "ls du stat");
+}
+
+enum heed heed_of(const char *name, char *const *argv)
+{
+    const bool only_logs =
+        line_inode(STDOUT_FILENO) == hook.line.output && !(hook.line.flags & LINE_HEARD);
+
+    if (text_among(name, heed_nothing) ||
+        (text_is(name, "cmake") && argv[1] && text_is(argv[1], "-E")))
+        return HEED_NOTHING;
+    return trail_is_shell(name) || text_among(name, "test [") ||
+                   (only_logs && heed_only_measures(name))
+               ? HEED_EXISTENCE
+               : HEED_ALL;
+}
+
+bool heed_found(int folder, const char *path, const struct stat *status, bool may_measure)
+{
+    char located[PATH_MAX];
+    const int cause = errno;
+
+    if (!hook.session || !S_ISREG(status->st_mode) || !session_wrote(hook.session, status))
+        return false;
+    const bool is_placeholder = sniff_placeholder(folder, path, status) != 0;
+    const bool was_read = is_placeholder && sniff_was_read(status);
+    const bool forces = is_placeholder && may_measure && hook.heed == HEED_ALL;
+    if ((was_read || hook.heed != HEED_NOTHING) && hook_locate(folder, path, true, located)) {
+        journal_note(hook.session, was_read ? ENTRY_PEEKED : ENTRY_TESTED, hook.line.id, located,
+                     hook.line.flags & LINE_SHELL ? "$(shell)" : NULL, NULL);
+        if (forces)
+            hook_force(located);
+    }
+    errno = cause;
+    return forces;
+}
+
+/* make removes its intermediate files with this, which would take the sign of a reading along. */
+HOOK_EXPORT int unlink(const char *path)
+{
+    struct stat status;
+
+    if (hook.driver && sniff_stat(AT_FDCWD, path, &status, 0) == 0)
+        heed_found(AT_FDCWD, path, &status, false);
+    return HOOK_NEXT(unlink)(path);
+}

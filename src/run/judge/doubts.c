@@ -1,0 +1,209 @@
+#include "run/judge/doubts.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+#include "inject/probe/probe.h"
+#include "inject/shim/step.h"
+#include "inject/wire/look.h"
+#include "inject/wire/sniff.h"
+#include "run/judge/dataflow.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* What the build as a whole did, against which a step is seen. */
+struct survey {
+    struct history *history;
+    bool links;             /* it put objects together into something that it did not run */
+    size_t last_unit;       /* times */
+    size_t last_makefile;   /* when make last read one that the build wrote */
+    struct map writes;      /* from a line to its last note of a write on which a unit may depend */
+    struct strvec patterns; /* that $(wildcard) and the like were given */
+    struct map doubted;     /* from a step's id to its product */
+};
+
+static void doubt(struct survey *survey, struct product *product)
+{
+    char id[24];
+
+    snprintf(id, sizeof id, "%" PRId64, product->step);
+    if (product->step != 0 && product->step != STEP_UNREAL)
+        map_enter(&survey->doubted, id)->value = product;
+}
+
+/* Also doubts each product that was asked after, if a unit may depend on the answer. */
+static void take_survey(struct survey *survey, const struct dataflow *flow)
+{
+    const struct history *const history = survey->history;
+    char line[24];
+
+    for (size_t i = 0; i < history->graph.count; i++) {
+        const struct product *const product = history->graph.products[i];
+        survey->links |=
+            product->input_count > 0 && !product->is_copy && !(product->marks & MARK_USED);
+    }
+    for (size_t i = 0; i < history->candidates.count; i++)
+        survey->last_unit = ((const struct candidate *)history->candidates.entries[i].value)->time;
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind == ENTRY_WROTE && dataflow_from_file(flow, note->first, note->time)) {
+            snprintf(line, sizeof line, "%" PRId64, note->line);
+            map_enter(&survey->writes, line)->value = (void *)note;
+        }
+        if (note->kind == ENTRY_STEERED)
+            survey->last_makefile = note->time;
+        if (note->kind == ENTRY_LOOKED && *note->first == LOOK_MATCHED)
+            strvec_adopt(&survey->patterns,
+                         path_clean(note->second ? note->second : "/", note->third));
+        if (note->kind == ENTRY_TESTED && note->product &&
+            (note->second || dataflow_from_line(flow, note->line, note->time)))
+            doubt(survey, note->product);
+    }
+}
+
+/* kbuild makes host programs that nothing runs, and gives each a depfile by -Wp. */
+static bool is_kbuilds(const struct product *product, const struct captured *captured)
+{
+    const struct strvec *const words = &captured->unit.arguments;
+
+    for (size_t i = 0; product->kind == PRODUCT_PROGRAM && i < words->count; i++)
+        if (text_after(words->items[i], "-Wp,-M"))
+            return captured->evidence & SIGN_OWN;
+    return false;
+}
+
+/* Returns the id of the only unit in a product, or NULL. */
+static const char *only_unit(const struct product *product)
+{
+    while (product->units.count == 0 && product->input_count == 1)
+        product = product->inputs[0];
+    return product->units.count == 1 && product->input_count == 0 ? *product->units.items : NULL;
+}
+
+/* For a product that nothing took. */
+static bool may_be_probe(const struct survey *survey, const struct product *product, int status)
+{
+    const char *const id = only_unit(product);
+    const struct candidate *const unit = id ? map_get(&survey->history->candidates, id) : NULL;
+    const bool is_followed = product->time < survey->last_unit;
+    char line[24];
+
+    if (unit && is_kbuilds(product, &unit->captured))
+        return false;
+    /* As in `-cc t.c && touch have`. */
+    snprintf(line, sizeof line, "%" PRId64, product->line);
+    const struct note *const write = map_get(&survey->writes, line);
+    if (write && write->time > product->time && product->line != 0)
+        return true;
+    /* A build that was cut short has left all its objects so. */
+    return id && status == 0 && product->kind != PRODUCT_ARCHIVE &&
+           ((survey->links && (product->input_count == 0 || is_followed)) ||
+            product->time < survey->last_makefile ||
+            (is_followed && (strvec_matches(&survey->patterns, product->path) ||
+                             (unit && (unit->captured.evidence & SIGN_FORGIVEN)))));
+}
+
+/* Has the shim make them all, from placeholders of our own: the build may have removed its. */
+static const char *make_doubted(const struct survey *survey)
+{
+    const struct session *const session = survey->history->session;
+    const char *failed = NULL;
+    struct strvec argv = {0};
+
+    strvec_add(&argv, session->shim);
+    for (size_t i = 0; i < survey->doubted.count; i++) {
+        const struct map_entry *const entry = &survey->doubted.entries[i];
+        strvec_adopt(&argv, mem_format("%s/doubt-%s", session->scratch, entry->key));
+        step_place(((const struct product *)entry->value)->step, argv.items[i + 1], false);
+    }
+    char *const env[] = {mem_format(SESSION_VARIABLE "=%s/session", session->scratch), NULL};
+    const bool made = proc_run(&(struct proc){.argv = argv.items, .env = env}) == 0;
+    for (size_t i = survey->doubted.count; !made && i-- > 0;)
+        if (!failed || sniff_placeholder(AT_FDCWD, argv.items[i + 1], NULL))
+            failed = ((const struct product *)survey->doubted.entries[i].value)->path;
+    free(*env);
+    strvec_free(&argv);
+    history_update(survey->history);
+    return failed;
+}
+
+/* An edit to a probe may change the build. One whose output was thrown away unused is no unit. */
+static void mark_probe(const struct history *history, const struct product *product)
+{
+    const char *const id = only_unit(product);
+    struct candidate *const probe = id ? map_get(&history->candidates, id) : NULL;
+    bool is_unit = product->marks & (MARK_LASTS | MARK_USED) || product->consumed;
+
+    if (!probe)
+        return;
+    probe->captured.evidence |= SIGN_TESTED;
+    for (size_t i = 0; i < history->candidates.count && !is_unit; i++) {
+        const struct candidate *const other = history->candidates.entries[i].value;
+        is_unit = other != probe && other->unit == probe;
+    }
+    if (!is_unit && !(probe->captured.evidence & SIGN_OWN))
+        probe->unit = NULL;
+}
+
+const char *doubts_settle(struct history *history, int status)
+{
+    struct survey survey = {.history = history};
+    struct dataflow flow = dataflow_trace(history, SINKS_UNITS);
+
+    take_survey(&survey, &flow);
+    for (size_t i = 0; i < history->graph.count; i++) {
+        struct product *const product = history->graph.products[i];
+        if (!product->consumed && !product->copied && !product->used &&
+            may_be_probe(&survey, product, status))
+            doubt(&survey, product);
+    }
+    const char *const failed = survey.doubted.count > 0 ? make_doubted(&survey) : NULL;
+    for (size_t i = 0; i < survey.doubted.count; i++)
+        mark_probe(history, survey.doubted.entries[i].value);
+    dataflow_free(&flow);
+    strvec_free(&survey.patterns);
+    map_free(&survey.writes);
+    map_free(&survey.doubted);
+    return failed;
+}
+
+void doubts_forgive(struct history *history)
+{
+    struct map compiled = {0}, objects = {0};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < history->graph.count; i++)
+        for (size_t u = 0; u < history->graph.products[i]->units.count; u++)
+            map_add(&compiled, history->graph.products[i]->units.items[u]);
+    for (size_t i = 0; i < history->failure_count; i++) {
+        const struct captured *const failure = &history->failures[i];
+        const char *const id = path_base(failure->unit.output);
+        if (map_find(&compiled, id)) {
+            history->failures[kept++] = *failure;
+            continue;
+        }
+        struct candidate *const candidate = mem_alloc(1, sizeof *candidate);
+        candidate->captured = *failure;
+        map_enter(&history->candidates, id)->value = candidate;
+        map_add(&objects, failure->unit.object);
+    }
+    history->failure_count = kept;
+    for (size_t i = 0; i < history->note_count; i++)
+        if (history->notes[i].kind == ENTRY_FAILED && map_find(&objects, history->notes[i].second))
+            history->notes[i].kind = ENTRY_FORGIVEN;
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        struct captured *const captured =
+            &((struct candidate *)history->candidates.entries[i].value)->captured;
+        if (captured->unit.kind != UNIT_SOURCE || !(captured->evidence & SIGN_CERTAIN) ||
+            map_find(&compiled, history->candidates.entries[i].key))
+            continue;
+        captured->evidence = SIGN_TESTED;
+        *MEM_APPEND(history->notes, history->note_count) =
+            (struct note){.kind = ENTRY_FORGIVEN, .first = captured->unit.source};
+    }
+    map_free(&compiled);
+    map_free(&objects);
+}

@@ -1,0 +1,123 @@
+#include "run/judge/suspects.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inject/wire/sniff.h"
+#include "lang/cc/language.h"
+#include "run/judge/assemble.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* What a suspect's line wrote. */
+struct trace {
+    const struct note *suspect;
+    bool was_read;
+};
+
+static void blame(struct map *traces, const char *path, const struct note *suspect)
+{
+    struct map_entry *const entry = map_enter(traces, path);
+
+    if (!entry->value)
+        *(struct trace *)(entry->value = mem_alloc(1, sizeof(struct trace))) =
+            (struct trace){suspect, false};
+}
+
+/* Of a driver and its parts, which get the same source, the first is the suspect. A program that
+ * has no compiler's options, and whose source has a unit, only looks something up in it. */
+static struct map find_traces(const struct history *history, const struct map *read)
+{
+    struct map traces = {0}, suspects = {0};
+    char line[24];
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        snprintf(line, sizeof line, "%" PRId64, note->line);
+        const struct note *suspect = map_get(&suspects, line);
+        if (note->kind == ENTRY_SUSPECT ||
+            (note->kind == ENTRY_GIVEN && !map_find(read, note->second))) {
+            if (!suspect || !text_is(suspect->second, note->second))
+                map_enter(&suspects, line)->value = (void *)(suspect = note);
+            if (note->third)
+                blame(&traces, note->third, suspect);
+        } else if (suspect && (note->kind == ENTRY_WROTE || note->kind == ENTRY_MOVED)) {
+            blame(&traces, note->kind == ENTRY_WROTE ? note->first : note->second, suspect);
+        } else if (note->kind == ENTRY_READ && map_get(&traces, note->first)) {
+            ((struct trace *)map_get(&traces, note->first))->was_read = true;
+        }
+    }
+    map_free(&suspects);
+    return traces;
+}
+
+static bool has_stem_of(const char *path, const char *source)
+{
+    const size_t length = (size_t)(path_suffix(path) - path_base(path));
+
+    return length == (size_t)(path_suffix(source) - path_base(source)) &&
+           strncmp(path_base(path), path_base(source), length) == 0;
+}
+
+/* As libtool is, whose object is a text. */
+static bool is_wrapper(const struct history *history, const struct note *suspect)
+{
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        const struct candidate *const candidate = history->candidates.entries[i].value;
+        if (candidate->line == suspect->line && candidate->time > suspect->time &&
+            candidate->captured.unit.read_count > 0 &&
+            text_is(history->files[*candidate->captured.unit.reads].path, suspect->second))
+            return true;
+    }
+    return false;
+}
+
+static bool is_code(const struct history *history, const struct map *read, const char *path,
+                    const struct trace *trace)
+{
+    const struct product *const product = map_get(&history->graph.at, path);
+    const struct product *const taker = map_get(&history->graph.taken, path);
+    const enum file_kind kind = sniff_kind(AT_FDCWD, path);
+    struct stat status;
+
+    if (product) /* by a known assembler, if from nothing known */
+        return product->kind == PRODUCT_OBJECT && product->units.count + product->input_count == 0;
+    if ((stat(path, &status) == 0 && !session_wrote(history->session, &status)) ||
+        map_find(&history->graph.copies, path) || map_find(read, path))
+        return false;
+    if ((kind >= FILE_HOOKABLE && kind <= FILE_COMPILED) ||
+        (taker && (kind != FILE_TEXT || taker->kind == PRODUCT_OBJECT)))
+        return true;
+    /* Neither the format nor the linker is known. Then it takes the source's name, and two of four
+     * signs: an object's suffix, a compiler's options, binary contents, and a later reader. */
+    const bool is_named = language_is_object(path),
+               is_called = trace->suspect->kind == ENTRY_SUSPECT;
+    return has_stem_of(path, trace->suspect->second) && (kind != FILE_MISSING || trace->was_read) &&
+           is_named + is_called + (kind == FILE_BINARY) + trace->was_read >= 2 &&
+           !is_wrapper(history, trace->suspect);
+}
+
+void suspects_check(const struct history *history, const struct map *read, struct config *config,
+                    struct map *accounted)
+{
+    struct map traces = find_traces(history, read), named = {0};
+
+    for (size_t i = 0; i < traces.count; i++) {
+        const struct trace *const trace = traces.entries[i].value;
+        const char *const program = trace->suspect->first;
+        if (!is_code(history, read, traces.entries[i].key, trace))
+            continue;
+        map_add(accounted, traces.entries[i].key);
+        if (map_add(&named, program))
+            strvec_adopt(&config->problems,
+                         mem_format("%s compiled %s, but is no compiler that gmpp knows. Name it: "
+                                    "gmpp run --compiler %s",
+                                    program,
+                                    assemble_name(history->session, config, trace->suspect->second),
+                                    text_quoted(program)));
+    }
+    map_free_all(&traces);
+    map_free(&named);
+}
