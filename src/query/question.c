@@ -22,10 +22,8 @@ enum line_kind question_kind(const struct inclusion *inclusion, const struct que
         return LINE_DEAD;
     if (!directive || directive->kind > DIRECTIVE_ELIF)
         return question->text || !directive ? LINE_CODE : LINE_DIRECTIVE;
-    for (uint32_t i = directive->group; &source->directives[i] != directive;
-         i = source->directives[i].next)
-        if (inclusion->taken[i])
-            return LINE_UNTESTED;
+    if (!active_is_tested(source, inclusion->taken, directive))
+        return LINE_UNTESTED;
     return question->text ? LINE_CODE : LINE_CONDITION;
 }
 

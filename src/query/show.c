@@ -1,9 +1,9 @@
 #include "query/show.h"
 
 #include "base/mem.h"
+#include "lang/syntax/declared.h"
 #include "query/render/active.h"
 #include "query/render/full.h"
-#include "query/render/function.h"
 #include "query/trace/dialect.h"
 #include "query/trace/survey.h"
 #include "query/whatif.h"
@@ -42,22 +42,25 @@ static void add_numbered(struct listing *out, const struct listing *in, uint32_t
 static void add_definitions(const struct narrowing *narrowing, const struct listing *searched,
                             const struct listing *shown, struct listing *out)
 {
-    struct functions functions = function_find_all(searched, narrowing->dialect);
+    struct declarations functions =
+        declared_find(searched->text.data, searched->text.length, narrowing->dialect);
 
     for (size_t i = 0; i < functions.count; i++) {
-        const struct function *const function = &functions.items[i];
+        const struct declared *const function = &functions.items[i];
+        if (function->kind != DECLARED_FUNCTION)
+            continue;
         strvec_add(narrowing->names, function->name);
-        if (!function_is_named(function, narrowing->request->function))
+        if (!declared_fits(function->name, narrowing->request->function))
             continue;
         if (out->count > 0)
             listing_add(out, "\n", 1, 0);
         if (searched == shown)
-            listing_copy(out, shown, function->first, function->last - function->first + 1);
+            listing_copy(out, shown, function->first - 1, function->last - function->first + 1);
         else
-            add_numbered(out, shown, searched->lines[function->first].number,
-                         searched->lines[function->last].number);
+            add_numbered(out, shown, searched->lines[function->first - 1].number,
+                         searched->lines[function->last - 1].number);
     }
-    function_free_all(&functions);
+    declared_free(&functions);
     strvec_sort_unique(narrowing->names);
 }
 

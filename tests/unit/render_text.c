@@ -1,6 +1,6 @@
 /* The lexer and the search for functions. */
 #include "base/buf.h"
-#include "query/render/function.h"
+#include "lang/syntax/declared.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -48,18 +48,15 @@ static void follows_the_dialect(void **state)
 
 static void expect_functions(const char *text, const char *wanted)
 {
-    struct listing listing = {0};
+    struct declarations all = declared_find(text, strlen(text), (struct dialect){0});
     struct buf found = {0};
 
-    listing_add(&listing, text, strlen(text), 1);
-    struct functions functions = function_find_all(&listing, (struct dialect){0});
     buf_add_text(&found, "");
-    for (size_t i = 0; i < functions.count; i++)
-        buf_format(&found, "%s:%zu-%zu ", functions.items[i].name, functions.items[i].first + 1,
-                   functions.items[i].last + 1);
+    for (const struct declared *item = all.items; item && item < all.items + all.count; item++)
+        if (item->kind == DECLARED_FUNCTION)
+            buf_format(&found, "%s:%u-%u ", item->name, item->first, item->last);
     assert_string_equal(found.data, wanted);
-    function_free_all(&functions);
-    listing_free(&listing);
+    declared_free(&all);
     buf_free(&found);
 }
 

@@ -10,6 +10,14 @@ bool active_is_live(const bool *taken, uint32_t branch)
     return branch == SOURCE_NONE || taken[branch];
 }
 
+bool active_is_tested(const struct source *source, const bool *taken, const struct directive *test)
+{
+    for (uint32_t i = test->group; &source->directives[i] != test; i = source->directives[i].next)
+        if (taken[i])
+            return false;
+    return active_is_live(taken, test->parent);
+}
+
 void active_merge(const struct source *source, bool *taken, const bool *more)
 {
     for (uint32_t i = 0; i <= source->directive_count; i++)

@@ -7,25 +7,6 @@
 
 #include <string.h>
 
-static void put_runs(struct answer_cache *cache, const struct unit_runs *runs)
-{
-    answer_cache_put_number(cache, runs->count);
-    for (size_t i = 0; i < runs->count; i++) {
-        answer_cache_put_number(cache, runs->items[i].first);
-        answer_cache_put_number(cache, runs->items[i].last);
-    }
-}
-
-static void take_runs(struct answer_cache *cache, struct unit_runs *runs)
-{
-    runs->count = answer_cache_take_number(cache);
-    runs->items = mem_alloc(runs->count, sizeof *runs->items);
-    for (size_t i = 0; i < runs->count; i++) {
-        runs->items[i].first = answer_cache_take_number(cache);
-        runs->items[i].last = answer_cache_take_number(cache);
-    }
-}
-
 static void put_table(struct answer_cache *cache, const struct macro_table *table)
 {
     answer_cache_put_number(cache, table->rows.count);
@@ -40,13 +21,13 @@ static void put_table(struct answer_cache *cache, const struct macro_table *tabl
             answer_cache_put_number(cache, definition->origin.kind);
             answer_cache_put_text(cache, definition->origin.name);
             answer_cache_put_number(cache, definition->origin.line);
-            put_runs(cache, &definition->units);
+            runs_put(cache, &definition->units);
         }
     }
     answer_cache_put_number(cache, table->readers.count);
     for (size_t i = 0; i < table->readers.count; i++) {
         answer_cache_put_text(cache, table->readers.entries[i].key);
-        put_runs(cache, table->readers.entries[i].value);
+        runs_put(cache, table->readers.entries[i].value);
     }
 }
 
@@ -65,13 +46,13 @@ static void take_table(struct answer_cache *cache, struct macro_table *table)
             definition->origin.kind = answer_cache_take_number(cache);
             definition->origin.name = answer_cache_take_text(cache);
             definition->origin.line = answer_cache_take_number(cache);
-            take_runs(cache, &definition->units);
+            runs_take(cache, &definition->units);
         }
         map_enter(&table->rows, row->name)->value = row;
     }
     for (size_t left = answer_cache_take_number(cache); left > 0; left--) {
         struct map_entry *const entry = map_enter(&table->readers, answer_cache_take_text(cache));
-        take_runs(cache, entry->value = mem_alloc(1, sizeof(struct unit_runs)));
+        runs_take(cache, entry->value = mem_alloc(1, sizeof(struct unit_runs)));
     }
 }
 

@@ -42,14 +42,6 @@ static bool is_definition_of(const struct definition *definition, const struct m
            same_or_both_null(definition->value.text, value->text);
 }
 
-static void add_to_runs(struct unit_runs *runs, uint32_t unit)
-{
-    if (runs->count > 0 && runs->items[runs->count - 1].last + 1 >= unit)
-        runs->items[runs->count - 1].last = unit;
-    else
-        *MEM_APPEND(runs->items, runs->count) = (struct unit_run){unit, unit};
-}
-
 /* A unit ends with thousands of macros, so each name is matched and hashed only once. */
 static struct macro_row *row_for(struct macro_table *table, const struct macro *macro)
 {
@@ -88,7 +80,7 @@ static void add_macro(struct macro_row *row, const struct macro *macro, struct v
     } else if (value->text) {
         value_free(value);
     }
-    add_to_runs(&row->definitions[i - 1].units, unit);
+    runs_add(&row->definitions[i - 1].units, unit);
 }
 
 void macros_add(const struct trace *trace, size_t unit, void *context)
@@ -117,7 +109,7 @@ void macros_add(const struct trace *trace, size_t unit, void *context)
         struct map_entry *const entry = map_enter(&table->readers, trace->inclusions[i].name);
         if (!entry->value)
             entry->value = mem_alloc(1, sizeof(struct unit_runs));
-        add_to_runs(entry->value, (uint32_t)unit);
+        runs_add(entry->value, (uint32_t)unit);
     }
 }
 

@@ -4,16 +4,7 @@
 
 #include "lang/value/value.h"
 #include "query/groups.h"
-
-/* The units from first to last, both included, as the survey's indices. */
-struct unit_run {
-    uint32_t first, last;
-};
-
-struct unit_runs {
-    struct unit_run *items;
-    size_t count;
-};
+#include "query/runs.h"
 
 /* One definition in one place, and the units that end with it. */
 struct definition {

@@ -1,0 +1,341 @@
+#include "front/cli/where_print.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "front/cli/terminal.h"
+#include "record/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A glob may fit thousands of switches, and each search reads every makefile. */
+enum { MOST_NAMES_WITH_LEADS = 20 };
+
+static const char *const kinds[] = {
+    [DECLARED_MACRO] = "macro", [DECLARED_FUNCTION] = "function", [DECLARED_VARIABLE] = "variable",
+    [DECLARED_TYPE] = "type",   [DECLARED_CONSTANT] = "constant", [DECLARED_LABEL] = "label"};
+
+struct printer {
+    const struct selection *selection;
+    struct groups groups;
+    bool has_leads;
+};
+
+/* A library would only repeat what the images that it goes into have. */
+static struct groups groups_for(const struct selection *selection)
+{
+    struct groups groups = groups_of(selection);
+    size_t kept = 0;
+
+    for (size_t g = 0; g < groups.count; g++) {
+        const struct group *const group = &groups.items[g];
+        const struct strvec *const targets = &selection->units[group->units[0]]->targets;
+        bool is_linked = false;
+        for (size_t i = 0; i < targets->count && selection->targets.count == 0; i++)
+            is_linked |= !text_ends(targets->items[i], ".a");
+        if (!is_linked || !text_ends(group->target, ".a"))
+            groups.items[kept++] = *group;
+    }
+    groups.count = kept;
+    return groups;
+}
+
+struct where where_expect(const struct selection *selection, const char *glob)
+{
+    const struct where where = where_find(selection, glob);
+
+    if (where.count > 0)
+        return where;
+    diag_warn("%s", where_unknown(selection, glob));
+    exit(STATUS_FAILED);
+}
+
+void where_add_leads(struct buf *text, int indent, const char *verb, const struct setters *setters)
+{
+    for (size_t i = 0; i < setters->count; i++) {
+        char *const lead = setters_text(&setters->items[i]);
+        buf_format(text, "%*sa search suggests that it is %s %s %s\n", indent, "", verb,
+                   setters->items[i].path ? "at" : "by", lead);
+        free(lead);
+    }
+}
+
+json_t *where_leads_json(const struct setters *setters)
+{
+    json_t *const list = json_array();
+
+    for (size_t i = 0; i < setters->count; i++) {
+        const struct setter *const setter = &setters->items[i];
+        json_array_append_new(
+            list, json_pack("{so so so}", "file", json_text(setter->path ? setter->name : NULL),
+                            "line", setter->path ? json_integer(setter->line) : json_null(), "text",
+                            json_text(setter->text)));
+    }
+    return list;
+}
+
+/* Returns the leads of each configuration that has a meaning, each once; its items are to free. */
+static struct setters leads_of(const struct printer *printer, const char *name,
+                               const struct meaning *meaning)
+{
+    const struct selection *const selection = printer->selection;
+    const struct config *config = NULL;
+    struct setters all = {0};
+    struct map seen = {0};
+
+    for (size_t u = 0; printer->has_leads && meaning->is_set_by_build && u < selection->unit_count;
+         u++) {
+        if (!meaning->units[u] || selection->units[u]->config == config)
+            continue;
+        config = selection->units[u]->config;
+        const struct setters *const own = setters_of_macro(selection, config, name);
+        for (size_t i = 0; i < own->count; i++) {
+            char *const key = setters_text(&own->items[i]);
+            if (map_add(&seen, key))
+                *MEM_APPEND(all.items, all.count) = own->items[i];
+            free(key);
+        }
+    }
+    map_free(&seen);
+    return all;
+}
+
+static struct strvec sources_in(const struct printer *printer, const bool *units,
+                                const struct group *group)
+{
+    struct strvec sources = {0};
+
+    for (size_t i = 0; i < group->unit_count; i++)
+        if (units[group->units[i]])
+            strvec_add(&sources,
+                       names_of(group->config, printer->selection->units[group->units[i]]->source));
+    return sources;
+}
+
+/* Prints a list after some words, if it has any items, and frees it. */
+static void print_list(const char *lead, struct strvec *items)
+{
+    char *const list = strvec_join(items, ", ");
+
+    if (items->count > 0)
+        printf("%s%s\n", lead, list);
+    free(list);
+    strvec_free(items);
+}
+
+/* Tells whether other units of a group have another meaning, in place of this one. */
+static bool is_rivalled(const struct where_name *name, const struct meaning *meaning,
+                        const struct group *group)
+{
+    for (const struct meaning *other = name->meanings; other < name->meanings + name->count;
+         other++)
+        for (size_t i = 0; other->units && meaning->site.body && i < group->unit_count; i++)
+            if (other->site.body && other->units[group->units[i]] &&
+                !meaning->units[group->units[i]])
+                return true;
+    return false;
+}
+
+static void print_targets(const struct printer *printer, const struct where_name *name,
+                          const struct meaning *meaning)
+{
+    struct strvec holders = {0}, losers = {0};
+
+    for (size_t g = 0; g < printer->groups.count; g++) {
+        const struct group *const group = &printer->groups.items[g];
+        if (!where_is_in(meaning, group))
+            continue;
+        struct strvec sources = sources_in(printer, meaning->units, group);
+        char *const brief = groups_brief_list(&sources);
+        strvec_adopt(
+            where_is_overridden(name, meaning, group) ? &losers : &holders,
+            mem_format(is_rivalled(name, meaning, group) ? "%s (%s)" : "%s", group->label, brief));
+        free(brief);
+        strvec_free(&sources);
+    }
+    print_list("    in ", &holders);
+    print_list("    overridden in ", &losers);
+}
+
+static void print_place(const struct origin *origin)
+{
+    char *const place = trace_origin_text(origin);
+
+    terminal_print(COLOUR_MAGENTA, place);
+    free(place);
+}
+
+static void print_meaning(const char *name, const struct meaning *meaning)
+{
+    const struct site *const site = &meaning->site;
+
+    print_place(&site->origin);
+    if (site->body)
+        printf(": #define %s%s%s%s", name, site->parameters, *site->body ? " " : "", site->body);
+    else
+        printf(": %s%s %s",
+               site->is_weak                                       ? "weak "
+               : site->is_local && site->kind <= DECLARED_VARIABLE ? "static "
+                                                                   : "",
+               kinds[site->kind], name);
+    if (meaning->value && site->body && !text_is(meaning->value, site->body))
+        printf("  comes to %s", meaning->value);
+    if (site->until.name)
+        printf("  until %s:%u", site->until.name, site->until.line);
+    if (!meaning->units)
+        printf("  [%s%s]", meaning->condition ? "dead: " : "",
+               meaning->condition ? meaning->condition : "the file is not read");
+    putchar('\n');
+}
+
+static struct strvec lacking(const struct printer *printer, const struct where_name *name)
+{
+    struct strvec labels = {0};
+
+    for (size_t g = 0; g < printer->groups.count; g++) {
+        size_t i = 0;
+        while (i < name->count && !where_is_in(&name->meanings[i], &printer->groups.items[g]))
+            i++;
+        if (i == name->count)
+            strvec_add(&labels, printer->groups.items[g].label);
+    }
+    return labels;
+}
+
+static void print_name(const struct printer *printer, const struct where_name *name)
+{
+    struct strvec labels = lacking(printer, name);
+    size_t i = 0;
+
+    for (; i < name->count && name->meanings[i].units; i++) {
+        const struct setters leads = leads_of(printer, name->name, &name->meanings[i]);
+        struct buf text = {0};
+        print_meaning(name->name, &name->meanings[i]);
+        print_targets(printer, name, &name->meanings[i]);
+        where_add_leads(&text, 4, "set", &leads);
+        fputs(text.data ? text.data : "", stdout);
+        buf_free(&text);
+        free(leads.items);
+    }
+    if (i > 0 && labels.count > 0) {
+        char *const brief = groups_brief_list(&labels);
+        printf("not defined in %s\n", brief);
+        free(brief);
+    }
+    strvec_free(&labels);
+    if (i < name->count)
+        terminal_print(COLOUR_BOLD, i > 0 ? "\nNo target compiles:\n" : "No target compiles:\n");
+    for (; i < name->count; i++)
+        print_meaning(name->name, &name->meanings[i]);
+}
+
+static json_t *target_json(const struct printer *printer, const bool *units,
+                           const struct group *group)
+{
+    json_t *const objects = json_array();
+
+    for (size_t i = 0; i < group->unit_count; i++)
+        if (units[group->units[i]])
+            json_array_append_new(objects,
+                                  json_text(printer->selection->units[group->units[i]]->object));
+    return json_pack("{so so so}", "config", json_text(group->config->name), "target",
+                     json_text(group->target), "units", objects);
+}
+
+static json_t *meaning_json(const struct printer *printer, const struct where_name *name,
+                            const struct meaning *meaning)
+{
+    const struct site *const site = &meaning->site;
+    const struct setters leads = leads_of(printer, name->name, meaning);
+    const bool has_file = site->origin.kind <= ORIGIN_SYSTEM_FILE;
+    char *const place = trace_origin_text(&site->origin);
+    char *const until = site->until.name ? trace_origin_text(&site->until) : NULL;
+    json_t *const holders = json_array(), *const losers = json_array();
+
+    for (size_t g = 0; g < printer->groups.count; g++) {
+        const struct group *const group = &printer->groups.items[g];
+        if (where_is_in(meaning, group))
+            json_array_append_new(where_is_overridden(name, meaning, group) ? losers : holders,
+                                  target_json(printer, meaning->units, group));
+    }
+    json_t *const object =
+        json_pack("{so ss so so so so so so so sb sb so so so so}", "name", json_text(name->name),
+                  "kind", kinds[site->kind], "place", json_text(place), "file",
+                  json_text(has_file ? site->origin.name : NULL), "line",
+                  has_file ? json_integer(site->origin.line) : json_null(), "parameters",
+                  json_text(site->body && *site->parameters ? site->parameters : NULL), "value",
+                  json_text(site->body), "comes_to", json_text(meaning->value), "until",
+                  json_text(until), "weak", site->is_weak, "compiled", meaning->units != NULL,
+                  "condition", json_text(meaning->condition), "targets", holders, "overridden",
+                  losers, "leads", where_leads_json(&leads));
+    free(leads.items);
+    free(until);
+    free(place);
+    return object;
+}
+
+void where_print(const struct selection *selection, const struct where *where, bool as_json)
+{
+    const struct printer printer = {selection, groups_for(selection),
+                                    where->count <= MOST_NAMES_WITH_LEADS};
+    size_t printed = 0;
+
+    fputs(as_json ? "[" : "", stdout);
+    for (const struct where_name *name = where->names; name < where->names + where->count; name++) {
+        for (size_t i = 0; as_json && i < name->count; i++)
+            json_print_item(stdout, printed++, meaning_json(&printer, name, &name->meanings[i]));
+        fputs(!as_json && name > where->names ? "\n" : "", stdout);
+        if (!as_json)
+            print_name(&printer, name);
+    }
+    fputs(as_json ? "\n]\n" : "", stdout);
+}
+
+static const char *const roles[] = {[MENTION_CODE] = "use",
+                                    [MENTION_TEST] = "test",
+                                    [MENTION_BODY] = "body",
+                                    [MENTION_UNDEF] = "undef"};
+
+static void print_use(const struct usage *usage, struct strvec *labels)
+{
+    print_place(&(struct origin){.line = usage->line, .name = usage->file});
+    printf(": %s\n    %s%s", usage->text + strspn(usage->text, " \t"), roles[usage->role],
+           usage->role == MENTION_BODY ? " of a macro" : "");
+    if (usage->through)
+        printf(" of %s, %s %s", usage->name, usage->is_pasted ? "pasted by" : "through",
+               usage->through);
+    fputs(labels->count == 0 ? "; dead, for no target compiles it\n" : "", stdout);
+    print_list("; in ", labels);
+}
+
+void where_print_uses(const struct selection *selection, const struct usages *usages, bool as_json)
+{
+    const struct printer printer = {selection, .groups = groups_for(selection)};
+
+    fputs(as_json ? "[" : "", stdout);
+    for (size_t i = 0; i < usages->count; i++) {
+        const struct usage *const usage = &usages->items[i];
+        const struct meaning holders = {.units = runs_mask(&usage->units, selection->unit_count)};
+        json_t *const targets = as_json ? json_array() : NULL;
+        struct strvec labels = {0};
+        for (size_t g = 0; g < printer.groups.count; g++) {
+            const struct group *const group = &printer.groups.items[g];
+            if (where_is_in(&holders, group) && as_json)
+                json_array_append_new(targets, target_json(&printer, holders.units, group));
+            else if (where_is_in(&holders, group))
+                strvec_add(&labels, group->label);
+        }
+        if (as_json)
+            json_print_item(stdout, i,
+                            json_pack("{so ss so sI so so sb sb so}", "name",
+                                      json_text(usage->name), "kind", roles[usage->role], "file",
+                                      json_text(usage->file), "line", (json_int_t)usage->line,
+                                      "text", json_text(usage->text), "through",
+                                      json_text(usage->through), "pasted", usage->is_pasted,
+                                      "compiled", usage->units.count > 0, "targets", targets));
+        else
+            print_use(usage, &labels);
+        free(holders.units);
+    }
+    fputs(as_json ? "\n]\n" : "", stdout);
+}

@@ -1,0 +1,306 @@
+#include "query/where/where.h"
+
+#include "base/choose.h"
+#include "base/mem.h"
+#include "base/text.h"
+#include "lang/macro/expand.h"
+#include "lang/syntax/directive.h"
+#include "lang/value/value.h"
+#include "query/dead.h"
+#include "query/texts.h"
+#include "query/trace/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A macro's definition, and the units in which its value is still to be found. */
+struct pending {
+    struct where_name *name;
+    const struct site *site;
+    bool *units;
+};
+
+struct finder {
+    const struct selection *selection;
+    const char *glob;
+    struct index index;
+    struct map names; /* to a struct where_name */
+    struct pending *pending;
+    size_t pending_count;
+    struct dead_findings dead;
+    bool has_dead;
+};
+
+static struct where_name *name_for(struct finder *finder, const char *name)
+{
+    struct map_entry *const entry = map_enter(&finder->names, name);
+
+    if (!entry->value) {
+        entry->value = mem_alloc(1, sizeof(struct where_name));
+        ((struct where_name *)entry->value)->name = entry->key;
+    }
+    return entry->value;
+}
+
+/* Takes over units and value. */
+static void add_compiled(const struct finder *finder, struct where_name *name,
+                         const struct site *site, bool *units, char *value)
+{
+    for (size_t i = 0; i < name->count; i++) {
+        struct meaning *const known = &name->meanings[i];
+        if (known->site.units.items != site->units.items || known->site.body != site->body ||
+            known->site.origin.name != site->origin.name ||
+            known->site.origin.line != site->origin.line ||
+            known->site.until.line != site->until.line || !site->body ||
+            !text_is(known->value ? known->value : "", value ? value : ""))
+            continue;
+        for (size_t u = 0; u < finder->selection->unit_count; u++)
+            known->units[u] |= units[u];
+        free(units);
+        free(value);
+        return;
+    }
+    *MEM_APPEND(name->meanings, name->count) = (struct meaning){
+        *site, units, value,
+        .is_set_by_build = site->body && (site->origin.kind == ORIGIN_COMMAND_LINE ||
+                                          map_get(&finder->index.files, site->origin.name))};
+}
+
+/* Clears the units that have other definitions of a name than one unit has. */
+static void keep_alike(const struct finder *finder, const char *name, size_t unit, bool *alike)
+{
+    const struct sites *const sites = map_get(&finder->index.names, name);
+
+    for (size_t i = 0; sites && i < sites->count; i++) {
+        bool *const has = runs_mask(&sites->items[i].units, finder->selection->unit_count);
+        for (size_t u = unit; u < finder->selection->unit_count; u++)
+            alike[u] &= has[u] == has[unit];
+        free(has);
+    }
+}
+
+/* Returns the last moment at which a definition is in force. */
+static uint32_t last_moment(const struct trace *trace, const char *name, const struct site *site)
+{
+    const struct macro *end = trace_macro(trace, name, strlen(name), trace->macro_count);
+
+    for (; site->until.name && end && end->previous != SOURCE_NONE;
+         end = &trace->macros[end->previous])
+        if (end->origin.line == site->until.line && text_is(end->origin.name, site->until.name))
+            return (uint32_t)(end - trace->macros);
+    return trace->macro_count;
+}
+
+/* One unit's value serves each that has its compiler, and its definitions of all that the expansion
+ * looked up. So a few traces are enough, however many units there are. */
+static void find_value(const struct finder *finder, struct pending *pending,
+                       struct value_target *target, size_t unit)
+{
+    const struct unit *const *const units = finder->selection->units;
+    const char *const name = pending->name->name;
+    const uint32_t moment = last_moment(target->trace, name, pending->site);
+    const struct token call = {name, (uint32_t)strlen(name), .kind = TOKEN_NAME};
+    struct macro_expansion expansion =
+        macro_expand(&(struct macro_scope){target->trace, .moment = moment}, &call, 1);
+    struct value value = value_of_macro(target, name, moment);
+    bool *const alike = mem_alloc(finder->selection->unit_count, sizeof *alike);
+
+    for (size_t u = unit; u < finder->selection->unit_count; u++)
+        alike[u] = pending->units[u] && units[u]->config == units[unit]->config &&
+                   text_is(units[u]->compiler, units[unit]->compiler);
+    for (size_t i = 1; i < expansion.name_count; i++)
+        keep_alike(finder, expansion.names[i].name, unit, alike);
+    keep_alike(finder, "__ASSEMBLER__", unit, alike);
+    keep_alike(finder, "__SIZEOF_LONG__", unit, alike);
+    keep_alike(finder, "__SIZEOF_INT__", unit, alike);
+    for (size_t u = unit; u < finder->selection->unit_count; u++)
+        pending->units[u] &= !alike[u];
+    add_compiled(finder, pending->name, pending->site, alike,
+                 value.text ? mem_strdup(value.text) : NULL);
+    value_free(&value);
+    macro_free(&expansion);
+}
+
+static void find_values(struct finder *finder, size_t unit)
+{
+    struct trace trace;
+    struct value_target target;
+    size_t first = 0;
+
+    while (first < finder->pending_count && !finder->pending[first].units[unit])
+        first++;
+    if (first == finder->pending_count)
+        return;
+    if (!survey_one(finder->selection->units[unit], NULL, &(struct premise){0}, &trace)) {
+        finder->index.is_complete = false;
+        return;
+    }
+    value_open_target(&target, &trace);
+    for (size_t i = first; i < finder->pending_count; i++)
+        if (finder->pending[i].units[unit])
+            find_value(finder, &finder->pending[i], &target, unit);
+    value_close_target(&target);
+    trace_free(&trace);
+}
+
+static void find_compiled(struct finder *finder)
+{
+    for (size_t n = 0; n < finder->index.names.count; n++) {
+        const struct map_entry *const entry = &finder->index.names.entries[n];
+        const struct sites *const sites = entry->value;
+        for (size_t i = 0; i < sites->count && declared_fits(entry->key, finder->glob); i++) {
+            const struct site *const site = &sites->items[i];
+            struct where_name *const name = name_for(finder, entry->key);
+            bool *const units = runs_mask(&site->units, finder->selection->unit_count);
+            if (site->body && *site->body && !*site->parameters)
+                *MEM_APPEND(finder->pending, finder->pending_count) =
+                    (struct pending){name, site, units};
+            else
+                add_compiled(finder, name, site, units, NULL);
+        }
+    }
+    for (size_t u = 0; u < finder->selection->unit_count; u++)
+        find_values(finder, u);
+    for (size_t i = 0; i < finder->pending_count; i++)
+        free(finder->pending[i].units);
+    free(finder->pending);
+}
+
+/* Returns the branch that leaves a line out for all the units, or NULL. */
+static const char *dead_condition(struct finder *finder, const char *file, uint32_t line)
+{
+    if (!finder->has_dead)
+        finder->dead =
+            dead_find(finder->selection->units, finder->selection->unit_count, NULL, NULL);
+    finder->has_dead = true;
+    for (size_t i = 0; i < finder->dead.count; i++) {
+        const struct dead_finding *const range = &finder->dead.items[i];
+        if (line >= range->first && line <= range->last && text_is(range->name, file))
+            return range->condition;
+    }
+    return NULL;
+}
+
+/* Adds a definition as it is written, unless it is compiled, perhaps under another name. */
+static void add_written(struct finder *finder, const struct text *text, const char *name,
+                        struct site site)
+{
+    const struct where_name *const known = map_get(&finder->names, name);
+    const bool is_read = map_find(&finder->index.files, text->name) != NULL;
+
+    for (size_t i = 0; known && i < known->count; i++)
+        if (known->meanings[i].site.origin.line == site.origin.line &&
+            text_is(known->meanings[i].site.origin.name, text->name))
+            return;
+    const char *const condition =
+        is_read ? dead_condition(finder, text->name, site.origin.line) : NULL;
+    if (is_read && !condition)
+        return;
+    struct where_name *const found = name_for(finder, name);
+    site.origin.name = text->name;
+    *MEM_APPEND(found->meanings, found->count) =
+        (struct meaning){site, .condition = condition, .path = text->path};
+}
+
+static void add_written_macro(struct finder *finder, const struct text *text,
+                              const struct source *source, const struct directive *directive)
+{
+    const struct token subject = directive_subject(source, directive);
+    char *const name = lex_spelling(&subject);
+
+    if (subject.kind == TOKEN_NAME && declared_fits(name, finder->glob)) {
+        const char *const whole = source_directive_text(source, directive);
+        const char *const rest =
+            strstr(strstr(whole, "define") + strlen("define"), name) + strlen(name);
+        const size_t length = *rest == '(' && strchr(rest, ')') ? strcspn(rest, ")") + 1 : 0;
+        add_written(finder, text, name,
+                    (struct site){DECLARED_MACRO,
+                                  {.line = directive->line},
+                                  mem_strndup(rest, length),
+                                  rest + length + (rest[length] == ' '),
+                                  .is_local = true});
+    }
+    free(name);
+}
+
+static void search_text(struct finder *finder, const struct text *text, struct buf *bytes)
+{
+    struct source *const source = texts_scan(text, bytes);
+    struct declarations found =
+        declared_find(source->text.data, source->text.length, source->dialect);
+
+    for (uint32_t i = 0; i < source->directive_count; i++)
+        if (source->directives[i].kind == DIRECTIVE_DEFINE)
+            add_written_macro(finder, text, source, &source->directives[i]);
+    for (size_t i = 0; i < found.count; i++) {
+        const struct declared *const declared = &found.items[i];
+        const struct sites *const compiled = map_get(&finder->index.names, declared->name);
+        /* As it is written, `HANDLER(a) {` looks like a function of that name. */
+        if (declared_fits(declared->name, finder->glob) && !(compiled && compiled->items->body))
+            add_written(finder, text, declared->name,
+                        (struct site){declared->kind,
+                                      {.line = declared->line},
+                                      .is_weak = declared->is_weak,
+                                      .is_local = declared->is_local});
+    }
+    declared_free(&found);
+    source_free(source);
+}
+
+static void find_written(struct finder *finder)
+{
+    const struct texts texts = texts_list(finder->selection);
+    struct buf bytes = {0};
+
+    for (size_t i = 0; i < texts.count; i++)
+        if (texts.items[i].is_code && texts_read(&texts.items[i], &bytes) &&
+            texts_may_hold(bytes.data, bytes.length, finder->glob))
+            search_text(finder, &texts.items[i], &bytes);
+    buf_free(&bytes);
+    free(texts.items);
+}
+
+char *where_unknown(const struct selection *selection, const char *glob)
+{
+    const struct index index = index_of(selection, "*");
+    struct strvec names = map_sorted_keys(&index.names), chosen = {0};
+    char *const message = choose_some("definition of", &names, glob, &chosen);
+
+    strvec_free(&names);
+    strvec_free(&chosen);
+    return message;
+}
+
+struct where where_find(const struct selection *selection, const char *glob)
+{
+    struct finder finder = {selection, glob, .index = index_of(selection, glob)};
+
+    find_compiled(&finder);
+    find_written(&finder);
+    struct strvec names = map_sorted_keys(&finder.names);
+    struct where where = {mem_alloc(names.count, sizeof *where.names), names.count,
+                          .is_complete = finder.index.is_complete};
+    for (size_t i = 0; i < names.count; i++)
+        where.names[i] = *(struct where_name *)map_get(&finder.names, names.items[i]);
+    strvec_free(&names);
+    return where;
+}
+
+bool where_is_in(const struct meaning *meaning, const struct group *group)
+{
+    for (size_t i = 0; meaning->units && i < group->unit_count; i++)
+        if (meaning->units[group->units[i]])
+            return true;
+    return false;
+}
+
+bool where_is_overridden(const struct where_name *name, const struct meaning *meaning,
+                         const struct group *group)
+{
+    for (size_t i = 0; meaning->site.is_weak && group->target && i < name->count; i++) {
+        const struct meaning *const other = &name->meanings[i];
+        if (!other->site.is_weak && !other->site.is_local && where_is_in(other, group))
+            return true;
+    }
+    return false;
+}

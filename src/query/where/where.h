@@ -1,0 +1,42 @@
+/* The definitions of a name: those that each target compiles, and those that none does. */
+#ifndef WHERE_WHERE_H
+#define WHERE_WHERE_H
+
+#include "query/groups.h"
+#include "query/where/index.h"
+
+/* A definition, with one value. */
+struct meaning {
+    struct site site;
+    bool *units; /* for each selected unit, whether it has this; NULL if no unit compiles it */
+    char *value; /* what a macro comes to, or NULL */
+    bool is_set_by_build;  /* it is a flag, or in a file that the build wrote */
+    const char *condition; /* if no unit compiles it, the dead branch; NULL if the file is unread */
+    const char *path;      /* if no unit compiles it, its file's absolute path */
+};
+
+struct where_name {
+    const char *name;
+    struct meaning *meanings; /* those that are compiled come first */
+    size_t count;
+};
+
+/* It lasts until exit. */
+struct where {
+    struct where_name *names; /* sorted */
+    size_t count;
+    bool is_complete; /* every unit answered */
+};
+
+/* Finds the definitions of the names that fit a glob. */
+struct where where_find(const struct selection *selection, const char *glob);
+/* Returns the message for a glob that nothing fits, with the nearest names, to free. */
+char *where_unknown(const struct selection *selection, const char *glob);
+/* Tells whether some unit of a group has a meaning. */
+bool where_is_in(const struct meaning *meaning, const struct group *group);
+/* Tells whether the linker takes another of a name's definitions for a group, as this one is weak.
+ */
+bool where_is_overridden(const struct where_name *name, const struct meaning *meaning,
+                         const struct group *group);
+
+#endif
