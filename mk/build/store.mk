@@ -1,7 +1,7 @@
 # The store's unit test, its fuzzer and its benchmark.
 
 # An open store, like the program that holds it, leaves its memory to exit.
-$(BUILD)/tests/store: $(BUILD)/obj/src/sanitizer.o
+$(BUILD)/tests/store $(BUILD)/tests/store_faults: $(BUILD)/obj/src/sanitizer.o
 
 RECORD_ROWS ?= reuse release memory included
 BENCHES += bench-record

@@ -88,7 +88,7 @@ static const char *advise(const struct session *session, const struct strvec *li
              (text_ends(name, "cc") && !text_ends(name, "yacc")) || is_given_source(lines, name)))
             return mem_format("\nThat compiler is missing or cannot run. Install it, or give it a "
                               "profile: gmpp run --compiler %s=PROFILE",
-                              path_base(name));
+                              text_quoted(path_base(name)));
     }
     return "";
 }

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "lang/cc/language.h"
 #include "record/inputs.h"
@@ -158,6 +159,20 @@ static char *digest_of_commands(const struct config *config)
     return mem_format("%016" PRIx64, sum);
 }
 
+/* A source may be that of a tool which the build runs. */
+static void find_getenv(const char *path, struct map *names)
+{
+    static const char call[] = "getenv(\"";
+    struct buf text = {0};
+
+    buf_read_file(&text, path);
+    for (const char *at = text.data; at && (at = strstr(at, call));) {
+        at += strlen(call);
+        find_mentions(mem_strndup(at, strcspn(at, "\"")), names);
+    }
+    buf_free(&text);
+}
+
 static struct map find_named(const struct config *config, const char *recorded)
 {
     struct map names = {0};
@@ -171,6 +186,8 @@ static struct map find_named(const struct config *config, const char *recorded)
             !language_of_file(input->path) && buf_read_file(&text, input->path))
             find_mentions(buf_take(&text), &names);
     }
+    for (size_t i = 0; i < config->unit_count; i++)
+        find_getenv(path_join(config->tree, config->units[i].source), &names);
     find_mentions(mem_strdup(recorded), &names);
     return names;
 }

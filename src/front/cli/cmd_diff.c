@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "base/text.h"
 #include "front/cli/diff_text.h"
 #include "front/cli/reading.h"
 #include "front/cli/terminal.h"
@@ -55,7 +56,8 @@ static void choose_file(struct comparison *comparison, const struct selection *s
         subject_find(&subject, selection, operands->items[operands->count - 1]);
 
     if (error && may_be_side && is_revision(selection, operands->items[0]))
-        diag_fatal("to compare with a git revision, write --since %s", operands->items[0]);
+        diag_fatal("to compare with a git revision, write --since %s",
+                   text_quoted(operands->items[0]));
     if (error)
         diag_fatal("%s%s", error,
                    may_be_side ? ". To compare targets or configurations, name two" : "");

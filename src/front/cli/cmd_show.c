@@ -1,6 +1,7 @@
 #include "base/choose.h"
 #include "base/fs.h"
 #include "base/mem.h"
+#include "base/text.h"
 #include "front/cli/answers.h"
 #include "front/cli/reading.h"
 #include "front/cli/terminal.h"
@@ -129,12 +130,12 @@ static void explain_emptiness(const struct subject *subject, const struct show_r
     if (request->view == VIEW_EXPANDED && request->first_line > 0)
         diag_warn("%s has no live code in those lines; `gmpp why %s:%u` tells why, and --view "
                   "active shows directives too",
-                  subject->name, subject->name, request->first_line);
+                  subject->name, text_quoted(subject->name), request->first_line);
     else if (request->view == VIEW_EXPANDED)
         diag_warn("%s has no live code; --view active shows its directives too", subject->name);
     else if (request->first_line > 0)
         diag_warn("%s has nothing live in those lines; `gmpp why %s:%u` tells why", subject->name,
-                  subject->name, request->first_line);
+                  text_quoted(subject->name), request->first_line);
 }
 
 static int show(const struct selection *selection, const struct subject *subject,

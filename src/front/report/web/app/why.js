@@ -166,6 +166,14 @@ function answerCard({sheet, target: chosen}, answer) {
 }
 
 /**
+ * Returns a word as it is typed to a shell.
+ * @param {string} word
+ */
+function forShell(word) {
+    return /^[\w./+,@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/**
  * @param {Scene} scene
  * @param {number} line
  */
@@ -189,7 +197,7 @@ function showWhy(scene, line) {
                           make("p.silent.quiet", `${words}: ${briefTargets(all.filter(holds))}`)),
          answers.some(answer => !answer.live) &&
              make("p.hint.quiet", "To learn what would make it live, run ",
-                  make("code", `gmpp why ${sheet.name}:${line} --how`)));
+                  make("code", `gmpp why ${forShell(sheet.name)}:${line} --how`)));
     byId("answers").scrollTop = 0;
     byId("answers").querySelector(".asked")?.scrollIntoView({block: "nearest"});
 }

@@ -1,0 +1,143 @@
+#!/usr/bin/env bats
+# Results stay out of git, are as private as what they copy, and keep no variable that may be a secret.
+# shellcheck disable=SC2016 # the dollars are for make
+load common
+load builds
+
+with_header() {
+    umask 022
+    put a.c '#include "key.h"' 'char *key = KEY;'
+    put inc/key.h '#define KEY "made-up-key"'
+    makefile <<<$'CFLAGS = -Iinc\nprog: a.o\n    ar rc $@ $^'
+}
+
+# open_files: lists what others may read of the results, whatever the folders above allow.
+open_files() {
+    find out ! -type l ! -name .gitignore ! -name '*.lock' ! -name publishing -perm "/${1:-077}"
+}
+
+# nowhere TEXT: it is in no file of the results, nor in any value of the store.
+nowhere() {
+    need sqlite3 zstd
+    mkdir values
+    sqlite3 out/.gmpp/store.db "SELECT writefile('values/' || hex(digest), bytes) FROM contents" >/dev/null
+    zstd -dcq values/* >unpacked
+    run -1 grep -rl "$1" out unpacked
+}
+
+@test "git stages no results, and still sees the user's files beside them" {
+    with_header
+    cd tree
+    git init -q
+    git add -A
+    gmpp run
+    gmpp export preprocessed/readable
+    mkdir shared
+    echo mine >shared/notes
+    gmpp run -o shared
+    gmpp report -o shared
+    [ "$(git ls-files --others --exclude-standard)" = shared/notes ]
+}
+
+@test "results are as private as a header, its folder, or a makefile" {
+    with_header
+    preprocess 0
+    [ "$(stat -c %a out out/default out/default/units/a.i out/.gmpp/store.db | xargs)" = '755 755 644 644' ]
+    for private in inc/key.h inc Makefile; do
+        rm -r out
+        chmod go-rx "tree/$private"
+        preprocess 0
+        gmpp report -o out
+        gmpp export -o out out/readable
+        [ -z "$(open_files)" ]
+        chmod go+rX "tree/$private"
+    done
+}
+
+@test "a header for the group gives results for the group, and update follows a chmod" {
+    with_header
+    chmod 640 tree/inc/key.h
+    preprocess 0
+    [ -z "$(open_files 007)" ]
+    [ "$(stat -c %a out/default/units/a.i)" = 640 ]
+    chmod 600 tree/inc/key.h
+    gmpp update -o out
+    [ -z "$(open_files)" ]
+    rm -r tree
+    gmpp export -o out elsewhere
+    [ -z "$(find elsewhere -perm /077)" ]
+}
+
+@test "a private header that the build makes counts, and a folder of the user's keeps its mode" {
+    with_header
+    rm tree/inc/key.h
+    printf 'a.o: key.h\nkey.h:\n\tumask 077; echo "#define KEY 0" >$@\n' >>tree/Makefile
+    mkdir out
+    touch out/notes
+    preprocess 0
+    [ "$(open_files | sort | xargs)" = 'out out/notes' ]
+}
+
+@test "no value is kept of a variable that a rule names or a recipe prints, even in a failure" {
+    sources a.c
+    makefile <<'END'
+all: a.o
+    echo sign $(JWT) $(SIGNFLAGS); env; $(THEN)
+deploy: ; ./deploy $(HOOK)
+END
+    export JWT=made-up-1 HOOK=made-up-2 SIGNFLAGS='-p made-up-3' UNNAMED=$'first line\nmade-up-4'
+    preprocess 0
+    grep -qF 'sign ${JWT} ${SIGNFLAGS}' out/default/make.log
+    preprocess 1 -- THEN='echo $(JWT); false'
+    preprocess 1 --config none --build 'echo $JWT; false'
+    nowhere made-up
+}
+
+@test "a switch, and a value in a command, are repeated whatever their names" {
+    sources a.c
+    makefile <<<$'CFLAGS = $(if $(USE_AUTH),-DV=$(TOKEN_KIND))\na.o:'
+    USE_AUTH=yes TOKEN_KIND=rolling preprocess 0
+    echo '# edited' >>tree/Makefile
+    TOKEN_KIND=other gmpp update -o out
+    exact a.c . cc -DV=rolling a.c
+}
+
+@test "a repeat that lacks a value stops if the build differs, and only then" {
+    sources a.c
+    put gen.c '#include <stdlib.h>' 'int main(void) { return getenv("BY_TOOL") == NULL; }'
+    makefile <<'END'
+K = one
+CFLAGS = $(if $(BY_NAME),-DN) $(if $(BY_PART_$(K)),-DP)
+a.o: made.h
+made.h: gen.c
+    $(CC) gen.c -o gen; ./gen; echo "int tool = $$?;" >$@
+deploy: ; ./deploy $(JWT)
+END
+    echo '#include "made.h"' >>tree/a.c
+    export BY_NAME=sesame BY_PART_one=sesame BY_TOOL=sesame
+    JWT=first UNNAMED=first preprocess 0
+    cp out/default/manifest.json before
+    echo '# edited' >>tree/Makefile
+    for name in BY_NAME BY_PART_one BY_TOOL; do
+        JWT=first run -1 env -u "$name" gmpp update -o out
+        says "and $name may be why"
+        cmp before out/default/manifest.json
+    done
+    JWT=second gmpp update -o out
+    echo 'CFLAGS += -DV=2' >>tree/Makefile
+    run -1 gmpp update -o out
+    says 'and JWT may be why'
+    JWT=first UNNAMED=second gmpp update -o out
+    grep 'a_v = 2;' out/default/units/a.i
+}
+
+@test "the commands that gmpp suggests can be pasted" {
+    put 'odd name.c' '#if N == 2' 'int two;' '#else' 'int one;' '#endif'
+    makefile <<<$'a.o:\n    $(CC) -DN=$(words $(B)) -c odd*.c -o $@'
+    cd tree
+    gmpp run --each 'B=rev a,b'
+    run gmpp show 'odd name.c'
+    eval "gmpp show 'odd name.c' $(grep -e '--config.*rev' <<<"$output")" | grep 'int two;'
+    run gmpp show 'odd name.c:2' --config b
+    says "gmpp why 'odd name.c':2"
+}
