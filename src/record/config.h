@@ -5,6 +5,7 @@
 #include "base/buf.h"
 #include "base/strvec.h"
 #include "record/hold.h"
+#include "record/image.h"
 #include "record/stamp.h"
 
 /* One version of a file that some unit read. */
@@ -134,7 +135,12 @@ struct config {
     struct carried_file *carried;
     size_t carried_count;
     bool knows_carried; /* false for a record that is older than that list */
+    struct image image;
+    char *commit;        /* that its checkout was at, or NULL */
+    struct strvec edits; /* how that differed from it: a digest's digits, and then a path */
     /* For the present query only: */
+    const struct map
+        *elsewhere;        /* from a resolved path to where its contents are instead; or NULL */
     bool as_recorded;      /* the tree is not to be looked at */
     struct strvec what_if; /* words to add to each command: -DNAME, -DNAME=VALUE and -UNAME */
     bool is_foreign;       /* no run of ours wrote it where it lies; see trace/trust.h */

@@ -4,6 +4,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/resolver.h"
 #include "base/text.h"
 #include "record/inputs.h"
 #include "record/unsaved.h"
@@ -24,6 +25,27 @@ static bool is_same_file(const struct lookup *lookup, const struct stat *status)
     return is_same;
 }
 
+static bool finds_same_at(const char *path, const struct lookup *lookup)
+{
+    if (lookup->kind == LOOKUP_READ)
+        return stamp_same_file(path, &(struct stamp){0}, lookup->digest);
+    return lookup->kind == (fs_is_folder(path) ? LOOKUP_FOLDER
+                            : fs_exists(path)  ? LOOKUP_PRESENT
+                                               : LOOKUP_ABSENT);
+}
+
+const char *fresh_elsewhere(const struct config *config, const char *path)
+{
+    static struct resolver resolver;
+
+    if (!config->elsewhere || !path)
+        return NULL;
+    char *const resolved = path_clean("/", resolver_follow(&resolver, path));
+    const char *const other = map_get(config->elsewhere, resolved);
+    free(resolved);
+    return other;
+}
+
 static bool finds_same(const struct config *config, const struct lookup *lookup)
 {
     struct stat status;
@@ -32,6 +54,8 @@ static bool finds_same(const struct config *config, const struct lookup *lookup)
         return true;
     if (unsaved_has(lookup->place))
         return false;
+    if (fresh_elsewhere(config, lookup->place))
+        return finds_same_at(fresh_elsewhere(config, lookup->place), lookup);
     if (config->format == 1)
         return !config_file_is_stale(config, &config->files[lookup->file]);
     if (stat(lookup->place, &status) != 0)

@@ -5,6 +5,8 @@
 
 #include "record/config.h"
 
+/* Returns where a configuration is to find what is at a path, which may be NULL; NULL if there. */
+const char *fresh_elsewhere(const struct config *config, const char *path);
 /* Tells whether a lookup would find what it found then. What only the build has never changes. */
 bool fresh_lookup(const struct config *config, const struct lookup *lookup);
 /* Returns the first of a unit's lookups that would not, or NULL. A replaced compiler is a changed

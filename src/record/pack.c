@@ -241,10 +241,50 @@ static void carry_carried(struct packer *packer, struct config *config)
     }
 }
 
+static void carry_artifact(struct packer *packer, struct artifact *artifact)
+{
+    require(packer, CARRY(packer, artifact->kind) <= ARTIFACT_WRITTEN);
+    carry_text(packer, &artifact->name);
+    carry_list(packer, &artifact->targets);
+    carry_digest(packer, &artifact->command);
+    carry_list(packer, &artifact->options);
+    CARRY_ARRAY(packer, artifact->ingredients, artifact->ingredient_count);
+    for (size_t i = 0; i < artifact->ingredient_count; i++) {
+        carry_text(packer, &artifact->ingredients[i].path);
+        carry_digest(packer, &artifact->ingredients[i].digest);
+    }
+    carry_list(packer, &artifact->scripts);
+    carry_optional(packer, &artifact->doubt);
+    carry_digest(packer, &artifact->outcome);
+}
+
+static void carry_image(struct packer *packer, struct image *image)
+{
+    CARRY(packer, image->is_known);
+    CARRY_ARRAY(packer, image->artifacts, image->artifact_count);
+    for (size_t i = 0; i < image->artifact_count; i++)
+        carry_artifact(packer, &image->artifacts[i]);
+    CARRY_ARRAY(packer, image->inputs, image->input_count);
+    for (size_t i = 0; i < image->input_count; i++)
+        carry_input(packer, &image->inputs[i]);
+    carry_list(packer, &image->stamps);
+    CARRY(packer, image->asks_git);
+}
+
+static void carry_checkout(struct packer *packer, struct config *config)
+{
+    carry_optional(packer, &config->commit);
+    carry_list(packer, &config->edits);
+    for (size_t i = 0; i < config->edits.count && !packer->is_damaged; i++)
+        require(packer, strlen(config->edits.items[i]) >= DIGEST_TEXT_BYTES);
+}
+
 /* What came after format 2. New fields go at the end. */
 static void carry_additions(struct packer *packer, struct config *config)
 {
     carry_carried(packer, config);
+    carry_image(packer, &config->image);
+    carry_checkout(packer, config);
 }
 
 void pack_config(const struct config *config, struct buf *bytes)

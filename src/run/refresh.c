@@ -19,6 +19,7 @@
 #include "record/publish.h"
 #include "record/store.h"
 #include "run/judge/tables.h"
+#include "run/sandbox/revision.h"
 #include "run/worker.h"
 
 #include <signal.h>
@@ -292,6 +293,7 @@ static int work(const char *scratch, void *context)
     for (size_t i = 0; i < config.unit_count; i++)
         add_unit(refresh, i, &tables, &config.units[i]);
     tables_hand_over(&tables, &config);
+    revision_note(&config, NULL);
     return publish_config(&config, &refresh->folder) ? STATUS_FAILED : STATUS_FINE;
 }
 

@@ -9,6 +9,7 @@
 #include "record/publish.h"
 #include "run/judge/assemble.h"
 #include "run/repeat.h"
+#include "run/sandbox/revision.h"
 #include "run/variables.h"
 
 #include <stdlib.h>
@@ -40,6 +41,7 @@ void results_gather(struct results *results, struct history *history)
 
     looks_gather(&results->looks, history);
     assemble_config(history, &results->config);
+    results->config.image.is_known = true;
     if (session->broken)
         strvec_add(
             &results->config.problems,
@@ -231,6 +233,7 @@ int results_publish(struct results *results, const struct folder *folder)
         print_problems(&config->problems);
         return STATUS_FAILED;
     }
+    revision_note(config, results->request->revision);
     const char *const error = publish_config(config, folder);
     if (error)
         diag_fatal("%s", error);

@@ -39,7 +39,8 @@ static void read_options(struct command_line *line, struct diff_options *options
 static bool is_revision(const struct selection *selection, const char *name)
 {
     const char *why;
-    char *const commit = revision_resolve(selection->configs[0]->tree, name, &why);
+    const char *const top = revision_top(selection->configs[0]);
+    char *const commit = top ? revision_resolve(top, name, &why) : NULL;
     const bool is = commit != NULL;
 
     free(commit);
@@ -79,6 +80,14 @@ static void print_text(const struct difference *difference, const struct command
     diff_print_remarks(difference, is_aside ? stderr : stdout);
     if (!stat)
         diff_print_hunks(difference);
+}
+
+static bool has_two_sides(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->match_count; i++)
+        if (!comparison->matches[i].lacks[0] && !comparison->matches[i].lacks[1])
+            return true;
+    return false;
 }
 
 int cmd_diff(int argc, char **argv)
@@ -129,7 +138,7 @@ int cmd_diff(int argc, char **argv)
     } else {
         print_text(&difference, &line, options.stat);
     }
-    if (difference.impact.has_unknown)
+    if (difference.impact.has_unknown || !has_two_sides(&difference.comparison))
         return terminal_close(STATUS_CANNOT_START);
     return terminal_close(difference.impact.differs || !difference.is_complete ? STATUS_FAILED
                                                                                : STATUS_FINE);

@@ -132,18 +132,19 @@ void diff_print_hunks(const struct difference *difference)
     }
 }
 
-static void print_row(const struct difference *difference, const struct impact_row *row, int width)
+static void print_row(const struct impact_row *row, int width)
 {
     printf("%-*s  ", width, row->label);
-    if (row->differing > 0) {
-        terminal_print(COLOUR_BOLD, "changed");
+    terminal_print(row->outlook >= OUTLOOK_CHANGED ? COLOUR_BOLD : COLOUR_DIM,
+                   impact_outlook_name(row->outlook));
+    if (row->differing > 0)
         printf("  %zu of %zu unit%s, +%zu -%zu", row->differing, row->units,
                text_plural(row->units), row->lines[1], row->lines[0]);
-    } else {
-        terminal_print(COLOUR_DIM,
-                       row->unknown > 0 || !difference->is_complete ? "unknown" : "same");
-    }
-    puts(row->has_other_flags ? "  (other flags)" : "");
+    else if (row->reason && row->outlook == OUTLOOK_CHANGED)
+        printf("  %s", row->reason);
+    puts(row->has_other_flags && (row->differing > 0 || row->outlook < OUTLOOK_CHANGED)
+             ? "  (other flags)"
+             : "");
 }
 
 void diff_print_stat(const struct difference *difference, bool is_narrowed)
@@ -154,7 +155,7 @@ void diff_print_stat(const struct difference *difference, bool is_narrowed)
     for (size_t i = 0; i < impact->row_count; i++)
         width = strlen(impact->rows[i].label) > width ? strlen(impact->rows[i].label) : width;
     for (size_t i = 0; i < impact->row_count; i++)
-        print_row(difference, &impact->rows[i], (int)width);
+        print_row(&impact->rows[i], (int)width);
     if (difference->untested.count > 0)
         terminal_print(COLOUR_YELLOW, is_narrowed
                                           ? "Changed lines that no selected board compiles:\n"
@@ -203,6 +204,8 @@ static void print_remark(const struct difference *difference, const struct remar
     if (remark->kind == REMARK_FLAGS)
         fprintf(out, "Flags of %zu unit%s: %s", remark->pairs.count,
                 text_plural(remark->pairs.count), remark->text);
+    else if (remark->kind == REMARK_IMAGE)
+        fprintf(out, "Image: %s", remark->text);
     else if (remark->kind <= REMARK_ONLY_SECOND && difference->is_patch)
         fprintf(out, "%s: %s", patch_leads[side], remark->text);
     else if (remark->kind <= REMARK_ONLY_SECOND)
@@ -218,10 +221,33 @@ static void print_remark(const struct difference *difference, const struct remar
         fputc('\n', out);
 }
 
+/* Prints each reason once for which boards are new or in doubt. */
+static void print_doubts(const struct difference *difference, FILE *out)
+{
+    struct map reasons = {0};
+
+    for (size_t i = 0; i < difference->comparison.match_count && difference->is_patch; i++) {
+        const struct match *const match = &difference->comparison.matches[i];
+        if (!match->novelty && !match->doubt)
+            continue;
+        char *const line = match->novelty ? mem_format("New board: %s [", match->novelty)
+                                          : mem_format("Unknown: %s [", match->doubt);
+        struct map_entry *const entry = map_enter(&reasons, line);
+        if (!entry->value)
+            entry->value = mem_alloc(1, sizeof(struct strvec));
+        strvec_add(entry->value, match->sides[1].config->name);
+        free(line);
+    }
+    for (size_t i = 0; i < reasons.count; i++)
+        print_list(out, reasons.entries[i].key, *(struct strvec *)reasons.entries[i].value, "]\n");
+    map_free_all(&reasons);
+}
+
 void diff_print_remarks(const struct difference *difference, FILE *out)
 {
     const struct changes *const changes = &difference->changes;
 
+    print_doubts(difference, out);
     for (enum remark_kind kind = 0; kind < REMARK_KINDS; kind++) {
         size_t count = 0;
         for (size_t i = 0; i < difference->impact.remark_count; i++)

@@ -3,8 +3,11 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "query/compare/fingerprint.h"
+#include "query/compare/flags.h"
+#include "query/project.h"
 #include "query/trace/survey.h"
 #include "record/fresh.h"
+#include "record/key.h"
 #include "record/names.h"
 
 #include <stdlib.h>
@@ -145,6 +148,11 @@ static bool have_same_tokens(const struct tracing two[2])
     return have_texts(two) && digest_same(two[0].print.tokens, two[1].print.tokens);
 }
 
+static bool excuses_lines(const struct comparison *comparison)
+{
+    return comparison->by_tokens && !comparison->heeds_lines;
+}
+
 /* Finds the pairs in a round that differ only by __LINE__ or the clock; compare/fingerprint.h says
  * how. All of its pairs are shown with those macros pinned. */
 static void excuse_moves(struct round *pinned)
@@ -153,7 +161,7 @@ static void excuse_moves(struct round *pinned)
     struct round masked = {.comparison = comparison};
     struct strvec pins = {0};
 
-    fingerprint_pins(&pins, comparison->by_tokens);
+    fingerprint_pins(&pins, excuses_lines(comparison));
     run_round(pinned, &pins);
     for (size_t i = 0; i < pinned->count; i += 2) {
         const struct tracing *const two = &pinned->tracings[i];
@@ -180,8 +188,58 @@ static bool reads_any(const struct unit *unit, const struct map *names)
     return false;
 }
 
+static bool is_excluded(const struct comparison *comparison, const struct config *config,
+                        const struct lookup *lookup)
+{
+    return comparison->excluded && comparison->excluded->count > 0 &&
+           project_excludes(comparison->excluded, config, lookup->resolved);
+}
+
+static bool is_altered(const struct comparison *comparison, const struct unit *unit)
+{
+    size_t count;
+    bool altered = false;
+
+    if (!fresh_unit_change(unit))
+        return false;
+    const struct lookup **const lookups = config_lookups(unit, &count);
+    for (size_t i = 0; i < count && !altered; i++)
+        altered = !fresh_lookup(unit->config, lookups[i]) &&
+                  !is_excluded(comparison, unit->config, lookups[i]);
+    free(lookups);
+    return altered;
+}
+
+/* Returns a digest of a unit's command, and of the files that it read and that are not excluded. */
+static struct digest key_less_excluded(const struct comparison *comparison, const struct unit *unit)
+{
+    size_t count;
+    const struct lookup **const lookups = config_lookups(unit, &count);
+    struct strvec reads = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        char digits[DIGEST_TEXT_BYTES];
+        digest_format(lookups[i]->digest, digits);
+        if (lookups[i]->kind == LOOKUP_READ && !is_excluded(comparison, unit->config, lookups[i]))
+            strvec_add(&reads, digits);
+    }
+    const struct digest key = key_of_command(unit, &reads);
+    strvec_free(&reads);
+    free(lookups);
+    return key;
+}
+
+static bool have_same_inputs(const struct comparison *comparison, const struct unit *const units[2])
+{
+    return digest_same(units[0]->key, units[1]->key) ||
+           (comparison->excluded && comparison->excluded->count > 0 &&
+            digest_same(key_less_excluded(comparison, units[0]),
+                        key_less_excluded(comparison, units[1])));
+}
+
 /* only is empty, or holds the name of the one file that counts. */
-static bool needs_tracing(const struct unit_pair *pair, const struct map *only)
+static bool needs_tracing(const struct comparison *comparison, const struct unit_pair *pair,
+                          const struct map *only)
 {
     const struct unit *const *const units = pair->units;
     bool matters = only->count == 0;
@@ -190,11 +248,11 @@ static bool needs_tracing(const struct unit_pair *pair, const struct map *only)
         if (!units[side])
             continue;
         if (units[side]->failure ||
-            (!pair->match->sides[side].as_recorded && fresh_unit_change(units[side])))
+            (!pair->match->sides[side].as_recorded && is_altered(comparison, units[side])))
             return true;
         matters = matters || reads_any(units[side], only);
     }
-    return matters && !(units[0] && units[1] && digest_same(units[0]->key, units[1]->key));
+    return matters && !(units[0] && units[1] && have_same_inputs(comparison, units));
 }
 
 /* Judges a pair by its tracings, of which it has as many as it has units. Returns that number. */
@@ -224,13 +282,61 @@ static bool may_have_moved(const struct comparison *comparison, const struct uni
 {
     return pair->verdict == PAIR_DIFFERENT &&
            ((pair->units[0]->clock && pair->units[1]->clock) ||
-            (comparison->by_tokens && !digest_same(two[0].print.lines, two[1].print.lines)));
+            (excuses_lines(comparison) && !digest_same(two[0].print.lines, two[1].print.lines)));
+}
+
+/* Traces and judges the next few pairs of each match that need it. next has the first pair of each
+ * that has not been looked at. False if there was none. */
+static bool run_some(struct comparison *comparison, size_t *next, size_t most,
+                     const struct map *only)
+{
+    struct round real = {.comparison = comparison, .keeps_texts = true}, pinned = real;
+    struct unit_pair *const pairs = comparison->pairs.items;
+
+    for (size_t m = 0; m < comparison->match_count; m++) {
+        const size_t end = comparison->matches[m].first_pair + comparison->matches[m].pair_count;
+        for (size_t taken = 0; next[m] < end && taken < most; next[m]++) {
+            const bool is_traced = needs_tracing(comparison, &pairs[next[m]], only);
+            for (int side = 0; side < 2 && is_traced; side++)
+                if (pairs[next[m]].units[side])
+                    add_tracing(&real, next[m], side);
+            taken += is_traced;
+        }
+    }
+    run_round(&real, NULL);
+    for (size_t i = 0; i < real.count;) {
+        const struct tracing *const tracings = &real.tracings[i];
+        struct unit_pair *const pair = &pairs[tracings->slot.pair];
+        i += judge(pair, tracings, real.first_slot + i);
+        for (int side = 0; side < 2 && may_have_moved(comparison, pair, tracings); side++)
+            add_tracing(&pinned, tracings->slot.pair, side);
+    }
+    excuse_moves(&pinned);
+    end_round(&real);
+    end_round(&pinned);
+    return real.count > 0;
+}
+
+/* Tells whether a match differs by what is known of it so far. */
+static bool is_decided(const struct comparison *comparison, const struct match *match)
+{
+    bool decided =
+        match->novelty || match->lacks[0] || match->lacks[1] || match->image_change_count > 0;
+
+    for (size_t i = 0; i < match->pair_count && !decided; i++) {
+        const struct unit_pair *const pair = &comparison->pairs.items[match->first_pair + i];
+        decided = pair->verdict > PAIR_SAME || !pair->units[0] || !pair->units[1];
+        char *const flags = decided ? NULL : flags_difference(pair->units[0], pair->units[1]);
+        decided |= flags != NULL;
+        free(flags);
+    }
+    return decided;
 }
 
 void compare_run(struct comparison *comparison)
 {
-    struct round real = {.comparison = comparison, .keeps_texts = true}, pinned = real;
     struct unit_pairs *const pairs = &comparison->pairs;
+    size_t *const next = mem_alloc(comparison->match_count, sizeof *next);
     struct map only = {0};
 
     if (comparison->table.only)
@@ -239,27 +345,21 @@ void compare_run(struct comparison *comparison)
     for (size_t i = 0; i < comparison->match_count; i++) {
         const struct side *const sides = comparison->matches[i].sides;
         comparison->relocates |= !text_is(sides[0].config->tree, sides[1].config->tree);
+        next[i] = pairs->count;
         sides_pair(&comparison->matches[i], pairs);
     }
-    for (size_t i = 0; i < pairs->count; i++) {
+    for (size_t i = 0; i < pairs->count; i++)
         pairs->items[i].slots[0] = pairs->items[i].slots[1] = SIZE_MAX;
-        const bool is_traced = needs_tracing(&pairs->items[i], &only);
-        for (int side = 0; side < 2 && is_traced; side++)
-            if (pairs->items[i].units[side])
-                add_tracing(&real, i, side);
+    for (size_t most = comparison->stops_early ? 1 : SIZE_MAX;;
+         most += most < SIZE_MAX ? most : 0) {
+        for (size_t i = 0; i < comparison->match_count && comparison->stops_early; i++)
+            if (next[i] != SIZE_MAX && is_decided(comparison, &comparison->matches[i]))
+                next[i] = SIZE_MAX;
+        if (!run_some(comparison, next, most, &only))
+            break;
     }
     map_free(&only);
-    run_round(&real, NULL);
-    for (size_t i = 0; i < real.count;) {
-        const struct tracing *const tracings = &real.tracings[i];
-        struct unit_pair *const pair = &pairs->items[tracings->slot.pair];
-        i += judge(pair, tracings, real.first_slot + i);
-        for (int side = 0; side < 2 && may_have_moved(comparison, pair, tracings); side++)
-            add_tracing(&pinned, tracings->slot.pair, side);
-    }
-    excuse_moves(&pinned);
-    end_round(&real);
-    end_round(&pinned);
+    free(next);
 }
 
 void compare_add_readers(struct comparison *comparison, const struct map *names)

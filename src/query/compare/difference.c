@@ -8,10 +8,13 @@ static char *find(struct difference *difference, const struct patch *patch, cons
     struct comparison *const comparison = &difference->comparison;
 
     difference->is_complete = true;
-    for (size_t i = 0; i < comparison->match_count; i++)
-        for (int side = 0; side < 2; side++)
-            difference->is_complete &=
-                comparison->matches[i].sides[side].config->problems.count == 0;
+    for (size_t i = 0; i < comparison->match_count; i++) {
+        struct match *const match = &comparison->matches[i];
+        for (int side = 0; side < 2 && !match->doubt; side++)
+            if (match->sides[side].config->problems.count > 0)
+                match->doubt = "its record is incomplete";
+        difference->is_complete &= !match->doubt;
+    }
     compare_run(comparison);
     char *const error = changes_find(&difference->changes, comparison);
     difference->hunks = hunks_of(&difference->changes, difference->is_patch);
@@ -24,10 +27,12 @@ static char *find(struct difference *difference, const struct patch *patch, cons
 char *difference_of_patch(struct difference *difference, const struct selection *selection,
                           const char *revision)
 {
-    struct patch patch;
-    char *error = patch_open(&patch, selection, revision);
+    struct patch patch = {revision, &difference->excluded,
+                          .is_quick = difference->comparison.stops_early};
+    char *error = patch_open(&patch, selection);
 
-    difference->is_patch = true;
+    difference->is_patch = difference->comparison.is_patch = true;
+    difference->comparison.excluded = &difference->excluded;
     difference->labels[0] = revision ? revision : "recorded";
     difference->labels[1] = selection->as_recorded ? "recorded" : "now";
     difference->warnings = patch.problems;
@@ -35,7 +40,6 @@ char *difference_of_patch(struct difference *difference, const struct selection 
     difference->comparison.match_count = patch.match_count;
     if (!error)
         error = find(difference, &patch, selection->out);
-    difference->is_complete &= patch.problems.count == 0;
     patch_close(&patch);
     return error;
 }

@@ -1,11 +1,13 @@
 /* The whole answer to "how do these differ?". It is found in steps, a module each:
  *
  *     sides, patch   which unit stands against which
+ *     artifacts      whether their links, assembly and recipes differ
  *     compare        whether their tokens differ
  *     changes        the texts of the files, line against line
  *     hunks          those as a unified diff, without repeats
  *     impact         a row for each target, and what no hunk shows
  *     untested       the changed lines that nothing compiles
+ *     verdict        which boards must be built
  */
 #ifndef COMPARE_DIFFERENCE_H
 #define COMPARE_DIFFERENCE_H
@@ -22,7 +24,7 @@ struct difference {
     /* What is found: */
     const char *labels[2];
     bool is_patch;          /* the sides are before and after, for perhaps many configurations */
-    bool is_complete;       /* every build that was compared gave all its units */
+    bool is_complete;       /* no match is in doubt */
     struct strvec warnings; /* for the user */
     struct changes changes;
     struct hunks hunks;

@@ -1,5 +1,5 @@
 #include "base/json.h"
-#include "query/compare/difference.h"
+#include "query/compare/verdict.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +22,10 @@ static json_t *labels_of(const struct difference *difference, const struct indic
     return labels;
 }
 
-static json_t *row_to_json(const struct difference *difference, const struct impact_row *row)
+static json_t *row_to_json(const struct impact_row *row)
 {
-    const char *const verdict = row->differing > 0                             ? "changed"
-                                : row->unknown > 0 || !difference->is_complete ? "unknown"
-                                                                               : "same";
+    const char *const verdict =
+        impact_outlook_name(row->outlook == OUTLOOK_NEW ? OUTLOOK_CHANGED : row->outlook);
 
     return json_pack("{so so so ss sI sI sI sI sb}", "label", json_text(row->label), "config",
                      json_text(row->config->name), "target", json_text(row->target), "verdict",
@@ -55,8 +54,8 @@ static json_t *hunk_to_json(const struct difference *difference, size_t index)
 
 static json_t *remark_to_json(const struct difference *difference, const struct remark *remark)
 {
-    static const char *const kinds[REMARK_KINDS] = {"flags",   "gone",   "new",
-                                                    "unshown", "failed", "unknown"};
+    static const char *const kinds[REMARK_KINDS] = {"flags",  "gone",    "new",  "unshown",
+                                                    "failed", "unknown", "image"};
 
     return json_pack(
         "{ss so so so}", "kind", kinds[remark->kind], "text", json_text(remark->text), "targets",
@@ -77,6 +76,17 @@ static json_t *stretch_to_json(const struct stretch *stretch)
     return object;
 }
 
+static json_t *boards_to_json(const struct difference *difference)
+{
+    const struct verdicts verdicts =
+        difference->is_patch ? verdict_all(difference) : (struct verdicts){0};
+    json_t *const boards = json_array();
+
+    for (size_t i = 0; i < verdicts.count; i++)
+        json_array_append_new(boards, verdict_to_json(&verdicts.items[i]));
+    return boards;
+}
+
 json_t *difference_to_json(const struct difference *difference)
 {
     const struct impact *const impact = &difference->impact;
@@ -85,18 +95,18 @@ json_t *difference_to_json(const struct difference *difference)
     json_t *const remarks = json_array(), *const untested = json_array();
 
     for (size_t i = 0; i < impact->row_count; i++)
-        json_array_append_new(targets, row_to_json(difference, &impact->rows[i]));
+        json_array_append_new(targets, row_to_json(&impact->rows[i]));
     for (size_t i = 0; i < difference->hunks.count; i++)
         json_array_append_new(hunks, hunk_to_json(difference, i));
     for (size_t i = 0; i < impact->remark_count; i++)
         json_array_append_new(remarks, remark_to_json(difference, &impact->remarks[i]));
     for (size_t i = 0; i < difference->untested.count; i++)
         json_array_append_new(untested, stretch_to_json(&difference->untested.items[i]));
-    return json_pack("{s[oo] sb sb so so so so so s{sI sI}}", "sides",
-                     json_text(difference->labels[0]), json_text(difference->labels[1]), "same",
-                     is_complete && !impact->differs, "complete", is_complete, "targets", targets,
-                     "hunks", hunks, "remarks", remarks, "system_headers",
-                     json_list(&difference->changes.installed, json_text), "untested", untested,
-                     "ignored", "spelling", (json_int_t)difference->changes.respelt, "moved",
-                     (json_int_t)difference->changes.moved);
+    return json_pack(
+        "{s[oo] sb sb so so so so so so s{sI sI}}", "sides", json_text(difference->labels[0]),
+        json_text(difference->labels[1]), "same", is_complete && !impact->differs, "complete",
+        is_complete, "boards", boards_to_json(difference), "targets", targets, "hunks", hunks,
+        "remarks", remarks, "system_headers", json_list(&difference->changes.installed, json_text),
+        "untested", untested, "ignored", "spelling", (json_int_t)difference->changes.respelt,
+        "moved", (json_int_t)difference->changes.moved);
 }

@@ -9,9 +9,9 @@
 #include <string.h>
 
 /* Returns the compiler and each option, with its values as one item. */
-static struct strvec options_of(const struct unit *unit)
+static struct strvec options_of(const struct unit *unit, unsigned ignored)
 {
-    const unsigned left_out = CLASS_BIT(OPTION_OUTPUT) | CLASSES_DEPEND;
+    const unsigned left_out = CLASS_BIT(OPTION_OUTPUT) | CLASSES_DEPEND | ignored;
     const struct strvec *const words = &unit->arguments;
     const char *const source = unit->preprocess.items[unit->preprocess.count - 1];
     struct strvec options = {0};
@@ -55,20 +55,45 @@ static bool same_lists(const struct strvec *a, const struct strvec *b)
     return a->count == b->count;
 }
 
-char *flags_difference(const struct unit *first, const struct unit *second)
+char *flags_list_difference(const struct strvec *before, const struct strvec *after)
 {
-    if (same_lists(&first->arguments, &second->arguments))
-        return NULL;
-    struct strvec before = options_of(first), after = options_of(second);
-    char *const gone = beyond(&before, &after), *const come = beyond(&after, &before);
-    char *const text = *gone && *come                ? mem_format("%s became %s", gone, come)
-                       : *gone                       ? mem_format("removed %s", gone)
-                       : *come                       ? mem_format("added %s", come)
-                       : same_lists(&before, &after) ? NULL
-                                                     : mem_strdup("reordered or repeated");
+    char *const gone = beyond(before, after), *const come = beyond(after, before);
+    char *const text = *gone && *come              ? mem_format("%s became %s", gone, come)
+                       : *gone                     ? mem_format("removed %s", gone)
+                       : *come                     ? mem_format("added %s", come)
+                       : same_lists(before, after) ? NULL
+                                                   : mem_strdup("reordered or repeated");
     free(gone);
     free(come);
-    strvec_free(&before);
-    strvec_free(&after);
     return text;
+}
+
+/* PATH may lead one name to another compiler. */
+static char *difference_less(const struct unit *first, const struct unit *second, unsigned ignored)
+{
+    char *text = NULL;
+
+    if (!same_lists(&first->arguments, &second->arguments)) {
+        struct strvec before = options_of(first, ignored), after = options_of(second, ignored);
+        text = flags_list_difference(&before, &after);
+        strvec_free(&before);
+        strvec_free(&after);
+    }
+    if (!text && !text_is(config_short_path(first->config, first->compiler),
+                          config_short_path(second->config, second->compiler)))
+        text = mem_format("%s became %s", first->compiler, second->compiler);
+    return text;
+}
+
+char *flags_difference(const struct unit *first, const struct unit *second)
+{
+    return difference_less(first, second, 0);
+}
+
+bool flags_change_code(const struct unit *first, const struct unit *second)
+{
+    char *const text = difference_less(first, second, CLASS_BIT(OPTION_PREPROCESS));
+
+    free(text);
+    return text != NULL;
 }

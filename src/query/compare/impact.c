@@ -1,6 +1,7 @@
 #include "query/compare/impact.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 #include "query/compare/flags.h"
 #include "query/groups.h"
 #include "record/names.h"
@@ -26,7 +27,7 @@ struct membership {
 };
 
 /* Indices mostly come in order, so the place is sought from the end. */
-static void add_index(struct indices *indices, size_t index)
+void impact_add_index(struct indices *indices, size_t index)
 {
     size_t at = indices->count;
 
@@ -39,7 +40,30 @@ static void add_index(struct indices *indices, size_t index)
     indices->items[at] = index;
 }
 
-/* Notes something of a pair in the newest row. */
+enum outlook impact_outlook_of(const struct match *match)
+{
+    return match->novelty ? OUTLOOK_NEW : match->doubt ? OUTLOOK_UNKNOWN : OUTLOOK_SAME;
+}
+
+const char *impact_outlook_name(enum outlook outlook)
+{
+    static const char *const names[] = {"same", "unknown", "changed", "new"};
+
+    return names[outlook];
+}
+
+static void raise_outlook(struct impact *impact, enum outlook outlook, const char *reason)
+{
+    struct impact_row *const row = &impact->rows[impact->row_count - 1];
+
+    if (outlook > row->outlook) {
+        row->outlook = outlook;
+        row->reason = reason;
+    }
+    impact->differs |= outlook >= OUTLOOK_CHANGED;
+}
+
+/* Notes something in the newest row: of a pair, unless that is SIZE_MAX. */
 static void remark(struct summer *summer, enum remark_kind kind, const char *text, size_t pair)
 {
     struct impact *const impact = &summer->impact;
@@ -52,8 +76,9 @@ static void remark(struct summer *summer, enum remark_kind kind, const char *tex
             (struct remark){.kind = kind, .text = mem_strdup(text)};
     }
     struct remark *const found = &impact->remarks[*(size_t *)entry->value];
-    add_index(&found->pairs, pair);
-    add_index(&found->rows, impact->row_count - 1);
+    if (pair != SIZE_MAX)
+        impact_add_index(&found->pairs, pair);
+    impact_add_index(&found->rows, impact->row_count - 1);
     free(key);
 }
 
@@ -65,9 +90,10 @@ static void count_pair(struct summer *summer, size_t index, unsigned sides)
     const bool is_whole = !summer->comparison->table.only;
     bool differs = summer->is_shown[index];
 
-    add_index(&summer->impact.rows_of_pair[index], summer->impact.row_count - 1);
+    impact_add_index(&summer->impact.rows_of_pair[index], summer->impact.row_count - 1);
     if (pair->verdict == PAIR_UNKNOWN) {
         remark(summer, REMARK_UNKNOWN, "", index);
+        raise_outlook(&summer->impact, OUTLOOK_UNKNOWN, NULL);
     } else if (pair->verdict == PAIR_FAILED) {
         remark(summer, REMARK_FAILED, pair->failure, index);
         differs = true;
@@ -84,9 +110,12 @@ static void count_pair(struct summer *summer, size_t index, unsigned sides)
         remark(summer, REMARK_FLAGS, summer->flags[index], index);
     row->units++;
     row->differing += differs;
-    row->unknown += pair->verdict == PAIR_UNKNOWN;
     row->has_other_flags |= summer->flags[index] != NULL;
-    summer->impact.differs |= differs;
+    if (differs)
+        raise_outlook(&summer->impact, OUTLOOK_CHANGED, NULL);
+    else if (summer->flags[index] && summer->comparison->is_patch &&
+             flags_change_code(pair->units[0], pair->units[1]))
+        raise_outlook(&summer->impact, OUTLOOK_CHANGED, "flags differ");
     summer->impact.has_unknown |= pair->verdict == PAIR_UNKNOWN;
 }
 
@@ -104,8 +133,8 @@ static void add_member(struct map *targets, const struct match *match, const cha
         made->pairs = mem_alloc(match->pair_count, 1);
     }
     struct membership *const membership = entry->value;
-    if (side == 1 || !(membership->sides & IN_SECOND))
-        membership->target = target;
+    if (side == 1 ? !(membership->sides & IN_SECOND) : !membership->sides)
+        membership->target = target ? mem_strdup(target) : NULL;
     membership->sides |= 1U << side;
     membership->pairs[pair] |= (unsigned char)(1U << side);
 }
@@ -119,20 +148,59 @@ static struct map targets_of(const struct comparison *comparison, const struct m
         for (int side = 0; side < 2; side++) {
             const struct unit *const unit =
                 comparison->pairs.items[match->first_pair + i].units[side];
-            if (unit && unit->targets.count == 0)
+            struct strvec own = {0};
+            bool is_shown = false;
+            if (unit)
+                sides_targets(unit, &own);
+            for (size_t t = 0; t < own.count; t++) {
+                if (!names_is_shown(unit->config, own.items[t], &match->sides[side].targets))
+                    continue;
+                add_member(&targets, match, own.items[t], side, i);
+                is_shown = true;
+            }
+            if (unit && !is_shown)
                 add_member(&targets, match, NULL, side, i);
-            for (size_t t = 0; unit && t < unit->targets.count; t++)
-                if (names_is_shown(unit->config, unit->targets.items[t],
-                                   &match->sides[side].targets))
-                    add_member(&targets, match, unit->targets.items[t], side, i);
+            strvec_free(&own);
         }
     }
     return targets;
 }
 
-static void add_row(struct summer *summer, const struct match *match,
-                    const struct membership *membership, bool is_alone)
+/* Tells whether a change is to a target, or to another form of it. */
+static bool concerns(const struct image_change *change, const struct config *config,
+                     const char *target)
 {
+    for (size_t i = 0; i < change->targets->count; i++)
+        if (text_is(change->targets->items[i], target) ||
+            text_is(names_original(config, change->targets->items[i]), target))
+            return true;
+    return false;
+}
+
+/* A change that concerns none of the targets goes to all of them. */
+static void count_image_changes(struct summer *summer, const struct match *match,
+                                const struct map *targets, const char *target)
+{
+    const struct config *const config = match->sides[1].config;
+
+    for (size_t i = 0; i < match->image_change_count && !summer->comparison->table.only; i++) {
+        const struct image_change *const change = &match->image_changes[i];
+        bool is_placed = false;
+        for (size_t t = 0; t < targets->count && !is_placed; t++) {
+            const struct membership *const other = targets->entries[t].value;
+            is_placed = other->target && concerns(change, config, other->target);
+        }
+        if (is_placed && !(target && concerns(change, config, target)))
+            continue;
+        remark(summer, REMARK_IMAGE, change->text, SIZE_MAX);
+        raise_outlook(&summer->impact, OUTLOOK_CHANGED, change->text);
+    }
+}
+
+static void add_row(struct summer *summer, const struct match *match, const struct map *targets,
+                    const struct membership *membership)
+{
+    const bool is_alone = targets->count <= 1;
     const struct config *const config = match->sides[1].config;
 
     *MEM_APPEND(summer->impact.rows, summer->impact.row_count) =
@@ -140,8 +208,11 @@ static void add_row(struct summer *summer, const struct match *match,
                                          ? mem_strdup(config->name)
                                          : groups_label(config, membership->target,
                                                         summer->comparison->match_count > 1),
+                            .match = match,
                             .config = config,
                             .target = membership->target};
+    raise_outlook(&summer->impact, impact_outlook_of(match),
+                  match->novelty ? match->novelty : match->doubt);
     for (size_t i = 0; i < match->pair_count; i++) {
         const struct unit *const *const units =
             summer->comparison->pairs.items[match->first_pair + i].units;
@@ -151,6 +222,7 @@ static void add_row(struct summer *summer, const struct match *match,
             count_pair(summer, match->first_pair + i,
                        is_renamed && units[0] && units[1] ? IN_BOTH : membership->pairs[i]);
     }
+    count_image_changes(summer, match, targets, membership->target);
 }
 
 static void add_rows(struct summer *summer, const struct match *match)
@@ -164,15 +236,16 @@ static void add_rows(struct summer *summer, const struct match *match)
     strvec_sort_unique(&names);
     strvec_add(&names, "");
     for (size_t i = 0; i < names.count; i++) {
-        struct membership *const membership = map_get(&targets, names.items[i]);
-        if (!membership)
-            continue;
-        add_row(summer, match, membership, targets.count == 1);
-        free(membership->pairs);
-        free(membership);
+        const struct membership *const membership = map_get(&targets, names.items[i]);
+        if (membership)
+            add_row(summer, match, &targets, membership);
     }
+    if (match->pair_count == 0)
+        add_row(summer, match, &targets, &(struct membership){0});
+    for (size_t i = 0; i < targets.count; i++)
+        free(((struct membership *)targets.entries[i].value)->pairs);
     strvec_free(&names);
-    map_free(&targets);
+    map_free_all(&targets);
 }
 
 static void count_hunks(struct impact *impact, const struct hunks *hunks)
@@ -189,7 +262,7 @@ static void count_hunks(struct impact *impact, const struct hunks *hunks)
             if (!has[r])
                 continue;
             has[r] = false;
-            add_index(&impact->rows_of_hunk[h], r);
+            impact_add_index(&impact->rows_of_hunk[h], r);
             impact->rows[r].lines[0] += hunk->changed[0];
             impact->rows[r].lines[1] += hunk->changed[1];
         }

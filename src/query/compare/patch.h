@@ -1,22 +1,29 @@
-/* The two sides of a patch, for each configuration: before it, and the tree now. Before is the
- * record, or a git revision that is built for the purpose. Now is the record with the edited files
- * in it or, if something that decides the build's commands has changed, a new run. Those runs go to
- * a temporary folder, so no record changes. */
+/* The two sides of a patch, for each board: before it, and the tree now. Before is the record, or a
+ * git revision. Wherever it can, a record stands for a side; see compare/standing.h. Otherwise the
+ * recorded run is repeated aside, so no record changes. What that gives for a revision is kept. */
 #ifndef COMPARE_PATCH_H
 #define COMPARE_PATCH_H
 
-#include "query/compare/sides.h"
+#include "query/compare/standing.h"
 
 struct patch {
+    /* What is asked: */
+    const char *revision; /* NULL for the record */
+    const struct strvec *excluded;
+    bool is_quick; /* a board that is new needs no units */
+    /* What is found: */
     struct match *matches;
     size_t match_count;
-    char *commit;           /* what the revision means in the first configuration's tree, or NULL */
-    struct strvec problems; /* of the runs that were incomplete */
-    char *folder;           /* the temporary one, or NULL */
+    const struct base *base; /* the revision in the first board's checkout, or NULL */
+    struct strvec problems;  /* of the runs that failed or were incomplete */
+    char *folder;            /* the temporary one, or NULL */
 };
 
-/* Makes the matches; revision may be NULL. Returns NULL, or a message to free. */
-char *patch_open(struct patch *patch, const struct selection *selection, const char *revision);
+/* Makes the matches. Returns NULL, or a message to free. */
+char *patch_open(struct patch *patch, const struct selection *selection);
+/* Returns the resolved path of the list of boards that a word of a record's request names, to free;
+ * NULL if it names none. */
+char *patch_list_path(const struct config *config, const char *word);
 /* Removes the temporary folder. */
 void patch_close(struct patch *patch);
 

@@ -10,20 +10,47 @@
 #include <stdlib.h>
 #include <string.h>
 
+void sides_targets(const struct unit *unit, struct strvec *targets)
+{
+    const struct image *const image = &unit->config->image;
+
+    strvec_add_all(targets, unit->targets.items);
+    for (size_t i = 0; unit->kind == UNIT_SCRIPT && i < image->artifact_count; i++)
+        if (strvec_has(&image->artifacts[i].scripts, unit->object))
+            strvec_add_all(targets, image->artifacts[i].targets.items);
+}
+
+static bool is_wanted(const struct unit *unit, const struct strvec *wanted)
+{
+    struct strvec own = {0};
+    bool is = false;
+
+    sides_targets(unit, &own);
+    for (size_t i = 0; i < wanted->count && !is; i++)
+        is = strvec_has(&own, wanted->items[i]);
+    strvec_free(&own);
+    return is;
+}
+
 struct side sides_of_config(const struct config *config, const struct strvec *targets,
                             bool as_recorded)
 {
     struct side side = {.config = config, .as_recorded = as_recorded};
 
     strvec_add_all(&side.targets, targets->items);
-    for (size_t u = 0; u < config->unit_count; u++) {
-        bool wanted = targets->count == 0;
-        for (size_t t = 0; t < targets->count && !wanted; t++)
-            wanted = strvec_has(&config->units[u].targets, targets->items[t]);
-        if (wanted)
+    for (size_t u = 0; u < config->unit_count; u++)
+        if (targets->count == 0 || is_wanted(&config->units[u], targets))
             *MEM_APPEND(side.units, side.unit_count) = &config->units[u];
-    }
     return side;
+}
+
+void sides_replace(struct side *side, const struct config *config, bool as_recorded)
+{
+    struct side old = *side;
+
+    *side = sides_of_config(config, &old.targets, as_recorded);
+    strvec_free(&old.targets);
+    free(old.units);
 }
 
 static const struct config *config_named(const struct selection *selection, const char *name,
@@ -82,7 +109,8 @@ static char *read_side(struct side *side, const struct selection *selection, con
             error = find_owner(selection, targets.items[0], &config);
     }
     if (!error && config && targets.count <= 1)
-        *side = sides_of_config(config, targets.count > 0 ? &targets : &selection->targets, true);
+        *side = sides_of_config(
+            config, targets.count > 0 ? &targets : selection_targets(selection, config), true);
     else if (!error)
         error = mem_format("a side is one target or configuration, so '%s' cannot be one", name);
     strvec_free(&known);

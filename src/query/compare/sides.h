@@ -13,10 +13,23 @@ struct side {
     bool as_recorded;      /* otherwise, as the units are in the tree now */
 };
 
+/* A difference that is in no unit. */
+struct image_change {
+    char *text;
+    const struct strvec *targets;
+};
+
 /* Two sides. A patch has a match for each configuration: before, and after. */
 struct match {
     struct side sides[2];
     size_t first_pair, pair_count; /* set by sides_pair */
+    /* Of a patch: */
+    const struct base *base; /* NULL if before is the record */
+    const char *novelty;     /* why the board is new, or NULL */
+    const char *doubt;       /* why it may differ though nothing is seen to, or NULL */
+    bool lacks[2];           /* that side could not be built, so the other stands for it */
+    struct image_change *image_changes;
+    size_t image_change_count;
 };
 
 struct unit_pair {
@@ -43,6 +56,10 @@ struct unit_pairs {
 /* Returns those of a configuration's units that are in one of the targets, or all if none. */
 struct side sides_of_config(const struct config *config, const struct strvec *targets,
                             bool as_recorded);
+/* Makes a side that of another record, and of the same targets. */
+void sides_replace(struct side *side, const struct config *config, bool as_recorded);
+/* Appends the targets that a unit is in or, as a script, helps to make. */
+void sides_targets(const struct unit *unit, struct strvec *targets);
 /* Reads two names, each a target, a configuration or CONFIG:TARGET. Two configurations are taken as
  * recorded. Returns NULL, or a message with the choices or the near matches, to free. */
 char *sides_named(struct match *match, const struct selection *selection, char *const names[2]);

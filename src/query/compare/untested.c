@@ -9,7 +9,6 @@
 #include "query/dead.h"
 #include "query/project.h"
 #include "record/names.h"
-#include "run/sandbox/revision.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +21,6 @@ struct search {
     const struct patch *patch;
     const struct strvec *excluded;
     struct map changed;     /* the paths that may differ from the patch's revision */
-    char *top;              /* of their checkout */
     struct renames removed; /* those of them that are gone; filled at need */
     bool knows_removed;
     bool failed; /* diff could not be run */
@@ -37,7 +35,7 @@ static bool is_excluded(const struct search *search, const char *path)
  * that can be known is that it was written after the run. */
 static bool is_new(const struct search *search, const struct file *file, const struct match *match)
 {
-    if (!search->patch || search->patch->commit)
+    if (!search->patch || search->patch->base)
         return map_find(&search->changed, file->path) != NULL;
     const struct config *const recorded = match->sides[0].config;
     for (size_t i = 0; i < recorded->file_count; i++)
@@ -78,11 +76,12 @@ static bool find_edit(const struct search *search, const struct file_variants *f
 /* A file that the revision lacks is empty in it. */
 static struct buf text_at_revision(const struct search *search, const char *path)
 {
-    const char *const name = search->top ? path_below(search->top, path) : NULL;
+    const struct base *const base = search->patch ? search->patch->base : NULL;
+    const char *const old = base ? map_get(&base->elsewhere, path) : NULL;
     struct buf text = {0};
 
-    if (name)
-        revision_read(search->top, search->patch->commit, name, &text);
+    if (base)
+        buf_read_file(&text, old ? old : path);
     return text;
 }
 
@@ -207,11 +206,8 @@ char *untested_find(struct stretches *untested, struct comparison *comparison,
                     const struct patch *patch, const char *out, const struct strvec *excluded)
 {
     struct search search = {untested, comparison, patch, .excluded = excluded};
-    struct strvec changed = {0};
-    const char *const why = patch && patch->commit
-                                ? revision_changes(comparison->matches->sides[1].config->tree,
-                                                   patch->commit, &search.top, &changed)
-                                : NULL;
+    struct strvec changed =
+        patch && patch->base ? map_sorted_keys(&patch->base->revision.changes) : (struct strvec){0};
 
     *untested = (struct stretches){0};
     for (size_t i = 0; i < changed.count; i++)
@@ -222,8 +218,7 @@ char *untested_find(struct stretches *untested, struct comparison *comparison,
     drop_expanded_macros(untested);
     strvec_free(&changed);
     map_free(&search.changed);
-    free(search.top);
-    return why ? mem_strdup(why) : search.failed ? mem_strdup(PAIRING_FAILURE) : NULL;
+    return search.failed ? mem_strdup(PAIRING_FAILURE) : NULL;
 }
 
 char *untested_reason(const struct stretch *stretch)

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/syntax/charset.h"
+#include "record/fresh.h"
 #include "record/names.h"
 #include "record/unsaved.h"
 
@@ -149,8 +150,9 @@ struct file *versions_now(const struct config *config, const char *path)
     if (!entry->value && config->format == 1 && old && !old->kept && !unsaved_has(path) &&
         !config_file_is_stale(config, old))
         entry->value = old;
-    if (!entry->value && (stat(path, &status) == 0 || unsaved_has(path)) &&
-        unsaved_read_file(&contents, path))
+    const char *const other = fresh_elsewhere(config, path), *const place = other ? other : path;
+    if (!entry->value && (stat(place, &status) == 0 || unsaved_has(place)) &&
+        unsaved_read_file(&contents, place))
         entry->value = versions_version(config,
                                         &(struct file){.path = entry->key,
                                                        .mtime = fs_nanoseconds(status.st_mtim),

@@ -48,7 +48,8 @@ static struct world_entry look_on_disk(const struct config *config, const char *
         return (struct world_entry){.kind = kind, .digest = stamp_program(path)};
     if (unsaved_has(path))
         return (struct world_entry){.kind = LOOKUP_READ, .file = versions_now(config, path)};
-    if (stat(path, &status) != 0)
+    const char *const other = fresh_elsewhere(config, path);
+    if (stat(other ? other : path, &status) != 0)
         return finding;
     if (S_ISDIR(status.st_mode))
         return (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(path))};
@@ -57,6 +58,11 @@ static struct world_entry look_on_disk(const struct config *config, const char *
         finding.file = versions_now(config, path);
     finding.kind = finding.file ? LOOKUP_READ : LOOKUP_PRESENT;
     return finding;
+}
+
+static bool is_on_disk(const struct config *config, const char *path)
+{
+    return !unsaved_has(path) && !fresh_elsewhere(config, path);
 }
 
 /* Tells whether the premise has other contents for a path, and if so changes the finding. */
@@ -123,7 +129,7 @@ const struct world_entry *world_look(struct world *world, const char *name, enum
     char *const path = locate(world, name), *const spelt = path_join(world->unit->directory, name);
     struct file *const recorded = kind == LOOKUP_PROGRAM ? NULL : versions_find(config, path);
     struct world_entry finding = look_on_disk(config, path, kind);
-    finding.is_real = same_inode(path, spelt) && !unsaved_has(path);
+    finding.is_real = same_inode(path, spelt) && is_on_disk(config, path);
     if (recorded && (recorded->kept || world->as_recorded) && recorded != finding.file)
         finding = (struct world_entry){.kind = LOOKUP_READ, .file = recorded};
     else if (finding.kind == LOOKUP_ABSENT &&
@@ -169,7 +175,7 @@ static bool alter(const struct world *world, const struct lookup *lookup,
         char *const path = path_locate(lookup->place);
         const bool system = finding->file && finding->file->system;
         *finding = look_on_disk(config, path, lookup->kind);
-        finding->is_real = !lookup->is_made && !unsaved_has(path);
+        finding->is_real = !lookup->is_made && is_on_disk(config, path);
         if (finding->file)
             finding->file->system |= system;
         free(path);
@@ -309,7 +315,8 @@ void world_make_whole(struct world *world)
         const bool is_fresh = fresh_lookup(unit->config, lookups[i]);
         struct world_entry finding = finding_of(unit->config, lookups[i]);
         world->is_replaced |= lookups[i]->kind == LOOKUP_PROGRAM && !is_fresh;
-        finding.is_real = is_fresh && !lookups[i]->is_made;
+        finding.is_real =
+            is_fresh && !lookups[i]->is_made && !fresh_elsewhere(unit->config, lookups[i]->place);
         if (finding.resolved && finding.is_real && world->is_altered && !world->as_recorded)
             finding.resolved = lasting(path_resolve(lookups[i]->place)); /* a link may have moved */
         if (!known || (finding.file && known->file == finding.file))

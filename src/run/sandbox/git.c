@@ -21,7 +21,7 @@ struct git git_at(const char *folder)
     return git;
 }
 
-char *git_run(struct git *git, const char *words, const char *operand)
+void git_run_on(struct git *git, const char *words, char *const *operands)
 {
     struct strvec argv = {0};
     struct buf said = {0};
@@ -29,14 +29,13 @@ char *git_run(struct git *git, const char *words, const char *operand)
     buf_free(&git->out);
     buf_add_text(&git->out, "");
     if (git->why)
-        return git->out.data;
+        return;
     strvec_split(&argv,
                  "git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.splitIndex=false "
                  "-c submodule.recurse=false",
                  " ");
     strvec_split(&argv, words, " ");
-    if (operand)
-        strvec_add(&argv, operand);
+    strvec_add_all(&argv, operands);
     const int status = proc_capture(
         &(struct proc){.argv = argv.items, .directory = git->folder, .env = git->env.items},
         &git->out, &said);
@@ -46,6 +45,11 @@ char *git_run(struct git *git, const char *words, const char *operand)
         git->why = mem_format("git: %.*s", (int)strcspn(said.data, "\n"), said.data);
     strvec_free(&argv);
     buf_free(&said);
+}
+
+char *git_run(struct git *git, const char *words, const char *operand)
+{
+    git_run_on(git, words, (char *const[]){(char *)operand, NULL});
     return mem_strndup(git->out.data, strcspn(git->out.data, "\n"));
 }
 

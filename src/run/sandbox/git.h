@@ -14,7 +14,9 @@ struct git {
 
 /* Prepares to run commands in a folder. */
 struct git git_at(const char *folder);
-/* Runs git with some words and then an operand, which may be NULL. Returns its first line. */
+/* Runs git with some words, and then operands that end with NULL. */
+void git_run_on(struct git *git, const char *words, char *const *operands);
+/* The same with one operand, which may be NULL. Returns its first line. */
 char *git_run(struct git *git, const char *words, const char *operand);
 /* The same with words that include -z. Returns what git lists. */
 struct strvec git_list(struct git *git, const char *words, const char *operand);

@@ -1,0 +1,126 @@
+#include "query/compare/artifacts.h"
+
+#include "base/mem.h"
+#include "query/compare/flags.h"
+#include "query/project.h"
+#include "record/names.h"
+
+#include <stdlib.h>
+
+struct contest {
+    struct match *match;
+    const struct config *config;
+    const struct strvec *excluded;
+};
+
+static bool is_wanted(const struct side *side, const struct artifact *artifact)
+{
+    bool wanted = side->targets.count == 0 || artifact->targets.count == 0;
+
+    for (size_t i = 0; i < side->targets.count && !wanted; i++)
+        wanted = strvec_has(&artifact->targets, side->targets.items[i]);
+    return wanted;
+}
+
+static struct map wanted_of(const struct side *side)
+{
+    const struct image *const image = &side->config->image;
+    struct map artifacts = {0};
+
+    for (size_t i = 0; i < image->artifact_count; i++) {
+        char *const key =
+            mem_format("%d%s", (int)image->artifacts[i].kind, image->artifacts[i].name);
+        if (is_wanted(side, &image->artifacts[i]))
+            map_enter(&artifacts, key)->value = &image->artifacts[i];
+        free(key);
+    }
+    return artifacts;
+}
+
+static void add(const struct contest *contest, const struct artifact *artifact, char *text)
+{
+    struct match *const match = contest->match;
+
+    *MEM_APPEND(match->image_changes, match->image_change_count) =
+        (struct image_change){text, &artifact->targets};
+}
+
+static char *command_change(const struct artifact *old, const struct artifact *new,
+                            const char *name)
+{
+    char *const options = flags_list_difference(&old->options, &new->options);
+    char *const text =
+        new->kind == ARTIFACT_WRITTEN ? mem_format("the recipe of %s differs", name)
+        : !options                    ? mem_format("%s is made from other files", name)
+                                      : mem_format("%s options differ: %s",
+                                new->kind == ARTIFACT_LINKED ? "link" : "assembler", options);
+    free(options);
+    return text;
+}
+
+static void add_ingredient(const struct contest *contest, const struct artifact *artifact,
+                           const char *path, const char *how)
+{
+    if (!project_excludes(contest->excluded, contest->config, path))
+        add(contest, artifact, mem_format("%s %s", names_of(contest->config, path), how));
+}
+
+/* Another command says enough about the files that have come and gone with it. */
+static void compare_two(const struct contest *contest, const struct artifact *old,
+                        const struct artifact *new)
+{
+    const bool same_command = digest_same(old->command, new->command);
+    struct map left = {0};
+
+    if (digest_is_known(new->outcome) && digest_same(old->outcome, new->outcome))
+        return;
+    if (!same_command)
+        add(contest, new, command_change(old, new, names_of(contest->config, new->name)));
+    for (size_t i = 0; i < old->ingredient_count; i++)
+        map_enter(&left, old->ingredients[i].path)->value = &old->ingredients[i].digest;
+    for (size_t i = 0; i < new->ingredient_count; i++) {
+        const struct ingredient *const ingredient = &new->ingredients[i];
+        struct map_entry *const was = map_enter(&left, ingredient->path);
+        if (was->value ? !digest_same(*(struct digest *)was->value, ingredient->digest)
+                       : same_command)
+            add_ingredient(contest, new, ingredient->path, was->value ? "differs" : "is taken in");
+        was->value = NULL;
+    }
+    for (size_t i = 0; i < left.count && same_command; i++)
+        if (left.entries[i].value)
+            add_ingredient(contest, new, left.entries[i].key, "is no longer taken in");
+    map_free(&left);
+}
+
+/* An object that came or went shows as a unit, or in a link. */
+static void add_lone(const struct contest *contest, const struct artifact *artifact,
+                     const char *how)
+{
+    if (artifact->kind != ARTIFACT_COMPILED)
+        add(contest, artifact, mem_format("%s %s", names_of(contest->config, artifact->name), how));
+}
+
+void artifacts_compare(struct match *match, const struct strvec *excluded)
+{
+    const struct contest contest = {match, match->sides[1].config, excluded};
+    struct map olds = wanted_of(&match->sides[0]), news = wanted_of(&match->sides[1]);
+    /* An incomplete build lacks what it did not reach. */
+    const bool is_whole =
+        match->sides[0].config->problems.count + match->sides[1].config->problems.count == 0;
+
+    for (size_t i = 0; i < news.count; i++) {
+        const struct artifact *const new = news.entries[i].value;
+        const struct artifact *const old = map_get(&olds, news.entries[i].key);
+        if (old && old != new)
+            compare_two(&contest, old, new);
+        else if (!old && is_whole)
+            add_lone(&contest, new, "is new");
+        if (new->doubt && !match->doubt)
+            match->doubt = new->doubt;
+    }
+    for (size_t i = 0; i < olds.count && is_whole; i++)
+        if (!map_find(&news, olds.entries[i].key))
+            add_lone(&contest, olds.entries[i].value, "is no longer made");
+    map_free(&olds);
+    map_free(&news);
+}

@@ -1,0 +1,12 @@
+/* A file that git does not track may hide a change, as .config hides one to the defconfig that it
+ * was copied from. Nothing tells what such a file was made from. So if a board goes by one, and the
+ * patch changes a file that is no source, header or input of a link, its verdict is in doubt. */
+#ifndef COMPARE_HIDDEN_H
+#define COMPARE_HIDDEN_H
+
+#include "query/compare/patch.h"
+
+/* Gives such a doubt to each match that has no other. */
+void hidden_find(const struct patch *patch);
+
+#endif

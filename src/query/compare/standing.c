@@ -1,0 +1,197 @@
+#include "query/compare/standing.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/resolver.h"
+#include "base/text.h"
+#include "query/project.h"
+#include "record/fresh.h"
+#include "record/inputs.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Tells whether the patch has added a file, or all that is in a folder. */
+static bool is_added(const struct revision *revision, const char *path)
+{
+    const enum revision_change *const change = map_get(&revision->changes, path);
+    struct strvec names = {0};
+    bool added = change ? *change == REVISION_ADDED : fs_list(path, &names);
+
+    for (size_t i = 0; i < names.count && added; i++) {
+        char *const inner = path_join(path, names.items[i]);
+        added = is_added(revision, inner);
+        free(inner);
+    }
+    strvec_free(&names);
+    return added;
+}
+
+/* Notes a path that only one side has, and the folders above it that came or went with it. */
+static void add_reshaped(struct base *base, const char *path, const char *folder, bool is_old)
+{
+    const char *const above = path_parent(path);
+
+    map_enter(&base->elsewhere, path)->value = mem_format("%s%s", folder, path);
+    map_enter(&base->reshaped, path)->value = is_old ? base : NULL;
+    if (!map_find(&base->reshaped, above) && !text_is(above, base->revision.top) &&
+        (is_old
+             ? !fs_exists(above)
+             : is_added(&base->revision, above) && !fs_exists(mem_format("%s%s", folder, above))))
+        add_reshaped(base, above, folder, is_old);
+}
+
+const char *standing_unpack(struct base *base, const char *folder)
+{
+    const struct map *const changes = &base->revision.changes;
+    const char *const why = revision_unpack(&base->revision, folder);
+
+    base->is_plain = true;
+    for (size_t i = 0; i < changes->count; i++) {
+        const char *const path = changes->entries[i].key;
+        const enum revision_change *const change = changes->entries[i].value;
+        base->is_plain &= *change != REVISION_RESHAPED;
+        if (*change == REVISION_EDITED)
+            map_enter(&base->elsewhere, path)->value = mem_format("%s%s", folder, path);
+        else
+            add_reshaped(base, path, folder, *change != REVISION_ADDED);
+    }
+    return why;
+}
+
+/* Counts the inputs of the commands, and then those of the images. */
+static const struct input *input_at(const struct config *config, size_t index)
+{
+    const size_t later = index - config->input_count;
+
+    return index < config->input_count         ? &config->inputs[index]
+           : later < config->image.input_count ? &config->image.inputs[later]
+                                               : NULL;
+}
+
+/* What a build learns from git's own files is a stamp, which both sides share. */
+static bool is_heeded(const struct config *config, const struct input *input,
+                      const struct strvec *excluded)
+{
+    return input->kind != INPUT_CHECKOUT && input->kind != INPUT_WRITTEN &&
+           !strstr(input->path, "/.git/") && !project_excludes(excluded, config, input->path);
+}
+
+static bool holds_now(const struct config *config, const struct input *input)
+{
+    char *const change = inputs_change(config, input);
+
+    free(change);
+    return change == NULL;
+}
+
+bool standing_now(const struct config *config, const struct strvec *excluded)
+{
+    bool stands = !config->image.asks_git;
+
+    if (!config->image.is_known)
+        return fresh_build_change(config) == NULL;
+    for (size_t i = 0; stands && input_at(config, i); i++)
+        stands = !is_heeded(config, input_at(config, i), excluded) ||
+                 holds_now(config, input_at(config, i));
+    return stands;
+}
+
+static bool is_listing(const struct input *input)
+{
+    return input->kind == INPUT_LISTING || input->kind == INPUT_SEARCHED;
+}
+
+/* Tells whether the checkout was not that of its commit, at the time of the run, in a way that an
+ * input could show. */
+static bool shows_edits(const struct config *config, const struct input *input, const char *place)
+{
+    bool shows = false;
+
+    for (size_t i = 0; i < config->edits.count && !shows; i++) {
+        const char *const path = config->edits.items[i] + DIGEST_TEXT_BYTES - 1;
+        shows = is_listing(input) ? fnmatch(input->path, path, FNM_PATHNAME | FNM_LEADING_DIR) == 0
+                                  : path_below(place, path) != NULL;
+    }
+    return shows;
+}
+
+/* Returns a name in a listing that only one side has, or NULL. One of the base's comes first. */
+static const struct map_entry *find_listed(const struct base *base, const struct input *input)
+{
+    const struct map_entry *found = NULL;
+
+    for (size_t i = 0; i < base->reshaped.count && !(found && found->value); i++)
+        if (fnmatch(input->path, base->reshaped.entries[i].key, FNM_PATHNAME) == 0)
+            found = &base->reshaped.entries[i];
+    return found;
+}
+
+static bool holds_at(const struct config *config, const struct base *base,
+                     const struct input *input)
+{
+    static struct resolver resolver;
+    const char *const place = map_find(&base->elsewhere, input->path)
+                                  ? input->path
+                                  : resolver_follow(&resolver, input->path);
+    const char *const old = map_get(&base->elsewhere, place);
+    const struct map_entry *const shape =
+        is_listing(input) ? find_listed(base, input) : map_find(&base->reshaped, place);
+    struct digest digest;
+
+    if (!shape && (!old || input->kind == INPUT_PRESENT))
+        return holds_now(config, input);
+    if (config->commit && text_is(config->commit, base->revision.commit) &&
+        !shows_edits(config, input, place))
+        return true;
+    if (input->kind == INPUT_SEARCHED) /* a name that is gone can take no other's place */
+        return shape && !shape->value && holds_now(config, input);
+    return old && input->kind == INPUT_FILE && digest_file(old, &digest) &&
+           digest_same(digest, input->digest);
+}
+
+static bool is_of_commit(const struct config *config, const struct base *base)
+{
+    bool is = config->commit && text_is(config->commit, base->revision.commit);
+
+    for (size_t i = 0; i < config->lookup_count && is; i++)
+        is = config->lookups[i].kind != LOOKUP_READ ||
+             !shows_edits(config, &(struct input){.kind = INPUT_FILE}, config->lookups[i].resolved);
+    return is;
+}
+
+/* Returns a copy of a record, to which the base's files are the tree. */
+static const struct config *seen_at(const struct config *config, const struct base *base)
+{
+    struct config *const copy = mem_alloc(1, sizeof *copy);
+    const size_t count = config->unit_count + config->failed_count;
+
+    *copy = *config;
+    copy->as_recorded = false;
+    copy->elsewhere = &base->elsewhere;
+    copy->known = mem_alloc(config->lookup_count, 1);
+    copy->units = mem_alloc(count, sizeof *copy->units);
+    for (size_t i = 0; i < count; i++) {
+        copy->units[i] = config->units[i];
+        copy->units[i].config = copy;
+    }
+    return copy;
+}
+
+bool standing_at(const struct config *config, const struct base *base,
+                 const struct strvec *excluded, struct side *side)
+{
+    /* Where a link has changed, or git lists files, only that very commit's record will do. */
+    const bool must_be_exact = !base->is_plain || config->image.asks_git;
+    bool stands = config->image.is_known && config->problems.count == 0 &&
+                  (!must_be_exact || is_of_commit(config, base));
+
+    for (size_t i = 0; stands && input_at(config, i); i++)
+        stands = !is_heeded(config, input_at(config, i), excluded) ||
+                 holds_at(config, base, input_at(config, i));
+    if (stands)
+        sides_replace(side, must_be_exact ? config : seen_at(config, base), must_be_exact);
+    return stands;
+}
