@@ -187,7 +187,7 @@ END
 
 @test "a revision that does not build gives make's error, and names no log that is gone" {
     git init -q
-    touch README
+    echo 'fw: main.o' >Makefile
     commit first
     boards a
     run -2 gmpp diff --since HEAD

@@ -103,6 +103,7 @@ static void expect_flags(const char *first, const char *second, const char *want
     const struct config configs[] = {{.tree = (char[]){"/old"}}, {.tree = (char[]){"/new"}}};
     struct unit units[] = {{.config = &configs[0]}, {.config = &configs[1]}};
 
+    units[0].compiler = units[1].compiler = (char[]){"/bin/cc"};
     strvec_split(&units[0].arguments, first, " ");
     strvec_split(&units[1].arguments, second, " ");
     for (int i = 0; i < 2; i++)

@@ -57,7 +57,7 @@ static void presents_a_revision(void **state)
 
     FILL_FIELD(session.roots[0], top);
     copy_sandbox(&session, folder, "");
-    assert_null(revision_present(&session, folder, tree, mem_format("HEAD~:%s", top)));
+    assert_null(revision_present(&session, folder, tree, "HEAD~"));
     assert_string_equal(shell(session.roots[0], "grep . .config *.h */*.[ch]; date +%Y -r same.h"),
                         ".config:3\ngone.h:1\nsame.h:1\napp/a.c:1\nlib/l.h:1\n2001\n");
     assert_string_equal(shell(folder, listing), before);
