@@ -148,11 +148,10 @@ static bool capture_counted(size_t index, void *context)
  * absolute path, which rules out a private copy. Returns the name that the stage has there. */
 static const char *enter_revision(const struct direct *direct, const char *scratch)
 {
-    static const struct extent none;
     const char *why = NULL;
 
-    extent_choose(direct->session, direct->tree, &(struct strvec){0}, scratch, &none);
-    const char *const stage = overlay_enter(direct->session, scratch, &direct->folder, &why);
+    extent_choose(direct->session, direct->tree, &(struct strvec){0}, scratch);
+    const char *const stage = overlay_enter(direct->session, &direct->folder, &why);
     if (!stage)
         diag_fatal("these commands can be run on another revision only in an overlay (%s)", why);
     if ((why = revision_present(direct->session, scratch, direct->tree, direct->request->revision)))
@@ -183,8 +182,7 @@ static int work(const char *scratch, void *context)
     audit_entries(&history, &results.config);
     if (results.config.problems.count > 0)
         results.hint = NULL;
-    if (has_sandbox)
-        overlay_leave(direct->session);
+    overlay_leave();
     if (chdir(here) != 0)
         diag_fatal("cannot return to %s:", here);
     return results_publish(&results, &direct->folder);

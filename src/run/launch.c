@@ -9,9 +9,12 @@
 #include "inject/journal/fill.h"
 #include "inject/wire/line.h"
 #include "run/makeflags.h"
+#include "run/sandbox/confine.h"
+#include "run/sandbox/copy.h"
 #include "run/setup.h"
 #include "run/worker.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
@@ -49,6 +52,8 @@ static void prepare_env(const struct request *request, const struct session *ses
     env_set(env, SESSION_VARIABLE, path_join(session->scratch, "session"));
     env_set(env, "TMPDIR", session->temporary);
     env_set(env, "CCACHE_DISABLE", "1");
+    if (*session->prefix)
+        copy_redirect(session, env);
     prepend(env, "LD_PRELOAD", session->hook);
     /* A host tool built with ASan would refuse to start after another preloaded library. */
     prepend(env, "ASAN_OPTIONS", "verify_asan_link_order=0");
@@ -99,6 +104,22 @@ static int follow(pid_t build, const struct session *session, const struct outpu
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+/* There is no way out of confinement, so it takes a process of its own. */
+static pid_t start_confined(const struct session *session, const struct proc *proc)
+{
+    fflush(NULL);
+    const pid_t pid = fork();
+    if (pid != 0)
+        return pid;
+    worker_rejoin_group();
+    const bool is_ready = session->in_place || confine_self(session);
+    const int status = is_ready ? proc_run(proc) : PROC_NOT_STARTED;
+    if (status == PROC_NOT_STARTED)
+        dprintf(proc->err, "cannot %s %s: %s\n", is_ready ? "run" : "confine", proc->program,
+                strerror(errno));
+    _exit(status == PROC_NOT_STARTED ? STATUS_CANNOT_START : status);
+}
+
 static int launch(const struct request *request, struct session *session,
                   const struct builder *builder, const char *folder, const char *log_path,
                   bool echoes)
@@ -122,7 +143,7 @@ static int launch(const struct request *request, struct session *session,
         .out = ends[1],
         .err = ends[1],
     };
-    const pid_t build = proc_start(&proc);
+    const pid_t build = start_confined(session, &proc);
     if (build < 0)
         diag_fatal("cannot run %s:", builder->program);
     close(ends[1]);

@@ -23,6 +23,7 @@ struct request {
     struct strvec compilers; /* each PATTERN or PATTERN=PROFILE */
     struct strvec command;   /* "run" or "cc", and the options that a repeat must be given */
     struct strvec make_words;
+    struct strvec allowed; /* where recipes may really write; absolute */
     enum isolation isolation;
     bool compiles; /* nothing is put off */
     bool explains; /* each real compile and each restart is given its reason */

@@ -20,6 +20,7 @@
 #include "run/sandbox/copy.h"
 #include "run/sandbox/extent.h"
 #include "run/sandbox/overlay.h"
+#include "run/sandbox/refusals.h"
 #include "run/sandbox/revision.h"
 #include "run/sandbox/shortfall.h"
 #include "run/setup.h"
@@ -33,7 +34,7 @@
 enum {
     AGAIN_UNSTARTED = 10, /* there is no overlay here */
     AGAIN_IN_COPY,
-    AGAIN_WIDER,
+    AGAIN_WITH_EXTRAS,
     AGAIN_COMPILING,
     AGAIN_SERIALLY,
     AGAIN_CLEANER
@@ -45,7 +46,7 @@ struct run {
     struct builder builder;
     struct session *session;
     struct folder folder;
-    struct extent *extent; /* shared, so that an attempt can tell the next */
+    struct copy_extras *extras; /* shared, so that an attempt can tell the next */
     struct leftovers leftovers;
     unsigned attempts; /* at the build, with this one */
 };
@@ -56,15 +57,22 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
     const enum isolation isolation = run->request->isolation;
     const char *stage = folder_stage(&run->folder), *why = NULL;
 
-    extent_choose(run->session, run->tree, &run->builder.sources, scratch, run->extent);
+    extent_choose(run->session, run->tree, &run->builder.sources, scratch);
+    for (size_t i = 0; i < run->request->allowed.count; i++)
+        extent_allow(run->session, run->request->allowed.items[i]);
     setup_parts(run->session, scratch);
     run->session->in_place = isolation == ISOLATION_NONE;
     run->session->substitutes = !run->request->compiles && !run->session->in_place;
-    run->session->widens = isolation < ISOLATION_COPY && !run->extent->is_final;
+    run->session->opens_temporary = run->extras->opens_temporary;
     if (isolation == ISOLATION_COPY)
-        copy_sandbox(run->session, scratch, run->folder.out);
-    else if (isolation != ISOLATION_NONE)
-        stage = overlay_enter(run->session, scratch, &run->folder, &why);
+        copy_sandbox(run->session, run->folder.out, run->extras);
+    if (isolation < ISOLATION_COPY ||
+        (isolation == ISOLATION_COPY && !run->extras->cannot_mount && overlay_has_namespace()))
+        stage = overlay_enter(run->session, &run->folder, &why);
+    if (why && isolation == ISOLATION_COPY) {
+        run->extras->cannot_mount = true;
+        return NULL;
+    }
     if (why && isolation == ISOLATION_OVERLAY)
         diag_fatal("no overlay here (%s); leave --isolation out to use a private copy", why);
     if (why && run->request->verbose)
@@ -83,7 +91,6 @@ static int again(const struct run *run, int way, const char *reason)
     const char *const how = way == AGAIN_SERIALLY    ? " with one job"
                             : way == AGAIN_COMPILING ? " with real compiles, as --compile does"
                             : way == AGAIN_IN_COPY   ? " in a private copy"
-                            : way == AGAIN_WIDER     ? " in a wider sandbox"
                                                      : "";
 
     /* Real compiles take so long that anyone would wonder. */
@@ -108,6 +115,7 @@ static int run_passes(const struct run *run, struct history *history, struct inv
     const int status = launch_build(run->request, session, &run->builder, folder);
 
     history_update(history);
+    extent_add_build_folders(history);
     *inventory = inventory_take(session);
     *race = may_go_serial(run) ? restart_serially(history, status) : NULL;
     /* These may fail, for want of a vendor's file that they hide. */
@@ -156,16 +164,15 @@ static int attempt(const char *scratch, void *context)
                    shortfall);
     if (shortfall)
         return again(run, AGAIN_IN_COPY, mem_format("an overlay cannot serve (%s)", shortfall));
-    const struct note *const escape = history_find(&history, ENTRY_ESCAPE);
-    if (escape) {
-        diag_warn("the build reaches the tree by its absolute path (%s), so a private copy cannot "
-                  "protect it; use --in-place, which builds in the tree itself",
-                  escape->first);
+    const char *const reach = refusals_find_original(&history);
+    if (reach) {
+        diag_warn("%s", reach);
         return STATUS_FAILED;
     }
-    if (history.session->widens && extent_widen(run->extent, &history, run->tree))
-        return again(run, AGAIN_WIDER,
-                     mem_format("a rule makes %s", history_find(&history, ENTRY_OUTSIDE)->first));
+    const bool failed = status != 0 || history_find(&history, ENTRY_FAILED);
+    const char *const refused = refusals_remedy(&history, failed, run->extras);
+    if (refused)
+        return again(run, AGAIN_WITH_EXTRAS, mem_format("the build writes to %s", refused));
     if (race)
         return again(run, AGAIN_SERIALLY, race);
     const char *const leftover = leftovers_review(
@@ -183,6 +190,7 @@ static int attempt(const char *scratch, void *context)
     results_gather(&results, &history);
     if (status != 0)
         strvec_adopt(&results.config.problems, log_failure(history.session, status));
+    refusals_report(&history, failed, &results.config);
     audit_check(&history, &inventory, &results.config);
     leftovers_name(&run->leftovers, history.session, &results.config);
     if (results.config.problems.count == 0)
@@ -193,11 +201,9 @@ static int attempt(const char *scratch, void *context)
                            : "The goal compiles nothing; name one that does, as in `gmpp run -- "
                              "GOAL` or `make preprocess GOALS=GOAL`",
                        log_tail(history.session));
-    if (run->request->isolation < ISOLATION_COPY) {
-        overlay_leave(history.session);
-        if (chdir(here) != 0)
-            diag_fatal("cannot return to %s:", here);
-    }
+    overlay_leave();
+    if (chdir(here) != 0)
+        diag_fatal("cannot return to %s:", here);
     return results_publish(&results, &run->folder);
 }
 
@@ -222,7 +228,7 @@ int run_make(struct request *request)
 {
     struct run run = {.request = request, .tree = setup_tree(request)};
 
-    run.extent = mem_share(sizeof *run.extent);
+    run.extras = mem_share(sizeof *run.extras);
     run.leftovers = leftovers_open();
     run.session = setup_compilers(request);
     run.builder = builder_choose(request, run.tree);
@@ -238,7 +244,7 @@ int run_make(struct request *request)
             request->compiles = true;
         else if (status == AGAIN_SERIALLY)
             jobs_open(&request->jobs, 1);
-        else if (status != AGAIN_WIDER && status != AGAIN_CLEANER)
+        else if (status != AGAIN_WITH_EXTRAS && status != AGAIN_CLEANER)
             return status;
     }
 }

@@ -1,5 +1,6 @@
 /* The child adopts its orphans and is told if the parent dies, so even kill -9 on gmpp leaves no
- * process behind. It stays in the parent's process group, where the terminal's signals reach it. */
+ * process behind. It leaves the parent's process group, so as to survive a kill of all that too.
+ * The build goes back into the group, where the terminal's signals reach it. */
 #include "run/worker.h"
 
 #include "base/diag.h"
@@ -23,6 +24,7 @@ enum { POLITE_ROUNDS = 30, PAUSE_MICROSECONDS = 10000, SIGNALLED = 128 };
 
 static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static volatile sig_atomic_t received, child;
+static pid_t group;
 
 /* These two run in a signal handler, so they use no stream and no heap. */
 static bool is_own_child(int processes, const char *name)
@@ -90,6 +92,11 @@ static void handle_stops(void (*handler)(int))
             sigaction(stops[i], &action, NULL);
 }
 
+void worker_rejoin_group(void)
+{
+    setpgid(0, group);
+}
+
 void worker_claim(struct folder *folder, const struct request *request)
 {
     const char *const error = folder_claim(folder, request->out, request->config);
@@ -115,6 +122,8 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
     const pid_t pid = fork();
     if (pid == 0) {
         handle_stops(stop_working);
+        group = getpgrp();
+        setpgid(0, 0);
         prctl(PR_SET_CHILD_SUBREAPER, 1);
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         exit(received || getppid() != parent ? SIGNALLED + SIGTERM : work(scratch, context));

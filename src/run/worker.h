@@ -13,5 +13,7 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
                void *context);
 /* In the child: ends every process that it started, and theirs. */
 void worker_reap(void);
+/* In a process that the child has forked: joins the process group that gmpp was started in. */
+void worker_rejoin_group(void);
 
 #endif

@@ -50,11 +50,12 @@ snapshot() {
     find tree -printf '%p %y %m %s %T@ %C@ %l\n' | sort
 }
 
-# preprocess STATUS [ARGUMENT...]: runs gmpp on the tree, which must then be as it was.
+# preprocess STATUS [ARGUMENT...]: runs gmpp on the tree, which must then be as it was. What
+# recipes write to ./notes is kept.
 preprocess() {
     local before
     before=$(snapshot)
-    COMPILER_PATH=$PWD/spy run "-$1" gmpp run -C tree -o out \
+    COMPILER_PATH=$PWD/spy run "-$1" gmpp run -C tree -o out --allow-write compiles --allow-write notes \
         --isolation "${GMPP_TEST_ISOLATION:-auto}" "${@:2}"
     [ "$(snapshot)" = "$before" ]
     [ -z "$(ls -A tmp)" ]

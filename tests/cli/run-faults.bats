@@ -17,11 +17,11 @@ results_are_whole() {
 
 # Leaves gmpp running as $pid, with make in the middle of a recipe.
 start_slow() {
-    rm -f sign
+    rm -f notes/sign
     env --default-signal gmpp run -C tree -o out --isolation "${GMPP_TEST_ISOLATION:-auto}" \
-        -- slow SIGN="$PWD/sign" 3>&- &
+        --allow-write notes -- slow SIGN="$PWD/notes/sign" 3>&- &
     pid=$!
-    until [ -s sign ]; do sleep 0.02; done
+    until [ -s notes/sign ]; do sleep 0.02; done
 }
 
 one_line() {
@@ -71,7 +71,7 @@ one_line() {
         kill -"$signal" "$pid"
         wait "$pid" && false
         flock out/.gmpp/default.lock true
-        run ! kill -0 "$(cat sign)"
+        run ! kill -0 "$(cat notes/sign)"
         [ "$signal" = KILL ] || [ -z "$(ls -A tmp)" ]
         run ! grep -F "$PWD" /proc/self/mounts
         [ "$(snapshot)" = "$before" ]

@@ -244,10 +244,10 @@ copies_are_real() {
     done
 }
 
-@test "what a private copy's build writes outside the tree is real" {
+@test "what a build is allowed to write outside the tree is real" {
     outside_makefile
     for _ in clean built; do
-        GMPP_TEST_ISOLATION=copy preprocess 0
+        GMPP_TEST_ISOLATION=copy preprocess 0 --allow-write build --allow-write bin
         says 'outside the tree'
         target prog main.c util.c
         copies_are_real
@@ -255,10 +255,10 @@ copies_are_real() {
     done
 }
 
-@test "an overlay grows to cover objects outside the tree, and copies of programs are real" {
+@test "an overlay covers objects outside the tree, and copies of programs are real" {
     need_overlay
     outside_makefile
-    preprocess 0
+    preprocess 0 --allow-write bin
     target prog main.c util.c
     [ -z "$(find build -type f)" ]
     copies_are_real

@@ -89,25 +89,25 @@ END
 
 # Each job notes how many are running beside it.
 crowd() {
-    mkdir running
+    mkdir -p notes/running
     sources a.c
     makefile <<END
 all: a.o 1 2 3 4 5 6
-1 2 3 4 5 6: ; @touch $PWD/running/\$@; sleep 0.15; ls $PWD/running | wc -l >>$PWD/crowd; sleep 0.05; rm $PWD/running/\$@
+1 2 3 4 5 6: ; @touch $PWD/notes/running/\$@; sleep 0.15; ls $PWD/notes/running | wc -l >>$PWD/notes/crowd; sleep 0.05; rm $PWD/notes/running/\$@
 END
 }
 
 @test "-j sets the number of jobs, and so does a parent make" {
     crowd
     preprocess 0 -j 3
-    [ "$(sort -n crowd | tail -n 1)" = 3 ]
-    rm crowd
-    printf 'all: one two\none two: ; +gmpp run -C tree -o out --config $@\n' >Makefile
+    [ "$(sort -n notes/crowd | tail -n 1)" = 3 ]
+    rm notes/crowd
+    printf 'all: one two\none two: ; +gmpp run -C tree -o out --allow-write notes --config $@\n' >Makefile
     sed -i 's|running/$@|running/$@$$$$|g' tree/Makefile
     run -0 make -j4
     [[ $output != *jobserver* ]]
-    [ "$(sort -n crowd | tail -n 1)" -le 4 ]
-    [ "$(sort -n crowd | tail -n 1)" -ge 3 ]
+    [ "$(sort -n notes/crowd | tail -n 1)" -le 4 ]
+    [ "$(sort -n notes/crowd | tail -n 1)" -ge 3 ]
 }
 
 @test "make's output goes to the log, and with -v to stderr too; stdout stays empty" {

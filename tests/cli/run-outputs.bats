@@ -216,7 +216,7 @@ all: one.txt two.txt
 one two: main.o lib.a ; cc -o $@ $^
 lib.a: a.o b.o c.o d.o e.o f.o ; ar rc $@ $^
 END
-    echo "all: ; +gmpp run -C tree -o out --isolation ${GMPP_TEST_ISOLATION:-auto}" >Makefile
+    echo "all: ; +gmpp run -C tree -o out --allow-write compiles --isolation ${GMPP_TEST_ISOLATION:-auto}" >Makefile
     COMPILER_PATH=$PWD/spy run -0 make -j4
     [[ $output != *jobserver* ]]
     really_compiled 7

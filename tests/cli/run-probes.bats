@@ -84,11 +84,11 @@ END
     for name in a b c d e; do put $name.c '#include "all.h"'; done
     makefile <<END
 all: a.o b.o c.o d.o e.o count fails
-count: ; echo ran >>$PWD/count
+count: ; echo ran >>$PWD/notes/count
 fails: ; mkdir -p o && rm -f o/x && echo >o/x && cat o/x absent
 END
     MAKEFLAGS=-j2 preprocess 1
-    [ "$(cat count)" = ran ]
+    [ "$(cat notes/count)" = ran ]
     [ "$(grep -c 'could not be preprocessed' <<<"$output")" = 1 ]
     says '5 units have this error'
 }

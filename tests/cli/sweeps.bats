@@ -28,12 +28,12 @@ value() {
 
 @test "each combination is a configuration, and each distinct unit is preprocessed once" {
     board_tree
-    sed -i "2i echo \"\$*\" >>'$PWD/calls'" spy/*/*/cc1
+    sed -i "2i echo \"\$*\" >>'$PWD/notes/calls'" spy/*/*/cc1
     preprocess 0 --config x --each BOARD=a,b --each 'SIZE=1, 2'
     configs x-a-1 x-a-2 x-b-1 x-b-2
     value x-b-1 b1
     [ "${lines[3]}" = '[4/4] x-b-2  2 units of 1 target' ]
-    [ "$(grep -c same.c calls)" = 1 ]
+    [ "$(grep -c same.c notes/calls)" = 1 ]
 }
 
 @test "a variable that changes no unit is named" {
@@ -64,10 +64,10 @@ $(file >$(SEEN),$(BOARD))
 main.o:
 END
     text='$(shell touch x);`y` "*'
-    preprocess 0 --each "BOARD=$text" -- "SEEN=$PWD/seen"
-    [ "$(cat seen)" = "$text" ]
-    preprocess 0 --each "BOARD=$text" --build "echo \"\$BOARD.\" >'$PWD/seen'; gcc -c main.c"
-    [ "$(cat seen)" = "$text." ]
+    preprocess 0 --each "BOARD=$text" -- "SEEN=$PWD/notes/seen"
+    [ "$(cat notes/seen)" = "$text" ]
+    preprocess 0 --each "BOARD=$text" --build "echo \"\$BOARD.\" >'$PWD/notes/seen'; gcc -c main.c"
+    [ "$(cat notes/seen)" = "$text." ]
 }
 
 @test "make preprocess takes EACH" {

@@ -107,7 +107,8 @@ is_current() {
 @test "an edit to sources alone needs no make, and litter is no change" {
     edit_tree
     echo 'LIST := $(shell ls)' >>tree/Makefile
-    (cd tree && gmpp run)
+    touch makes
+    (cd tree && gmpp run --allow-write ../makes)
     mv tree/preprocessed out
     mkdir -p tree/preprocessed/.gmpp
     make -C tree

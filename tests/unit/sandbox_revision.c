@@ -56,7 +56,8 @@ static void presents_a_revision(void **state)
     assert_non_null(strstr(why, "no revision '--all'"));
 
     FILL_FIELD(session.roots[0], top);
-    copy_sandbox(&session, folder, "");
+    FILL_FIELD(session.scratch, folder);
+    copy_sandbox(&session, "", &(struct copy_extras){0});
     assert_null(revision_present(&session, folder, tree, "HEAD~"));
     assert_string_equal(shell(session.roots[0], "grep . .config *.h */*.[ch]; date +%Y -r same.h"),
                         ".config:3\ngone.h:1\nsame.h:1\napp/a.c:1\nlib/l.h:1\n2001\n");

@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "front/cli/command.h"
 #include "run/makeflags.h"
@@ -10,7 +11,18 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-enum { COMPILER = 256, COMPILE, IN_PLACE, ISOLATION, FROM, BUILD, EACH, PREFIX, BOARD };
+enum {
+    COMPILER = 256,
+    COMPILE,
+    IN_PLACE,
+    ISOLATION,
+    ALLOW_WRITE,
+    FROM,
+    BUILD,
+    EACH,
+    PREFIX,
+    BOARD
+};
 
 /* --prefix and --board are for one board of a sweep: they give the sweep's --config, and a value.
  */
@@ -19,6 +31,7 @@ static const struct option options[] = {
     {"compile", no_argument, NULL, COMPILE},
     {"in-place", no_argument, NULL, IN_PLACE},
     {"isolation", required_argument, NULL, ISOLATION},
+    {"allow-write", required_argument, NULL, ALLOW_WRITE},
     {"from", required_argument, NULL, FROM},
     {"build", required_argument, NULL, BUILD},
     {"each", required_argument, NULL, EACH},
@@ -66,6 +79,10 @@ static void take(int option, struct request *request)
         strvec_add(&request->compilers, optarg);
     else if (option == IN_PLACE || option == ISOLATION)
         choose_isolation(request, option == IN_PLACE ? ISOLATION_NONE : isolation_named(optarg));
+    else if (option == ALLOW_WRITE && !*optarg)
+        diag_fatal("--allow-write takes a folder");
+    else if (option == ALLOW_WRITE)
+        strvec_adopt(&request->allowed, path_resolve(optarg));
     else if (option == FROM)
         request->from = optarg;
     else if (option == BUILD && request->build)
@@ -87,6 +104,8 @@ static void check(const struct request *request)
 {
     const bool has_words = request->make_words.count > 0;
 
+    if (strvec_has(&request->allowed, path_resolve(request->tree)))
+        diag_fatal("--allow-write cannot name the tree itself; --in-place builds there");
     if (request->from && (has_words || request->compiles || request->isolation != ISOLATION_AUTO))
         diag_fatal(
             "--from runs no make, so it takes no goal, --compile, --in-place or --isolation");

@@ -66,6 +66,6 @@ void driver_forget(int folder, const char *path)
     if ((text_is(name, ".ninja_log") ||
          (text_after(name, ".sconsign") && text_ends(name, ".dblite"))) &&
         sniff_stat(folder, path, &status, 0) == 0 && !session_wrote(hook.session, &status) &&
-        hook_locate(folder, path, false, located) && session_holds(hook.session, located))
+        hook_locate(folder, path, false, located) && session_discards(hook.session, located))
         unlink(located);
 }

@@ -52,13 +52,3 @@ bool heed_found(int folder, const char *path, const struct stat *status, bool ma
     errno = cause;
     return forces;
 }
-
-/* make removes its intermediate files with this, which would take the sign of a reading along. */
-HOOK_EXPORT int unlink(const char *path)
-{
-    struct stat status;
-
-    if (hook.driver && sniff_stat(AT_FDCWD, path, &status, 0) == 0)
-        heed_found(AT_FDCWD, path, &status, false);
-    return HOOK_NEXT(unlink)(path);
-}

@@ -68,7 +68,7 @@ void lineage_missed(int folder, const char *path)
     /* make misses every target, and $(shell) cannot fail. */
     if (!hook.session || hook.driver || (hook.line.flags & LINE_SHELL) || cause != ENOENT ||
         folder != AT_FDCWD || (*path != '/' && !getcwd(whole, sizeof whole)) ||
-        (*path == '/' && !session_holds(hook.session, path)))
+        (*path == '/' && !session_discards(hook.session, path)))
         return;
     const size_t used = strlen(whole);
     snprintf(whole + used, sizeof whole - used, "/%s", path);

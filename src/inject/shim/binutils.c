@@ -83,8 +83,8 @@ int binutils_link(const struct shim *shim, const struct strvec *words, bool asse
     if (!assembles)
         linker_scan(&step);
     const unsigned signs = weigh(shim, &step);
-    if ((signs & (SIGN_CERTAIN | SIGN_OWN)) && !shim_may_go_on(shim, step.output))
-        return STATUS_FAILED;
+    if (signs & (SIGN_CERTAIN | SIGN_OWN))
+        shim_note_output(shim, step.output);
     return defer_link(shim, &step, signs);
 }
 

@@ -279,8 +279,8 @@ int compile_call(const struct shim *shim)
     };
     const char *const reason = shim->profile ? NULL : probe_reason(compile.signs);
     const bool waits = !reason, is_certain = compile.signs & SIGN_CERTAIN;
-    if ((compile.signs & (SIGN_CERTAIN | SIGN_OWN)) && !shim_may_go_on(shim, located))
-        return STATUS_FAILED;
+    if (compile.signs & (SIGN_CERTAIN | SIGN_OWN))
+        shim_note_output(shim, located);
     compile.capture.writes_depfile = waits;
     const bool captured = capture_all(&compile.capture, &shim->jobs);
 

@@ -72,7 +72,7 @@ int defer_link(const struct shim *shim, struct step *step, unsigned signs)
 
 int defer_or_run(const struct shim *shim, struct step *step, char *const *argv)
 {
-    if (step->product.wanted && !shim_may_go_on(shim, step->output))
-        return STATUS_FAILED;
+    if (step->product.wanted)
+        shim_note_output(shim, step->output);
     return can_defer(shim, step) ? defer_step(shim, step) : defer_run_now(shim, step, argv);
 }

@@ -35,25 +35,20 @@ bool shim_may_write(const struct shim *shim, const char *path)
 {
     char *const resolved = path_resolve(path);
     const bool may = !shim->session->in_place && !text_is(path, "-") &&
-                     session_holds(shim->session, resolved) && !fs_is_folder(path);
+                     session_discards(shim->session, resolved) && !fs_is_folder(path);
 
     free(resolved);
     return may;
 }
 
-bool shim_may_go_on(const struct shim *shim, const char *output)
+void shim_note_output(const struct shim *shim, const char *output)
 {
     const struct session *const session = shim->session;
 
     if (!fs_exists(path_parent(output))) /* another rule may be about to make it */
         shim_note(shim, ENTRY_MISSED, path_parent(output));
-    if (session->in_place || output[0] != '/' || text_after(output, "/dev/") ||
-        session_holds(session, output))
-        return true;
-    const bool stops = session->widens && !path_below(path_parent(output), session->scratch);
-    if (stops || !shim->profile)
+    if (!session->in_place && !shim->profile && session_allows(session, output))
         shim_note(shim, ENTRY_OUTSIDE, output);
-    return !stops;
 }
 
 void shim_hook(const struct shim *shim, const char *program, unsigned flags, struct strvec *env)

@@ -24,9 +24,8 @@ void shim_note(const struct shim *shim, enum entry_kind kind, const char *text);
 void shim_note_compile(const struct shim *shim, const char *source, const char *reason);
 /* Tells whether a placeholder may be put at path. */
 bool shim_may_write(const struct shim *shim, const char *path);
-/* Reports a rule's output, an absolute path, if it is outside the sandbox. Then false if the step
- * must not go on, because the run will start again with a sandbox there. */
-bool shim_may_go_on(const struct shim *shim, const char *output);
+/* Reports a rule's output, an absolute path, if it has no folder yet or is really written. */
+void shim_note_output(const struct shim *shim, const char *output);
 /* Changes env so that program, if it can, loads the hook with those flags added to its line. */
 void shim_hook(const struct shim *shim, const char *program, unsigned flags, struct strvec *env);
 /* Runs the program with argv, out of the shim's reach, and returns the shell's status for it. */

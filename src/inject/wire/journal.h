@@ -29,9 +29,10 @@ enum entry_kind {
     ENTRY_GIVEN = 'g',    /* an unknown program, a source that it got, any output that it got */
     ENTRY_SUSPECT = '?',  /* likewise, with such options as a compiler takes */
     ENTRY_PRECOMPILED =
-        'p',                /* a header's name without .gch, and the source that it was made from */
-    ENTRY_ESCAPE = '!',     /* a way by which the build reached the original of a private copy */
-    ENTRY_OUTSIDE = 'E',    /* a rule's output that is outside the sandbox */
+        'p', /* a header's name without .gch, and the source that it was made from */
+    ENTRY_ESCAPE = '^',
+    ENTRY_REFUSED = '!',    /* a path not to be written; as spelt; from which folder, if relative */
+    ENTRY_OUTSIDE = 'E',    /* a rule's output that is really written */
     ENTRY_PIPED = 'C',      /* a rule's output that was compiled from stdin, or from a .i */
     ENTRY_NO_UNIT = 'n',    /* the file of a database's entry, and why it gave no unit */
     ENTRY_OVERLOOKED = 'Q', /* an option that may change macros, and that a profile left out */

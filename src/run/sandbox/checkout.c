@@ -1,11 +1,13 @@
 #include "run/sandbox/checkout.h"
 
+#include "base/buf.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A repository of the whole home folder keeps settings. The projects below are no part of it. */
 static bool is_home(const char *folder)
@@ -34,4 +36,23 @@ char *checkout_top(const char *folder)
     }
     free(at);
     return top;
+}
+
+/* Returns the folder that one of git's files names after some words, or NULL. */
+static char *follow(const char *folder, const char *file, const char *words)
+{
+    struct buf text = {0};
+    const char *const name =
+        buf_read_file(&text, path_join(folder, file)) ? text_after(text.data, words) : NULL;
+
+    return name ? realpath(path_join(folder, mem_strndup(name, strcspn(name, "\r\n"))), NULL)
+                : NULL;
+}
+
+char *checkout_repository(const char *top)
+{
+    char *const own = follow(top, ".git", "gitdir: ");
+    char *const common = own ? follow(own, "commondir", "") : NULL;
+
+    return common ? common : own;
 }

@@ -1,7 +1,11 @@
 /* The copy of /a/b is PREFIX/a/b. Beside it, and beside each folder above it, are links to what is
- * beside the original, so that a path with ".." in it still leads to the right place. */
+ * beside the original, so that a path with ".." in it still leads to the right place.
+ * The build's HOME is under PREFIX too, so what it adds there is thrown away.
+ *
+ * A write through one of the links is refused. The next attempt then copies what that leads to. */
 #include "run/sandbox/copy.h"
 
+#include "base/env.h"
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/mem.h"
@@ -9,6 +13,7 @@
 #include "base/text.h"
 #include "inject/journal/fill.h"
 #include "record/folder.h"
+#include "run/sandbox/extent.h"
 #include "run/sandbox/rights.h"
 
 #include <errno.h>
@@ -18,9 +23,19 @@
 #include <unistd.h>
 
 struct copy {
+    const struct session *session;
     const char *root, *prefix, *out;
-    struct map *links; /* from an inode that has several names to its first copy */
+    struct strvec tops; /* all that is copied: the root, and the extras */
+    struct map *links;  /* from an inode that has several names to its first copy */
 };
+
+static bool is_copied(const struct copy *copy, const char *path)
+{
+    for (size_t i = 0; i < copy->tops.count; i++)
+        if (path_below(copy->tops.items[i], path))
+            return true;
+    return false;
+}
 
 static bool copy_link(const struct copy *copy, const char *from, const char *to)
 {
@@ -29,7 +44,7 @@ static bool copy_link(const struct copy *copy, const char *from, const char *to)
     if (readlink(from, text, sizeof text - 1) < 0)
         return false;
     char *const located = text[0] == '/' ? path_locate(text) : NULL;
-    const bool is_inward = located && path_below(copy->root, located);
+    const bool is_inward = located && is_copied(copy, located);
     char *const target =
         mem_format("%s%s", is_inward ? copy->prefix : "", is_inward ? located : text);
     const bool made = symlink(target, to) == 0;
@@ -61,6 +76,12 @@ static void copy_entry(const struct copy *copy, const char *from)
     struct stat status;
     bool fine = lstat(from, &status) == 0;
 
+    if (session_allows(copy->session, from)) {
+        if (symlink(from, to) != 0)
+            diag_fatal("cannot make a private copy of %s:", from);
+        free(to);
+        return;
+    }
     if (fine && S_ISLNK(status.st_mode))
         fine = copy_link(copy, from, to);
     else if (fine && S_ISREG(status.st_mode))
@@ -94,9 +115,16 @@ static void link_siblings(const struct copy *copy, const char *path)
     for (size_t i = 0; i < names.count; i++) {
         char *const sibling = path_join(folder, names.items[i]);
         char *const link = mem_format("%s%s", copy->prefix, sibling);
-        if (symlink(sibling, link) != 0 && errno != EEXIST)
+        char *const resolved = path_resolve(sibling);
+        char *const twin = mem_format("%s%s", copy->prefix, resolved);
+        struct stat status;
+        const bool is_inward = lstat(twin, &status) == 0 && !S_ISLNK(status.st_mode) &&
+                               text_is(twin, path_locate(twin));
+        if (symlink(is_inward ? twin : sibling, link) != 0 && errno != EEXIST)
             diag_fatal("cannot make a private copy of %s:", copy->root);
         free(sibling);
+        free(resolved);
+        free(twin);
         free(link);
     }
     strvec_free(&names);
@@ -123,18 +151,51 @@ static void follow_working_folder(const struct copy *copy)
     setenv("PWD", mem_format("%s%s", copy->prefix, shown), 1);
 }
 
-void copy_sandbox(struct session *session, const char *scratch, const char *out)
+void copy_sandbox(struct session *session, const char *out, const struct copy_extras *extras)
 {
-    const struct copy copy = {.root = mem_strdup(session->roots[0]),
-                              .prefix = path_join(scratch, "sandbox"),
-                              .out = out,
-                              .links = &(struct map){0}};
+    struct copy copy = {.session = session,
+                        .root = mem_strdup(session->roots[0]),
+                        .prefix = path_join(session->scratch, "sandbox"),
+                        .out = out,
+                        .links = &(struct map){0}};
+    const char *const home = extent_home();
+    struct strvec ends = {0}; /* of the ways along which there are links */
 
-    copy_entry(&copy, copy.root);
+    for (size_t i = 0; i < COUNT_OF(extras->paths) && *extras->paths[i]; i++)
+        strvec_add(&ends, extras->paths[i]);
+    strvec_sort_unique(&ends);
+    strvec_add(&copy.tops, copy.root);
+    for (size_t i = 0; i < ends.count; i++)
+        if (!is_copied(&copy, ends.items[i]))
+            strvec_add(&copy.tops, ends.items[i]);
+    strvec_free(&ends);
+    for (size_t i = 0; i < copy.tops.count; i++) {
+        fs_make_parents(mem_format("%s%s", copy.prefix, copy.tops.items[i]));
+        copy_entry(&copy, copy.tops.items[i]);
+        strvec_add(&ends, copy.tops.items[i]);
+    }
+    if (home && !is_copied(&copy, home)) {
+        const char *const cache = path_join(home, ".cache");
+        const bool is_plain = fs_is_folder(cache) && text_is(path_resolve(cache), cache);
+        strvec_adopt(&ends, path_join(is_plain && !is_copied(&copy, cache) ? cache : home, "any"));
+        fs_make_parents(mem_format("%s%s", copy.prefix, ends.items[ends.count - 1]));
+    }
     follow_working_folder(&copy);
-    link_siblings(&copy, copy.root);
+    for (size_t i = 0; i < ends.count; i++)
+        link_siblings(&copy, ends.items[i]);
     memset(session->roots, 0, sizeof session->roots);
     FILL_FIELD(session->prefix, copy.prefix);
-    FILL_FIELD(session->roots[0], mem_format("%s%s", copy.prefix, copy.root));
+    for (size_t i = 0; i < copy.tops.count; i++)
+        FILL_FIELD(session->roots[i], mem_format("%s%s", copy.prefix, copy.tops.items[i]));
     rights_unlock(session);
+}
+
+void copy_redirect(const struct session *session, struct strvec *env)
+{
+    /* Go is a static program, so its refused write would go unseen. */
+    env_set(env, "GOCACHE", path_join(session->temporary, "go-build"));
+    if (getenv("XDG_CACHE_HOME"))
+        env_set(env, "XDG_CACHE_HOME", path_join(session->temporary, "cache"));
+    if (extent_home())
+        env_set(env, "HOME", mem_format("%s%s", session->prefix, getenv("HOME")));
 }

@@ -2,10 +2,20 @@
 #ifndef SANDBOX_COPY_H
 #define SANDBOX_COPY_H
 
+#include "base/strvec.h"
 #include "inject/wire/session.h"
 
-/* Copies the session's first root to under scratch, less gmpp's results in the output folder, and
- * makes the copy its only root. Fatal on failure. */
-void copy_sandbox(struct session *session, const char *scratch, const char *out);
+/* What earlier attempts have shown that a copy needs. */
+struct copy_extras {
+    char paths[SESSION_MOST_ROOTS - 1][PATH_MAX]; /* empty strings end the list */
+    bool opens_temporary;                         /* see the session's */
+    bool cannot_mount;                            /* there is a namespace, but it is of no use */
+};
+
+/* Copies the session's first root and the extras to under its scratch folder, less gmpp's results
+ * in the output folder, and makes the copies its only roots. Fatal on failure. */
+void copy_sandbox(struct session *session, const char *out, const struct copy_extras *extras);
+/* Leads the home folder and the caches of a build's environment into the copy. */
+void copy_redirect(const struct session *session, struct strvec *env);
 
 #endif

@@ -1,5 +1,6 @@
 #include "run/sandbox/extent.h"
 
+#include "base/diag.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
@@ -44,12 +45,15 @@ static char *find_sources(const char *tree)
     return found;
 }
 
-static bool is_covered(const struct strvec *folders, size_t index)
+/* Adds a path to one of the session's lists, unless it is there or the list is full. */
+static bool append(char (*list)[PATH_MAX], const char *path)
 {
-    for (size_t i = 0; i < folders->count; i++)
-        if (path_below(folders->items[i], folders->items[index]) &&
-            (i < index || !text_is(folders->items[i], folders->items[index])))
+    for (size_t i = 0; i < SESSION_MOST_ROOTS; i++) {
+        if (!*list[i])
+            fill_field(list[i], PATH_MAX, path);
+        if (text_is(list[i], path))
             return true;
+    }
     return false;
 }
 
@@ -58,68 +62,112 @@ static bool can_cover(const char *folder, const char *scratch)
     return !path_below(folder, scratch) && !overlay_obstacle(folder);
 }
 
-/* Folders that have a parent apart from the tree, such as a build folder's, share one root. */
-static bool take_in(struct extent *extent, const char *folder, const char *tree,
-                    const char *scratch)
-{
-    for (size_t i = 0; i < COUNT_OF(extent->folders); i++) {
-        const char *common = *extent->folders[i] ? extent->folders[i] : folder;
-        if (*extent->folders[i] && path_below(common, folder))
-            return false;
-        while (!path_below(common, folder))
-            common = path_parent(common);
-        if ((common == folder || !path_below(common, tree)) && can_cover(common, scratch)) {
-            FILL_FIELD(extent->folders[i], common);
-            return true;
-        }
-    }
-    return false;
-}
-
 void extent_choose(struct session *session, const char *tree, const struct strvec *sources,
-                   const char *scratch, const struct extent *extent)
+                   const char *scratch)
 {
     const char *root = tree, *const named = find_sources(tree);
     const char *const top = checkout_top(tree);
     struct strvec folders = {0};
-    struct extent whole = *extent;
-    size_t count = 1;
 
+    FILL_FIELD(session->scratch, scratch);
     if (top && !path_below(top, scratch))
         root = top;
     for (const char *above; !path_below(above = path_parent(root), scratch) && is_project(above);)
         root = above;
     if (access(tree, W_OK) != 0)
         FILL_FIELD(session->read_only, access(root, W_OK) != 0 ? root : tree);
-    strvec_add(&folders, root);
-    if (named && can_cover(named, scratch))
+    strvec_add_all(&folders, sources->items);
+    if (named)
         strvec_add(&folders, named);
-    for (size_t i = 0; i < sources->count;
-         i++) /* if they are too many, they share one with the tree */
-        if (!path_below(root, sources->items[i]) &&
-            !take_in(&whole, sources->items[i], tree, scratch))
-            take_in(&whole, sources->items[i], scratch, scratch);
-    for (size_t i = 0; i < COUNT_OF(whole.folders) && *whole.folders[i]; i++)
-        strvec_add(&folders, whole.folders[i]);
+    strvec_sort_unique(&folders);
     for (size_t i = 0; i < folders.count; i++)
-        if (!is_covered(&folders, i))
-            fill_field(session->roots[path_below(folders.items[i], tree) ? 0 : count++], PATH_MAX,
-                       folders.items[i]);
+        if (path_below(folders.items[i], root) && can_cover(folders.items[i], scratch))
+            root = folders.items[i];
+    append(session->roots, root);
+    for (size_t i = 0; i < folders.count; i++)
+        if (!session_holds(session, folders.items[i]) && can_cover(folders.items[i], scratch))
+            append(session->roots, folders.items[i]);
 }
 
-bool extent_widen(struct extent *extent, const struct history *history, const char *tree)
+void extent_allow(struct session *session, const char *path)
 {
-    const char *const scratch = history->session->scratch;
-    bool was_stopped = false, has_grown = false;
+    if ((!fs_exists(path) && !fs_make_folders(path)) || access(path, W_OK) != 0)
+        diag_fatal("the build cannot be allowed to write to %s:", path);
+    if (!append(session->allowed, path_resolve(path)))
+        diag_fatal("--allow-write is given too often; name a folder above some of them");
+}
 
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        const char *const folder = note->kind == ENTRY_OUTSIDE ? path_parent(note->first) : NULL;
-        if (folder && !path_below(folder, scratch)) {
-            was_stopped = true;
-            has_grown |= fs_is_folder(folder) && take_in(extent, folder, tree, scratch);
-        }
+char *extent_home(void)
+{
+    const char *const named = getenv("HOME");
+    char *const home = named && *named == '/' ? realpath(named, NULL) : NULL;
+
+    return home && !text_is(home, "/") ? home : NULL;
+}
+
+bool extent_is_broad(const struct session *session, const char *folder)
+{
+    const char *const home = extent_home(), *const original = session_original(session);
+    const char *const rest = session_shared_temporary(folder);
+
+    return (rest && !*rest) || (home && path_below(folder, home)) ||
+           path_below(folder, session->scratch) ||
+           path_below(folder, original ? original : session->roots[0]);
+}
+
+/* Returns the highest folder whose layer would serve for this one too. A layer can change only what
+ * is below folders of the user's own. */
+static const char *widest(const char *folder, const char *home)
+{
+    for (const char *above; !(home && text_is(folder, home)) && !overlay_obstacle(folder) &&
+                            !overlay_holds_mount(above = path_parent(folder));)
+        folder = above;
+    return folder;
+}
+
+static void add_layer(struct session *session, const char *folder)
+{
+    if (folder && fs_is_folder(folder) && !session_holds(session, folder) &&
+        !session_allows(session, folder) && !overlay_holds_mount(folder))
+        append(session->layers, folder);
+}
+
+void extent_add_layers(struct session *session)
+{
+    static const char *const temporaries[] = {SESSION_TEMPORARIES};
+    const char *const home = extent_home();
+    const char *const repository = checkout_repository(session->roots[0]);
+
+    for (size_t i = 0; i < COUNT_OF(temporaries); i++)
+        add_layer(session, path_resolve(temporaries[i]));
+    if (*session->prefix) /* the copy has its own way with the others */
+        return;
+    add_layer(session, home);
+    add_layer(session, widest(session->roots[0], home));
+    if (repository)
+        add_layer(session, widest(repository, home));
+    /* The cache may be on another disk, or the home folder hold one. */
+    const char *const named = getenv("XDG_CACHE_HOME");
+    const char *const cache = named && *named == '/' ? path_resolve(named)
+                              : home                 ? path_resolve(path_join(home, ".cache"))
+                                                     : NULL;
+    if (cache && !session_discards(session, cache))
+        add_layer(session, cache);
+}
+
+void extent_add_build_folders(const struct history *history)
+{
+    struct session *const session = history->session;
+
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        const struct candidate *const candidate = history->candidates.entries[i].value;
+        const char *folder = candidate->captured.unit.object;
+        if (!folder || session_holds(session, folder) || !session_discards(session, folder))
+            continue;
+        while (!extent_is_broad(session, path_parent(folder)) &&
+               !path_below(path_parent(folder), session->roots[0]))
+            folder = path_parent(folder);
+        if (fs_is_folder(folder))
+            append(session->roots, folder);
     }
-    extent->is_final = !has_grown;
-    return was_stopped;
 }

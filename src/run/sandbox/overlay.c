@@ -5,7 +5,9 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/proc.h"
 #include "base/text.h"
+#include "run/sandbox/extent.h"
 #include "run/sandbox/rights.h"
 
 #include <errno.h>
@@ -13,13 +15,28 @@
 #include <linux/magic.h>
 #include <mntent.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/vfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
+/* What the build is to find at a path. Descriptors are opened before anything is covered, and no
+ * byte of a folder's name can then be taken for an option. */
+struct cover {
+    enum { COVER_LAYER, COVER_EMPTY, COVER_REAL } kind;
+    const char *path;
+    int real;
+    const char *options; /* of a layer; NULL if it could not be prepared */
+    char *optional;      /* the session's field, to clear if there can be no such layer; or NULL */
+    bool is_mounted;
+};
+
+static struct cover *covers;
+static size_t cover_count;
 static int lower_folders[SESSION_MOST_ROOTS];
+static size_t lower_count;
 
 static bool write_text(const char *path, const char *text)
 {
@@ -37,10 +54,10 @@ static bool enter_user_namespace(void)
 }
 
 /* An overlay shows an empty folder where something else is mounted. */
-static bool holds_mount(const char *root)
+bool overlay_holds_mount(const char *root)
 {
     FILE *const mounts = setmntent("/proc/self/mounts", "re");
-    bool found = false;
+    bool found = text_is(root, "/");
 
     for (const struct mntent *entry; mounts && (entry = getmntent(mounts));)
         found |= path_below(root, entry->mnt_dir) && !text_is(root, entry->mnt_dir) &&
@@ -57,27 +74,30 @@ char *overlay_upper(const char *scratch, size_t index)
 
 char *overlay_lower(size_t index)
 {
-    return mem_format("/proc/self/fd/%d/.", lower_folders[index]);
+    return index < lower_count ? mem_format("/proc/self/fd/%d/.", lower_folders[index]) : NULL;
 }
 
-/* Folders are given by descriptor, so that no byte of their names can be taken for an option. */
-static bool mount_overlay(const char *root, const char *scratch, size_t index,
-                          const char *attributes)
+static struct cover *add_cover(struct cover cover)
 {
-    const char *const upper = overlay_upper(scratch, index), *const work =
-                                                                 mem_format("%s.work", upper);
+    cover.real = open(cover.path, O_PATH | O_CLOEXEC);
+    *MEM_APPEND(covers, cover_count) = cover;
+    return &covers[cover_count - 1];
+}
+
+static struct cover *add_layer(const char *path, const char *upper, const char *attributes)
+{
+    struct cover *const cover = add_cover((struct cover){.kind = COVER_LAYER, .path = path});
+    const char *const work = mem_format("%s.work", upper);
     struct stat status;
 
-    if (!fs_make_folders(upper) || !fs_make_folders(work) || stat(root, &status) != 0 ||
-        chmod(upper, (status.st_mode & 07777) | S_IRWXU) != 0 ||
-        utimensat(AT_FDCWD, upper, (struct timespec[]){status.st_atim, status.st_mtim}, 0) != 0)
-        return false;
-    lower_folders[index] = open(root, O_PATH | O_CLOEXEC);
-    const char *const options = mem_format(
-        "lowerdir=/proc/self/fd/%d,upperdir=/proc/self/fd/%d,workdir=/proc/self/fd/%d,volatile%s",
-        lower_folders[index], open(upper, O_PATH | O_CLOEXEC), open(work, O_PATH | O_CLOEXEC),
-        attributes);
-    return mount("gmpp", root, "overlay", 0, options) == 0;
+    if (fs_make_folders(upper) && fs_make_folders(work) && stat(path, &status) == 0 &&
+        chmod(upper, (status.st_mode & 07777) | S_IRWXU) == 0 &&
+        utimensat(AT_FDCWD, upper, (struct timespec[]){status.st_atim, status.st_mtim}, 0) == 0)
+        cover->options = mem_format("lowerdir=/proc/self/fd/%d,upperdir=/proc/self/fd/%d,workdir=/"
+                                    "proc/self/fd/%d,volatile%s",
+                                    cover->real, open(upper, O_PATH | O_CLOEXEC),
+                                    open(work, O_PATH | O_CLOEXEC), attributes);
+    return cover;
 }
 
 /* Returns the options for the extended attributes that a folder takes; NULL if it is no place for
@@ -97,7 +117,7 @@ const char *overlay_obstacle(const char *folder)
 {
     struct stat status;
 
-    if (holds_mount(folder))
+    if (overlay_holds_mount(folder))
         return "another file system is mounted inside the tree";
     if (geteuid() != 0 &&
         (stat(folder, &status) != 0 || status.st_uid != geteuid() || status.st_gid != getegid()))
@@ -110,30 +130,6 @@ static const char *refusal(const char *what)
     return mem_format("%s: %s", what, strerror(errno));
 }
 
-static const char *mount_all(const struct session *session, const char *scratch, const char *stage,
-                             const char *bound)
-{
-    const char *const layers = path_join(scratch, "layers");
-    const char *const obstacle = overlay_obstacle(session->roots[0]);
-
-    if (obstacle)
-        return obstacle;
-    if (unshare(CLONE_NEWNS) != 0 && !enter_user_namespace())
-        return refusal("no user namespace");
-    if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) != 0 || !fs_make_folders(bound) ||
-        mount(stage, bound, NULL, MS_BIND, NULL) != 0 || !fs_make_folders(layers))
-        return refusal("cannot mount");
-    const char *attributes = attributes_of(layers);
-    if (!attributes &&
-        (mount("gmpp", layers, "tmpfs", 0, NULL) != 0 || !(attributes = attributes_of(layers))))
-        return "the temporary folder takes no extended attributes";
-    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
-        if (!mount_overlay(session->roots[i], scratch, i, attributes))
-            return refusal("cannot mount an overlay");
-    rights_unlock(session);
-    return NULL;
-}
-
 /* A Makefile may take every source that it finds, and earlier results can hold exported ones. */
 static void hide_results(const char *out)
 {
@@ -142,27 +138,129 @@ static void hide_results(const char *out)
     fs_list(out, &names);
     for (size_t i = 0; i < names.count; i++) {
         const char *const path = path_join(out, names.items[i]);
-        if (folder_holds_results(path) && mount("gmpp", path, "tmpfs", 0, NULL) != 0)
-            diag_fatal("cannot hide %s from the build:", path);
+        if (folder_holds_results(path))
+            add_cover((struct cover){.kind = COVER_EMPTY, .path = path});
     }
 }
 
-char *overlay_enter(const struct session *session, const char *scratch, const struct folder *folder,
-                    const char **why)
+static const char *plan_layers(struct session *session)
 {
-    char *const bound = path_join(scratch, "stage");
+    const char *const layers = path_join(session->scratch, "layers");
+    const char *const memory = path_join(session->scratch, "memory");
 
-    if ((*why = mount_all(session, scratch, folder_stage(folder), bound)))
+    if (!fs_make_folders(layers) || !fs_make_folders(memory) ||
+        mount("gmpp", memory, "tmpfs", 0, NULL) != 0)
+        return refusal("cannot mount");
+    const char *const in_memory = attributes_of(memory), *attributes = attributes_of(layers);
+    if (!attributes && mount("gmpp", layers, "tmpfs", 0, NULL) == 0)
+        attributes = in_memory;
+    if (!attributes && !*session->prefix)
+        return "the temporary folder takes no extended attributes";
+    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i] && !*session->prefix; i++)
+        lower_folders[lower_count++] =
+            add_layer(session->roots[i], overlay_upper(session->scratch, i), attributes)->real;
+    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->layers[i]; i++) {
+        /* A layer cannot keep its writes in the folder that it covers. */
+        const bool is_apart = attributes && !path_below(session->layers[i], layers);
+        add_layer(session->layers[i], mem_format("%s/more%zu", is_apart ? layers : memory, i),
+                  is_apart    ? attributes
+                  : in_memory ? in_memory
+                              : ",userxattr")
+            ->optional = session->layers[i];
+    }
+    return NULL;
+}
+
+static void plan_real(const struct session *session)
+{
+    const char *const agent = getenv("SSH_AUTH_SOCK"); /* no socket answers through a layer */
+
+    add_cover((struct cover){.kind = COVER_REAL, .path = session->scratch});
+    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->allowed[i]; i++)
+        add_cover((struct cover){.kind = COVER_REAL, .path = session->allowed[i]});
+    if (agent && fs_exists(agent) && session_discards(session, path_resolve(agent)))
+        add_cover((struct cover){.kind = COVER_REAL, .path = path_resolve(agent)});
+}
+
+static int outermost_first(const void *left, const void *right)
+{
+    return strcmp(((const struct cover *)left)->path, ((const struct cover *)right)->path);
+}
+
+static bool mount_cover(const struct cover *cover)
+{
+    if (cover->kind == COVER_LAYER)
+        return cover->options && mount("gmpp", cover->path, "overlay", 0, cover->options) == 0;
+    if (cover->kind == COVER_EMPTY)
+        return mount("gmpp", cover->path, "tmpfs", 0, NULL) == 0;
+    return (fs_exists(cover->path) || fs_make_folders(cover->path)) &&
+           mount(mem_format("/proc/self/fd/%d", cover->real), cover->path, NULL, MS_BIND | MS_REC,
+                 NULL) == 0;
+}
+
+static bool enter_namespace(void)
+{
+    return (unshare(CLONE_NEWNS) == 0 || enter_user_namespace()) &&
+           mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0;
+}
+
+/* Some systems give a namespace and no rights in it, and there is no way back. */
+bool overlay_has_namespace(void)
+{
+    const pid_t pid = fork();
+
+    if (pid == 0)
+        _exit(enter_namespace() ? STATUS_FINE : STATUS_FAILED);
+    return pid > 0 && proc_wait(pid) == STATUS_FINE;
+}
+
+static const char *mount_all(struct session *session, const struct folder *folder,
+                             const char *bound)
+{
+    const char *why = *session->prefix ? NULL : overlay_obstacle(session->roots[0]);
+
+    if (why)
+        return why;
+    extent_add_layers(session);
+    if (!enter_namespace())
+        return refusal("no user namespace");
+    if (!fs_make_folders(bound) || mount(folder_stage(folder), bound, NULL, MS_BIND, NULL) != 0)
+        return refusal("cannot mount");
+    if ((why = plan_layers(session)))
+        return why;
+    plan_real(session);
+    if (session_holds(session, folder->out))
+        hide_results(folder->out);
+    qsort(covers, cover_count, sizeof *covers, outermost_first);
+    for (size_t i = 0; i < cover_count; i++) {
+        if ((covers[i].is_mounted = mount_cover(&covers[i])))
+            continue;
+        if (!covers[i].optional)
+            return refusal(mem_format("cannot mount on %s", covers[i].path));
+        *covers[i].optional = '\0';
+    }
+    session->has_namespace = true;
+    return NULL;
+}
+
+char *overlay_enter(struct session *session, const struct folder *folder, const char **why)
+{
+    char *const bound = path_join(session->scratch, "stage");
+
+    if ((*why = mount_all(session, folder, bound)))
         return NULL;
-    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
-        if (path_below(session->roots[i], folder->out))
-            hide_results(folder->out);
+    if (!*session->prefix)
+        rights_unlock(session);
     return bound;
 }
 
-void overlay_leave(const struct session *session)
+void overlay_leave(void)
 {
-    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
-        if (umount2(session->roots[i], MNT_DETACH) != 0)
-            diag_fatal("cannot leave the sandbox of %s:", session->roots[i]);
+    for (; cover_count > 0; cover_count--) {
+        const struct cover *const cover = &covers[cover_count - 1];
+        /* A mount goes with its folder, which another run may have replaced. */
+        if (cover->is_mounted && umount2(cover->path, MNT_DETACH) != 0 &&
+            cover->kind == COVER_LAYER)
+            diag_fatal("cannot leave the sandbox of %s:", cover->path);
+    }
 }

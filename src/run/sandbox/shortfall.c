@@ -25,14 +25,17 @@
 #include <string.h>
 
 /* Programs report errors in English or in the user's language. */
-static bool reports(const struct buf *log, int error)
+bool shortfall_log_has(const struct session *session, int error)
 {
     const locale_t users = newlocale(LC_ALL_MASK, "", (locale_t)0);
     const char *const wordings[] = {strerror(error), users ? strerror_l(error, users) : NULL};
+    struct buf log = {0};
     bool found = false;
 
-    for (size_t i = 0; i < COUNT_OF(wordings) && wordings[i] && log->length > 0; i++)
-        found |= memmem(log->data, log->length, wordings[i], strlen(wordings[i])) != NULL;
+    buf_read_file(&log, path_join(session->stage, "make.log"));
+    for (size_t i = 0; i < COUNT_OF(wordings) && wordings[i] && log.length > 0; i++)
+        found |= memmem(log.data, log.length, wordings[i], strlen(wordings[i])) != NULL;
+    buf_free(&log);
     if (users)
         freelocale(users);
     return found;
@@ -97,16 +100,11 @@ static void note_stale(struct layers *layers, const char *name)
 
 const char *shortfall_find(const struct session *session, bool build_failed)
 {
-    struct buf said = {0};
-
-    buf_read_file(&said, path_join(session->stage, "make.log"));
-    const bool foreign = reports(&said, EOVERFLOW), renamed = build_failed && reports(&said, EXDEV);
-    buf_free(&said);
-    if (foreign)
+    if (shortfall_log_has(session, EOVERFLOW))
         return "the build changes files of another user or group";
-    if (renamed)
+    if (build_failed && shortfall_log_has(session, EXDEV))
         return "the build renames a folder of the tree";
-    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++) {
+    for (size_t i = 0; overlay_lower(i); i++) {
         struct layers layers = {.lower = overlay_lower(i),
                                 .upper = overlay_upper(session->scratch, i)};
         each_file(layers.upper, note_rewritten, &layers);

@@ -1,0 +1,195 @@
+#include "run/sandbox/refusals.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inject/journal/fill.h"
+#include "inject/wire/look.h"
+#include "run/sandbox/confine.h"
+#include "run/sandbox/extent.h"
+#include "run/sandbox/shortfall.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_original(const struct session *session, const char *path)
+{
+    return session_original(session) && path_below(session_original(session), path);
+}
+
+/* Returns what the first link on a way out of the copy leads to; NULL if the way is not from it. */
+static char *follow_out(const struct session *session, const char *way)
+{
+    if (!path_below(session->prefix, way))
+        return NULL;
+    for (const char *end = way + strlen(session->prefix); *end;) {
+        end += 1 + strcspn(end + 1, "/");
+        char *const reached = path_resolve(mem_strndup(way, (size_t)(end - way)));
+        if (!path_below(session->prefix, reached))
+            return reached;
+    }
+    return NULL;
+}
+
+/* Returns the link's target by which a write left the copy; NULL if it went by an absolute path. A
+ * program that has changed its folder is out already, so the link that it took is a guess. */
+static char *find_link(const struct session *session, const struct note *refusal)
+{
+    char *link =
+        follow_out(session, path_join(refusal->third ? refusal->third : "/", refusal->second));
+
+    if (link || !refusal->third)
+        return link;
+    link = follow_out(session, mem_format("%s%s", session->prefix, refusal->first));
+    return link && !text_is(path_parent(link), "/") ? link : NULL;
+}
+
+static bool take_in(const struct session *session, const char *path, struct copy_extras *extras)
+{
+    if (!path || !fs_exists(path) || is_original(session, path) || extent_is_broad(session, path))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(extras->paths); i++) {
+        if (!*extras->paths[i]) {
+            FILL_FIELD(extras->paths[i], path);
+            return true;
+        }
+        if (path_below(extras->paths[i], path))
+            break;
+    }
+    return false;
+}
+
+static bool is_broken_line(const struct history *history, int64_t line)
+{
+    for (size_t i = 0; i < history->note_count; i++)
+        if (history->notes[i].kind == ENTRY_BROKE && history->notes[i].line == line)
+            return true;
+    return false;
+}
+
+/* Tells whether a unit, or a later program, looked where the note at that index was to write. */
+static bool is_missed(const struct history *history, size_t index)
+{
+    const struct note *const refusal = &history->notes[index];
+
+    for (size_t i = 0; i < history->tables.lookup_count; i++)
+        if (history->tables.lookups[i].resolved &&
+            text_is(history->tables.lookups[i].resolved, refusal->first))
+            return true;
+    for (size_t i = index + 1; i < history->note_count; i++) {
+        const struct note *const look = &history->notes[i];
+        if (look->kind == ENTRY_LOOKED && *look->first == LOOK_OPENED &&
+            text_is(path_base(look->second), path_base(refusal->first)) &&
+            text_is(path_resolve(look->second), refusal->first))
+            return true;
+    }
+    return false;
+}
+
+const char *refusals_remedy(const struct history *history, bool build_failed,
+                            struct copy_extras *extras)
+{
+    const struct session *const session = history->session;
+    const char *cause = NULL;
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind != ENTRY_REFUSED)
+            continue;
+        const char *const name = session_shared_temporary(note->first);
+        const char *const link = *session->prefix ? find_link(session, note) : NULL;
+        const bool opens = name && !strchr(name, '/') && !session->opens_temporary;
+        /* A cache may be large, and most programs can do without theirs. */
+        const bool is_idle = link && strstr(link, "/.cache/") && !build_failed;
+        extras->opens_temporary |= opens;
+        if ((opens || (!is_idle && take_in(session, link, extras))) && !cause)
+            cause = note->first;
+    }
+    return cause;
+}
+
+/* Tells whether a path is in the original, and the build has changed the copy's file. */
+static bool is_stale_original(const struct session *session, const char *path)
+{
+    struct stat status;
+
+    if (!path || !is_original(session, path) || session_permits(session, path))
+        return false;
+    char *const twin = mem_format("%s%s", session->prefix, path);
+    const bool is_stale = stat(twin, &status) == 0
+                              ? S_ISREG(status.st_mode) && session_wrote(session, &status)
+                              : fs_exists(path) && !fs_is_folder(path);
+    free(twin);
+    return is_stale;
+}
+
+char *refusals_find_original(const struct history *history)
+{
+    const struct session *const session = history->session;
+    const char *path = NULL;
+
+    for (size_t i = 0; i < history->note_count && !path; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind == ENTRY_ESCAPE ||
+            (note->kind == ENTRY_REFUSED && is_original(session, note->first)))
+            path = note->first;
+        else if (note->kind == ENTRY_LOOKED && is_stale_original(session, note->second))
+            path = note->second;
+    }
+    for (size_t i = 0; i < history->tables.lookup_count && !path; i++)
+        if (is_stale_original(session, history->tables.lookups[i].resolved))
+            path = history->tables.lookups[i].resolved;
+    return path ? mem_format("the build reaches the tree by its absolute path (%s), so a private "
+                             "copy cannot serve; use --in-place, which builds in the tree itself",
+                             path)
+                : NULL;
+}
+
+/* git does without the lock on its index, unless it fails. */
+static bool is_worth_naming(const struct note *refusal)
+{
+    return !text_is(path_base(refusal->first), "index.lock");
+}
+
+static char *describe(const struct note *refusal)
+{
+    const char *const path = refusal->first, *const folder = path_parent(path);
+
+    return mem_format("a write to %s; to let the build really write there, add --allow-write %s",
+                      path, text_quoted(text_is(folder, "/") ? path : folder));
+}
+
+void refusals_report(const struct history *history, bool build_failed, struct config *config)
+{
+    const struct session *const session = history->session;
+    const struct note *harmful = NULL, *last = NULL;
+    struct map seen = {0};
+
+    if (session->in_place)
+        return;
+    for (size_t i = 0; i < history->note_count && !harmful; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind != ENTRY_REFUSED || !is_worth_naming(note))
+            continue;
+        last = note;
+        if ((build_failed && is_broken_line(history, note->line)) ||
+            (map_add(&seen, note->first) && is_missed(history, i)))
+            harmful = note;
+    }
+    if (harmful)
+        strvec_adopt(&config->problems, mem_format("the sandbox refused %s", describe(harmful)));
+    else if (last)
+        strvec_adopt(&config->caveats, mem_format("The sandbox refused %s", describe(last)));
+    else if (build_failed && shortfall_log_has(session, session->has_namespace ? EROFS : EACCES))
+        strvec_add(&config->caveats, "If the build failed to write outside the tree, the sandbox "
+                                     "refused that; --allow-write DIR lets it.");
+    if (session->opens_temporary)
+        strvec_add(&config->caveats, "The build names /tmp, which can have no layer here, so it "
+                                     "really wrote there.");
+    if (!confine_is_possible(session))
+        strvec_add(&config->caveats, "This kernel gave the sandbox neither Landlock nor read-only "
+                                     "mounts, so a static program could write outside it.");
+    map_free(&seen);
+}
