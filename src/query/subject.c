@@ -84,7 +84,7 @@ static char *choose_name(const struct search *search, const char *wanted, struct
     subject->is_unknown = !found && !is_own && !is_other;
     if (subject->is_unknown && fs_exists(wanted) && !fs_is_folder(wanted))
         error = mem_format("%s is there, but no selected unit read it (`gmpp why %s:1` tells why)",
-                           wanted, wanted);
+                           wanted, text_quoted(wanted));
     else if (!found)
         error = choose_some("file", is_other ? &known.paths : &known.own, wanted, &chosen);
     if (chosen.count > 1)
@@ -124,36 +124,53 @@ static bool names_file(const struct buf *text, const char *name)
     return names;
 }
 
-/* Tells whether a file has changed since the run, and now names another. */
-static bool edit_mentions(const struct config *config, const char *word)
+/* Tells whether a unit's command, or any project file that it had or now finds, names a file. */
+static bool may_include(const struct unit *unit, const char *word, struct map *tried)
 {
-    bool mentions = false;
+    const struct config *const config = unit->config;
+    size_t count;
+    const struct lookup **const lookups = config_lookups(unit, &count);
+    bool may = false;
 
-    for (size_t i = 0; !config->as_recorded && !mentions && i < config->lookup_count; i++) {
-        const struct lookup *const lookup = &config->lookups[i];
+    for (size_t i = 1; i + 1 < unit->preprocess.count; i++)
+        may |=
+            text_after(unit->preprocess.items[i], "-D") && strstr(unit->preprocess.items[i], word);
+    for (size_t i = 0; i < count && !may; i++) {
+        const struct lookup *const lookup = lookups[i];
+        const struct file *const file =
+            lookup->kind == LOOKUP_READ ? &config->files[lookup->file] : NULL;
+        const bool is_edited = !config->as_recorded && !fresh_lookup(config, lookup);
         struct buf text = {0};
-        mentions = lookup->kind != LOOKUP_PROGRAM && !fresh_lookup(config, lookup) &&
-                   !text_is(path_base(lookup->name), word) &&
-                   unsaved_read_file(&text, lookup->place) && names_file(&text, word);
+        if (lookup->kind == LOOKUP_PROGRAM || text_is(path_base(lookup->name), word) ||
+            !(is_edited || (file && !file->system)) ||
+            (lookup->place && !map_add(tried, lookup->place)))
+            continue;
+        if (!lookup->place || !buf_read_file(&text, lookup->place))
+            free(file ? versions_read(config, file, &text) : NULL);
+        may = text.data && names_file(&text, word);
         buf_free(&text);
     }
-    return mentions;
+    free(lookups);
+    return may;
 }
 
 /* An edit to a common header changes every unit, but a question about one source needs only its
- * own. It is taken that no other has begun to include a source that none did, and no edit names. */
+ * own, unless another unit included that source or may have begun to. */
 static bool is_only_a_source(const struct search *search, const char *name)
 {
     const struct selection *const selection = search->selection;
+    struct map tried = {0};
+    bool is_only = true;
 
-    for (size_t u = 0; u < selection->unit_count; u++)
+    for (size_t u = 0; u < selection->unit_count && is_only; u++) {
+        const struct unit *const unit = selection->units[u];
         for (size_t i = 1; i < search->reads[u].count; i++)
-            if (is_named(selection->units[u], search->reads[u].files[i], name))
-                return false;
-    for (size_t c = 0; c < selection->config_count; c++)
-        if (edit_mentions(selection->configs[c], path_base(name)))
-            return false;
-    return true;
+            is_only &= !is_named(unit, search->reads[u].files[i], name);
+        is_only =
+            is_only && !(survey_is_altered(unit) && may_include(unit, path_base(name), &tried));
+    }
+    map_free(&tried);
+    return is_only;
 }
 
 /* A unit that fails may not have got as far as a file that it still includes. */

@@ -8,9 +8,11 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/cc/compiler.h"
+#include "record/inputs.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -81,7 +83,24 @@ const char *config_short_path(const struct config *config, const char *path)
     return rest && *rest ? rest : path;
 }
 
-/* A few sources, spread over the list, are enough to tell. */
+/* Returns the name of a file that the user has in the tree: a source if there is one, since a
+ * Makefile is no rare name. The index-th unit is tried first. */
+static const char *landmark(const struct config *config, size_t index)
+{
+    for (size_t i = index; i < config->unit_count + config->failed_count; i++) {
+        const struct unit *const unit = &config->units[i];
+        if (unit->source[0] != '/' && unit->read_count > 0 && !config->files[unit->reads[0]].kept)
+            return unit->source;
+    }
+    for (size_t i = 0; i < config->input_count && index == 0; i++) {
+        const char *const below = path_below(config->tree, config->inputs[i].path);
+        if (below && config->inputs[i].kind == INPUT_FILE)
+            return below;
+    }
+    return NULL;
+}
+
+/* A few files, spread over the list, are enough to tell. */
 static bool looks_like_tree(const struct config *config, const char *folder)
 {
     enum { SAMPLES = 8 };
@@ -89,29 +108,41 @@ static bool looks_like_tree(const struct config *config, const char *folder)
     size_t tried = 0, found = 0;
 
     for (size_t i = 0; i < count; i += count / SAMPLES + 1) {
-        if (config->units[i].source[0] == '/')
-            continue;
-        char *const source = path_join(folder, config->units[i].source);
-        tried++;
-        found += fs_exists(source);
-        free(source);
+        const char *const name = landmark(config, i);
+        tried += name != NULL;
+        found += name && fs_holds(folder, name);
     }
     return found > 0 && 4 * found >= tried;
 }
 
+/* In a copy of /w, whose tree was /w/fw/src, the tree is at src or fw/src below some folder. */
+static char *find_below(const struct config *config, const char *folder)
+{
+    for (const char *tail = strchr(config->tree, '\0'); tail > config->tree; tail--) {
+        if (*tail && *tail != '/')
+            continue;
+        char *const other = mem_format("%s%s", folder, tail);
+        if (!text_is(other, config->tree) && looks_like_tree(config, other))
+            return other;
+        free(other);
+        if (path_below(folder, config->tree))
+            break;
+    }
+    return NULL;
+}
+
 char *config_other_tree(const struct config *config, const char *out)
 {
-    char *folder = path_parent(out);
+    char *folder = path_parent(out), *other = NULL;
 
-    while (!text_is(folder, config->tree) && !text_is(folder, "/")) {
-        if (looks_like_tree(config, folder))
-            return folder;
+    while (!text_is(folder, config->tree) && !text_is(folder, "/") &&
+           !(other = find_below(config, folder))) {
         char *const above = path_parent(folder);
         free(folder);
         folder = above;
     }
     free(folder);
-    return NULL;
+    return other;
 }
 
 void config_targets(const struct config *config, struct strvec *targets)
@@ -143,9 +174,14 @@ void config_unit_environment(const struct unit *unit, struct strvec *env)
 {
     strvec_add_all(env, environ);
     for (size_t i = 0; i < COUNT_OF(heeded); i++)
-        env_set(env, heeded[i], env_get(unit->environment.items, heeded[i]));
-    const char *const spelling = env_get(unit->environment.items, "PWD");
-    env_set(env, "PWD", spelling ? spelling : unit->directory);
+        env_set(env, heeded[i], NULL);
+    env_set(env, "PWD", unit->directory);
+    for (size_t i = 0; i < unit->environment.count; i++) {
+        const char *const setting = unit->environment.items[i];
+        char *const name = mem_strndup(setting, strcspn(setting, "="));
+        env_set(env, name, env_get(unit->environment.items, name));
+        free(name);
+    }
     env_set(env, "DEPENDENCIES_OUTPUT", NULL); /* these two would write a file */
     env_set(env, "SUNPRO_DEPENDENCIES", NULL);
     env_set(env, "CCACHE_DISABLE", "1");

@@ -5,29 +5,35 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/cc/language.h"
+#include "record/depfile.h"
+#include "record/repository.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool inputs_is_by_product(const char *path)
+bool inputs_is_tools_note(const char *path)
 {
-    const char *const name = path_base(path);
+    static const char *const notes[] = {".*.cmd",       ".ninja_*", ".sconsign*",
+                                        "CMakeScratch", "CMakeTmp", "compiler_depend.*",
+                                        "__pycache__"};
 
-    return text_among(path_suffix(name), ".o .obj .lo .d .dep .P .Po .Plo .pyc .dblite") ||
-           (*name == '.' && text_ends(name, ".cmd")) || text_after(name, ".ninja_") ||
-           text_among(name, ".depend .deps __pycache__ CMakeScratch CMakeTmp");
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        if (fnmatch(notes[i], path_base(path), 0) == 0)
+            return true;
+    return false;
 }
 
 static bool is_litter(const char *path)
 {
     const char *const name = path_base(path);
 
-    return inputs_is_by_product(name) || *name == '#' || text_after(name, ".#") ||
-           text_ends(name, "~") ||
+    return *name == '#' || text_after(name, ".#") || text_ends(name, "~") ||
+           language_is_object(name) ||
            text_among(path_suffix(name),
-                      ".swp .swo .swx .bak .orig .rej .log .a .la .so .su .gcno .gcda .dwo") ||
-           text_among(name, ". .. .git tags TAGS cscope.out compile_commands.json");
+                      ".swp .swo .swx .bak .orig .rej .log .su .gcno .gcda .dwo") ||
+           text_among(name, ".git .deps tags TAGS cscope.out compile_commands.json");
 }
 
 bool inputs_is_result(const struct config *config, const char *path)
@@ -49,7 +55,8 @@ void inputs_list(const char *pattern, struct strvec *paths)
         return;
     for (size_t i = 0; i < matches.gl_pathc; i++) {
         char *const path = path_clean("/", matches.gl_pathv[i]);
-        if (!is_litter(path))
+        if (!text_among(path_base(matches.gl_pathv[i]), ". ..") && !inputs_is_tools_note(path) &&
+            !(text_ends(pattern, "*") && is_litter(path)))
             strvec_add(paths, path);
         free(path);
     }
@@ -99,7 +106,8 @@ static char *listing_change(const struct config *config, const struct input *inp
         strvec_add(&names, name);
         if (!has_name(&input->names, name) && !has_name(&input->ignored, name) &&
             (input->kind == INPUT_LISTING || could_replace(config, path)) &&
-            !inputs_is_result(config, path))
+            !inputs_is_result(config, path) && !inputs_was_written(config, path) &&
+            depfile_judge(path) != DEPFILE_YES)
             change = mem_strdup(path);
     }
     strvec_sort_unique(&names);
@@ -111,8 +119,24 @@ static char *listing_change(const struct config *config, const struct input *inp
     return change;
 }
 
-static bool holds(const struct input *input)
+struct digest inputs_digest(const struct config *config, const struct input *input)
 {
+    switch (input->kind) {
+    case INPUT_REF:
+        return repository_ref(input->path);
+    case INPUT_TRACKED:
+        return repository_tracked(config->tree);
+    case INPUT_CHECKOUT:
+        return repository_dirty(config->tree);
+    default:
+        return stamp_shape(input->path);
+    }
+}
+
+static bool holds(const struct config *config, const struct input *input)
+{
+    struct stat status;
+
     switch (input->kind) {
     case INPUT_FILE:
         return stamp_same_file(input->path, &input->stamp, input->digest);
@@ -121,10 +145,18 @@ static bool holds(const struct input *input)
                stamp_same_file(input->path, &input->stamp, input->digest);
     case INPUT_ABSENT:
         return !fs_exists(input->path);
-    case INPUT_PRESENT:
-        return digest_same(stamp_shape(input->path), input->digest);
-    default:
+    case INPUT_IDLE:
+        return stat(input->path, &status) != 0 || stamp_holds(&input->stamp, &status) ||
+               depfile_judge(input->path) != DEPFILE_NO;
+    case INPUT_SIZE:
+        return stat(input->path, &status) == 0 && status.st_size == input->stamp.size;
+    case INPUT_TIME:
+        return stat(input->path, &status) == 0 && stamp_of(&status).mtime == input->stamp.mtime;
+    case INPUT_WRITTEN:
+    case INPUT_GENERATED:
         return true;
+    default:
+        return digest_same(inputs_digest(config, input), input->digest);
     }
 }
 
@@ -132,7 +164,7 @@ char *inputs_change(const struct config *config, const struct input *input)
 {
     if (input->kind == INPUT_LISTING || input->kind == INPUT_SEARCHED)
         return listing_change(config, input);
-    return holds(input) ? NULL : mem_strdup(input->path);
+    return holds(config, input) ? NULL : mem_strdup(input->path);
 }
 
 char *inputs_reason_to_repeat(const struct config *config)

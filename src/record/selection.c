@@ -197,9 +197,10 @@ static void warn_of_problems(struct selection *selection, const struct config *c
 
 /* Results that were copied or moved along with their tree still name the first one's files. Format
  * 1 cannot tell that from a run that was made there with -C. */
-static char *refuse_other_tree(struct selection *selection, const struct config *config)
+static char *refuse_other_tree(struct selection *selection, const struct config *config,
+                               const char *out)
 {
-    char *const other = config_other_tree(config, selection->out);
+    char *const other = config_other_tree(config, out);
 
     if (!other || (config->other_tree && text_is(other, config->other_tree)))
         return NULL;
@@ -213,10 +214,15 @@ static char *refuse_other_tree(struct selection *selection, const struct config 
     return NULL;
 }
 
-static char *compare_with_tree(struct selection *selection, struct config *config)
+static char *compare_with_tree(struct selection *selection, struct config *config,
+                               const char *typed_out)
 {
-    char *const error = refuse_other_tree(selection, config);
+    char *const link = path_locate(typed_out);
+    char *error = refuse_other_tree(selection, config, selection->out);
 
+    if (!error && !text_is(link, selection->out))
+        error = refuse_other_tree(selection, config, link);
+    free(link);
     if (error)
         return error;
     if (!fs_is_folder(config->tree)) {
@@ -381,7 +387,7 @@ static char *add_config(struct selection *selection, const struct choice *choice
                                 "one before",
                                 name));
     free(aside);
-    return choice->as_recorded ? NULL : compare_with_tree(selection, config);
+    return choice->as_recorded ? NULL : compare_with_tree(selection, config, choice->out);
 }
 
 /* Results that were set aside are taken only when they are named so. */

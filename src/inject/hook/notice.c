@@ -7,6 +7,7 @@
 #include "inject/hook/hook.h"
 #include "inject/wire/sniff.h"
 #include "inject/wire/tool.h"
+#include "lang/cc/language.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -18,71 +19,115 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-/* What is in these is the machine's, except for makefiles and pkg-config's files. */
-static const char *const system_folders[] = {"/usr", "/etc", "/bin", "/sbin", "/lib", "/lib64"};
 static const char *const kernel_folders[] = {"/proc", "/sys", "/dev", "/run"};
 
 static enum { NOTES_NOTHING, NOTES_HISTORY, NOTES_ALL } scope;
+static enum look of_index = LOOK_TRACKED; /* what git opens its index for */
+static enum look of_status = LOOK_TESTED; /* what this program asks for a file's status for */
+static bool walks_for_sizes;
+
+static bool has_word(char **argv, const char *words)
+{
+    for (; *argv; argv++)
+        if (text_among(*argv, words))
+            return true;
+    return false;
+}
 
 /* The shim runs some tools for real. A compiler's reads are its unit's, and a scan for
- * dependencies changes no command. But text from -E, or from objcopy, may go anywhere. */
+ * dependencies changes no command. But text from -E or from objcopy may go anywhere, and so may
+ * the news that a library is installed. */
 static bool makes_data(char **argv)
 {
     const enum tool_kind kind = tool_identify(hook.session, *argv).kind;
-    bool preprocesses = false;
 
-    for (; *argv; argv++) {
-        if (text_among(*argv, "-M -MM"))
-            return false;
-        preprocesses |= text_is(*argv, "-E");
-    }
-    return preprocesses || kind == TOOL_PREPROCESSOR || kind == TOOL_OBJCOPY;
+    return !has_word(argv, "-M -MM") &&
+           (has_word(argv, "-E") || kind == TOOL_PREPROCESSOR || kind == TOOL_OBJCOPY ||
+            kind == TOOL_LINKER || (argv[1] && text_after(argv[1], "-print-file-name=")));
+}
+
+static enum look status_look(const char *name, char **argv)
+{
+    if (text_is(name, "cmake") && has_word(argv, "--check-build-system"))
+        return LOOK_WEIGHED;
+    if (text_is(name, "date"))
+        return LOOK_TIMED;
+    return text_after(name, "perl") || text_after(name, "python") || text_after(name, "ruby") ||
+                   text_after(name, "tclsh")
+               ? LOOK_MEASURED
+               : LOOK_TESTED;
 }
 
 void notice_start(char **argv)
 {
     const char *const program =
         (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
+    const char *const name = program_invocation_short_name;
+    const bool is_passive = hook.line.flags & LINE_PASSIVE;
     struct stat status;
 
-    /* git opens whichever files it doubts, and in a sandbox it may doubt them all. */
-    if (text_is(program_invocation_short_name, "git"))
-        scope = NOTES_HISTORY;
-    else if (!(hook.line.flags & LINE_PASSIVE) || makes_data(argv))
-        scope = NOTES_ALL;
-    if (program && !(hook.line.flags & LINE_PASSIVE) &&
-        sniff_stat(AT_FDCWD, program, &status, 0) == 0 && !session_wrote(hook.session, &status))
+    of_status = status_look(name, argv);
+    walks_for_sizes =
+        text_is(name, "du") || (text_is(name, "find") && has_word(argv, "-size -empty"));
+    if (has_word(argv, "status diff diff-index diff-files grep stash -m --modified --broken"))
+        of_index = LOOK_CHECKOUT;
+    for (char **word = argv; *word; word++)
+        of_index = text_after(*word, "--dirty") ? LOOK_CHECKOUT : of_index;
+    /* What a compiler tells $(shell) may change when it is replaced. */
+    scope = NOTES_ALL;
+    if (program && (!is_passive || (hook.line.flags & LINE_SHELL)) &&
+        !text_after(path_base(program), "gmpp") && sniff_stat(AT_FDCWD, program, &status, 0) == 0 &&
+        !session_wrote(hook.session, &status))
         notice(LOOK_OPENED, AT_FDCWD, program);
+    /* git opens whichever files it doubts, and in a sandbox it may doubt them all. */
+    if (text_is(name, "git"))
+        scope = NOTES_HISTORY;
+    else if (is_passive && !makes_data(argv))
+        scope = NOTES_NOTHING;
 }
 
-static bool is_below(const char *const *folders, size_t count, const char *path)
+enum look notice_status_look(const char *path)
 {
-    for (size_t i = 0; i < count; i++)
-        if (path_below(folders[i], path))
-            return true;
-    return false;
+    /* A script asks after a source only to know that it is there. */
+    return of_status == LOOK_MEASURED && language_of_file(path) ? LOOK_TESTED : of_status;
 }
 
-static bool is_wanted(enum look look, const char *path)
+bool notice_walks_for_sizes(void)
+{
+    return walks_for_sizes;
+}
+
+/* Returns what git's look comes to, or 0 if nothing. */
+static enum look look_of_git(enum look look, const char *path)
+{
+    const char *const name = path_base(path);
+
+    if (look == LOOK_LISTED)
+        return strstr(path, "/refs/tags") ? look : 0;
+    if (look != LOOK_OPENED && look != LOOK_TESTED)
+        return 0;
+    if (strstr(path, "/refs/") && !strstr(path, "/logs/"))
+        return LOOK_REF;
+    if (look == LOOK_OPENED && text_is(name, "index"))
+        return of_index;
+    return look == LOOK_OPENED && text_among(name, "HEAD tables.list") ? look : 0;
+}
+
+static bool is_wanted(const char *path)
 {
     if (path_below(hook.session->scratch, path) &&
         !(*hook.session->prefix && path_below(hook.session->prefix, path)))
         return false;
-    if (scope == NOTES_HISTORY)
-        return look == LOOK_CHECKOUT || (look == LOOK_LISTED && strstr(path, "/refs/tags")) ||
-               (look == LOOK_OPENED &&
-                (text_among(path_base(path), "HEAD packed-refs") || strstr(path, "/refs/")));
-    if (session_holds(hook.session, path))
-        return true;
-    if (is_below(system_folders, COUNT_OF(system_folders), path))
-        return look == LOOK_OPENED && (hook.in_make || text_ends(path, ".pc"));
-    return !is_below(kernel_folders, COUNT_OF(kernel_folders), path);
+    for (size_t i = 0; i < COUNT_OF(kernel_folders); i++)
+        if (path_below(kernel_folders[i], path))
+            return session_holds(hook.session, path);
+    return true;
 }
 
-/* Thousands of recipes read the same few files. A look that loses its slot is noted twice. */
-static bool is_new(enum look look, const char *path)
+/* A line may read one file again and again. A look that loses its slot is noted twice. */
+static bool is_new(const char *letters, const char *path)
 {
-    const uint64_t hash = hash_text(HASH_START + look, path);
+    const uint64_t hash = hash_text(hash_text(HASH_START + (uint64_t)hook.line.id, letters), path);
     atomic_ullong *const slot = &hook.session->looks[(hash >> 20) % COUNT_OF(hook.session->looks)];
 
     return *slot != hash && atomic_exchange(slot, hash) != hash;
@@ -110,16 +155,22 @@ void notice(enum look look, int folder, const char *path)
 
     if (scope == NOTES_NOTHING || !path || !*path)
         return;
-    if (scope == NOTES_HISTORY && look == LOOK_OPENED && text_is(path_base(path), "index"))
-        look = LOOK_CHECKOUT;
-    if (look == LOOK_OPENED && text_among(program_invocation_short_name, "cmp diff"))
-        look = LOOK_COMPARED;
     const int folder_length = spell(folder, path, spelt);
-    if (folder_length >= 0 && is_wanted(look, spelt) && is_new(look, spelt)) {
+    if (scope == NOTES_HISTORY)
+        look = look_of_git(look, spelt);
+    else if (look == LOOK_OPENED && hook.in_make)
+        look = LOOK_INCLUDED;
+    else if (look == LOOK_OPENED && text_among(program_invocation_short_name, "cmp diff"))
+        look = LOOK_COMPARED;
+    const int mark = hook.driver || (hook.line.flags & LINE_SHELL)  ? LOOK_DECIDES
+                     : text_is(program_invocation_short_name, "ln") ? LOOK_LINKS
+                                                                    : 0;
+    const char letters[] = {(char)look, (char)mark, '\0'};
+    if (folder_length >= 0 && look && is_wanted(spelt) && is_new(letters, spelt)) {
         if (look == LOOK_MATCHED)
             spelt[folder_length] = '\0';
-        journal_note(hook.session, ENTRY_LOOKED, hook.line.id, (const char[]){(char)look, '\0'},
-                     spelt, look == LOOK_MATCHED ? path : NULL);
+        journal_note(hook.session, ENTRY_LOOKED, hook.line.id, letters, spelt,
+                     look == LOOK_MATCHED ? path : NULL);
     }
     errno = cause;
 }
@@ -128,6 +179,8 @@ void notice(enum look look, int folder, const char *path)
 static void notice_listing(int folder, const char *path)
 {
     notice(hook.in_make ? LOOK_SEARCHED : LOOK_LISTED, folder, path);
+    if (scope == NOTES_HISTORY && path && strstr(path, "refs/tags")) /* the packed ones too */
+        notice(LOOK_OPENED, folder, path);
 }
 
 HOOK_EXPORT DIR *opendir(const char *path)

@@ -5,9 +5,17 @@
 
 #include "inject/wire/look.h"
 
+#include <stdbool.h>
+
 /* Decides, before a program's main, which of its looks count. */
 void notice_start(char **argv);
 /* Notes a look at path, from the folder with that descriptor, unless it has been noted. */
 void notice(enum look look, int folder, const char *path);
+/* Returns what it comes to when this program, which is no driver, finds a file by stat. */
+enum look notice_status_look(const char *path);
+/* Tells whether this program goes through folders for their files' sizes, as du does. */
+bool notice_walks_for_sizes(void);
+/* Tells whether this program is a make whose rules rules.c will have. */
+bool notice_gets_rules(void);
 
 #endif

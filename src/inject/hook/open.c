@@ -43,6 +43,8 @@ static bool prepare(int folder, const char *path, int flags)
     const bool reads = (flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC);
     if (reads && (exists ? !is_new && S_ISREG(status.st_mode) : !(flags & O_CREAT)))
         notice(LOOK_OPENED, folder, path);
+    else if (exists && !is_new && !(flags & O_TRUNC) && !hook.touches && S_ISREG(status.st_mode))
+        notice(LOOK_EXTENDED, folder, path);
     if ((!exists || S_ISREG(status.st_mode)) && (writes || is_new) &&
         hook_locate(folder, path, true, located)) {
         const bool steers = hook.in_make || (hook.line.flags & LINE_SHELL);

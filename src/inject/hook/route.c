@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/hook/lineage.h"
+#include "inject/hook/notice.h"
 #include "inject/wire/sniff.h"
 #include "inject/wire/tool.h"
 #include "inject/wire/trail.h"
@@ -142,6 +143,8 @@ static void force_arguments(const struct route *route, char *const *argv, bool i
     for (size_t i = 1; argv[i]; i++) {
         const char *const equals = strchr(argv[i], '=');
         const char *const path = equals ? equals + 1 : argv[i];
+        if (!is_hooked) /* what it reads cannot be seen, but is likely to be named */
+            notice(LOOK_COMPARED, AT_FDCWD, path);
         if (!sniff_placeholder(AT_FDCWD, path, NULL) || !hook_locate(AT_FDCWD, path, true, located))
             continue;
         if (is_hooked && runs_tool(argv))

@@ -93,18 +93,21 @@ static void notice_status(const char *path, const struct stat *status)
 {
     if (!hook.session || (status && session_wrote(hook.session, status)))
         return;
-    if (!hook.driver ||
-        (hook.in_make && !status && language_of_file(path) && !has_output_suffix(path)))
+    if (!hook.driver)
+        notice(notice_status_look(path), AT_FDCWD, path);
+    else if (hook.in_make && !status && language_of_file(path) && !has_output_suffix(path))
         notice(LOOK_TESTED, AT_FDCWD, path);
     else if (status && S_ISREG(status->st_mode) && !language_of_file(path) &&
              !has_output_suffix(path))
-        notice(LOOK_DATED, AT_FDCWD, path);
+        notice(notice_gets_rules() ? LOOK_DATED : LOOK_WEIGHED, AT_FDCWD, path);
 }
 
 HOOK_EXPORT int fstatat(int folder, const char *path, struct stat *status, int flags)
 {
     const int result = sniff_stat(folder, path, status, flags);
 
+    if (result == 0 && notice_walks_for_sizes())
+        notice(LOOK_MEASURED, folder, path);
     return result == 0 && heed_found(folder, path, status, true)
                ? sniff_stat(folder, path, status, flags)
                : result;
@@ -179,7 +182,9 @@ HOOK_EXPORT int lstat64(const char *path, struct stat64 *status)
 /* ls calls this. */
 HOOK_EXPORT int statx(int folder, const char *path, int flags, unsigned mask, struct statx *status)
 {
-    notice(LOOK_TESTED, folder, path);
+    notice(mask & STATX_SIZE ? LOOK_MEASURED : LOOK_TESTED, folder, path);
+    if (mask & STATX_MTIME)
+        notice(LOOK_TIMED, folder, path);
     heed_path(folder, path, mask & (STATX_SIZE | STATX_BLOCKS));
     return HOOK_NEXT(statx)(folder, path, flags, mask, status);
 }

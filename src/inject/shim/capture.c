@@ -66,7 +66,7 @@ static int run_compiler(const struct job *job, struct strvec *argv, const char *
         watch_run(capture->session->watch, &proc, job->source->value, messages, sightings);
     if (status == PROC_NOT_STARTED)
         buf_format(messages, "cannot run %s: %s; give it a profile with --compiler %s=PROFILE\n",
-                   proc.program, strerror(errno), path_base(proc.program));
+                   proc.program, strerror(errno), text_quoted(path_base(proc.program)));
     else if (status != 0 && messages->length == 0)
         buf_format(messages, "%s ended with status %d\n", proc.program, status);
     if (close(proc.out) != 0)
@@ -124,6 +124,47 @@ static bool adopt_printed(const struct job *job)
     return is_same && fs_write_file(job->text_path, printed->data, printed->length);
 }
 
+/* GCC's specs, in a file or in the driver, may take words from a variable: %:getenv(NAME /include).
+ * That is known only now, too late for the key by which a later run would ask for the unit. */
+static void heed_specs(struct unit *unit, const char *path)
+{
+    enum { MOST_DRIVER_BYTES = 4 << 20 };
+    static const char call[] = "%:getenv(";
+    struct buf text = {0};
+    struct stat status;
+
+    if (stat(path, &status) != 0 || status.st_size > MOST_DRIVER_BYTES ||
+        !buf_read_file(&text, path))
+        return;
+    for (const char *at = text.data;
+         at && (at = memmem(at, text.length - (size_t)(at - text.data), call, strlen(call)));) {
+        at += strlen(call);
+        char *const name = mem_strndup(at, strcspn(at, " \t)"));
+        if (getenv(name)) {
+            env_set(&unit->environment, name, getenv(name));
+            unit->command = (struct digest){0};
+        }
+        free(name);
+    }
+    buf_free(&text);
+}
+
+static void find_specs(struct unit *unit, const struct findings *findings)
+{
+    bool *const is_entered = mem_alloc(findings->count, sizeof *is_entered);
+
+    for (size_t i = 0; i < findings->read_count; i++)
+        is_entered[findings->reads[i]] = true;
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *const finding = &findings->items[i];
+        if (finding->kind == LOOKUP_READ
+                ? !is_entered[i]
+                : finding->kind == LOOKUP_PROGRAM && strstr(path_base(finding->name), "gcc"))
+            heed_specs(unit, finding->name);
+    }
+    free(is_entered);
+}
+
 static void note_findings(struct job *job, struct sightings *sightings, time_t start)
 {
     const struct session *const session = job->capture->session;
@@ -134,6 +175,7 @@ static void note_findings(struct job *job, struct sightings *sightings, time_t s
     forget_own_files(session, sightings);
     job->unit.watched = sightings->watched;
     job->yield.findings = gather_findings(&job->unit, sightings, marked ? marked : job->text_path);
+    find_specs(&job->unit, &job->yield.findings);
     if (!unprefix_file(session, job->text_path))
         diag_fatal("cannot write to the output folder:");
     clock_note_text(&job->unit, job->text_path, start, time(NULL));
@@ -256,8 +298,8 @@ static void note_input(const struct capture *capture, const char *path)
 {
     char *const located = path_locate(path);
 
-    journal_note(capture->session, ENTRY_LOOKED, capture->line, (const char[]){LOOK_OPENED, '\0'},
-                 located, NULL);
+    journal_note(capture->session, ENTRY_LOOKED, capture->line,
+                 (const char[]){LOOK_OPENED, LOOK_DECIDES, '\0'}, located, NULL);
     free(located);
 }
 
@@ -319,13 +361,14 @@ static bool capture_one(size_t piece, void *context)
 bool capture_all(struct capture *capture, const struct jobs *jobs)
 {
     const struct invocation *const call = capture->call;
+    const struct profile *const profile = capture->compiler->profile;
     struct batch batch = {.capture = capture};
     size_t count = 0;
 
     for (size_t i = 0; i < call->response_files.count; i++)
         note_input(capture, call->response_files.items[i]);
-    if (capture->compiler->profile)
-        note_input(capture, capture->compiler->profile->path);
+    for (size_t i = 0; profile && i < profile->files.count; i++)
+        note_input(capture, profile->files.items[i]);
     capture->first_id =
         atomic_fetch_add(&capture->session->next_id, (long long)call->argument_count) + 1;
     capture->places = mem_share((call->argument_count + 1) * sizeof *capture->places);

@@ -8,6 +8,7 @@
 #include "base/resolver.h"
 #include "base/text.h"
 #include "inject/journal/unprefix.h"
+#include "inject/shim/misses.h"
 #include "inject/wire/sniff.h"
 #include "lang/syntax/output.h"
 
@@ -80,6 +81,16 @@ static void enter_marked(const char *lines, size_t length, void *collector)
     output_entered(lines, length, enter, collector);
 }
 
+static void add_miss(const char *name, enum lookup_kind kind, void *context)
+{
+    struct collector *const collector = context;
+
+    if (kind == LOOKUP_READ)
+        find_unseen(collector, name);
+    else if (!map_find(&collector->names, name))
+        finding_named(collector, name)->kind = kind;
+}
+
 struct findings gather_findings(const struct unit *unit, const struct sightings *sightings,
                                 const char *marked_path)
 {
@@ -100,6 +111,11 @@ struct findings gather_findings(const struct unit *unit, const struct sightings 
     enter(unit->preprocess.items[unit->preprocess.count - 1], false, &collector);
     if (collector.findings.read_count > 0)
         pieces_each(marked_path, enter_marked, &collector);
+    if (!sightings->watched) {
+        struct strvec entered = map_sorted_keys(&collector.entered);
+        misses_each(unit, &entered, add_miss, &collector);
+        strvec_free(&entered);
+    }
     map_free(&collector.names);
     map_free(&collector.entered);
     return collector.findings;

@@ -123,6 +123,10 @@ pid_t watch_start(struct watch *watch, const char *library, const struct proc *p
         return replay ? -1 : proc_start(proc);
     watch->board->is_elsewhere = replay && !text_is(replay->directory, proc->directory);
     strvec_add_all(&env, proc->env ? proc->env : environ);
+    struct buf command = {0};
+    for (char *const *word = proc->argv; *word; word++)
+        buf_format(&command, "%s ", *word);
+    watch->command = buf_take(&command);
     add_settings(watch, library, &env);
     watched.env = env.items;
     const pid_t pid = proc_start(&watched);
@@ -133,8 +137,9 @@ pid_t watch_start(struct watch *watch, const char *library, const struct proc *p
     return pid;
 }
 
-/* A driver tests a hundred places for libraries and for other toolchains. None bears on a unit. */
-static bool is_noise(const struct board_note *note)
+/* A driver tests a hundred places for libraries and for other toolchains. Only its specs, and the
+ * folders that the command names, bear on a unit. */
+static bool is_noise(const struct board_note *note, const char *command)
 {
     static const char *const devices[] = {"/proc", "/sys", "/dev/fd"};
     static const char *const installed[] = {"/usr", "/lib", "/lib32", "/lib64", "/bin", "/etc"};
@@ -142,7 +147,8 @@ static bool is_noise(const struct board_note *note)
     for (size_t i = 0; i < COUNT_OF(devices); i++)
         if (path_below(devices[i], note->name))
             return true;
-    if (note->opened || strstr(note->name, "/include") || path_below("/usr/src", note->name))
+    if (note->opened || strstr(note->name, "/include") || text_ends(note->name, "/specs") ||
+        strstr(command, note->name))
         return false;
     for (size_t i = 0; i < COUNT_OF(installed); i++)
         if (path_below(installed[i], note->name))
@@ -150,8 +156,9 @@ static bool is_noise(const struct board_note *note)
     return false;
 }
 
-static void read_notes(const struct board *board, struct sightings *sightings)
+static void read_notes(const struct watch *watch, struct sightings *sightings)
 {
+    const struct board *const board = watch->board;
     struct map places = {0}; /* a name's place in the map is its place among the sightings */
 
     for (uint64_t at = board->first_note; at < board->end;) {
@@ -159,7 +166,7 @@ static void read_notes(const struct board *board, struct sightings *sightings)
         if (note->length == 0) /* its process was killed */
             break;
         at += note->length;
-        if (is_noise(note))
+        if (is_noise(note, watch->command))
             continue;
         const struct map_entry *const entry = map_enter(&places, note->name);
         const size_t place = (size_t)(entry - places.entries);
@@ -182,7 +189,8 @@ struct sightings watch_finish(struct watch *watch, const char *source)
     if (!watch->board)
         return sightings;
     if (watch->board->end <= watch->size)
-        read_notes(watch->board, &sightings);
+        read_notes(watch, &sightings);
+    free(watch->command);
     munmap(watch->board, watch->size);
     close(watch->fd);
     *watch = (struct watch){0};

@@ -46,6 +46,7 @@ struct watch {
     struct board *board; /* NULL if the compiler cannot be watched */
     size_t size;
     int fd;
+    char *command; /* its words, joined */
 };
 
 /* Starts a program as proc_start does, watched if it can be. replay may be NULL. */

@@ -88,6 +88,8 @@ static void read_use(const struct reader *reader, const char *name)
     const char *const beside = path_join(reader->folder, name);
     const char *const path = fs_exists(beside) && !fs_is_folder(beside) ? beside : built_in(name);
 
+    if (path != beside)
+        strvec_add(&reader->profile->files, beside);
     if (!fs_exists(path))
         diag_fatal("%s:%zu: '%s' is neither a file nor a built-in profile", reader->shown,
                    reader->number, name);
@@ -187,6 +189,7 @@ static void read_file(struct reader reader, const char *path)
         diag_fatal("cannot read the profile %s:", path);
     if (strlen(text.data) != text.length)
         diag_fatal("%s: holds NUL bytes; save a profile as UTF-8, not UTF-16", path);
+    strvec_adopt(&reader.profile->files, path_locate(path));
     reader.shown = path;
     reader.folder = path_parent(path_locate(path));
     reader.number = 0;

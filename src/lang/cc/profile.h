@@ -20,7 +20,8 @@ struct profile {
     struct strvec heeded; /* the patterns of all its sections */
     struct profile_line *lines;
     size_t line_count;
-    unsigned uses; /* how many other files it has taken in */
+    struct strvec files; /* absolute: each that was read for it, or sought in vain */
+    unsigned uses;       /* how many other files it has taken in */
 };
 
 /* Reads the profile that a user named: a built-in one, or a file. Fatal if it is unknown, or with

@@ -60,6 +60,24 @@ static void add_environment(const struct launch *launch, const struct unit *unit
     free(epoch);
 }
 
+/* Returns the compiler's path, to free. If the build made a link to it, so do we, since a compiler
+ * may go by the name that it is called by. */
+static char *find_compiler(const struct unit *unit)
+{
+    const struct lookup *const first =
+        unit->span_count > 0 ? &unit->config->lookups[unit->spans[0].first] : NULL;
+
+    if (!first || first->kind != LOOKUP_PROGRAM || !first->is_made || !first->place)
+        return mem_strdup(unit->compiler);
+    char *const folder = scratch_new_name(), *const link =
+                                                 path_join(folder, path_base(unit->compiler));
+    const bool is_made = fs_make_folders(folder) && symlink(first->place, link) == 0;
+    char *const path = mem_strdup(is_made ? link : first->place);
+    free(folder);
+    free(link);
+    return path;
+}
+
 static char *start(struct launch *launch, const struct unit *unit, const struct replay *replay,
                    struct strvec *argv, struct strvec *env)
 {
@@ -68,13 +86,18 @@ static char *start(struct launch *launch, const struct unit *unit, const struct 
     char *const directory = launch->root ? mem_format("%s%s", launch->root, unit->directory)
                             : access(unit->directory, X_OK) == 0 ? mem_strdup(unit->directory)
                                                                  : mem_strdup(scratch_folder());
+    char *const compiler = find_compiler(unit);
 
+    if (!text_is(compiler, unit->compiler)) {
+        free(argv->items[0]);
+        argv->items[0] = mem_strdup(compiler);
+    }
     library = library ? library : home_path(WATCH_LIBRARY);
     words_fit(argv, response);
     launch->out = proc_open_sink();
     launch->err = proc_open_sink();
-    const struct proc proc = {argv->items, unit->compiler, directory,  env->items,
-                              0,           launch->out,    launch->err};
+    const struct proc proc = {argv->items, compiler,    directory,  env->items,
+                              0,           launch->out, launch->err};
     launch->pid =
         launch->root ? proc_start(&proc) : watch_start(&launch->watch, library, &proc, replay);
     char *const error =
@@ -84,6 +107,7 @@ static char *start(struct launch *launch, const struct unit *unit, const struct 
         close(launch->out);
         close(launch->err);
     }
+    free(compiler);
     free(response);
     free(directory);
     return error;

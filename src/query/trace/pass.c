@@ -214,6 +214,20 @@ static bool learn(struct pass *pass)
     return again;
 }
 
+/* The record has only those of the build's files that some unit read. */
+static char *check_extras(const struct world *world)
+{
+    const struct config *const config = world->unit->config;
+
+    for (size_t i = 0; i < world->names.count; i++)
+        if (world->findings[i].is_lost)
+            return mem_format("it now asks for %s, which the build writes and the record lacks; %s",
+                              world->names.entries[i].key,
+                              config->what_if.count > 0 ? "run gmpp with that flag"
+                                                        : "run `gmpp update`");
+    return NULL;
+}
+
 static bool has_own_shape(const struct unit *unit)
 {
     struct invocation call;
@@ -232,7 +246,7 @@ static char *check_against_record(const struct pass *pass)
     struct buf text = {0};
 
     if (pass->world.is_altered || unit->failure || pass->is_retargeted)
-        return NULL;
+        return check_extras(&pass->world);
     if (pass->trace.failure)
         return mem_format("its compiler now fails on the files that it had:\n%s",
                           pass->trace.failure);
@@ -269,8 +283,10 @@ char *pass_finish(struct pass *pass)
     }
     char *const error = pass->error ? pass->error : check_against_record(pass);
     pass->terms.is_dated = (pass->plan.traits & TRAIT_DATED) != 0;
-    /* A failure may be the machine's, and so is never stored. */
-    if (!error && !trace->failure && !(pass->world.is_replaced && pass->world.as_recorded))
+    /* A failure may be the machine's, and so is never stored. Nor is what hangs on unseen misses.
+     */
+    if (!error && !trace->failure && !(pass->launch.is_laid_out && pass->world.is_altered) &&
+        !(pass->world.is_replaced && pass->world.as_recorded))
         stored_save(trace, &pass->world, &pass->terms);
     return error;
 }

@@ -17,6 +17,7 @@ struct world_entry {
     struct digest digest; /* if PROGRAM */
     bool is_real;         /* the name leads to just that on the disk */
     bool is_extra;
+    bool is_lost; /* the build writes a file there, and the record does not have it */
 };
 
 struct world {

@@ -120,19 +120,6 @@ static void name_lookups(const struct history *history, struct config *config)
     map_free(&written);
 }
 
-static void note_unwatched(struct config *config)
-{
-    for (size_t i = 0; i < config->unit_count; i++) {
-        if (config->units[i].watched)
-            continue;
-        strvec_adopt(&config->caveats,
-                     mem_format("%s cannot be watched, so the record has only the files that its "
-                                "line markers name. A new file that hides one goes unnoticed.",
-                                config->units[i].compiler));
-        return;
-    }
-}
-
 void assemble_config(struct history *history, struct config *config)
 {
     config->folder = mem_strdup(history->session->stage);
@@ -148,7 +135,6 @@ void assemble_config(struct history *history, struct config *config)
               compare_units);
     tables_hand_over(&history->tables, config);
     name_lookups(history, config);
-    note_unwatched(config);
     failures_add(history, config);
     config->top = names_find_top(config);
     images_find(history, config);

@@ -3,10 +3,13 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/resolver.h"
 #include "base/text.h"
 #include "inject/journal/unprefix.h"
 #include "inject/wire/look.h"
+#include "record/depfile.h"
 #include "record/inputs.h"
+#include "run/judge/prerequisites.h"
 #include "run/judge/steering.h"
 
 #include <stdlib.h>
@@ -29,7 +32,11 @@ struct seen {
 struct gathering {
     struct looks *looks;
     const struct session *session;
-    struct map written, heeded; /* the sandbox's paths; make or a unit read the second kind */
+    struct steering steering;
+    struct resolver resolver;
+    struct map written, heeded;  /* the sandbox's paths; make or a unit read the second kind */
+    struct map compiled, opened; /* likewise: what compilers read, and what was read with a say */
+    struct map renamed;          /* the user's files that have a say under another name */
 };
 
 static char *users_path(const struct session *session, const char *path)
@@ -64,21 +71,35 @@ static bool is_builds_work(const struct gathering *gathering, const char *path)
            (lstat(path, &status) == 0 && session_wrote(gathering->session, &status));
 }
 
-static void add_path(struct gathering *gathering, enum look look, const char *spelt)
+/* Python reads dir/__pycache__/name.TAG.pyc for as long as dir/name.py is unchanged. */
+static char *cached_module(const char *path)
 {
+    const char *const cache = strstr(path, "/__pycache__/"), *const name = path_base(path);
+
+    return cache ? mem_format("%.*s/%.*s.py", (int)(cache - path), path, (int)strcspn(name, "."),
+                              name)
+                 : NULL;
+}
+
+static void add_path(struct gathering *gathering, enum look look, const char *asked)
+{
+    char *const module = cached_module(asked);
+    const char *const spelt = module ? module : asked;
     struct seen *const seen =
-        inputs_is_by_product(spelt)
+        inputs_is_tools_note(spelt)
             ? NULL
             : enter(gathering->looks, look, users_path(gathering->session, spelt));
 
-    if (!seen)
-        return;
-    char *const resolved = path_resolve(spelt);
-    seen->resolved = users_path(gathering->session, resolved);
-    seen->is_touched = is_builds_work(gathering, resolved);
-    if (map_find(&gathering->heeded, resolved) || text_among(path_base(resolved), option_files))
-        digest_file(resolved, &seen->digest);
-    free(resolved);
+    if (seen) {
+        const char *const resolved = resolver_follow(&gathering->resolver, spelt);
+        seen->resolved = users_path(gathering->session, resolved);
+        seen->is_touched = is_builds_work(gathering, resolved);
+        if (look == LOOK_OPENED || look == LOOK_INCLUDED)
+            map_add(&gathering->opened, resolved);
+        if (map_find(&gathering->heeded, resolved) || text_among(path_base(resolved), option_files))
+            digest_file(resolved, &seen->digest);
+    }
+    free(module);
 }
 
 /* Returns a glob for pattern in folder, which is NULL if the pattern is absolute. */
@@ -111,52 +132,94 @@ static void add_listing(struct gathering *gathering, enum look look, const char 
     free(glob);
 }
 
+/* What a line adds to a file has a say only if the file has. */
 static void add_look(struct gathering *gathering, const struct note *note)
 {
     const enum look look = (enum look) * note->first;
-    char *path = NULL;
 
-    if (look == LOOK_MATCHED && strpbrk(note->third, glob_marks))
+    if (look == LOOK_EXTENDED ? !map_find(&gathering->steering.files,
+                                          resolver_follow(&gathering->resolver, note->second))
+                              : !steering_heeds(&gathering->steering, note))
+        return;
+    if (look == LOOK_MATCHED && strpbrk(note->third, glob_marks)) {
         add_listing(gathering, LOOK_LISTED, note->second, note->third);
-    else if (look == LOOK_MATCHED)
-        add_path(gathering, LOOK_TESTED, path = path_join(note->second, note->third));
-    else if (look == LOOK_LISTED || look == LOOK_SEARCHED)
-        add_listing(gathering, look, path = path_resolve(note->second), "*");
-    else
+    } else if (look == LOOK_MATCHED) {
+        char *const path = path_join(note->second ? note->second : "/", note->third);
+        add_path(gathering, LOOK_TESTED, path);
+        free(path);
+    } else if (look == LOOK_LISTED || look == LOOK_SEARCHED) {
+        add_listing(gathering, look, resolver_follow(&gathering->resolver, note->second), "*");
+    } else {
         add_path(gathering, look, note->second);
-    free(path);
+    }
+}
+
+static void add_writing(struct gathering *gathering, const struct note *note)
+{
+    const bool moves = note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED;
+    const char *const path = note->kind == ENTRY_WROTE ? note->first : moves ? note->second : NULL;
+
+    if (moves && !map_find(&gathering->written, note->first) &&
+        map_find(&gathering->steering.files, note->first))
+        map_add(&gathering->renamed, note->first);
+    if (path && map_add(&gathering->written, path) && !inputs_is_tools_note(path) &&
+        !path_below(gathering->session->temporary, path))
+        strvec_adopt(&gathering->looks->written, users_path(gathering->session, path));
+    if (note->kind == ENTRY_STEERED && map_find(&gathering->steering.files, note->first))
+        map_add(&gathering->heeded, note->first);
+}
+
+static bool was_left_alone(const char *target, void *context)
+{
+    struct gathering *const gathering = context;
+    const char *const resolved = resolver_follow(&gathering->resolver, target);
+
+    return fs_exists(resolved) && !fs_is_folder(resolved) && !is_builds_work(gathering, resolved) &&
+           depfile_judge(resolved) != DEPFILE_YES;
+}
+
+/* A stamp that lint leaves, or a tags file, is made from every source and leads nowhere. */
+static void add_prerequisite(const char *target, const char *prerequisite, void *context)
+{
+    struct gathering *const gathering = context;
+    const char *const made = resolver_follow(&gathering->resolver, target);
+    const char *const from = resolver_follow(&gathering->resolver, prerequisite);
+
+    if (!map_find(&gathering->compiled, from) || map_find(&gathering->compiled, made) ||
+        map_find(&gathering->opened, made))
+        add_path(gathering, LOOK_COMPARED, prerequisite);
 }
 
 void looks_gather(struct looks *looks, const struct history *history)
 {
-    struct gathering gathering = {.looks = looks, .session = history->session};
+    struct gathering gathering = {looks, history->session, .steering = steering_find(history)};
     struct strvec sources = {0};
 
     looks->start = history->session->in_place ? 0 : history->session->start;
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        const char *const path = note->kind == ENTRY_WROTE ? note->first
-                                 : note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED
-                                     ? note->second
-                                     : NULL;
-        if (path && map_add(&gathering.written, path) && !inputs_is_by_product(path) &&
-            !path_below(history->session->temporary, path))
-            strvec_adopt(&looks->written, users_path(history->session, path));
-        if (note->kind == ENTRY_STEERED)
-            map_add(&gathering.heeded, note->first);
-    }
-    for (size_t i = 0; i < history->file_count; i++)
+    for (size_t i = 0; i < history->note_count; i++)
+        add_writing(&gathering, &history->notes[i]);
+    for (size_t i = 0; i < history->file_count; i++) {
+        map_add(&gathering.compiled, resolver_follow(&gathering.resolver, history->files[i].path));
         if (history->files[i].kept)
             map_add(&gathering.heeded, history->files[i].path);
+    }
     for (size_t i = 0; i < history->note_count; i++)
         if (history->notes[i].kind == ENTRY_LOOKED)
             add_look(&gathering, &history->notes[i]);
-    steering_sources(history, &sources);
+    for (size_t i = 0; i < gathering.renamed.count; i++)
+        add_path(&gathering, LOOK_EXTENDED, gathering.renamed.entries[i].key);
+    steering_sources(&gathering.steering, &sources);
     for (size_t i = 0; i < sources.count; i++)
         add_path(&gathering, LOOK_OPENED, sources.items[i]);
+    prerequisites_each(history->session, was_left_alone, add_prerequisite, &gathering);
     strvec_free(&sources);
+    steering_free(&gathering.steering);
+    resolver_free(&gathering.resolver);
     map_free(&gathering.written);
     map_free(&gathering.heeded);
+    map_free(&gathering.compiled);
+    map_free(&gathering.opened);
+    map_free(&gathering.renamed);
 }
 
 void looks_add_file(struct looks *looks, const char *path)
@@ -188,7 +251,8 @@ static void settle_listing(const struct looks *looks, const struct seen *seen,
         if (lstat(path, &status) == 0 && changed_meanwhile(looks, &status))
             map_enter(&made, path)->value = &made; /* in neither list, so it counts as new */
         else if (!map_find(&made, path) &&
-                 (input.kind == INPUT_SEARCHED || !inputs_is_result(config, path)))
+                 (input.kind == INPUT_SEARCHED ||
+                  (!inputs_is_result(config, path) && depfile_judge(path) != DEPFILE_YES)))
             strvec_add(&input.names, config_short_path(config, path));
     }
     for (size_t i = 0; i < made.count; i++)
@@ -201,106 +265,140 @@ static void settle_listing(const struct looks *looks, const struct seen *seen,
     map_free(&made);
 }
 
+struct settling {
+    const struct looks *looks;
+    struct config *config;
+    struct resolver resolver;
+    struct map read_by_units;
+};
+
 /* Returns the path as it was spelt, so that a link on the way is watched too; unless the link is
  * the build's own. */
-static char *path_in_tree(const struct seen *seen)
+static char *path_in_tree(struct settling *settling, const struct seen *seen)
 {
-    char *const clean = path_clean("/", seen->path), *const resolved = path_resolve(clean);
-    const bool leads_there = text_is(resolved, seen->resolved);
+    char *const clean = path_clean("/", seen->path);
 
-    free(resolved);
-    if (leads_there)
+    if (text_is(resolver_follow(&settling->resolver, clean), seen->resolved))
         return clean;
     free(clean);
     return mem_strdup(seen->resolved);
 }
 
-/* A prerequisite that nobody read may have had a file made from it by an earlier build. That is not
- * so for what a unit reads, or a link. */
-static bool contents_matter(const struct seen *seen, const struct map *read_by_units)
+/* Each of these fills in the kind, and returns false if the look is no input. */
+static bool settle_absent(const struct settling *settling, const struct seen *seen,
+                          struct input *input)
 {
-    if (seen->look == LOOK_DATED)
-        return !map_find(read_by_units, seen->resolved) &&
-               !text_among(path_suffix(seen->path), ".ld .lds .s");
-    return seen->look != LOOK_TESTED;
+    input->digest = seen->digest;
+    if (!seen->is_touched)
+        input->kind = seen->look == LOOK_INCLUDED ? INPUT_IDLE : INPUT_ABSENT;
+    else
+        input->kind =
+            map_find(&settling->read_by_units, seen->resolved) ? INPUT_GENERATED : INPUT_DEFAULT;
+    return seen->look != LOOK_EXTENDED && (!seen->is_touched || digest_is_known(seen->digest));
 }
 
-static bool passes_link(const char *path)
+static enum input_kind kind_of_file(const struct settling *settling, const struct seen *seen)
 {
-    char *const resolved = path_resolve(path);
-    struct stat status;
-    const bool passes =
-        lstat(path, &status) == 0 && (S_ISLNK(status.st_mode) || !text_is(resolved, path));
-
-    free(resolved);
-    return passes;
+    switch (seen->look) {
+    case LOOK_TESTED:
+    case LOOK_DATED:
+        return INPUT_PRESENT;
+    case LOOK_MEASURED:
+        return INPUT_SIZE;
+    case LOOK_TIMED:
+        return INPUT_TIME;
+    case LOOK_WEIGHED: /* an earlier build may have made a file from it, but not by a link */
+        return map_find(&settling->read_by_units, seen->resolved) ||
+                       text_among(path_suffix(seen->path), ".ld .lds .s")
+                   ? INPUT_PRESENT
+                   : INPUT_FILE;
+    default:
+        return INPUT_FILE;
+    }
 }
 
-/* Fills in the kind and the contents; false if the look is no input. */
-static bool settle_path(const struct looks *looks, const struct seen *seen,
-                        const struct map *read_by_units, struct input *input)
+static bool settle_present(const struct settling *settling, const struct seen *seen,
+                           const struct stat *status, struct input *input)
 {
-    struct stat status;
+    const bool is_doubted = changed_meanwhile(settling->looks, status);
+    const bool was_read =
+        seen->look == LOOK_OPENED || seen->look == LOOK_INCLUDED || seen->look == LOOK_EXTENDED;
 
-    if (seen->look == LOOK_CHECKOUT) {
-        input->kind = INPUT_CHECKOUT;
-        return true;
-    }
-    if (seen->look == LOOK_FOLLOWED) {
-        input->kind = INPUT_PRESENT;
-        input->digest = stamp_shape(input->path);
-        return passes_link(input->path);
-    }
-    if (stat(input->path, &status) != 0) {
-        input->kind = !seen->is_touched                         ? INPUT_ABSENT
-                      : map_find(read_by_units, seen->resolved) ? INPUT_GENERATED
-                                                                : INPUT_DEFAULT;
-        input->digest = seen->digest;
-        return !seen->is_touched || !digest_same(seen->digest, (struct digest){0});
-    }
-    const bool is_doubted = changed_meanwhile(looks, &status);
     /* What the build writes anew is its output, unless it first reads it, as with .config. */
-    if (seen->is_touched && seen->look != LOOK_OPENED && !is_doubted)
+    if (seen->is_touched && !was_read && !is_doubted)
         return false;
-    input->kind = S_ISREG(status.st_mode) && contents_matter(seen, read_by_units) ? INPUT_FILE
-                                                                                  : INPUT_PRESENT;
-    if (input->kind == INPUT_FILE && !is_doubted) {
-        input->stamp = stamp_of(&status);
-        return digest_file(input->path, &input->digest);
+    const enum depfile_verdict depfile = depfile_judge(input->path);
+    if (seen->look == LOOK_INCLUDED && depfile != DEPFILE_NO) {
+        input->kind = INPUT_IDLE;
+        input->stamp = stamp_of(status);
+        return !seen->is_touched || depfile == DEPFILE_BLANK;
     }
+    input->kind = S_ISREG(status->st_mode) ? kind_of_file(settling, seen) : INPUT_PRESENT;
     if (input->kind == INPUT_PRESENT)
         input->digest = stamp_shape(input->path);
+    else if (!is_doubted)
+        input->stamp = stamp_of(status);
+    return depfile != DEPFILE_YES &&
+           (input->kind != INPUT_FILE || is_doubted || digest_file(input->path, &input->digest));
+}
+
+static bool settle_path(struct settling *settling, const struct seen *seen, struct input *input)
+{
+    struct stat status;
+
+    switch (seen->look) {
+    case LOOK_FOLLOWED:
+        input->kind = INPUT_PRESENT;
+        if (lstat(input->path, &status) != 0 ||
+            text_is(resolver_follow(&settling->resolver, input->path), input->path))
+            return false;
+        break;
+    case LOOK_REF:
+        input->kind = INPUT_REF;
+        break;
+    case LOOK_TRACKED:
+        input->kind = INPUT_TRACKED;
+        break;
+    case LOOK_CHECKOUT:
+        input->kind = INPUT_CHECKOUT;
+        break;
+    default:
+        return stat(input->path, &status) == 0 ? settle_present(settling, seen, &status, input)
+                                               : settle_absent(settling, seen, input);
+    }
+    input->digest = inputs_digest(settling->config, input);
     return true;
 }
 
 void looks_settle(const struct looks *looks, struct config *config)
 {
     struct input written = {.kind = INPUT_WRITTEN, .path = mem_strdup(config->tree)};
-    struct map read_by_units = {0}, files = {0};
+    struct settling settling = {looks, config, .resolver = {{0}}};
+    struct map taken = {0};
 
     for (size_t i = 0; i < config->file_count; i++)
-        map_add(&read_by_units, config->files[i].path);
+        map_add(&settling.read_by_units, config->files[i].path);
     for (size_t i = 0; i < looks->seen.count; i++) {
         const struct seen *const seen = looks->seen.entries[i].value;
         if (seen->look == LOOK_LISTED || seen->look == LOOK_SEARCHED) {
             settle_listing(looks, seen, config);
             continue;
         }
-        struct input input = {.path = path_in_tree(seen)};
-        if ((seen->look != LOOK_FOLLOWED && map_find(&files, input.path)) ||
-            !settle_path(looks, seen, &read_by_units, &input) ||
-            (input.kind != INPUT_FILE && inputs_is_result(config, input.path))) {
+        struct input input = {.path = path_in_tree(&settling, seen)};
+        const bool is_input = settle_path(&settling, seen, &input) &&
+                              (input.kind == INPUT_FILE || !inputs_is_result(config, input.path));
+        char *const key = mem_format("%u%s", input.kind, input.path);
+        if (is_input && map_add(&taken, key))
+            *MEM_APPEND(config->inputs, config->input_count) = input;
+        else
             free(input.path);
-            continue;
-        }
-        if (input.kind != INPUT_PRESENT)
-            map_add(&files, input.path);
-        *MEM_APPEND(config->inputs, config->input_count) = input;
+        free(key);
     }
     for (size_t i = 0; i < looks->written.count; i++)
         strvec_add(&written.names, config_short_path(config, looks->written.items[i]));
     strvec_sort_unique(&written.names);
     *MEM_APPEND(config->inputs, config->input_count) = written;
-    map_free(&read_by_units);
-    map_free(&files);
+    resolver_free(&settling.resolver);
+    map_free(&settling.read_by_units);
+    map_free(&taken);
 }

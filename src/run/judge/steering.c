@@ -3,44 +3,152 @@
  *
  *     main.c includes table.h  <-  `./gen > table.h` ran gen  <-  gen.o  <-  gen.c and its headers
  *
- * A script that only signs the finished image is on no such chain, so the image's sources are not
- * found. */
+ * What a line reads before it starts a command has a say too, as in `cc $(cat flags) -c x.c`. But a
+ * script that only signs the finished image is on no such chain. Nor is kbuild's fixdep, which
+ * reads every header just after the compile, and writes only a note for the next build. */
 #include "run/judge/steering.h"
 
 #include "base/mem.h"
 #include "inject/probe/probe.h"
+#include "inject/wire/look.h"
+#include "record/depfile.h"
+#include "record/inputs.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* One set holds both paths and the numbers of lines. */
-static void add_line(struct map *set, int64_t line)
+/* What one line did. Times are the history's. */
+struct deeds {
+    size_t last_decision; /* when it last compiled a unit, or make looked at something for it */
+    size_t last_command;  /* the same, or when it made a product or a link */
+    bool has_output;      /* it left a file with something in it */
+    bool feeds;           /* it wrote a file that has a say */
+};
+
+static struct deeds *deeds_of(const struct steering *steering, int64_t line)
 {
     char name[24];
 
     snprintf(name, sizeof name, "%" PRId64, line);
-    map_add(set, name);
+    return map_get(&steering->lines, name);
 }
 
-static bool has_line(const struct map *set, int64_t line)
+static bool has_contents(const char *path)
 {
-    char name[24];
-
-    snprintf(name, sizeof name, "%" PRId64, line);
-    return map_find(set, name) != NULL;
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
 }
 
-/* Adds the note's cause to the set if its effect is there. */
-static void step_back(struct map *set, const struct note *note)
+static struct deeds *enter_line(struct steering *steering, int64_t line)
+{
+    struct deeds *deeds = deeds_of(steering, line);
+
+    if (!deeds) {
+        char *const name = mem_format("%" PRId64, line);
+        deeds = map_enter(&steering->lines, name)->value = mem_alloc(1, sizeof *deeds);
+        deeds->feeds = line == 0; /* what no driver started may do anything */
+        free(name);
+    }
+    return deeds;
+}
+
+static void advance(size_t *last, size_t time)
+{
+    *last = time > *last ? time : *last;
+}
+
+static void add_command(struct steering *steering, int64_t line, size_t time, bool decides)
+{
+    struct deeds *const deeds = enter_line(steering, line);
+
+    advance(&deeds->last_decision, decides ? time : 0);
+    advance(&deeds->last_command, time);
+    advance(&steering->last_command, time);
+}
+
+/* Tells whether a file is not known to have a say, and is no mere note of what was built. */
+static bool may_have_say(const struct steering *steering, const char *path)
+{
+    return !map_find(&steering->files, path) && !inputs_is_tools_note(path) &&
+           depfile_judge(path) != DEPFILE_YES;
+}
+
+static void add_deed(struct steering *steering, const struct note *note)
+{
+    struct deeds *const deeds = enter_line(steering, note->line);
+
+    if (note->kind == ENTRY_LOOKED && note->first[1])
+        add_command(steering, note->line, note->time, note->first[1] == LOOK_DECIDES);
+    if (!deeds->has_output && (note->kind == ENTRY_WROTE || note->kind == ENTRY_MOVED))
+        deeds->has_output = has_contents(note->kind == ENTRY_WROTE ? note->first : note->second);
+    if (note->kind == ENTRY_STEERED && may_have_say(steering, note->first))
+        map_add(&steering->files, note->first);
+}
+
+/* A loop that compiles and then copies or lists each object takes no flags from one. */
+static bool may_hold_flags(const struct note *note)
+{
+    return !note->product || graph_is_target(note->product);
+}
+
+/* Takes in the note's cause if its effect has a say. Returns whether that is news. */
+static bool step_back(struct steering *steering, const struct note *note)
 {
     const bool moves = note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED;
 
-    if (note->kind == ENTRY_WROTE && map_find(set, note->first))
-        add_line(set, note->line);
-    else if (note->kind == ENTRY_STEERED ||
-             (note->kind == ENTRY_READ && has_line(set, note->line)) ||
-             (moves && map_find(set, note->second)))
-        map_add(set, note->first);
+    if (moves)
+        return map_find(&steering->files, note->second) && map_add(&steering->files, note->first);
+    if (note->kind != ENTRY_WROTE && note->kind != ENTRY_READ && note->kind != ENTRY_TESTED)
+        return false;
+    struct deeds *const deeds = deeds_of(steering, note->line);
+    if (note->kind == ENTRY_WROTE)
+        return !deeds->feeds && (deeds->feeds = map_find(&steering->files, note->first) != NULL);
+    /* Whether an object is there does not hang on what is in it. */
+    if (note->kind == ENTRY_TESTED && note->product)
+        return false;
+    return (deeds->feeds || (note->kind == ENTRY_TESTED && note->second) ||
+            (note->time < deeds->last_decision && may_hold_flags(note))) &&
+           may_have_say(steering, note->first) && map_add(&steering->files, note->first);
+}
+
+struct steering steering_find(const struct history *history)
+{
+    struct steering steering = {.history = history};
+
+    for (size_t i = 0; i < history->note_count; i++)
+        add_deed(&steering, &history->notes[i]);
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        const struct candidate *const candidate = history->candidates.entries[i].value;
+        add_command(&steering, candidate->line, candidate->time, true);
+    }
+    for (size_t i = 0; i < history->graph.count; i++)
+        add_command(&steering, history->graph.products[i]->line, history->graph.products[i]->time,
+                    false);
+    for (size_t i = 0; i < history->file_count; i++)
+        if (history->files[i].kept)
+            map_add(&steering.files, history->files[i].path);
+    for (bool again = true; again;) {
+        again = false;
+        for (size_t i = history->note_count; i-- > 0;)
+            again |= step_back(&steering, &history->notes[i]);
+    }
+    /* A line that chose which file to rename had a say in what is under the new name. */
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        if ((note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED) &&
+            map_find(&steering.files, note->second))
+            deeds_of(&steering, note->line)->feeds = true;
+    }
+    return steering;
+}
+
+/* A line that left nothing might have, had it read something else: `grep -q X conf && touch x`. */
+bool steering_heeds(const struct steering *steering, const struct note *note)
+{
+    const struct deeds *const deeds = deeds_of(steering, note->line);
+
+    return deeds->feeds ||
+           note->time <= (deeds->has_output ? deeds->last_command : steering->last_command);
 }
 
 static void add_units(const struct product *product, struct map *seen, struct map *ids)
@@ -70,23 +178,15 @@ static void mark_lookups(const struct unit *unit, bool *marks)
             marks[unit->spans[s].first + i] = true;
 }
 
-void steering_sources(const struct history *history, struct strvec *paths)
+void steering_sources(const struct steering *steering, struct strvec *paths)
 {
+    const struct history *const history = steering->history;
     const struct tables *const tables = &history->tables;
     bool *const steers = mem_alloc(tables->lookup_count, sizeof *steers);
-    struct map set = {0}, seen = {0}, ids = {0};
+    struct map seen = {0}, ids = {0};
 
-    add_line(&set, 0); /* what no driver started may do anything with what it reads */
-    for (size_t i = 0; i < history->file_count; i++)
-        if (history->files[i].kept)
-            map_add(&set, history->files[i].path);
-    for (size_t size = 0; size != set.count;) {
-        size = set.count;
-        for (size_t i = history->note_count; i-- > 0;)
-            step_back(&set, &history->notes[i]);
-    }
     for (size_t i = 0; i < history->graph.count; i++)
-        if (map_find(&set, history->graph.products[i]->path))
+        if (map_find(&steering->files, history->graph.products[i]->path))
             add_units(history->graph.products[i], &seen, &ids);
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct map_entry *const entry = &history->candidates.entries[i];
@@ -98,12 +198,16 @@ void steering_sources(const struct history *history, struct strvec *paths)
         const struct lookup *const lookup = &tables->lookups[i];
         const struct file *const file =
             lookup->kind == LOOKUP_READ ? &tables->files[lookup->file] : NULL;
-        if (steers[i] && lookup->place &&
-            (file ? !file->kept && !file->system : lookup->kind == LOOKUP_ABSENT))
+        if (steers[i] && lookup->place && (file ? !file->kept : lookup->kind == LOOKUP_ABSENT))
             strvec_add(paths, lookup->place);
     }
-    map_free(&set);
     map_free(&seen);
     map_free(&ids);
     free(steers);
+}
+
+void steering_free(struct steering *steering)
+{
+    map_free(&steering->files);
+    map_free_all(&steering->lines);
 }

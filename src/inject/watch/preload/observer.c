@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <spawn.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -42,6 +43,15 @@ static bool attach(int fd)
     return true;
 }
 
+/* Most of clang is in its libraries. */
+static int note_library(struct dl_phdr_info *library, size_t size, void *context)
+{
+    (void)size, (void)context;
+    if (*library->dlpi_name == '/' && !text_after(path_base(library->dlpi_name), "libgmpp-"))
+        observer_note(AT_FDCWD, library->dlpi_name, SIGHTING_PROGRAM, true, NULL);
+    return 0;
+}
+
 /* The board's descriptor is inherited, unless a wrapper closed it on the way. */
 __attribute__((constructor)) static void start(void)
 {
@@ -58,6 +68,7 @@ __attribute__((constructor)) static void start(void)
     if (board && readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
         syscall(SYS_newfstatat, AT_FDCWD, program, &status, 0) == 0)
         observer_note(AT_FDCWD, program, SIGHTING_PROGRAM, true, &status);
+    dl_iterate_phdr(note_library, NULL);
     errno = cause;
 }
 

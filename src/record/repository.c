@@ -1,0 +1,79 @@
+#include "record/repository.h"
+
+#include "base/fs.h"
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A line of packed-refs is a commit, a space and a name. A ref's own file has just the commit. */
+static void add_packed(const char *path, struct buf *value)
+{
+    const char *const git = strstr(path, ".git/"), *const slash =
+                                                       strstr(git ? git : path, "/refs/");
+    char *const packed = mem_format("%.*s/packed-refs", slash ? (int)(slash - path) : 0, path);
+    struct strvec lines = {0};
+    struct buf text = {0};
+
+    if (slash && buf_read_file(&text, packed) && text.data)
+        strvec_split(&lines, text.data, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        char *name = lines.items[i];
+        const char *const commit = strsep(&name, " ");
+        const char *const below = name ? path_below(slash + 1, name) : NULL;
+        if (below)
+            buf_format(value, "%s%s\n", commit, below);
+    }
+    strvec_free(&lines);
+    buf_free(&text);
+    free(packed);
+}
+
+struct digest repository_ref(const char *path)
+{
+    struct buf value = {0};
+
+    if (fs_is_folder(path) || !buf_read_file(&value, path))
+        add_packed(path, &value);
+    const struct digest digest = digest_bytes(value.data, value.length);
+    buf_free(&value);
+    return digest;
+}
+
+/* All the boards of a sweep ask the same, so git is run once. */
+static const struct buf *ask(const char *folder, const char *question)
+{
+    static struct map answers;
+    char *const key = mem_format("%s\n%s", question, folder);
+    struct map_entry *const entry = map_enter(&answers, key);
+
+    if (!entry->value) {
+        struct strvec argv = {0};
+        struct buf ignored = {0};
+        strvec_split(&argv, "git --no-optional-locks -c core.fsmonitor=false", " ");
+        strvec_split(&argv, question, " ");
+        entry->value = mem_alloc(1, sizeof(struct buf));
+        proc_capture(&(struct proc){.argv = argv.items, .directory = folder}, entry->value,
+                     &ignored);
+        strvec_free(&argv);
+        buf_free(&ignored);
+    }
+    free(key);
+    return entry->value;
+}
+
+struct digest repository_tracked(const char *folder)
+{
+    const struct buf *const names = ask(folder, "ls-files -z :/");
+    return digest_bytes(names->data, names->length);
+}
+
+struct digest repository_dirty(const char *folder)
+{
+    const bool is_dirty = ask(folder, "status --porcelain --untracked-files=no")->length > 0;
+    return digest_bytes(&is_dirty, sizeof is_dirty);
+}

@@ -1,0 +1,233 @@
+#!/usr/bin/env bats
+# Which changes outdate an answer, and which do not. The oracle is a fresh run.
+# shellcheck disable=SC2016 # dollars are make's own
+
+load common
+load builds
+
+export GIT_AUTHOR_NAME=n GIT_AUTHOR_EMAIL=n@n GIT_COMMITTER_NAME=n GIT_COMMITTER_EMAIL=n@n
+
+commit() {
+    (cd tree && git init -q && git add . && git commit -qm step --allow-empty)
+}
+
+# outdates COMMAND [ARGUMENT...]: after that command in the tree, an answer says that it is stale,
+# and an update then gives other text: that of a fresh run with those arguments.
+outdates() {
+    cp out/default/units/main.i before
+    (cd tree && eval "$1")
+    run -1 gmpp show -o out main.c
+    says 'may be stale'
+    gmpp update -o out
+    rm -rf fresh
+    gmpp run -C tree -o fresh --isolation "${GMPP_TEST_ISOLATION:-auto}" "${@:2}"
+    cmp fresh/default/units/main.i out/default/units/main.i
+    run -1 cmp before out/default/units/main.i
+    run -0 gmpp list -o out
+}
+
+# harmless COMMAND: after that command in the tree, answers still stand.
+harmless() {
+    (cd tree && eval "$1")
+    run -0 gmpp list -o out
+}
+
+@test "every query says in its text and its JSON that it may be stale, and exits 1" {
+    put main.c '#ifdef RADIO' 'int radio;' '#endif' '#define A 1' 'int a = A;'
+    echo main.o: | makefile
+    preprocess 0
+    echo 'CFLAGS = -DRADIO' >>tree/Makefile
+    for query in 'show main.c' 'why main.c:2' 'expand main.c:5' dead 'macros A' list \
+        'check --defined A' 'export exported' report; do
+        read -ra words <<<"$query"
+        run -1 --separate-stderr gmpp "${words[@]}" -o out --json
+        [[ $(jq -r '.. | .stale? | arrays[]' <<<"$output") == *'Makefile has changed'* ]]
+        run -0 --separate-stderr gmpp "${words[@]}" -o out --json --as-recorded
+        [[ $output != *'may be stale'* ]]
+    done
+    run -1 --separate-stderr gmpp why -o out main.c:2
+    says 'may be stale'
+}
+
+@test "a file is an input for what the build did with it, whatever it is called" {
+    put main.c '#include "probes.h"' '#include "added.h"' '#include "moved.h"' '#include "kept.h"' \
+        'int v[] = {PROBE, ADDED, MOVED, KEPT, SIZE, RULE, LIBS, LINKED, FLAG};' '#include "to/l.h"'
+    put probes.d 'probe 1'
+    put rules.d 'RULE = 1'
+    put local.mk '# nothing yet'
+    put added.h '#define ADDED 1'
+    put new.h '#define MOVED 1'
+    put kept.in.h '#define KEPT 1'
+    put kept.h '#define KEPT 1'
+    put blob.o data
+    put flags.log -DFLAG=1
+    put side one
+    put one/l.h 'int one;'
+    put two/l.h 'int two;'
+    makefile <<'END'
+include rules.d local.mk
+main.o: main.c probes.h kept.h more linked
+    gcc -DSIZE=$(shell stat -c %s blob.o) -DRULE=$(RULE) -DLIBS=$(words $(wildcard *.a)) \
+        $$(cat flags.log) -c main.c
+probes.h: probes.d
+    sed 's/probe/#define PROBE/' $< >$@
+kept.h: kept.in.h
+    cp $< $@
+more:
+    echo '#define MORE' >>added.h && mv new.h moved.h
+linked:
+    ln -s $$(cat side) to && echo done >$@
+END
+    commit
+    preprocess 0
+    for change in 'sed -i s/1/2/ '{probes.d,rules.d,added.h,new.h,kept.in.h,flags.log} \
+        'echo more >>blob.o' 'touch libx.a' 'echo two >side' 'echo RULE = 3 >local.mk'; do
+        outdates "$change"
+    done
+}
+
+@test "what leads to no command, unit or makefile is no input, nor is a real build a change" {
+    put main.c '#include "conf.h"' '#include "gen.h"' 'int main(void) { return CONF + GEN; }'
+    put conf.h '#define CONF 1'
+    put other.h '#define OTHER 1'
+    put key 1
+    put README 1
+    makefile <<'END'
+all: fw.signed manual.txt
+fw.signed: fw key
+    cat fw key >$@
+fw: main.o
+    gcc -o $@ $^ 2>>log
+main.o: main.c gen.h $(wildcard *.h)
+    gcc -MMD -MF main.deps -c main.c && cat main.c conf.h | cksum >main.sum
+gen.h:
+    echo "#define GEN $$$$" >$@
+manual.txt: README
+    cp $< $@
+-include $(wildcard *.deps) later.deps
+END
+    commit
+    preprocess 0
+    for file in main.c conf.h other.h key README; do
+        harmless "echo >>$file"
+    done
+    harmless 'make -s && echo "later.o: later.c" >later.deps'
+    preprocess 0
+    harmless 'echo "#include \"other.h\"" >>main.c && make -s main.o'
+    harmless 'rm *.o *.deps'
+}
+
+@test "a cache stands for its source" {
+    need python3
+    sources main.c
+    put gen.py 'import boards; print(boards.v)'
+    put boards.py v=1
+    makefile <<'END'
+CFLAGS = -DV=v$(shell python3 gen.py)_$(shell git rev-parse --short HEAD)
+main.o:
+END
+    commit
+    (cd tree && git gc -q && PYTHONDONTWRITEBYTECODE='' PYTHONPYCACHEPREFIX='' python3 gen.py)
+    preprocess 0
+    outdates 'echo v=22 >boards.py'
+    outdates 'git commit -qm next --allow-empty'
+    harmless 'git branch other && git gc -q && rm -r __pycache__'
+}
+
+@test "git's news of an edit counts only if the build asked for it" {
+    sources main.c
+    put README 1
+    printf '%s\n' 'CFLAGS = -DV=$(words $(shell git ls-files))' main.o: | makefile
+    commit
+    preprocess 0
+    harmless 'echo >>README'
+    outdates 'touch new && git add new'
+    printf '%s\n' 'CFLAGS = -DV=v$(shell git describe --always --dirty=_dirty)' main.o: | makefile
+    commit
+    preprocess 0
+    outdates 'echo >>README'
+    harmless 'echo >>README'
+}
+
+@test "a library that a probe links, and a profile that another uses, are inputs" {
+    sources main.c
+    mkdir libs
+    put old.profile 'use ./base.profile'
+    put base.profile '#define V 1'
+    put probe.c 'int main(void) { return 0; }'
+    printf '%s\n' main.o: "CFLAGS = -DV=\$(shell gcc probe.c -L$PWD/libs -lkit -o /dev/null 2>/dev/null; echo \$\$?)" |
+        makefile
+    preprocess 0
+    outdates 'ar rc ../libs/libkit.a'
+    echo main.o: | makefile
+    preprocess 0 --compiler old-gcc=tree/old.profile -- CC=old-gcc
+    outdates 'sed -i s/1/2/ base.profile' --compiler old-gcc=tree/old.profile -- CC=old-gcc
+}
+
+@test "what is installed is an input" {
+    unshare -Urm true || skip 'no namespaces here'
+    sources main.c
+    printf '%s\n' 'CFLAGS = -DV=$(words $(wildcard /usr/local/kit.h)) -I/usr/local/kit' main.o: | makefile
+    put main.c '#if __has_include(<sdk.h>)' 'int has;' '#endif'
+    run -1 unshare -Urm sh -c 'mount -t tmpfs t /usr/local && gmpp run -C tree -o out &&
+        mkdir /usr/local/kit && touch /usr/local/kit/sdk.h && gmpp show -o out main.c &&
+        touch /usr/local/kit.h && gmpp list -o out'
+    says 'int has;'
+    says '/usr/local/kit.h has changed'
+}
+
+@test "a variable that specs read is a part of the unit" {
+    put a/cfg.h 'int a;'
+    put b/cfg.h 'int b;'
+    put main.c '#include <cfg.h>'
+    put my.specs '*cpp:' '+ -I %:getenv(STAGING /)' ''
+    printf 'export STAGING = $(B)\nmain.o: ; gcc -specs=my.specs -c main.c\n' | makefile
+    preprocess 0 -- B=a
+    preprocess 0 -- B=b
+    [ "$(gmpp show -o out cfg.h)" = 'int b;' ]
+}
+
+@test "a compiler that cannot be watched still has its misses, and its embedded files" {
+    script my-gcc 'unset LD_PRELOAD' 'exec gcc "$@"'
+    put common/sys/cfg.h '#define V 1'
+    put main.c '#include <sys/cfg.h>' '#if __has_include("opt.h")' 'int opt;' '#endif' 'int v = V;'
+    echo "main.o: ; $PWD/my-gcc -Iboard -Icommon -c main.c" | makefile
+    preprocess 0 --compiler my-gcc
+    put common/opt.h ''
+    gmpp show -o out main.c | grep 'int opt;'
+    rm tree/common/opt.h
+    put board/sys/cfg.h '#define V 2'
+    gmpp show -o out main.c | grep 'int v = 2;'
+}
+
+@test "an edit that switches on the #include of a source is followed" {
+    put ring.c '#ifdef BIG' 'int big;' '#endif'
+    put cfg.h '#define ON 0'
+    put main.c '#include "cfg.h"' '#if ON' '#define BIG' '#include "ring.c"' '#endif'
+    echo 'all: main.o ring.o' | makefile
+    preprocess 0
+    put cfg.h '#define ON 1'
+    gmpp why -o out ring.c:2 | grep live
+}
+
+@test "a compiler may be called through a link that the build makes" {
+    sources main.c
+    echo "main.o: ; ln -s $(command -v gcc) host-gcc && ./host-gcc -DV=7 -c main.c" | makefile
+    preprocess 0
+    gmpp show -o out main.c | grep 'main_v = 7;'
+}
+
+@test "a copied project is noticed wherever its results lie" {
+    sources main.c
+    echo main.o: | makefile
+    mkdir -p project/fw elsewhere
+    mv tree project/fw/src
+    (cd project && gmpp run -C fw/src && gmpp run -C fw/src -o build/pp && ln -s ../../../elsewhere fw/src/pp &&
+        gmpp run -C fw/src -o fw/src/pp)
+    cp -a project copy
+    for out in preprocessed build/pp fw/src/pp; do
+        run -0 gmpp list -o "project/$out"
+        run -2 gmpp list -o "copy/$out"
+        says "not of the one at $PWD/copy/fw/src"
+    done
+}
