@@ -1,0 +1,20 @@
+/* Tells a slip of the fingers from a name's sibling. USE_TELEMTRY is a slip for USE_TELEMETRY, but
+ * USE_UART9 is none for USE_UART8, nor DMA_TX for DMA_RX. */
+#ifndef LINT_SLIP_H
+#define LINT_SLIP_H
+
+#include "base/map.h"
+
+struct speller {
+    struct map parts; /* the runs of letters in the names that are known to be right */
+    /* Tells whether a name is one that may have been meant. */
+    bool (*accepts)(const char *name, const void *context);
+    const void *context;
+};
+
+/* Adds the parts of a name that is right. */
+void slip_learn(struct speller *speller, const char *name);
+/* Returns the name for which one is a slip, to free; or NULL. */
+char *slip_find(const struct speller *speller, const char *name);
+
+#endif

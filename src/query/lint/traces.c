@@ -1,0 +1,302 @@
+/* What the traces tell lint: which names are tested, and what each was at the time. */
+#include "query/lint/review.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "lang/syntax/directive.h"
+#include "lang/syntax/mention.h"
+#include "lang/value/condition.h"
+#include "query/render/active.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A name that a file tests. */
+struct test {
+    char *name;
+    uint32_t line;
+    const struct directive *directive; /* NULL for IS_ENABLED in code */
+    bool asks_defined;                 /* and not for its value */
+    unsigned judged;                   /* a bit for each kind of finding that needs no more looks */
+};
+
+struct tests {
+    struct test *items;
+    size_t count;
+};
+
+struct reviewer {
+    struct review *review;
+    struct map sources; /* from a source's address and its name to a struct tests */
+    unsigned *noted;    /* by a macro's id, the bits that its word has been given */
+    size_t id_count;
+};
+
+static void suspect(struct reviewer *reviewer, enum lint_kind kind,
+                    const struct inclusion *inclusion, const struct test *test, const char *message)
+{
+    struct lint_findings *const suspects = &reviewer->review->suspects;
+
+    *MEM_APPEND(suspects->items, suspects->count) =
+        (struct lint_finding){kind,
+                              inclusion->file->path,
+                              inclusion->name,
+                              test->line,
+                              source_line_text(inclusion->source, test->line),
+                              test->name,
+                              NULL,
+                              message};
+}
+
+static bool is_commented_out(const struct source *source, uint32_t branch)
+{
+    for (; branch != SOURCE_NONE; branch = source->directives[branch].parent) {
+        const struct token first = directive_subject(source, &source->directives[branch]);
+        if (source->directives[branch].kind <= DIRECTIVE_ELIF && lex_is(&first, "0"))
+            return true;
+    }
+    return false;
+}
+
+/* The argument of a call may be only a piece of a name, as in __has_feature(thread_sanitizer). */
+static struct tests find_tests(const struct source *source)
+{
+    struct tests tests = {0};
+    const struct directive *calling = NULL;
+
+    for (struct mention at = {.source = source}; mention_next(&at);) {
+        const bool is_bracketed = lex_is(&at.before[0], "(");
+        const struct token *const lead = &at.before[is_bracketed];
+        const bool asks_defined =
+            lex_is(lead, "defined") ||
+            (at.directive && lead->text < source->text.data + at.directive->operands &&
+             !lex_is(lead, "if") && !lex_is(lead, "elif"));
+        const bool is_asked = is_bracketed && lex_is(lead, "IS_ENABLED");
+        if (at.role == MENTION_TEST && is_bracketed && lead->kind == TOKEN_NAME && !asks_defined &&
+            !lex_is(lead, "if") && !lex_is(lead, "elif"))
+            calling = at.directive;
+        if ((is_asked && at.role != MENTION_BODY) ||
+            (at.role == MENTION_TEST && (asks_defined || calling != at.directive) &&
+             !text_is(at.name.data, "defined")))
+            if (!is_commented_out(source, at.directive ? at.directive->parent : at.branch))
+                *MEM_APPEND(tests.items, tests.count) =
+                    (struct test){mem_strdup(at.name.data), at.line,
+                                  at.role == MENTION_TEST ? at.directive : NULL, asks_defined, 0};
+    }
+    return tests;
+}
+
+static struct tests *tests_of(struct reviewer *reviewer, const struct inclusion *inclusion)
+{
+    char *const key = mem_format("%p %s", (const void *)inclusion->source, inclusion->name);
+    struct map_entry *const entry = map_enter(&reviewer->sources, key);
+    struct tests *tests = entry->value;
+
+    free(key);
+    if (tests)
+        return tests;
+    tests = entry->value = mem_alloc(1, sizeof *tests);
+    *tests = find_tests(inclusion->source);
+    for (size_t i = 0; i < tests->count; i++) {
+        const char *const name = tests->items[i].name;
+        review_note(reviewer->review, name, WORD_ASKED | WORD_TESTED);
+        for (const char *cut = name; (cut = strchr(cut, '_')) && *++cut;)
+            review_note(reviewer->review, cut, WORD_ASKED);
+        suspect(reviewer, LINT_MISSPELT, inclusion, &tests->items[i], NULL);
+    }
+    return tests;
+}
+
+static const struct directive *end_of(const struct source *source, const struct directive *branch)
+{
+    while (branch->kind != DIRECTIVE_ENDIF)
+        branch = &source->directives[branch->next];
+    return branch;
+}
+
+/* Tells whether a conditional shows that it knows what it does: it stops with #error, or it has the
+ * name again, after `#define` or `#undef` or, if that counts, for its value. */
+static bool is_deliberate(const struct source *source, const struct test *test, bool counts_value)
+{
+    const struct directive *const first = &source->directives[test->directive->group];
+    struct lexer lexer = source_lexer(source, first->start, end_of(source, first)->start, 1);
+    struct token before[2] = {{.text = ""}, {.text = ""}};
+
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;
+         before[1] = before[0], before[0] = token) {
+        const struct token *const lead = &before[lex_is(&before[0], "(")];
+        if (lex_is_hash(&before[0]) && (lex_is(&token, "error") || lex_is(&token, "warning")))
+            return true;
+        if (lex_is(&token, test->name) && (lex_is(lead, "define") || lex_is(lead, "undef") ||
+                                           (counts_value && !lex_is(lead, "defined") &&
+                                            !lex_is(lead, "ifdef") && !lex_is(lead, "ifndef"))))
+            return true;
+    }
+    return false;
+}
+
+static const struct macro *as_if_defined(const char *name, const struct macro *traced,
+                                         void *context)
+{
+    const struct macro *const later = context;
+
+    return text_is(name, later->name) ? later : traced;
+}
+
+/* Tells whether a condition would have come out the other way with another definition. */
+static bool would_differ(const struct trace *trace, const struct inclusion *inclusion,
+                         const struct test *test, const struct macro *other)
+{
+    const struct macro_scope scope = {trace, trace_moment(inclusion, test->line),
+                                      .is_condition = true, .lookup = as_if_defined,
+                                      .context = (void *)other};
+    struct value_target target;
+    size_t count;
+    struct token *const tokens = directive_condition(inclusion->source, test->directive, &count);
+    struct macro_expansion expansion = macro_expand(&scope, tokens, count);
+
+    value_open_target(&target, trace);
+    const enum truth truth = condition_truth(&target, &expansion);
+    value_close_target(&target);
+    macro_free(&expansion);
+    free(tokens);
+    return truth == (inclusion->taken[test->directive - inclusion->source->directives]
+                         ? TRUTH_FALSE
+                         : TRUTH_TRUE);
+}
+
+/* Tells whether a definition is a guard or a default: the branch around it tests its own name. */
+static bool is_default(struct reviewer *reviewer, const struct trace *trace,
+                       const struct macro *macro)
+{
+    for (size_t i = 0; i < trace->inclusion_count; i++) {
+        const struct inclusion *const inclusion = &trace->inclusions[i];
+        const struct directive *const define =
+            inclusion->name == macro->origin.name
+                ? directive_at(inclusion->source, macro->origin.line)
+                : NULL;
+        const struct tests *const tests = define ? tests_of(reviewer, inclusion) : NULL;
+        for (size_t t = 0; tests && t < tests->count; t++) {
+            const struct test *const test = &tests->items[t];
+            if (test->directive && text_is(test->name, macro->name) && test->directive < define &&
+                define < end_of(inclusion->source, test->directive))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_read_again(const struct trace *trace, const struct inclusion *inclusion)
+{
+    for (const struct inclusion *later = inclusion + 1;
+         later < trace->inclusions + trace->inclusion_count; later++)
+        if (later->source == inclusion->source && !trace_is_repeat(trace, later))
+            return true;
+    return false;
+}
+
+static void judge_undefined(struct reviewer *reviewer, const struct trace *trace,
+                            const struct inclusion *inclusion, struct test *test)
+{
+    const struct macro *const later =
+        trace_macro(trace, test->name, strlen(test->name), trace->macro_count);
+
+    if (!later || !later->body || *later->parameters || later->origin.kind != ORIGIN_FILE ||
+        later->origin.name == inclusion->name || later->origin.name == trace->inclusions->name ||
+        later < trace->macros +
+                    trace_moment(inclusion, end_of(inclusion->source, test->directive)->line))
+        return;
+    if (is_deliberate(inclusion->source, test, false) ||
+        (test->asks_defined && is_default(reviewer, trace, later))) {
+        test->judged |= 1U << LINT_EARLY;
+    } else if (!is_read_again(trace, inclusion) && would_differ(trace, inclusion, test, later)) {
+        test->judged |= 1U << LINT_EARLY;
+        suspect(reviewer, LINT_EARLY, inclusion, test,
+                mem_format("%s is tested before %s:%u defines it, in %s", test->name,
+                           later->origin.name, later->origin.line, trace->inclusions->name));
+    }
+}
+
+static void judge_zero(struct reviewer *reviewer, const struct trace *trace,
+                       const struct inclusion *inclusion, struct test *test,
+                       const struct macro *macro)
+{
+    if (is_deliberate(inclusion->source, test, true)) {
+        test->judged |= 1U << LINT_ZERO;
+    } else if (would_differ(trace, inclusion, test,
+                            &(struct macro){.name = macro->name, .parameters = ""})) {
+        char *const place = trace_origin_text(&macro->origin);
+        test->judged |= 1U << LINT_ZERO;
+        review_note(reviewer->review, test->name, WORD_ZERO);
+        suspect(reviewer, LINT_ZERO, inclusion, test,
+                mem_format(
+                    "%s counts as defined here, though %s%s sets it to %s; test its value with #if",
+                    test->name, macro->origin.kind == ORIGIN_FILE ? "" : "the ", place,
+                    macro->body));
+        free(place);
+    }
+}
+
+static void judge(struct reviewer *reviewer, const struct trace *trace,
+                  const struct inclusion *inclusion, struct test *test)
+{
+    const struct macro *const macro =
+        trace_macro(trace, test->name, strlen(test->name), trace_moment(inclusion, test->line));
+
+    if (!macro && !(test->judged & 1U << LINT_EARLY))
+        judge_undefined(reviewer, trace, inclusion, test);
+    else if (macro && macro->body && test->asks_defined && !(test->judged & 1U << LINT_ZERO) &&
+             !*macro->parameters && text_among(macro->body, "0 (0) 0U 0u (0U) (0u) false") &&
+             (macro->origin.kind == ORIGIN_FILE || macro->origin.kind == ORIGIN_COMMAND_LINE))
+        judge_zero(reviewer, trace, inclusion, test, macro);
+}
+
+static void note_macros(struct reviewer *reviewer, const struct trace *trace)
+{
+    static const unsigned bits[] = {[ORIGIN_FILE] = WORD_SETTABLE | WORD_SWITCH,
+                                    [ORIGIN_SYSTEM_FILE] = WORD_SETTABLE | WORD_FOREIGN,
+                                    [ORIGIN_COMMAND_LINE] = WORD_SETTABLE | WORD_SWITCH | WORD_FLAG,
+                                    [ORIGIN_BUILT_IN] = WORD_SETTABLE | WORD_FOREIGN};
+
+    while (reviewer->id_count < trace->latest_count)
+        *MEM_APPEND(reviewer->noted, reviewer->id_count) = 0;
+    for (const struct macro *macro = trace->macros; macro < trace->macros + trace->macro_count;
+         macro++) {
+        const unsigned more = macro->body ? bits[macro->origin.kind] : WORD_SETTABLE;
+        if (more & ~reviewer->noted[macro->id])
+            review_note(reviewer->review, macro->name, reviewer->noted[macro->id] |= more);
+    }
+}
+
+static void visit(const struct trace *trace, size_t unit, void *context)
+{
+    (void)unit;
+    note_macros(context, trace);
+    for (size_t i = 0; i < trace->inclusion_count; i++) {
+        const struct inclusion *const inclusion = &trace->inclusions[i];
+        const struct tests *const tests =
+            inclusion->file->kept ? NULL : tests_of(context, inclusion);
+        for (size_t t = 0; tests && t < tests->count && !trace->failure; t++)
+            if (tests->items[t].directive &&
+                active_is_tested(inclusion->source, inclusion->taken, tests->items[t].directive))
+                judge(context, trace, inclusion, &tests->items[t]);
+    }
+}
+
+void review_traces(struct review *review)
+{
+    const struct selection *const selection = review->selection;
+    struct reviewer reviewer = {.review = review};
+
+    review->suspects.is_complete = survey_ask(
+        &(struct survey){selection->units, selection->unit_count, NULL, visit, &reviewer},
+        &(struct premise){.substitutes = review->past,
+                          .substitute_count = review->past_count,
+                          .needs = TRACE_BRANCHES | TRACE_MACROS,
+                          .takes_failed = true,
+                          .is_quiet = review->past_count > 0});
+    for (size_t i = 0; i < reviewer.sources.count; i++)
+        free(((struct tests *)reviewer.sources.entries[i].value)->items);
+    map_free_all(&reviewer.sources);
+    free(reviewer.noted);
+}

@@ -1,0 +1,209 @@
+/* What the texts tell lint. Makefiles, scripts and Kconfig files are only cut into words, and a
+ * word that one of them has is taken to be settable. */
+#include "query/lint/review.h"
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "lang/syntax/mention.h"
+#include "query/project.h"
+#include "query/render/paint.h"
+#include "query/setters.h"
+#include "query/trace/versions.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_WORD = 127 };
+
+struct scan {
+    struct review *review;
+    const struct buf *bytes;
+    enum { TEXT_OTHER, TEXT_CODE, TEXT_SYSTEM } kind;
+    unsigned char *paints; /* made on first need */
+    bool has_zero;
+};
+
+unsigned review_word(const struct review *review, const char *word)
+{
+    const unsigned *const bits = map_get(&review->words, word);
+
+    return bits ? *bits : 0;
+}
+
+void review_note(struct review *review, const char *word, unsigned bits)
+{
+    struct map_entry *const entry = map_enter(&review->words, word);
+
+    if (!entry->value)
+        entry->value = mem_alloc(1, sizeof bits);
+    *(unsigned *)entry->value |= bits;
+}
+
+bool review_read_past(const struct review *review, const char *path, struct buf *bytes)
+{
+    for (size_t i = 0; i < review->past_count; i++) {
+        if (text_is(review->past[i].path, path)) {
+            bytes->length = 0;
+            buf_add(bytes, review->past[i].contents->data, review->past[i].contents->length);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A conditional sets nothing, be it in a comment or in a patch, and nor does its own comment. */
+static bool is_conditional(const char *line)
+{
+    line += strspn(line, " \t/*+-");
+    if (*line != '#')
+        return false;
+    line += 1 + strspn(line + 1, " \t");
+    return text_after(line, "if") || text_after(line, "el") || text_after(line, "endif");
+}
+
+/* Tells whether a macro's body is a switch's. A chip's header has thousands of addresses. */
+static bool is_plain_value(const char *body)
+{
+    body += strspn(body, " \t(");
+    return strchr("\r\n/", *body) || (isdigit((unsigned char)*body) && tolower(body[1]) != 'x');
+}
+
+static bool is_prose(struct scan *scan, const char *at)
+{
+    if (scan->kind == TEXT_CODE && !scan->paints)
+        scan->paints = paint_text(scan->bytes->data, scan->bytes->length, (struct dialect){0});
+    return scan->kind != TEXT_CODE || scan->paints[at - scan->bytes->data] == PAINT_COMMENT ||
+           scan->paints[at - scan->bytes->data] == PAINT_LITERAL;
+}
+
+/* Takes the word that was at `at` in a line, and the word before it there. */
+static void take_word(struct scan *scan, const char *line, const char *at, const char *word,
+                      const char *before)
+{
+    const char *const after = at + strlen(word);
+    const bool is_flag = *word == 'D' && at > line && at[-1] == '-';
+    const bool is_defined = text_ends(before, "define") || text_is(before, "cmakedefine01");
+    unsigned *const known = map_get(&scan->review->words, word + is_flag);
+    unsigned bits = 0;
+
+    if (scan->kind != TEXT_SYSTEM && (is_flag || (is_defined && is_plain_value(after))))
+        bits = WORD_SETTABLE | WORD_SWITCH;
+    else if (scan->kind != TEXT_OTHER && *before && text_among(before, "ifdef ifndef defined"))
+        bits = WORD_TESTED;
+    if (after[-1] == '_' && *after && strchr("$%{@", *after))
+        bits |= WORD_OPEN;
+    if (known && scan->kind != TEXT_OTHER && !is_flag)
+        bits |= WORD_IN_CODE;
+    if (known && (*known & (WORD_ASKED | WORD_SETTABLE)) == WORD_ASKED &&
+        (is_defined || text_is(before, "undef") ||
+         (!is_conditional(line) && (scan->kind == TEXT_OTHER || *known & WORD_TESTED) &&
+          is_prose(scan, at))))
+        bits |= WORD_SETTABLE;
+    scan->has_zero |= known && (*known & (WORD_ZERO | WORD_NUMBER)) == WORD_ZERO;
+    if (known)
+        *known |= bits;
+    else if (bits)
+        review_note(scan->review, word + is_flag, bits);
+}
+
+static void take_entry(struct review *review, const char *line)
+{
+    size_t length;
+    const char *const entry = setters_kconfig_entry(line, &length);
+
+    if (entry) {
+        char *const name = mem_format("CONFIG_%.*s", (int)length, entry);
+        review_note(review, name, WORD_SETTABLE | WORD_SWITCH);
+        review_note(review, strchr(name, '_') + 1, WORD_ENTRY);
+        free(name);
+    }
+}
+
+static void take_words(struct scan *scan)
+{
+    char words[2][LONGEST_WORD + 1];
+
+    for (const char *line = scan->bytes->data, *at = line; *line; line = at += *at == '\n') {
+        unsigned turn = 0;
+        take_entry(scan->review, line);
+        for (words[1][0] = '\0'; *at && *at != '\n';) {
+            size_t length = 0;
+            while (texts_is_name_byte(at[length]))
+                length++;
+            if (length > 0 && length <= LONGEST_WORD && !isdigit((unsigned char)*at)) {
+                *(char *)mempcpy(words[turn], at, length) = '\0';
+                take_word(scan, line, at, words[turn], words[!turn]);
+                turn = !turn;
+            }
+            at += length > 0 ? length : 1;
+        }
+    }
+}
+
+/* `if (X)` takes a yes or a no, while `write(X)` and `#if MODE == X` take a number. */
+static void find_numbers(struct review *review, const struct source *source)
+{
+    for (struct mention at = {.source = source}; mention_next(&at);) {
+        const struct token *const before = at.before;
+        const bool is_truth =
+            lex_is(before, "!") || lex_is(before, "&&") || lex_is(before, "||") ||
+            (lex_is(before, "(") && (lex_is(before + 1, "if") || lex_is(before + 1, "IS_ENABLED")));
+        if (review_word(review, at.name.data) & WORD_ZERO &&
+            (at.role == MENTION_TEST
+                 ? lex_is(before, "==") || lex_is(before, "!=")
+                 : (at.role == MENTION_CODE || at.role == MENTION_BODY) && !is_truth))
+            review_note(review, at.name.data, WORD_NUMBER);
+    }
+}
+
+static void take_text(struct review *review, const struct text *text, struct buf *bytes)
+{
+    struct scan scan = {review, bytes, .kind = text->is_code ? TEXT_CODE : TEXT_OTHER};
+
+    /* Our own findings may have been saved in the tree. */
+    if (text->is_code || !strstr(bytes->data, "misspelt-switch"))
+        take_words(&scan);
+    free(scan.paints);
+    if (scan.has_zero && text->is_code) {
+        struct source *const source = texts_scan(text, bytes);
+        find_numbers(review, source);
+        source_free(source);
+    }
+}
+
+static void take_system_headers(struct review *review, const struct config *config,
+                                struct map *seen)
+{
+    for (size_t i = 0; i < config->file_count; i++) {
+        struct buf bytes = {0};
+        if (!versions_is_own(config, &config->files[i]) && map_add(seen, config->files[i].path))
+            free(versions_read(config, &config->files[i], &bytes));
+        if (bytes.data)
+            take_words(&(struct scan){review, &bytes, .kind = TEXT_SYSTEM});
+        buf_free(&bytes);
+    }
+}
+
+void review_texts(struct review *review)
+{
+    const struct texts texts = texts_list(review->selection);
+    struct map seen = {0};
+    struct buf bytes = {0};
+
+    for (size_t i = 0; i < review->past_count; i++) {
+        const struct text text = {review->past[i].path,
+                                  .is_code = project_is_code(review->past[i].path)};
+        map_add(&seen, text.path);
+        review_read_past(review, text.path, &bytes);
+        take_text(review, &text, &bytes);
+    }
+    for (size_t i = 0; i < texts.count; i++)
+        if (!map_find(&seen, texts.items[i].path) && texts_read(&texts.items[i], &bytes))
+            take_text(review, &texts.items[i], &bytes);
+    for (size_t i = 0; i < review->selection->config_count; i++)
+        take_system_headers(review, review->selection->configs[i], &seen);
+    map_free(&seen);
+    buf_free(&bytes);
+    free(texts.items);
+}
