@@ -43,6 +43,8 @@ const char *restart_compiling(struct history *history, int status)
 {
     const struct note *const stuck = history_find(history, ENTRY_STUCK);
 
+    if (!history->session->substitutes && status == 0)
+        doubts_forgive(history);
     if (!history->session->substitutes || history->session->broken)
         return NULL;
     if (stuck)

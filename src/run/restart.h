@@ -8,7 +8,8 @@
 /* Returns why the build must be run with one job, or NULL. status is that of its first pass, which
  * is all that the history may hold: the others rewrite files on purpose. */
 const char *restart_serially(const struct history *history, int status);
-/* Returns why the build must be run with real compiles, or NULL. The history must be judged. */
+/* Returns why the build must be run with real compiles, or NULL. The history must be judged.
+ * What turns out to have been a probe ceases to be a unit. */
 const char *restart_compiling(struct history *history, int status);
 
 #endif

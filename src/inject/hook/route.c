@@ -119,10 +119,11 @@ static void note_suspect(const struct route *route, char *const *argv)
         return;
     /* The hook does not see what a static program writes. */
     const bool names_output = output && hook_locate(AT_FDCWD, output, false, located_output);
-    const bool is_filter = !hook.driver && line_inode(STDOUT_FILENO) != hook.line.output;
-    journal_note(hook.session, has_options && !is_filter ? ENTRY_SUSPECT : ENTRY_GIVEN,
-                 route->line.id, path_base(route->program), located_source,
+    journal_note(hook.session, has_options ? ENTRY_SUSPECT : ENTRY_GIVEN, route->line.id,
+                 path_base(route->program), located_source,
                  names_output ? located_output : route->line.target);
+    if (!hook.driver && hook_locate(AT_FDCWD, "/proc/self/fd/1", true, located_output))
+        journal_note(hook.session, ENTRY_PRINTED, route->line.id, located_output, NULL, NULL);
 }
 
 /* A wrapper hands its arguments on, as in `python3 wrap.py cc a.o b.o`. */

@@ -28,8 +28,13 @@ static void add_command(const struct launch *launch, const struct world *world,
         strvec_add_all(&words, unit->preprocess.items);
     else
         compiler_add_plain(&unit->preprocess, &words);
-    /* A driver finds its parts from its own name, which a relative one may no longer tell. */
-    strvec_add(argv, strchr(words.items[0], '/') ? unit->compiler : words.items[0]);
+    /* A driver finds its parts from its own folder, which a relative name may no longer tell, and
+     * its mode from its name, which may have been that of a link. */
+    if (strchr(words.items[0], '/'))
+        strvec_adopt(argv, mem_format("%.*s%s", (int)(path_base(unit->compiler) - unit->compiler),
+                                      unit->compiler, path_base(words.items[0])));
+    else
+        strvec_add(argv, words.items[0]);
     for (size_t i = 1; i + 1 < words.count; i++)
         strvec_add(argv, launch->kind == LAUNCH_COMPILE && text_is(words.items[i], "-E")
                              ? "-fsyntax-only"
@@ -37,6 +42,12 @@ static void add_command(const struct launch *launch, const struct world *world,
     if (launch->kind != LAUNCH_PLAIN) {
         strvec_split(argv, launch->kind == LAUNCH_TRACE ? "-dD -w -include" : "-w -include", " ");
         strvec_add(argv, probe);
+    }
+    /* clang must write each module that it builds, and may write nowhere else. */
+    if (strvec_has(&words, "-fmodules")) {
+        char *const cache = scratch_new_name();
+        strvec_adopt(argv, mem_format("-fmodules-cache-path=%s", cache));
+        free(cache);
     }
     if (plan->traits & TRAIT_HIDES_PUSHES)
         instrument_add_hook(argv);

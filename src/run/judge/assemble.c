@@ -7,6 +7,7 @@
 #include "record/names.h"
 #include "run/judge/failures.h"
 #include "run/judge/images.h"
+#include "run/judge/precompiled.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -122,6 +123,14 @@ static void name_lookups(const struct history *history, struct config *config)
 
 void assemble_config(struct history *history, struct config *config)
 {
+    const char *const precompiled = precompiled_find(history);
+
+    if (precompiled)
+        strvec_adopt(&config->problems,
+                     mem_format("GCC may compile with %s, but the build did not make that from the "
+                                "text that -E reads in its place. Remove it, or put beside it the "
+                                "header that it is made from",
+                                assemble_name(history->session, config, precompiled)));
     config->folder = mem_strdup(history->session->stage);
     config->started = history->session->start;
     for (size_t i = 0; i < history->candidates.count; i++) {

@@ -130,21 +130,15 @@ static const char *make_doubted(const struct survey *survey)
     return failed;
 }
 
-/* An edit to a probe may change the build. One whose output was thrown away unused is no unit. */
-static void mark_probe(const struct history *history, const struct product *product)
+/* An edit to a probe may change the build. It stays a unit if a later compile repeats it. */
+static void mark_probe(const struct history *history, struct candidate *probe, bool is_unit)
 {
-    const char *const id = only_unit(product);
-    struct candidate *const probe = id ? map_get(&history->candidates, id) : NULL;
-    bool is_unit = product->marks & (MARK_LASTS | MARK_USED) || product->consumed;
-
-    if (!probe)
-        return;
     probe->captured.evidence |= SIGN_TESTED;
     for (size_t i = 0; i < history->candidates.count && !is_unit; i++) {
         const struct candidate *const other = history->candidates.entries[i].value;
         is_unit = other != probe && other->unit == probe;
     }
-    if (!is_unit && !(probe->captured.evidence & SIGN_OWN))
+    if (!is_unit)
         probe->unit = NULL;
 }
 
@@ -161,8 +155,15 @@ const char *doubts_settle(struct history *history, int status)
             doubt(&survey, product);
     }
     const char *const failed = survey.doubted.count > 0 ? make_doubted(&survey) : NULL;
-    for (size_t i = 0; i < survey.doubted.count; i++)
-        mark_probe(history, survey.doubted.entries[i].value);
+    for (size_t i = 0; i < survey.doubted.count; i++) {
+        const struct product *const product = survey.doubted.entries[i].value;
+        const char *const id = only_unit(product);
+        struct candidate *const probe = id ? map_get(&history->candidates, id) : NULL;
+        if (probe)
+            mark_probe(history, probe,
+                       product->consumed || (product->marks & (MARK_LASTS | MARK_USED)) ||
+                           (probe->captured.evidence & SIGN_OWN));
+    }
     dataflow_free(&flow);
     strvec_free(&survey.patterns);
     map_free(&survey.writes);
@@ -195,14 +196,14 @@ void doubts_forgive(struct history *history)
         if (history->notes[i].kind == ENTRY_FAILED && map_find(&objects, history->notes[i].second))
             history->notes[i].kind = ENTRY_FORGIVEN;
     for (size_t i = 0; i < history->candidates.count; i++) {
-        struct captured *const captured =
-            &((struct candidate *)history->candidates.entries[i].value)->captured;
-        if (captured->unit.kind != UNIT_SOURCE || !(captured->evidence & SIGN_CERTAIN) ||
-            map_find(&compiled, history->candidates.entries[i].key))
+        struct candidate *const candidate = history->candidates.entries[i].value;
+        const struct unit *const unit = &candidate->captured.unit;
+        if (!candidate->unit || unit->kind != UNIT_SOURCE || candidate->compiled)
             continue;
-        captured->evidence = SIGN_TESTED;
-        *MEM_APPEND(history->notes, history->note_count) =
-            (struct note){.kind = ENTRY_FORGIVEN, .first = captured->unit.source};
+        mark_probe(history, candidate, false);
+        if (!candidate->unit)
+            *MEM_APPEND(history->notes, history->note_count) =
+                (struct note){.kind = ENTRY_FORGIVEN, .first = unit->source};
     }
     map_free(&compiled);
     map_free(&objects);

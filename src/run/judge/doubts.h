@@ -9,8 +9,8 @@
 /* Does the steps in doubt, in the sandbox. Returns the path of a product that could not be made,
  * or NULL. The history must be judged, and status is the build's. */
 const char *doubts_settle(struct history *history, int status);
-/* For a build with real compiles that succeeded: takes each compile that failed for a probe, and
- * leaves an ENTRY_FORGIVEN for it. To be called before the units are decided. */
+/* For the judged history of a build with real compiles that succeeded: takes each compile that
+ * failed for a probe, and leaves an ENTRY_FORGIVEN for it. */
 void doubts_forgive(struct history *history);
 
 #endif

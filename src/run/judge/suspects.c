@@ -14,7 +14,7 @@
 /* What a suspect's line wrote. */
 struct trace {
     const struct note *suspect;
-    bool was_read;
+    bool was_read, was_printed;
 };
 
 static void blame(struct map *traces, const char *path, const struct note *suspect)
@@ -23,7 +23,7 @@ static void blame(struct map *traces, const char *path, const struct note *suspe
 
     if (!entry->value)
         *(struct trace *)(entry->value = mem_alloc(1, sizeof(struct trace))) =
-            (struct trace){suspect, false};
+            (struct trace){.suspect = suspect};
 }
 
 /* Of a driver and its parts, which get the same source, the first is the suspect. A program that
@@ -49,6 +49,9 @@ static struct map find_traces(const struct history *history, const struct map *r
             ((struct trace *)map_get(&traces, note->first))->was_read = true;
         }
     }
+    for (size_t i = 0; i < history->note_count; i++)
+        if (history->notes[i].kind == ENTRY_PRINTED && map_get(&traces, history->notes[i].first))
+            ((struct trace *)map_get(&traces, history->notes[i].first))->was_printed = true;
     map_free(&suspects);
     return traces;
 }
@@ -91,10 +94,12 @@ static bool is_code(const struct history *history, const struct map *read, const
         (taker && (kind != FILE_TEXT || taker->kind == PRODUCT_OBJECT)))
         return true;
     /* Neither the format nor the linker is known. Then it takes the source's name, and two of four
-     * signs: an object's suffix, a compiler's options, binary contents, and a later reader. */
+     * signs: an object's suffix, a compiler's options, binary contents, and a later reader.
+     * What a filter prints, as gzip -c does, is no object. */
     const bool is_named = language_is_object(path),
                is_called = trace->suspect->kind == ENTRY_SUSPECT;
-    return has_stem_of(path, trace->suspect->second) && (kind != FILE_MISSING || trace->was_read) &&
+    return !trace->was_printed && has_stem_of(path, trace->suspect->second) &&
+           (kind != FILE_MISSING || trace->was_read) &&
            is_named + is_called + (kind == FILE_BINARY) + trace->was_read >= 2 &&
            !is_wrapper(history, trace->suspect);
 }
