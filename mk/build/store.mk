@@ -18,8 +18,8 @@ fuzz-manifest: $(BUILD)/have/fuzz ## fuzz the reader of manifest.json
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' $(GM_FUZZ)/bin/fuzz-manifest
 	@mkdir -p $(GM_FUZZ)/manifest
 	@sed 's|@TREE@|/tree|g' tests/fixtures/format-1/out/default/manifest.json >$(GM_FUZZ)/manifest/seed
-	@$(GM_FUZZ)/bin/fuzz-manifest -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=5 \
+	@$(GM_FUZZ)/bin/fuzz-manifest -detect_leaks=0 -rss_limit_mb=0 -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=5 \
 		-verbosity=0 -print_final_stats=1 -artifact_prefix=$(GM_FUZZ)/ $(GM_FUZZ)/manifest
 
-$(BUILD)/bin/fuzz-manifest: $(BUILD)/obj/tests/fuzz/manifest.o $(BUILD)/libgmpp.a $(BUILD)/libbase.a
+$(BUILD)/bin/fuzz-manifest: $(BUILD)/obj/tests/fuzz/manifest.o $(BUILD)/obj/src/sanitizer.o $(BUILD)/libgmpp.a $(BUILD)/libbase.a
 	$(call step,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)

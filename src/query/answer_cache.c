@@ -23,7 +23,7 @@ bool answer_cache_open(struct answer_cache *cache, const char *question,
     buf_add_text(&asked, question);
     for (size_t i = 0; i < count && can_keep; i++) {
         const struct config *const config = units[i]->config;
-        can_keep = config->format > 1 && !survey_is_altered(units[i]);
+        can_keep = !survey_is_altered(units[i]);
         if (i == 0 || config != units[i - 1]->config)
             add_names(&asked, config);
         buf_add(&asked, &units[i]->key, sizeof units[i]->key);

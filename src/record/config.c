@@ -2,7 +2,6 @@
 
 #include "base/env.h"
 #include "base/fs.h"
-#include "base/hash.h"
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
@@ -13,7 +12,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Only these are stored, since the rest of an environment may hold secrets. */
@@ -63,18 +61,6 @@ char *config_effects_name(struct digest effects)
 char *config_output_path(const struct unit *unit)
 {
     return path_join(unit->config->folder, unit->output);
-}
-
-bool config_file_is_stale(const struct config *config, const struct file *file)
-{
-    const char *const path = file->path;
-    struct stat status;
-    uint64_t hash;
-
-    const bool fresh = stat(path, &status) == 0 && status.st_size == file->size &&
-                       (file->hash ? hash_file(path, &hash) && hash == file->hash
-                                   : fs_nanoseconds(status.st_mtim) == file->mtime);
-    return config->format == 1 && !fresh;
 }
 
 const char *config_short_path(const struct config *config, const char *path)

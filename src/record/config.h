@@ -18,6 +18,7 @@ struct file {
     bool kept;            /* the build wrote it, so the configuration's folder holds a copy */
     bool touched;         /* during a run: kept, but perhaps only touched or linked by the build */
     bool system;          /* the compiler entered it as a system header */
+    const struct buf *contents; /* if they are in memory and not in the store */
 };
 
 enum lookup_kind {
@@ -77,10 +78,11 @@ struct unit {
     size_t read_count;
     struct span *spans; /* of config->lookups; see config_lookups */
     size_t span_count;
-    bool watched;      /* if not, its lookups are only the files that its line markers name */
-    unsigned clock;    /* enum unit_clock */
-    int64_t time;      /* if it took any, when it was preprocessed; in seconds */
-    struct digest key; /* from key_of_unit: units with equal keys have equal traces */
+    bool watched;        /* if not, its lookups are only the files that its line markers name */
+    bool may_be_watched; /* it was not, but nobody has tried */
+    unsigned clock;      /* enum unit_clock */
+    int64_t time;        /* if it took any, when it was preprocessed; in seconds */
+    struct digest key;   /* from key_of_unit: units with equal keys have equal traces */
     /* What another run needs to use it again: */
     struct digest command; /* from key_of_command */
     struct digest text;    /* of its .i */
@@ -116,7 +118,6 @@ struct config {
     char *tree;             /* absolute and resolved */
     char *top;              /* of the checkout that holds the tree; or NULL */
     char *other_tree;       /* config_other_tree at the time of the run */
-    unsigned format;        /* of its manifest. Format 1 has no request, and no watched unit. */
     int64_t started;        /* nanoseconds. Once it is loaded, the time of its manifest. */
     struct store *store;    /* that of its output folder */
     struct strvec problems; /* why the run was incomplete; empty if it was not */
@@ -164,8 +165,6 @@ char *config_effects_name(struct digest effects);
 char *config_read_output(const struct unit *unit, struct buf *text);
 /* Appends a file's recorded contents. Returns NULL, or a message to free. */
 char *config_read_file(const struct config *config, const struct file *file, struct buf *text);
-/* For format 1, which has no copy of the user's files: tells whether one has changed or gone. */
-bool config_file_is_stale(const struct config *config, const struct file *file);
 /* Returns an absolute path as users see it: from the tree's top if it is inside. */
 const char *config_short_path(const struct config *config, const char *path);
 /* Returns a folder above an output folder that has the configuration's sources and is not its tree,

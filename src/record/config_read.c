@@ -43,21 +43,11 @@ char *config_read_output(const struct unit *unit, struct buf *text)
 
 char *config_read_file(const struct config *config, const struct file *file, struct buf *text)
 {
-    const char *const shown = config_short_path(config, file->path);
-
     if (!digest_is_known(file->digest))
-        return mem_format("%s changed while the build was reading it; run `gmpp update`", shown);
-    if (config->format > 1)
+        return mem_format("the record is stale: %s changed before a copy was kept; run gmpp again",
+                          config_short_path(config, file->path));
+    if (!file->contents)
         return store_get(config->store, file->digest, text);
-    if (file->kept) {
-        char *const name = config_kept_name(file);
-        char *const error = config_read_own(config, name, text);
-        free(name);
-        return error;
-    }
-    if (config_file_is_stale(config, file) || !buf_read_file(text, file->path))
-        return mem_format("%s is stale: it has changed or gone since the run, and an older gmpp "
-                          "kept no copy; run gmpp again",
-                          shown);
+    buf_add(text, file->contents->data, file->contents->length);
     return NULL;
 }

@@ -56,8 +56,6 @@ static bool finds_same(const struct config *config, const struct lookup *lookup)
         return false;
     if (fresh_elsewhere(config, lookup->place))
         return finds_same_at(fresh_elsewhere(config, lookup->place), lookup);
-    if (config->format == 1)
-        return !config_file_is_stale(config, &config->files[lookup->file]);
     if (stat(lookup->place, &status) != 0)
         return lookup->kind == LOOKUP_ABSENT;
     switch (lookup->kind) {
@@ -129,22 +127,11 @@ bool fresh_clock(const struct unit *unit)
            (!(unit->clock & UNIT_TIMESTAMP) || has_same_times(unit));
 }
 
-static char *format_1_change(const struct config *config, const struct input *input)
-{
-    const struct file file = {.path = input->path,
-                              .size = input->stamp.size,
-                              .mtime = input->stamp.mtime,
-                              .hash = input->digest.low};
-
-    return config_file_is_stale(config, &file) ? mem_strdup(input->path) : NULL;
-}
-
 char *fresh_build_change(const struct config *config)
 {
     char *changed = NULL;
 
     for (size_t i = 0; i < config->input_count && !changed; i++)
-        changed =
-            (config->format == 1 ? format_1_change : inputs_change)(config, &config->inputs[i]);
+        changed = inputs_change(config, &config->inputs[i]);
     return changed;
 }

@@ -36,36 +36,14 @@ void load_names(const char *out, struct strvec *names)
     strvec_free(&entries);
 }
 
-/* Parsing a large manifest takes longer than all the rest, so the cache remembers the sound ones.
- */
-static char *read_manifest(const struct config *place, struct config *config, struct digest *record)
-{
-    struct buf text = {0};
-    char *error = config_read_own(place, "manifest.json", &text);
-
-    if (!error && store_cache_has(place->store, digest_bytes(text.data, text.length))) {
-        *record = manifest_head(text.data).record;
-    } else if (!error) {
-        char *const path = path_join(place->folder, "manifest.json");
-        char *const shown = path_for_user(path);
-        error = manifest_parse(shown, &text, config, record);
-        free(shown);
-        free(path);
-    }
-    buf_free(&text);
-    return error;
-}
-
-static char *read_record(const struct config *place, struct digest record, struct config *config)
+static char *read_record(struct config *config, struct digest record)
 {
     struct buf bytes = {0}; /* the configuration's strings stay in it */
-    char *const cause = store_get(place->store, record, &bytes);
+    char *const cause = store_get(config->store, record, &bytes);
 
-    manifest_free(config);
-    config->format = MANIFEST_FORMAT;
     if (!cause && pack_restore(&bytes, config))
         return NULL;
-    char *const error = mem_format("cannot read the record of '%s': %s", place->name,
+    char *const error = mem_format("cannot read the record of '%s': %s", config->name,
                                    cause ? cause : "another gmpp wrote it; run gmpp again");
     free(cause);
     return error;
@@ -73,26 +51,21 @@ static char *read_record(const struct config *place, struct digest record, struc
 
 char *load_config(const char *out, const char *name, struct config *config)
 {
-    struct config place = {
-        .name = mem_strdup(name), .folder = path_join(out, name), .store = store_of(out)};
     struct digest record = {0};
     struct stat status;
 
-    *config = (struct config){0};
-    if (!hold_take(&place.hold, place.folder))
-        return mem_format("cannot read %s: %s", place.folder, strerror(errno));
-    char *error = read_manifest(&place, config, &record);
-    if (!error && config->format != 1)
-        error = read_record(&place, record, config);
-    char *const manifest = path_join(place.folder, "manifest.json");
+    *config = (struct config){
+        .name = mem_strdup(name), .folder = path_join(out, name), .store = store_of(out)};
+    if (!hold_take(&config->hold, config->folder))
+        return mem_format("cannot read %s: %s", config->folder, strerror(errno));
+    char *const manifest = path_join(config->folder, "manifest.json");
     if (stat(manifest, &status) == 0)
         config->started = fs_nanoseconds(status.st_mtim);
     free(manifest);
-    config->is_foreign = !trusts_all && !store_is_sealed(place.store, record);
-    config->name = place.name;
-    config->folder = place.folder;
-    config->store = place.store;
-    config->hold = place.hold;
+    char *error = manifest_read(config, &record);
+    if (!error && digest_is_known(record))
+        error = read_record(config, record);
+    config->is_foreign = !trusts_all && !store_is_sealed(config->store, record);
     config->known = mem_alloc(config->lookup_count, 1);
     if (error)
         load_release(config);

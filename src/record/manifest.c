@@ -4,40 +4,102 @@
 #include "base/fs.h"
 #include "base/json.h"
 #include "base/map.h"
+#include "base/mem.h"
 #include "base/path.h"
+#include "base/text.h"
+#include "record/format1.h"
+#include "record/store.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { HEAD_BYTES = 160 };
 
-struct manifest_head manifest_head(const char *text)
+static struct manifest_head head_of(const json_t *root)
 {
-    static const char key[] = "\"record\": \"";
-    char start[HEAD_BYTES];
+    const char *const tool = json_string_value(json_object_get(root, "tool"));
+    const char *const record = json_string_value(json_object_get(root, "record"));
+    struct manifest_head head = {.is_gmpps = tool && text_is(tool, "gmpp")};
 
-    snprintf(start, sizeof start, "%.*s", HEAD_BYTES - 1, text);
-    const char *const record = strstr(start, key);
-    struct manifest_head head = {.is_gmpps = strstr(start, "\"gmpp\"") != NULL};
-    head.is_complete = head.is_gmpps && !strstr(start, "\"complete\": false");
+    head.is_complete = head.is_gmpps && json_is_true(json_object_get(root, "complete"));
     if (record)
-        digest_parse(record + strlen(key), &head.record);
+        digest_parse(record, &head.record);
     return head;
 }
 
+/* The first line is an object once its last comma is a brace, unless a tool has laid it out anew.
+ */
 struct manifest_head manifest_head_in(const char *folder)
 {
     char *const path = path_join(folder, "manifest.json");
     FILE *const in = fopen(path, "re");
-    char start[HEAD_BYTES] = "";
+    char line[HEAD_BYTES];
+    json_t *root = NULL;
 
-    free(path);
-    if (in) {
-        start[fread(start, 1, sizeof start - 1, in)] = '\0';
-        fclose(in);
+    if (!in && errno == EMFILE)
+        diag_fatal("cannot read %s:", path);
+    if (in && fgets(line, sizeof line, in) && strchr(line, ',')) {
+        *strrchr(line, ',') = '}';
+        root = json_loads(text_skip_bom(line), 0, NULL);
     }
-    return manifest_head(start);
+    if (in && !root)
+        root = json_load_file(path, 0, NULL);
+    const struct manifest_head head = head_of(root);
+    if (in)
+        fclose(in);
+    json_decref(root);
+    free(path);
+    return head;
+}
+
+/* Parsing a large manifest takes longer than all the rest of a query. So the store's cache has the
+ * record that each of ours names, under this key. */
+static struct digest key_of(struct digest text)
+{
+    return digest_bytes((uint64_t[]){text.high, text.low, MANIFEST_FORMAT}, 3 * sizeof text.high);
+}
+
+static char *parse(const char *name, const struct buf *text, struct config *config,
+                   struct digest *record)
+{
+    const char *const start = text_skip_bom(text->data);
+    json_error_t fault;
+    json_t *const root = json_loadb(start, text->length - (size_t)(start - text->data), 0, &fault);
+    const json_int_t format = json_integer_value(json_object_get(root, "format"));
+    char *error = NULL;
+
+    *record = format == 1 ? (struct digest){0} : head_of(root).record;
+    if (!root)
+        error = mem_format("%s:%d: %s; run gmpp again", name, fault.line, fault.text);
+    else if (format > MANIFEST_FORMAT)
+        error = mem_format("%s has format %lld, and this gmpp reads up to %d; use a newer one",
+                           name, (long long)format, MANIFEST_FORMAT);
+    else if (format == 1 && !(error = format1_read(name, root, config)))
+        format1_complete(config);
+    else if (format != 1 && (format < 1 || !digest_is_known(*record)))
+        error = mem_format("%s: %s is missing or wrong; run gmpp again", name,
+                           format < 1 ? "format" : "record");
+    json_decref(root);
+    return error;
+}
+
+char *manifest_read(struct config *config, struct digest *record)
+{
+    struct buf text = {0}, known = {0};
+    char *error = config_read_own(config, "manifest.json", &text);
+
+    if (!error &&
+        store_cache_get(config->store, key_of(digest_bytes(text.data, text.length)), &known) &&
+        known.length == sizeof *record)
+        memcpy(record, known.data, sizeof *record);
+    else if (!error)
+        error =
+            parse(path_for_user(path_join(config->folder, "manifest.json")), &text, config, record);
+    buf_free(&text);
+    buf_free(&known);
+    return error;
 }
 
 bool manifest_exists(const char *folder)
@@ -133,8 +195,8 @@ bool manifest_write(const struct config *config, struct digest record)
     char *const path = path_join(config->folder, "manifest.json");
     FILE *const out = fopen(path, "we");
     char name[DIGEST_TEXT_BYTES];
+    struct digest text;
 
-    free(path);
     if (!out)
         return false;
     digest_format(record, name);
@@ -147,5 +209,9 @@ bool manifest_write(const struct config *config, struct digest record)
     write_units(out, config);
     write_files(out, config);
     fputs("\n]}\n", out);
-    return !(ferror(out) | fclose(out));
+    if ((ferror(out) | fclose(out)) || !digest_file(path, &text))
+        return false;
+    store_cache_put(config->store, key_of(text), record, &record, sizeof record);
+    free(path);
+    return true;
 }

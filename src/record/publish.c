@@ -178,7 +178,6 @@ char *publish_config(struct config *config, const struct folder *folder)
 
     config->name = mem_strdup(path_base(place));
     config->folder = folder_stage(folder);
-    config->format = MANIFEST_FORMAT;
     config->store = store_of(folder->out);
     config->other_tree = config_other_tree(config, folder->out);
     settle_config(config);

@@ -107,17 +107,14 @@ static void clear_kept(const struct config *config)
 
 char *save_config(const struct config *config)
 {
-    char *const manifest = path_join(config->folder, "manifest.json");
     struct buf bytes = {0};
-    struct digest sound;
     char *error;
 
     pack_config(config, &bytes);
     const struct digest record = digest_bytes(bytes.data, bytes.length);
-    if (!manifest_write(config, record) || !digest_file(manifest, &sound)) {
+    if (!manifest_write(config, record)) {
         error = mem_format("cannot write manifest.json: %s", strerror(errno));
     } else {
-        store_cache_put(config->store, sound, record, "", 0); /* see load.c */
         error = put_all(config, record, &bytes);
         if (error && store_set_aside(config->store))
             error = put_all(config, record, &bytes);
@@ -126,6 +123,5 @@ char *save_config(const struct config *config)
     }
     clear_kept(config);
     buf_free(&bytes);
-    free(manifest);
     return error;
 }

@@ -208,7 +208,7 @@ static char *refuse_other_tree(struct selection *selection, const struct config 
         mem_format("configuration '%s' is of the tree at %s, not of the one at %s; run "
                    "gmpp again here; until then, queries need --as-recorded",
                    config->name, config->tree, other);
-    if (config->format > 1)
+    if (config->request.count > 0)
         return message;
     warn(selection, &selection->stale, message);
     return NULL;

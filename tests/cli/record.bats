@@ -211,5 +211,5 @@ END
     run -1 gmpp check -o out --defined MADE=41
     says 'Makefile has changed'
     preprocess 0
-    [ "$(jq .format out/default/manifest.json)" = 2 ]
+    [ "$(jq .format out/default/manifest.json)" = 3 ]
 }

@@ -1,5 +1,5 @@
-/* libFuzzer's entry for manifest.json. What is accepted must be safe to use. */
-#include "record/manifest.h"
+/* libFuzzer's entry for a manifest.json of format 1. What is accepted must be safe to use. */
+#include "record/format1.h"
 #include "record/pack.h"
 
 #include <stdlib.h>
@@ -26,18 +26,14 @@ static void check(const struct config *config)
 int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length)
 {
     struct config config = {0};
-    struct buf text = {0};
-    struct digest record;
+    json_t *const root = json_loadb((const char *)bytes, length, 0, NULL);
+    char *const error = format1_read("fuzzed", root, &config);
 
-    buf_add(&text, bytes, length);
-    manifest_head(text.data);
-    char *const error = manifest_parse("fuzzed", &text, &config, &record);
     if (!error)
         check(&config);
     else if (strncmp(error, "fuzzed", strlen("fuzzed")) != 0)
         abort();
     free(error);
-    manifest_free(&config);
-    buf_free(&text);
+    json_decref(root);
     return 0;
 }

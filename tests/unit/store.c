@@ -154,20 +154,21 @@ static char *parse_with(const char *old, const char *new, struct config *config)
     struct digest record;
 
     buf_format(&text, "%.*s%s%s", (int)(at - manifest), manifest, new, at + strlen(old));
-    *config = (struct config){0};
-    return manifest_parse("m", &text, config, &record);
+    assert_true(fs_write_file("manifest.json", text.data, text.length));
+    *config = (struct config){.folder = path_resolve("."), .store = store_of(path_resolve("."))};
+    return manifest_read(config, &record);
 }
 
 static void names_the_damage_in_a_manifest(void **state)
 {
     static const char *const cases[][3] = {
-        {"\"directory\": \"/t", "\"directory\": \"t", "m: units[0].directory is"},
-        {"\"1 0\"", "\"1 2\"", "m: units[0].reads is"},
-        {"\"1 0\"", "\"\"", "m: units[0].reads is"},
-        {"units/a.i", "a", "m: units[0].output is"},
-        {"/t/a.c", "a.c", "m: files[1].path is"},
-        {"\"format\": 1", "\"format\": 2", "m: record is"},
-        {"\"words\"", "words", "m:5: "},
+        {"\"directory\": \"/t", "\"directory\": \"t", "manifest.json: units[0].directory is"},
+        {"\"1 0\"", "\"1 2\"", "manifest.json: units[0].reads is"},
+        {"\"1 0\"", "\"\"", "manifest.json: units[0].reads is"},
+        {"units/a.i", "a", "manifest.json: units[0].output is"},
+        {"/t/a.c", "a.c", "manifest.json: files[1].path is"},
+        {"\"format\": 1", "\"format\": 2", "manifest.json: record is"},
+        {"\"words\"", "words", "manifest.json:5: "},
     };
     struct config config;
 
@@ -176,7 +177,6 @@ static void names_the_damage_in_a_manifest(void **state)
         const char *const error = parse_with(cases[i][0], cases[i][1], &config);
         assert_non_null(error);
         assert_memory_equal(error, cases[i][2], strlen(cases[i][2]));
-        manifest_free(&config);
     }
 }
 
@@ -256,8 +256,8 @@ int main(void)
         IN_FOLDER(trims_the_oldest_entries_that_no_unit_owns),
         IN_FOLDER(a_child_may_use_its_parents_store),
         IN_FOLDER(notices_and_mends_a_changed_byte),
-        cmocka_unit_test(names_the_damage_in_a_manifest),
-        cmocka_unit_test(a_record_comes_back_whole_or_not_at_all),
+        IN_FOLDER(names_the_damage_in_a_manifest),
+        IN_FOLDER(a_record_comes_back_whole_or_not_at_all),
         IN_FOLDER(trusts_no_stamp_of_a_new_file),
         IN_FOLDER(follows_links_as_the_system_does),
     };

@@ -74,9 +74,8 @@ static struct launch launch_of(const struct pass *pass, enum launch_kind kind)
 {
     const struct unit *const unit = pass->world.unit;
 
-    /* Format 1 does not say whether its compiler can be watched, so that is tried first. */
     return (struct launch){.kind = kind,
-                           .is_laid_out = !unit->watched && unit->config->format > 1,
+                           .is_laid_out = !unit->watched && !unit->may_be_watched,
                            .epoch = pass->terms.epoch};
 }
 

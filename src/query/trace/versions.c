@@ -146,10 +146,6 @@ struct file *versions_now(const struct config *config, const char *path)
     struct buf contents = {0};
     struct stat status = {0};
 
-    /* Format 1 has no digests of contents, to find its versions by. */
-    if (!entry->value && config->format == 1 && old && !old->kept && !unsaved_has(path) &&
-        !config_file_is_stale(config, old))
-        entry->value = old;
     const char *const other = fresh_elsewhere(config, path), *const place = other ? other : path;
     if (!entry->value && (stat(place, &status) == 0 || unsaved_has(place)) &&
         unsaved_read_file(&contents, place))

@@ -3,7 +3,6 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "lang/syntax/output.h"
 #include "query/trace/versions.h"
 #include "record/fresh.h"
 #include "record/unsaved.h"
@@ -189,51 +188,6 @@ static bool alter(const struct world *world, const struct lookup *lookup,
            has_changed;
 }
 
-struct naming {
-    struct world *world;
-    size_t next; /* reads are in the order of their first use */
-};
-
-/* A record of format 1 has the files but not their names, which are in the .i. If a name went
- * through a link that only the build had, its file is the next with that base name. */
-static void add_name(const char *name, bool system, void *context)
-{
-    struct naming *const naming = context;
-    struct world *const world = naming->world;
-    const struct unit *const unit = world->unit;
-    const struct file *const files = unit->config->files;
-
-    (void)system;
-    if (world_find(world, name))
-        return;
-    char *const path = locate(world, name), *const clean = path_clean(unit->directory, name);
-    const char *found = world_find(world, path) ? path : world_find(world, clean) ? clean : NULL;
-    for (size_t i = 0; !found && i < unit->read_count; i++) {
-        const char *const read = files[unit->reads[(naming->next + i) % unit->read_count]].path;
-        found = text_is(path_base(read), path_base(name)) && world_find(world, read) ? read : NULL;
-    }
-    if (found) {
-        struct world_entry finding = *world_find(world, found);
-        finding.is_real = false;
-        put(world, name, finding);
-        naming->next += naming->next < unit->read_count &&
-                        text_is(found, files[unit->reads[naming->next]].path);
-    }
-    free(path);
-    free(clean);
-}
-
-static void add_old_names(struct world *world)
-{
-    struct naming naming = {.world = world};
-    struct buf text = {0};
-
-    add_name(world_source(world), false, &naming);
-    free(config_read_output(world->unit, &text));
-    output_entered(text.data ? text.data : "", text.length, add_name, &naming);
-    buf_free(&text);
-}
-
 static void add_text_to_key(struct buf *key, const char *text)
 {
     buf_add(key, text, strlen(text) + 1);
@@ -278,8 +232,6 @@ void world_open(struct world *world, const struct unit *unit, const struct premi
     add_premise_to_key(world, &key);
     world->is_altered = key.length > sizeof unit->key;
     world->key = digest_bytes(key.data, key.length);
-    if (unit->config->format == 1)
-        add_old_names(world);
     buf_free(&key);
     free(lookups);
 }

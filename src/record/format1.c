@@ -1,12 +1,15 @@
 /* Reading goes on past damage, with empty values, and only the first damage is reported. */
-#include "record/manifest.h"
+#include "record/format1.h"
 
+#include "base/hash.h"
 #include "base/json.h"
+#include "base/map.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "lang/syntax/output.h"
 #include "record/key.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,22 +75,14 @@ static struct strvec read_list(struct reader *reader, const json_t *object, cons
 
 static struct file read_file(struct reader *reader, const json_t *object)
 {
-    char *const hash = read_text(reader, object, "hash");
-    struct file file = {
+    return (struct file){
         .path = read_absolute(reader, object, "path"),
         .size = json_integer_value(json_object_get(object, "size")),
         .mtime = json_integer_value(json_object_get(object, "mtime")),
-        .hash = strtoull(hash, NULL, 16),
+        .hash = strtoull(read_text(reader, object, "hash"), NULL, 16),
         .kept = json_is_true(json_object_get(object, "kept")),
         .system = json_is_true(json_object_get(object, "system")),
     };
-    char *const version = mem_format("%s %" PRId64 " %" PRId64 " %s", hash, file.size,
-                                     file.hash ? 0 : file.mtime, file.hash ? "" : file.path);
-
-    file.digest = digest_bytes(version, strlen(version));
-    free(version);
-    free(hash);
-    return file;
 }
 
 static void read_files(struct reader *reader, const json_t *root, struct config *config)
@@ -96,18 +91,9 @@ static void read_files(struct reader *reader, const json_t *root, struct config 
     const json_t *const inputs = read_array(reader, root, "inputs");
 
     reader->list = "files";
-    for (reader->index = 0; reader->index < json_array_size(files); reader->index++) {
-        const struct file file = read_file(reader, json_array_get(files, reader->index));
-        *MEM_APPEND(config->files, config->file_count) = file;
-        *MEM_APPEND(config->lookups, config->lookup_count) =
-            (struct lookup){.kind = LOOKUP_READ,
-                            .name = file.path,
-                            .place = file.kept ? NULL : file.path,
-                            .resolved = file.path,
-                            .is_made = file.kept,
-                            .file = (uint32_t)reader->index,
-                            .digest = file.digest};
-    }
+    for (reader->index = 0; reader->index < json_array_size(files); reader->index++)
+        *MEM_APPEND(config->files, config->file_count) =
+            read_file(reader, json_array_get(files, reader->index));
     reader->list = "inputs";
     for (reader->index = 0; reader->index < json_array_size(inputs); reader->index++) {
         const struct file file = read_file(reader, json_array_get(inputs, reader->index));
@@ -166,13 +152,12 @@ static void read_unit(struct reader *reader, const json_t *object, const struct 
     unit->reads =
         read_indices(reader, object, "reads", unit->config->file_count, &unit->read_count);
     require(reader, "reads", unit->read_count >= 1);
-    for (size_t i = 0; i < unit->read_count; i++)
-        config_add_lookup(unit, unit->reads[i]);
-    unit->key = key_of_unit(unit);
 }
 
-static void read_config(struct reader *reader, const json_t *root, struct config *config)
+char *format1_read(const char *name, const json_t *root, struct config *config)
 {
+    struct reader *const reader = &(struct reader){.name = name};
+
     config->tree = read_absolute(reader, root, "tree");
     config->problems = read_list(reader, root, "problems");
     read_files(reader, root, config);
@@ -186,58 +171,129 @@ static void read_config(struct reader *reader, const json_t *root, struct config
         read_unit(reader, json_array_get(units, reader->index), &words, unit);
     }
     strvec_free(&words);
+    return reader->error;
 }
 
-char *manifest_parse(const char *name, const struct buf *text, struct config *config,
-                     struct digest *record)
+/* Gives a file its contents and their digest, unless it has changed or gone. Returns its stamp. */
+static struct stamp recover(const struct config *config, struct file *file)
 {
-    const char *const start = text_skip_bom(text->data);
-    struct reader reader = {.name = name};
-    json_error_t error;
-    json_t *const root = json_loadb(start, text->length - (size_t)(start - text->data), 0, &error);
+    struct buf *const text = mem_alloc(1, sizeof *text);
+    struct stamp stamp = {0};
+    struct stat status;
+    bool is_same = false;
 
-    if (!root)
-        return mem_format("%s:%d: %s; run gmpp again", name, error.line, error.text);
-    const json_int_t format = json_integer_value(json_object_get(root, "format"));
-    const char *const digits = json_string_value(json_object_get(root, "record"));
-    if (format > MANIFEST_FORMAT)
-        reader.error =
-            mem_format("%s has format %lld, and this gmpp reads up to %d; use a newer one", name,
-                       (long long)format, MANIFEST_FORMAT);
-    require(&reader, "format", format >= 1);
-    require(&reader, "record", format == 1 || (digits && digest_parse(digits, record)));
-    config->format = (unsigned)format;
-    read_config(&reader, root, config);
-    json_decref(root);
-    return reader.error;
+    if (file->kept) {
+        is_same = !config_read_own(config, config_kept_name(file), text);
+    } else if (stat(file->path, &status) == 0 && S_ISREG(status.st_mode) &&
+               status.st_size == file->size) {
+        stamp = stamp_of(&status);
+        is_same = buf_read_file(text, file->path) &&
+                  (file->hash ? hash_bytes(HASH_START, text->data, text->length) == file->hash
+                              : stamp.mtime == file->mtime);
+    }
+    if (!is_same)
+        return (struct stamp){0};
+    file->contents = text;
+    file->digest = digest_bytes(text->data, text->length);
+    return stamp;
 }
 
-static void free_unit(struct unit *unit)
-{
-    void *const parts[] = {unit->source,   unit->object,  unit->output, unit->directory,
-                           unit->compiler, unit->profile, unit->reads,  unit->spans};
+struct naming {
+    struct config *config;
+    struct map lookups; /* in step with the config's, but for those of the files' own paths */
+    struct unit *unit;
+    struct map paths,
+        names;   /* of that unit: from its files' paths to their indices, and those seen */
+    size_t next; /* its reads are in the order of their first use */
+};
 
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        free(parts[i]);
-    strvec_free(&unit->targets);
-    strvec_free(&unit->arguments);
-    strvec_free(&unit->preprocess);
-    strvec_free(&unit->environment);
+/* A name that went through a link which only the build had is the next file with that base name. */
+static void add_name(const char *name, bool system, void *context)
+{
+    struct naming *const naming = context;
+    struct config *const config = naming->config;
+    struct unit *const unit = naming->unit;
+
+    (void)system;
+    if (!map_add(&naming->names, name))
+        return;
+    char *const joined = path_join(unit->directory, name), *const path = path_locate(joined);
+    char *const clean = path_clean(unit->directory, name);
+    const uint32_t *const own = map_get(&naming->paths, path);
+    const uint32_t *index = own ? own : map_get(&naming->paths, clean);
+    for (size_t i = naming->next; !index && i < unit->read_count; i++)
+        if (text_is(path_base(config->files[unit->reads[i]].path), path_base(name)))
+            index = &unit->reads[i];
+    naming->next += index == &unit->reads[naming->next];
+    if (index && !text_is(name, config->files[*index].path)) {
+        char *const key = mem_format("%u %d %s", *index, !own, name);
+        const size_t known = naming->lookups.count;
+        const struct map_entry *const entry = map_enter(&naming->lookups, key);
+        if (naming->lookups.count > known) {
+            struct lookup lookup = config->lookups[*index];
+            lookup.name = mem_strdup(name);
+            lookup.is_made |= !own;
+            *MEM_APPEND(config->lookups, config->lookup_count) = lookup;
+        }
+        config_add_lookup(
+            unit, (uint32_t)(config->file_count + (size_t)(entry - naming->lookups.entries)));
+        free(key);
+    }
+    free(joined);
+    free(path);
+    free(clean);
 }
 
-void manifest_free(struct config *config)
+/* The names under which a compiler found its files are in its text. */
+static void add_lookups(struct naming *naming, struct unit *unit)
 {
-    for (size_t i = 0; i < config->unit_count; i++)
-        free_unit(&config->units[i]);
-    for (size_t i = 0; i < config->file_count; i++)
-        free(config->files[i].path);
-    for (size_t i = 0; i < config->input_count; i++)
-        free(config->inputs[i].path);
-    free(config->units);
-    free(config->files);
-    free(config->lookups);
-    free(config->inputs);
-    free(config->tree);
-    strvec_free(&config->problems);
-    *config = (struct config){0};
+    struct buf text = {0};
+
+    naming->unit = unit;
+    naming->next = 0;
+    for (size_t i = 0; i < unit->read_count; i++) {
+        config_add_lookup(unit, unit->reads[i]);
+        map_enter(&naming->paths, naming->config->files[unit->reads[i]].path)->value =
+            &unit->reads[i];
+    }
+    add_name(unit->preprocess.items[unit->preprocess.count - 1], false, naming);
+    free(config_read_output(unit, &text));
+    output_entered(text.data ? text.data : "", text.length, add_name, naming);
+    buf_free(&text);
+    map_free(&naming->paths);
+    map_free(&naming->names);
+}
+
+void format1_complete(struct config *config)
+{
+    struct naming naming = {.config = config};
+
+    for (size_t i = 0; i < config->file_count; i++) {
+        struct file *const file = &config->files[i];
+        const struct stamp stamp = recover(config, file);
+        *MEM_APPEND(config->lookups, config->lookup_count) =
+            (struct lookup){.kind = LOOKUP_READ,
+                            .name = file->path,
+                            .place = file->kept ? NULL : file->path,
+                            .resolved = path_resolve(file->path),
+                            .is_made = file->kept,
+                            .file = (uint32_t)i,
+                            .digest = file->digest,
+                            .stamp = stamp};
+    }
+    for (size_t i = 0; i < config->input_count; i++) {
+        struct input *const input = &config->inputs[i];
+        struct file file = {.path = input->path,
+                            .size = input->stamp.size,
+                            .mtime = input->stamp.mtime,
+                            .hash = input->digest.low};
+        input->stamp = recover(config, &file);
+        input->digest = file.digest;
+    }
+    for (size_t i = 0; i < config->unit_count; i++) {
+        add_lookups(&naming, &config->units[i]);
+        config->units[i].may_be_watched = true;
+        config->units[i].key = key_of_unit(&config->units[i]);
+    }
+    map_free(&naming.lookups);
 }
