@@ -35,5 +35,10 @@ void folder_end(const struct folder *folder);
 char *folder_stage(const struct folder *folder);
 /* Returns the absolute path of the configuration's folder, with a suffix added. */
 char *folder_place(const struct folder *folder, const char *suffix);
+/* Returns an unused name, to free, under which a replaced folder can wait. */
+char *folder_old_place(const struct folder *folder);
+/* Moves the user's files from the waiting folders to the one named heir, and deletes those folders
+ * unless a query holds them. */
+void folder_retire(const struct folder *folder, const char *heir);
 
 #endif

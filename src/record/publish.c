@@ -10,7 +10,6 @@
 #include "record/layout.h"
 #include "record/manifest.h"
 #include "record/privacy.h"
-#include "record/retire.h"
 #include "record/save.h"
 #include "record/settle.h"
 #include "record/store.h"
@@ -91,11 +90,11 @@ static char *replace(const struct folder *folder, const char *place)
         return cannot_place(folder);
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    if (swap_in(folder_stage(folder), place, retire_place(folder)) && wait_for(folder->out)) {
+    if (swap_in(folder_stage(folder), place, folder_old_place(folder)) && wait_for(folder->out)) {
         unlink(path_join(folder->out, "report/" FOLDER_REPORT_STAMP));
         unlink(folder_place(folder, FOLDER_FAILED_LOG));
         if (strcmp(place, aside) != 0)
-            rename(aside, retire_place(folder));
+            rename(aside, folder_old_place(folder));
     } else {
         error = cannot_place(folder);
     }
@@ -163,7 +162,7 @@ static char *record_and_replace(const struct config *config, const struct folder
     if (!error)
         error = replace(folder, place);
     if (!error) {
-        retire_all(folder, place);
+        folder_retire(folder, place);
         collect(folder);
     }
     close(turn);
