@@ -51,7 +51,7 @@ harmless() {
 
 @test "a file is an input for what the build did with it, whatever it is called" {
     put main.c '#include "probes.h"' '#include "added.h"' '#include "moved.h"' '#include "kept.h"' \
-        'int v[] = {PROBE, ADDED, MOVED, KEPT, SIZE, RULE, LIBS, LINKED, FLAG};' '#include "to/l.h"'
+        'int v[] = {PROBE, ADDED, MOVED, KEPT, SIZE, RULE, LIBS, RAN, FLAG};' '#include "to/l.h"'
     put probes.d 'probe 1'
     put rules.d 'RULE = 1'
     put local.mk '# nothing yet'
@@ -62,13 +62,14 @@ harmless() {
     put blob.o data
     put flags.log -DFLAG=1
     put side one
+    put ran.sh 'echo 1'
     put one/l.h 'int one;'
     put two/l.h 'int two;'
     makefile <<'END'
 include rules.d local.mk
 main.o: main.c probes.h kept.h more linked
     gcc -DSIZE=$(shell stat -c %s blob.o) -DRULE=$(RULE) -DLIBS=$(words $(wildcard *.a)) \
-        $$(cat flags.log) -c main.c
+        -DRAN=$$(chmod +x ran.sh && ./ran.sh) $$(cat flags.log) -c main.c
 probes.h: probes.d
     sed 's/probe/#define PROBE/' $< >$@
 kept.h: kept.in.h
@@ -80,7 +81,7 @@ linked:
 END
     commit
     preprocess 0
-    for change in 'sed -i s/1/2/ '{probes.d,rules.d,added.h,new.h,kept.in.h,flags.log} \
+    for change in 'sed -i s/1/2/ '{probes.d,rules.d,added.h,new.h,kept.in.h,flags.log,ran.sh} \
         'echo more >>blob.o' 'touch libx.a' 'echo two >side' 'echo RULE = 3 >local.mk'; do
         outdates "$change"
     done
@@ -208,6 +209,17 @@ END
     preprocess 0
     put cfg.h '#define ON 1'
     gmpp why -o out ring.c:2 | grep live
+}
+
+@test "an edit that asks for a generated file which the record lacks names gmpp update" {
+    sources main.c
+    printf 'main.o: | gen.h\ngen.h: ; echo "int made;" >$@\n' | makefile
+    preprocess 0
+    put main.c '#if __has_include("gen.h")' 'int has;' '#endif'
+    run -1 gmpp show -o out main.c
+    says 'gmpp update'
+    gmpp update -o out
+    gmpp show -o out main.c | grep 'int has;'
 }
 
 @test "a compiler may be called through a link that the build makes" {

@@ -17,6 +17,7 @@
 #include "lang/cc/words.h"
 #include "lang/syntax/output.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -124,32 +125,39 @@ static bool adopt_printed(const struct job *job)
     return is_same && fs_write_file(job->text_path, printed->data, printed->length);
 }
 
-/* GCC's specs, in a file or in the driver, may take words from a variable: %:getenv(NAME /include).
- * That is known only now, too late for the key by which a later run would ask for the unit. */
-static void heed_specs(struct unit *unit, const char *path)
+/* A part of the compiler may take words from a variable: GCC's specs, in a file or in the driver,
+ * as
+ * %:getenv(NAME /include), and a script as $NAME. That is known only now, too late for the key by
+ * which a later run would ask for the unit. */
+static void heed_variables(struct unit *unit, const char *path)
 {
     enum { MOST_DRIVER_BYTES = 4 << 20 };
-    static const char call[] = "%:getenv(";
     struct buf text = {0};
     struct stat status;
 
     if (stat(path, &status) != 0 || status.st_size > MOST_DRIVER_BYTES ||
-        !buf_read_file(&text, path))
+        !buf_read_file(&text, path) || !text.data)
         return;
+    const bool is_script = text_after(text.data, "#!") && !text_is(path, unit->compiler);
+    const char *const mark = is_script ? "$" : "%:getenv(";
     for (const char *at = text.data;
-         at && (at = memmem(at, text.length - (size_t)(at - text.data), call, strlen(call)));) {
-        at += strlen(call);
-        char *const name = mem_strndup(at, strcspn(at, " \t)"));
-        if (getenv(name)) {
+         (at = memmem(at, text.length - (size_t)(at - text.data), mark, strlen(mark)));) {
+        at += strlen(mark);
+        at += *at == '{';
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_')
+            length++;
+        char *const name = mem_strndup(at, length);
+        if (getenv(name) && !is_script)
             env_set(&unit->environment, name, getenv(name));
+        if (getenv(name))
             unit->command = (struct digest){0};
-        }
         free(name);
     }
     buf_free(&text);
 }
 
-static void find_specs(struct unit *unit, const struct findings *findings)
+static void find_variables(struct unit *unit, const struct findings *findings)
 {
     bool *const is_entered = mem_alloc(findings->count, sizeof *is_entered);
 
@@ -160,7 +168,7 @@ static void find_specs(struct unit *unit, const struct findings *findings)
         if (finding->kind == LOOKUP_READ
                 ? !is_entered[i]
                 : finding->kind == LOOKUP_PROGRAM && strstr(path_base(finding->name), "gcc"))
-            heed_specs(unit, finding->name);
+            heed_variables(unit, finding->name);
     }
     free(is_entered);
 }
@@ -175,7 +183,7 @@ static void note_findings(struct job *job, struct sightings *sightings, time_t s
     forget_own_files(session, sightings);
     job->unit.watched = sightings->watched;
     job->yield.findings = gather_findings(&job->unit, sightings, marked ? marked : job->text_path);
-    find_specs(&job->unit, &job->yield.findings);
+    find_variables(&job->unit, &job->yield.findings);
     if (!unprefix_file(session, job->text_path))
         diag_fatal("cannot write to the output folder:");
     clock_note_text(&job->unit, job->text_path, start, time(NULL));

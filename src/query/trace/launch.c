@@ -78,7 +78,8 @@ static char *find_compiler(const struct unit *unit)
     const struct lookup *const first =
         unit->span_count > 0 ? &unit->config->lookups[unit->spans[0].first] : NULL;
 
-    if (!first || first->kind != LOOKUP_PROGRAM || !first->is_made || !first->place)
+    if (!first || first->kind != LOOKUP_PROGRAM || !first->is_made || !first->place ||
+        unit->config->is_foreign)
         return mem_strdup(unit->compiler);
     char *const folder = scratch_new_name(), *const link =
                                                  path_join(folder, path_base(unit->compiler));

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "query/trace/versions.h"
 #include "record/fresh.h"
+#include "record/inputs.h"
 #include "record/unsaved.h"
 
 #include <stdlib.h>
@@ -136,7 +137,9 @@ const struct world_entry *world_look(struct world *world, const char *name, enum
               versions_has_folder(config, path, !world->as_recorded)))
         finding =
             (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lasting(mem_strdup(path))};
-    substitute(world, path, &finding);
+    finding.is_lost = !substitute(world, path, &finding) && !recorded &&
+                      finding.kind != LOOKUP_FOLDER && kind != LOOKUP_PROGRAM &&
+                      inputs_was_written(config, path);
     finding.is_extra = true;
     free(path);
     free(spelt);

@@ -36,7 +36,7 @@ struct gathering {
     struct resolver resolver;
     struct map written, heeded;  /* the sandbox's paths; make or a unit read the second kind */
     struct map compiled, opened; /* likewise: what compilers read, and what was read with a say */
-    struct map renamed;          /* the user's files that have a say under another name */
+    struct map filled;           /* those of the written that were more than touched */
 };
 
 static char *users_path(const struct session *session, const char *path)
@@ -159,14 +159,30 @@ static void add_writing(struct gathering *gathering, const struct note *note)
     const bool moves = note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED;
     const char *const path = note->kind == ENTRY_WROTE ? note->first : moves ? note->second : NULL;
 
-    if (moves && !map_find(&gathering->written, note->first) &&
-        map_find(&gathering->steering.files, note->first))
-        map_add(&gathering->renamed, note->first);
+    if (path && !(note->kind == ENTRY_WROTE && note->second))
+        map_add(&gathering->filled, path);
     if (path && map_add(&gathering->written, path) && !inputs_is_tools_note(path) &&
         !path_below(gathering->session->temporary, path))
         strvec_adopt(&gathering->looks->written, users_path(gathering->session, path));
     if (note->kind == ENTRY_STEERED && map_find(&gathering->steering.files, note->first))
         map_add(&gathering->heeded, note->first);
+}
+
+/* A file that the build has renamed, linked, touched or given another mode passes for its own work,
+ * but what is in it is the user's. A unit's own lookups see through a link. */
+static void add_handled(struct gathering *gathering, const struct note *note)
+{
+    const bool is_used =
+        note->kind == ENTRY_MOVED || note->kind == ENTRY_STEERED ||
+        (note->kind == ENTRY_LINKED && !map_find(&gathering->compiled, note->second)) ||
+        (note->kind == ENTRY_READ && steering_heeds(&gathering->steering, note));
+    struct stat status;
+
+    if (is_used && !note->product && map_find(&gathering->steering.files, note->first) &&
+        !map_find(&gathering->filled, note->first) &&
+        (map_find(&gathering->written, note->first) || stat(note->first, &status) != 0 ||
+         fs_nanoseconds(status.st_mtim) < gathering->session->start))
+        add_path(gathering, LOOK_EXTENDED, note->first);
 }
 
 static bool was_left_alone(const char *target, void *context)
@@ -206,8 +222,8 @@ void looks_gather(struct looks *looks, const struct history *history)
     for (size_t i = 0; i < history->note_count; i++)
         if (history->notes[i].kind == ENTRY_LOOKED)
             add_look(&gathering, &history->notes[i]);
-    for (size_t i = 0; i < gathering.renamed.count; i++)
-        add_path(&gathering, LOOK_EXTENDED, gathering.renamed.entries[i].key);
+        else
+            add_handled(&gathering, &history->notes[i]);
     steering_sources(&gathering.steering, &sources);
     for (size_t i = 0; i < sources.count; i++)
         add_path(&gathering, LOOK_OPENED, sources.items[i]);
@@ -219,7 +235,7 @@ void looks_gather(struct looks *looks, const struct history *history)
     map_free(&gathering.heeded);
     map_free(&gathering.compiled);
     map_free(&gathering.opened);
-    map_free(&gathering.renamed);
+    map_free(&gathering.filled);
 }
 
 void looks_add_file(struct looks *looks, const char *path)
