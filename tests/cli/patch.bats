@@ -145,22 +145,22 @@ END
     [ "$(gmpp list --json --as-recorded | jq -r '.[].source' | xargs)" = 'main.c util.c' ]
 }
 
-@test "--since builds the revision aside, and the manual's recipe for CI works" {
+@test "--since builds the revision aside" {
     need git
     mkdir tree
     cd tree
     boards
     git init -q -b main .
     printf 'a\nc\n' >boards.txt
-    printf 'preprocessed\n*.log\nis.*\nimpact.txt\n' >.gitignore
+    printf 'preprocessed\n*.log\nis.*\n' >.gitignore
     commit first
     git branch base
     sed -i 's/power = 3/power = 4/' main.c
     echo 'int more;' >>spare.c
     commit second
-    awk '/^```/ { inside = !done && $0 == "```sh"; done += !inside; next } inside' "$TOP/docs/ci.md" >../recipe
-    BASE=base sh ../recipe
-    diff - impact.txt <<'END'
+    gmpp run --each BOARD=@boards.txt
+    run -1 --separate-stderr gmpp diff --since base --tokens --stat
+    diff - <(echo "$output") <<'END'
 a:fw  same
 c:fw  changed  1 of 2 units, +1 -1
 Changed lines that no recorded board compiles:

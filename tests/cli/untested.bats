@@ -98,3 +98,72 @@ END
     [ "$(jq '.runs[].results | length' {none,diff,dead}.sarif | xargs)" = '0 1 1' ]
     /usr/bin/python3 -m jsonschema -i none.sarif -i diff.sarif -i dead.sarif "$SARIF_SCHEMA"
 }
+
+@test "an edited macro counts unless some board expands or tests it" {
+    base <<'END'
+#define SPARE 1
+#define IDLE(x) (x + 1)
+#define PIN_A 1
+#define PIN(name) PIN_##name
+#define LEVEL 1
+#define INNER 1
+#define OUTER INNER
+#define _POSIX_C_SOURCE 1
+#include <stdio.h>
+#if LEVEL > 5
+int spare = SPARE;
+#endif
+int main(void) { return PIN(A); }
+END
+    sed -i '/define/s/ 1/ 2/' main.c
+    is untested <<'END'
+main.c:1-2: no board uses the macros SPARE, IDLE
+main.c:6: no board uses the macro INNER
+END
+}
+
+@test "--markdown groups the boards, keeps the project's text as text, and has a cap" {
+    # shellcheck disable=SC2016 # backticks and make's variables
+    {
+        printf '#if BOARD == 9 || defined `x` /* <b> */\n#endif\n' >unread.h
+        seq -f 'int v%g = 1;' 900 | sed G\;G\;G\;G\;G\;G\;G >big.c
+        printf '#if BOARD < 3\nchar *s = "old";\n#endif\nint main(void) { return 0; }\n' >main.c
+        echo 'fw: main.c big.c ; gcc -DBOARD=$(BOARD) -o $@ $^' >Makefile
+        git init -q .
+        commit
+        gmpp run --each BOARD=1,2,3 2>/dev/null
+        sed -i 's/old/``` @all <i>/' main.c
+        mv unread.h '`odd`.h'
+        echo 'int more;' >>'`odd`.h'
+    }
+    run -1 --separate-stderr gmpp diff --since HEAD --markdown
+    diff - <(echo "$output") <<'END'
+### 2 of 3 boards affected, from `HEAD` to `now`
+
+#### Changed (2)
+
+- `1`, `2`: `main.c:2`
+
+#### Same (1)
+
+- `3`
+
+#### Changed lines that no board compiles
+
+- `` `odd`.h:3 ``: `no unit reads this file`
+
+#### What the compilers see
+
+`main.c:2`, in `1:fw`, `2:fw`
+
+````diff
+-char *s = "old";
++char *s = "``` @all <i>";
+ int main(void) { return 0; }
+````
+END
+    sed -i 's/= 1/= 2/' big.c
+    run -1 --separate-stderr gmpp diff --markdown --config 1
+    [ "${#output}" -le 60000 ]
+    [[ ${lines[-1]} == *' more left out for size; '* ]]
+}

@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "base/text.h"
+#include "front/cli/diff_markdown.h"
 #include "front/cli/diff_text.h"
 #include "front/cli/reading.h"
 #include "front/cli/terminal.h"
@@ -10,7 +11,7 @@
 
 struct diff_options {
     const char *since;
-    bool stat;
+    bool stat, markdown;
     struct macro_policy policy;
 };
 
@@ -25,7 +26,12 @@ static void read_options(struct command_line *line, struct diff_options *options
             options->since = optarg;
         comparison->by_tokens |= option == 'T';
         options->stat |= option == 'S';
+        options->markdown |= option == 'M';
     }
+    if (options->markdown && (line->json || line->quickfix || line->sarif))
+        diag_fatal("choose one of --json, --markdown, --quickfix and --sarif");
+    if (options->markdown && line->operands.count > 1)
+        diag_fatal("--markdown sums up a patch, so it takes no sides");
     reading_check_policy(&options->policy, comparison->view);
     comparison->table.policy = &options->policy;
     command_expect(line, 0, 3, "");
@@ -96,6 +102,7 @@ int cmd_diff(int argc, char **argv)
                                           {"since", required_argument, NULL, 'R'},
                                           {"tokens", no_argument, NULL, 'T'},
                                           {"stat", no_argument, NULL, 'S'},
+                                          {"markdown", no_argument, NULL, 'M'},
                                           READING_POLICY_OPTIONS,
                                           {0}};
     struct command_line line = {argc,
@@ -112,7 +119,8 @@ int cmd_diff(int argc, char **argv)
     struct selection selection;
 
     read_options(&line, &options, &difference.comparison);
-    difference.finds_untested = options.stat || line.json || line.quickfix || line.sarif;
+    difference.finds_untested =
+        options.stat || options.markdown || line.json || line.quickfix || line.sarif;
     difference.excluded = line.excluded;
     const struct strvec *const operands = &line.operands;
     const bool is_patch = operands->count < 2;
@@ -131,6 +139,8 @@ int cmd_diff(int argc, char **argv)
     if (line.json) {
         json_print(stdout, difference_to_json(&difference));
         putchar('\n');
+    } else if (options.markdown) {
+        diff_print_markdown(difference_to_json(&difference));
     } else if (line.quickfix || line.sarif) {
         const struct diagnostics found = diff_diagnostics(&difference);
         line.sarif ? diagnostics_print_sarif(&found, selection.configs[0])

@@ -69,8 +69,8 @@ static json_t *stretch_to_json(const struct stretch *stretch)
     json_t *const object =
         json_pack("{so sI sI so so sb so}", "file", json_text(stretch->name), "first",
                   (json_int_t)stretch->first, "last", (json_int_t)stretch->last, "condition",
-                  json_text(stretch->condition), "macro", json_text(stretch->macro), "removed",
-                  stretch->was_removed, "reason", json_text(reason));
+                  json_text(stretch->condition), "macros", json_list(&stretch->macros, json_text),
+                  "removed", stretch->was_removed, "reason", json_text(reason));
 
     free(reason);
     return object;

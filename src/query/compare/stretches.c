@@ -41,7 +41,7 @@ static void close_stretch(struct gatherer *gatherer)
     const struct directive *const directive = &source->directives[gatherer->home.directive];
     const struct token subject = directive_subject(source, directive);
     if (directive->kind == DIRECTIVE_DEFINE)
-        gatherer->open->macro = lex_spelling(&subject);
+        strvec_adopt(&gatherer->open->macros, lex_spelling(&subject));
     else
         gatherer->open->condition = directive_chain_text(source, directive);
 }

@@ -2,15 +2,16 @@
 #ifndef COMPARE_STRETCHES_H
 #define COMPARE_STRETCHES_H
 
+#include "base/strvec.h"
 #include "lang/syntax/source.h"
 
 struct stretch {
     const char *name, *path;
     uint32_t first, last;
-    bool was_removed; /* those are the old lines' numbers, and nothing took their place */
-    uint32_t now;     /* where it starts in the new text */
-    char *condition;  /* from directive_chain_text; NULL if no unit reads the file */
-    char *macro;      /* if the lines are a live #define, its name, and condition is NULL */
+    bool was_removed;     /* those are the old lines' numbers, and nothing took their place */
+    uint32_t now;         /* where it starts in the new text */
+    char *condition;      /* from directive_chain_text; NULL if no unit reads the file */
+    struct strvec macros; /* if the lines are live #defines, their names; condition is then NULL */
 };
 
 struct stretches {

@@ -6,7 +6,9 @@
 #include "base/text.h"
 #include "query/compare/pairing.h"
 #include "query/compare/renames.h"
+#include "query/compare/unused.h"
 #include "query/dead.h"
+#include "query/groups.h"
 #include "query/project.h"
 #include "record/names.h"
 
@@ -192,16 +194,6 @@ static void add_unread_files(struct search *search, const char *out)
     map_free(&read);
 }
 
-static void drop_expanded_macros(struct stretches *untested)
-{
-    size_t kept = 0;
-
-    for (size_t i = 0; i < untested->count; i++)
-        if (!untested->items[i].macro)
-            untested->items[kept++] = untested->items[i];
-    untested->count = kept;
-}
-
 char *untested_find(struct stretches *untested, struct comparison *comparison,
                     const struct patch *patch, const char *out, const struct strvec *excluded)
 {
@@ -215,7 +207,7 @@ char *untested_find(struct stretches *untested, struct comparison *comparison,
     add_dead_branches(&search);
     if (search.changed.count > 0 && !comparison->table.only)
         add_unread_files(&search, out);
-    drop_expanded_macros(untested);
+    unused_keep(untested, comparison);
     strvec_free(&changed);
     map_free(&search.changed);
     return search.failed ? mem_strdup(PAIRING_FAILURE) : NULL;
@@ -223,8 +215,9 @@ char *untested_find(struct stretches *untested, struct comparison *comparison,
 
 char *untested_reason(const struct stretch *stretch)
 {
-    if (stretch->macro)
-        return mem_format("no board uses the macro %s", stretch->macro);
+    if (stretch->macros.count > 0)
+        return mem_format("no board uses the macro%s %s", text_plural(stretch->macros.count),
+                          groups_brief_list(&stretch->macros));
     return mem_format("%s%s", stretch->condition ? stretch->condition : "no unit reads this file",
                       stretch->was_removed ? " (removed lines)" : "");
 }
