@@ -1,7 +1,8 @@
 /* The calls that open, rename and link files. Besides forcing placeholders, they note which lines
- * write and read the build's own files, and keep a private copy's build out of the original. */
+ * write and read the build's own files. */
 #include "inject/hook/hook.h"
 
+#include "inject/hook/change.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
 #include "inject/wire/sniff.h"
@@ -48,8 +49,8 @@ static bool prepare(int folder, const char *path, int flags)
     if ((!exists || S_ISREG(status.st_mode)) && (writes || is_new) &&
         hook_locate(folder, path, true, located)) {
         const bool steers = hook.in_make || (hook.line.flags & LINE_SHELL);
-        if (writes && hook_escapes(located))
-            return refuse(EACCES);
+        if ((writes || (flags & O_CREAT)) && !change_is_permitted(path, located))
+            return false;
         if (is_new && !(flags & O_TRUNC) && !hook.touches && !(hook.line.flags & LINE_COPIES) &&
             sniff_placeholder(folder, path, &status))
             hook_force(located);
@@ -163,12 +164,12 @@ static bool prepare_move(struct move *move)
         lineage_creates(move->to_folder, move->to);
         return true;
     }
-    if (hook_escapes(move->located_to) ||
-        (move->kind == ENTRY_MOVED && hook_escapes(move->located_from)))
-        return refuse(EACCES);
+    if (!change_is_permitted(move->to, move->located_to) ||
+        (move->kind == ENTRY_MOVED && !change_is_permitted(move->from, move->located_from)))
+        return false;
     const bool leaves = !hook.session->in_place &&
-                        session_holds(hook.session, move->located_from) &&
-                        !session_holds(hook.session, move->located_to);
+                        session_discards(hook.session, move->located_from) &&
+                        !session_discards(hook.session, move->located_to);
     /* As between file systems: mv then copies, and so forces each placeholder. */
     if (leaves && move->kind == ENTRY_MOVED)
         return refuse(EXDEV);

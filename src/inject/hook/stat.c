@@ -71,7 +71,8 @@ static bool disguise(const char *path, struct stat *status)
     if ((language && language->kind == LANGUAGE_HEADER) ||
         !hook_locate(AT_FDCWD, path, false, located))
         return true;
-    const bool is_inside = session_holds(session, located);
+    const bool is_inside = session_holds(session, located) ||
+                           (language_is_object(path) && session_discards(session, located));
     const enum entry_kind role = language_is_source(path) ? ENTRY_SOURCE
                                  : is_inside              ? role_of(path, status)
                                                           : 0;

@@ -1,0 +1,173 @@
+#!/usr/bin/env bats
+# What a build writes outside the tree is thrown away or refused.
+# shellcheck disable=SC2016,SC2154 # make expands these, and bats sets output
+
+load common
+load builds
+
+# An overlay, a copy, and a copy where namespaces are forbidden.
+forms=(auto copy bare)
+
+# in_form FORM STATUS [ARGUMENT...]: runs gmpp on the tree. Any status will do for an empty one.
+in_form() {
+    local forbid='echo 0 | tee /proc/sys/user/max_{user,mnt}_namespaces >/dev/null && exec "$@"'
+    if [ "$1" != bare ]; then
+        run ${2:+"-$2"} gmpp run -C tree -o out --isolation "$1" "${@:3}"
+    elif unshare -Ur bash -c "$forbid" - true 2>/dev/null; then
+        run ${2:+"-$2"} unshare -Ur bash -c "$forbid" - gmpp run -C tree -o out "${@:3}"
+    else
+        in_form copy "${@:2}"
+    fi
+}
+
+# Makes folders of the user's, each with a file and an empty folder.
+surroundings() {
+    export HOME=$PWD/home
+    unset XDG_CACHE_HOME
+    for place in home home/.cache beside far/away; do
+        mkdir -p "$place/empty"
+        echo precious >"$place/file"
+    done
+}
+
+outside() {
+    find home beside far tree -printf '%p %y %m %s %n %T@\n' | sort
+}
+
+@test "recipes change nothing outside the tree, in any way" {
+    surroundings
+    sources a.c
+    script tree/spoil 'for d in "$HOME" "$HOME/.cache" ../beside "$@"; do' \
+        'echo x >>$d/file; echo x >$d/new; truncate -s 1 $d/file; chmod 600 $d/file' \
+        'touch $d/file; ln $d/file $d/hard; ln -s file $d/soft; mkdir $d/made; rmdir $d/empty' \
+        'ln $d/file here && echo x >>here; rm -f here; mv $d/file $d/moved; rm $d/file' \
+        'done; true'
+    put Makefile "a.o: ; cc -c a.c; ./spoil $PWD/far/away $PWD/home"
+    before=$(outside)
+    for form in "${forms[@]}"; do
+        in_form "$form" ''
+        units a.c
+        diff <(echo "$before") <(outside)
+    done
+}
+
+@test "nor does a static program" {
+    surroundings
+    sources a.c
+    cat >spoil.c <<'END'
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+int main(int argc, char **argv)
+{
+    while (--argc > 0 && chdir(argv[argc]) == 0) {
+        write(open("file", O_WRONLY | O_APPEND), "x", 1);
+        creat("new", 0666), truncate("file", 1), link("file", "hard"), symlink("file", "soft");
+        mkdir("made", 0777), rmdir("empty"), rename("file", "moved"), unlink("file");
+    }
+    return argc;
+}
+END
+    cc -static -w spoil.c -o spoil || skip 'no static C library'
+    put Makefile "a.o: ; cc -c a.c; $PWD/spoil $PWD/far/away $PWD/home $PWD/tree ../beside"
+    before=$(outside)
+    for form in "${forms[@]}"; do
+        in_form "$form" 0
+        [[ $output != *'neither Landlock'* ]] || skip 'this kernel cannot confine a build'
+        diff <(echo "$before") <(outside)
+    done
+}
+
+@test "caches, temporary files and objects beside the tree need no option" {
+    surroundings
+    put a.c '#include "v.h"' 'int v = V;'
+    name=gmpp-test-$$-$RANDOM
+    makefile <<END
+../obj/p.a: ../obj/sub/a.o ; ar rc \$@ \$<
+../obj/sub/a.o: a.c
+    mkdir -p ../obj/sub \$(HOME)/.cache/empty/tool ~/.tool
+    echo '#define V \$(V)' >/tmp/$name && mv /tmp/$name /dev/shm/$name
+    t=\$\$(mktemp) && mv /dev/shm/$name \$\$t && mv \$\$t ~/.tool/v
+    cp ~/.tool/v ~/.cache/empty/tool/v && cp ~/.cache/empty/tool/v ../obj/v.h
+    cc -I../obj -c a.c -o \$@
+END
+    make -sC tree V=1
+    rm -r home/.tool
+    before=$(outside && cksum obj/p.a obj/v.h obj/sub/a.o)
+    for form in "${forms[@]}"; do
+        in_form "$form" 0 -- V=2
+        grep 'v = 2;' "$(text a.c)"
+        [[ $output != *refused* ]]
+        diff <(echo "$before") <(outside && cksum obj/p.a obj/v.h obj/sub/a.o)
+    done
+}
+
+@test "a refusal that breaks the build is named, and --allow-write lifts it, for repeats too" {
+    surroundings
+    sources a.c
+    put Makefile "a.o: ; cc -c a.c && echo x >>$PWD/far/away/file"
+    in_form bare ''
+    [ "$status" = 1 ] || skip 'a layer covers the folder here'
+    says "refused a write to $PWD/far/away/file"
+    says "--allow-write $PWD/far/away"
+    for form in "${forms[@]}"; do
+        in_form "$form" 0 --allow-write far/away
+    done
+    echo >>tree/Makefile
+    gmpp update -o out
+    [ "$(grep -c x far/away/file)" = 4 ]
+}
+
+@test "a refusal that the build ignores is a fault if a unit reads the file" {
+    surroundings
+    sources a.c
+    echo '#define V 1' >far/v.h
+    put Makefile "a.o: ; echo '#define V 2' >$PWD/far/v.h; cc -include $PWD/far/v.h -c a.c"
+    in_form bare ''
+    [ "$status" != 0 ] || skip 'a layer covers the folder here'
+    says "refused a write to $PWD/far/v.h"
+}
+
+@test "--allow-write opens a folder in the tree, and never the tree around it" {
+    sources a.c
+    mkdir tree/downloads
+    put Makefile 'a.o: ; cc -c a.c -o downloads/a.o && touch stamp ../seen'
+    for form in "${forms[@]}"; do
+        in_form "$form" 0 --allow-write tree/downloads --allow-write .
+        nm tree/downloads/a.o | grep a_v
+        rm tree/downloads/a.o
+        [ ! -e tree/stamp ]
+    done
+    in_form auto 2 --allow-write tree
+    says --in-place
+}
+
+@test "a copy stops if a unit reads the original of a file that the build has changed" {
+    sources a.c
+    put v.h '#define V 1'
+    put Makefile "a.o: ; echo '#define V 2' >v.h; cc -include $PWD/tree/v.h -c a.c"
+    in_form copy 1
+    says "absolute path ($PWD/tree/v.h)"
+}
+
+@test "a linked worktree's repository stays as it was" {
+    need git
+    surroundings
+    sources a.c
+    put Makefile 'a.o: a.c ; git describe --always --dirty; git config a.b c; cc -c a.c'
+    mv tree far/main
+    git -C far/main init -q
+    git -C far/main add .
+    git -C far/main -c user.name=t -c user.email=t@t commit -qm t
+    git -C far/main worktree add -q ../../tree
+    echo 'int more;' >>tree/a.c
+    echo >>tree/Makefile
+    before=$(outside)
+    for form in "${forms[@]}"; do
+        in_form "$form" 0
+        run -1 gmpp diff -o out --since HEAD
+        says more
+        diff <(echo "$before") <(outside)
+    done
+}
