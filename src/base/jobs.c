@@ -7,9 +7,11 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/proc.h"
+#include "base/tether.h"
 #include "base/text.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -136,8 +138,8 @@ static pid_t hire(const struct crew *crew)
         return -1;
     crew->tally->token = token;
     crew->tally->spare++;
-    fflush(NULL);
-    const pid_t pid = fork();
+    tether_group(); /* one serves all */
+    const pid_t pid = tether_fork(SIGKILL);
     if (pid == 0) {
         const bool fine = work_through(crew);
         fflush(NULL);

@@ -3,9 +3,11 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/tether.h"
 
 #include <errno.h>
 #include <sched.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,12 +15,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static volatile sig_atomic_t awaited;
+static void (*_Atomic interruption)(void);
+
 pid_t proc_start(const struct proc *proc)
 {
     const int streams[] = {proc->in, proc->out, proc->err};
+    const pid_t group = proc->is_foreground ? 0 : tether_group();
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
     pid_t pid;
 
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, group ? POSIX_SPAWN_SETPGROUP : 0);
+    posix_spawnattr_setpgroup(&attributes, group);
     posix_spawn_file_actions_init(&actions);
     for (int fd = 0; fd < 3; fd++)
         if (streams[fd] > 0)
@@ -26,19 +36,33 @@ pid_t proc_start(const struct proc *proc)
     if (proc->directory)
         posix_spawn_file_actions_addchdir_np(&actions, proc->directory);
     const int cause = posix_spawnp(&pid, proc->program ? proc->program : proc->argv[0], &actions,
-                                   NULL, proc->argv, proc->env ? proc->env : environ);
+                                   &attributes, proc->argv, proc->env ? proc->env : environ);
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     errno = cause;
     return cause ? -1 : pid;
+}
+
+void proc_interrupt(void (*finish)(void))
+{
+    interruption = finish;
+    if (awaited > 0)
+        kill(awaited, SIGTERM);
 }
 
 int proc_wait(pid_t pid)
 {
     int status;
 
+    awaited = pid;
+    if (interruption)
+        kill(pid, SIGTERM);
     while (waitpid(pid, &status, 0) < 0)
         if (errno != EINTR)
             diag_fatal("cannot wait for a process:");
+    awaited = 0;
+    if (interruption)
+        interruption();
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 

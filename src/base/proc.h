@@ -15,12 +15,16 @@ struct proc {
     const char *directory; /* NULL: ours */
     char *const *env;      /* NULL: ours */
     int in, out, err;      /* descriptors for its streams; 0: ours */
+    bool is_foreground;    /* it may need the terminal, so it is not tethered; see base/tether.h */
 };
 
 /* Starts a program; -1, with errno, if it cannot be. */
 pid_t proc_start(const struct proc *proc);
 /* Waits, and returns the exit status, or 128 plus the signal that ended it. */
 int proc_wait(pid_t pid);
+/* For a signal handler: ends the process that is being waited for, or else the next one. proc_wait
+ * then calls finish, which is to end this process. */
+void proc_interrupt(void (*finish)(void));
 /* Starts and waits. */
 int proc_run(const struct proc *proc);
 /* Returns a file in memory, for one of a program's streams. */

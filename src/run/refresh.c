@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/tether.h"
 #include "base/text.h"
 #include "inject/journal/captured.h"
 #include "inject/shim/clock.h"
@@ -25,7 +26,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 struct refresh {
@@ -300,12 +300,10 @@ static int work(const char *scratch, void *context)
 /* A configuration is claimed until exit, so this takes a process of its own. */
 bool refresh_config(const char *out, const char *name, const struct jobs *jobs)
 {
-    fflush(NULL);
-    const pid_t pid = fork();
+    const pid_t pid = tether_fork(SIGTERM);
 
     if (pid == 0) {
         struct refresh refresh = {.jobs = jobs};
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
         exit(folder_claim(&refresh.folder, out, name)
                  ? STATUS_FAILED
                  : worker_run(&refresh.folder, work, &refresh));

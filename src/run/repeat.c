@@ -95,7 +95,8 @@ struct outcome repeat_run(const struct config *config, const struct repeat *how)
     add_jobs(how->jobs, &env);
     const struct proc proc = {.argv = argv.items,
                               .directory = fs_is_folder(typed_in) ? typed_in : config->tree,
-                              .env = env.items};
+                              .env = env.items,
+                              .is_foreground = true};
     const int status = proc_capture(&proc, &tally, how->verbose ? NULL : &messages);
     if (status == PROC_NOT_STARTED)
         return refusal(mem_format("cannot run %s: %s\n", *argv.items, strerror(errno)));

@@ -7,6 +7,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
+#include "base/tether.h"
 #include "run/lender.h"
 
 #include <dirent.h>
@@ -109,7 +110,6 @@ void worker_claim(struct folder *folder, const struct request *request)
 int worker_run(const struct folder *folder, int (*work)(const char *scratch, void *context),
                void *context)
 {
-    const pid_t parent = getpid();
     char *scratch;
 
     signal(SIGCHLD, SIG_DFL);
@@ -119,14 +119,14 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
         diag_fatal("%s", error);
     fflush(NULL);
     const pid_t lender = lender_start(folder, scratch);
-    const pid_t pid = fork();
+    const pid_t pid = tether_fork(SIGTERM);
     if (pid == 0) {
         handle_stops(stop_working);
         group = getpgrp();
         setpgid(0, 0);
         prctl(PR_SET_CHILD_SUBREAPER, 1);
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        exit(received || getppid() != parent ? SIGNALLED + SIGTERM : work(scratch, context));
+        tether_set(false);
+        exit(received ? SIGNALLED + SIGTERM : work(scratch, context));
     }
     child = pid;
     if (pid > 0 && received)

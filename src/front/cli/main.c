@@ -1,6 +1,7 @@
 /* gmpp: picks the command. */
 #include "base/diag.h"
 #include "base/mem.h"
+#include "base/tether.h"
 #include "base/text.h"
 #include "front/cli/command.h"
 #include "front/cli/help.h"
@@ -39,6 +40,7 @@ static const struct command *find_command(const char *name)
 
 int main(int argc, char **argv)
 {
+    tether_set(true);
     if (argc < 2) {
         print_overview(stderr);
         return STATUS_CANNOT_START;

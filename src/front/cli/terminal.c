@@ -34,7 +34,8 @@ static void start_pager(void)
     const char *const options = getenv("LESS");
     char *const less = mem_format("-R %s", options ? options : "-FX");
     env_set(&env, "LESS", less);
-    pager = proc_start(&(struct proc){.argv = argv.items, .env = env.items, .in = ends[0]});
+    pager = proc_start(
+        &(struct proc){.argv = argv.items, .env = env.items, .in = ends[0], .is_foreground = true});
     if (pager >= 0) {
         /* The pager owns the terminal now, and may quit before it has read everything. */
         signal(SIGINT, SIG_IGN);

@@ -78,10 +78,7 @@ static int start(struct launch launch)
         launch.file, launch.search, launch.argv, launch.env, launch.spawns || lineage_is_child(),
         is_captured};
     next_is_captured = false;
-    if (!route_choose(&route, &request)) {
-        errno = EACCES;
-        return launch.spawns ? EACCES : -1;
-    }
+    route_choose(&route, &request);
     while (launch.env && launch.env[count])
         count++;
     const char *const old = env_get(launch.env, "LD_PRELOAD");

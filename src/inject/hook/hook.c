@@ -60,16 +60,6 @@ void hook_force(const char *path)
             continue;
 }
 
-bool hook_escapes(const char *path)
-{
-    const char *const original = session_original(hook.session);
-
-    if (!original || !path_below(original, path))
-        return false;
-    journal_note(hook.session, ENTRY_ESCAPE, hook.line.id, path, NULL, NULL);
-    return true;
-}
-
 /* A compiler, linker or archiver that a static program started has got past exec.c, so it starts
  * itself again. The shim runs these tools as passive, unless they are the build's own. */
 static void catch_self(char **argv, char **env)

@@ -1,7 +1,7 @@
-/* The library that is preloaded into every program of a build. It replaces four families of C
+/* The library that is preloaded into every program of a build. It replaces five families of C
  * library calls: exec.c sends compilers and their kin to the shim, open.c has placeholders made
- * real before anyone reads them, stat.c changes what make believes about old files, and notice.c
- * sees which folders are listed and which links are followed.
+ * real before anyone reads them, stat.c changes what make believes about old files, notice.c sees
+ * which folders are listed and which links are followed, and change.c names refused writes.
  *
  * It may run between vfork and exec, or in a signal handler, so it keeps to the stack. */
 #ifndef HOOK_HOOK_H
@@ -45,7 +45,5 @@ char *__realpath_chk(const char *path, char *resolved, size_t room);
 bool hook_locate(int folder, const char *path, bool follow, char *located);
 /* Has the shim build the real thing at an absolute path, and waits for it. */
 void hook_force(const char *path);
-/* Tells whether a resolved path is in the original of a private copy, and if so reports it. */
-bool hook_escapes(const char *path);
 
 #endif

@@ -9,7 +9,6 @@
 #include "inject/wire/trail.h"
 #include "lang/cc/language.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,42 +60,6 @@ static void begin_line(struct route *route, const char *text, char *const *env, 
     if (!hook_locate(AT_FDCWD, target, false, route->target)) /* its folder is not made yet */
         snprintf(route->target, PATH_MAX, "%s", target);
     route->line.target = route->target;
-}
-
-static bool is_name_byte(char byte)
-{
-    return isalnum((unsigned char)byte) || (byte && strchr("._-+~", byte)) || (byte & 0x80);
-}
-
-/* Tells whether word holds that folder's path, and not as the tail or the stem of a longer one. */
-static bool mentions(const char *word, const char *folder)
-{
-    for (const char *at = word; (at = strstr(at, folder)); at++) {
-        const char *start = at;
-        while (start > word && is_name_byte(start[-1]))
-            start--;
-        const bool is_tail = (start > word && start[-1] == '/') || (start < at && *start != '-');
-        if (!is_tail && !is_name_byte(at[strlen(folder)]))
-            return true;
-    }
-    return false;
-}
-
-/* A shell's text is left to the checks on what the shell then runs and opens. */
-static bool escapes(char *const *argv, const char *text)
-{
-    const char *const original = session_original(hook.session);
-    char here[PATH_MAX];
-
-    if (!original)
-        return false;
-    for (size_t i = 1; argv[i]; i++) {
-        if (argv[i] != text && !text_after(argv[i], "-D") && mentions(argv[i], original)) {
-            journal_note(hook.session, ENTRY_ESCAPE, hook.line.id, argv[i], NULL, NULL);
-            return true;
-        }
-    }
-    return getcwd(here, sizeof here) && hook_escapes(here);
 }
 
 /* Notes a program that is given a source, to see later whether it was a compiler. */
@@ -178,7 +141,7 @@ static void note_run(const struct route *route)
         journal_note(hook.session, ENTRY_READ, route->line.id, located, NULL, NULL);
 }
 
-bool route_choose(struct route *route, const struct route_request *request)
+void route_choose(struct route *route, const struct route_request *request)
 {
     char *const *const argv = request->argv;
     const char *const text = shell_text(argv);
@@ -195,17 +158,14 @@ bool route_choose(struct route *route, const struct route_request *request)
         lineage_add(&route->line, argv);
     if (is_active && !route->to_shim && (kind == FILE_STATIC || kind == FILE_FOREIGN))
         lineage_lose(&route->line, path_base(route->program));
-    if (is_active && escapes(argv, text))
-        return false;
     if (is_active)
         note_run(route);
     if (route->to_shim || kind == FILE_MISSING)
-        return true;
+        return;
     const bool is_unknown = is_active && heed_of(path_base(route->program), argv) == HEED_ALL;
     if (is_unknown)
         note_suspect(route, argv);
     if (kind == FILE_STATIC || kind == FILE_FOREIGN ||
         (is_unknown && kind == FILE_HOOKABLE && !heed_only_measures(path_base(route->program))))
         force_arguments(route, argv, kind == FILE_HOOKABLE);
-    return true;
 }

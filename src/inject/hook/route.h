@@ -22,8 +22,7 @@ struct route_request {
     bool is_captured; /* its stdout goes to a pipe of the caller's */
 };
 
-/* Fills in route. False if the program may not run, since it would reach the original of a private
- * copy. */
-bool route_choose(struct route *route, const struct route_request *request);
+/* Fills in route. */
+void route_choose(struct route *route, const struct route_request *request);
 
 #endif

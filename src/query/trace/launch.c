@@ -108,8 +108,12 @@ static char *start(struct launch *launch, const struct unit *unit, const struct 
     words_fit(argv, response);
     launch->out = proc_open_sink();
     launch->err = proc_open_sink();
-    const struct proc proc = {argv->items, compiler,    directory,  env->items,
-                              0,           launch->out, launch->err};
+    const struct proc proc = {.argv = argv->items,
+                              .program = compiler,
+                              .directory = directory,
+                              .env = env->items,
+                              .out = launch->out,
+                              .err = launch->err};
     launch->pid =
         launch->root ? proc_start(&proc) : watch_start(&launch->watch, library, &proc, replay);
     char *const error =

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/mem.h"
+#include "base/proc.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -18,6 +19,7 @@ static struct map kept; /* from a key to a name */
 static void note(int number)
 {
     noted = number;
+    proc_interrupt(scratch_close);
 }
 
 static void remove_folder(void)

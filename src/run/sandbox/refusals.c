@@ -132,8 +132,7 @@ char *refusals_find_original(const struct history *history)
 
     for (size_t i = 0; i < history->note_count && !path; i++) {
         const struct note *const note = &history->notes[i];
-        if (note->kind == ENTRY_ESCAPE ||
-            (note->kind == ENTRY_REFUSED && is_original(session, note->first)))
+        if (note->kind == ENTRY_REFUSED && is_original(session, note->first))
             path = note->first;
         else if (note->kind == ENTRY_LOOKED && is_stale_original(session, note->second))
             path = note->second;

@@ -1,0 +1,15 @@
+/* Ends the programs that gmpp started, and theirs, when gmpp itself ends, even by SIGKILL. */
+#ifndef BASE_TETHER_H
+#define BASE_TETHER_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Turns that on or off for the programs that this process starts from now on. It begins as off. */
+void tether_set(bool is_on);
+/* Returns the process group in which to start a program; 0 if it is to stay in ours. */
+pid_t tether_group(void);
+/* Forks a child that gets a signal when this process ends. */
+pid_t tether_fork(int signal_number);
+
+#endif

@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+# Nothing outlives a command that is killed.
+# shellcheck disable=SC2016 # make and the script expand these
+
+load common
+load builds
+
+# A program that notes its process and a child's, and takes long, once notes/slow is there.
+lingering() {
+    mkdir notes
+    script linger "[ -e '$PWD/notes/slow' ] || exit 0" \
+        "\"\$@\" sleep 20 & echo \$\$ \$! >>'$PWD/notes/pids'; wait"
+}
+
+alive() {
+    local pid
+    for pid in $(<notes/pids); do
+        grep -qs '^State:.[^Z]' "/proc/$pid/status" && return
+    done
+    false
+}
+
+# killed SIGNAL ARGUMENT...: kills gmpp once the program runs, which must then end. A signal with a
+# minus after it goes to gmpp's whole process group.
+killed() {
+    rm -f notes/pids
+    touch notes/slow
+    env --default-signal setsid gmpp "${@:2}" >said 2>&1 3>&- &
+    for _ in {1..500}; do [ -s notes/pids ] || sleep 0.02; done
+    cat said
+    alive
+    kill -s "${1%-}" -- "${1//[A-Z]/}$!"
+    for _ in {1..250}; do alive || break; sleep 0.02; done
+    run ! alive
+    run ! wait $!
+    rm notes/slow
+}
+
+@test "no recipe outlives a run, a sweep, an update or a diff, even in a session of its own" {
+    need git setsid
+    lingering
+    sources a.c
+    put Makefile "a.o: a.c ; cc -DV=\$(V) -c a.c; $PWD/linger setsid"
+    git -C tree init -q
+    git -C tree add .
+    git -C tree -c user.name=t -c user.email=t@t commit -qm t
+    preprocess 0 --each V=1,2
+    echo '# edited' >>tree/Makefile
+    for signal in TERM KILL KILL-; do
+        killed $signal run -C tree -o other --allow-write notes
+        killed $signal run -C tree -o other --allow-write notes --each V=1,2
+        killed $signal diff -o out --since HEAD
+        killed $signal update -o out
+    done
+}
+
+@test "no compiler outlives a query" {
+    need setsid
+    lingering
+    sources a.c b.c
+    script slow/cc1 "env -u LD_PRELOAD $PWD/linger" "exec '$(gcc -print-prog-name=cc1)' \"\$@\""
+    put Makefile "CC = gcc -B$PWD/slow/" 'all: a.o b.o'
+    preprocess 0
+    for signal in INT- TERM KILL KILL-; do
+        killed $signal why -o out a.c:2
+        killed $signal macros -o out
+    done
+}
