@@ -32,7 +32,8 @@ void git_run_on(struct git *git, const char *words, char *const *operands)
         return;
     strvec_split(&argv,
                  "git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.splitIndex=false "
-                 "-c submodule.recurse=false",
+                 "-c submodule.recurse=false -c diff.autoRefreshIndex=false -c gc.auto=0 "
+                 "--no-optional-locks",
                  " ");
     strvec_split(&argv, words, " ");
     strvec_add_all(&argv, operands);

@@ -1,4 +1,4 @@
-/* Runs git, with none of a repository's hooks or helpers. */
+/* Runs git, with none of a repository's hooks or helpers, and without refreshing its index. */
 #ifndef SANDBOX_GIT_H
 #define SANDBOX_GIT_H
 
