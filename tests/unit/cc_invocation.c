@@ -23,7 +23,8 @@ static void expect_words(struct strvec *words, const char *wanted)
 /* Appends the side files of a command that ends with its source; false if they have no names. */
 static bool name_side_files(const struct strvec *argv, struct strvec *names)
 {
-    const struct compiler compiler = {.is_clang = argv->items[0][0] == 'c'};
+    const struct compiler compiler = {.family =
+                                          family_named(*argv->items[0] == 'c' ? "clang" : "gcc")};
     struct invocation call;
 
     invocation_parse(&call, argv->items);

@@ -8,6 +8,7 @@
 #include "inject/shim/defer.h"
 #include "inject/shim/force.h"
 #include "inject/shim/linker.h"
+#include "inject/shim/readers.h"
 #include "lang/cc/language.h"
 
 #include <string.h>
@@ -81,11 +82,39 @@ int binutils_link(const struct shim *shim, const struct strvec *words, bool asse
             step_add_input(&step, i, words->items[i]);
     step_set_output(&step, output_at, skip);
     if (!assembles)
-        linker_scan(&step);
+        linker_scan(&step, family_named("ld"));
     const unsigned signs = weigh(shim, &step);
     if (signs & (SIGN_CERTAIN | SIGN_OWN))
         shim_note_output(shim, step.output);
     return defer_link(shim, &step, signs);
+}
+
+int binutils_positional(const struct shim *shim, const struct strvec *words, bool assembles)
+{
+    struct step step = begin(words, assembles ? PRODUCT_OBJECT : PRODUCT_PROGRAM);
+    const char *output = NULL;
+    struct buf script = {0};
+
+    /* The linker's -f names a file that holds the rest of its words. */
+    for (size_t i = 2; !assembles && i < words->count; i++) {
+        const char *const before = words->items[i - 1], *const name = words->items[i];
+        if (*before == '-' && text_ends(before, "f") &&
+            buf_read_file(&script, *path_suffix(name) ? name : mem_format("%s.lk", name)))
+            strvec_split(&step.argv, script.data, " \t\r\n");
+    }
+    for (size_t i = 1; i < step.argv.count; i++) {
+        const char *const word = step.argv.items[i];
+        if (!output && text_among(path_suffix(word), assembles ? ".rel .o" : ".ihx .s19 .elf"))
+            output = word;
+        else if (*word != '-')
+            step_add_input(&step, 0, word);
+    }
+    if (!output && step.input_count == 0)
+        return run_as_given(shim, words);
+    step.output = step.product.output = path_locate(
+        output ? output : path_with_suffix(step.inputs->path, assembles ? ".rel" : ".ihx"));
+    weigh(shim, &step);
+    return defer_run_now(shim, &step, shim->argv);
 }
 
 int binutils_archive(const struct shim *shim, const struct strvec *words)
@@ -175,6 +204,26 @@ int binutils_objcopy(const struct shim *shim, const struct strvec *words)
         return rewrite(shim, words, operands[0], operands, count);
     return count == 2 ? convert(shim, words, operands[0], operands[1], 0)
                       : run_as_given(shim, words);
+}
+
+int binutils_convert(const struct shim *shim, const struct strvec *words)
+{
+    struct step step = begin(words, PRODUCT_COPY);
+    size_t at = 1;
+
+    while (at < words->count && !fs_exists(words->items[at]))
+        at++;
+    if (at + 1 < words->count && *words->items[at + 1] != '-')
+        return convert(shim, words, at, at + 1, 0);
+    /* It reads a file or stdin, and prints. */
+    step_add_input(&step, at < words->count ? at : 0,
+                   at < words->count ? words->items[at] : "/proc/self/fd/0");
+    step.kind = STEP_TOOL;
+    step.output = step.product.output = path_resolve("/proc/self/fd/1");
+    if (step.input_count == 0 || !readers_has_own_file(shim))
+        return run_as_given(shim, words);
+    weigh(shim, &step);
+    return defer_or_run(shim, &step, shim->argv);
 }
 
 int binutils_edit(const struct shim *shim, const struct strvec *words)

@@ -52,8 +52,8 @@ static void add_late_command(const struct compile *compile, const struct argumen
                            CLASS_BIT(OPTION_OTHER) | CLASS_BIT(OPTION_PREPROCESS) | CLASSES_SHAPE |
                                CLASS_BIT(OPTION_SIDE_OUTPUT),
                            argv);
-    if (compile->compiler.is_clang)
-        strvec_add(argv, "-Qunused-arguments");
+    if (compile->compiler.family->quiet)
+        strvec_add(argv, compile->compiler.family->quiet);
     strvec_add(argv, call->stage == STAGE_ASSEMBLY ? "-S" : "-c");
     if (source->language_given)
         strvec_adopt(argv, mem_format("-x%s", source->language->name));
@@ -165,7 +165,7 @@ static void plan_step(const struct compile *compile, bool waits, struct step *st
     step_set_output(step, argv->count - 1, 0);
     step->product.wanted = compile->signs & SIGN_CERTAIN;
     if (call->stage == STAGE_LINK)
-        linker_scan(step);
+        linker_scan(step, call->family);
 }
 
 /* A link, or the assembling of a file that is no unit. */

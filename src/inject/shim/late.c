@@ -101,7 +101,7 @@ static const char *divert_output(struct step *step, const char *result)
         return name;
     char **const word = &step->argv.items[step->output_at];
     const char *const spelt = *word + step->output_skip;
-    if (step->kind == STEP_TOOL && fs_is_folder(step->directory) &&
+    if (step->kind == STEP_TOOL && step->sides.count == 0 && fs_is_folder(step->directory) &&
         fs_is_folder(path_parent(path_join(step->directory, spelt))))
         name = work_path(spelt);
     *word = mem_format("%.*s%s", (int)step->output_skip, *word, name);

@@ -53,7 +53,18 @@ static void flatten(struct step *step, struct strvec *words)
     }
 }
 
-void linker_scan(struct step *step)
+/* For a linker that takes -lx and x.lib alike, from the current folder too. */
+static void find_plain_library(struct step *step, const struct strvec *folders, const char *name,
+                               const char *suffix)
+{
+    for (size_t i = 0; i <= folders->count; i++)
+        if (try_library(step,
+                        mem_format("%s%s%s%s", i > 0 ? folders->items[i - 1] : "", i > 0 ? "/" : "",
+                                   name, text_ends(name, suffix) ? "" : suffix)))
+            return;
+}
+
+void linker_scan(struct step *step, const struct family *family)
 {
     struct strvec words = {0}, folders = {0};
     bool is_static = false;
@@ -61,7 +72,8 @@ void linker_scan(struct step *step)
     flatten(step, &words);
     step->product.kind = PRODUCT_PROGRAM;
     for (size_t i = 0; i < words.count; i++) {
-        const char *const folder = value_of(&words, i, "-L");
+        const char *const folder =
+            value_of(&words, i, text_after(words.items[i], "-L") ? "-L" : "--lib-path");
         const char *const map = value_of(&words, i, "-Map");
         const char *const long_map = value_of(&words, i, "--Map");
         if (folder)
@@ -75,9 +87,15 @@ void linker_scan(struct step *step)
         const char *const library = value_of(&words, i, "-l");
         if (text_among(words.items[i], "-static -Bstatic -Bdynamic"))
             is_static = !text_is(words.items[i], "-Bdynamic");
-        if (library)
+        const char *const word = words.items[i], *const suffix = family->library_suffix;
+        if (suffix && (library || (text_ends(word, suffix) && !fs_exists(word))))
+            find_plain_library(step, &folders, library ? library : word, suffix);
+        else if (library)
             find_library(step, &folders, library, is_static);
+        if (text_ends(word, family->object_suffix))
+            family_add_names(family->linked_sides, &words, word, &step->sides);
     }
+    family_add_names(family->link_sides, &words, step->output, &step->sides);
     strvec_free(&words);
     strvec_free(&folders);
 }

@@ -3,9 +3,10 @@
 #define SHIM_LINKER_H
 
 #include "inject/shim/step.h"
+#include "lang/cc/family.h"
 
 /* Reads the step's argv, with no source left in it, for the libraries that -l names, the files
- * inside -Wl, a link map, and the kind of the result. Adds them to the step. */
-void linker_scan(struct step *step);
+ * inside -Wl, side files, and the kind of the result. Adds them to the step. */
+void linker_scan(struct step *step, const struct family *family);
 
 #endif

@@ -67,6 +67,11 @@ static int run_tool(struct shim *shim)
     case TOOL_ASSEMBLER:
     case TOOL_LINKER:
         return binutils_link(shim, &words, tool.kind == TOOL_ASSEMBLER);
+    case TOOL_POSITIONAL_ASSEMBLER:
+    case TOOL_POSITIONAL_LINKER:
+        return binutils_positional(shim, &words, tool.kind == TOOL_POSITIONAL_ASSEMBLER);
+    case TOOL_CONVERTER:
+        return binutils_convert(shim, &words);
     case TOOL_ARCHIVER:
         return binutils_archive(shim, &words);
     case TOOL_STRIP:

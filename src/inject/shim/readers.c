@@ -25,6 +25,13 @@ static _Noreturn void run_on_real_files(const struct shim *shim, const struct st
     shim_become(shim, shim->program, shim->argv, 0);
 }
 
+bool readers_has_own_file(const struct shim *shim)
+{
+    return listener_find(shim->session, &shim->line, NULL).output == SHELL_TO_OWN_FILE &&
+           lseek(STDOUT_FILENO, 0, SEEK_END) == 0 &&
+           shim_may_write(shim, path_resolve("/proc/self/fd/1"));
+}
+
 /* For `objdump -d prog >prog.lst`, the listing becomes a placeholder. */
 static int put_off_listing(const struct shim *shim, const struct strvec *words, const char *listing)
 {
@@ -51,13 +58,11 @@ int readers_inspect(const struct shim *shim, const struct strvec *words)
         run_on_real_files(shim, words);
     if (output_is_unread(shim))
         return STATUS_FINE;
-    const struct listeners listeners = listener_find(shim->session, &shim->line, NULL);
-    const char *const listing = path_resolve("/proc/self/fd/1");
-    if (listeners.output == SHELL_TO_OWN_FILE && lseek(STDOUT_FILENO, 0, SEEK_END) == 0 &&
-        shim_may_write(shim, listing))
-        return put_off_listing(shim, words, listing);
+    if (readers_has_own_file(shim))
+        return put_off_listing(shim, words, path_resolve("/proc/self/fd/1"));
     /* Meson lists a library's symbols only to know when to link its users again. */
-    if (!listeners.unknown || !text_ends(shim->line.target, ".symbols"))
+    if (!text_ends(shim->line.target, ".symbols") ||
+        !listener_find(shim->session, &shim->line, NULL).unknown)
         run_on_real_files(shim, words);
     shim_note(shim, ENTRY_GUESS,
               mem_format("%s on %s", path_base(shim->program), words->items[at]));

@@ -6,5 +6,7 @@
 
 /* Runs one of them with those words, puts it off or leaves it out. Returns the exit status. */
 int readers_inspect(const struct shim *shim, const struct strvec *words);
+/* Tells whether stdout is a file of this command's alone, which a placeholder may replace. */
+bool readers_has_own_file(const struct shim *shim);
 
 #endif

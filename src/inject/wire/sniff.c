@@ -79,6 +79,9 @@ static enum file_kind head_kind(int fd, const char *head, size_t length)
     for (size_t i = 0; i < COUNT_OF(compiled_marks); i++)
         if (text_after(head, compiled_marks[i]))
             return FILE_COMPILED;
+    if (*head == 'X' && length > 3 && strchr("HL", head[1]) && strchr("234", head[2]) &&
+        strchr("\r\n", head[3])) /* SDCC's objects */
+        return FILE_COMPILED;
     /* Intel's and Motorola's images in hexadecimal. */
     if ((*head == ':' || *head == 'S') && strspn(head + 1, "0123456789ABCDEF") >= 9)
         return FILE_COMPILED;

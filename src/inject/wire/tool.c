@@ -14,17 +14,20 @@ static const struct {
     bool prefixed; /* it may follow a prefix such as arm-none-eabi- or llvm- */
     const char *names;
 } tools[] = {
-    {TOOL_COMPILER, true, "gcc cc g++ c++ clang clang++ xgcc xg++"},
+    {TOOL_COMPILER, true, "gcc cc g++ c++ clang clang++ xgcc xg++ sdcc"},
     {TOOL_LAUNCHER, false, "ccache sccache distcc icecc buildcache"},
     {TOOL_COPY, false, "cp install"},
     {TOOL_EDITOR, false, "objtool recordmcount"},
     {TOOL_ASSEMBLER, true, "as"},
     {TOOL_LINKER, true, "ld ld.bfd ld.gold ld.lld"},
-    {TOOL_ARCHIVER, true, "ar"},
-    {TOOL_STRIP, true, "strip ranlib"},
-    {TOOL_OBJCOPY, true, "objcopy"},
-    {TOOL_INSPECTOR, true, "nm objdump readelf size"},
-    {TOOL_PREPROCESSOR, true, "cpp"},
+    {TOOL_POSITIONAL_ASSEMBLER, true, "sdas sdasgb sdaspdk sdasrab sdasstm sdastlcs sdasz"},
+    {TOOL_POSITIONAL_LINKER, true, "sdld sdldgb sdldpdk sdldstm sdldz"},
+    {TOOL_CONVERTER, true, "packihx makebin"},
+    {TOOL_ARCHIVER, true, "ar sdar"},
+    {TOOL_STRIP, true, "strip ranlib sdranlib"},
+    {TOOL_OBJCOPY, true, "objcopy sdobjcopy"},
+    {TOOL_INSPECTOR, true, "nm objdump readelf size sdnm"},
+    {TOOL_PREPROCESSOR, true, "cpp sdcpp"},
 };
 
 static enum tool_kind kind_of(const char *base)

@@ -13,6 +13,9 @@ enum tool_kind {
     /* Those from here on come with a cross compiler, under its prefix. */
     TOOL_ASSEMBLER,
     TOOL_LINKER,
+    TOOL_POSITIONAL_ASSEMBLER, /* these two have no -o for their output */
+    TOOL_POSITIONAL_LINKER,
+    TOOL_CONVERTER, /* gives an image another form */
     TOOL_ARCHIVER,
     TOOL_STRIP, /* rewrites each of its operands */
     TOOL_OBJCOPY,

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* An option's value may come in a later carrier, as in -Xpreprocessor -MD -Xpreprocessor x.d. */
 struct awaited {
@@ -77,7 +78,8 @@ void carried_add(const struct invocation *call, const struct argument *carrier, 
             strvec_add(argv, words[i]);
     } else if (kept.count > 0) {
         char *const list = strvec_join(&kept, ",");
-        strvec_adopt(argv, mem_format("%.*s%s", (int)(carrier->value - words[0]), words[0], list));
+        const size_t name = carrier->count > 1 ? strlen(*words) : (size_t)(carrier->value - *words);
+        strvec_adopt(argv, mem_format("%.*s%s", (int)name, *words, list));
         free(list);
     }
     strvec_free(&kept);

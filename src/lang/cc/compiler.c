@@ -59,11 +59,8 @@ static char *find_cpp(void)
 struct compiler compiler_at(const char *program, const struct profile *profile)
 {
     if (profile)
-        return (struct compiler){.program = find_cpp(), .profile = profile, .replaced = program};
-    char *const real = path_resolve(program);
-    const bool is_clang = strstr(path_base(real), "clang") || strstr(path_base(program), "clang");
-    free(real);
-    return (struct compiler){.program = path_locate(program), .is_clang = is_clang};
+        return (struct compiler){find_cpp(), profile, program, family_named("cpp")};
+    return (struct compiler){.program = path_locate(program), .family = family_at(program)};
 }
 
 bool compiler_runs(const char *program)
@@ -77,9 +74,9 @@ static void add_driver(const struct compiler *compiler, const struct invocation 
     strvec_add(argv, call->words.items[0]);
     invocation_add_options(
         call, CLASS_BIT(OPTION_OTHER) | CLASS_BIT(OPTION_PREPROCESS) | more_classes, argv);
-    /* clang warns of options for the stages that are skipped, which -Werror would make fatal. */
-    if (compiler->is_clang)
-        strvec_add(argv, "-Qunused-arguments");
+    /* -Werror would make a warning of options for the stages that are skipped fatal. */
+    if (compiler->family->quiet)
+        strvec_add(argv, compiler->family->quiet);
 }
 
 const char *compiler_add_preprocess(const struct compiler *compiler, const struct invocation *call,

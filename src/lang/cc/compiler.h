@@ -9,7 +9,7 @@ struct compiler {
     char *program;                 /* absolute */
     const struct profile *profile; /* NULL if program is the compiler itself */
     const char *replaced;          /* under a profile, the compiler that the build named */
-    bool is_clang;
+    const struct family *family;
 };
 
 /* Describes the compiler at that path or, given a profile, its stand-in. */

@@ -37,7 +37,7 @@ static bool looks_like_value(const struct argument *input)
 static bool parse_option(struct invocation *call, struct argument *option)
 {
     const char *const word = option->value;
-    const struct option_match match = option_classify(READER_DRIVER, word);
+    const struct option_match match = option_classify(call->family->reader, word);
 
     option->class = match.class;
     option->value = match.joined;
@@ -57,7 +57,7 @@ void invocation_parse(struct invocation *call, char *const *argv)
     const struct language *given = NULL;
     bool after_unknown = false;
 
-    *call = (struct invocation){0};
+    *call = (struct invocation){.family = family_named(argv && *argv ? *argv : "")};
     words_expand_noting(&call->words, argv, &call->response_files);
     for (size_t at = 1; at < call->words.count;) {
         const char *const word = call->words.items[at];
@@ -96,6 +96,11 @@ bool invocation_is_unit(const struct argument *argument)
     return argument->language && argument->language->preprocessed;
 }
 
+static bool names_folder(const struct invocation *call)
+{
+    return call->family->takes_folder && call->output && text_ends(call->output, "/");
+}
+
 const char *invocation_declined(const struct invocation *call)
 {
     size_t inputs = 0, translated = 0;
@@ -118,18 +123,44 @@ const char *invocation_declined(const struct invocation *call)
     }
     if (call->stage == STAGE_LINK ? inputs == 0 : translated == 0)
         return "it has no input";
-    if (call->stage != STAGE_LINK && call->output && translated > 1)
+    if (call->stage != STAGE_LINK && call->output && !names_folder(call) && translated > 1)
         return "it names one output for several sources";
     return NULL;
 }
 
+/* Returns the name that a program gets with no -o. A source comes before any object. */
+static char *name_program(const struct invocation *call)
+{
+    const struct argument *first = NULL;
+    struct strvec names = {0};
+
+    for (size_t i = 0; i < call->argument_count; i++) {
+        const struct argument *const input = &call->arguments[i];
+        if (input->is_input && (!first || (input->language && !first->language)))
+            first = input;
+    }
+    if (first)
+        family_add_names(call->family->program_suffixes, &call->words, path_base(first->value),
+                         &names);
+    char *const name = mem_strdup(names.count > 0 ? *names.items : "a.out");
+    strvec_free(&names);
+    return name;
+}
+
 char *invocation_output(const struct invocation *call, const struct argument *input)
 {
-    if (call->output)
+    const struct family *const family = call->family;
+
+    if (call->output && !names_folder(call))
         return mem_strdup(call->output);
-    if (call->stage == STAGE_LINK)
-        return mem_strdup("a.out");
-    return path_with_suffix(path_base(input->value), call->stage == STAGE_OBJECT ? ".o" : ".s");
+    char *const name = call->stage == STAGE_LINK ? name_program(call)
+                                                 : path_with_suffix(path_base(input->value),
+                                                                    call->stage == STAGE_OBJECT
+                                                                        ? family->object_suffix
+                                                                        : family->assembly_suffix);
+    char *const output = mem_format("%s%s", call->output ? call->output : "", name);
+    free(name);
+    return output;
 }
 
 static void add_words(const struct invocation *call, const struct argument *argument,
@@ -179,12 +210,27 @@ char *invocation_depfile(const struct invocation *call, const struct argument *s
         return mem_strdup(carried_name ? carried_name : name);
     if (!(call->classes & CLASS_BIT(OPTION_DEPEND)))
         return NULL;
-    return path_with_suffix(call->output ? call->output : path_base(source->value), ".d");
+    char *const output =
+        call->output ? invocation_output(call, source) : mem_strdup(path_base(source->value));
+    char *const depfile = path_with_suffix(output, ".d");
+    free(output);
+    return depfile;
 }
 
 void invocation_add_depfile(const struct invocation *call, const struct argument *source,
                             struct strvec *argv)
 {
+    /* Such a driver has no -MF, so the preprocessor is told all that the driver would tell it. */
+    if (call->family->to_cpp && (call->classes & CLASS_BIT(OPTION_DEPEND))) {
+        const size_t first = argv->count;
+        invocation_add_options(call, CLASS_BIT(OPTION_DEPEND), argv);
+        strvec_adopt(argv, invocation_depfile(call, source));
+        strvec_add(argv, "-MT");
+        strvec_adopt(argv, invocation_output(call, source));
+        family_respell(call->family, argv, first);
+        invocation_add_options(call, CLASSES_DEPEND & ~CLASS_BIT(OPTION_DEPEND), argv);
+        return;
+    }
     invocation_add_options(call, CLASSES_DEPEND, argv);
     if (!(call->classes & CLASS_BIT(OPTION_DEPEND)))
         return;

@@ -3,8 +3,8 @@
 #define CC_INVOCATION_H
 
 #include "base/strvec.h"
+#include "lang/cc/family.h"
 #include "lang/cc/language.h"
-#include "lang/cc/option.h"
 
 /* Where the driver stops. Of several, the one that is last here wins. */
 enum stage { STAGE_LINK, STAGE_OBJECT, STAGE_ASSEMBLY, STAGE_TEXT, STAGE_QUERY };
@@ -32,6 +32,7 @@ struct argument {
 };
 
 struct invocation {
+    const struct family *family;  /* by the name that it was called by */
     struct strvec words;          /* the whole command, with response files read in */
     struct strvec response_files; /* those files, as they were spelt */
     struct argument *arguments;

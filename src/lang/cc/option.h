@@ -10,7 +10,8 @@ enum option_reader {
     READER_DRIVER,
     READER_CPP, /* the preprocessor or clang's front end, behind the driver */
     READER_ASSEMBLER,
-    READER_OBJCOPY /* and strip */
+    READER_OBJCOPY, /* and strip */
+    READER_SDCC
 };
 
 enum option_class {

@@ -55,12 +55,19 @@ static char *stem_of(const struct invocation *call, const struct argument *sourc
 bool side_files(const struct compiler *compiler, const struct invocation *call,
                 const struct argument *source, struct strvec *names)
 {
-    if (!(call->classes & CLASS_BIT(OPTION_SIDE_OUTPUT)))
+    const char *const usual = call->stage == STAGE_ASSEMBLY ? NULL : call->family->compile_sides;
+
+    if (!usual && !(call->classes & CLASS_BIT(OPTION_SIDE_OUTPUT)))
         return true;
     char *const stem = stem_of(call, source);
-    const struct naming naming = {compiler->is_clang, stem, path_suffix(source->value), names};
+    const struct naming naming = {compiler->family->names_sides_as_clang, stem,
+                                  path_suffix(source->value), names};
+    char *const output = invocation_output(call, source);
     bool named = true;
 
+    if (stem)
+        family_add_names(usual, &call->words, output, names);
+    free(output);
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const option = &call->arguments[i];
         if (option->class == OPTION_SIDE_OUTPUT)

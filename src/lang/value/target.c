@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/cc/family.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -185,10 +186,11 @@ static bool read_machine(struct value_target *target, struct machine *machine)
     struct spelling size = {.rank = RANK_INT};
     bool known = add_words(target, &size, built_in(trace, "__SIZE_TYPE__"), 0);
 
-    *machine = (struct machine){{1, byte},
-                                byte * built_in_number(trace, "__SIZEOF_POINTER__"),
-                                built_in(trace, "__CHAR_UNSIGNED__") != NULL,
-                                {size.rank, true}};
+    *machine = (struct machine){
+        {1, byte},
+        byte * built_in_number(trace, "__SIZEOF_POINTER__"),
+        built_in(trace, family_named(trace->unit->compiler)->unsigned_chars) != NULL,
+        {size.rank, true}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const unsigned bits = byte * built_in_number(trace, sizes[i]);
         machine->bits[RANK_SHORT + i] = bits;
@@ -209,7 +211,16 @@ void value_open_target(struct value_target *target, const struct trace *trace)
                                     .knows_ascii = true};
     for (size_t i = 0; i < trace->unit->arguments.count; i++)
         target->knows_ascii &= !strstr(trace->unit->arguments.items[i], "exec-charset=");
-    if (!read_machine(target, &target->machines[0])) {
+    const struct family *const family = family_named(trace->unit->compiler);
+    if (family->int_bits > 0) { /* A pointer may have a third byte, for its kind of memory. */
+        struct machine *const machines = target->machines;
+        machines[0] = usual_machines[0];
+        machines[0].bits[RANK_INT] = family->int_bits;
+        machines[0].char_is_unsigned = built_in(trace, family->unsigned_chars) != NULL;
+        machines[1] = machines[0];
+        machines[1].pointer_bits += 8;
+        target->machine_count = 2;
+    } else if (!read_machine(target, &target->machines[0])) {
         memcpy(target->machines, usual_machines, sizeof usual_machines);
         target->machine_count = COUNT_OF(usual_machines);
     }

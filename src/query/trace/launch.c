@@ -39,6 +39,7 @@ static void add_command(const struct launch *launch, const struct world *world,
         strvec_add(argv, launch->kind == LAUNCH_COMPILE && text_is(words.items[i], "-E")
                              ? "-fsyntax-only"
                              : words.items[i]);
+    const size_t own = argv->count;
     if (launch->kind != LAUNCH_PLAIN) {
         strvec_split(argv, launch->kind == LAUNCH_TRACE ? "-dD -w -include" : "-w -include", " ");
         strvec_add(argv, probe);
@@ -52,6 +53,7 @@ static void add_command(const struct launch *launch, const struct world *world,
     if (plan->traits & TRAIT_HIDES_PUSHES)
         instrument_add_hook(argv);
     world_add_words(world, argv);
+    family_respell(family_named(words.items[0]), argv, own);
     strvec_add(argv, world_source(world));
     strvec_free(&words);
 }

@@ -2,9 +2,16 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/cc/family.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Tells whether the compiler's own macros come as options too, though not as the user's. */
+static bool defines_by_options(const struct unit *unit)
+{
+    return unit->profile || family_named(unit->compiler)->defines_by_options;
+}
 
 void macro_changes_open(struct macro_changes *changes, struct trace *trace,
                         const struct world *world)
@@ -15,13 +22,12 @@ void macro_changes_open(struct macro_changes *changes, struct trace *trace,
     for (size_t i = 0; i < trace->reel.count; i++)
         count += trace->reel.parts[i]->change_count;
     trace_reserve(trace, count);
-    if (trace->unit->profile) {
+    if (defines_by_options(trace->unit)) {
         strvec_add_all(&changes->words, trace->unit->arguments.items);
         world_add_words(world, &changes->words);
     }
 }
 
-/* Under a profile, the compiler's own macros come as options too, though not as the user's. */
 static bool is_users_option(const struct strvec *command, const char *name)
 {
     char *const *const words = command->items;
@@ -68,9 +74,9 @@ void macro_changes_take(struct macro_changes *changes, const struct event *event
     struct trace *const trace = changes->trace;
 
     if (event->kind == EVENT_MACRO) {
-        const bool is_profiles = origin->kind == ORIGIN_COMMAND_LINE && trace->unit->profile &&
-                                 !is_users_option(&changes->words, spelling->name);
-        trace_add_macro(trace, spelling, is_profiles ? &trace_built_in : origin);
+        const bool is_own = origin->kind == ORIGIN_COMMAND_LINE && changes->words.count > 0 &&
+                            !is_users_option(&changes->words, spelling->name);
+        trace_add_macro(trace, spelling, is_own ? &trace_built_in : origin);
     } else if (event->kind == EVENT_PUSH) {
         *MEM_APPEND(changes->pushed, changes->pushed_count) =
             (struct pushed){spelling->id, trace->macro_count};

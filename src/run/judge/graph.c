@@ -56,7 +56,7 @@ static struct product *combine(struct graph *graph, const struct product_entry *
         }
         if (!is_output)
             map_enter(&graph->taken, path)->value = product;
-        if (!is_output && text_among(path_suffix(path), ".o .obj .os .a .lib")) {
+        if (!is_output && text_among(path_suffix(path), ".o .obj .os .rel .a .lib")) {
             strvec_add(&product->strays, path);
             map_add(&graph->prebuilt, path);
         }
