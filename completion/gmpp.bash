@@ -23,7 +23,7 @@ _gmpp_values() {
     --kind) printf '%s\n' unit script all ;;
     --since) git for-each-ref --format '%(refname:short)' ;;
     --isolation) printf '%s\n' auto overlay copy ;;
-    --view) printf '%s\n' expanded active && [ "$command" = show ] && echo full ;;
+    --view) printf '%s\n' expanded active; if [[ $command == show || $command == export ]]; then echo full; fi ;;
     esac
 }
 
@@ -63,7 +63,7 @@ _gmpp_choices() {
     elif [[ $word == --*=* ]]; then
         _gmpp_values "${word%%=*}" | while IFS= read -r i; do printf '%s\n' "${word%%=*}=$i"; done
     elif [[ $word == -* ]]; then
-        { _gmpp_options && echo --help; } | sort -u | cut -d ' ' -f 1
+        { _gmpp_options; echo --help; } | sort -u | cut -d ' ' -f 1
     elif [ "$command" = diff ] && ((operands < 2)); then
         _gmpp_sides
     elif [ "$command" = fragment ]; then

@@ -5,9 +5,11 @@
 #include "base/path.h"
 #include "lang/syntax/charset.h"
 #include "query/groups.h"
+#include "query/render/full.h"
 #include "query/trace/survey.h"
 #include "query/trace/versions.h"
 #include "record/destination.h"
+#include "record/layout.h"
 #include "record/names.h"
 
 #include <stdlib.h>
@@ -175,6 +177,33 @@ static bool is_answered(const struct exporter *exporter, const struct group *gro
     return true;
 }
 
+/* Each unit's text goes where targets/ has its link. One that has none leaves the earlier files. */
+static void export_texts(struct exporter *exporter, const struct group *group)
+{
+    char *const folder = folder_of(exporter, group);
+    struct map taken = {0};
+    bool is_whole = true;
+
+    exporter->writes = true;
+    for (size_t i = 0; i < group->unit_count && !exporter->destination.error; i++) {
+        const struct unit *const unit = exporter->selection->units[group->units[i]];
+        char *const path = layout_name_by_source(&taken, group->config, folder, unit);
+        struct buf text = {0};
+        if (full_text(unit, &text)) {
+            destination_check(&exporter->destination, path, &text);
+            put(exporter, group, names_of(group->config, unit->source), path, &text);
+        } else {
+            is_whole = exporter->result.complete = false;
+        }
+        buf_free(&text);
+    }
+    if (is_whole)
+        destination_prune(&exporter->destination, folder);
+    exporter->result.trees++;
+    map_free(&taken);
+    free(folder);
+}
+
 struct export_result export_trees(const struct selection *selection, enum view view,
                                   const struct macro_policy *policy, const char *folder)
 {
@@ -185,10 +214,13 @@ struct export_result export_trees(const struct selection *selection, enum view v
                                 .answered = mem_alloc(selection->unit_count, sizeof(bool))};
 
     destination_open(&exporter.destination, folder);
-    exporter.result.complete = !exporter.destination.error &&
-                               survey_run(&(struct survey){selection->units, selection->unit_count,
-                                                           NULL, visit, &exporter});
-    for (int pass = 0; pass < 2 && !exporter.destination.error; pass++) {
+    exporter.result.complete =
+        !exporter.destination.error &&
+        (view == VIEW_FULL || survey_run(&(struct survey){selection->units, selection->unit_count,
+                                                          NULL, visit, &exporter}));
+    for (size_t i = 0; view == VIEW_FULL && i < groups.count; i++)
+        export_texts(&exporter, &groups.items[i]);
+    for (int pass = 0; view != VIEW_FULL && pass < 2 && !exporter.destination.error; pass++) {
         exporter.writes = pass == 1;
         for (size_t i = 0; i < groups.count; i++) {
             if (is_answered(&exporter, &groups.items[i]))

@@ -58,6 +58,14 @@ char *config_effects_name(struct digest effects)
     return mem_format("raw/%s", digits);
 }
 
+bool config_is_record_only(const struct config *config)
+{
+    for (char **word = config->request.items; word && *word && !text_is(*word, "--"); word++)
+        if (text_is(*word, "--record-only"))
+            return true;
+    return false;
+}
+
 char *config_output_path(const struct unit *unit)
 {
     return path_join(unit->config->folder, unit->output);

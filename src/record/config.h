@@ -153,6 +153,8 @@ struct config {
 const struct lookup **config_lookups(const struct unit *unit, size_t *count);
 /* Adds an index to a unit's spans. */
 void config_add_lookup(struct unit *unit, uint32_t index);
+/* Tells whether the run wrote no .i files, so that the store has the texts. */
+bool config_is_record_only(const struct config *config);
 /* Returns the absolute path of a unit's .i, to free. A later run may have replaced that file. */
 char *config_output_path(const struct unit *unit);
 /* Appends a file of the configuration's own folder. Returns NULL, or a message to free. */

@@ -4,6 +4,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "record/store.h"
+#include "record/texts.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -33,6 +34,8 @@ char *config_read_output(const struct unit *unit, struct buf *text)
 
     if (unit->failure)
         return mem_format("%s has no text, since it could not be preprocessed", unit->source);
+    if (config_is_record_only(unit->config))
+        return texts_get(unit->config->store, unit->text, text);
     char *const error = config_read_own(unit->config, unit->output, text);
     if (error || !digest_is_known(unit->text) ||
         digest_same(unit->text, digest_bytes(text->data + start, text->length - start)))

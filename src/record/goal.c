@@ -26,8 +26,7 @@ char *goal_find(const struct config *config, const char *goal, const struct unit
             const struct unit *const unit = &config->units[i];
             if (!text_is(goal_of(unit, by_source), wanted))
                 continue;
-            differ |=
-                *found && !fs_same_contents(config_output_path(*found), config_output_path(unit));
+            differ |= *found && !digest_same((*found)->text, unit->text);
             strvec_add(&choices, goal_of(*found = unit, false));
         }
     }

@@ -59,13 +59,19 @@ static char *name_unit(struct map *taken, const struct config *config, const str
     const bool is_object = language_is_object(unit->object);
 
     if (text_is(unit->object, "-") || text_after(unit->object, LAYOUT_TEMPORARY))
-        return unique_name(taken, config, "units", unit->source, path_suffix(unit->source));
+        return layout_name_by_source(taken, config, "units", unit);
     if (is_object || strvec_has(&unit->arguments, "-c") || strvec_has(&unit->arguments, "-S"))
         return unique_name(taken, config, "units", unit->object, is_object ? suffix : "");
     char *const path = mem_format("%s-%s", unit->object, path_base(unit->source));
     char *const name = unique_name(taken, config, "units", path, path_suffix(unit->source));
     free(path);
     return name;
+}
+
+char *layout_name_by_source(struct map *taken, const struct config *config, const char *folder,
+                            const struct unit *unit)
+{
+    return unique_name(taken, config, folder, unit->source, path_suffix(unit->source));
 }
 
 static char *cannot_write(const char *name)
@@ -80,7 +86,9 @@ static char *place_unit(struct map *taken, const struct config *config, struct u
 
     unit->output = name_unit(taken, config, unit);
     char *const to = config_output_path(unit);
-    if (rename(from, to) != 0 && (errno != ENOENT || !fs_make_parents(to) || rename(from, to) != 0))
+    /* An update leaves out the texts that the store has. */
+    if ((fs_exists(from) || !config_is_record_only(config)) && rename(from, to) != 0 &&
+        (errno != ENOENT || !fs_make_parents(to) || rename(from, to) != 0))
         error = cannot_write(unit->output);
     free(from);
     free(to);
@@ -95,8 +103,7 @@ static char *link_unit(struct map *taken, const struct config *config, const str
     for (size_t i = 0; i < unit->targets.count && !error; i++) {
         char *const target = names_confined(config, unit->targets.items[i]);
         char *const folder = path_join("targets", target);
-        char *const name =
-            unique_name(taken, config, folder, unit->source, path_suffix(unit->source));
+        char *const name = layout_name_by_source(taken, config, folder, unit);
         char *const link = path_join(config->folder, name);
         char *const parent = path_parent(link);
         char *const way = path_relative(parent, to);
@@ -119,7 +126,7 @@ char *layout_link_targets(const struct config *config)
     struct map taken = {0};
     char *error = NULL;
 
-    for (size_t i = 0; i < config->unit_count && !error; i++)
+    for (size_t i = 0; !config_is_record_only(config) && i < config->unit_count && !error; i++)
         error = link_unit(&taken, config, &config->units[i]);
     map_free(&taken);
     return error;

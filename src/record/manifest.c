@@ -105,7 +105,9 @@ char *manifest_read(struct config *config, struct digest *record)
 bool manifest_exists(const char *folder)
 {
     return manifest_head_in(folder).is_gmpps ||
-           (fs_holds(folder, "units/") && fs_holds(folder, "compile_commands.json"));
+           (fs_holds(folder, "units/") &&
+            (fs_holds(folder, "compile_commands.json") || fs_holds(folder, "make.log") ||
+             fs_holds(folder, "manifest.json")));
 }
 
 static json_t *file_to_json(const struct file *file)
@@ -133,7 +135,7 @@ static json_t *words_to_json(struct map *words, const struct strvec *list)
     return value;
 }
 
-static json_t *unit_to_json(struct map *words, const struct unit *unit)
+static json_t *unit_to_json(const struct config *config, struct map *words, const struct unit *unit)
 {
     struct buf reads = {0};
 
@@ -141,7 +143,8 @@ static json_t *unit_to_json(struct map *words, const struct unit *unit)
         buf_format(&reads, "%s%" PRIu32, i > 0 ? " " : "", unit->reads[i]);
     json_t *const value =
         json_pack("{so so so so so so so so so so ss}", "source", json_bytes(unit->source),
-                  "object", json_bytes(unit->object), "output", json_bytes(unit->output), "targets",
+                  "object", json_bytes(unit->object), "output",
+                  json_bytes(config_is_record_only(config) ? NULL : unit->output), "targets",
                   json_list(&unit->targets, json_bytes), "directory", json_bytes(unit->directory),
                   "compiler", json_bytes(unit->compiler), "profile", json_bytes(unit->profile),
                   "arguments", words_to_json(words, &unit->arguments), "preprocess",
@@ -159,7 +162,7 @@ static void write_units(FILE *out, const struct config *config)
     fputs(",\n\"units\": [", out);
     for (size_t i = 0; i < config->unit_count; i++)
         if (config->units[i].kind == UNIT_SOURCE)
-            json_print_item(out, count++, unit_to_json(&words, &config->units[i]));
+            json_print_item(out, count++, unit_to_json(config, &words, &config->units[i]));
     fputs("\n],\n\"words\": [", out);
     for (size_t i = 0; i < words.count; i++)
         json_print_item(out, i, json_bytes(words.entries[i].key));

@@ -12,6 +12,7 @@
 #include "record/privacy.h"
 #include "record/save.h"
 #include "record/settle.h"
+#include "record/share.h"
 #include "record/store.h"
 
 #include <errno.h>
@@ -134,6 +135,16 @@ static void collect(const struct folder *folder)
     free(records);
 }
 
+/* An empty units/ stays, as a sign of whose the folder is. */
+static char *drop_texts(const struct config *config)
+{
+    const char *const units = path_join(config->folder, "units");
+
+    return fs_remove_tree(units) && fs_make_folders(units)
+               ? NULL
+               : mem_format("cannot clear %s: %s", units, strerror(errno));
+}
+
 /* The stage has been ours alone. It gets the mode that a new folder in it has. */
 static bool open_stage(const char *stage)
 {
@@ -154,7 +165,10 @@ static char *record_and_replace(const struct config *config, const struct folder
     flock(turn, LOCK_EX);
     char *error = privacy_guard(config, folder->out) ? save_config(config) : cannot_place(folder);
     if (!error)
-        error = compile_commands_write(config, place);
+        error = config_is_record_only(config) ? drop_texts(config)
+                                              : compile_commands_write(config, place);
+    if (!error && !config_is_record_only(config))
+        share_texts(config, folder->out);
     fs_remove_tree(path_join(config->folder, "raw"));
     if (!error && !(open_stage(config->folder) && privacy_guard(config, folder->out)))
         error = cannot_place(folder);

@@ -7,16 +7,12 @@
 #include "record/manifest.h"
 #include "record/pack.h"
 #include "record/store.h"
+#include "record/texts.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-struct needs {
-    struct digest *items;
-    size_t count;
-};
 
 static bool put_from(const struct config *config, struct digest digest, const char *name)
 {
@@ -57,6 +53,20 @@ static bool is_lacking(const struct config *config, struct digest digest, struct
     return !store_has(config->store, digest);
 }
 
+/* Returns NULL, or a message to free. */
+static char *put_text(const struct config *config, const struct unit *unit, struct needs *needs)
+{
+    struct buf text = {0};
+
+    if (texts_has(config->store, unit->text, needs))
+        return NULL;
+    char *const error = config_read_own(config, unit->output, &text);
+    if (!error)
+        texts_put(config->store, &text, needs);
+    buf_free(&text);
+    return error;
+}
+
 static char *put_all(const struct config *config, struct digest record, const struct buf *bytes)
 {
     struct needs needs = {0};
@@ -74,9 +84,12 @@ static char *put_all(const struct config *config, struct digest record, const st
         if (is_lacking(config, config->units[i].effects, &needs))
             put_effects(config, config->units[i].effects);
     }
-    error = store_commit(config->store, record, needs.items, needs.count);
+    for (size_t i = 0; config_is_record_only(config) && i < config->unit_count && !error; i++)
+        error = put_text(config, &config->units[i], &needs);
+    char *const failure = store_commit(config->store, record, needs.items, needs.count);
     free(needs.items);
-    return error;
+    map_free(&needs.seen);
+    return failure ? failure : error;
 }
 
 /* Feature probes leave copies too, and so do files that proved to be the user's. */
@@ -88,7 +101,7 @@ static void clear_kept(const struct config *config)
 
     for (size_t i = 0; i < config->file_count; i++) {
         char *const name = config_kept_name(&config->files[i]);
-        if (config->files[i].kept)
+        if (config->files[i].kept && !config_is_record_only(config))
             map_add(&wanted, path_base(name));
         free(name);
     }

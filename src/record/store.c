@@ -34,24 +34,34 @@ struct store *store_of(const char *out)
     return entry->value;
 }
 
+static const char contents_query[] = "SELECT bytes FROM contents WHERE digest = ?1";
+
 static bool fetch(struct store *store, struct digest digest, struct buf *bytes)
 {
     const size_t start = bytes->length;
 
-    return database_fetch(store, "SELECT bytes FROM contents WHERE digest = ?1", digest, bytes) &&
+    return database_fetch(store, contents_query, digest, bytes) &&
            digest_same(digest, digest_bytes(bytes->data + start, bytes->length - start));
 }
 
-char *store_get(struct store *store, struct digest digest, struct buf *bytes)
+static char *cannot_fetch(const struct store *store)
 {
-    if (fetch(store, digest, bytes))
-        return NULL;
     char *const cause = database_error(store);
     const bool is_lost =
         store->failure == SQLITE_OK || database_is_damaged(store) || store->cause == ENOENT;
     char *const message = mem_format("%s%s", cause, is_lost ? "; a new run replaces it" : "");
     free(cause);
     return message;
+}
+
+char *store_get(struct store *store, struct digest digest, struct buf *bytes)
+{
+    return fetch(store, digest, bytes) ? NULL : cannot_fetch(store);
+}
+
+char *store_get_named(struct store *store, struct digest name, struct buf *bytes)
+{
+    return database_fetch(store, contents_query, name, bytes) ? NULL : cannot_fetch(store);
 }
 
 bool store_has(struct store *store, struct digest digest)

@@ -22,6 +22,8 @@ struct store *store_of(const char *out);
 
 /* Appends the contents that have a digest. */
 char *store_get(struct store *store, struct digest digest, struct buf *bytes);
+/* The same for contents that were put under a name which is not their digest. */
+char *store_get_named(struct store *store, struct digest name, struct buf *bytes);
 
 /* Appends the cache's entry for a key; false if there is no sound one. */
 bool store_cache_get(struct store *store, struct digest key, struct buf *bytes);
@@ -39,7 +41,7 @@ void store_cache_flush(struct store *store);
 
 /* Starts the one transaction that adds a record. */
 char *store_begin(struct store *store);
-/* Adds contents under their digest, unless they are there and sound. */
+/* Adds contents under their digest or another name, unless they are there and sound. */
 void store_put(struct store *store, struct digest digest, const void *bytes, size_t length);
 /* Tells whether those contents are there and sound. */
 bool store_has(struct store *store, struct digest digest);

@@ -202,9 +202,11 @@ static bool stands(const struct refresh *refresh, size_t index)
     const struct unit *const unit = &refresh->old.units[index];
     struct digest text;
 
-    return !fresh_unit_change(unit) && fresh_clock(unit) &&
-           digest_file(config_output_path(unit), &text) && digest_same(text, unit->text) &&
-           bring(refresh, unit->output, staged(refresh, index, ""));
+    if (fresh_unit_change(unit) || !fresh_clock(unit))
+        return false;
+    return config_is_record_only(&refresh->old) ||
+           (digest_file(config_output_path(unit), &text) && digest_same(text, unit->text) &&
+            bring(refresh, unit->output, staged(refresh, index, "")));
 }
 
 static bool find_changes(struct refresh *refresh)

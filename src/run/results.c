@@ -165,8 +165,10 @@ static void print_summary(const struct results *results, const struct folder *fo
     if (targets.count > 0)
         fprintf(totals, " of %zu target%s", targets.count, text_plural(targets.count));
     if (!is_repeat) {
-        fprintf(stderr, " in %s/%s/%s\n", folder->shown, name,
-                targets.count > 0 ? "targets" : "units");
+        fprintf(stderr, " in %s/%s%s\n", folder->shown, name,
+                config_is_record_only(config) ? ""
+                : targets.count > 0           ? "/targets"
+                                              : "/units");
         print_targets(&targets, orphans);
         if (scripts > 0)
             fprintf(stderr, "%6zu  script%s; see gmpp list --kind script\n", scripts,

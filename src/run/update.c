@@ -53,13 +53,17 @@ static const char *reason_to_build(const struct selection *selection, const stru
     return inputs_reason_to_repeat(config);
 }
 
-/* Somebody may have edited or deleted a .i since the manifest was written. */
+/* Somebody may have edited or deleted a .i since the manifest was written. A cache gives new times
+ * to them all. */
 static bool has_text(const struct unit *unit, const struct stat *manifest)
 {
     char *const path = config_output_path(unit);
+    struct digest digest;
     struct stat text;
-    const bool has =
-        stat(path, &text) == 0 && fs_nanoseconds(text.st_mtim) <= fs_nanoseconds(manifest->st_mtim);
+    const bool has = config_is_record_only(unit->config) ||
+                     (stat(path, &text) == 0 &&
+                      (fs_nanoseconds(text.st_mtim) <= fs_nanoseconds(manifest->st_mtim) ||
+                       (digest_file(path, &digest) && digest_same(digest, unit->text))));
 
     free(path);
     return has;

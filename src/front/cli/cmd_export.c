@@ -29,7 +29,7 @@ int cmd_export(int argc, char **argv)
 
     for (int option; (option = command_option(&line)) != -1;) {
         if (option == 'V')
-            view = reading_view(optarg, VIEW_ACTIVE);
+            view = reading_view(optarg, VIEW_FULL);
         reading_policy(option, &policy);
     }
     command_expect(&line, 1, 1, "a folder to write to");

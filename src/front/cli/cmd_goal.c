@@ -9,6 +9,7 @@
 #include "front/cli/run_options.h"
 #include "lang/cc/words.h"
 #include "record/goal.h"
+#include "record/privacy.h"
 #include "run/outer_make.h"
 #include "run/start.h"
 
@@ -49,14 +50,17 @@ static void write_texts(const struct request *request, const struct strvec *want
     strvec_add(&configs, request->config);
     command_open(&(struct choice){.out = request->out, .configs = configs, .ignores_build = true},
                  &selection);
+    privacy_adopt(selection.configs[0], selection.out, path_resolve("."));
     for (size_t i = 0; i < wanted->count; i++) {
         const struct unit *unit;
-        const char *const error = goal_find(selection.configs[0], wanted->items[i], &unit);
-        if (error)
+        struct buf text = {0};
+        const char *error = goal_find(selection.configs[0], wanted->items[i], &unit);
+        if (error || (error = config_read_output(unit, &text)))
             diag_fatal("%s", error);
         if (!fs_make_parents(wanted->items[i]) ||
-            !fs_copy_file(config_output_path(unit), wanted->items[i]))
+            !fs_write_file(wanted->items[i], text.data, text.length))
             diag_fatal("cannot write %s:", wanted->items[i]);
+        buf_free(&text);
     }
 }
 

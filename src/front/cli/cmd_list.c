@@ -16,7 +16,7 @@ static void print_json(const struct selection *selection)
     putchar('[');
     for (size_t i = 0; i < selection->unit_count; i++) {
         const struct unit *const unit = selection->units[i];
-        char *const output = config_output_path(unit);
+        char *const output = config_is_record_only(unit->config) ? NULL : config_output_path(unit);
         json_print_item(stdout, i,
                         json_pack("{so so so so so so so so so ss}", "config",
                                   json_text(unit->config->name), "source", json_text(unit->source),
@@ -90,8 +90,11 @@ static void print_group(const struct selection *selection, const struct group *g
     }
     for (size_t u = 0; u < group->unit_count; u++) {
         const struct unit *const unit = selection->units[group->units[u]];
-        printf("  %-*s  %s/%s\n", (int)width, names_of(unit->config, unit->source), folder,
-               unit->output);
+        if (config_is_record_only(unit->config))
+            printf("  %s\n", names_of(unit->config, unit->source));
+        else
+            printf("  %-*s  %s/%s\n", (int)width, names_of(unit->config, unit->source), folder,
+                   unit->output);
     }
     free(folder);
 }

@@ -40,20 +40,27 @@ static char *preprocess_again(const struct unit *unit, struct buf *text)
     return error;
 }
 
+bool full_text(const struct unit *unit, struct buf *text)
+{
+    char *const error = survey_is_altered(unit) || unit->failure ? preprocess_again(unit, text)
+                                                                 : config_read_output(unit, text);
+    const bool fine = !error;
+
+    if (error)
+        diag_warn("no answer for %s (%s): %s", unit->source, unit->object, error);
+    free(error);
+    return fine;
+}
+
 bool full_view(const struct unit *unit, struct listing *listing)
 {
     struct buf text = {0};
-    char *const error = survey_is_altered(unit) || unit->failure ? preprocess_again(unit, &text)
-                                                                 : config_read_output(unit, &text);
-    const bool fine = !error;
+    const bool fine = full_text(unit, &text);
 
     if (fine) {
         listing_add(listing, text.data, text.length, 0);
         number_lines(listing, dialect_of(unit));
-    } else {
-        diag_warn("no answer for %s (%s): %s", unit->source, unit->object, error);
     }
     buf_free(&text);
-    free(error);
     return fine;
 }

@@ -8,5 +8,7 @@
 /* Fills an empty listing, numbering each line as its marker does; false, with a warning, if the
  * unit has no text. */
 bool full_view(const struct unit *unit, struct listing *listing);
+/* The same, for the bytes alone. */
+bool full_text(const struct unit *unit, struct buf *text);
 
 #endif
