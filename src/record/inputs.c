@@ -47,6 +47,16 @@ bool inputs_is_result(const struct config *config, const char *path)
     return found;
 }
 
+char *inputs_glob(const char *folder, const char *pattern)
+{
+    struct buf glob = {0};
+
+    for (const char *at = folder; at && *at; at++)
+        buf_format(&glob, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+    buf_format(&glob, "%s%s", folder ? "/" : "", pattern);
+    return buf_take(&glob);
+}
+
 void inputs_list(const char *pattern, struct strvec *paths)
 {
     glob_t matches;
@@ -177,7 +187,12 @@ char *inputs_reason_to_repeat(const struct config *config)
             !stamp_same_file(input->path, &input->stamp, input->digest))
             return mem_format("the tree has another %s", config_short_path(config, input->path));
     }
-    return NULL;
+    for (size_t i = 0; i < config->image.input_count; i++) {
+        const char *const change = inputs_change(config, &config->image.inputs[i]);
+        if (change)
+            return mem_format("%s changed", config_short_path(config, change));
+    }
+    return config->image.is_known ? NULL : mem_strdup("an earlier gmpp wrote it");
 }
 
 bool inputs_was_written(const struct config *config, const char *path)

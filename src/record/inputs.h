@@ -34,6 +34,8 @@ bool inputs_is_tools_note(const char *path);
 struct digest inputs_digest(const struct config *config, const struct input *input);
 /* Tells whether an absolute path is an output folder, or is in one that lies in the tree. */
 bool inputs_is_result(const struct config *config, const char *path);
+/* Returns a glob, to free, for pattern in folder, which is NULL if the pattern is absolute. */
+char *inputs_glob(const char *folder, const char *pattern);
 /* Appends the paths that a glob matches, less litter and notes. */
 void inputs_list(const char *pattern, struct strvec *paths);
 /* Returns the path, to free, at which the tree now differs from an input; or NULL. */

@@ -5,9 +5,11 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "inject/shim/stamps.h"
 #include "record/names.h"
 #include "record/publish.h"
 #include "run/judge/assemble.h"
+#include "run/judge/finish.h"
 #include "run/repeat.h"
 #include "run/sandbox/revision.h"
 #include "run/variables.h"
@@ -40,8 +42,9 @@ void results_gather(struct results *results, struct history *history)
     const struct note *const piped = history_find(history, ENTRY_PIPED);
 
     looks_gather(&results->looks, history);
+    finish_find(history, &results->config);
+    stamps_gather(session, &results->config.image);
     assemble_config(history, &results->config);
-    results->config.image.is_known = true;
     if (session->broken)
         strvec_add(
             &results->config.problems,

@@ -8,6 +8,8 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/tether.h"
+#include "inject/shim/stamps.h"
+#include "record/load.h"
 #include "run/lender.h"
 
 #include <dirent.h>
@@ -107,6 +109,17 @@ void worker_claim(struct folder *folder, const struct request *request)
     folder->reuse_from = request->lender ? path_resolve(request->lender) : NULL;
 }
 
+/* A run that is made aside is to be compared with the record that it repeats. */
+static void offer_stamps(const struct folder *folder, const char *scratch)
+{
+    struct config repeated;
+
+    if (load_config(folder->reuse_from, folder->config, &repeated))
+        return;
+    stamps_offer(scratch, &repeated);
+    load_release(&repeated);
+}
+
 int worker_run(const struct folder *folder, int (*work)(const char *scratch, void *context),
                void *context)
 {
@@ -117,6 +130,8 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
     const char *const error = folder_begin(folder, &scratch);
     if (error)
         diag_fatal("%s", error);
+    if (folder->reuse_from)
+        offer_stamps(folder, scratch);
     fflush(NULL);
     const pid_t lender = lender_start(folder, scratch);
     const pid_t pid = tether_fork(SIGTERM);

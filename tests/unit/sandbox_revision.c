@@ -26,7 +26,8 @@ static const char history[] =
     "git init -q top; git init -q top/lib; cd top; mkdir app; touch .gitmodules\n"
     "(cd lib; echo 1 >l.h; commit); echo 1 | tee app/a.c gone.h >same.h; commit\n"
     "(cd lib; echo 2 >l.h; commit); echo 2 | tee app/a.c >added.h; rm gone.h; commit\n"
-    "echo 3 | tee app/a.c app/untracked.c >.config; touch -d 2001-01-01 same.h\n";
+    "echo 3 | tee app/a.c app/untracked.c >.config; echo .config >.git/info/exclude; touch -d "
+    "2001-01-01 same.h\n";
 
 static const char listing[] = "find top -printf '%p %s %T@ %C@\\n'";
 
@@ -58,9 +59,11 @@ static void presents_a_revision(void **state)
     FILL_FIELD(session.roots[0], top);
     FILL_FIELD(session.scratch, folder);
     copy_sandbox(&session, "", &(struct copy_extras){0});
-    assert_null(revision_present(&session, folder, tree, "HEAD~"));
-    assert_string_equal(shell(session.roots[0], "grep . .config *.h */*.[ch]; date +%Y -r same.h"),
-                        ".config:3\ngone.h:1\nsame.h:1\napp/a.c:1\nlib/l.h:1\n2001\n");
+    assert_null(revision_present(&session, folder, tree, mem_format("HEAD~:%s", top)));
+    assert_string_equal(
+        shell(session.roots[0],
+              "grep . .config *.h */*.[ch]; git ls-files '*.h'; date +%Y -r same.h"),
+        ".config:3\ngone.h:1\nsame.h:1\napp/a.c:1\nlib/l.h:1\ngone.h\nsame.h\n2001\n");
     assert_string_equal(shell(folder, listing), before);
 }
 

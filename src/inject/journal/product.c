@@ -1,5 +1,7 @@
 #include "inject/journal/product.h"
 
+#include "base/path.h"
+
 void product_report(struct session *session, int64_t line, const struct product_entry *told)
 {
     struct entry entry = {.kind = ENTRY_PRODUCT, .line = line};
@@ -11,6 +13,8 @@ void product_report(struct session *session, int64_t line, const struct product_
     entry_put_list(&entry, &told->inputs);
     entry_put_list(&entry, &told->units);
     entry_put_number(&entry, told->step);
+    entry_put_list(&entry, &told->words);
+    entry_put(&entry, told->words.count > 0 ? path_resolve(".") : "");
     entry_send(&entry, session);
 }
 
@@ -24,6 +28,8 @@ struct product_entry product_take(struct entry *entry)
     told.inputs = entry_take_list(entry);
     told.units = entry_take_list(entry);
     told.step = entry_take_number(entry);
+    told.words = entry_take_list(entry);
+    told.directory = entry_take(entry);
     return told;
 }
 

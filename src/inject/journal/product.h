@@ -23,6 +23,9 @@ struct product_entry {
     const char *output;
     struct strvec inputs; /* resolved paths, of which only products matter */
     struct strvec units;  /* the ids of the units compiled straight into it */
+    /* Unless it is only a unit's object or a copy: */
+    struct strvec words;   /* the command */
+    const char *directory; /* set by product_take */
 };
 
 /* Writes a product to the journal. */

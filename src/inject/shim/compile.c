@@ -202,6 +202,8 @@ static int make_objects(const struct compile *compile, bool waits)
             status = STATUS_FAILED;
         product.step = waits ? id : 0;
         add_unit(compile, source, &product);
+        if (!invocation_is_unit(source))
+            add_late_command(compile, source, &product.words);
         product_report(shim->session, shim->line.id, &product);
     }
     return status;

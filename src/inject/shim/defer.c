@@ -27,6 +27,13 @@ static int64_t save(const struct shim *shim, struct step *step)
     return step_save(shim, step);
 }
 
+static void report(const struct shim *shim, struct step *step)
+{
+    strvec_add(&step->product.words, shim->program);
+    strvec_add_all(&step->product.words, step->argv.items + 1);
+    product_report(shim->session, shim->line.id, &step->product);
+}
+
 int defer_step(const struct shim *shim, struct step *step)
 {
     const char *const output = step->output;
@@ -41,7 +48,7 @@ int defer_step(const struct shim *shim, struct step *step)
     if (!step_place_sides(shim, step, id))
         return STATUS_FAILED;
     if (step->product.output)
-        product_report(shim->session, shim->line.id, &step->product);
+        report(shim, step);
     return STATUS_FINE;
 }
 
@@ -55,7 +62,7 @@ int defer_run_now(const struct shim *shim, struct step *step, char *const *argv)
     }
     const int status = shim_run(shim, argv);
     if (status == 0)
-        product_report(shim->session, shim->line.id, &step->product);
+        report(shim, step);
     return status;
 }
 

@@ -9,6 +9,7 @@
 #include "inject/shim/force.h"
 #include "inject/shim/readers.h"
 #include "inject/shim/script.h"
+#include "inject/shim/stamps.h"
 #include "inject/shim/stand_in.h"
 #include "inject/wire/tool.h"
 #include "lang/cc/words.h"
@@ -57,6 +58,8 @@ static int run_tool(struct shim *shim)
         skip_launcher(shim);
     case TOOL_COPY:
         copier_run(shim, &words);
+    case TOOL_STAMP:
+        return stamps_answer(shim);
     case TOOL_INSPECTOR:
         return readers_inspect(shim, &words);
     case TOOL_PREPROCESSOR:

@@ -17,6 +17,7 @@ static const struct {
     {TOOL_COMPILER, true, "gcc cc g++ c++ clang clang++ xgcc xg++ sdcc"},
     {TOOL_LAUNCHER, false, "ccache sccache distcc icecc buildcache"},
     {TOOL_COPY, false, "cp install"},
+    {TOOL_STAMP, false, "git date hostname whoami"},
     {TOOL_EDITOR, false, "objtool recordmcount"},
     {TOOL_ASSEMBLER, true, "as"},
     {TOOL_LINKER, true, "ld ld.bfd ld.gold ld.lld"},

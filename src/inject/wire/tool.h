@@ -9,6 +9,7 @@ enum tool_kind {
     TOOL_COMPILER,
     TOOL_LAUNCHER, /* runs the compiler that it is given, perhaps elsewhere */
     TOOL_COPY,
+    TOOL_STAMP,  /* tells of the commit, the time or the machine */
     TOOL_EDITOR, /* rewrites the object that is its last argument */
     /* Those from here on come with a cross compiler, under its prefix. */
     TOOL_ASSEMBLER,

@@ -92,12 +92,14 @@ static void compare_two(const struct contest *contest, const struct artifact *ol
     map_free(&left);
 }
 
-/* An object that came or went shows as a unit, or in a link. */
 static void add_lone(const struct contest *contest, const struct artifact *artifact,
                      const char *how)
 {
     if (artifact->kind != ARTIFACT_COMPILED)
         add(contest, artifact, mem_format("%s %s", names_of(contest->config, artifact->name), how));
+    for (size_t i = 0; artifact->kind == ARTIFACT_COMPILED && i < artifact->ingredient_count; i++)
+        add_ingredient(contest, artifact, artifact->ingredients[i].path,
+                       "is taken in on one side only");
 }
 
 void artifacts_compare(struct match *match, const struct strvec *excluded)
@@ -115,8 +117,6 @@ void artifacts_compare(struct match *match, const struct strvec *excluded)
             compare_two(&contest, old, new);
         else if (!old && is_whole)
             add_lone(&contest, new, "is new");
-        if (new->doubt && !match->doubt)
-            match->doubt = new->doubt;
     }
     for (size_t i = 0; i < olds.count && is_whole; i++)
         if (!map_find(&news, olds.entries[i].key))

@@ -4,7 +4,7 @@
 
 #include "query/compare/sides.h"
 
-/* Sets the match's image changes, and its doubt if it has none. Excluded files do not count. */
+/* Sets the match's image changes. Excluded files do not count. */
 void artifacts_compare(struct match *match, const struct strvec *excluded);
 
 #endif

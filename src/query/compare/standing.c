@@ -71,12 +71,15 @@ static const struct input *input_at(const struct config *config, size_t index)
                                                : NULL;
 }
 
-/* What a build learns from git's own files is a stamp, which both sides share. */
+/* What a build learns from git's own files, but for the names of the tracked ones, is a stamp. So
+ * is a file's time. Both sides share those. */
 static bool is_heeded(const struct config *config, const struct input *input,
                       const struct strvec *excluded)
 {
-    return input->kind != INPUT_CHECKOUT && input->kind != INPUT_WRITTEN &&
-           !strstr(input->path, "/.git/") && !project_excludes(excluded, config, input->path);
+    return input->kind == INPUT_TRACKED ||
+           (input->kind != INPUT_CHECKOUT && input->kind != INPUT_REF &&
+            input->kind != INPUT_TIME && input->kind != INPUT_WRITTEN &&
+            !strstr(input->path, "/.git/") && !project_excludes(excluded, config, input->path));
 }
 
 static bool holds_now(const struct config *config, const struct input *input)
@@ -129,6 +132,11 @@ static const struct map_entry *find_listed(const struct base *base, const struct
     return found;
 }
 
+static bool is_at_commit(const struct config *config, const struct base *base)
+{
+    return config->commit && text_is(config->commit, base->revision.commit);
+}
+
 static bool holds_at(const struct config *config, const struct base *base,
                      const struct input *input)
 {
@@ -141,10 +149,11 @@ static bool holds_at(const struct config *config, const struct base *base,
         is_listing(input) ? find_listed(base, input) : map_find(&base->reshaped, place);
     struct digest digest;
 
+    if (input->kind == INPUT_TRACKED && base->reshaped.count > 0)
+        return is_at_commit(config, base) && config->edits.count == 0;
     if (!shape && (!old || input->kind == INPUT_PRESENT))
         return holds_now(config, input);
-    if (config->commit && text_is(config->commit, base->revision.commit) &&
-        !shows_edits(config, input, place))
+    if (is_at_commit(config, base) && !shows_edits(config, input, place))
         return true;
     if (input->kind == INPUT_SEARCHED) /* a name that is gone can take no other's place */
         return shape && !shape->value && holds_now(config, input);
@@ -154,7 +163,7 @@ static bool holds_at(const struct config *config, const struct base *base,
 
 static bool is_of_commit(const struct config *config, const struct base *base)
 {
-    bool is = config->commit && text_is(config->commit, base->revision.commit);
+    bool is = is_at_commit(config, base);
 
     for (size_t i = 0; i < config->lookup_count && is; i++)
         is = config->lookups[i].kind != LOOKUP_READ ||
@@ -183,7 +192,7 @@ static const struct config *seen_at(const struct config *config, const struct ba
 bool standing_at(const struct config *config, const struct base *base,
                  const struct strvec *excluded, struct side *side)
 {
-    /* Where a link has changed, or git lists files, only that very commit's record will do. */
+    /* Where a link has changed, or git gives files, only that very commit's record will do. */
     const bool must_be_exact = !base->is_plain || config->image.asks_git;
     bool stands = config->image.is_known && config->problems.count == 0 &&
                   (!must_be_exact || is_of_commit(config, base));

@@ -102,21 +102,10 @@ static void add_path(struct gathering *gathering, enum look look, const char *as
     free(module);
 }
 
-/* Returns a glob for pattern in folder, which is NULL if the pattern is absolute. */
-static char *glob_in(const char *folder, const char *pattern)
-{
-    struct buf glob = {0};
-
-    for (const char *at = folder; at && *at; at++)
-        buf_format(&glob, "%s%c", strchr(glob_marks, *at) ? "\\" : "", *at);
-    buf_format(&glob, "%s%s", folder ? "/" : "", pattern);
-    return buf_take(&glob);
-}
-
 static void add_listing(struct gathering *gathering, enum look look, const char *folder,
                         const char *pattern)
 {
-    char *const glob = glob_in(folder, pattern);
+    char *const glob = inputs_glob(folder, pattern);
     /* Of git's own folders, only the tags can change a command: git describe lists them. */
     const bool is_gits = strstr(glob, "/.git/") && !strstr(glob, "/refs/tags");
     struct seen *const seen =

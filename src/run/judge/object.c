@@ -1,5 +1,6 @@
 #include "run/judge/object.h"
 
+#include "base/buf.h"
 #include "base/path.h"
 
 #include <fcntl.h>
@@ -68,6 +69,45 @@ struct object object_read(const char *path)
     elf_end(elf);
     close(fd);
     return object;
+}
+
+static void add_section(Elf *elf, Elf_Scn *section, size_t names, struct buf *bytes)
+{
+    GElf_Shdr header;
+    const char *const name =
+        gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+    const Elf_Data *const data = elf_rawdata(section, NULL);
+
+    if (!name || (!(header.sh_flags & SHF_ALLOC) && strstr(name, ".debug")))
+        return;
+    header.sh_offset = 0;
+    buf_add(bytes, &header, sizeof header);
+    if (data && data->d_buf)
+        buf_add(bytes, data->d_buf, data->d_size);
+}
+
+bool object_digest(const char *path, struct digest *digest)
+{
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct buf bytes = {0};
+    GElf_Ehdr header;
+    size_t names;
+
+    elf_version(EV_CURRENT);
+    Elf *const elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    const bool is_object = gelf_getehdr(elf, &header) && header.e_type == ET_REL &&
+                           elf_getshdrstrndx(elf, &names) == 0;
+    if (is_object) {
+        header.e_shoff = 0;
+        buf_add(&bytes, &header, sizeof header);
+        for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+            add_section(elf, section, names, &bytes);
+        *digest = digest_bytes(bytes.data, bytes.length);
+    }
+    buf_free(&bytes);
+    elf_end(elf);
+    close(fd);
+    return is_object;
 }
 
 void object_free(struct object *object)

@@ -2,6 +2,7 @@
 #ifndef JUDGE_OBJECT_H
 #define JUDGE_OBJECT_H
 
+#include "base/digest.h"
 #include "base/strvec.h"
 
 struct object {
@@ -14,6 +15,9 @@ struct object {
 
 /* Reads the file at path. */
 struct object object_read(const char *path);
+/* Digests an ELF object less its debugging information, which holds the numbers of lines. False
+ * if the file is no such object. */
+bool object_digest(const char *path, struct digest *digest);
 /* Frees what object_read made. */
 void object_free(struct object *object);
 

@@ -93,6 +93,7 @@ static struct git git_for(const struct repository *repository, const char *folde
 {
     struct git git = git_at(folder);
 
+    env_set(&git.env, "GIT_OPTIONAL_LOCKS", "0"); /* for the status of a submodule */
     env_set(&git.env, "GIT_DIR", repository->store);
     env_set(&git.env, "GIT_WORK_TREE", folder);
     env_set(&git.env, "GIT_INDEX_FILE", path_join(repository->scratch, "index"));

@@ -1,0 +1,475 @@
+/* These deeds make artifacts:
+ *
+ *     a linker's, an assembler's or their kin's, unless it was a probe
+ *     a recipe line's that read compiled code, as to sign an image
+ *     a recipe line's whose output nothing reads, such as a device tree
+ *
+ * A file that goes into one counts by its contents, whoever made it. Compiled code is the
+ * exception, since its units stand for it; and where contents are gone, their maker's deed counts
+ * instead. All that those makers read of the user's is watched, since a change there calls for a
+ * new run. */
+#include "run/judge/finish.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inject/journal/unprefix.h"
+#include "inject/wire/look.h"
+#include "inject/wire/sniff.h"
+#include "lang/cc/intake.h"
+#include "record/inputs.h"
+#include "run/judge/assemble.h"
+#include "run/judge/deeds.h"
+#include "run/judge/needs.h"
+#include "run/judge/object.h"
+#include "run/judge/watched.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An artifact while it is put together. Its paths are those that the build saw. */
+struct draft {
+    struct artifact artifact;
+    struct map deeds;       /* by address */
+    struct map ingredients; /* from the user's path to a digest */
+    struct map outputs, uses;
+    struct map commands;
+};
+
+struct finisher {
+    const struct history *history;
+    const struct session *session;
+    struct config *config;
+    struct deeds deeds;
+    struct watched watched;
+    struct map drafts;   /* by kind and name */
+    struct map scripts;  /* from the output of a preprocessed script to its candidate */
+    struct map objects;  /* of the units */
+    struct map targets;  /* likewise */
+    struct map sources;  /* likewise */
+    struct map followed; /* the deeds whose looks are watched, by address */
+    struct digest makefiles;
+};
+
+static void add_deed(struct finisher *finisher, const struct deed *deed, const char *output);
+
+static bool add_address(struct map *set, const void *address)
+{
+    char key[24];
+
+    snprintf(key, sizeof key, "%p", address);
+    return map_add(set, key);
+}
+
+static void add_to_sum(struct digest *sum, struct digest more)
+{
+    sum->high += more.high;
+    sum->low += more.low;
+}
+
+static bool is_temporary(const struct finisher *finisher, const char *path)
+{
+    return strstr(path, finisher->session->temporary) != NULL;
+}
+
+/* Returns {0} for a placeholder, and for what is gone. */
+static struct digest digest_as(const char *path, enum need_kind kind)
+{
+    struct digest digest = {0};
+    struct buf text = {0};
+
+    if (sniff_placeholder(AT_FDCWD, path, NULL) || object_digest(path, &digest))
+        return digest;
+    if (kind == NEED_BYTES) {
+        digest_file(path, &digest);
+    } else if (buf_read_file(&text, path)) {
+        buf_add_text(&text, "");
+        char *const plain = strlen(text.data) == text.length
+                                ? intake_plain(text.data, kind == NEED_ASSEMBLY)
+                                : NULL;
+        digest = plain ? digest_bytes(plain, strlen(plain)) : digest_bytes(text.data, text.length);
+        free(plain);
+    }
+    buf_free(&text);
+    return digest;
+}
+
+static struct draft *draft_of(struct finisher *finisher, enum artifact_kind kind, const char *path)
+{
+    char *const name = is_temporary(finisher, path)
+                           ? mem_strdup("a temporary file")
+                           : assemble_name(finisher->session, finisher->config, path);
+    struct map_entry *const entry =
+        map_enter(&finisher->drafts, mem_format("%d%s", (int)kind, name));
+
+    if (!entry->value)
+        ((struct draft *)(entry->value = mem_alloc(1, sizeof(struct draft))))->artifact =
+            (struct artifact){.kind = kind, .name = name};
+    return entry->value;
+}
+
+static void add_ingredient(const struct finisher *finisher, struct draft *draft, const char *path,
+                           struct digest digest)
+{
+    char *const name =
+        is_temporary(finisher, path) ? mem_strdup("a temporary file") : mem_strdup(path);
+
+    unprefix_text(finisher->session, name);
+    struct map_entry *const entry = map_enter(&draft->ingredients, name);
+    if (!entry->value || is_temporary(finisher, path))
+        add_to_sum(entry->value ? entry->value : (entry->value = mem_alloc(1, sizeof digest)),
+                   digest);
+    free(name);
+}
+
+static void add_looks(struct finisher *finisher, struct draft *draft, const struct deed *deed);
+
+/* Watches what a file was made from. The scripts on the way are the draft's. */
+static void follow(struct finisher *finisher, struct draft *draft, const char *path)
+{
+    const struct makers *const makers = map_get(&finisher->deeds.makers, path);
+    const struct candidate *const script = map_get(&finisher->scripts, path);
+
+    if (!map_add(&draft->uses, path))
+        return;
+    if (script)
+        strvec_adopt(&draft->artifact.scripts,
+                     assemble_name(finisher->session, finisher->config, path));
+    for (size_t i = 0; makers && i < makers->count; i++) {
+        const struct deed *const maker = makers->items[i];
+        if (maker->is_tool || maker->has_code) {
+            add_deed(finisher, maker, path);
+            continue;
+        }
+        if (script || !fs_exists(path))
+            add_deed(finisher, maker, path);
+        else if (add_address(&finisher->followed, maker))
+            add_looks(finisher, NULL, maker);
+        for (size_t t = 0; t < maker->took.count; t++)
+            follow(finisher, draft, maker->took.entries[t].key);
+    }
+}
+
+static void add_file(struct finisher *finisher, struct draft *draft, const char *spelt,
+                     enum need_kind kind)
+{
+    char *const path = path_resolve(spelt);
+    const struct makers *const makers = map_get(&finisher->deeds.makers, path);
+    const bool has_own_say = map_find(&finisher->deeds.with_code, path) ||
+                             map_find(&finisher->scripts, path) ||
+                             (makers && makers->items[makers->count - 1]->is_tool);
+    const struct digest digest =
+        !draft || has_own_say || kind == NEED_ABSENT ? (struct digest){0} : digest_as(path, kind);
+
+    if (digest_is_known(digest))
+        add_ingredient(finisher, draft, path, digest);
+    if (draft && (makers || has_own_say))
+        follow(finisher, draft, path);
+    if (!makers && !has_own_say)
+        watched_add_file(&finisher->watched, spelt);
+    free(path);
+}
+
+/* What a script's preprocessor read counts by its tokens. */
+static bool is_read_for_script(const struct finisher *finisher, const struct deed *deed,
+                               const char *spelt)
+{
+    const struct tables *const tables = &finisher->history->tables;
+    char *const path = path_clean("/", spelt);
+    bool is_read = false;
+
+    for (size_t i = 0; i < finisher->scripts.count; i++) {
+        const struct candidate *const script = finisher->scripts.entries[i].value;
+        const struct unit *const unit = &script->captured.unit;
+        for (size_t r = 0; script->line == deed->line && r < unit->read_count; r++)
+            is_read |= text_is(tables->files[unit->reads[r]].path, path);
+    }
+    free(path);
+    return is_read;
+}
+
+/* draft is NULL if they are only to be watched. A driver's looks are the record's own inputs. */
+static void add_looks(struct finisher *finisher, struct draft *draft, const struct deed *deed)
+{
+    for (size_t i = 0; i < deed->look_count; i++) {
+        const struct note *const note = deed->looks[i];
+        const enum look look = (enum look)note->first[0];
+        char *const path =
+            look == LOOK_MATCHED ? path_join(note->second, note->third) : mem_strdup(note->second);
+        char *const resolved = path_resolve(path);
+        if (note->first[1] != LOOK_DECIDES && session_holds(finisher->session, resolved) &&
+            !is_temporary(finisher, resolved) && !strstr(resolved, "/.git/") &&
+            !is_read_for_script(finisher, deed, path)) {
+            const struct digest names =
+                look == LOOK_LISTED || look == LOOK_MATCHED
+                    ? watched_add_listing(&finisher->watched,
+                                          look == LOOK_LISTED ? resolved : note->second,
+                                          look == LOOK_LISTED ? "*" : note->third)
+                    : (struct digest){0};
+            if (digest_is_known(names) && draft)
+                add_ingredient(finisher, draft, path, names);
+            else if (!digest_is_known(names) && look != LOOK_FOLLOWED)
+                add_file(finisher, draft, path, NEED_BYTES);
+        }
+        free(path);
+        free(resolved);
+    }
+}
+
+/* The name of a tool's output may be one that changes with each run. */
+static void add_command(const struct finisher *finisher, struct draft *draft,
+                        const struct deed *deed)
+{
+    struct buf text = {0};
+
+    buf_format(&text, "%s\n", deed->directory);
+    for (size_t i = 0; i < deed->words.count; i++) {
+        const char *const word = deed->words.items[i];
+        char *const path = path_clean(deed->directory, word);
+        const bool is_passing =
+            deed->is_tool && (is_temporary(finisher, word) || text_is(path, deed->target));
+        buf_format(&text, "%s\n", is_passing ? "" : word);
+        if (deed->is_tool && *word == '-' && !is_passing)
+            strvec_add(&draft->artifact.options, word);
+        free(path);
+    }
+    unprefix_text(finisher->session, text.data);
+    if (map_add(&draft->commands, text.data))
+        add_to_sum(&draft->artifact.command, digest_bytes(text.data, strlen(text.data)));
+    buf_free(&text);
+}
+
+static void add_needs(struct finisher *finisher, struct draft *draft, const struct needs *needs)
+{
+    for (size_t i = 0; i < needs->files.count; i++) {
+        char *const located = path_locate(needs->files.entries[i].key);
+        if (!map_find(&finisher->sources, located))
+            add_file(finisher, draft, needs->files.entries[i].key,
+                     *(enum need_kind *)needs->files.entries[i].value);
+        free(located);
+    }
+}
+
+static void add_deed(struct finisher *finisher, const struct deed *deed, const char *output)
+{
+    const bool assembles = deed->is_tool && deed->kind == PRODUCT_OBJECT;
+    struct draft *const draft = draft_of(finisher,
+                                         assembles       ? ARTIFACT_ASSEMBLED
+                                         : deed->is_tool ? ARTIFACT_LINKED
+                                                         : ARTIFACT_WRITTEN,
+                                         output);
+    struct needs needs = {.directory = deed->directory};
+
+    map_add(&draft->outputs, output);
+    if (!add_address(&draft->deeds, deed))
+        return;
+    add_command(finisher, draft, deed);
+    if (deed->is_tool)
+        needs_of_tool(&needs, &deed->words, assembles);
+    add_needs(finisher, draft, &needs);
+    add_looks(finisher, draft, deed);
+    for (size_t i = 0; i < deed->took.count; i++)
+        if (!deed->is_tool || map_find(&finisher->deeds.makers, deed->took.entries[i].key))
+            add_file(finisher, draft, deed->took.entries[i].key,
+                     deed->is_tool ? NEED_ABSENT : NEED_BYTES);
+    needs_free(&needs);
+}
+
+/* Tells whether a file that a line wrote could be what the build is for. */
+static bool is_result(const struct finisher *finisher, const struct deed *deed, const char *path)
+{
+    struct stat status;
+
+    return *path_base(path) != '.' && !inputs_is_tools_note(path) &&
+           !is_temporary(finisher, path) && !map_find(&finisher->deeds.steering, path) &&
+           (deed->has_code || !map_find(&finisher->deeds.taken, path)) &&
+           stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* What else a compile's line or a configure step leaves behind is notes for the next build. */
+static void add_line(struct finisher *finisher, const struct deed *deed)
+{
+    struct strvec results = {0};
+    bool is_for_more = map_find(&finisher->objects, deed->target) != NULL;
+
+    for (size_t i = 0; i < deed->wrote.count; i++) {
+        const struct map_entry *const file = &deed->wrote.entries[i];
+        is_for_more |= !deed->has_code && map_find(&finisher->deeds.steering, file->key);
+        if (file->value && is_result(finisher, deed, file->key))
+            strvec_add(&results, file->key);
+    }
+    strvec_sort_unique(&results);
+    const bool has_target = strvec_has(&results, deed->target);
+    if (has_target || (results.count > 0 && !is_for_more)) {
+        const char *const name = has_target ? deed->target : *results.items;
+        add_deed(finisher, deed, name);
+        for (size_t i = 0; i < results.count && !is_for_more; i++)
+            map_add(&draft_of(finisher, ARTIFACT_WRITTEN, name)->outputs, results.items[i]);
+    }
+    strvec_free(&results);
+}
+
+static void add_tool(struct finisher *finisher, const struct deed *deed)
+{
+    for (size_t i = 0; i < deed->wrote.count; i++) {
+        const struct map_entry *const file = &deed->wrote.entries[i];
+        if (file->value && (deed->is_wanted || deed->has_code ||
+                            (!is_temporary(finisher, file->key) && fs_exists(file->key))))
+            add_deed(finisher, deed, file->key);
+    }
+}
+
+static void add_unit(struct finisher *finisher, const struct candidate *candidate)
+{
+    const struct unit *const unit = &candidate->captured.unit;
+    char *const text = captured_text_path(finisher->session, candidate->captured.id);
+    struct needs needs = {.directory = unit->directory};
+
+    needs_of_unit(&needs, &unit->arguments, text,
+                  !strvec_has(&unit->preprocess, "assembler-with-cpp") &&
+                      !strvec_has(&unit->preprocess, "-xassembler-with-cpp") &&
+                      !text_among(path_suffix(unit->source), ".S .sx .s"));
+    if (needs.files.count > 0) {
+        struct draft *const draft = draft_of(finisher, ARTIFACT_COMPILED, unit->object);
+        for (size_t i = 0; i < unit->targets.count; i++)
+            strvec_adopt(
+                &draft->artifact.targets,
+                assemble_name(finisher->session, finisher->config, unit->targets.items[i]));
+        add_needs(finisher, draft, &needs);
+    }
+    needs_free(&needs);
+    free(text);
+}
+
+/* Names a target in all that goes into it. */
+static void place_target(struct draft *draft, const char *target, const struct map *by_output,
+                         struct map *seen)
+{
+    if (!add_address(seen, draft))
+        return;
+    strvec_add(&draft->artifact.targets, target);
+    for (size_t i = 0; i < draft->uses.count; i++) {
+        struct draft *const used = map_get(by_output, draft->uses.entries[i].key);
+        if (used)
+            place_target(used, target, by_output, seen);
+    }
+}
+
+/* What goes into no target has those that it is made from. */
+static void place_targets(struct finisher *finisher)
+{
+    const struct map *const drafts = &finisher->drafts;
+    struct map by_output = {0};
+
+    for (size_t i = 0; i < drafts->count; i++) {
+        struct draft *const draft = drafts->entries[i].value;
+        for (size_t o = 0; o < draft->outputs.count; o++)
+            map_enter(&by_output, draft->outputs.entries[o].key)->value = draft;
+    }
+    for (size_t i = 0; i < drafts->count; i++) {
+        struct draft *const draft = drafts->entries[i].value;
+        struct map seen = {0};
+        if (draft->outputs.count > 0 && map_find(&finisher->targets, draft->outputs.entries->key))
+            place_target(draft, draft->artifact.name, &by_output, &seen);
+        map_free(&seen);
+    }
+    for (size_t i = 0; i < drafts->count; i++) {
+        struct draft *const draft = drafts->entries[i].value;
+        for (size_t u = 0, own = draft->artifact.targets.count; u < draft->uses.count && own == 0;
+             u++) {
+            const struct draft *const used = map_get(&by_output, draft->uses.entries[u].key);
+            if (used && used != draft)
+                strvec_add_all(&draft->artifact.targets, used->artifact.targets.items);
+        }
+    }
+    map_free(&by_output);
+}
+
+/* A linked file's outcome would hold its units' code, which is often not compiled again. */
+static struct digest outcome_of(const struct finisher *finisher, const struct draft *draft)
+{
+    struct digest sum = {0};
+
+    for (size_t i = 0; i < draft->outputs.count && draft->artifact.kind != ARTIFACT_LINKED; i++) {
+        const char *const path = draft->outputs.entries[i].key;
+        const struct digest digest =
+            digest_as(path, map_find(&finisher->scripts, path) ? NEED_SCRIPT : NEED_BYTES);
+        if (!digest_is_known(digest))
+            return digest;
+        add_to_sum(&sum, digest);
+    }
+    return sum;
+}
+
+/* A recipe also goes by the variables that makefiles export, so where its outcome can acquit it, a
+ * change to any of those is suspected. */
+static struct artifact complete(const struct finisher *finisher, const struct draft *draft)
+{
+    struct artifact artifact = draft->artifact;
+    const struct strvec paths = map_sorted_keys(&draft->ingredients);
+
+    for (size_t i = 0; i < paths.count; i++)
+        *MEM_APPEND(artifact.ingredients, artifact.ingredient_count) = (struct ingredient){
+            paths.items[i], *(struct digest *)map_get(&draft->ingredients, paths.items[i])};
+    artifact.outcome = outcome_of(finisher, draft);
+    if (artifact.kind == ARTIFACT_WRITTEN && digest_is_known(artifact.outcome))
+        add_to_sum(&artifact.command, finisher->makefiles);
+    unprefix_list(finisher->session, &artifact.options);
+    strvec_sort_unique(&artifact.targets);
+    strvec_sort_unique(&artifact.scripts);
+    return artifact;
+}
+
+static void take_stock(struct finisher *finisher)
+{
+    const struct history *const history = finisher->history;
+    struct map seen = {0};
+
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        const struct candidate *const candidate = history->candidates.entries[i].value;
+        const struct unit *const unit = &candidate->captured.unit;
+        if (!candidate->unit)
+            continue;
+        map_enter(unit->kind == UNIT_SCRIPT ? &finisher->scripts : &finisher->objects, unit->object)
+            ->value = (void *)candidate;
+        for (size_t t = 0; t < unit->targets.count; t++)
+            map_add(&finisher->targets, unit->targets.items[t]);
+        if (unit->kind == UNIT_SOURCE)
+            map_add(&finisher->sources, unit->source);
+    }
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        struct digest digest;
+        if (note->kind == ENTRY_LOOKED && *note->first == LOOK_INCLUDED &&
+            !text_ends(note->second, ".d") && map_add(&seen, note->second) &&
+            digest_file(note->second, &digest))
+            add_to_sum(&finisher->makefiles, digest);
+    }
+    map_free(&seen);
+}
+
+void finish_find(const struct history *history, struct config *config)
+{
+    struct finisher finisher = {.history = history,
+                                .session = history->session,
+                                .config = config,
+                                .deeds = deeds_find(history),
+                                .watched = {history->session, .config = config}};
+    struct image *const image = &config->image;
+
+    finisher.watched.made = &finisher.deeds.makers;
+    take_stock(&finisher);
+    for (size_t i = 0; i < finisher.deeds.count; i++)
+        (finisher.deeds.items[i]->is_tool ? add_tool : add_line)(&finisher,
+                                                                 finisher.deeds.items[i]);
+    for (size_t i = 0; i < finisher.objects.count; i++)
+        add_unit(&finisher, finisher.objects.entries[i].value);
+    place_targets(&finisher);
+    const struct strvec keys = map_sorted_keys(&finisher.drafts);
+    for (size_t i = 0; i < keys.count; i++)
+        *MEM_APPEND(image->artifacts, image->artifact_count) =
+            complete(&finisher, map_get(&finisher.drafts, keys.items[i]));
+    image->is_known = true;
+}

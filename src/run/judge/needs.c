@@ -1,0 +1,238 @@
+#include "run/judge/needs.h"
+
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "lang/cc/intake.h"
+#include "lang/cc/option.h"
+
+#include <ctype.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Options whose values are files that the tool writes, and those whose values are scripts. */
+static const char outputs[] = "-o --output -Map --Map --dependency-file --out-implib --MD -MF";
+static const char scripts[] = "-T -dT --script --default-script --version-script --dynamic-list";
+
+static void scan(struct needs *needs, const char *path, enum need_kind kind);
+
+/* Tells whether a name leads to a file. If not, it is noted only if its coming would matter. */
+static bool try_file(struct needs *needs, const char *folder, const char *name, enum need_kind kind,
+                     bool is_sought)
+{
+    char *const inner = path_join(folder, name), *const path = path_join(needs->directory, inner);
+    struct stat status;
+    const bool is_there = stat(path, &status) == 0, found = is_there && S_ISREG(status.st_mode);
+    struct map_entry *const entry =
+        found || (is_sought && !is_there) ? map_enter(&needs->files, path) : NULL;
+    enum need_kind *const known = entry ? entry->value : NULL;
+
+    if (known && kind == NEED_BYTES && found)
+        *known = kind;
+    if (entry && !known) {
+        *(enum need_kind *)(entry->value = mem_alloc(1, sizeof kind)) = found ? kind : NEED_ABSENT;
+        if (found && kind != NEED_BYTES)
+            scan(needs, path, kind);
+    }
+    free(inner);
+    free(path);
+    return found;
+}
+
+static void seek(struct needs *needs, const char *name, enum need_kind kind, bool is_sought)
+{
+    bool found = try_file(needs, ".", name, kind, is_sought);
+
+    for (size_t i = 0; i < needs->folders.count && !found; i++)
+        found = try_file(needs, needs->folders.items[i], name, kind, is_sought);
+}
+
+/* Whether the link is static is not worked out, so a shared library ends no search. */
+static void seek_library(struct needs *needs, const char *name)
+{
+    char *const shared = mem_format("lib%s.so", name);
+    char *const archive = *name == ':' ? mem_strdup(name + 1) : mem_format("lib%s.a", name);
+    bool found = false;
+
+    for (size_t i = 0; i < needs->folders.count && !found; i++) {
+        try_file(needs, needs->folders.items[i], shared, NEED_BYTES, true);
+        found = try_file(needs, needs->folders.items[i], archive, NEED_BYTES, true);
+    }
+    free(shared);
+    free(archive);
+}
+
+/* Returns what follows a macro's parameter, such as \name or \name\(). */
+static const char *after_parameter(const char *at)
+{
+    for (at++; isalnum((unsigned char)*at) || *at == '_';)
+        at++;
+    return text_after(at, "\\()") ? at + 3 : at;
+}
+
+/* Each word of the text is tried for a first parameter, and any name at all for a later one. */
+static void seek_computed(struct needs *needs, const char *name, const char *text)
+{
+    const char *const parameter = strchr(name, '\\');
+    struct strvec words = {0};
+    struct buf rest = {0};
+
+    buf_add_text(&rest, "");
+    for (const char *at = after_parameter(parameter); *at;
+         at = *at == '\\' ? after_parameter(at) : at + 1)
+        buf_add(&rest, *at == '\\' ? "*" : at, 1);
+    intake_words(text, &words);
+    for (size_t i = 0; i < words.count * (needs->folders.count + 1); i++) {
+        const size_t place = i / words.count;
+        char *const tried = mem_format("%.*s%s%s", (int)(parameter - name), name,
+                                       words.items[i % words.count], rest.data);
+        char *const inner = path_join(place > 0 ? needs->folders.items[place - 1] : ".", tried);
+        char *const pattern = path_join(needs->directory, inner);
+        glob_t matches = {0};
+        if (!try_file(needs, ".", pattern, NEED_BYTES, false) && strchr(rest.data, '*') &&
+            !strpbrk(words.items[i % words.count], "*?["))
+            glob(pattern, 0, NULL, &matches);
+        for (size_t m = 0; m < matches.gl_pathc; m++)
+            try_file(needs, ".", matches.gl_pathv[m], NEED_BYTES, false);
+        globfree(&matches);
+        free(tried);
+        free(inner);
+        free(pattern);
+    }
+    strvec_free(&words);
+    buf_free(&rest);
+}
+
+static void scan_assembly(struct needs *needs, const struct buf *text, bool is_c)
+{
+    struct strvec included = {0}, embedded = {0};
+
+    intake_directives(text->data, text->length, is_c, &included, &embedded);
+    for (size_t i = 0; i < included.count + embedded.count; i++) {
+        const bool is_text = i < included.count;
+        const char *const name = is_text ? included.items[i] : embedded.items[i - included.count];
+        if (strchr(name, '\\'))
+            seek_computed(needs, name, text->data);
+        else
+            seek(needs, name, is_text ? NEED_ASSEMBLY : NEED_BYTES, true);
+    }
+    strvec_free(&included);
+    strvec_free(&embedded);
+}
+
+/* ld loads any file that a script names, even in a section's pattern. */
+static void scan_script(struct needs *needs, const struct buf *text)
+{
+    char *const plain = intake_plain(text->data, false);
+    struct strvec words = {0};
+
+    strvec_split(&words, plain, " \",;(){}");
+    for (size_t i = 1; i < words.count; i++) {
+        const char *const word = words.items[i], *const before = words.items[i - 1];
+        const bool is_included = text_is(before, "INCLUDE");
+        if (text_is(before, "SEARCH_DIR"))
+            strvec_add(&needs->folders, word);
+        else if (text_after(word, "-l"))
+            seek_library(needs, word + 2);
+        else if (is_included || *path_suffix(word))
+            seek(needs, word,
+                 is_included || text_among(path_suffix(word), ".ld .lds") ? NEED_SCRIPT
+                                                                          : NEED_BYTES,
+                 is_included);
+    }
+    strvec_free(&words);
+    free(plain);
+}
+
+static void scan(struct needs *needs, const char *path, enum need_kind kind)
+{
+    struct buf text = {0};
+
+    if (buf_read_file(&text, path) && text.length > 0)
+        kind == NEED_SCRIPT ? scan_script(needs, &text) : scan_assembly(needs, &text, false);
+    buf_free(&text);
+}
+
+/* Returns the words as the tool proper gets them, with each option apart from its value. */
+static struct strvec flatten(const struct strvec *words)
+{
+    struct strvec pieces = {0}, flat = {0};
+
+    for (size_t i = 1; i < words->count; i++) {
+        const char *const word = words->items[i];
+        const bool is_passed = text_after(word, "-Wl,") || text_after(word, "-Wa,");
+        if (!text_among(word, "-Xlinker -Xassembler"))
+            strvec_split(&pieces, is_passed ? word + strlen("-Wl,") : word, is_passed ? "," : "");
+    }
+    for (size_t i = 0; i < pieces.count; i++) {
+        const char *const word = pieces.items[i];
+        const bool is_short = *word == '-' && word[1] && strchr("BILRTlo", word[1]);
+        const size_t head = is_short ? 2 : *word == '-' ? strcspn(word, "=") : strlen(word);
+        strvec_adopt(&flat, mem_strndup(word, head));
+        if (word[head])
+            strvec_add(&flat, word + head + !is_short);
+    }
+    strvec_free(&pieces);
+    return flat;
+}
+
+static void add_folders(struct needs *needs, const struct strvec *flat, const char *options)
+{
+    for (size_t i = 1; i < flat->count; i++)
+        if (text_among(flat->items[i - 1], options))
+            strvec_add(&needs->folders, flat->items[i]);
+}
+
+void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembles)
+{
+    struct strvec flat = flatten(words);
+    const bool is_raw = strvec_has(&flat, "binary");
+
+    add_folders(needs, &flat, "-I -L -B --library-path");
+    for (size_t i = 0; i < flat.count; i++) {
+        const char *const word = flat.items[i], *const before = i > 0 ? flat.items[i - 1] : "";
+        const char *const suffix = is_raw ? "" : path_suffix(word);
+        if (*word == '-' || text_among(before, outputs) || text_after(before, "-a"))
+            continue;
+        if (text_among(before, "-l --library"))
+            seek_library(needs, word);
+        else if (text_among(before, scripts) || text_among(suffix, ".ld .lds") || *word == '@')
+            seek(needs, word + (*word == '@'), NEED_SCRIPT, true);
+        else if (text_among(before, "-specs --specs"))
+            seek(needs, word, NEED_BYTES, false);
+        else /* objcopy has such values as .section=FILE */
+            for (const char *name = word; name;
+                 name = strchr(name, '=') ? strchr(name, '=') + 1 : NULL)
+                try_file(needs, ".", name,
+                         assembles || text_is(suffix, ".s") ? NEED_ASSEMBLY : NEED_BYTES, false);
+    }
+    strvec_free(&flat);
+}
+
+void needs_of_unit(struct needs *needs, const struct strvec *words, const char *text_path,
+                   bool is_c)
+{
+    struct strvec flat = flatten(words);
+    struct buf text = {0};
+
+    add_folders(needs, &flat, "-I");
+    if (buf_read_file(&text, text_path) && text.length > 0)
+        scan_assembly(needs, &text, is_c);
+    /* Such as -specs=FILE, -fprofile-use=FILE and -fplugin=FILE. */
+    for (size_t i = 1; i < words->count; i++) {
+        const char *const word = words->items[i], *const equals = strchr(word, '=');
+        if (*word == '-' && equals && option_classify(READER_DRIVER, word).class == OPTION_OTHER &&
+            !text_after(word, "-W") && !text_after(word, "-frandom-seed"))
+            try_file(needs, ".", equals + 1, NEED_BYTES, false);
+    }
+    buf_free(&text);
+    strvec_free(&flat);
+}
+
+void needs_free(struct needs *needs)
+{
+    strvec_free(&needs->folders);
+    map_free_all(&needs->files);
+}

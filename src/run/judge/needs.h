@@ -1,0 +1,25 @@
+/* The files that a linker or an assembler would open. Such a step is usually put off for good, so
+ * they are found from its words, and from the scripts and the assembly that those name. */
+#ifndef JUDGE_NEEDS_H
+#define JUDGE_NEEDS_H
+
+#include "base/map.h"
+
+enum need_kind { NEED_BYTES, NEED_SCRIPT, NEED_ASSEMBLY, NEED_ABSENT };
+
+/* {0} with a directory is an empty one. */
+struct needs {
+    const char *directory; /* of the command */
+    struct strvec folders; /* that it searches */
+    struct map files;      /* from an absolute path, as spelt, to its enum need_kind */
+};
+
+/* Finds them for a tool's words. With assembles, its operands are assembly whatever their names. */
+void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembles);
+/* Finds those that a unit's compile takes in besides the text that is at text_path. */
+void needs_of_unit(struct needs *needs, const struct strvec *words, const char *text_path,
+                   bool is_c);
+/* Frees what was found. */
+void needs_free(struct needs *needs);
+
+#endif

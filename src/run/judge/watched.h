@@ -1,0 +1,21 @@
+/* Adds to the inputs of a record's image. Paths are absolute, and those that the build saw. */
+#ifndef JUDGE_WATCHED_H
+#define JUDGE_WATCHED_H
+
+#include "base/map.h"
+#include "inject/wire/session.h"
+#include "record/config.h"
+
+struct watched {
+    const struct session *session;
+    struct config *config;
+    const struct map *made; /* the files that the build wrote */
+    struct map seen;
+};
+
+/* Watches a file, or its absence, unless the build made it. */
+void watched_add_file(struct watched *watched, const char *path);
+/* Watches what a pattern matches in a folder. Returns a digest of the names that are the user's. */
+struct digest watched_add_listing(struct watched *watched, const char *folder, const char *pattern);
+
+#endif
