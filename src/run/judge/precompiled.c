@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -41,12 +42,12 @@ char *precompiled_find(const struct history *history)
         const char *const header = lookup->place ? lookup->place : lookup->resolved;
         char *const path = mem_format("%s.gch", header);
         const bool is_there = session_holds(session, header) && fs_exists(path);
-        const char *const source = is_there ? source_of(history, header) : NULL;
+        const char *const source = is_there ? source_of(history, path_locate(header)) : NULL;
         for (size_t c = 0; is_there && c < history->candidates.count; c++) {
             const struct candidate *const candidate = history->candidates.entries[c].value;
             const struct unit *const unit = &candidate->captured.unit;
             if (candidate->unit && has_lookup(unit, i) && !has_read(history, unit, source))
-                return path;
+                return path_locate(path);
         }
         free(path);
     }
