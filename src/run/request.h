@@ -26,6 +26,7 @@ struct request {
     struct strvec allowed; /* where recipes may really write; absolute */
     enum isolation isolation;
     bool compiles; /* nothing is put off */
+    bool is_clean; /* what git ignores is left out */
     bool explains; /* each real compile and each restart is given its reason */
     bool verbose;
     bool is_repeat; /* another gmpp started it, and prints the summary */

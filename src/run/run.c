@@ -6,13 +6,13 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "run/carried.h"
 #include "run/explain.h"
 #include "run/judge/assemble.h"
 #include "run/judge/audit.h"
 #include "run/judge/passes.h"
 #include "run/judge/units.h"
 #include "run/launch.h"
-#include "run/leftovers.h"
 #include "run/log.h"
 #include "run/restart.h"
 #include "run/results.h"
@@ -37,7 +37,8 @@ enum {
     AGAIN_WITH_EXTRAS,
     AGAIN_COMPILING,
     AGAIN_SERIALLY,
-    AGAIN_CLEANER
+    AGAIN_CLEANER,
+    AGAIN_FORESEEN /* only dry runs were made */
 };
 
 struct run {
@@ -47,7 +48,8 @@ struct run {
     struct session *session;
     struct folder folder;
     struct copy_extras *extras; /* shared, so that an attempt can tell the next */
-    struct leftovers leftovers;
+    struct ledger *ledger;
+    bool has_foreseen;
     unsigned attempts; /* at the build, with this one */
 };
 
@@ -59,7 +61,8 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
 
     extent_choose(run->session, run->tree, &run->builder.sources, scratch);
     for (size_t i = 0; i < run->request->allowed.count; i++)
-        extent_allow(run->session, run->request->allowed.items[i]);
+        if (!run->request->revision || !session_holds(run->session, run->request->allowed.items[i]))
+            extent_allow(run->session, run->request->allowed.items[i]);
     setup_parts(run->session, scratch);
     run->session->in_place = isolation == ISOLATION_NONE;
     run->session->substitutes = !run->request->compiles && !run->session->in_place;
@@ -80,8 +83,6 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
     if (stage && run->request->revision &&
         (why = revision_present(run->session, scratch, run->tree, run->request->revision)))
         diag_fatal("%s", why);
-    if (stage)
-        leftovers_clear(&run->leftovers, run->session);
     return stage;
 }
 
@@ -151,7 +152,17 @@ static int attempt(const char *scratch, void *context)
 
     if (!stage)
         return AGAIN_UNSTARTED;
-    struct history history = {.session = setup_share(run->session, scratch, stage)};
+    struct history history = {0};
+    const struct trial trial = {.ledger = run->ledger,
+                                .request = run->request,
+                                .builder = &run->builder,
+                                .out = run->folder.out,
+                                .folder = mem_format("%s%s", run->session->prefix, run->tree),
+                                .history = &history};
+    carried_hide(&trial, run->session);
+    history.session = setup_share(run->session, scratch, stage);
+    if (!run->has_foreseen && run->attempts == 1 && carried_foresee(&trial))
+        return AGAIN_FORESEEN;
     struct inventory inventory;
     const char *race;
     const int status = run_passes(run, &history, &inventory, &race);
@@ -175,24 +186,18 @@ static int attempt(const char *scratch, void *context)
         return again(run, AGAIN_WITH_EXTRAS, mem_format("the build writes to %s", refused));
     if (race)
         return again(run, AGAIN_SERIALLY, race);
-    const char *const leftover = leftovers_review(
-        &run->leftovers,
-        &(struct leftovers_attempt){run->request, &run->builder,
-                                    mem_format("%s%s", history.session->prefix, run->tree),
-                                    &history, &inventory, status});
-    if (leftover)
-        return again(run, AGAIN_CLEANER, leftover);
     units_decide(&history);
     const char *const doubt = restart_compiling(&history, status);
     if (doubt)
         return again(run, AGAIN_COMPILING, doubt);
-    explain(run, &history, &results.config);
+    const char *leftover = carried_judge(&trial, status);
+    if (leftover)
+        return again(run, AGAIN_CLEANER, leftover);
     results_gather(&results, &history);
     if (status != 0)
         strvec_adopt(&results.config.problems, log_failure(history.session, status));
     refusals_report(&history, failed, &results.config);
     audit_check(&history, &inventory, &results.config);
-    leftovers_name(&run->leftovers, history.session, &results.config);
     if (results.config.problems.count == 0)
         results.hint =
             mem_format("%s%s",
@@ -201,9 +206,15 @@ static int attempt(const char *scratch, void *context)
                            : "The goal compiles nothing; name one that does, as in `gmpp run -- "
                              "GOAL` or `make preprocess GOALS=GOAL`",
                        log_tail(history.session));
+    if ((leftover = carried_search(&trial, &inventory)))
+        return again(run, AGAIN_CLEANER, leftover);
     overlay_leave();
     if (chdir(here) != 0)
         diag_fatal("cannot return to %s:", here);
+    if ((leftover = carried_consult(&trial)))
+        return again(run, AGAIN_CLEANER, leftover);
+    explain(run, &history, &results.config);
+    carried_record(&trial, &results.config);
     return results_publish(&results, &run->folder);
 }
 
@@ -227,9 +238,10 @@ static void choose_temporary(const char *tree)
 int run_make(struct request *request)
 {
     struct run run = {.request = request, .tree = setup_tree(request)};
+    struct ledger ledger = ledger_open();
 
     run.extras = mem_share(sizeof *run.extras);
-    run.leftovers = leftovers_open();
+    run.ledger = &ledger;
     run.session = setup_compilers(request);
     run.builder = builder_choose(request, run.tree);
     const char *const top = checkout_top(run.tree);
@@ -237,11 +249,13 @@ int run_make(struct request *request)
     worker_claim(&run.folder, request);
     for (run.attempts = 1;;) {
         const int status = worker_run(&run.folder, attempt, &run);
-        run.attempts += status != AGAIN_UNSTARTED;
+        run.attempts += status != AGAIN_UNSTARTED && status != AGAIN_FORESEEN;
         if (status == AGAIN_UNSTARTED || status == AGAIN_IN_COPY)
             request->isolation = ISOLATION_COPY;
         else if (status == AGAIN_COMPILING)
             request->compiles = true;
+        else if (status == AGAIN_FORESEEN)
+            run.has_foreseen = true;
         else if (status == AGAIN_SERIALLY)
             jobs_open(&request->jobs, 1);
         else if (status != AGAIN_WITH_EXTRAS && status != AGAIN_CLEANER)

@@ -6,6 +6,7 @@
 #include "record/sweep.h"
 #include "run/builder.h"
 #include "run/compile_db.h"
+#include "run/owners.h"
 #include "run/run.h"
 #include "run/setup.h"
 #include "run/summary.h"
@@ -38,12 +39,28 @@ static void warn_of_idle(const struct sweep *sweep, const struct request *reques
 }
 
 /* Boards take turns, each with all the jobs, so that each can reuse the units of those before. */
-static int run_sweep(struct request *request, struct strvec *names)
+static struct summary run_boards(const struct sweep *sweep, struct request *request, char *tree)
 {
     const struct repeat how = {request->out, NULL, &request->jobs, request->explains,
                                request->verbose};
-    char *const tree = setup_tree(request);
     struct summary summary = {0};
+
+    for (size_t i = 0; i < sweep->count; i++)
+        summary_expect(&summary, sweep->boards[i].name);
+    for (size_t i = 0; i < sweep->count; i++) {
+        struct config board = {.name = sweep->boards[i].name, .tree = tree};
+        request->board = sweep->boards[i].settings;
+        repeat_record(request, &board);
+        summary_begin(&summary, board.name);
+        summary_report(&summary, board.name, repeat_run(&board, &how), NULL);
+    }
+    return summary;
+}
+
+static int run_sweep(struct request *request, struct strvec *names)
+{
+    char *const tree = setup_tree(request);
+    struct strvec boards = {0};
     struct sweep sweep;
 
     const char *const fault = sweep_expand(&sweep, &request->each, ".", request->config);
@@ -54,18 +71,24 @@ static int run_sweep(struct request *request, struct strvec *names)
     builder_choose(request, tree);
     free(setup_compilers(request));
     for (size_t i = 0; i < sweep.count; i++)
-        summary_expect(&summary, sweep.boards[i].name);
-    for (size_t i = 0; i < sweep.count; i++) {
-        struct config board = {.name = sweep.boards[i].name, .tree = tree};
-        request->board = sweep.boards[i].settings;
-        repeat_record(request, &board);
-        summary_begin(&summary, board.name);
-        summary_report(&summary, board.name, repeat_run(&board, &how), NULL);
-        strvec_add(names, board.name);
+        strvec_add(&boards, sweep.boards[i].name);
+    struct summary summary = run_boards(&sweep, request, tree);
+    struct comparison found = owners_compare(path_resolve(request->out), &boards);
+    if (found.builds) {
+        diag_warn("starting again, because a build for one of the boards left %s", found.builds);
+        summary = run_boards(&sweep, request, tree);
+        found = owners_compare(path_resolve(request->out), &boards);
     }
-    if (summary.failed.count == 0)
+    strvec_add_all(names, boards.items);
+    if (summary.failed.count == 0 && !found.contested)
         warn_of_idle(&sweep, request);
-    return summary_finish(&summary);
+    const int status = summary_finish(&summary);
+    if (found.contested)
+        diag_warn(
+            "each board would make its own %s, but they were given the tree's, which may hold "
+            "your settings. Remove it, or use --clean if git ignores it",
+            found.contested);
+    return found.contested ? STATUS_FAILED : status;
 }
 
 int start_run(struct request *request, struct strvec *names)

@@ -84,30 +84,8 @@ clean: ; rm -f *.o *.h
 END
     make -s -C tree
     preprocess 0 -- V=2
-    says 'unlike what an earlier build left: bare.h, cfg.h'
+    says 'unlike what the tree has: bare.h, cfg.h'
     same_as_clean a.c V=2
-}
-
-@test "a generated header that came with the sources is left as it is" {
-    put cfg.in '#define A 0'
-    put cfg.h '#define A 1'
-    put a.c '#include "cfg.h"' 'int a = A;'
-    touch -d '2 hours ago' tree/cfg.in
-    touch -d '1 hour ago' tree/cfg.h
-    put Makefile 'a.o: a.c cfg.h' 'cfg.h: cfg.in ; cp $< $@'
-    make -s -C tree
-    preprocess 0
-    exact a.c . cc a.c
-    says 'Perhaps left over from an earlier build with other variables, and read as it is: cfg.h'
-    touch -d '2 hours ago' tree/Makefile
-    touch -r tree/cfg.h tree/a.c
-    preprocess 0
-    exact a.c . cc a.c
-    git init -q tree
-    git -C tree add cfg.h
-    preprocess 0
-    exact a.c . cc a.c
-    [[ $output != *'left over'* ]]
 }
 
 @test "a generated header that a submodule tracks is left as it is" {

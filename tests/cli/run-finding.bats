@@ -324,18 +324,14 @@ END
     grep generated "$(text a.c)"
 }
 
-@test "in a built tree, an object that make does not come to is named" {
+@test "in a built tree, the tool behind a header that no unit reads is a unit" {
     sources main.c tool/main.c
     makefile <<'END'
 prog: main.c gen.h ; cc -o $@ $<
 gen.h: ; $(MAKE) -C tool main.o main && tool/main && echo >$@
-clean: ; rm -f prog gen.h tool/main tool/main.o
-all: prog
 END
     make -C tree
     preprocess 0
-    says 'did not build tool/main.o again'
-    preprocess 0 -j1 -- clean all
     units main.c tool/main.c
     [[ $output != *'did not build'* ]]
 }

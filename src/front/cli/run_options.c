@@ -14,6 +14,7 @@
 enum {
     COMPILER = 256,
     COMPILE,
+    CLEAN,
     IN_PLACE,
     ISOLATION,
     ALLOW_WRITE,
@@ -29,6 +30,7 @@ enum {
 static const struct option options[] = {
     {"compiler", required_argument, NULL, COMPILER},
     {"compile", no_argument, NULL, COMPILE},
+    {"clean", no_argument, NULL, CLEAN},
     {"in-place", no_argument, NULL, IN_PLACE},
     {"isolation", required_argument, NULL, ISOLATION},
     {"allow-write", required_argument, NULL, ALLOW_WRITE},
@@ -91,6 +93,7 @@ static void take(int option, struct request *request)
         request->build = optarg;
     else if (option == EACH || option == BOARD)
         strvec_add(option == EACH ? &request->each : &request->board, optarg);
+    request->is_clean |= option == CLEAN;
     request->compiles |= option == COMPILE;
     run_options_take(option, request);
     for (const struct option *known = options; known->val != BOARD; known++)
@@ -111,6 +114,9 @@ static void check(const struct request *request)
             "--from runs no make, so it takes no goal, --compile, --in-place or --isolation");
     if (request->from && (request->build || request->each.count > 0))
         diag_fatal("--from runs no build, so it takes no --build or --each");
+    if (request->is_clean && (request->from || request->isolation == ISOLATION_NONE))
+        diag_fatal("--clean hides files in a sandbox, and %s has none",
+                   request->from ? "--from" : "--in-place");
     if (request->build && has_words)
         diag_fatal("--build takes its whole command as one word; put '%s' inside the quotes",
                    request->make_words.items[0]);

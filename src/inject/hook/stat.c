@@ -9,6 +9,7 @@
 #include "inject/hook/notice.h"
 #include "inject/wire/sniff.h"
 #include "inject/wire/tool.h"
+#include "inject/wire/trail.h"
 #include "lang/cc/language.h"
 
 #include <errno.h>
@@ -128,6 +129,16 @@ static void heed_path(int folder, const char *path, bool may_measure)
         heed_found(folder, path, &status, may_measure);
 }
 
+/* `test -f x || make-x` is a rule too, though no make knows of it. */
+static void note_asked(const char *path)
+{
+    char located[PATH_MAX];
+
+    if (trail_is_shell(program_invocation_short_name) &&
+        hook_locate(AT_FDCWD, path, false, located) && session_holds(hook.session, located))
+        journal_note(hook.session, ENTRY_ASKED, hook.line.id, located, NULL, NULL);
+}
+
 static int look(const char *path, struct stat *status)
 {
     const bool exists = fstatat(AT_FDCWD, path, status, 0) == 0;
@@ -139,7 +150,10 @@ static int look(const char *path, struct stat *status)
     }
     if (!hook.session || !S_ISREG(status->st_mode))
         return 0;
-    if (!hook.in_make || session_wrote(hook.session, status) || disguise(path, status))
+    if (session_wrote(hook.session, status))
+        return 0;
+    note_asked(path);
+    if (!hook.in_make || disguise(path, status))
         return 0;
     errno = ENOENT;
     return -1;

@@ -21,7 +21,6 @@ enum { SESSION_MOST_ROOTS = 16, SESSION_MOST_COMPILERS = 32 };
 /* What make is told about the files that were there before the run. */
 enum pass {
     PASS_OUTPUTS_OLD,
-    PASS_LEFTOVERS, /* nothing more; see run/leftovers.c */
     PASS_SOURCES_NEW,
     PASS_OUTPUTS_GONE,
     PASS_STAMPS_GONE, /* and the outputs too */

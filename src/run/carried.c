@@ -1,0 +1,495 @@
+/* After `make V=1`, the rule `cfg.h: cfg.in` does not run for `gmpp run -- V=2`, and the units
+ * would get the old V. Neither a file's name nor its age tells whether it is such leavings or the
+ * user's choice. So it is hidden, and what the build then does decides:
+ *
+ *     makes none                                  the user's
+ *     makes the same, or one that a unit reads    the build's
+ *     makes another, which steers the build       doubted: kept, as make would, and named
+ *
+ * All suspects are hidden at once. If any must be taken back, the rest have been made from the
+ * wrong thing, so they are tried again. The attempt that takes none back is the run. An included
+ * makefile needs no attempt, since make remakes those even in a dry run. */
+#include "run/carried.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inject/shim/gather.h"
+#include "run/judge/steering.h"
+#include "run/launch.h"
+#include "run/owners.h"
+#include "run/sandbox/git.h"
+#include "run/suspects.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool is_hidden(const struct suspect *suspect)
+{
+    return suspect->file.owner == CARRIED_BUILDS;
+}
+
+static void remove_ignored(const struct trial *trial, const struct session *session,
+                           const char *folder)
+{
+    struct git git = git_at(folder);
+    struct strvec ignored = {0};
+
+    git_add_paths(&git, "-c safe.directory=* ls-files -z -oi --exclude-standard --directory", NULL,
+                  &ignored);
+    const struct strvec staged = git_list(&git, "-c safe.directory=* ls-files -z --stage", NULL);
+    if (git.why)
+        diag_fatal("--clean leaves out what git ignores, so it needs a checkout (%s)", git.why);
+    for (size_t i = 0; i < ignored.count; i++) {
+        const char *const path = path_clean("/", ignored.items[i]);
+        if (path_below(path, trial->folder))
+            diag_fatal("git ignores %s, so --clean would leave nothing to build",
+                       ledger_users_path(session, path));
+        /* Results are out of the build's sight already, and cannot be removed. */
+        if (session_discards(session, path) && !fs_remove_tree(path) &&
+            !path_below(path, trial->out))
+            diag_fatal("cannot hide %s from the build:", ledger_users_path(session, path));
+    }
+    for (size_t i = 0; i < staged.count; i++) {
+        const char *const module = path_join(folder, strchr(staged.items[i], '\t') + 1);
+        if (text_after(staged.items[i], "160000 ") && fs_holds(module, ".git"))
+            remove_ignored(trial, session, module);
+    }
+}
+
+void carried_hide(const struct trial *trial, const struct session *session)
+{
+    ledger_load(trial->ledger, session);
+    if (trial->request->is_clean)
+        remove_ignored(trial, session, session->roots[0]);
+    for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
+        const struct suspect *const suspect = ledger_at(trial->ledger, i);
+        if (is_hidden(suspect) && !session->in_place &&
+            session_discards(session, suspect->file.path))
+            unlink(suspect->file.path);
+    }
+}
+
+/* What a build did with some files hidden. */
+struct evidence {
+    const struct trial *trial;
+    const struct history *history;
+    struct map writers; /* from a path to the note of its last writing */
+    struct map broken;  /* the numbers of the recipe lines that failed */
+    struct map read;    /* by units */
+    struct steering steering;
+};
+
+static char *line_name(int64_t line)
+{
+    return mem_format("%" PRId64, line);
+}
+
+static struct evidence evidence_of(const struct trial *trial, const struct history *history,
+                                   bool failed)
+{
+    struct evidence evidence = {trial, history, .read = inventory_read_paths(history),
+                                .steering = steering_find(history)};
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        struct note *const note = &history->notes[i];
+        if (note->kind == ENTRY_WROTE)
+            map_enter(&evidence.writers, note->first)->value = note;
+        else if (note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED)
+            map_enter(&evidence.writers, note->second)->value = note;
+        else if (note->kind == ENTRY_BROKE && failed)
+            map_add(&evidence.broken, line_name(note->line));
+    }
+    return evidence;
+}
+
+/* `gen >$@` leaves a file even if there is no gen. make removes an intermediate one again. */
+static bool was_made(const struct evidence *evidence, const char *path)
+{
+    const struct note *const writing = map_get(&evidence->writers, path);
+    struct stat status;
+
+    if (writing)
+        return !map_find(&evidence->broken, line_name(writing->line));
+    return map_find(&evidence->history->graph.at, path) ||
+           (lstat(path, &status) == 0 && session_wrote(evidence->history->session, &status));
+}
+
+/* Tells whether the recipe that made a file also wrote over one of the user's makefiles, as
+ * `config.h: ; ./configure` does. The two then belong together. */
+static bool came_with_setting(const struct evidence *evidence, const struct suspect *suspect)
+{
+    const struct ledger *const ledger = evidence->trial->ledger;
+    const struct note *const writing = map_get(&evidence->writers, suspect->file.path);
+
+    for (size_t i = 0; writing && i < ledger->suspects.count; i++) {
+        const struct suspect *const other = ledger_at(ledger, i);
+        const char *const path = other->file.path;
+        const struct note *const also = map_get(&evidence->writers, path);
+        if (other->is_makefile && !is_hidden(other) && also && also->line == writing->line &&
+            !strvec_has(&suspect->sources, path) &&
+            !digest_same(other->file.found, gather_digest(evidence->history->session, path)))
+            return true;
+    }
+    return false;
+}
+
+static enum carried_owner owner_of(const struct evidence *evidence, struct suspect *suspect)
+{
+    const char *const path = suspect->file.path;
+
+    suspect->file.made = (struct digest){0};
+    if (!was_made(evidence, path))
+        return CARRIED_USERS;
+    suspect->file.made = gather_digest(evidence->history->session, path);
+    if (map_find(&evidence->history->graph.at, path)) {
+        suspect->has_mattered = true;
+        return CARRIED_BUILDS;
+    }
+    if (!fs_exists(path) || suspect->is_proven ||
+        digest_same(suspect->file.made, suspect->file.found))
+        return CARRIED_BUILDS;
+    /* No variable can have changed the copy of a fixed file, so somebody has edited it. */
+    if (suspect->is_template || came_with_setting(evidence, suspect))
+        return CARRIED_DOUBTED;
+    const bool steers = suspect->is_makefile || map_find(&evidence->steering.files, path);
+    return steers && !map_find(&evidence->read, path) ? CARRIED_DOUBTED : CARRIED_BUILDS;
+}
+
+static bool has_source_among(const struct suspect *suspect, const struct map *others)
+{
+    for (size_t i = 0; i < suspect->sources.count; i++)
+        if (map_find(others, suspect->sources.items[i]) &&
+            !text_is(suspect->sources.items[i], suspect->file.path))
+            return true;
+    return false;
+}
+
+/* If a setting's prerequisite were made again, make would write over the setting. */
+static void keep_sources(const struct evidence *evidence, const struct suspect *suspect)
+{
+    for (size_t i = 0; i < suspect->sources.count; i++) {
+        struct suspect *const source =
+            ledger_enter(evidence->trial->ledger, suspect->sources.items[i]);
+        if (is_hidden(source) && !map_find(&evidence->read, source->file.path))
+            source->file.owner = CARRIED_USERS;
+    }
+}
+
+/* A file that came out wrong, and whose it is if that was no other's doing. */
+struct misfit {
+    struct suspect *suspect;
+    enum carried_owner owner;
+};
+
+/* One file's absence can spoil many, so only the likeliest causes are taken back. Those are made
+ * from no other misfit, and are makefiles if any is. Of several makefiles, the newest may have been
+ * written by a recipe that the others hold. */
+static int suspicion(const struct suspect *suspect, const struct map *misfits, int64_t newest)
+{
+    return has_source_among(suspect, misfits) ? 0
+           : !suspect->is_makefile            ? 1
+           : suspect->mtime == newest         ? 2
+                                              : 3;
+}
+
+/* Judges those of the files that are hidden. Returns one that was taken back, or NULL. */
+static const struct suspect *take_back(const struct evidence *evidence, const struct map *files)
+{
+    const struct suspect *taken = NULL;
+    struct map misfits = {0};
+    int64_t newest = 0;
+    int highest = 0;
+
+    for (size_t i = 0; i < files->count; i++) {
+        struct suspect *const suspect = files->entries[i].value;
+        const enum carried_owner owner =
+            is_hidden(suspect) ? owner_of(evidence, suspect) : CARRIED_BUILDS;
+        if (owner == CARRIED_BUILDS)
+            continue;
+        struct misfit *const misfit = mem_alloc(1, sizeof *misfit);
+        *misfit = (struct misfit){suspect, owner};
+        map_enter(&misfits, suspect->file.path)->value = misfit;
+        if (suspect->is_makefile && suspect->mtime > newest)
+            newest = suspect->mtime;
+    }
+    for (size_t i = 0; i < misfits.count; i++) {
+        const struct misfit *const misfit = misfits.entries[i].value;
+        const int level = suspicion(misfit->suspect, &misfits, newest);
+        highest = level > highest ? level : highest;
+    }
+    for (size_t i = 0; i < misfits.count; i++) {
+        const struct misfit *const misfit = misfits.entries[i].value;
+        if (suspicion(misfit->suspect, &misfits, newest) < highest)
+            continue;
+        misfit->suspect->file.owner = misfit->owner;
+        if (misfit->owner == CARRIED_DOUBTED || misfit->suspect->is_makefile)
+            keep_sources(evidence, misfit->suspect);
+        taken = misfit->suspect;
+    }
+    map_free_all(&misfits);
+    return taken;
+}
+
+char *carried_judge(const struct trial *trial, int status)
+{
+    if (trial->ledger->suspects.count == 0)
+        return NULL;
+    const struct evidence evidence = evidence_of(trial, trial->history, status != 0);
+    const struct suspect *const taken = take_back(&evidence, &trial->ledger->suspects);
+
+    ledger_save(trial->ledger, trial->history->session);
+    return taken ? mem_format(taken->file.owner == CARRIED_USERS ? "the build does not make %s"
+                                                                 : "%s may hold your settings",
+                              path_base(taken->file.path))
+                 : NULL;
+}
+
+/* Tells whether the build is one make, so that it has a dry run. */
+static bool is_lone_make(const struct trial *trial)
+{
+    const char *const command = trial->request->build;
+
+    return !command ? text_is(trial->builder->name, "make")
+                    : !strpbrk(command, "\n#&();<>`|") &&
+                          (text_is(command, "make") || text_after(command, "make "));
+}
+
+/* Returns what the dry run did, and nothing earlier. */
+static struct history run_dry(const struct trial *trial)
+{
+    struct session *const session = trial->history->session;
+    struct history history = {.session = session, .journal = fopen(session->journal, "re")};
+    struct builder dry = *trial->builder;
+    const char *const command = trial->request->build;
+
+    if (history.journal)
+        fseeko(history.journal, 0, SEEK_END);
+    dry.argv = (struct strvec){0};
+    strvec_add(&dry.argv, trial->builder->argv.items[0]);
+    strvec_add(&dry.argv, command ? "-c" : "-n");
+    if (command)
+        strvec_adopt(&dry.argv, mem_format("make -n -k%s", command + strlen("make")));
+    else
+        strvec_add_all(&dry.argv, trial->builder->argv.items + 1);
+    session->pass = PASS_OUTPUTS_OLD;
+    launch_aside(trial->request, session, &dry, trial->folder, "/dev/null");
+    history_update(&history);
+    return history;
+}
+
+static char *aside_path(const struct session *session, size_t index)
+{
+    return mem_format("%s/aside-%zu", session->scratch, index);
+}
+
+/* Puts back the makefiles that have been taken back, and removes the rest. False if that is none.
+ */
+static bool hide_makefiles(const struct session *session, const struct map *makefiles)
+{
+    bool hides = false;
+
+    for (size_t i = 0; i < makefiles->count; i++) {
+        unlink(makefiles->entries[i].key);
+        if (is_hidden(makefiles->entries[i].value))
+            hides = true;
+        else
+            fs_copy_file(aside_path(session, i), makefiles->entries[i].key);
+    }
+    return hides;
+}
+
+/* What a plain `make` writes is nobody's choice, so it must not stand in the way of a variable. */
+static void find_defaults(const struct trial *trial, const struct map *makefiles)
+{
+    const struct session *const session = trial->history->session;
+    const struct strvec *const argv = &trial->builder->argv;
+    struct builder builder = *trial->builder;
+    struct trial plain = *trial;
+
+    builder.argv = (struct strvec){0};
+    plain.builder = &builder;
+    for (size_t i = 0; i < argv->count; i++)
+        if (*argv->items[i] == '-' || !strchr(argv->items[i], '='))
+            strvec_add(&builder.argv, argv->items[i]);
+    if (trial->request->build || builder.argv.count == argv->count ||
+        !hide_makefiles(session, makefiles))
+        return;
+    run_dry(&plain);
+    for (size_t i = 0; i < makefiles->count; i++) {
+        struct suspect *const suspect = makefiles->entries[i].value;
+        suspect->is_proven =
+            digest_same(suspect->file.found, gather_digest(session, suspect->file.path));
+    }
+}
+
+/* Tries, by dry runs, the included makefiles that are yet to be hidden. Returns one of them for
+ * which the build must start again, or NULL. */
+static const struct suspect *try_makefiles(const struct trial *trial, struct rules *rules)
+{
+    const struct session *const session = trial->history->session;
+    struct map makefiles = {0};
+    bool has_units = false;
+
+    for (size_t i = 0; i < trial->ledger->suspects.count && is_lone_make(trial); i++) {
+        struct suspect *const suspect = ledger_at(trial->ledger, i);
+        const char *const path = suspect->file.path;
+        const struct rule *const rule = map_get(&rules->files, path);
+        if (is_hidden(suspect) && rule && rule->is_remade && inventory_is_old(session, path) &&
+            session_discards(session, path) &&
+            fs_copy_file(path, aside_path(session, makefiles.count)))
+            map_enter(&makefiles, path)->value = suspect;
+    }
+    find_defaults(trial, &makefiles);
+    rules_read(rules, session);
+    for (bool again = true; again && hide_makefiles(session, &makefiles);) {
+        const struct history history = run_dry(trial);
+        const struct evidence evidence = evidence_of(trial, &history, true);
+        struct map reached = {0};
+        rules->files = (struct map){0};
+        rules_read(rules, session);
+        for (size_t i = 0; i < makefiles.count; i++)
+            if (map_find(&rules->files, makefiles.entries[i].key))
+                map_enter(&reached, makefiles.entries[i].key)->value = makefiles.entries[i].value;
+        has_units |= history.candidates.count > 0;
+        again = take_back(&evidence, &reached) != NULL;
+    }
+    for (size_t i = 0; i < makefiles.count; i++) {
+        const struct suspect *const suspect = makefiles.entries[i].value;
+        if (is_hidden(suspect) &&
+            (has_units || !digest_same(suspect->file.made, suspect->file.found)))
+            return suspect;
+    }
+    return NULL;
+}
+
+bool carried_foresee(const struct trial *trial)
+{
+    const struct session *const session = trial->history->session;
+
+    if (session->in_place || !is_lone_make(trial) || inventory_take(session).objects.count == 0)
+        return false;
+    const struct history history = run_dry(trial);
+    struct search search = suspects_begin(trial->ledger, &history);
+    suspects_add_wanted(&search);
+    try_makefiles(trial, &search.rules);
+    ledger_save(trial->ledger, session);
+    return true;
+}
+
+/* A rule with a prerequisite such as FORCE has run, so its file is up to date. */
+static bool is_forced(const struct rule *rule)
+{
+    for (size_t i = 0; i < rule->prerequisites.count; i++)
+        if (!fs_exists(rule->prerequisites.items[i]))
+            return true;
+    return false;
+}
+
+/* Nothing can be hidden in the user's own tree. */
+static void leave_in_place(const struct search *search)
+{
+    for (size_t i = 0; i < search->ledger->suspects.count; i++) {
+        struct suspect *const suspect = ledger_at(search->ledger, i);
+        const struct rule *const rule = map_get(&search->rules.files, suspect->file.path);
+        if (!is_hidden(suspect))
+            continue;
+        suspect->file.owner = CARRIED_USERS;
+        suspect->has_mattered = map_find(&search->read, suspect->file.path) && !is_forced(rule);
+    }
+}
+
+char *carried_search(const struct trial *trial, const struct inventory *inventory)
+{
+    const struct session *const session = trial->history->session;
+    struct search search = suspects_begin(trial->ledger, trial->history);
+    struct map tried = {0};
+
+    for (size_t i = 0; i < trial->ledger->suspects.count; i++)
+        if (ledger_at(trial->ledger, i)->is_tried)
+            map_add(&tried, ledger_at(trial->ledger, i)->file.path);
+    suspects_add_all(&search, inventory, trial->request->is_clean);
+    if (session->in_place)
+        leave_in_place(&search);
+    const struct suspect *found = try_makefiles(trial, &search.rules);
+    for (size_t i = 0; i < trial->ledger->suspects.count && !found; i++) {
+        const struct suspect *const suspect = ledger_at(trial->ledger, i);
+        if (is_hidden(suspect) && !map_find(&tried, suspect->file.path) &&
+            !digest_is_known(suspect->file.made))
+            found = suspect;
+    }
+    ledger_save(trial->ledger, session);
+    return found ? mem_format("an earlier build may have left %s", path_base(found->file.path))
+                 : NULL;
+}
+
+char *carried_consult(const struct trial *trial)
+{
+    const struct session *const session = trial->history->session;
+    const char *found = NULL;
+
+    for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
+        struct suspect *const suspect = ledger_at(trial->ledger, i);
+        const char *const path = ledger_users_path(session, suspect->file.path);
+        if (suspect->file.owner != CARRIED_DOUBTED || suspect->is_proven ||
+            !owners_know_builds(trial->request, trial->out, path, suspect->file.found))
+            continue;
+        suspect->is_proven = true;
+        found = path;
+    }
+    if (!found)
+        return NULL;
+    /* What was kept for such a file's sake must be tried again too. */
+    for (size_t i = 0; i < trial->ledger->suspects.count; i++)
+        if (ledger_at(trial->ledger, i)->is_tried)
+            ledger_at(trial->ledger, i)->file.owner = CARRIED_BUILDS;
+    ledger_save(trial->ledger, session);
+    return mem_format("a build for one of the boards left %s", path_base(found));
+}
+
+static void add_names(struct strvec *lines, const char *before, struct strvec *names,
+                      const char *after)
+{
+    strvec_sort_unique(names);
+    if (names->count > 0)
+        strvec_adopt(lines, mem_format("%s%s%s", before, strvec_join(names, ", "), after));
+}
+
+void carried_record(const struct trial *trial, struct config *config)
+{
+    const struct session *const session = trial->history->session;
+    const struct map read = inventory_read_paths(trial->history);
+    struct strvec remade = {0}, doubted = {0}, stale = {0};
+    struct stat status;
+
+    config->knows_carried = true;
+    for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
+        const struct suspect *const suspect = ledger_at(trial->ledger, i);
+        struct carried_file file = suspect->file;
+        file.path = mem_strdup(ledger_users_path(session, file.path));
+        if (!suspect->is_listed || lstat(file.path, &status) != 0)
+            continue;
+        const char *const name = config_short_path(config, file.path);
+        *MEM_APPEND(config->carried, config->carried_count) = file;
+        if (file.owner == CARRIED_DOUBTED)
+            strvec_add(&doubted, name);
+        else if (file.owner == CARRIED_USERS && suspect->has_mattered &&
+                 !(session->in_place && owners_made_it(trial->request, trial->out, config, &file)))
+            strvec_add(&stale, name);
+        else if (is_hidden(suspect) && !digest_same(file.found, file.made) &&
+                 (suspect->is_makefile || map_find(&read, suspect->file.path)))
+            strvec_add(&remade, name);
+    }
+    add_names(&config->caveats,
+              "Made again as in a clean tree, and unlike what the tree has: ", &remade, "");
+    add_names(&config->caveats,
+              "Kept as your settings, though a clean build would make others: ", &doubted, "");
+    add_names(&config->problems, "make took ", &stale,
+              session->in_place
+                  ? " as up to date, though an earlier build may have had other variables. Have it "
+                    "clean first, or leave --in-place out"
+                  : " as built, so units are missing. Use --clean, or have the build clean first");
+}

@@ -1,0 +1,150 @@
+/* hook/rules.c has each make print its folder, its makefiles, and then a paragraph for each file
+ * that it knows:
+ *
+ *     cfg.h: cfg.in | stamps
+ *     #  File has been updated.                     that is, considered
+ *     #  recipe to execute (from 'Makefile', line 3):
+ *     <tab>sed s/@V@/$(V)/ cfg.in >$@
+ */
+#include "run/judge/rules.h"
+
+#include "base/buf.h"
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/resolver.h"
+#include "base/text.h"
+#include "inject/wire/look.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One make's words. */
+struct reader {
+    struct rules *rules;
+    struct resolver *resolver;
+    const char *folder;
+    struct map makefiles; /* as it spells them */
+};
+
+struct paragraph {
+    char *heading;
+    bool is_considered, is_phony, has_recipe, does_something, does_more_than_copy;
+};
+
+static char *locate(const struct reader *reader, const char *name)
+{
+    char *const spelt = path_join(reader->folder, name);
+    char *const path = resolver_locate(reader->resolver, spelt);
+
+    free(spelt);
+    return path;
+}
+
+static struct rule *rule_named(const struct reader *reader, const char *name)
+{
+    char *const path = locate(reader, name);
+    struct map_entry *const entry = map_enter(&reader->rules->files, path);
+
+    free(path);
+    if (!entry->value)
+        entry->value = mem_alloc(1, sizeof(struct rule));
+    return entry->value;
+}
+
+static void take_makefiles(struct reader *reader, char *line)
+{
+    for (const char *name; (name = strsep(&line, "# "));) {
+        if (!*name)
+            continue;
+        struct rule *const rule = rule_named(reader, name);
+        rule->is_makefile = true;
+        rule->is_first |= reader->makefiles.count == 0;
+        map_add(&reader->makefiles, name);
+    }
+}
+
+static void take_paragraph(const struct reader *reader, struct paragraph paragraph)
+{
+    const char *const name = strsep(&paragraph.heading, ":");
+    struct strvec names = {0};
+
+    if (!paragraph.heading || !paragraph.is_considered)
+        return;
+    strvec_split(&names, strsep(&paragraph.heading, "|"), ": ");
+    struct rule *const rule =
+        names.count > 0 || paragraph.has_recipe ? rule_named(reader, name) : NULL;
+    if (paragraph.has_recipe && !paragraph.is_phony) {
+        rule->has_recipe = true;
+        rule->does_something |= paragraph.does_something;
+        rule->is_template = names.count == 0 && !paragraph.does_more_than_copy;
+        rule->is_remade |= map_find(&reader->makefiles, name) != NULL;
+    }
+    for (size_t i = 0; i < names.count; i++)
+        strvec_adopt(&rule->prerequisites, locate(reader, names.items[i]));
+    strvec_free(&names);
+}
+
+static bool is_fixed_copy(const char *command)
+{
+    const char *const variable = strpbrk(command, "$`");
+    return text_after(command, "echo ")
+               ? !strchr(command, '>')
+               : text_after(command, "cp ") && (!variable || text_is(variable, "$@"));
+}
+
+static void read_make(struct reader *reader, char *text)
+{
+    struct paragraph paragraph = {0};
+
+    reader->folder = strsep(&text, "\n");
+    take_makefiles(reader, strsep(&text, "\n"));
+    for (char *line; (line = strsep(&text, "\n"));) {
+        if (!*line) {
+            take_paragraph(reader, paragraph);
+            paragraph = (struct paragraph){0};
+        } else if (*line == '#') {
+            paragraph.is_considered |= text_is(line, "#  File has been updated.");
+            paragraph.is_phony |= text_after(line, "#  Phony target") != NULL;
+            paragraph.has_recipe |= text_after(line, "#  recipe to execute") != NULL;
+        } else if (paragraph.has_recipe) {
+            paragraph.does_something |= line[strspn(line, " \t@:")] != '\0';
+            paragraph.does_more_than_copy |= !is_fixed_copy(line + strspn(line, " \t@"));
+        } else {
+            paragraph.heading = line;
+        }
+    }
+    map_free(&reader->makefiles);
+}
+
+void rules_read(struct rules *rules, const struct session *session)
+{
+    struct resolver resolver = {0};
+    struct strvec names = {0};
+
+    fs_list(session->scratch, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        if (!text_after(names.items[i], LOOK_RULES_PREFIX) ||
+            !map_add(&rules->makes, names.items[i]))
+            continue;
+        char *const path = path_join(session->scratch, names.items[i]);
+        struct buf text = {0};
+        if (buf_read_file(&text, path) && text.length > 0)
+            read_make(&(struct reader){.rules = rules, .resolver = &resolver}, text.data);
+        buf_free(&text);
+        free(path);
+    }
+    strvec_free(&names);
+    resolver_free(&resolver);
+}
+
+void rules_add_sources(const struct rules *rules, const char *path, struct map *sources)
+{
+    size_t next = sources->count;
+
+    for (; path; path = next < sources->count ? sources->entries[next++].key : NULL) {
+        const struct rule *const rule = map_get(&rules->files, path);
+        for (size_t i = 0; rule && i < rule->prerequisites.count; i++)
+            map_add(sources, rule->prerequisites.items[i]);
+    }
+}

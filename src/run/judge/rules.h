@@ -1,0 +1,29 @@
+/* What the makes of a build said of their rules as they ended. */
+#ifndef JUDGE_RULES_H
+#define JUDGE_RULES_H
+
+#include "base/map.h"
+#include "inject/wire/session.h"
+
+/* Of a file that the goals led to, or that a make read. */
+struct rule {
+    struct strvec prerequisites; /* located paths, less the order-only ones */
+    bool has_recipe;             /* and is not phony */
+    bool does_something;         /* that recipe is not empty */
+    bool is_template; /* it only copies a fixed file, as in `config.h: ; cp config.def.h $@` */
+    bool is_makefile, is_first; /* a make read it, and started from it */
+    bool is_remade;             /* by a make that reads it, which does so even in a dry run */
+};
+
+/* {0} is an empty one. */
+struct rules {
+    struct map files; /* from a located path to its rule */
+    struct map makes; /* those that have been heard */
+};
+
+/* Adds what the makes have said that are not yet among rules->makes. */
+void rules_read(struct rules *rules, const struct session *session);
+/* Adds to a set all that a file is made from. */
+void rules_add_sources(const struct rules *rules, const char *path, struct map *sources);
+
+#endif

@@ -1,0 +1,39 @@
+/* What the attempts of one run have learnt about its carried files. */
+#ifndef RUN_LEDGER_H
+#define RUN_LEDGER_H
+
+#include "base/map.h"
+#include "inject/wire/session.h"
+#include "record/config.h"
+
+/* A file stays hidden for as long as its owner is CARRIED_BUILDS. */
+struct suspect {
+    struct carried_file file; /* its path is the sandbox's */
+    int64_t mtime;
+    bool is_tried;  /* it has been hidden */
+    bool is_listed; /* in the record. Outside git, that is only for one that was tried. */
+    bool is_proven; /* the build's, since with other variables it makes the same */
+    bool is_makefile, is_template; /* as in struct rule */
+    bool has_mattered; /* the build can make it, and units are wrong or missing if it does not */
+    struct strvec sources; /* the other suspects that make would make it from */
+};
+
+struct ledger {
+    int shared;          /* a file, in which one attempt leaves them for the next */
+    struct map suspects; /* by path */
+};
+
+/* Returns an empty one. */
+struct ledger ledger_open(void);
+/* Returns a path's suspect. A new one is the user's. */
+struct suspect *ledger_enter(struct ledger *ledger, const char *path);
+/* Returns the suspect at an index below suspects.count. */
+struct suspect *ledger_at(const struct ledger *ledger, size_t index);
+/* Returns the user's name for a path in the sandbox. */
+const char *ledger_users_path(const struct session *session, const char *path);
+/* Reads what the last attempt saved. */
+void ledger_load(struct ledger *ledger, const struct session *session);
+/* Saves the suspects for the next attempt. */
+void ledger_save(const struct ledger *ledger, const struct session *session);
+
+#endif

@@ -1,0 +1,94 @@
+#include "run/owners.h"
+
+#include "base/map.h"
+#include "base/mem.h"
+#include "base/text.h"
+#include "record/inputs.h"
+#include "record/load.h"
+#include "run/repeat.h"
+
+/* Returns a record with no units if there is none. Its folder is not held. */
+static struct config record_of(const char *out, const char *name)
+{
+    struct config config = {0};
+
+    if (load_config(out, name, &config))
+        return (struct config){0};
+    load_release(&config);
+    return config;
+}
+
+static const struct carried_file *find(const struct config *config, const char *path)
+{
+    for (size_t i = 0; i < config->carried_count; i++)
+        if (text_is(config->carried[i].path, path))
+            return &config->carried[i];
+    return NULL;
+}
+
+static bool some_board_makes(const char *out, const char *path, struct digest contents)
+{
+    struct strvec names = {0};
+    bool makes = false;
+
+    load_names(out, &names);
+    for (size_t i = 0; i < names.count && !makes; i++) {
+        const struct config board = record_of(out, names.items[i]);
+        const struct carried_file *const file = find(&board, path);
+        makes = file && digest_same(file->made, contents);
+    }
+    strvec_free(&names);
+    return makes;
+}
+
+bool owners_know_builds(const struct request *request, const char *out, const char *path,
+                        struct digest found)
+{
+    if (request->board.count == 0)
+        return false;
+    out = request->lender ? request->lender : out;
+    const struct config last = record_of(out, request->config);
+    const struct carried_file *const file = find(&last, path);
+    return (file ? file->owner == CARRIED_BUILDS : inputs_was_written(&last, path)) ||
+           some_board_makes(out, path, found);
+}
+
+bool owners_made_it(const struct request *request, const char *out, const struct config *config,
+                    const struct carried_file *file)
+{
+    const struct config last = record_of(out, request->config);
+    struct config now = {.tree = config->tree};
+    bool is_there = false;
+
+    repeat_record(request, &now);
+    for (size_t i = 0; i < last.file_count; i++)
+        is_there |= text_is(last.files[i].path, file->path) &&
+                    digest_same(last.files[i].digest, file->found);
+    return is_there && last.problems.count == 0 &&
+           text_is(strvec_join(&last.request, "\n"), strvec_join(&now.request, "\n"));
+}
+
+struct comparison owners_compare(const char *out, const struct strvec *names)
+{
+    struct map firsts = {0}; /* from a path to the first board's entry for it */
+    struct comparison found = {0};
+
+    for (size_t b = 0; b < names->count; b++) {
+        const struct config board = record_of(out, names->items[b]);
+        for (size_t i = 0; i < board.carried_count; i++) {
+            struct carried_file *const file = &board.carried[i];
+            if (file->owner != CARRIED_DOUBTED)
+                continue;
+            const struct carried_file *const first = map_get(&firsts, file->path);
+            const char *const name = config_short_path(&board, file->path);
+            if (first && !digest_same(first->made, file->made))
+                found.contested = name;
+            if (!first && some_board_makes(out, file->path, file->found))
+                found.builds = name;
+            if (!first)
+                map_enter(&firsts, file->path)->value = file;
+        }
+    }
+    map_free(&firsts);
+    return found;
+}

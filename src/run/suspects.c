@@ -1,0 +1,247 @@
+/* To hide each file in turn would cost a build a file. So a file is tried only if the build gave a
+ * sign that it could make it:
+ *
+ *     board.h: ; ./gen >$@                      make has a recipe for it
+ *     test -f board.h || ./gen >board.h         it was asked after, or compared, and a unit read it
+ *     cc main.o deps/libdep.a                   it was linked, and no unit read its source
+ *
+ * In the last case something kept the build away, so the files that it asked after are tried too,
+ * and its included makefiles. Objects that make has recipes for need no trial: the hook shows them
+ * as out of date. */
+#include "run/suspects.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inject/shim/gather.h"
+#include "inject/wire/look.h"
+#include "lang/cc/language.h"
+#include "record/depfile.h"
+#include "record/inputs.h"
+#include "run/sandbox/git.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Listing names runs nothing of the repository's, so it matters not who owns it. */
+static void add_tracked(const char *root, struct map *tracked)
+{
+    struct git git = git_at(root);
+    struct strvec paths = {0};
+
+    git_add_paths(&git, "-c safe.directory=* ls-files -z --recurse-submodules", NULL, &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        map_add(tracked, paths.items[i]);
+    strvec_free(&paths);
+}
+
+struct search suspects_begin(struct ledger *ledger, const struct history *history)
+{
+    const struct session *const session = history->session;
+    struct search search = {
+        .ledger = ledger,
+        .history = history,
+        .session = session,
+        .read = inventory_read_paths(history),
+    };
+
+    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
+        add_tracked(session->roots[i], &search.tracked);
+    return search;
+}
+
+static bool is_untracked(const struct search *search, const char *path)
+{
+    const struct session *const session = search->session;
+
+    return session_holds(session, path) && !path_below(session->temporary, path) &&
+           !map_find(&search->tracked, path) && !strstr(path, "/.git/") &&
+           !inputs_is_tools_note(path);
+}
+
+static bool is_old(const struct session *session, const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && !S_ISDIR(status.st_mode) &&
+           !session_wrote(session, &status);
+}
+
+static bool is_carried(const struct search *search, const char *path)
+{
+    return is_old(search->session, path) && is_untracked(search, path) &&
+           depfile_judge(path) != DEPFILE_YES;
+}
+
+static struct suspect *enter(const struct search *search, const char *path)
+{
+    struct suspect *const suspect = ledger_enter(search->ledger, path);
+    const struct rule *const rule = map_get(&search->rules.files, path);
+    struct stat status;
+
+    suspect->is_template |= rule && rule->is_template;
+    suspect->is_makefile |= rule && rule->is_makefile;
+    if (!digest_is_known(suspect->file.found) && stat(path, &status) == 0) {
+        suspect->file.found = gather_digest(search->session, path);
+        suspect->mtime = fs_nanoseconds(status.st_mtim);
+    }
+    return suspect;
+}
+
+static void try_file(const struct search *search, const char *path)
+{
+    const struct suspect *const known = map_get(&search->ledger->suspects, path);
+
+    if (!is_old(search->session, path) || (known && known->is_tried))
+        return;
+    struct suspect *const suspect = enter(search, path);
+    suspect->is_tried = suspect->is_listed = true;
+    suspect->file.owner = CARRIED_BUILDS;
+}
+
+static void note_sources(const struct search *search)
+{
+    const struct ledger *const ledger = search->ledger;
+
+    for (size_t i = 0; i < ledger->suspects.count; i++) {
+        struct suspect *const suspect = ledger_at(ledger, i);
+        struct map sources = {0};
+        if (suspect->is_tried)
+            rules_add_sources(&search->rules, suspect->file.path, &sources);
+        for (size_t s = 0; s < sources.count; s++)
+            if (map_find(&ledger->suspects, sources.entries[s].key))
+                strvec_add(&suspect->sources, sources.entries[s].key);
+        strvec_sort_unique(&suspect->sources);
+        map_free(&sources);
+    }
+}
+
+/* No make can start without its first makefile, so that is the user's, with what it is made from:
+ * config.status, say. */
+void suspects_add_wanted(struct search *search)
+{
+    const struct map *const files = &search->rules.files;
+    struct map settings = {0}, outputs = {0};
+
+    rules_read(&search->rules, search->session);
+    for (size_t i = 0; i < search->history->note_count; i++)
+        if (search->history->notes[i].kind == ENTRY_OUTPUT)
+            map_add(&outputs, search->history->notes[i].first);
+    for (size_t i = 0; i < files->count; i++)
+        if (((const struct rule *)files->entries[i].value)->is_first &&
+            is_old(search->session, files->entries[i].key))
+            rules_add_sources(&search->rules, files->entries[i].key, &settings);
+    for (size_t i = 0; i < files->count; i++) {
+        const char *const path = files->entries[i].key;
+        const struct rule *const rule = files->entries[i].value;
+        if (!(rule->does_something || rule->is_makefile) || map_find(&outputs, path) ||
+            !is_carried(search, path))
+            continue;
+        if (rule->is_makefile)
+            enter(search, path);
+        if (rule->does_something && !rule->is_first && !map_find(&settings, path))
+            try_file(search, path);
+    }
+    note_sources(search);
+    map_free(&settings);
+    map_free(&outputs);
+}
+
+/* Returns the located path of the one file that a note is about, to free; or NULL. */
+static char *path_looked_at(const struct note *note)
+{
+    if (note->kind == ENTRY_ASKED)
+        return path_locate(note->first);
+    if (note->kind != ENTRY_LOOKED)
+        return NULL;
+    char *const spelt = path_join(note->second, *note->first == LOOK_MATCHED ? note->third : "");
+    char *const path = path_locate(*note->first == LOOK_MATCHED ? spelt : note->second);
+    free(spelt);
+    return path;
+}
+
+/* Adds the untracked files that the build went by to used. Those of which it asked whether they are
+ * there, or are the same as another, also go into asked. */
+static void gather_looks(const struct search *search, bool is_clean, struct map *used,
+                         struct map *asked)
+{
+    const struct history *const history = search->history;
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        char *const path = path_looked_at(note);
+        const bool is_look = note->kind == ENTRY_LOOKED;
+        /* What the build first read and then wrote over, as kconfig does .config, is carried too.
+         */
+        const bool was_opened =
+            is_look && !is_clean && (*note->first == LOOK_OPENED || *note->first == LOOK_INCLUDED);
+        if (path && (was_opened || is_old(history->session, path)) && is_untracked(search, path) &&
+            depfile_judge(path) != DEPFILE_YES) {
+            map_add(used, path);
+            if (!is_look || *note->first == LOOK_MATCHED || *note->first == LOOK_COMPARED)
+                map_add(asked, path);
+        }
+        free(path);
+    }
+}
+
+/* Returns whether there was one that had not been tried. */
+static bool try_prebuilt(struct search *search, const struct history *history,
+                         const struct inventory *inventory)
+{
+    bool found = false;
+
+    for (size_t i = 0; i < history->graph.prebuilt.count; i++) {
+        const char *const path = history->graph.prebuilt.entries[i].key;
+        if (!session_holds(history->session, path) || !is_old(history->session, path) ||
+            !inventory_unread_source(inventory, history->session, &search->read, path))
+            continue;
+        found |= !enter(search, path)->is_tried;
+        try_file(search, path);
+    }
+    return found;
+}
+
+static void try_makefiles(const struct search *search)
+{
+    for (size_t i = 0; i < search->rules.files.count; i++) {
+        const struct map_entry *const entry = &search->rules.files.entries[i];
+        const struct rule *const rule = entry->value;
+        if (rule->is_makefile && !rule->is_first && is_carried(search, entry->key))
+            try_file(search, entry->key);
+    }
+}
+
+void suspects_add_all(struct search *search, const struct inventory *inventory, bool is_clean)
+{
+    const struct history *const history = search->history;
+    const struct session *const session = history->session;
+    const bool is_in_git = search->tracked.count > 0;
+    struct map used = {0}, asked = {0};
+
+    for (size_t i = 0; i < search->read.count; i++)
+        if (is_carried(search, search->read.entries[i].key))
+            map_add(&used, search->read.entries[i].key);
+    for (size_t i = 0; i < history->graph.prebuilt.count; i++)
+        if (is_carried(search, history->graph.prebuilt.entries[i].key))
+            map_add(&used, history->graph.prebuilt.entries[i].key);
+    gather_looks(search, is_clean, &used, &asked);
+    for (size_t i = 0; i < used.count && is_in_git; i++)
+        ledger_enter(search->ledger, used.entries[i].key)->is_listed = true;
+    rules_read(&search->rules, session);
+    const bool lacks_units = !session->in_place && try_prebuilt(search, history, inventory);
+    const bool is_kept_away =
+        lacks_units || inventory_unreached(inventory, history, session->roots[0]);
+    if (lacks_units)
+        try_makefiles(search);
+    for (size_t i = 0; i < asked.count && !session->in_place; i++) {
+        const char *const path = asked.entries[i].key;
+        const struct rule *const rule = map_get(&search->rules.files, path);
+        if ((is_in_git || !language_is_source(path)) && !(rule && rule->is_first) &&
+            (is_kept_away || map_find(&search->read, path)))
+            try_file(search, path);
+    }
+    suspects_add_wanted(search);
+    map_free(&used);
+    map_free(&asked);
+}

@@ -1,0 +1,26 @@
+/* Finds the carried files that the build may be able to make, and so are worth hiding. */
+#ifndef RUN_SUSPECTS_H
+#define RUN_SUSPECTS_H
+
+#include "run/judge/inventory.h"
+#include "run/judge/rules.h"
+#include "run/ledger.h"
+
+struct search {
+    struct ledger *ledger;
+    const struct history *history;
+    const struct session *session;
+    struct rules rules;
+    struct map tracked; /* by git; empty outside it */
+    struct map read;    /* by units */
+};
+
+/* Starts a search in an attempt's sandbox. */
+struct search suspects_begin(struct ledger *ledger, const struct history *history);
+/* Enters, as the build's, the new ones that make has recipes for. */
+void suspects_add_wanted(struct search *search);
+/* The same for all that a finished build gives cause to try. In git, enters the rest as the user's.
+ */
+void suspects_add_all(struct search *search, const struct inventory *inventory, bool is_clean);
+
+#endif

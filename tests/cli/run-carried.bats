@@ -1,0 +1,201 @@
+#!/usr/bin/env bats
+# Files that an earlier build, or the user, left in the tree.
+# shellcheck disable=SC2016 # make expands these
+load common
+load builds
+
+# A tree whose board.h comes from B by the rule that is given.
+board_tree() {
+    put main.c '#include "board.h"' 'int board = BOARD;' 'int main(void) { return 0; }'
+    put Makefile 'prog: main.o ; cc -o $@ $^' 'main.o: board.h' \
+        "${@:-board.h: ; echo '#define BOARD '\$(B) >\$@}"
+}
+
+# The same, by way of settings that the user may edit.
+settings_tree() {
+    board_tree 'board.h: settings ; sed "s/^/#define BOARD /" $< >$@' 'settings: ; echo $(B) >$@'
+}
+
+track() {
+    git init -q tree
+    git -C tree add .
+}
+
+# board_is VALUE [CONFIG]
+board_is() {
+    gmpp show -o out --config "${2:-default}" main.c | grep "board = $1;"
+}
+
+is_quiet() {
+    [[ $output != *Kept* && $output != *'Made again'* && $output != *started* ]]
+}
+
+@test "a board keeps its generated header when the tree is built for another" {
+    board_tree
+    track
+    make -s -C tree B=1
+    preprocess 0 --each B=1,2
+    rm tree/board.h
+    make -s -C tree B=2
+    board_is 1 1
+    gmpp update -o out
+    board_is 1 1
+    board_is 2 2
+}
+
+@test "a built tree needs one attempt, and a half-cleaned one is right under --build too" {
+    board_tree
+    make -s -C tree B=1
+    preprocess 0 -- B=1
+    is_quiet
+    rm tree/main.o tree/prog
+    preprocess 0 --build 'B=2 && export B && make'
+    says 'Made again as in a clean tree, and unlike what the tree has: board.h'
+    board_is 2
+    preprocess 0 -- B=2 -o board.h
+    board_is 1
+}
+
+@test "a leftover that makes the build fail is made again" {
+    board_tree
+    put main.c '#include "board.h"' '#if BOARD != 2' '#error' '#endif' 'int board = BOARD;'
+    put board.h '#define BOARD 1'
+    preprocess 0 -- B=2 main.o
+    board_is 2
+}
+
+@test "a link to a board's folder is made again" {
+    put main.c '#include "board/b.h"' 'int board = BOARD;'
+    put 1/b.h '#define BOARD 1'
+    put 2/b.h '#define BOARD 2'
+    put Makefile 'main.o: main.c | board' 'board: ; ln -s $(B) $@'
+    track
+    ln -s 1 tree/board
+    preprocess 0 -- B=2
+    board_is 2
+}
+
+@test "a file whose recipe fails is the user's, and what is made from it is still the build's" {
+    board_tree 'board.h: parser.h ; (cat $<; echo "#define BOARD V+$(B)") >$@' \
+        'parser.h: ; no-such-generator >$@'
+    put parser.h '#define V 7'
+    make -s -C tree B=1
+    preprocess 0 -- B=2
+    board_is '7 *+2'
+}
+
+@test "git's files stay, whoever owns the checkout" {
+    board_tree
+    put board.h '#define BOARD 5'
+    track
+    GIT_TEST_ASSUME_DIFFERENT_OWNER=1 preprocess 0 -- B=2
+    board_is 5
+    is_quiet
+}
+
+@test "settings from menuconfig are kept, built or not" {
+    board_tree '-include .config' '.config: ; echo B=1 >$@' \
+        'board.h: .config ; sed "s/B=/#define BOARD /" $< >$@'
+    track
+    make -s -C tree .config
+    preprocess 0
+    is_quiet
+    put .config B=9
+    preprocess 0
+    says 'Kept as your settings, though a clean build would make others: .config'
+    [[ $output != *started* ]]
+    board_is 9
+    make -s -C tree
+    preprocess 0 --each CFLAGS=-DA,-DB --config with
+    board_is 9 with--DB
+}
+
+@test "what configure wrote is kept, though make would run it with no options" {
+    script tree/configure 'echo "#define BOARD ${1:-0}" >board.h' 'echo "CFLAGS = -DC=${1:-0}" >config.mk'
+    board_tree 'include config.mk' 'board.h: ; ./configure'
+    (cd tree && ./configure 4)
+    preprocess 0
+    exact main.c . cc -DC=4 main.c
+    board_tree 'include config.mk'
+    sed -i '/^board.h:/d' tree/Makefile
+    preprocess 0
+    is_quiet
+    board_is 4
+}
+
+@test "a sweep gives each board its own settings if the tree's are some board's, and else fails" {
+    settings_tree
+    make -s -C tree B=2
+    preprocess 0 --each B=1,2
+    board_is 1 1
+    board_is 2 2
+    rm tree/settings
+    make -s -C tree B=1
+    gmpp update -o out
+    board_is 2 2
+    rm -r out
+    put settings 9
+    preprocess 1 --each B=1,2
+    says 'each board would make its own settings'
+}
+
+# A library that the build enters only when its saved options change.
+deps_tree() {
+    sources main.c deps/dep.c
+    put deps/Makefile 'libdep.a: dep.o ; ar rc $@ $^'
+    put rules.mk 'LIBS = deps/libdep.a'
+    makefile <<'END'
+include rules.mk
+prog: main.o ; cc -o $@ $^ $(LIBS)
+-include saved
+ifneq ($(SAVED),yes)
+main.o: save
+endif
+save: ; echo SAVED=yes >saved && echo CFLAGS=$(CFLAGS) >>saved && $(MAKE) -C deps
+END
+}
+
+@test "a library that the build enters only once gives its units, or the run fails" {
+    deps_tree
+    make -s -C tree
+    preprocess 0
+    target prog main.c deps/dep.c
+    rm tree/saved
+    make -s -C tree CFLAGS=-DV=1
+    preprocess 1
+    says 'make took deps/libdep.a as built, so units are missing'
+}
+
+@test "a script that skips what is there gives the clean tree's units" {
+    board_tree
+    script tree/build '[ -f board.h ] || echo "#define BOARD $1" >board.h' 'cc -c main.c'
+    (cd tree && ./build 1)
+    preprocess 0 --build './build 2'
+    board_is 2
+}
+
+@test "--clean leaves out what git ignores, and keeps a new file" {
+    settings_tree
+    put .gitignore settings board.h out
+    sed -i 's/^prog: main.o/& new.o/' tree/Makefile
+    run -2 gmpp run -C tree -o out --clean
+    says 'it needs a checkout'
+    track
+    sources new.c
+    make -s -C tree B=1
+    preprocess 0 --clean -- B=2
+    board_is 2
+    target prog main.c new.c
+    for _ in 1 2; do
+        gmpp run -C tree -o tree/out --clean --isolation "${GMPP_TEST_ISOLATION:-auto}" -- B=2
+    done
+    run -2 gmpp run -C tree -o out --clean --in-place
+}
+
+@test "--in-place can hide nothing, so it names a header of other variables" {
+    board_tree
+    gmpp run -C tree -o out --in-place -- B=1
+    gmpp run -C tree -o out --in-place -- B=1
+    run -1 gmpp run -C tree -o out --in-place -- B=2
+    says 'make took board.h as up to date'
+}
