@@ -1,7 +1,7 @@
 # `make bench` runs each goal in BENCHES, one after another so that none disturbs another's times.
 # `make bench-run` times `gmpp run`; ROWS='lua zlib' picks some rows. See tests/bench/run.
 
-ROWS ?= lua lua-O flat branching zlib lz4 busybox linux json-c dav1d needed memory scale link
+ROWS ?= lua lua-O flat branching zlib lz4 busybox linux json-c dav1d needed built-lua built-busybox memory scale link
 BENCHES += bench-run
 RUN_BENCH_TOOLS := $(BUILD)/bench/bin/replay $(BUILD)/bench/bin/own-peak
 
