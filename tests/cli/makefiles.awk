@@ -1,6 +1,8 @@
 # Writes a small random tree into the current folder: awk -v seed=N -f makefiles.awk
 # Sources named u*.c are units, and p*.c are probes. Each unit shows all the macros that probes,
 # host tools and branches can set, so a build that goes a wrong way gives a wrong text.
+# Some come from files that the build generates from the variable B. Wherever a file has 1000 in it,
+# that number can be edited.
 
 # The same numbers from every awk.
 function pick(count) {
@@ -21,8 +23,9 @@ function probe(n, name) {
 }
 
 function unit(n, body) {
-    print "#include \"h" n ".h\"\nint u" n "[] = {H + 0, FLAG + 0};\n" body >("u" n ".c")
-    return "$(CC) -DFLAG=$(F" n ") -c u" n ".c"
+    print "#include \"h" n ".h\"\n#include \"b" n ".h\"\n#include \"plain.h\"" >("u" n ".c")
+    print "int u" n "[] = {H + 0, FLAG + 0, BOARD, MK, PLAIN, 1000};\n" body >("u" n ".c")
+    return "$(CC) -DFLAG=$(F" n ") -DMK=$(MK) -c u" n ".c"
 }
 
 # Returns the recipe that writes the header for unit n.
@@ -61,9 +64,54 @@ function object(n, command) {
         command " 2>&1 | cat~~for i in 1; do " command "; done~~" command " 2>>log")
 }
 
+# Returns the rules that make b<n>.h from B, and sets goal to what unit n must depend on.
+function board_header(n, way, name, text) {
+    way = pick(9)
+    goal = name = "b" n ".h"
+    text = "sed s/@B@/$(B)/ b" n ".in"
+    if (way > 2)
+        print "#define BOARD (@B@ + 1000)" >("b" n ".in")
+    if (way == 0)
+        return name ":\n\techo '#define BOARD $(B)' >$@"
+    if (way == 1) {
+        print "echo \"#define BOARD ($1 + 1000)\"" >("b" n ".sh")
+        return name ":\n\tsh b" n ".sh $(B) >$@"
+    }
+    if (way == 2) {
+        print "#include <stdio.h>\nint main(int c, char **v) {" >("ub" n ".c")
+        print "return printf(\"#define BOARD (%s + 1000)\\n\", v[c - 1]) < 0; }" >("ub" n ".c")
+        return name ":\n\t$(CC) -o tb" n " ub" n ".c\n\t./tb" n " $(B) >$@"
+    }
+    if (way == 3)
+        return name ": b" n ".in\n\t" text " >$@"
+    if (way == 4)
+        return name ": FORCE\n\t" text " >$@.new; cmp -s $@.new $@ || cp $@.new $@; rm $@.new"
+    if (way == 5) {
+        print name ":\n\t" text " >$@" >("b" n ".mk")
+        return name ":\n\t$(MAKE) -f b" n ".mk"
+    }
+    if (way == 6)
+        return name ": b" n ".tmp\n\tcp $< $@\nb" n ".tmp:\n\t" text " >$@"
+    goal = "b" n ".done"
+    if (way == 7)
+        return goal ": b" n ".in\n\t" text " >" name "\n\techo done >$@"
+    return goal ": FORCE\n\ttest -f " name " || " text " >" name
+}
+
+# Returns the lines that set MK.
+function board_makefile(way) {
+    way = pick(4)
+    if (way <= 1)
+        return "MK := $(B)1000"
+    print "MK := @B@1000" >"board.in"
+    return (way == 2 ? "include board.mk\nboard.mk: board.in" : "-include board.mk\nboard.mk:") \
+        "\n\tsed s/@B@/$(B)/ board.in >$@"
+}
+
 BEGIN {
     count = 2 + pick(2)
     print "int main(void) { return 0; }" >"umain.c"
+    print "#define PLAIN 1000" >"plain.h"
     rules = "prog: umain.o"
     for (n = 1; n <= count; n++)
         rules = rules " u" n ".o"
@@ -71,7 +119,8 @@ BEGIN {
     for (n = 1; n <= count; n++) {
         flag = pick(3) ? n : "$(shell " probe(n "s") " && echo 1 || echo 2; rm -f p" n "s.out)"
         rules = rules "\nF" n " := " flag "\nh" n ".h:\n\t" header(n)
-        rules = rules "\nu" n ".o: u" n ".c h" n ".h\n\t" object(n)
+        rules = rules "\n" board_header(n)
+        rules = rules "\nu" n ".o: u" n ".c h" n ".h " goal "\n\t" object(n)
     }
-    print rules >"Makefile"
+    print rules "\nB = 1\nFORCE:\n" board_makefile() >"Makefile"
 }
