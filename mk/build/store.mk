@@ -3,7 +3,12 @@
 # An open store, like the program that holds it, leaves its memory to exit.
 $(BUILD)/tests/store $(BUILD)/tests/store_faults: $(BUILD)/obj/src/sanitizer.o
 
-RECORD_ROWS ?= reuse release memory included
+test-programs: $(BUILD)/tests/relocate
+$(BUILD)/tests/relocate: $(BUILD)/obj/tests/fixtures/relocate.o $(BUILD)/obj/src/sanitizer.o $(BUILD)/libgmpp.a \
+	$(BUILD)/libbase.a
+	$(call step,LINK) $(LINK) -o $@ $^ $(LIBRARIES)
+
+RECORD_ROWS ?= reuse release memory included boards
 BENCHES += bench-record
 
 .PHONY: bench-record fuzz-manifest

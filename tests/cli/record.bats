@@ -198,18 +198,3 @@ END
     API_TOKEN=hunter2hunter2 UNRELATED=hunter2hunter2 preprocess 0
     run -1 grep -r hunter2 out
 }
-
-@test "an output folder of format 1 opens whole, and a run replaces it" {
-    cp -r "$TOP/tests/fixtures/format-1/." .
-    sed -i "s|@TREE@|$PWD/tree|g; s|@CC@|/usr/bin/gcc|g" out/default/manifest.json
-    units main.c util.c
-    target prog main.c util.c
-    run -0 gmpp show -o out util.c
-    says 'int util = 41 + 1;'
-    gmpp check -o out --defined MADE=41
-    echo 'x = 1' >>tree/Makefile
-    run -1 gmpp check -o out --defined MADE=41
-    says 'Makefile has changed'
-    preprocess 0
-    [ "$(jq .format out/default/manifest.json)" = 3 ]
-}

@@ -14,6 +14,7 @@
 enum {
     COMPILER = 256,
     COMPILE,
+    RECORD_ONLY,
     CLEAN,
     IN_PLACE,
     ISOLATION,
@@ -31,6 +32,7 @@ static const struct option options[] = {
     {"compiler", required_argument, NULL, COMPILER},
     {"compile", no_argument, NULL, COMPILE},
     {"clean", no_argument, NULL, CLEAN},
+    {"record-only", no_argument, NULL, RECORD_ONLY},
     {"in-place", no_argument, NULL, IN_PLACE},
     {"isolation", required_argument, NULL, ISOLATION},
     {"allow-write", required_argument, NULL, ALLOW_WRITE},
