@@ -9,11 +9,134 @@
 
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/strvec.h"
 #include "base/text.h"
-#include "inject/probe/state.h"
+#include "inject/probe/word.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_KNOWN = 4 }; /* variables */
+
+enum truth { TRUTH_NO, TRUTH_YES, TRUTH_EITHER };
+
+/* What holds on all the ways that lead to some point. {0} is that there is none. */
+struct state {
+    bool reached;
+    bool is_fresh;  /* the status is still that of the failure */
+    bool is_heeded; /* the failure has chosen between ways */
+    struct known {
+        const char *assignment, *value;
+    } known[MOST_KNOWN];
+};
+
+/* The ways to a point, by the status there. */
+struct ways {
+    struct state good, bad;
+};
+
+/* The value of $? after a failure. It is compared by its address. */
+static const char state_not_zero[] = "not 0";
+
+static bool is_same_name(const char *a, const char *b)
+{
+    return a && b && strncmp(a, b, strcspn(a, "=") + 1) == 0;
+}
+
+/* Returns what holds whichever of the two led here. */
+static struct state state_join(struct state a, struct state b)
+{
+    if (!a.reached || !b.reached)
+        return a.reached ? a : b;
+    a.is_fresh |= b.is_fresh;
+    a.is_heeded |= b.is_heeded;
+    for (size_t i = 0; i < MOST_KNOWN; i++) {
+        bool agrees = false;
+        for (size_t j = 0; j < MOST_KNOWN; j++)
+            agrees |= is_same_name(a.known[i].assignment, b.known[j].assignment) &&
+                      text_is(a.known[i].value, b.known[j].value);
+        if (!agrees)
+            a.known[i].assignment = NULL;
+    }
+    return a;
+}
+
+/* Returns the ways of both. */
+static struct ways ways_join(struct ways a, struct ways b)
+{
+    return (struct ways){state_join(a.good, b.good), state_join(a.bad, b.bad)};
+}
+
+/* Notes that the status is acted on, if it is the failure's. */
+static struct state state_heed(struct state state)
+{
+    state.is_heeded |= state.is_fresh;
+    return state;
+}
+
+/* Returns a word's value, or NULL if it is not known. status is that of $?. */
+static const char *state_value(const struct state *state, const char *status, const char *word)
+{
+    if (!strstr(word, WORD_GAP))
+        return word;
+    if (word_is_variable(word, "?", 1))
+        return status;
+    for (size_t i = 0; i < MOST_KNOWN; i++) {
+        const char *const assignment = state->known[i].assignment;
+        if (assignment && word_is_variable(word, assignment, strcspn(assignment, "=")))
+            return state->known[i].value;
+    }
+    return NULL;
+}
+
+/* Follows NAME=WORD. */
+static void state_assign(struct state *state, const char *status, const char *assignment)
+{
+    const char *const value = state_value(state, status, strchr(assignment, '=') + 1);
+    struct known *place = NULL;
+
+    for (size_t i = MOST_KNOWN; i-- > 0;) {
+        if (is_same_name(state->known[i].assignment, assignment))
+            state->known[i].assignment = NULL;
+        if (!state->known[i].assignment)
+            place = &state->known[i];
+    }
+    if (place && value)
+        *place = (struct known){assignment, value};
+}
+
+static enum truth compare(const char *left, const char *relation, const char *right)
+{
+    if (!left || !right || (left == state_not_zero && !text_is(right, "0")) ||
+        (right == state_not_zero && !text_is(left, "0")))
+        return TRUTH_EITHER;
+    if (text_among(relation, "= == -eq"))
+        return text_is(left, right);
+    if (text_among(relation, "!= -ne") || (text_is(relation, "-gt") && text_is(right, "0")))
+        return !text_is(left, right);
+    return TRUTH_EITHER;
+}
+
+/* Works out `test` or `[`, for the forms that check a saved status. */
+static enum truth state_test(const struct state *state, const char *status,
+                             const struct strvec *words)
+{
+    char *const *const word = words->items + 1;
+    const size_t count = words->count - (text_is(words->items[0], "test") ? 1 : 2);
+
+    if (count == 3)
+        return compare(state_value(state, status, word[0]), word[1],
+                       state_value(state, status, word[2]));
+    const char *const value = count == 2 ? state_value(state, status, word[1]) : NULL;
+    return value && text_among(word[0], "-z -n") ? !*value == text_is(word[0], "-z") : TRUTH_EITHER;
+}
+
+/* Returns the ways out of a command that succeeds, fails, or may do either. */
+static struct ways ways_from(struct state state, enum truth succeeds)
+{
+    const struct state none = {0};
+    return (struct ways){succeeds != TRUTH_NO ? state : none, succeeds != TRUTH_YES ? state : none};
+}
 
 enum { MOST_VISITS = 200000 };
 

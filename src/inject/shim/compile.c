@@ -5,13 +5,13 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/probe/probe.h"
-#include "inject/shim/answer.h"
 #include "inject/shim/capture.h"
 #include "inject/shim/defer.h"
 #include "inject/shim/force.h"
 #include "inject/shim/linker.h"
 #include "inject/shim/pch.h"
 #include "inject/shim/script.h"
+#include "inject/shim/stand_in.h"
 #include "lang/cc/side.h"
 
 #include <inttypes.h>
@@ -255,7 +255,7 @@ int compile_call(const struct shim *shim)
     if (invocation_declined(call) || probe_is_named(shim->session, call)) {
         pch_remember(shim, call);
         if (shim->profile)
-            return answer_call(shim, call);
+            return stand_in_call(shim, call);
         shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
     }
     const struct argument *first = call->arguments;

@@ -2,16 +2,17 @@
  * script is captured like a unit, by a command that reads a file and that queries can repeat. */
 #include "inject/shim/script.h"
 
+#include "base/buf.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
 #include "inject/journal/product.h"
+#include "inject/journal/started.h"
 #include "inject/probe/probe.h"
-#include "inject/shim/answer.h"
 #include "inject/shim/capture.h"
-#include "inject/shim/origin.h"
+#include "inject/shim/stand_in.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -82,7 +83,7 @@ static const char *find_output(const struct shim *shim, const struct invocation 
 
 static int run_real(const struct shim *shim, const struct invocation *call)
 {
-    return shim->profile ? answer_call(shim, call) : shim_run(shim, shim->argv);
+    return shim->profile ? stand_in_call(shim, call) : shim_run(shim, shim->argv);
 }
 
 /* Runs the build's command, and keeps both what it reads and what it prints. */
@@ -176,6 +177,90 @@ static bool capture_text(const struct script *script, const struct buf *text, co
     return captured;
 }
 
+/* The user's files in a text that a recipe has put together. U-Boot's device trees are
+ * preprocessed as in
+ *
+ *     (cat board.dts; echo '#include "extra.dtsi"') >tmp; cc -E tmp
+ *
+ * Here board.dts is named by a command of the line, and all of it is in tmp. */
+struct origin {
+    const char *file; /* from the current folder, if the text is one file and no more */
+    struct buf text;  /* otherwise the text with an #include in place of each file; or empty */
+};
+
+/* Appends the words of the line's commands so far, as paths. They follow its first in the journal.
+ */
+static void list_named(const struct shim *shim, struct strvec *paths)
+{
+    FILE *const journal = fopen(shim->session->journal, "re");
+    struct started first = started_load(journal, shim->line.command);
+    struct entry entry = {0};
+
+    while (first.above && first.by != TRAIL_BY_DRIVER)
+        first = started_load(journal, first.above);
+    if (first.by != TRAIL_BY_DRIVER && journal)
+        rewind(journal);
+    while (journal && entry_read(&entry, journal)) {
+        if (entry.kind != ENTRY_COMMAND || entry.line != shim->line.id)
+            continue;
+        struct started command = started_take(&entry);
+        for (size_t i = 1; i < command.argv.count; i++)
+            if (command.argv.items[i][0] != '-')
+                strvec_adopt(paths, path_join(command.directory, command.argv.items[i]));
+        started_free(&command);
+    }
+    if (journal)
+        fclose(journal);
+}
+
+/* Returns where text has all of a file of the user's as whole lines, and sets its length. */
+static const char *find_file(const struct shim *shim, const struct buf *text, const char *path,
+                             size_t *length)
+{
+    struct buf contents = {0};
+    struct stat status;
+
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+        (size_t)status.st_size > text->length || session_wrote(shim->session, &status) ||
+        strpbrk(path, "\"\n") || !buf_read_file(&contents, path))
+        return NULL;
+    const char *const at =
+        memmem(text->data, text->length, contents.data, *length = contents.length);
+    buf_free(&contents);
+    return at && (at == text->data || at[-1] == '\n') && (at[*length - 1] == '\n' || !at[*length])
+               ? at
+               : NULL;
+}
+
+/* Looks for the files that the line has named, and for other, which may be NULL. The #includes are
+ * written for a file in folder. */
+static struct origin origin_find(const struct shim *shim, const struct buf *text, const char *other,
+                                 const char *folder)
+{
+    struct origin origin = {0};
+    struct strvec paths = {0};
+    size_t length;
+
+    if (other)
+        strvec_add(&paths, other);
+    list_named(shim, &paths);
+    for (size_t i = 0; i < paths.count && !origin.file; i++) {
+        const struct buf before = origin.text.data ? origin.text : *text;
+        const char *const at = find_file(shim, &before, paths.items[i], &length);
+        const char *const path = at ? path_locate(paths.items[i]) : NULL;
+        if (at && length == text->length) {
+            origin.file = path_relative(path_resolve("."), path);
+        } else if (at) {
+            origin.text = (struct buf){0};
+            buf_add(&origin.text, before.data, (size_t)(at - before.data));
+            buf_format(&origin.text, "#include \"%s\"\n%s",
+                       path_relative(path_resolve(folder), path), at + length);
+        }
+    }
+    strvec_free(&paths);
+    return origin;
+}
+
 /* Queries are about the user's files. So where the input is one of them in another guise, or has
  * some of them pasted in, the capture reads those. */
 static void capture_script(const struct script *script, const char *redirected)
@@ -208,7 +293,7 @@ int script_run(const struct shim *shim, const struct invocation *call)
     if (!script.output || probe_is_named(shim->session, call) ||
         !probe_may_be_script(probe_signs(shim->session, &shim->line, script.output))) {
         if (shim->profile)
-            return answer_call(shim, call);
+            return stand_in_call(shim, call);
         shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
     }
     const char *const redirected = script.is_piped ? path_resolve("/proc/self/fd/0") : NULL;
