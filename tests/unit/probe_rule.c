@@ -149,6 +149,20 @@ static void any_prefix_can_be_asked_about(void **state)
     }
 }
 
+static void an_output_is_its_rules_own_by_its_whole_name(void **state)
+{
+    (void)state;
+    assert_true(probe_is_own("/t/a.lo", "/t/.libs/a.o"));
+    assert_true(probe_is_own("/t/a.o", "/t/.tmp_a.o"));
+    assert_true(probe_is_own("/t/a.o", "/t/a.o.tmp"));
+    assert_true(probe_is_own("bin/fw", "/t/bin/fw"));
+    assert_true(probe_is_own("/t/fw", "/t/fw.new"));
+    assert_false(probe_is_own("/t/a.o", "/t/have_data.o"));
+    assert_false(probe_is_own("/t/a.o", "/t/abi.o"));
+    assert_false(probe_is_own("bin/fw", "/t/sbin/fw"));
+    assert_false(probe_is_own("/t/config.h", "/t/config.h.tmp"));
+}
+
 static void signs_give_reasons(void **state)
 {
     (void)state;
@@ -192,6 +206,7 @@ int main(void)
         cmocka_unit_test(output_is_followed_to_files),
         cmocka_unit_test(hostile_texts_are_unknown_quickly),
         cmocka_unit_test(any_prefix_can_be_asked_about),
+        cmocka_unit_test(an_output_is_its_rules_own_by_its_whole_name),
         cmocka_unit_test(signs_give_reasons),
         cmocka_unit_test(tested_links_are_real_but_for_a_scripts_last),
         cmocka_unit_test(what_became_of_a_compile_tells_what_it_was),

@@ -31,9 +31,8 @@ static const struct reason {
     {SIGN_OUTSIDE, 0, false, "its output is outside the sandbox"},
 };
 
-/* Where autoconf, CMake and Meson put their probes. */
+/* Where CMake and Meson put their probes. Autoconf calls its own conftest. */
 static const char *const probe_paths[] = {
-    "*/conftest*",
     "*/CMakeFiles/CMakeScratch/*",
     "*/CMakeFiles/CMakeTmp/*",
     "*/CMakeFiles/*/CompilerId*",
@@ -50,9 +49,10 @@ bool probe_is_named(const struct session *session, const struct invocation *call
         if (stat(argument->value, &status) == 0 && !session_wrote(session, &status))
             continue;
         const char *const path = path_locate(argument->value);
+        if (text_after(path_base(path), "conftest"))
+            return true;
         for (size_t p = 0; p < COUNT_OF(probe_paths); p++)
-            if (fnmatch(probe_paths[p], path, 0) == 0 &&
-                (p > 0 || text_after(path_base(path), "conftest")))
+            if (fnmatch(probe_paths[p], path, 0) == 0)
                 return true;
     }
     return false;
@@ -69,17 +69,28 @@ static bool is_text(const char *target)
            text_after(name, "Makefile");
 }
 
-/* libtool, kbuild and others compile to a name like the target's, and rename that. */
-static bool is_own(const char *target, const char *output)
+/* For the object a.o or a.lo, builds compile to a.tmp, .libs/a.o or .tmp_a.o, and rename that. */
+static bool has_stem(const char *name, const char *target)
 {
-    if (!*target)
+    const char *const base = path_base(target), *const bare = text_after(name, ".tmp_");
+    const size_t length = (size_t)(path_suffix(base) - base) + 1; /* with the dot */
+
+    return strncmp(bare ? bare : name, base, length) == 0;
+}
+
+bool probe_is_own(const char *target, const char *output)
+{
+    const size_t length = strlen(target);
+
+    if (length == 0)
         return false;
-    if (text_is(target, output) || (target[0] != '/' && text_ends(output, target)))
-        return true;
     if (language_is_object(target))
-        return strstr(path_base(output), path_with_suffix(path_base(target), "")) != NULL;
-    return !is_text(target) && text_after(output, target) &&
-           text_among(output + strlen(target), ".tmp .new .t -t ~");
+        return has_stem(path_base(output), target);
+    /* A target is relative if its folder was not made yet. */
+    if (*target != '/' && text_ends(output, target) && strlen(output) > length)
+        return output[strlen(output) - length - 1] == '/';
+    const char *const rest = text_after(output, target);
+    return rest && (!*rest || (!is_text(target) && text_among(rest, ".tmp .new .t -t ~")));
 }
 
 static unsigned message_signs(const struct line *line, enum shell_output output)
@@ -101,7 +112,7 @@ unsigned probe_signs(const struct session *session, const struct line *line, con
     if (line->flags & LINE_SHELL)
         return SIGN_SHELL | message_signs(line, SHELL_TO_CALLER);
     const struct listeners listeners = listener_find(session, line, output);
-    const bool own = is_own(line->target, output);
+    const bool own = probe_is_own(line->target, output);
     /* libtool hides the messages of its second compile. */
     const bool repeats = own && text_ends(line->target, ".lo");
 

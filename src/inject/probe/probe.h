@@ -43,6 +43,8 @@ struct sequel {
 
 /* Tells whether a call is a probe by its files' names alone. */
 bool probe_is_named(const struct session *session, const struct invocation *call);
+/* Tells whether an absolute output is a rule's target, or a passing name for it. */
+bool probe_is_own(const char *target, const char *output);
 /* Returns the signs that this process's line, streams and listeners give, for an absolute output.
  */
 unsigned probe_signs(const struct session *session, const struct line *line, const char *output);
