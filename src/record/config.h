@@ -6,47 +6,7 @@
 #include "base/strvec.h"
 #include "record/hold.h"
 #include "record/image.h"
-#include "record/stamp.h"
-
-/* One version of a file that some unit read. */
-struct file {
-    char *path;           /* absolute and clean; its folders are resolved, its last part is not */
-    int64_t size;         /* size and mtime are from the moment it was read */
-    int64_t mtime;        /* nanoseconds */
-    struct digest digest; /* names its contents; see config_read_file */
-    uint64_t hash;        /* hash_file of its contents, or 0 if that is not known */
-    bool kept;            /* the build wrote it, so the configuration's folder holds a copy */
-    bool touched;         /* during a run: kept, but perhaps only touched or linked by the build */
-    bool system;          /* the compiler entered it as a system header */
-    const struct buf *contents; /* if they are in memory and not in the store */
-};
-
-enum lookup_kind {
-    LOOKUP_ABSENT,
-    LOOKUP_FOLDER,
-    LOOKUP_PRESENT, /* a file that was found and not opened */
-    LOOKUP_READ,
-    LOOKUP_PROGRAM /* a part of the compiler, whose contents are not kept */
-};
-
-/* A name that a compiler asked the file system about, and what it found. If the build runs
- * `ln -s board/a inc` and writes gen.h, then for the tree /t:
- *
- *     name           kind      place               is_made
- *     x.h            ABSENT    /t/x.h              no
- *     inc/x.h        READ      /t/board/a/x.h      yes
- *     gen.h          READ      NULL                yes
- */
-struct lookup {
-    enum lookup_kind kind;
-    char *name;           /* as the compiler spelt it: absolute, or from the unit's folder */
-    char *place;          /* where the user's tree has it; NULL if only the build has it */
-    char *resolved;       /* absolute, with all links followed as the build saw them */
-    bool is_made;         /* without the build, the name does not lead there */
-    uint32_t file;        /* if READ, an index into config->files */
-    struct digest digest; /* that file's; a program's, from stamp_program; otherwise {0} */
-    struct stamp stamp;   /* of the file at place */
-};
+#include "record/lookup.h"
 
 /* The indices first, first + 1... Units look at the same things in the same order, so a few of
  * these hold hundreds of indices. */

@@ -13,25 +13,76 @@
 
 enum { NOT_LOOKED_AT, SAME, CHANGED };
 
-/* A link may now lead to another file that has the same contents. */
-static bool is_same_file(const struct lookup *lookup, const struct stat *status)
+/* A link may now lead to another file that has the same contents, or the same size and time. */
+static bool leads_there(const struct lookup *lookup, const char *path, const struct stat *status)
+{
+    struct stat meant;
+
+    return text_is(path, lookup->resolved) ||
+           (stat(lookup->resolved, &meant) == 0 && meant.st_ino == status->st_ino);
+}
+
+static bool is_same_file(const struct lookup *lookup, const char *path, const struct stat *status)
 {
     if (stamp_holds(&lookup->stamp, status))
         return true;
-    char *const resolved = path_resolve(lookup->place);
+    char *const resolved = path_resolve(path);
     const bool is_same = text_is(resolved, lookup->resolved) &&
-                         stamp_same_file(lookup->place, &lookup->stamp, lookup->digest);
+                         stamp_same_file(path, &lookup->stamp, lookup->digest);
     free(resolved);
     return is_same;
 }
 
-static bool finds_same_at(const char *path, const struct lookup *lookup)
+/* A sandbox's files have other inodes, but it knows which of them are old. */
+static bool is_same_in_sandbox(const struct lookup *lookup, const char *path,
+                               const struct stat *status, const struct vantage *vantage)
 {
-    if (lookup->kind == LOOKUP_READ)
-        return stamp_same_file(path, &(struct stamp){0}, lookup->digest);
-    return lookup->kind == (fs_is_folder(path) ? LOOKUP_FOLDER
-                            : fs_exists(path)  ? LOOKUP_PRESENT
-                                               : LOOKUP_ABSENT);
+    const struct file *const file = lookup->version;
+    const bool is_old = fs_nanoseconds(status->st_ctim) <= vantage->start;
+
+    if (lookup->kind == LOOKUP_PROGRAM)
+        return is_old;
+    return (is_old && !file->kept && status->st_size == file->size &&
+            fs_nanoseconds(status->st_mtim) == file->mtime && leads_there(lookup, path, status)) ||
+           (digest_is_known(lookup->digest) &&
+            digest_same(lookup->digest, vantage->digest(vantage->context, path)));
+}
+
+/* Tells whether what a lookup found is at a path: its own place, or one that stands in for that. */
+static bool is_found_at(const struct lookup *lookup, const char *path,
+                        const struct vantage *vantage)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return lookup->kind == LOOKUP_ABSENT;
+    if (lookup->kind == LOOKUP_ABSENT || S_ISDIR(status.st_mode) != (lookup->kind == LOOKUP_FOLDER))
+        return false;
+    if (lookup->kind < LOOKUP_READ)
+        return true;
+    if (vantage)
+        return is_same_in_sandbox(lookup, path, &status, vantage);
+    if (lookup->kind == LOOKUP_PROGRAM)
+        return stamp_holds(&lookup->stamp, &status) ||
+               digest_same(stamp_program(path), lookup->digest);
+    return text_is(path, lookup->place) ? is_same_file(lookup, path, &status)
+                                        : stamp_same_file(path, &(struct stamp){0}, lookup->digest);
+}
+
+const struct lookup *fresh_first_change(const struct lookups *lookups, const char *directory,
+                                        const struct vantage *vantage)
+{
+    for (size_t i = 0; i < lookups->count; i++) {
+        const struct lookup *const lookup = &lookups->items[i];
+        if (vantage->is_fixed(vantage->context, lookup->name))
+            continue;
+        char *const path = path_join(directory, lookup->name);
+        const bool is_same = is_found_at(lookup, path, vantage);
+        free(path);
+        if (!is_same)
+            return lookup;
+    }
+    return NULL;
 }
 
 const char *fresh_elsewhere(const struct config *config, const char *path)
@@ -48,29 +99,10 @@ const char *fresh_elsewhere(const struct config *config, const char *path)
 
 static bool finds_same(const struct config *config, const struct lookup *lookup)
 {
-    struct stat status;
+    const char *const other = fresh_elsewhere(config, lookup->place);
 
-    if (!lookup->place)
-        return true;
-    if (unsaved_has(lookup->place))
-        return false;
-    if (fresh_elsewhere(config, lookup->place))
-        return finds_same_at(fresh_elsewhere(config, lookup->place), lookup);
-    if (stat(lookup->place, &status) != 0)
-        return lookup->kind == LOOKUP_ABSENT;
-    switch (lookup->kind) {
-    case LOOKUP_FOLDER:
-        return S_ISDIR(status.st_mode);
-    case LOOKUP_PRESENT:
-        return !S_ISDIR(status.st_mode);
-    case LOOKUP_READ:
-        return is_same_file(lookup, &status);
-    case LOOKUP_PROGRAM:
-        return stamp_holds(&lookup->stamp, &status) ||
-               digest_same(stamp_program(lookup->place), lookup->digest);
-    default:
-        return false;
-    }
+    return !lookup->place || (!unsaved_has(lookup->place) &&
+                              is_found_at(lookup, other ? other : lookup->place, NULL));
 }
 
 bool fresh_lookup(const struct config *config, const struct lookup *lookup)

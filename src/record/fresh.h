@@ -5,6 +5,19 @@
 
 #include "record/config.h"
 
+/* Where a process stands that looks from inside a running build's sandbox. */
+struct vantage {
+    int64_t start; /* a file that changed later is the build's work */
+    const void *context;
+    struct digest (*digest)(const void *context,
+                            const char *path);               /* as the record would have it */
+    bool (*is_fixed)(const void *context, const char *name); /* no build changes that */
+};
+
+/* Returns the first of some lookups, whose names start from a folder, that a sandbox does not bear
+ * out; or NULL. */
+const struct lookup *fresh_first_change(const struct lookups *lookups, const char *directory,
+                                        const struct vantage *vantage);
 /* Returns where a configuration is to find what is at a path, which may be NULL; NULL if there. */
 const char *fresh_elsewhere(const struct config *config, const char *path);
 /* Tells whether a lookup would find what it found then. What only the build has never changes. */

@@ -128,7 +128,6 @@ static void carry_stamp(struct packer *packer, struct stamp *stamp)
 
 static void carry_file(struct packer *packer, struct file *file)
 {
-    carry_text(packer, &file->path);
     CARRY(packer, file->size);
     CARRY(packer, file->mtime);
     carry_digest(packer, &file->digest);
@@ -137,17 +136,16 @@ static void carry_file(struct packer *packer, struct file *file)
     CARRY(packer, file->system);
 }
 
-static void carry_lookup(struct packer *packer, const struct config *config, struct lookup *lookup)
+static void carry_lookup(struct packer *packer, struct lookup *lookup)
 {
     CARRY(packer, lookup->kind);
     carry_text(packer, &lookup->name);
     carry_optional(packer, &lookup->place);
-    carry_text(packer, &lookup->resolved);
+    carry_optional(packer, &lookup->resolved);
     CARRY(packer, lookup->is_made);
     if (lookup->kind < LOOKUP_READ)
         return;
     CARRY(packer, lookup->file);
-    require(packer, lookup->kind != LOOKUP_READ || lookup->file < config->file_count);
     carry_digest(packer, &lookup->digest);
     carry_stamp(packer, &lookup->stamp);
 }
@@ -162,7 +160,7 @@ static void carry_input(struct packer *packer, struct input *input)
     carry_list(packer, &input->ignored);
 }
 
-static void carry_findings(struct packer *packer, const struct config *config, struct unit *unit)
+static void carry_reads(struct packer *packer, const struct config *config, struct unit *unit)
 {
     CARRY_ARRAY(packer, unit->reads, unit->read_count);
     for (size_t i = 0; i < unit->read_count; i++)
@@ -197,7 +195,7 @@ static void carry_unit(struct packer *packer, const struct config *config, struc
     carry_list(packer, &unit->preprocess);
     carry_list(packer, &unit->environment);
     carry_list(packer, &unit->targets);
-    carry_findings(packer, config, unit);
+    carry_reads(packer, config, unit);
 }
 
 static void carry_config(struct packer *packer, struct config *config)
@@ -212,11 +210,17 @@ static void carry_config(struct packer *packer, struct config *config)
     carry_list(packer, &config->copies);
     carry_list(packer, &config->originals);
     CARRY_ARRAY(packer, config->files, config->file_count);
-    for (size_t i = 0; i < config->file_count; i++)
+    for (size_t i = 0; i < config->file_count; i++) {
+        carry_text(packer, &config->files[i].path);
         carry_file(packer, &config->files[i]);
+    }
     CARRY_ARRAY(packer, config->lookups, config->lookup_count);
-    for (size_t i = 0; i < config->lookup_count; i++)
-        carry_lookup(packer, config, &config->lookups[i]);
+    for (size_t i = 0; i < config->lookup_count; i++) {
+        struct lookup *const lookup = &config->lookups[i];
+        carry_lookup(packer, lookup);
+        require(packer, lookup->resolved &&
+                            (lookup->kind != LOOKUP_READ || lookup->file < config->file_count));
+    }
     CARRY_ARRAY(packer, config->inputs, config->input_count);
     for (size_t i = 0; i < config->input_count; i++)
         carry_input(packer, &config->inputs[i]);
@@ -306,4 +310,44 @@ bool pack_restore(const struct buf *bytes, struct config *config)
         carry_additions(&packer, config);
     free(packer.texts);
     return !packer.is_damaged && packer.at == packer.end;
+}
+
+static void carry_lookups(struct packer *packer, struct lookups *lookups)
+{
+    CARRY_ARRAY(packer, lookups->items, lookups->count);
+    for (size_t i = 0; i < lookups->count; i++) {
+        struct lookup lookup = lookups->items[i];
+        struct file version = lookup.version ? *lookup.version : (struct file){0};
+        carry_lookup(packer, &lookup);
+        if (lookup.kind == LOOKUP_READ)
+            carry_file(packer, &version);
+        if (!packer->out && !packer->is_damaged)
+            lookups->items[i] = lookup_copy(&lookup, lookup.kind == LOOKUP_READ ? &version : NULL);
+    }
+    CARRY_ARRAY(packer, lookups->reads, lookups->read_count);
+    for (size_t i = 0; i < lookups->read_count; i++)
+        require(packer, CARRY(packer, lookups->reads[i]) < lookups->count);
+}
+
+void pack_lookups(const struct lookups *lookups, struct buf *bytes)
+{
+    struct packer packer = {.out = bytes};
+    struct lookups copy = *lookups;
+
+    carry_lookups(&packer, &copy);
+    map_free(&packer.written);
+}
+
+bool pack_restore_lookups(const struct buf *bytes, size_t *at, struct lookups *lookups)
+{
+    struct packer packer = {.at = bytes->data + (*at < bytes->length ? *at : bytes->length),
+                            .end = bytes->data + bytes->length};
+
+    *lookups = (struct lookups){0};
+    carry_lookups(&packer, lookups);
+    free(packer.texts);
+    *at = (size_t)(packer.at - bytes->data);
+    if (packer.is_damaged)
+        lookup_free_all(lookups);
+    return !packer.is_damaged;
 }

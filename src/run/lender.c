@@ -76,26 +76,26 @@ static bool fits(const struct unit *unit, const struct map *facts)
     /* The build gives its files new times, which __TIMESTAMP__ would show. */
     if ((unit->clock & UNIT_TIMESTAMP) || !fresh_clock(unit) || fresh_unit_change(unit))
         return false;
-    const struct lookup **const lookups = config_lookups(unit, &count);
+    const struct lookup **const recorded = config_lookups(unit, &count);
     for (size_t i = 0; i < count && facts->count > 0 && agrees; i++) {
-        const struct lookup *const fact = map_get(facts, lookups[i]->name);
-        agrees = !fact ||
-                 (fact->kind == lookups[i]->kind && digest_same(fact->digest, lookups[i]->digest));
+        const struct lookup *const fact = map_get(facts, recorded[i]->name);
+        agrees = !fact || (fact->kind == recorded[i]->kind &&
+                           digest_same(fact->digest, recorded[i]->digest));
     }
-    free(lookups);
+    free(recorded);
     return agrees;
 }
 
 static bool make_offer(const struct unit *unit, struct entry *offer)
 {
-    struct findings findings = gather_recorded(unit);
+    struct lookups lookups = gather_recorded(unit);
     struct buf effects = {0};
     char *error = NULL;
 
     entry_put_number(offer, unit->clock);
     entry_put_number(offer, unit->time);
     entry_put_digest(offer, unit->text);
-    findings_put(&findings, offer);
+    entry_put_lookups(offer, &lookups);
     if (digest_is_known(unit->effects))
         error = store_get(unit->config->store, unit->effects, &effects);
     entry_put_number(offer, (int64_t)effects.length);
@@ -108,7 +108,7 @@ static bool make_offer(const struct unit *unit, struct entry *offer)
         buf_free(&offer->bytes);
     free(error);
     buf_free(&effects);
-    findings_free(&findings);
+    lookup_free_all(&lookups);
     return is_made;
 }
 

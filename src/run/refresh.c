@@ -1,4 +1,4 @@
-/* The new record is put together as a run's is, from each unit's findings. Those of an unchanged
+/* The new record is put together as a run's is, from each unit's lookups. Those of an unchanged
  * unit are recalled from the old record. Whatever is in doubt is left to the build: a unit that now
  * fails, another compiler, or a new #include that might lead to something that the build makes. */
 #include "run/refresh.h"
@@ -42,73 +42,68 @@ static char *staged(const struct refresh *refresh, size_t index, const char *suf
     return mem_format("%s/raw/%zu%s", folder_stage(&refresh->folder), index, suffix);
 }
 
-/* Returns an old unit's findings as a run would make them now. */
-static struct findings recall(const struct refresh *refresh, const struct unit *unit)
+/* Returns an old unit's lookups as a run would make them now. */
+static struct lookups recall(const struct refresh *refresh, const struct unit *unit)
 {
-    struct findings findings = gather_recorded(unit);
+    struct lookups lookups = gather_recorded(unit);
     size_t count;
-    const struct lookup **const lookups = config_lookups(unit, &count);
+    const struct lookup **const recorded = config_lookups(unit, &count);
 
     for (size_t i = 0; i < count; i++) {
-        struct finding *const finding = &findings.items[i];
-        const struct stamp *const stamp = &refresh->stamps[lookups[i] - refresh->old.lookups];
-        const bool is_read = finding->kind == LOOKUP_READ;
-        finding->located =
-            mem_strdup(is_read ? refresh->old.files[lookups[i]->file].path : finding->resolved);
-        if (is_read && !finding->is_new) {
-            finding->size = stamp->size;
-            finding->mtime = stamp->mtime;
-            finding->digest = (struct digest){0};
-            finding->hash = 0;
+        struct lookup *const lookup = &lookups.items[i];
+        const struct stamp *const stamp = &refresh->stamps[recorded[i] - refresh->old.lookups];
+        if (lookup->version && !lookup->version->kept) {
+            lookup_set_read(lookup, stamp->size, stamp->mtime);
+            lookup->digest = (struct digest){0};
         }
     }
-    free(lookups);
-    return findings;
+    free(recorded);
+    return lookups;
 }
 
 static bool may_be_made(const struct config *config, const struct unit *unit,
-                        const struct finding *finding)
+                        const struct lookup *lookup)
 {
-    char *const path = path_join(unit->directory, finding->name);
+    char *const path = path_join(unit->directory, lookup->name);
     char *const resolved = path_resolve(path);
     const bool may =
-        inputs_was_written(config, resolved) || fs_exists(path) != (finding->kind != LOOKUP_ABSENT);
+        inputs_was_written(config, resolved) || fs_exists(path) != (lookup->kind != LOOKUP_ABSENT);
 
     free(resolved);
     free(path);
     return may;
 }
 
-/* Gives the findings what the old ones knew of the build's files; false if that is not enough. */
-static bool carry_over(const struct unit *unit, const struct findings *old, struct findings *now)
+/* Gives the lookups what the old ones knew of the build's files; false if that is not enough. */
+static bool carry_over(const struct unit *unit, const struct lookups *old, struct lookups *now)
 {
     size_t count;
-    const struct lookup **const lookups = config_lookups(unit, &count);
+    const struct lookup **const recorded = config_lookups(unit, &count);
     struct map names = {0};
     bool has_made_link = false, fine = true;
 
     for (size_t i = 0; i < count; i++) {
-        map_enter(&names, lookups[i]->name)->value = &old->items[i];
-        has_made_link |= lookups[i]->is_made && lookups[i]->place;
+        map_enter(&names, recorded[i]->name)->value = &old->items[i];
+        has_made_link |= recorded[i]->is_made && recorded[i]->place;
     }
     for (size_t i = 0; i < now->count && fine; i++) {
-        struct finding *const finding = &now->items[i];
-        const struct finding *const was = map_get(&names, finding->name);
+        struct lookup *const lookup = &now->items[i];
+        const struct lookup *const was = map_get(&names, lookup->name);
         if (!was) {
-            fine = !has_made_link && !may_be_made(unit->config, unit, finding);
-        } else if (lookups[was - old->items]->is_made) {
-            fine = was->kind == finding->kind;
-            *finding = *was;
-        } else if (was->kind != finding->kind) {
-            fine = !may_be_made(unit->config, unit, finding);
+            fine = !has_made_link && !may_be_made(unit->config, unit, lookup);
+        } else if (recorded[was - old->items]->is_made) {
+            fine = was->kind == lookup->kind;
+            *lookup = *was;
+        } else if (was->kind != lookup->kind) {
+            fine = !may_be_made(unit->config, unit, lookup);
         }
     }
     map_free(&names);
-    free(lookups);
+    free(recorded);
     return fine;
 }
 
-static bool have_same_names(const struct findings *a, const struct findings *b)
+static bool have_same_names(const struct lookups *a, const struct lookups *b)
 {
     bool same = a->count == b->count;
 
@@ -143,26 +138,26 @@ static bool keep_effects(const struct refresh *refresh, struct unit *unit,
                               messages->data ? messages->data : "", depfile);
 }
 
-/* Leaves the text in the stage, and beside it the unit and its findings as an entry's fields. */
+/* Leaves the text in the stage, and beside it the unit and its lookups as an entry's fields. */
 static bool redo_unit(size_t piece, void *context)
 {
     const struct refresh *const refresh = context;
     const size_t index = refresh->changed[piece];
     const struct unit *const unit = &refresh->old.units[index];
     const char *const text_path = staged(refresh, index, "");
-    const struct findings old = recall(refresh, unit);
+    const struct lookups old = recall(refresh, unit);
     const time_t start = time(NULL);
     struct captured captured = {.id = (int64_t)index, .unit = *unit};
     struct entry entry = {0};
     struct rerun rerun;
 
-    if (survey_rerun(unit, 0, &rerun) || rerun.status != 0 || !rerun.sightings.watched ||
+    if (survey_rerun(unit, 0, &rerun) || rerun.status != 0 || !rerun.seen.watched ||
         !fs_write_file(text_path, rerun.text.data, rerun.text.length))
         return false;
     if (unit->profile && text_ends(unit->source, ".c") &&
         !stand_in_review(NULL, "c", true, text_path, &rerun.messages))
         return false;
-    struct findings now = gather_findings(unit, &rerun.sightings, text_path);
+    struct lookups now = gather_lookups(unit, &rerun.seen, text_path);
     const bool reads_same = have_same_names(&old, &now);
     if (!has_markers(unit)) {
         if (!reads_same)
@@ -170,7 +165,8 @@ static bool redo_unit(size_t piece, void *context)
         now.reads = old.reads;
         now.read_count = old.read_count;
         for (size_t i = 0; i < now.count; i++)
-            now.items[i].system = old.items[i].system;
+            if (now.items[i].kind == LOOKUP_READ)
+                now.items[i].version->system = old.items[i].version->system;
     }
     if (!carry_over(unit, &old, &now) ||
         !keep_effects(refresh, &captured.unit, &rerun.messages, reads_same))
@@ -178,12 +174,12 @@ static bool redo_unit(size_t piece, void *context)
     gather_locate(&now, unit->directory, NULL);
     clock_note_text(&captured.unit, text_path, start, time(NULL));
     captured_put(&captured, &entry);
-    findings_put(&now, &entry);
+    entry_put_lookups(&entry, &now);
     const bool fine =
         fs_write_file(staged(refresh, index, ".unit"), entry.bytes.data, entry.bytes.length);
     buf_free(&entry.bytes);
     buf_free(&rerun.text);
-    watch_free(&rerun.sightings);
+    lookup_free_all(&rerun.seen);
     return fine;
 }
 
@@ -253,19 +249,19 @@ static void add_unit(const struct refresh *refresh, size_t index, struct tables 
 {
     const struct unit *const old = &refresh->old.units[index];
     struct entry entry = {0};
-    struct findings findings;
+    struct lookups lookups;
 
     if (buf_read_file(&entry.bytes, staged(refresh, index, ".unit"))) {
         *unit = captured_take(&entry).unit;
         unit->targets = old->targets;
-        findings = findings_take(&entry);
+        lookups = entry_take_lookups(&entry);
     } else {
         *unit = *old;
         unit->output = mem_format("raw/%zu", index);
-        findings = recall(refresh, old);
+        lookups = recall(refresh, old);
     }
-    tables_add(tables, &findings, unit);
-    findings_free(&findings);
+    tables_add(tables, &lookups, unit);
+    lookup_free_all(&lookups);
     buf_free(&entry.bytes);
 }
 

@@ -1,4 +1,4 @@
-/* A unit in the journal. In an ENTRY_UNIT, its findings follow it. */
+/* A unit in the journal. In an ENTRY_UNIT, its lookups follow it. */
 #ifndef JOURNAL_CAPTURED_H
 #define JOURNAL_CAPTURED_H
 

@@ -1,6 +1,7 @@
 #include "inject/journal/entry.h"
 
 #include "base/mem.h"
+#include "record/pack.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,6 +31,11 @@ void entry_put_list(struct entry *entry, const struct strvec *list)
     entry_put_number(entry, (int64_t)list->count);
     for (size_t i = 0; i < list->count; i++)
         entry_put(entry, list->items[i]);
+}
+
+void entry_put_lookups(struct entry *entry, const struct lookups *lookups)
+{
+    pack_lookups(lookups, &entry->bytes);
 }
 
 int64_t entry_send(struct entry *entry, struct session *session)
@@ -94,4 +100,12 @@ struct strvec entry_take_list(struct entry *entry)
     for (int64_t left = entry_take_number(entry); left > 0; left--)
         strvec_add(&list, entry_take(entry));
     return list;
+}
+
+struct lookups entry_take_lookups(struct entry *entry)
+{
+    struct lookups lookups;
+
+    pack_restore_lookups(&entry->bytes, &entry->at, &lookups);
+    return lookups;
 }

@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/strvec.h"
 #include "inject/wire/journal.h"
+#include "record/lookup.h"
 
 #include <stdio.h>
 
@@ -24,6 +25,8 @@ void entry_put_number(struct entry *entry, int64_t number);
 void entry_put_digest(struct entry *entry, struct digest digest);
 /* Adds a list. */
 void entry_put_list(struct entry *entry, const struct strvec *list);
+/* Adds lookups. */
+void entry_put_lookups(struct entry *entry, const struct lookups *lookups);
 /* Appends the entry to the journal and frees it. Returns its place there. */
 int64_t entry_send(struct entry *entry, struct session *session);
 
@@ -39,5 +42,7 @@ int64_t entry_take_number(struct entry *entry);
 struct digest entry_take_digest(struct entry *entry);
 /* Takes a list, for the caller to free. */
 struct strvec entry_take_list(struct entry *entry);
+/* Takes lookups, likewise; none if they are cut short. */
+struct lookups entry_take_lookups(struct entry *entry);
 
 #endif

@@ -48,7 +48,7 @@ struct job {
 
 /* Returns the status of a command whose output goes to text_path. */
 static int run_compiler(const struct job *job, struct strvec *argv, const char *text_path,
-                        struct buf *messages, struct sightings *sightings)
+                        struct buf *messages, struct lookups *seen)
 {
     const struct capture *const capture = job->capture;
     struct strvec env = {0};
@@ -64,7 +64,7 @@ static int run_compiler(const struct job *job, struct strvec *argv, const char *
     if (proc.out < 0)
         diag_fatal("cannot write to the output folder:");
     const int status =
-        watch_run(capture->session->watch, &proc, job->source->value, messages, sightings);
+        watch_run(capture->session->watch, &proc, job->source->value, messages, seen);
     if (status == PROC_NOT_STARTED)
         buf_format(messages, "cannot run %s: %s; give it a profile with --compiler %s=PROFILE\n",
                    proc.program, strerror(errno), text_quoted(path_base(proc.program)));
@@ -82,31 +82,23 @@ static char *write_marked(const struct job *job)
 {
     struct session *const session = job->capture->session;
     char *const path = captured_text_path(session, session_new_id(session));
-    struct sightings ignored;
+    struct lookups ignored;
     struct strvec argv = {0};
     struct buf messages = {0};
 
     compiler_add_plain(&job->unit.preprocess, &argv);
     run_compiler(job, &argv, path, &messages, &ignored);
-    watch_free(&ignored);
+    lookup_free_all(&ignored);
     buf_free(&messages);
     strvec_free(&argv);
     return path;
 }
 
 /* The scratch folder holds nothing of the user's: only response files, whose words we know. */
-static void forget_own_files(const struct session *session, struct sightings *sightings)
+static bool is_own_file(const struct lookup *lookup, const void *context)
 {
-    size_t count = 0;
-
-    for (size_t i = 0; i < sightings->count; i++) {
-        char *const name = sightings->items[i].name;
-        if (path_below(session->scratch, name) && !session_holds(session, name))
-            free(name);
-        else
-            sightings->items[count++] = sightings->items[i];
-    }
-    sightings->count = count;
+    const struct session *const session = context;
+    return path_below(session->scratch, lookup->name) && !session_holds(session, lookup->name);
 }
 
 /* Puts a script's own text in place of the call's. False if they hold different code. */
@@ -126,9 +118,8 @@ static bool adopt_printed(const struct job *job)
 }
 
 /* A part of the compiler may take words from a variable: GCC's specs, in a file or in the driver,
- * as
- * %:getenv(NAME /include), and a script as $NAME. That is known only now, too late for the key by
- * which a later run would ask for the unit. */
+ * as %:getenv(NAME /include), and a script as $NAME. That is known only now, too late for the key
+ * by which a later run would ask for the unit. */
 static void heed_variables(struct unit *unit, const char *path)
 {
     enum { MOST_DRIVER_BYTES = 4 << 20 };
@@ -157,33 +148,33 @@ static void heed_variables(struct unit *unit, const char *path)
     buf_free(&text);
 }
 
-static void find_variables(struct unit *unit, const struct findings *findings)
+static void find_variables(struct unit *unit, const struct lookups *lookups)
 {
-    bool *const is_entered = mem_alloc(findings->count, sizeof *is_entered);
+    bool *const is_entered = mem_alloc(lookups->count, sizeof *is_entered);
 
-    for (size_t i = 0; i < findings->read_count; i++)
-        is_entered[findings->reads[i]] = true;
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *const finding = &findings->items[i];
-        if (finding->kind == LOOKUP_READ
+    for (size_t i = 0; i < lookups->read_count; i++)
+        is_entered[lookups->reads[i]] = true;
+    for (size_t i = 0; i < lookups->count; i++) {
+        const struct lookup *const lookup = &lookups->items[i];
+        if (lookup->kind == LOOKUP_READ
                 ? !is_entered[i]
-                : finding->kind == LOOKUP_PROGRAM && strstr(path_base(finding->name), "gcc"))
-            heed_variables(unit, finding->name);
+                : lookup->kind == LOOKUP_PROGRAM && strstr(path_base(lookup->name), "gcc"))
+            heed_variables(unit, lookup->name);
     }
     free(is_entered);
 }
 
-static void note_findings(struct job *job, struct sightings *sightings, time_t start)
+static void note_lookups(struct job *job, struct lookups *seen, time_t start)
 {
     const struct session *const session = job->capture->session;
     const bool lacks_markers =
         (job->capture->call->classes & CLASSES_SHAPE) || job->capture->printed;
     char *const marked = lacks_markers ? write_marked(job) : NULL;
 
-    forget_own_files(session, sightings);
-    job->unit.watched = sightings->watched;
-    job->yield.findings = gather_findings(&job->unit, sightings, marked ? marked : job->text_path);
-    find_variables(&job->unit, &job->yield.findings);
+    lookup_drop(seen, is_own_file, session);
+    job->unit.watched = seen->watched;
+    job->yield.lookups = gather_lookups(&job->unit, seen, marked ? marked : job->text_path);
+    find_variables(&job->unit, &job->yield.lookups);
     if (!unprefix_file(session, job->text_path))
         diag_fatal("cannot write to the output folder:");
     clock_note_text(&job->unit, job->text_path, start, time(NULL));
@@ -197,20 +188,20 @@ static bool preprocess(struct job *job)
     const struct profile *const profile = capture->compiler->profile;
     struct buf *const messages = &job->yield.messages;
     const time_t start = time(NULL);
-    struct sightings sightings;
+    struct lookups seen;
     struct strvec argv = {0};
 
     compiler_add_preprocess(capture->compiler, capture->call, job->source, &job->depfile_options,
                             &argv);
-    const bool passed = run_compiler(job, &argv, job->text_path, messages, &sightings) == 0 &&
+    const bool passed = run_compiler(job, &argv, job->text_path, messages, &seen) == 0 &&
                         (!capture->printed || adopt_printed(job));
     const bool fine = profile ? stand_in_review(profile, job->source->language->name, passed,
                                                 job->text_path, messages)
                               : passed;
-    note_findings(job, &sightings, start);
+    note_lookups(job, &seen, start);
     if (!fine)
         unlink(job->text_path);
-    watch_free(&sightings);
+    lookup_free_all(&seen);
     strvec_free(&argv);
     return fine;
 }
@@ -276,9 +267,9 @@ static int64_t send_unit(struct job *job)
     const struct captured captured = {job->id, session->pass, job->capture->evidence, job->unit};
     struct entry entry = {.kind = ENTRY_UNIT, .line = job->capture->line};
 
-    gather_locate(&job->yield.findings, job->unit.directory, session);
+    gather_locate(&job->yield.lookups, job->unit.directory, session);
     captured_put(&captured, &entry);
-    findings_put(&job->yield.findings, &entry);
+    entry_put_lookups(&entry, &job->yield.lookups);
     return entry_send(&entry, session);
 }
 
@@ -291,9 +282,10 @@ bool capture_is_current(const struct session *session, int64_t place)
 
     if (is_current) {
         const struct unit unit = captured_take(&entry).unit;
-        struct findings findings = findings_take(&entry);
-        is_current = unit.watched && !gather_first_change(&findings, unit.directory, session);
-        findings_free(&findings);
+        struct lookups lookups = entry_take_lookups(&entry);
+        const struct vantage vantage = gather_vantage(session);
+        is_current = unit.watched && !fresh_first_change(&lookups, unit.directory, &vantage);
+        lookup_free_all(&lookups);
     }
     if (journal)
         fclose(journal);
@@ -332,9 +324,9 @@ static bool conclude(struct job *job, bool fine, int64_t *place)
         job->unit.failure = messages->data;
         send_unit(job);
     } else { /* a probe that failed may pass once any of these has changed */
-        for (size_t i = 0; i < job->yield.findings.count; i++)
-            if (job->yield.findings.items[i].kind != LOOKUP_PROGRAM)
-                note_input(capture, job->yield.findings.items[i].name);
+        for (size_t i = 0; i < job->yield.lookups.count; i++)
+            if (job->yield.lookups.items[i].kind != LOOKUP_PROGRAM)
+                note_input(capture, job->yield.lookups.items[i].name);
     }
     return fine;
 }
@@ -357,7 +349,7 @@ static bool capture_one(size_t piece, void *context)
     if (objection)
         buf_format(&job.yield.messages, "%s\n", objection);
     const bool fine = conclude(&job, !objection && obtain(&job), &capture->places[index]);
-    findings_free(&job.yield.findings);
+    lookup_free_all(&job.yield.lookups);
     buf_free(&job.yield.messages);
     strvec_free(&job.unit.arguments);
     strvec_free(&job.unit.preprocess);

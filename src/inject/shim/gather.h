@@ -1,22 +1,22 @@
-/* Gathers a compiler's findings (journal/findings.h), and tells later whether they still hold. */
+/* Completes what the watcher saw into all of a unit's lookups. */
 #ifndef SHIM_GATHER_H
 #define SHIM_GATHER_H
 
-#include "inject/journal/findings.h"
+#include "inject/journal/entry.h"
 #include "inject/watch/watch.h"
+#include "record/fresh.h"
 
-/* Makes findings of a unit's sightings, and of the files that the line markers in a file name. */
-struct findings gather_findings(const struct unit *unit, const struct sightings *sightings,
-                                const char *marked_path);
-/* Makes findings of a recorded unit's lookups. They are not located, but have all their digests. */
-struct findings gather_recorded(const struct unit *unit);
+/* Returns what was seen, with the files that the line markers in a file name. */
+struct lookups gather_lookups(const struct unit *unit, const struct lookups *seen,
+                              const char *marked_path);
+/* Returns copies of a recorded unit's lookups, with all their digests. */
+struct lookups gather_recorded(const struct unit *unit);
 /* Follows the links in their names, which start from directory. With a session, also keeps a copy
  * of each file that the build has changed; fatal if that cannot be written. */
-void gather_locate(struct findings *findings, const char *directory, struct session *session);
+void gather_locate(struct lookups *lookups, const char *directory, struct session *session);
 /* Returns the digest that a file of the build's would be kept under; {0} if it is no file. */
 struct digest gather_digest(const struct session *session, const char *path);
-/* Returns the first finding, outside /usr, that the build's files no longer bear out, or NULL. */
-const struct finding *gather_first_change(const struct findings *findings, const char *directory,
-                                          const struct session *session);
+/* Returns where a running build's processes stand, for the check of freshness. */
+struct vantage gather_vantage(const struct session *session);
 
 #endif

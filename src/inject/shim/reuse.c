@@ -1,6 +1,6 @@
 /* A question is the command's key, and then for each name that has spoilt an offer: the name, the
  * kind of lookup that it would give, and a digest. An answer is empty, or an offer: the unit's
- * clock, time and text digest, then its findings, the length of its effects, and those and the text
+ * clock, time and text digest, then its lookups, the length of its effects, and those and the text
  * as they are. Effects are the messages, a NUL, and the depfile. */
 #include "inject/shim/reuse.h"
 
@@ -107,20 +107,19 @@ static bool ask(const struct session *session, const struct entry *question, str
     return fine && offer->bytes.length > 0;
 }
 
-/* Makes the findings this run's own: the files have the same contents, but may be newer. */
-static void renew(struct findings *findings)
+/* Makes the lookups this run's own: the files have the same contents, but may be newer. */
+static void renew(struct lookups *lookups)
 {
     struct stat status;
 
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *const finding = &findings->items[i];
-        free(finding->resolved);
-        *finding = (struct finding){
-            .kind = finding->kind, .name = finding->name, .system = finding->system};
-        if (finding->kind == LOOKUP_READ && stat(finding->name, &status) == 0) {
-            finding->size = status.st_size;
-            finding->mtime = fs_nanoseconds(status.st_mtim);
-        }
+    for (size_t i = 0; i < lookups->count; i++) {
+        struct lookup *const lookup = &lookups->items[i];
+        free(lookup->place);
+        free(lookup->resolved);
+        lookup->place = lookup->resolved = NULL;
+        lookup->digest = (struct digest){0};
+        if (lookup->kind == LOOKUP_READ && stat(lookup->name, &status) == 0)
+            lookup_set_read(lookup, status.st_size, fs_nanoseconds(status.st_mtim));
     }
 }
 
@@ -145,7 +144,7 @@ static bool accept_rest(const struct reuse *reuse, const struct unit *offered, s
     reuse->unit->clock = offered->clock;
     reuse->unit->time = offered->time;
     reuse->unit->text = offered->text;
-    renew(&yield->findings);
+    renew(&yield->lookups);
     return true;
 }
 
@@ -160,6 +159,7 @@ static void put_fact(const struct reuse *reuse, const char *name, struct entry *
 
 bool reuse_take(const struct reuse *reuse, struct yield *yield)
 {
+    const struct vantage vantage = gather_vantage(reuse->session);
     struct entry question = {0}, offer = {0};
     bool taken = false;
 
@@ -168,18 +168,18 @@ bool reuse_take(const struct reuse *reuse, struct yield *yield)
         struct unit offered = {.clock = (unsigned)entry_take_number(&offer)};
         offered.time = entry_take_number(&offer);
         offered.text = entry_take_digest(&offer);
-        yield->findings = findings_take(&offer);
-        const struct finding *const spoilt =
-            gather_first_change(&yield->findings, reuse->unit->directory, reuse->session);
+        yield->lookups = entry_take_lookups(&offer);
+        const struct lookup *const spoilt =
+            fresh_first_change(&yield->lookups, reuse->unit->directory, &vantage);
         if (!spoilt) {
             taken = accept_rest(reuse, &offered, &offer, yield);
             break;
         }
         put_fact(reuse, spoilt->name, &question);
-        findings_free(&yield->findings);
+        lookup_free_all(&yield->lookups);
     }
     if (!taken)
-        findings_free(&yield->findings);
+        lookup_free_all(&yield->lookups);
     buf_free(&question.bytes);
     buf_free(&offer.bytes);
     return taken;

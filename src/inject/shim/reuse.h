@@ -14,7 +14,7 @@
 
 /* What a run of the compiler gives, besides its text. */
 struct yield {
-    struct findings findings;
+    struct lookups lookups;
     struct buf messages;
 };
 

@@ -4,6 +4,8 @@
 #ifndef WATCH_BOARD_H
 #define WATCH_BOARD_H
 
+#include "record/lookup.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,20 +13,10 @@
 #define BOARD_VARIABLE "GMPP_WATCH" /* the board's descriptor, as /proc/PID/fd/N */
 #define BOARD_MAGIC UINT64_C(0x6472616f62706d67)
 
-/* Of two sightings of one name, the later kind in this list counts. */
-enum sighting_kind {
-    SIGHTING_ABSENT,
-    SIGHTING_FOLDER,
-    SIGHTING_PRESENT, /* a file that was found and not opened */
-    SIGHTING_READ,
-    SIGHTING_PROGRAM, /* the file of one of the processes, such as cc1, or a plugin */
-    SIGHTING_WRITTEN  /* only in notes: such a file is no input */
-};
-
 /* Strings are given as offsets from the start of the board. */
 struct board_slot {
     uint32_t name, to; /* name is 0 in a free slot */
-    enum sighting_kind kind;
+    enum lookup_kind kind;
 };
 
 struct board {
@@ -41,7 +33,7 @@ struct board {
 struct board_note {
     int64_t size, mtime;
     uint32_t length; /* of the whole note; a multiple of 8 */
-    enum sighting_kind kind;
+    enum lookup_kind kind;
     bool opened; /* the call was open or the like, and no mere test */
     char name[];
 };

@@ -156,10 +156,10 @@ static bool is_noise(const struct board_note *note, const char *command)
     return false;
 }
 
-static void read_notes(const struct watch *watch, struct sightings *sightings)
+static void read_notes(const struct watch *watch, struct lookups *lookups)
 {
     const struct board *const board = watch->board;
-    struct map places = {0}; /* a name's place in the map is its place among the sightings */
+    struct map places = {0}; /* a name's place in the map is its place among the lookups */
 
     for (uint64_t at = board->first_note; at < board->end;) {
         const struct board_note *const note = (const void *)((const char *)board + at);
@@ -170,49 +170,52 @@ static void read_notes(const struct watch *watch, struct sightings *sightings)
             continue;
         const struct map_entry *const entry = map_enter(&places, note->name);
         const size_t place = (size_t)(entry - places.entries);
-        struct sighting *const sighting = place < sightings->count
-                                              ? &sightings->items[place]
-                                              : MEM_APPEND(sightings->items, sightings->count);
-        if (!sighting->name)
-            sighting->name = mem_strdup(note->name);
-        if (note->kind > sighting->kind)
-            *sighting = (struct sighting){sighting->name, note->kind, note->size, note->mtime};
+        struct lookup *const lookup = place < lookups->count
+                                          ? &lookups->items[place]
+                                          : MEM_APPEND(lookups->items, lookups->count);
+        if (!lookup->name)
+            lookup->name = mem_strdup(note->name);
+        if (note->kind == LOOKUP_READ && lookup->kind < LOOKUP_READ)
+            lookup_set_read(lookup, note->size, note->mtime);
+        else if (note->kind > lookup->kind)
+            lookup->kind = note->kind;
     }
     map_free(&places);
 }
 
-struct sightings watch_finish(struct watch *watch, const char *source)
+static bool is_written(const struct lookup *lookup, const void *context)
 {
-    struct sightings sightings = {0};
-    size_t kept = 0;
+    (void)context;
+    return lookup->kind == LOOKUP_WRITTEN;
+}
+
+struct lookups watch_finish(struct watch *watch, const char *source)
+{
+    struct lookups lookups = {0};
 
     if (!watch->board)
-        return sightings;
+        return lookups;
     if (watch->board->end <= watch->size)
-        read_notes(watch, &sightings);
+        read_notes(watch, &lookups);
     free(watch->command);
     munmap(watch->board, watch->size);
     close(watch->fd);
     *watch = (struct watch){0};
-    for (size_t i = 0; i < sightings.count; i++) {
-        const struct sighting sighting = sightings.items[i];
+    for (size_t i = 0; i < lookups.count; i++) {
+        const struct lookup lookup = lookups.items[i];
         /* A wrapper may respell the source, and a driver that only finds it proves nothing. */
-        sightings.watched |= (sighting.kind == SIGHTING_READ || (sighting.kind == SIGHTING_ABSENT &&
-                                                                 text_is(sighting.name, source))) &&
-                             text_is(path_base(sighting.name), path_base(source));
-        if (sighting.kind == SIGHTING_WRITTEN)
-            free(sighting.name);
-        else
-            sightings.items[kept++] = sighting;
+        lookups.watched |= (lookup.kind == LOOKUP_READ ||
+                            (lookup.kind == LOOKUP_ABSENT && text_is(lookup.name, source))) &&
+                           text_is(path_base(lookup.name), path_base(source));
     }
-    sightings.count = kept;
-    if (!sightings.watched)
-        watch_free(&sightings);
-    return sightings;
+    lookup_drop(&lookups, is_written, NULL);
+    if (!lookups.watched)
+        lookup_free_all(&lookups);
+    return lookups;
 }
 
 int watch_run(const char *library, const struct proc *proc, const char *source,
-              struct buf *messages, struct sightings *sightings)
+              struct buf *messages, struct lookups *lookups)
 {
     struct proc captured = *proc;
     struct buf said = {0};
@@ -222,23 +225,15 @@ int watch_run(const char *library, const struct proc *proc, const char *source,
     const pid_t pid = watch_start(&watch, library, &captured, NULL);
     const int cause = errno;
     int status = pid < 0 ? PROC_NOT_STARTED : proc_wait(pid);
-    *sightings = watch_finish(&watch, source);
+    *lookups = watch_finish(&watch, source);
     proc_drain_sink(captured.err, &said);
     errno = cause;
     /* Behind a script there may be a program for another C library, whose loader complains. */
-    if (!sightings->watched && strstr(said.data, path_base(library)) &&
+    if (!lookups->watched && strstr(said.data, path_base(library)) &&
         ftruncate(proc->out, 0) == 0 && lseek(proc->out, 0, SEEK_SET) == 0)
         status = proc_capture(proc, NULL, messages);
     else
         buf_add(messages, said.data, said.length);
     buf_free(&said);
     return status;
-}
-
-void watch_free(struct sightings *sightings)
-{
-    for (size_t i = 0; i < sightings->count; i++)
-        free(sightings->items[i].name);
-    free(sightings->items);
-    *sightings = (struct sightings){0};
 }

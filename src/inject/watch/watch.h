@@ -1,6 +1,6 @@
 /* Runs a compiler with libgmpp-watch.so in its processes, and tells what it looked for.
  *
- * For `cc -Ia -Ib m.c`, where m.c includes b/x.h, the sightings are
+ * For `cc -Ia -Ib m.c`, where m.c includes b/x.h, the lookups are
  *
  *     a FOLDER    b FOLDER    m.c READ    a/x.h ABSENT    b/x.h READ    .../cc1 PROGRAM
  *
@@ -14,23 +14,11 @@
 
 #define WATCH_LIBRARY "lib/gmpp/libgmpp-watch.so"
 
-struct sighting {
-    char *name; /* as the compiler spelt it: absolute, or from its working folder */
-    enum sighting_kind kind;
-    int64_t size, mtime; /* a file's at that moment; nanoseconds */
-};
-
-struct sightings {
-    struct sighting *items; /* each name once, in the order of first use */
-    size_t count;
-    bool watched; /* the source was seen being read. If not, there are no items. */
-};
-
 /* What the compiler is to find under a name, whatever is there now. */
 struct disguise {
-    const char *name;        /* absolute; matched as spelt, and then with its folders followed */
-    enum sighting_kind kind; /* ABSENT, FOLDER or, for a file, READ */
-    const char *to;          /* a file's stand-in; a folder's resolved name, which may be gone */
+    const char *name;      /* absolute; matched as spelt, and then with its folders followed */
+    enum lookup_kind kind; /* ABSENT, FOLDER or, for a file, READ */
+    const char *to;        /* a file's stand-in; a folder's resolved name, which may be gone */
 };
 
 /* A replay. It also sends all that the compiler writes, outside scratch, nowhere. */
@@ -52,13 +40,12 @@ struct watch {
 /* Starts a program as proc_start does, watched if it can be. replay may be NULL. */
 pid_t watch_start(struct watch *watch, const char *library, const struct proc *proc,
                   const struct replay *replay);
-/* Once it has ended, gives what it looked for. source is spelt as in the command. */
-struct sightings watch_finish(struct watch *watch, const char *source);
+/* Once it has ended, gives what it looked for. source is spelt as in the command. If that was not
+ * seen being read, there are no items. */
+struct lookups watch_finish(struct watch *watch, const char *source);
 /* Does both, for a compiler whose output goes to the file proc->out, and returns as proc_capture
  * does. One that the library upsets is run again without it. */
 int watch_run(const char *library, const struct proc *proc, const char *source,
-              struct buf *messages, struct sightings *sightings);
-/* Frees sightings. */
-void watch_free(struct sightings *sightings);
+              struct buf *messages, struct lookups *lookups);
 
 #endif

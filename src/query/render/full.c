@@ -36,7 +36,7 @@ static char *preprocess_again(const struct unit *unit, struct buf *text)
     }
     *text = rerun.text;
     buf_free(&rerun.messages);
-    watch_free(&rerun.sightings);
+    lookup_free_all(&rerun.seen);
     return error;
 }
 

@@ -105,13 +105,13 @@ static const struct file *file_named(struct assembler *assembler, const char *na
 {
     if (!output_names_file(name) || text_ends(name, MARK_PROBE))
         return NULL;
-    const struct world_entry *finding = world_find(assembler->world, name);
-    if (!finding || finding->kind == LOOKUP_PRESENT)
-        finding = world_look(assembler->world, name, LOOKUP_READ);
-    if (finding->file && !finding->file->system && system && assembler->world->is_altered &&
-        !versions_find(assembler->trace->unit->config, finding->file->path))
-        finding->file->system = true;
-    return finding->file;
+    const struct lookup *found = world_find(assembler->world, name);
+    if (!found || found->kind == LOOKUP_PRESENT)
+        found = world_look(assembler->world, name, LOOKUP_READ);
+    if (found->version && !found->version->system && system && assembler->world->is_altered &&
+        !versions_find(assembler->trace->unit->config, found->version->path))
+        found->version->system = true;
+    return found->version;
 }
 
 static void enter(struct assembler *assembler, const char *name, bool system)
@@ -325,7 +325,7 @@ static void list_embedded(struct assembler *assembler)
     for (size_t i = 0; i < trace->inclusion_count; i++)
         embeds |= trace->inclusions[i].source->embeds;
     for (size_t i = 0; embeds && i < assembler->world->names.count; i++) {
-        const struct file *const file = assembler->world->findings[i].file;
+        const struct file *const file = assembler->world->items[i].version;
         if (file && (file->kept || path_below(versions_top(trace->unit->config), file->path)) &&
             map_add(&assembler->entered, file->path))
             *MEM_APPEND(trace->embedded, trace->embedded_count) = file;

@@ -80,7 +80,7 @@ static struct marking marking_of(const struct world *world, const struct plan *p
                                  const struct lesson *lesson, const struct source *source)
 {
     const struct insertion *const insertion = &world->premise->insertion;
-    const struct world_entry *const first = world_find(world, world_source(world));
+    const struct lookup *const first = world_find(world, world_source(world));
     struct marking marking = {
         hooks_pragma(plan, world->unit->config, lesson->file), lesson->numbers,
         mem_alloc(lesson->patch_count + 3, sizeof(struct patch)), lesson->patch_count};
@@ -88,7 +88,7 @@ static struct marking marking_of(const struct world *world, const struct plan *p
     for (size_t i = 0; i < lesson->patch_count; i++)
         marking.patches[i] = lesson->patches[i];
     if (insertion->text && (insertion->path ? text_is(insertion->path, lesson->file->path)
-                                            : first && first->file == lesson->file))
+                                            : first && first->version == lesson->file))
         add_insertion(&marking, source, insertion);
     return marking;
 }
@@ -125,22 +125,22 @@ static void add_marking(const struct source *source, const struct marking *marki
 
 /* Sets *to if the file needs a copy. One with a stray #endif is left for the compiler to report. */
 static char *copy_file(const struct world *world, const struct plan *plan,
-                       const struct world_entry *finding, const char **to)
+                       const struct lookup *found, const char **to)
 {
     const struct config *const config = world->unit->config;
-    const struct lesson *const lesson = map_get(&plan->lessons, finding->file->path);
+    const struct lesson *const lesson = map_get(&plan->lessons, found->version->path);
     const struct source *source = NULL;
     struct buf key = {0}, bytes = {0};
     struct marking marking = {0};
     char *error =
         lesson && copies_is_marked(plan, config, lesson)
-            ? versions_scan(world->unit, finding->file, plan->dialect, plan->is_guess, &source)
+            ? versions_scan(world->unit, found->version, plan->dialect, plan->is_guess, &source)
             : NULL;
 
     source = source && !source->unbalanced ? source : NULL;
-    if (error || (!source && finding->is_real))
+    if (error || (!source && !found->is_made))
         return error;
-    add_identity(finding->file, source, &key);
+    add_identity(found->version, source, &key);
     if (source) {
         marking = marking_of(world, plan, lesson, source);
         add_marking(source, &marking, &key);
@@ -150,9 +150,9 @@ static char *copy_file(const struct world *world, const struct plan *plan,
             instrument_source(source, &marking, &bytes);
             charset_restore(&bytes, source->charset);
         } else {
-            error = versions_read(config, finding->file, &bytes);
+            error = versions_read(config, found->version, &bytes);
         }
-        if (!error && !(*to = scratch_keep(key.data, "", &bytes, finding->file->mtime)))
+        if (!error && !(*to = scratch_keep(key.data, "", &bytes, found->version->mtime)))
             error = mem_format("cannot write to %s: %s", scratch_folder(), strerror(errno));
     }
     free(marking.patches);
@@ -161,7 +161,7 @@ static char *copy_file(const struct world *world, const struct plan *plan,
     return error;
 }
 
-static void add_disguise(struct copies *copies, const char *name, enum sighting_kind kind,
+static void add_disguise(struct copies *copies, const char *name, enum lookup_kind kind,
                          const char *to)
 {
     *MEM_APPEND(copies->disguises, copies->count) = (struct disguise){name, kind, to};
@@ -173,25 +173,25 @@ char *copies_make(struct copies *copies, const struct world *world, const struct
     char *error = NULL;
 
     *copies = (struct copies){0};
-    add_disguise(copies, directory, SIGHTING_FOLDER, directory);
+    add_disguise(copies, directory, LOOKUP_FOLDER, directory);
     for (size_t i = 0; i < world->names.count && !error; i++) {
-        const struct world_entry *const finding = &world->findings[i];
+        const struct lookup *const found = &world->items[i];
         char *const name = path_join(directory, world->names.entries[i].key);
         const char *to = name;
         strvec_adopt(&copies->names, name);
-        if (finding->kind == LOOKUP_ABSENT) {
-            add_disguise(copies, name, SIGHTING_ABSENT, NULL);
-        } else if (finding->kind == LOOKUP_FOLDER) {
-            add_disguise(copies, name, SIGHTING_FOLDER, finding->resolved);
-            add_disguise(copies, finding->resolved, SIGHTING_FOLDER, finding->resolved);
-        } else if (finding->kind == LOOKUP_READ) {
-            error = copy_file(world, plan, finding, &to);
-            add_disguise(copies, name, SIGHTING_READ, to);
-        } else if (finding->kind == LOOKUP_PRESENT && !finding->is_real) {
+        if (found->kind == LOOKUP_ABSENT) {
+            add_disguise(copies, name, LOOKUP_ABSENT, NULL);
+        } else if (found->kind == LOOKUP_FOLDER) {
+            add_disguise(copies, name, LOOKUP_FOLDER, found->resolved);
+            add_disguise(copies, found->resolved, LOOKUP_FOLDER, found->resolved);
+        } else if (found->kind == LOOKUP_READ) {
+            error = copy_file(world, plan, found, &to);
+            add_disguise(copies, name, LOOKUP_READ, to);
+        } else if (found->kind == LOOKUP_PRESENT && found->is_made) {
             /* It was never opened, so any file of its own will do. */
             to = scratch_find(name);
             to = to ? to : scratch_keep(name, "", &(struct buf){0}, 0);
-            add_disguise(copies, name, SIGHTING_READ, to ? to : name);
+            add_disguise(copies, name, LOOKUP_READ, to ? to : name);
         }
     }
     return error;

@@ -159,17 +159,9 @@ char *launch_start(struct launch *launch, struct world *world, const struct plan
     return error;
 }
 
-static void drop_own_files(struct sightings *sightings)
+static bool is_below(const struct lookup *lookup, const void *folder)
 {
-    size_t kept = 0;
-
-    for (size_t i = 0; i < sightings->count; i++) {
-        if (path_below(scratch_folder(), sightings->items[i].name))
-            free(sightings->items[i].name);
-        else
-            sightings->items[kept++] = sightings->items[i];
-    }
-    sightings->count = kept;
+    return path_below(folder, lookup->name) != NULL;
 }
 
 void launch_finish(struct launch *launch, const struct world *world)
@@ -181,8 +173,8 @@ void launch_finish(struct launch *launch, const struct world *world)
     if (launch->status != 0 && launch->messages.length == 0)
         buf_format(&launch->messages, "%s ended with status %d", world->unit->compiler,
                    launch->status);
-    launch->sightings = watch_finish(&launch->watch, world_source(world));
-    drop_own_files(&launch->sightings);
+    launch->seen = watch_finish(&launch->watch, world_source(world));
+    lookup_drop(&launch->seen, is_below, scratch_folder());
     if (launch->root) {
         buf_remove_all(&launch->output, launch->root);
         buf_remove_all(&launch->messages, launch->root);
@@ -195,5 +187,5 @@ void launch_free(struct launch *launch)
 {
     buf_free(&launch->output);
     buf_free(&launch->messages);
-    watch_free(&launch->sightings);
+    lookup_free_all(&launch->seen);
 }

@@ -23,7 +23,7 @@ struct launch {
     /* Set when it ends: */
     int status;
     struct buf output, messages;
-    struct sightings sightings; /* less those of our own files */
+    struct lookups seen; /* less those of our own files */
 };
 
 /* Starts the compiler. Returns NULL, or a message to free. */

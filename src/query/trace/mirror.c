@@ -88,9 +88,9 @@ bool mirror_make(const char *root, const struct replay *replay, const char *tree
     note_folders(inside, tree, &folders);
     for (size_t i = 0; fine && i < replay->count; i++) {
         const struct disguise *const disguise = &replay->disguises[i];
-        if (disguise->kind == SIGHTING_ABSENT) {
+        if (disguise->kind == LOOKUP_ABSENT) {
             map_add(&absent, disguise->name);
-        } else if (disguise->kind == SIGHTING_READ &&
+        } else if (disguise->kind == LOOKUP_READ &&
                    (disguise->to != disguise->name ||
                     path_below(replay->directory, disguise->name))) {
             fine = add_link(root, disguise->name, disguise->to);

@@ -20,16 +20,6 @@ enum { MOST_RUNS = 200 };
 /* The units of one build nearly always have one dialect, so the last is the guess for the next. */
 static struct dialect last_dialect = {.raw_strings = true};
 
-static enum lookup_kind kind_of(enum sighting_kind kind)
-{
-    static const enum lookup_kind kinds[] = {
-        [SIGHTING_ABSENT] = LOOKUP_ABSENT,   [SIGHTING_FOLDER] = LOOKUP_FOLDER,
-        [SIGHTING_PRESENT] = LOOKUP_PRESENT, [SIGHTING_READ] = LOOKUP_READ,
-        [SIGHTING_PROGRAM] = LOOKUP_PROGRAM,
-    };
-    return kinds[kind];
-}
-
 /* Notes that the compiler enters a file, and tells whether that calls for other copies. */
 static bool learn_file(struct pass *pass, const struct file *file)
 {
@@ -56,7 +46,7 @@ static void make_plan(struct pass *pass)
     for (size_t i = 0; i < unit->read_count; i++)
         map_add(&entered, unit->config->files[unit->reads[i]].path);
     for (size_t i = 0; i < pass->world.names.count; i++) {
-        const struct file *const file = pass->world.findings[i].file;
+        const struct file *const file = pass->world.items[i].version;
         if (file && map_find(&entered, file->path))
             learn_file(pass, file);
     }
@@ -95,28 +85,28 @@ void pass_start(struct pass *pass)
 /* Each of the learn_ functions tells whether the compiler must run again. */
 static bool learn_way(struct pass *pass)
 {
-    if (pass->launch.sightings.watched || pass->launch.is_laid_out || pass->world.unit->watched)
+    if (pass->launch.seen.watched || pass->launch.is_laid_out || pass->world.unit->watched)
         return false;
     return pass->launch.is_laid_out = true;
 }
 
 static bool learn_names(struct pass *pass)
 {
-    const struct sightings *const sightings = &pass->launch.sightings;
+    const struct lookups *const seen = &pass->launch.seen;
     bool again = false;
 
-    for (size_t i = 0; i < sightings->count; i++) {
-        const char *const name = sightings->items[i].name;
-        const enum lookup_kind kind = kind_of(sightings->items[i].kind);
-        const struct world_entry *finding = world_find(&pass->world, name);
-        if (finding &&
-            (finding->kind != LOOKUP_PRESENT || kind != LOOKUP_READ || finding->is_extra))
+    for (size_t i = 0; i < seen->count; i++) {
+        const char *const name = seen->items[i].name;
+        const enum lookup_kind kind = seen->items[i].kind;
+        const struct lookup *found = world_find(&pass->world, name);
+        if (found && (found->kind != LOOKUP_PRESENT || kind != LOOKUP_READ ||
+                      map_find(&pass->world.extras, name)))
             continue;
-        const bool was_disguised = finding != NULL;
-        finding = world_look(&pass->world, name, kind);
+        const bool was_disguised = found != NULL;
+        found = world_look(&pass->world, name, kind);
         again |= kind != LOOKUP_PROGRAM &&
-                 (was_disguised || !finding->is_real || finding->kind != kind ||
-                  (finding->file && map_find(&pass->plan.lessons, finding->file->path)));
+                 (was_disguised || found->is_made || found->kind != kind ||
+                  (found->version && map_find(&pass->plan.lessons, found->version->path)));
     }
     return again;
 }
@@ -194,7 +184,7 @@ static bool learn(struct pass *pass)
     char *const error = assemble_trace(trace, &pass->world, pass->terms.system_file,
                                        pass->world.premise->needs, &remarks);
     for (size_t i = named; i < pass->world.names.count; i++)
-        again |= pass->world.findings[i].file != NULL; /* a name that was not seen being opened */
+        again |= pass->world.items[i].version != NULL; /* a name that was not seen being opened */
     for (size_t i = 0; i < trace->file_count; i++)
         again |= learn_file(pass, trace->files[i]);
     if (!again && (learn_numbers(pass, &remarks) || learn_pragmas(pass, &remarks))) {
@@ -216,15 +206,11 @@ static bool learn(struct pass *pass)
 /* The record has only those of the build's files that some unit read. */
 static char *check_extras(const struct world *world)
 {
-    const struct config *const config = world->unit->config;
-
-    for (size_t i = 0; i < world->names.count; i++)
-        if (world->findings[i].is_lost)
-            return mem_format("it now asks for %s, which the build writes and the record lacks; %s",
-                              world->names.entries[i].key,
-                              config->what_if.count > 0 ? "run gmpp with that flag"
-                                                        : "run `gmpp update`");
-    return NULL;
+    if (!world->lost)
+        return NULL;
+    return mem_format(
+        "it now asks for %s, which the build writes and the record lacks; %s", world->lost,
+        world->unit->config->what_if.count > 0 ? "run gmpp with that flag" : "run `gmpp update`");
 }
 
 static bool has_own_shape(const struct unit *unit)

@@ -1,23 +1,22 @@
 #include "query/trace/stored.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 #include "query/trace/versions.h"
+#include "record/pack.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Raise this whenever the marks or the format change. */
 #define STORED_VERSION "trace 2"
 
-/* Then come the notice, a struct extra and a name for each extra, and the parts' digests. */
+/* Then come the notice, any extras as lookups with world_digest's digests, and the parts' digests.
+ */
 struct head {
     uint64_t clock; /* 0 unless the trace is dated */
     uint32_t part_count, extra_count;
     uint8_t raw_strings, digit_separators, trigraphs, assembler, clang, unused[3];
-};
-
-struct extra {
-    struct digest digest;
-    uint64_t kind;
 };
 
 struct reader {
@@ -42,7 +41,7 @@ static uint64_t clock_of(const struct world *world, const struct terms *terms)
     uint64_t clock = (uint64_t)terms->epoch;
 
     for (size_t i = 0; i < world->names.count; i++)
-        clock += world->findings[i].file ? (uint64_t)world->findings[i].file->mtime : 0;
+        clock += world->items[i].version ? (uint64_t)world->items[i].version->mtime : 0;
     return clock | 1;
 }
 
@@ -66,16 +65,23 @@ static const char *take_text(struct reader *reader)
 
 static bool extras_hold(struct reader *reader, struct world *world, uint32_t count)
 {
-    struct extra extra;
-    bool hold = true;
+    const struct buf rest = {.data = (char *)reader->at,
+                             .length = (size_t)(reader->end - reader->at)};
+    struct lookups extras = {0};
+    size_t used = 0;
+    bool hold =
+        count == 0 || (pack_restore_lookups(&rest, &used, &extras) && extras.count == count);
 
-    for (uint32_t i = 0; i < count; i++) {
-        if (!take(reader, &extra, sizeof extra))
-            return false;
-        const struct world_entry *const finding =
-            world_look(world, take_text(reader), (enum lookup_kind)extra.kind);
-        hold &= digest_same(world_digest(finding), extra.digest);
+    reader->at += used;
+    for (size_t i = 0; i < extras.count && hold; i++) {
+        const struct lookup *const extra = &extras.items[i];
+        const struct lookup *const now = world_look(world, extra->name, extra->kind);
+        hold = now->kind == extra->kind &&
+               (now->kind == LOOKUP_FOLDER
+                    ? extra->resolved && text_is(now->resolved, extra->resolved)
+                    : now->kind < LOOKUP_READ || digest_same(world_digest(now), extra->digest));
     }
+    lookup_free_all(&extras);
     return hold;
 }
 
@@ -114,6 +120,21 @@ bool stored_load(struct trace *trace, struct world *world, struct terms *terms)
     return found;
 }
 
+static void add_extras(const struct world *world, struct buf *bytes)
+{
+    struct lookups extras = {0};
+
+    for (size_t i = 0; i < world->extras.count; i++) {
+        struct lookup *const extra = MEM_APPEND(extras.items, extras.count);
+        *extra = *world_find(world, world->extras.entries[i].key);
+        extra->name = world->extras.entries[i].key;
+        extra->digest = world_digest(extra);
+    }
+    if (extras.count > 0)
+        pack_lookups(&extras, bytes);
+    free(extras.items);
+}
+
 void stored_save(const struct trace *trace, const struct world *world, const struct terms *terms)
 {
     const struct dialect dialect = trace->dialect;
@@ -121,7 +142,7 @@ void stored_save(const struct trace *trace, const struct world *world, const str
     struct store *const store = world->unit->config->store;
     struct head head = {terms->is_dated ? clock_of(world, terms) : 0,
                         (uint32_t)trace->reel.count,
-                        0,
+                        (uint32_t)world->extras.count,
                         dialect.raw_strings,
                         dialect.digit_separators,
                         dialect.trigraphs,
@@ -132,16 +153,7 @@ void stored_save(const struct trace *trace, const struct world *world, const str
 
     buf_add(&bytes, &head, sizeof head);
     buf_format(&bytes, "%s%c", terms->notice ? terms->notice : "", '\0');
-    for (size_t i = 0; i < world->names.count; i++) {
-        const struct world_entry *const finding = &world->findings[i];
-        if (!finding->is_extra)
-            continue;
-        const struct extra extra = {world_digest(finding), finding->kind};
-        buf_add(&bytes, &extra, sizeof extra);
-        buf_format(&bytes, "%s%c", world->names.entries[i].key, '\0');
-        head.extra_count++;
-    }
-    memcpy(bytes.data, &head, sizeof head);
+    add_extras(world, &bytes);
     for (size_t i = 0; i < trace->reel.count; i++)
         buf_add(&bytes, &trace->reel.parts[i]->digest, sizeof(struct digest));
     part_save(&trace->reel, store, owner);

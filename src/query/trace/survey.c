@@ -141,7 +141,7 @@ char *survey_rerun(const struct unit *unit, int64_t epoch, struct rerun *rerun)
     world_open(&pass.world, unit, &premise, unit->config->as_recorded);
     char *const error = pass_run_plain(&pass);
     *rerun = (struct rerun){pass.launch.status, pass.launch.output, pass.launch.messages,
-                            pass.launch.sightings};
+                            pass.launch.seen};
     pass.launch = (struct launch){0};
     pass_close(&pass);
     leave();

@@ -3,7 +3,6 @@
 #ifndef TRACE_SURVEY_H
 #define TRACE_SURVEY_H
 
-#include "inject/watch/watch.h"
 #include "query/trace/trace.h"
 
 struct survey {
@@ -57,7 +56,7 @@ bool survey_is_altered(const struct unit *unit);
 struct rerun {
     int status;
     struct buf text, messages;
-    struct sightings sightings; /* a size and a time are a copy's if the build made the file */
+    struct lookups seen; /* a size and a time are a copy's if the build made the file */
 };
 
 /* Runs that command, ended with the selection's what-if. epoch is for __DATE__ and __TIME__, or 0

@@ -11,53 +11,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *lasting(char *text)
+static char *lasting(char *text)
 {
     static struct map texts;
-    const char *const kept = map_enter(&texts, text)->key;
+    char *const kept = map_enter(&texts, text)->key;
 
     free(text);
     return kept;
 }
 
-static struct world_entry *put(struct world *world, const char *name, struct world_entry finding)
+static struct lookup *put(struct world *world, const char *name, struct lookup found)
 {
     size_t count = world->names.count;
     const struct map_entry *const entry = map_enter(&world->names, name);
     const size_t place = (size_t)(entry - world->names.entries);
-    struct world_entry *const slot =
-        place == count ? MEM_APPEND(world->findings, count) : &world->findings[place];
+    struct lookup *const slot =
+        place == count ? MEM_APPEND(world->items, count) : &world->items[place];
 
-    *slot = finding;
+    *slot = found;
     return slot;
 }
 
-const struct world_entry *world_find(const struct world *world, const char *name)
+const struct lookup *world_find(const struct world *world, const char *name)
 {
     const struct map_entry *const entry = map_find(&world->names, name);
-    return entry ? &world->findings[entry - world->names.entries] : NULL;
+    return entry ? &world->items[entry - world->names.entries] : NULL;
 }
 
-static struct world_entry look_on_disk(const struct config *config, const char *path,
-                                       enum lookup_kind kind)
+static struct lookup look_on_disk(const struct config *config, const char *path,
+                                  enum lookup_kind kind)
 {
-    struct world_entry finding = {.kind = LOOKUP_ABSENT};
+    struct lookup found = {.kind = LOOKUP_ABSENT};
     struct stat status;
 
     if (kind == LOOKUP_PROGRAM)
-        return (struct world_entry){.kind = kind, .digest = stamp_program(path)};
+        return (struct lookup){.kind = kind, .digest = stamp_program(path)};
     if (unsaved_has(path))
-        return (struct world_entry){.kind = LOOKUP_READ, .file = versions_now(config, path)};
+        return (struct lookup){.kind = LOOKUP_READ, .version = versions_now(config, path)};
     const char *const other = fresh_elsewhere(config, path);
     if (stat(other ? other : path, &status) != 0)
-        return finding;
+        return found;
     if (S_ISDIR(status.st_mode))
-        return (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(path))};
+        return (struct lookup){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(path))};
     /* One that cannot be read is left for the compiler to complain of. */
     if (S_ISREG(status.st_mode) && kind != LOOKUP_PRESENT)
-        finding.file = versions_now(config, path);
-    finding.kind = finding.file ? LOOKUP_READ : LOOKUP_PRESENT;
-    return finding;
+        found.version = versions_now(config, path);
+    found.kind = found.version ? LOOKUP_READ : LOOKUP_PRESENT;
+    return found;
 }
 
 static bool is_on_disk(const struct config *config, const char *path)
@@ -65,8 +65,8 @@ static bool is_on_disk(const struct config *config, const char *path)
     return !unsaved_has(path) && !fresh_elsewhere(config, path);
 }
 
-/* Tells whether the premise has other contents for a path, and if so changes the finding. */
-static bool substitute(const struct world *world, const char *path, struct world_entry *finding)
+/* Tells whether the premise has other contents for a path, and if so changes *found. */
+static bool substitute(const struct world *world, const char *path, struct lookup *found)
 {
     for (size_t i = 0; path && i < world->premise->substitute_count; i++) {
         const struct substitute *const other = &world->premise->substitutes[i];
@@ -75,9 +75,11 @@ static bool substitute(const struct world *world, const char *path, struct world
             continue;
         buf_add(&contents, other->contents->data, other->contents->length);
         const struct file model =
-            finding->file ? *finding->file : (struct file){.path = (char *)path};
-        *finding = (struct world_entry){
-            .kind = LOOKUP_READ, .file = versions_version(world->unit->config, &model, &contents)};
+            found->version ? *found->version : (struct file){.path = (char *)path};
+        *found =
+            (struct lookup){.kind = LOOKUP_READ,
+                            .is_made = true,
+                            .version = versions_version(world->unit->config, &model, &contents)};
         return true;
     }
     return false;
@@ -87,7 +89,7 @@ static bool substitute(const struct world *world, const char *path, struct world
 static char *locate(const struct world *world, const char *name)
 {
     char *const folder = mem_strdup(name);
-    const struct world_entry *known = NULL;
+    const struct lookup *known = NULL;
     char *slash = NULL;
 
     while ((!known || known->kind != LOOKUP_FOLDER) && (slash = strrchr(folder, '/'))) {
@@ -121,73 +123,73 @@ static bool same_inode(const char *a, const char *b)
            (!has_left || (left.st_dev == right.st_dev && left.st_ino == right.st_ino));
 }
 
-const struct world_entry *world_look(struct world *world, const char *name, enum lookup_kind kind)
+const struct lookup *world_look(struct world *world, const char *name, enum lookup_kind kind)
 {
     const struct config *const config = world->unit->config;
 
     world_make_whole(world);
     char *const path = locate(world, name), *const spelt = path_join(world->unit->directory, name);
     struct file *const recorded = kind == LOOKUP_PROGRAM ? NULL : versions_find(config, path);
-    struct world_entry finding = look_on_disk(config, path, kind);
-    finding.is_real = same_inode(path, spelt) && is_on_disk(config, path);
-    if (recorded && (recorded->kept || world->as_recorded) && recorded != finding.file)
-        finding = (struct world_entry){.kind = LOOKUP_READ, .file = recorded};
-    else if (finding.kind == LOOKUP_ABSENT &&
+    struct lookup found = look_on_disk(config, path, kind);
+    found.is_made = !same_inode(path, spelt) || !is_on_disk(config, path);
+    if (recorded && (recorded->kept || world->as_recorded) && recorded != found.version)
+        found = (struct lookup){.kind = LOOKUP_READ, .is_made = true, .version = recorded};
+    else if (found.kind == LOOKUP_ABSENT &&
              (is_above_substitute(world, path) ||
               versions_has_folder(config, path, !world->as_recorded)))
-        finding =
-            (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lasting(mem_strdup(path))};
-    finding.is_lost = !substitute(world, path, &finding) && !recorded &&
-                      finding.kind != LOOKUP_FOLDER && kind != LOOKUP_PROGRAM &&
-                      inputs_was_written(config, path);
-    finding.is_extra = true;
+        found = (struct lookup){
+            .kind = LOOKUP_FOLDER, .resolved = lasting(mem_strdup(path)), .is_made = true};
+    const char *const extra = map_enter(&world->extras, name)->key;
+    if (!substitute(world, path, &found) && !recorded && found.kind != LOOKUP_FOLDER &&
+        kind != LOOKUP_PROGRAM && inputs_was_written(config, path))
+        world->lost = extra;
     free(path);
     free(spelt);
-    return put(world, name, finding);
+    return put(world, name, found);
 }
 
-struct digest world_digest(const struct world_entry *finding)
+struct digest world_digest(const struct lookup *found)
 {
-    const struct digest contents = finding->file ? finding->file->digest : finding->digest;
-    const char *const path = finding->file       ? finding->file->path
-                             : finding->resolved ? finding->resolved
-                                                 : "";
+    const struct digest contents = found->version ? found->version->digest : found->digest;
+    const char *const path = found->version    ? found->version->path
+                             : found->resolved ? found->resolved
+                                               : "";
     const struct digest place = digest_bytes(path, strlen(path));
 
-    return (struct digest){contents.high + place.high + finding->kind, contents.low + place.low};
+    return (struct digest){contents.high + place.high + found->kind, contents.low + place.low};
 }
 
-static struct world_entry finding_of(const struct config *config, const struct lookup *lookup)
+static struct lookup recorded_as(const struct config *config, const struct lookup *lookup)
 {
-    return (struct world_entry){
+    return (struct lookup){
         .kind = lookup->kind,
-        .file = lookup->kind == LOOKUP_READ ? &config->files[lookup->file] : NULL,
+        .is_made = true,
+        .version = lookup->kind == LOOKUP_READ ? &config->files[lookup->file] : NULL,
         .resolved = lookup->kind == LOOKUP_FOLDER ? lookup->resolved : NULL,
         .digest = lookup->kind == LOOKUP_PROGRAM ? lookup->digest : (struct digest){0}};
 }
 
-/* Tells whether a lookup finds something else in this world, and if so changes the finding. */
-static bool alter(const struct world *world, const struct lookup *lookup,
-                  struct world_entry *finding)
+/* Tells whether a lookup finds something else in this world, and if so changes *found. */
+static bool alter(const struct world *world, const struct lookup *lookup, struct lookup *found)
 {
     const struct config *const config = world->unit->config;
     const bool has_changed = !world->as_recorded && !fresh_lookup(config, lookup);
 
     if (has_changed) {
         char *const path = path_locate(lookup->place);
-        const bool system = finding->file && finding->file->system;
-        *finding = look_on_disk(config, path, lookup->kind);
-        finding->is_real = !lookup->is_made && is_on_disk(config, path);
-        if (finding->file)
-            finding->file->system |= system;
+        const bool system = found->version && found->version->system;
+        *found = look_on_disk(config, path, lookup->kind);
+        found->is_made = lookup->is_made || !is_on_disk(config, path);
+        if (found->version)
+            found->version->system |= system;
         free(path);
     }
-    if (finding->kind == LOOKUP_ABSENT && lookup->place &&
+    if (found->kind == LOOKUP_ABSENT && lookup->place &&
         is_above_substitute(world, lookup->place)) {
-        *finding = (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lookup->place};
+        *found = (struct lookup){.kind = LOOKUP_FOLDER, .resolved = lookup->place, .is_made = true};
         return true;
     }
-    return substitute(world, finding->file ? finding->file->path : lookup->place, finding) ||
+    return substitute(world, found->version ? found->version->path : lookup->place, found) ||
            has_changed;
 }
 
@@ -222,15 +224,15 @@ void world_open(struct world *world, const struct unit *unit, const struct premi
     *world = (struct world){.unit = unit, .premise = premise, .as_recorded = as_recorded};
     buf_add(&key, &unit->key, sizeof unit->key);
     for (size_t i = 0; i < count; i++) {
-        struct world_entry finding = finding_of(unit->config, lookups[i]);
-        const bool is_altered = alter(world, lookups[i], &finding);
+        struct lookup found = recorded_as(unit->config, lookups[i]);
+        const bool is_altered = alter(world, lookups[i], &found);
         if (is_altered) {
-            const struct digest digest = world_digest(&finding);
+            const struct digest digest = world_digest(&found);
             add_text_to_key(&key, lookups[i]->name);
             buf_add(&key, &digest, sizeof digest);
         }
-        if (is_altered || finding.file)
-            put(world, lookups[i]->name, finding);
+        if (is_altered || found.version)
+            put(world, lookups[i]->name, found);
     }
     add_premise_to_key(world, &key);
     world->is_altered = key.length > sizeof unit->key;
@@ -250,7 +252,8 @@ static void add_folders_above(struct world *world, const char *name)
             break;
         char *const joined = path_join(world->unit->directory, folder);
         put(world, folder,
-            (struct world_entry){.kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(joined))});
+            (struct lookup){
+                .kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(joined)), .is_made = true});
         free(joined);
     }
     free(folder);
@@ -266,16 +269,16 @@ void world_make_whole(struct world *world)
     world->is_whole = true;
     const struct lookup **const lookups = config_lookups(unit, &count);
     for (size_t i = 0; i < count; i++) {
-        const struct world_entry *const known = world_find(world, lookups[i]->name);
+        const struct lookup *const known = world_find(world, lookups[i]->name);
         const bool is_fresh = fresh_lookup(unit->config, lookups[i]);
-        struct world_entry finding = finding_of(unit->config, lookups[i]);
+        struct lookup found = recorded_as(unit->config, lookups[i]);
         world->is_replaced |= lookups[i]->kind == LOOKUP_PROGRAM && !is_fresh;
-        finding.is_real =
-            is_fresh && !lookups[i]->is_made && !fresh_elsewhere(unit->config, lookups[i]->place);
-        if (finding.resolved && finding.is_real && world->is_altered && !world->as_recorded)
-            finding.resolved = lasting(path_resolve(lookups[i]->place)); /* a link may have moved */
-        if (!known || (finding.file && known->file == finding.file))
-            put(world, lookups[i]->name, finding);
+        found.is_made =
+            !is_fresh || lookups[i]->is_made || fresh_elsewhere(unit->config, lookups[i]->place);
+        if (found.resolved && !found.is_made && world->is_altered && !world->as_recorded)
+            found.resolved = lasting(path_resolve(lookups[i]->place)); /* a link may have moved */
+        if (!known || (found.version && known->version == found.version))
+            put(world, lookups[i]->name, found);
     }
     for (size_t i = 0, named = world->names.count; !unit->watched && i < named; i++)
         add_folders_above(world, world->names.entries[i].key);
@@ -297,5 +300,6 @@ void world_add_words(const struct world *world, struct strvec *words)
 void world_close(struct world *world)
 {
     map_free(&world->names);
-    free(world->findings);
+    map_free(&world->extras);
+    free(world->items);
 }

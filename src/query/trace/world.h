@@ -9,17 +9,6 @@
 #include "base/map.h"
 #include "query/trace/survey.h"
 
-/* What is under one name. */
-struct world_entry {
-    enum lookup_kind kind;
-    struct file *file;    /* if READ */
-    const char *resolved; /* if FOLDER; lasts until exit */
-    struct digest digest; /* if PROGRAM */
-    bool is_real;         /* the name leads to just that on the disk */
-    bool is_extra;
-    bool is_lost; /* the build writes a file there, and the record does not have it */
-};
-
 struct world {
     const struct unit *unit;
     const struct premise *premise;
@@ -27,9 +16,13 @@ struct world {
     bool is_altered;   /* its inputs or its command are not the record's */
     bool is_replaced;  /* its compiler is not the record's */
     struct digest key; /* of the command and of all but the extras */
-    struct map names;  /* from a name as the compiler spells it to a place in findings */
-    struct world_entry *findings;
-    bool is_whole; /* a stored trace needs only the files, so the rest is put off */
+    struct map names;  /* from a name as the compiler spells it to a place in items */
+    /* Of each, only these count: kind, version, a folder's resolved name, a program's digest, and
+     * is_made, which tells that the name does not lead to just that on the disk. */
+    struct lookup *items;
+    struct map extras; /* their names */
+    const char *lost;  /* one that the build writes and the record does not have; or NULL */
+    bool is_whole;     /* a stored trace needs only the files, so the rest is put off */
 };
 
 /* Makes a unit's world. */
@@ -38,11 +31,11 @@ void world_open(struct world *world, const struct unit *unit, const struct premi
 /* Adds the names that are no files. A compiler can be run only in a whole world. */
 void world_make_whole(struct world *world);
 /* Returns what is under a name, or NULL if that is not known yet. It holds until one is added. */
-const struct world_entry *world_find(const struct world *world, const char *name);
+const struct lookup *world_find(const struct world *world, const char *name);
 /* Looks under a name, as closely as a compiler that found that kind did, and adds an extra. */
-const struct world_entry *world_look(struct world *world, const char *name, enum lookup_kind kind);
-/* Returns a digest that differs whenever findings do. */
-struct digest world_digest(const struct world_entry *finding);
+const struct lookup *world_look(struct world *world, const char *name, enum lookup_kind kind);
+/* Returns a digest that differs whenever what was found does. */
+struct digest world_digest(const struct lookup *found);
 /* Returns the unit's source as its command spells it. */
 const char *world_source(const struct world *world);
 /* Appends the words that the premise and the selection add to the command. */

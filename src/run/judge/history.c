@@ -7,10 +7,10 @@
 static void add_captured(struct history *history, struct entry *entry)
 {
     struct captured captured = captured_take(entry);
-    struct findings findings = findings_take(entry);
+    struct lookups lookups = entry_take_lookups(entry);
 
-    tables_add(&history->tables, &findings, &captured.unit);
-    findings_free(&findings);
+    tables_add(&history->tables, &lookups, &captured.unit);
+    lookup_free_all(&lookups);
     history->files = history->tables.files;
     history->file_count = history->tables.file_count;
     if (captured.unit.failure) {

@@ -13,7 +13,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/journal/captured.h"
-#include "inject/journal/findings.h"
 #include "inject/journal/started.h"
 #include "run/judge/graph.h"
 
@@ -90,12 +89,12 @@ static void note_read(struct replay *replay, const struct recipe_line *line, con
 static void note_unit(struct replay *replay, const struct recipe_line *line, struct entry *entry)
 {
     struct unit unit = captured_take(entry).unit;
-    struct findings findings = findings_take(entry);
+    struct lookups lookups = entry_take_lookups(entry);
 
-    for (size_t i = 0; i < findings.count; i++)
-        if (findings.items[i].is_new)
-            note_read(replay, line, findings.items[i].resolved);
-    findings_free(&findings);
+    for (size_t i = 0; i < lookups.count; i++)
+        if (lookups.items[i].version && lookups.items[i].version->kept)
+            note_read(replay, line, lookups.items[i].resolved);
+    lookup_free_all(&lookups);
     strvec_free(&unit.arguments);
     strvec_free(&unit.preprocess);
     strvec_free(&unit.environment);

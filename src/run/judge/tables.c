@@ -14,84 +14,84 @@ struct spelling {
     uint32_t index;
 };
 
-static uint32_t enter_file(struct tables *tables, const struct finding *finding, const char *place)
+static uint32_t enter_file(struct tables *tables, const struct lookup *asked, const char *place)
 {
     char *const path =
-        finding->located ? mem_strdup(finding->located) : resolver_locate(&tables->resolver, place);
-    char *const key = mem_format("%" PRIx64 " %" PRId64 " %" PRId64 " %s", finding->digest.low,
-                                 finding->size, finding->is_new ? 0 : finding->mtime, path);
+        asked->place ? mem_strdup(asked->place) : resolver_locate(&tables->resolver, place);
+    char *const key =
+        mem_format("%" PRIx64 " %" PRId64 " %" PRId64 " %s", asked->version->digest.low,
+                   asked->version->size, asked->version->kept ? 0 : asked->version->mtime, path);
     const struct map_entry *const version = map_enter(&tables->versions, key);
     const size_t index = (size_t)(version - tables->versions.entries);
 
-    if (index == tables->file_count)
-        *MEM_APPEND(tables->files, tables->file_count) = (struct file){.path = path,
-                                                                       .size = finding->size,
-                                                                       .mtime = finding->mtime,
-                                                                       .digest = finding->digest,
-                                                                       .hash = finding->hash,
-                                                                       .kept = finding->is_new};
-    else
+    if (index == tables->file_count) {
+        struct file *const file = MEM_APPEND(tables->files, tables->file_count);
+        *file = *asked->version;
+        file->path = path;
+    } else {
         free(path);
+    }
     free(key);
     return (uint32_t)index;
 }
 
 static bool is_spelling_of(const struct tables *tables, const struct spelling *spelling,
-                           const struct finding *finding, const char *directory)
+                           const struct lookup *asked, const char *directory)
 {
     const struct lookup *const lookup = &tables->lookups[spelling->index];
 
-    if (lookup->kind != finding->kind || !text_is(lookup->name, finding->name) ||
-        (finding->name[0] != '/' && !text_is(spelling->directory, directory)) ||
-        (finding->resolved && !text_is(lookup->resolved, finding->resolved)))
+    if (lookup->kind != asked->kind || !text_is(lookup->name, asked->name) ||
+        (asked->name[0] != '/' && !text_is(spelling->directory, directory)) ||
+        (asked->resolved && !text_is(lookup->resolved, asked->resolved)))
         return false;
     const struct file *const file =
         lookup->kind == LOOKUP_READ ? &tables->files[lookup->file] : NULL;
-    return !file || (digest_same(file->digest, finding->digest) && file->size == finding->size &&
-                     (finding->is_new || file->mtime == finding->mtime));
+    return !file || (digest_same(file->digest, asked->version->digest) &&
+                     file->size == asked->version->size &&
+                     (asked->version->kept || file->mtime == asked->version->mtime));
 }
 
-static uint32_t enter_lookup(struct tables *tables, const struct finding *finding,
+static uint32_t enter_lookup(struct tables *tables, const struct lookup *asked,
                              const char *directory)
 {
     struct map_entry *const entry =
-        map_enter(&tables->spellings, finding->name[0] == '/' ? finding->name : finding->located);
+        map_enter(&tables->spellings, asked->name[0] == '/' ? asked->name : asked->place);
 
     for (const struct spelling *known = entry->value; known; known = known->next)
-        if (is_spelling_of(tables, known, finding, directory))
+        if (is_spelling_of(tables, known, asked, directory))
             return known->index;
 
     struct spelling *const spelling = mem_alloc(1, sizeof *spelling);
     *spelling = (struct spelling){entry->value, directory, (uint32_t)tables->lookup_count};
     entry->value = spelling;
-    struct lookup lookup = {.kind = finding->kind,
-                            .name = mem_strdup(finding->name),
-                            .place = path_join(directory, finding->name)};
+    struct lookup lookup = {.kind = asked->kind,
+                            .name = mem_strdup(asked->name),
+                            .place = path_join(directory, asked->name)};
     lookup.resolved = mem_strdup(
-        finding->resolved ? finding->resolved : resolver_follow(&tables->resolver, lookup.place));
+        asked->resolved ? asked->resolved : resolver_follow(&tables->resolver, lookup.place));
     if (lookup.kind == LOOKUP_READ)
-        lookup.file = enter_file(tables, finding, lookup.place);
+        lookup.file = enter_file(tables, asked, lookup.place);
     *MEM_APPEND(tables->lookups, tables->lookup_count) = lookup;
     return spelling->index;
 }
 
-void tables_add(struct tables *tables, const struct findings *findings, struct unit *unit)
+void tables_add(struct tables *tables, const struct lookups *lookups, struct unit *unit)
 {
-    uint32_t *const files = mem_alloc(findings->count, sizeof *files);
+    uint32_t *const files = mem_alloc(lookups->count, sizeof *files);
 
     unit->spans = NULL;
     unit->span_count = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        const uint32_t index = enter_lookup(tables, &findings->items[i], unit->directory);
+    for (size_t i = 0; i < lookups->count; i++) {
+        const uint32_t index = enter_lookup(tables, &lookups->items[i], unit->directory);
         config_add_lookup(unit, index);
         files[i] = tables->lookups[index].file;
-        if (findings->items[i].system)
+        if (lookups->items[i].kind == LOOKUP_READ && lookups->items[i].version->system)
             tables->files[files[i]].system = true;
     }
-    unit->read_count = findings->read_count;
+    unit->read_count = lookups->read_count;
     unit->reads = mem_alloc(unit->read_count, sizeof *unit->reads);
     for (size_t i = 0; i < unit->read_count; i++)
-        unit->reads[i] = files[findings->reads[i]];
+        unit->reads[i] = files[lookups->reads[i]];
     free(files);
 }
 

@@ -3,7 +3,7 @@
 #define JUDGE_TABLES_H
 
 #include "base/resolver.h"
-#include "inject/journal/findings.h"
+#include "record/config.h"
 
 struct tables {
     struct file *files;
@@ -14,8 +14,8 @@ struct tables {
     struct resolver resolver;
 };
 
-/* Enters a unit's findings, and gives it its reads and spans as indices into the tables. */
-void tables_add(struct tables *tables, const struct findings *findings, struct unit *unit);
+/* Enters a unit's lookups, and gives it its reads and spans as indices into the tables. */
+void tables_add(struct tables *tables, const struct lookups *lookups, struct unit *unit);
 /* Gives config the files and lookups of its units, which were entered in the tables. They are
  * numbered in the units' order, so that equal runs give equal records. */
 void tables_hand_over(const struct tables *tables, struct config *config);

@@ -37,7 +37,7 @@ static int real_open(int folder, const char *path, int flags, mode_t mode)
 static void note_miss(int folder, const char *name, bool opened)
 {
     if (errno == ENOENT || errno == ENOTDIR)
-        observer_note(folder, name, SIGHTING_ABSENT, opened, NULL);
+        observer_note(folder, name, LOOKUP_ABSENT, opened, NULL);
 }
 
 static int open_to_read(int folder, const char *name, int flags)
@@ -61,7 +61,7 @@ static int open_to_read(int folder, const char *name, int flags)
         fd = real_open(folder, name, flags, 0);
         fstat(fd, &status);
     }
-    observer_note(folder, name, SIGHTING_READ, true, &status);
+    observer_note(folder, name, LOOKUP_READ, true, &status);
     return fd;
 }
 
@@ -71,7 +71,7 @@ static int open_any(int folder, const char *name, int flags, mode_t mode)
         return open_to_read(folder, name, flags);
     if (observer_forbids(name))
         return real_open(AT_FDCWD, "/dev/null", flags & (O_ACCMODE | O_CLOEXEC), 0);
-    observer_note(folder, name, SIGHTING_WRITTEN, true, NULL);
+    observer_note(folder, name, LOOKUP_WRITTEN, true, NULL);
     return real_open(folder, name, flags, mode);
 }
 
@@ -115,7 +115,7 @@ EXPORT int mkstemps(char *pattern, int suffix_length)
 {
     const int fd = NEXT(mkstemps)(pattern, suffix_length);
 
-    observer_note(AT_FDCWD, pattern, SIGHTING_WRITTEN, true, NULL);
+    observer_note(AT_FDCWD, pattern, LOOKUP_WRITTEN, true, NULL);
     return fd;
 }
 
@@ -133,7 +133,7 @@ EXPORT int fstatat(int folder, const char *name, struct stat *status, int flags)
     if (result != 0)
         note_miss(folder, name, false);
     else
-        observer_note(folder, name, SIGHTING_PRESENT, false, status);
+        observer_note(folder, name, LOOKUP_PRESENT, false, status);
     return result;
 }
 
@@ -176,7 +176,7 @@ EXPORT char *getcwd(char *room, size_t size)
 /* What went nowhere need not be moved into place, and nothing else may be moved or removed. */
 EXPORT int rename(const char *from, const char *to)
 {
-    observer_note(AT_FDCWD, to, SIGHTING_WRITTEN, true, NULL);
+    observer_note(AT_FDCWD, to, LOOKUP_WRITTEN, true, NULL);
     return observer_forbids(from) || observer_forbids(to) ? 0 : NEXT(rename)(from, to);
 }
 

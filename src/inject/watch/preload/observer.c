@@ -48,7 +48,7 @@ static int note_library(struct dl_phdr_info *library, size_t size, void *context
 {
     (void)size, (void)context;
     if (*library->dlpi_name == '/' && !text_after(path_base(library->dlpi_name), "libgmpp-"))
-        observer_note(AT_FDCWD, library->dlpi_name, SIGHTING_PROGRAM, true, NULL);
+        observer_note(AT_FDCWD, library->dlpi_name, LOOKUP_PROGRAM, true, NULL);
     return 0;
 }
 
@@ -67,7 +67,7 @@ __attribute__((constructor)) static void start(void)
     }
     if (board && readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
         syscall(SYS_newfstatat, AT_FDCWD, program, &status, 0) == 0)
-        observer_note(AT_FDCWD, program, SIGHTING_PROGRAM, true, &status);
+        observer_note(AT_FDCWD, program, LOOKUP_PROGRAM, true, &status);
     dl_iterate_phdr(note_library, NULL);
     errno = cause;
 }
@@ -90,7 +90,7 @@ static bool follow(const char *name, char *path)
             *end++ = '/';
             *(end = mempcpy(end, part, length)) = '\0';
             const struct board_slot *const slot = board_slot(board, path);
-            is_resolved = slot->name && slot->kind == SIGHTING_FOLDER;
+            is_resolved = slot->name && slot->kind == LOOKUP_FOLDER;
             if (is_resolved)
                 end = stpcpy(path, text_is(text_at(slot->to), "/") ? "" : text_at(slot->to));
         }
@@ -121,8 +121,8 @@ void observer_find(int folder, const char *name, struct way *way)
         way->path = way->room;
     }
     if (slot->name) {
-        way->path = slot->kind == SIGHTING_ABSENT ? NULL : text_at(slot->to);
-        way->is_folder = slot->kind == SIGHTING_FOLDER;
+        way->path = slot->kind == LOOKUP_ABSENT ? NULL : text_at(slot->to);
+        way->is_folder = slot->kind == LOOKUP_FOLDER;
     }
 }
 
@@ -137,7 +137,7 @@ const char *observer_directory(void)
     return is_replay() && board->is_elsewhere ? text_at(board->directory) : NULL;
 }
 
-void observer_note(int folder, const char *name, enum sighting_kind kind, bool opened,
+void observer_note(int folder, const char *name, enum lookup_kind kind, bool opened,
                    const struct stat *status)
 {
     if (!board || !name || !*name || (folder != AT_FDCWD && *name != '/'))
@@ -149,7 +149,7 @@ void observer_note(int folder, const char *name, enum sighting_kind kind, bool o
     if (at + length > board->size)
         return;
     struct board_note *const note = (void *)((char *)board + at);
-    note->kind = status && S_ISDIR(status->st_mode) ? SIGHTING_FOLDER : kind;
+    note->kind = status && S_ISDIR(status->st_mode) ? LOOKUP_FOLDER : kind;
     note->opened = opened;
     note->size = status ? status->st_size : 0;
     note->mtime = status ? fs_nanoseconds(status->st_mtim) : 0;

@@ -22,7 +22,7 @@ bool observer_forbids(const char *name);
 /* Returns a replay's working folder if the process is not really in it; otherwise NULL. */
 const char *observer_directory(void);
 /* Notes a name. status is what was found there, or NULL if nothing was. Keeps errno. */
-void observer_note(int folder, const char *name, enum sighting_kind kind, bool opened,
+void observer_note(int folder, const char *name, enum lookup_kind kind, bool opened,
                    const struct stat *status);
 /* If a file is one of a run's placeholders, has the real thing built, and returns true. */
 bool observer_force(int folder, const char *name, const struct stat *status);
