@@ -171,3 +171,22 @@ END
         diff <(echo "$before") <(outside)
     done
 }
+
+@test "another revision is never checked out into a folder that is really written" {
+    need git
+    sources a.c
+    put downloads/list old
+    put Makefile 'a.o: ; cc -c a.c'
+    git -C tree init -q
+    git -C tree add .
+    git -C tree -c user.name=t -c user.email=t@t commit -qm t
+    put downloads/list new
+    put downloads/more.c 'int more;'
+    echo >>tree/Makefile
+    before=$(snapshot)
+    for form in auto copy; do
+        in_form "$form" 0 --allow-write tree/downloads
+        run -0 gmpp diff -o out --since HEAD
+        [ "$(snapshot)" = "$before" ]
+    done
+}

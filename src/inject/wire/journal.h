@@ -30,8 +30,7 @@ enum entry_kind {
     ENTRY_SUSPECT = '?',  /* likewise, with such options as a compiler takes */
     ENTRY_PRINTED = '>',  /* where such a program's stdout goes */
     ENTRY_PRECOMPILED =
-        'p', /* a header's name without .gch, and the source that it was made from */
-    ENTRY_ESCAPE = '^',
+        'p',                /* a header's name without .gch, and the source that it was made from */
     ENTRY_REFUSED = '!',    /* a path not to be written; as spelt; from which folder, if relative */
     ENTRY_OUTSIDE = 'E',    /* a rule's output that is really written */
     ENTRY_PIPED = 'C',      /* a rule's output that was compiled from stdin, or from a .i */

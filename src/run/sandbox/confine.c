@@ -61,6 +61,11 @@ static bool change_mount(const char *path, unsigned flags, struct mount_change c
     return syscall(CALL_SET_MOUNT, AT_FDCWD, path, flags, &change, sizeof change) == 0;
 }
 
+void confine_lock_mount(const char *path)
+{
+    change_mount(path, 0, (struct mount_change){.set = MOUNT_READ_ONLY});
+}
+
 /* A place that stays read-only shows in the build's own errors. */
 static void make_rest_read_only(const struct session *session, const struct strvec *places)
 {

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "run/sandbox/confine.h"
 #include "run/sandbox/extent.h"
 #include "run/sandbox/rights.h"
 
@@ -160,8 +161,9 @@ static const char *plan_layers(struct session *session)
         lower_folders[lower_count++] =
             add_layer(session->roots[i], overlay_upper(session->scratch, i), attributes)->real;
     for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->layers[i]; i++) {
-        /* A layer cannot keep its writes in the folder that it covers. */
-        const bool is_apart = attributes && !path_below(session->layers[i], layers);
+        /* A layer cannot keep its writes in the folder that it covers, and memory is quicker. */
+        const bool is_apart = attributes && !path_below(session->layers[i], layers) &&
+                              !session_shared_temporary(session->layers[i]);
         add_layer(session->layers[i], mem_format("%s/more%zu", is_apart ? layers : memory, i),
                   is_apart    ? attributes
                   : in_memory ? in_memory
@@ -239,6 +241,10 @@ static const char *mount_all(struct session *session, const struct folder *folde
             return refusal(mem_format("cannot mount on %s", covers[i].path));
         *covers[i].optional = '\0';
     }
+    /* gmpp itself removes files from the sandbox, and must not reach real ones. */
+    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->allowed[i]; i++)
+        if (session_holds(session, path_parent(session->allowed[i])))
+            confine_lock_mount(session->allowed[i]);
     session->has_namespace = true;
     return NULL;
 }
