@@ -77,10 +77,16 @@ run_fresh() {
     gmpp run -C tree -o fresh --isolation "${GMPP_TEST_ISOLATION:-auto}"
 }
 
-# true_or_loud QUERY...: out gives fresh's answer, or says that it needs an update.
+# true_or_loud QUERY...: out gives fresh's answer or, if $may_refuse, exits 1 and asks for an update.
 true_or_loud() {
-    gmpp "$@" -o out >answer 2>said || true
-    grep -q 'gmpp update' said answer || gmpp "$@" -o fresh | diff - answer
+    local status=0
+    gmpp "$@" -o out >answer 2>said || status=$?
+    if ((may_refuse && status == 1)); then
+        grep -q 'gmpp update' said answer
+    else
+        ((status == 0))
+        gmpp "$@" -o fresh | diff - answer
+    fi
 }
 
 # GMPP_TEST_ROUNDS and GMPP_TEST_SEED ask for more. The first eleven rounds make each kind of edit.
@@ -90,7 +96,9 @@ true_or_loud() {
     preprocess 0
     first=$RANDOM
     for ((round = 0; round < ${GMPP_TEST_ROUNDS:-11}; round++)); do
-        edit $(((first + round * 4) % 11))
+        kind=$(((first + round * 4) % 11))
+        may_refuse=$((kind > 2 || round >= 11)) # only a compiler reads the first three
+        edit $kind
         ((round < 11)) || edit $((RANDOM % 11))
         run_fresh
         true_or_loud show main.c
