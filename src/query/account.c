@@ -165,6 +165,21 @@ static bool has_blocked(struct macro_tokens tokens)
     return false;
 }
 
+/* The steps below one, whose computed values the compiler has borne out. */
+struct below {
+    const struct macro_step *step, *next, *end;
+};
+
+static char *repeat_computed(struct macro_tokens call, void *context)
+{
+    struct below *const below = context;
+
+    for (; below->next < below->end && below->next->depth > below->step->depth; below->next++)
+        if (below->next->kind == STEP_COMPUTED && macro_same(below->next->call, call))
+            return macro_text(below->next++->replacement);
+    return NULL;
+}
+
 /* The call is expanded again by itself, which for a long chain of macros must have an end. */
 struct step_summary account_summarize(struct account *account, const struct macro_step *step)
 {
@@ -175,7 +190,11 @@ struct step_summary account_summarize(struct account *account, const struct macr
     if (step->kind != STEP_MACRO || has_blocked(step->call) || account->spent > MOST_SPENT)
         return (struct step_summary){macro_text(step->replacement), NULL};
     struct token *const call = macro_plain(step->call);
-    struct macro_expansion alone = macro_expand(&scope, call, step->call.count);
+    struct macro_scope knowing = scope;
+    knowing.compute = repeat_computed;
+    knowing.compute_context =
+        &(struct below){step, step + 1, account->expansion.steps + account->expansion.step_count};
+    struct macro_expansion alone = macro_expand(&knowing, call, step->call.count);
     struct macro_expansion opened = macro_partial(&scope, &one_level, call, &alone);
     const bool opens = !opened.refusal && !macro_same(opened.result, step->call);
     const struct step_summary summary = {

@@ -15,7 +15,7 @@ enum line_kind question_kind(const struct inclusion *inclusion, const struct que
     const struct directive *const directive = directive_at(source, question->line);
 
     if (question->line > source->line_count)
-        return LINE_ABSENT;
+        return question->is_at_end ? LINE_CODE : LINE_ABSENT;
     if (!active_is_live(inclusion->taken, directive && directive->kind != DIRECTIVE_ELSE
                                               ? directive->parent
                                               : source_branch_at(source, question->line)))

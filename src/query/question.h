@@ -8,6 +8,7 @@
 struct question {
     uint32_t line;
     const char *text; /* to expand in the place of the line's own; or NULL */
+    bool is_at_end;   /* the line is the one after the file's last, and there is a text */
 };
 
 /* A trace has no tokens for text that is not in the file, nor for a condition. This is what must be

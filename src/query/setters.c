@@ -4,7 +4,10 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "query/project.h"
+#include "query/trace/versions.h"
 #include "record/inputs.h"
+#include "record/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,29 +17,81 @@ enum { MOST_OF_A_RANK = 3, MOST_SHOWN_BYTES = 160, BANNER_BYTES = 200 };
 /* How a line has the name. Lines that only mention it are given if there are no better. */
 enum rank { RANK_SETS, RANK_KCONFIG, RANK_MENTIONS, RANK_COUNT };
 
+/* A file that is searched. A process reads each once. */
+struct page {
+    const char *path, *name;
+    const struct buf *bytes;
+};
+
+struct shelf {
+    struct page *items;
+    size_t count;
+};
+
 struct search {
-    const struct text *text;
-    struct buf bytes;
+    const struct page *page;
     struct setters ranks[RANK_COUNT];
 };
 
-static const struct texts *texts_of(const struct selection *selection)
+static void shelve(struct shelf *shelf, const struct config *config, const char *path)
 {
-    static const struct selection *listed;
-    static struct texts texts;
+    static struct map read;
+    const struct text text = {path, names_of(config, path), config, NULL, false};
+    struct map_entry *const entry = map_enter(&read, path);
 
-    if (listed != selection)
-        texts = texts_list(listed = selection);
-    return &texts;
+    if (!entry->value && !texts_read(&text, entry->value = mem_alloc(1, sizeof(struct buf))))
+        buf_free(entry->value);
+    if (((struct buf *)entry->value)->data)
+        *MEM_APPEND(shelf->items, shelf->count) = (struct page){path, text.name, entry->value};
 }
 
-bool setters_is_generated(const struct inclusion *inclusion)
+static bool is_kconfig(const char *path)
 {
-    const struct buf *const text = &inclusion->source->text;
+    return text_after(path_base(path), "Kconfig") || text_after(path_base(path), "Config.");
+}
 
-    return inclusion->file->kept ||
-           memmem(text->data, text->length < BANNER_BYTES ? text->length : BANNER_BYTES, "enerated",
-                  strlen("enerated"));
+static bool is_makefile(const char *path)
+{
+    return text_after(path_base(path), "Makefile") || text_after(path_base(path), "Kbuild") ||
+           text_ends(path, ".mk");
+}
+
+/* Shelves a configuration's inputs, other than code. */
+static void shelve_inputs(struct shelf *shelf, const struct config *config, struct map *seen)
+{
+    for (size_t i = 0; i < config->input_count && !config->as_recorded; i++) {
+        const struct input *const input = &config->inputs[i];
+        if ((input->kind == INPUT_FILE || input->kind == INPUT_DEFAULT) &&
+            !project_is_code(input->path) && map_add(seen, input->path))
+            shelve(shelf, config, input->path);
+    }
+}
+
+/* Shelves more of the project's files, since a build reads only those that it needs just then. */
+static void shelve_others(struct shelf *shelf, const struct selection *selection,
+                          bool (*is_wanted)(const char *), struct map *seen)
+{
+    static struct strvec paths;
+
+    if (paths.count == 0 && !selection->configs[0]->as_recorded)
+        paths = project_files(selection);
+    for (size_t i = 0; i < paths.count; i++)
+        if (is_wanted(paths.items[i]) && map_add(seen, paths.items[i]))
+            shelve(shelf, selection->configs[0], paths.items[i]);
+}
+
+bool setters_is_generated(const struct config *config, const struct file *file)
+{
+    struct buf text = {0};
+
+    if (file->kept)
+        return true;
+    free(versions_read(config, file, &text));
+    const bool says =
+        text.data && memmem(text.data, text.length < BANNER_BYTES ? text.length : BANNER_BYTES,
+                            "enerated", strlen("enerated"));
+    buf_free(&text);
+    return says;
 }
 
 static const char *line_start(const struct buf *bytes, const char *at)
@@ -72,11 +127,14 @@ static void add(struct search *search, enum rank rank, const char *at, char *tex
     struct setters *const list = &search->ranks[rank];
     uint32_t line = 1;
 
-    for (const char *byte = search->bytes.data; list->count < MOST_OF_A_RANK && byte < at; byte++)
+    for (const char *byte = search->page->bytes->data; list->count < MOST_OF_A_RANK && byte < at;
+         byte++)
         line += *byte == '\n';
-    if (list->count < MOST_OF_A_RANK)
+    const struct setter *const last = list->count > 0 ? &list->items[list->count - 1] : NULL;
+    if (list->count < MOST_OF_A_RANK &&
+        !(last && last->path == search->page->path && last->line == line))
         *MEM_APPEND(list->items, list->count) =
-            (struct setter){search->text->path, search->text->name, line, text};
+            (struct setter){search->page->path, search->page->name, line, text};
     else
         free(text);
 }
@@ -135,20 +193,39 @@ static const char *find_word(const struct buf *bytes, const char *at, const char
     return NULL;
 }
 
-static void search_lines(struct search *search, const char *word, bool is_macro)
+/* Tells whether the folders written before the base name at `at` fit a source's. If there are none,
+ * or a variable stands for them, the makefile must be in a folder above it. */
+static bool fits_source(const struct page *page, const char *at, const char *source)
 {
-    const struct buf *const bytes = &search->bytes;
+    const char *start = at;
 
-    for (const char *at = bytes->data; (at = find_word(bytes, at, word)); at += strcspn(at, "\n")) {
+    while (start > page->bytes->data && (texts_is_name_byte(start[-1]) || strchr("/.-", start[-1])))
+        start--;
+    while (start < at && strchr("/.", *start))
+        start++;
+    const size_t length = (size_t)(at - start), whole = (size_t)(path_base(source) - source);
+    if (length > 0)
+        return length < whole && strncmp(source + whole - length, start, length) == 0;
+    return strncmp(source, page->path, (size_t)(path_base(page->path) - page->path)) == 0;
+}
+
+/* Adds the lines that have a macro's name or, if there is a source, the base name of that. */
+static void search_lines(struct search *search, const char *word, const char *source)
+{
+    const struct buf *const bytes = search->page->bytes;
+
+    for (const char *at = bytes->data; (at = find_word(bytes, at, word)); at++) {
         const char *const line = line_start(bytes, at), *const after =
                                                             skip_blanks(at + strlen(word));
         const bool is_unset = text_after(after, "is not set") != NULL;
         const bool is_assigned = after[*after && strchr(":?+", *after)] == '=';
         struct buf text = {0};
+        if (source && !fits_source(search->page, at, source))
+            continue;
         add_line(&text, line, at);
         add(search,
             is_unset || (*skip_blanks(line) != '#' &&
-                         (!is_macro || is_assigned || (at > line && at[-1] == 'D')))
+                         (source || is_assigned || (at > line && at[-1] == 'D')))
                 ? RANK_SETS
                 : RANK_MENTIONS,
             at, buf_take(&text));
@@ -157,8 +234,9 @@ static void search_lines(struct search *search, const char *word, bool is_macro)
 
 static void search_kconfig(struct search *search, const char *word)
 {
-    for (const char *at = search->bytes.data; (at = find_word(&search->bytes, at, word)); at++) {
-        const char *const line = line_start(&search->bytes, at);
+    for (const char *at = search->page->bytes->data;
+         (at = find_word(search->page->bytes, at, word)); at++) {
+        const char *const line = line_start(search->page->bytes, at);
         size_t length;
         if (setters_kconfig_entry(line, &length) == at)
             add_kconfig(search, line);
@@ -178,26 +256,17 @@ static const struct setters *conclude(struct search *search, struct map_entry *e
                 free(search->ranks[rank].items[i].text);
         free(search->ranks[rank].items);
     }
-    buf_free(&search->bytes);
     return all;
 }
 
-static struct map_entry *remembered(const struct config *config, const char *name)
+static struct map_entry *remembered(const char *config, const char *name)
 {
     static struct map known;
-    char *const key = mem_format("%s %s", config ? config->name : "", name);
+    char *const key = mem_format("%s %s", config, name);
     struct map_entry *const entry = map_enter(&known, key);
 
     free(key);
     return entry;
-}
-
-static bool is_input_of(const struct text *text, const struct config *config)
-{
-    for (size_t i = 0; text->is_input && config && i < config->input_count; i++)
-        if (text_is(config->inputs[i].path, text->path))
-            return true;
-    return text->is_input && !config;
 }
 
 static void search_request(struct search *search, const struct config *config, const char *name)
@@ -205,7 +274,8 @@ static void search_request(struct search *search, const struct config *config, c
     for (size_t i = 0; i < config->request.count; i++) {
         const struct buf word = {config->request.items[i], strlen(config->request.items[i]), 0};
         struct setters *const list = &search->ranks[RANK_SETS];
-        if (list->count == 0 && strchr(word.data, '=') && find_word(&word, word.data, name))
+        if (list->count == 0 && word.data[0] != '-' && strchr(word.data, '=') &&
+            find_word(&word, word.data, name))
             *MEM_APPEND(list->items, list->count) =
                 (struct setter){NULL, "the command of the run", 0, mem_strdup(word.data)};
     }
@@ -215,64 +285,61 @@ static void search_request(struct search *search, const struct config *config, c
 const struct setters *setters_of_macro(const struct selection *selection,
                                        const struct config *config, const char *name)
 {
-    struct map_entry *const entry = remembered(config, name);
+    struct map_entry *const entry = remembered(config->name, name);
     struct search search = {0};
+    struct shelf shelf = {0};
+    struct map seen = {0};
 
     if (entry->value)
         return entry->value;
-    const struct texts *const texts = texts_of(selection);
-    const char *const tail = name[0] != '_' && strchr(name, '_') ? strchr(name, '_') + 1 : name;
+    const char *const cut = strchr(name, '_');
+    const char *const tail = cut && cut > name && cut[1] ? cut + 1 : name;
     char *const saved = mem_format("CONFIG_%s", tail);
-    if (config)
-        search_request(&search, config, name);
-    for (search.text = texts->items; search.text < texts->items + texts->count; search.text++) {
-        const char *const base = path_base(search.text->path);
-        const bool is_kconfig = text_after(base, "Kconfig") || text_after(base, "Config.");
-        const bool is_input = !search.text->is_code && is_input_of(search.text, config);
-        if (!*tail || !(is_kconfig || is_input) || !texts_read(search.text, &search.bytes))
-            continue;
-        search_kconfig(&search, tail);
-        if (!is_kconfig)
-            search_lines(
-                &search,
-                strstr(base, "config") && !find_word(&search.bytes, search.bytes.data, name) ? saved
-                                                                                             : name,
-                true);
+    bool is_option = text_is(name, saved);
+    search_request(&search, config, name);
+    shelve_inputs(&shelf, config, &seen);
+    for (size_t i = 0; i < shelf.count; i++) {
+        const struct page *const page = search.page = &shelf.items[i];
+        const bool saves =
+            text_ends(page->path, "config") && find_word(page->bytes, page->bytes->data, saved);
+        is_option |= saves;
+        if (!is_kconfig(page->path) && !text_ends(page->path, "/auto.conf"))
+            search_lines(&search, saves ? saved : name, NULL);
     }
+    if (is_option)
+        shelve_others(&shelf, selection, is_kconfig, &seen);
+    for (size_t i = 0; is_option && i < shelf.count; i++) {
+        search.page = &shelf.items[i];
+        search_kconfig(&search, tail);
+    }
+    map_free(&seen);
+    free(shelf.items);
     free(saved);
     return conclude(&search, entry);
 }
 
-/* A makefile may name the source from its own folder or from the top. Where it gives only the last
- * part, the makefile must be in a folder above the source. */
 const struct setters *setters_of_source(const struct selection *selection, const char *path)
 {
-    struct map_entry *const entry = remembered(NULL, path);
+    static struct shelf shelf;
+    struct map_entry *const entry = remembered("", path);
     struct search search = {0};
 
     if (entry->value)
         return entry->value;
-    const struct texts *const texts = texts_of(selection);
-    char *const folder = path_parent(path);
-    char *const tail = path_join(path_base(folder), path_base(path));
-    for (search.text = texts->items; search.text < texts->items + texts->count; search.text++) {
-        const char *const base = path_base(search.text->path);
-        if (search.text->is_code ||
-            !(search.text->is_input || text_after(base, "Makefile") || text_after(base, "Kbuild") ||
-              text_ends(base, ".mk")) ||
-            !texts_read(search.text, &search.bytes))
-            continue;
-        char *const own = path_parent(search.text->path);
-        const char *const below = path_below(own, path);
-        const char *const word = below && !strstr(search.bytes.data, tail) ? path_base(path) : tail;
-        char *const object = path_with_suffix(word, ".o");
-        search_lines(&search, word, false);
-        search_lines(&search, object, false);
-        free(object);
-        free(own);
+    char *const object = path_with_suffix(path, ".o");
+    if (shelf.count == 0) {
+        struct map seen = {0};
+        for (size_t i = 0; i < selection->config_count; i++)
+            shelve_inputs(&shelf, selection->configs[i], &seen);
+        shelve_others(&shelf, selection, is_makefile, &seen);
+        map_free(&seen);
     }
-    free(tail);
-    free(folder);
+    for (size_t i = 0; i < shelf.count; i++) {
+        search.page = &shelf.items[i];
+        search_lines(&search, path_base(path), path);
+        search_lines(&search, path_base(object), path);
+    }
+    free(object);
     return conclude(&search, entry);
 }
 

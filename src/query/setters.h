@@ -4,7 +4,6 @@
 #define QUERY_SETTERS_H
 
 #include "query/texts.h"
-#include "query/trace/trace.h"
 
 struct setter {
     const char *path, *name; /* as in struct text. For the words of a run, path is NULL. */
@@ -19,9 +18,9 @@ struct setters {
 
 /* Tells whether a file is worth a search for what it is made from: this build wrote it, or its
  * first lines say that some tool did. */
-bool setters_is_generated(const struct inclusion *inclusion);
-/* Returns a few lines that may set a macro for some of the selected configurations or, if config is
- * not NULL, for that one. The result lasts until exit. */
+bool setters_is_generated(const struct config *config, const struct file *file);
+/* Returns a few lines that may set a macro in one of the selected configurations. The result lasts
+ * until exit. */
 const struct setters *setters_of_macro(const struct selection *selection,
                                        const struct config *config, const char *name);
 /* The same for those that name the source at an absolute path, or its object. */

@@ -51,7 +51,7 @@ struct texts texts_list(const struct selection *selection)
         const struct config *const config = selection->configs[c];
         for (size_t i = 0; i < config->input_count && !config->as_recorded; i++)
             if (config->inputs[i].kind == INPUT_FILE || config->inputs[i].kind == INPUT_DEFAULT)
-                enter(&found, config, config->inputs[i].path, NULL)->is_input = true;
+                enter(&found, config, config->inputs[i].path, NULL);
     }
     if (!selection->configs[0]->as_recorded) {
         paths = project_files(selection);

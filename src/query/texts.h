@@ -11,7 +11,6 @@ struct text {
     const struct config *config;
     const struct file *file; /* the record's, if some unit of config read it; or NULL */
     bool is_code;
-    bool is_input; /* the build read it */
 };
 
 struct texts {

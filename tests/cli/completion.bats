@@ -38,7 +38,7 @@ gmpp show --view=f|gmpp show --view=full
 gmpp run --isolation ov|gmpp run --isolation overlay
 gmpp list --kind sc|gmpp list --kind script
 gmpp upd|gmpp update
-gmpp why --ho|gmpp why --how
+gmpp why --hol|gmpp why --hold
 gmpp fragment g|gmpp fragment gm
 gmpp diff de|gmpp diff default
 gmpp diff default fix|gmpp diff default fixture

@@ -230,10 +230,7 @@ END
     (cd out && find big -type f | sort) | diff listed -
 }
 
-@test "a macro's name in the place of a line, and a file with no function, get the way on" {
-    registers
-    run -2 gmpp expand ON
-    says 'gmpp expand FILE:LINE --text ON'
+@test "a file with no function says so" {
     echo 'int f(void);' >b.c
     record b.c
     run -2 gmpp show b.c --function f

@@ -27,6 +27,7 @@ As recorded, it is live in:
 
 big, in src/main.c (main.big.o): the compiler confirms that this makes it live
   -UFAST
+  note: a search finds FAST in Makefile:8: gcc -Igen -DSIZE=4 -DFAST= $(EXTRA) $($*_FLAGS) -c $< -o $@
 END
     gmpp why main.c:10 --how >out
     grep -Fx 'It is live in no recorded target.' out

@@ -22,8 +22,11 @@ small: live
   expands to: return ((util(0)) > 10 ? 10 : (util(0)));
     CLAMP(x) = ((x) > LIMIT ? LIMIT : (x))  [src/conf.h:11]
       LIMIT = 10  [gen/limits_gen.h:1]
+
+A search of the build finds these lines:
+  Makefile:8: gcc -Igen -DSIZE=4 -DFAST= $(EXTRA) $($*_FLAGS) -c $< -o $@
 END
-    gmpp why src/conf.h:6:3: --target big | tail -n +3 >out
+    gmpp why src/conf.h:6:3: --target big | sed -n 3,6p >out
     printf 'big: live\n  src/conf.h:4: #if SIZE > 2  is true\n    with its values: 4 > 2\n    SIZE = 4  [command line]\n' | diff - out
 }
 

@@ -86,7 +86,7 @@ static void check_conditions(struct value_target *target, const struct inclusion
         const struct directive *const directive = &source->directives[i];
         size_t count;
         if (directive->kind > DIRECTIVE_ELIF ||
-            question_kind(inclusion, &(struct question){directive->line, NULL}) != LINE_CONDITION)
+            question_kind(inclusion, &(struct question){.line = directive->line}) != LINE_CONDITION)
             continue;
         struct token *const tokens = directive_condition(source, directive, &count);
         struct macro_expansion expansion = macro_expand(

@@ -4,7 +4,11 @@
 #include "front/cli/reading.h"
 #include "front/cli/steps.h"
 #include "front/cli/terminal.h"
+#include "front/cli/where_print.h"
 #include "query/expand.h"
+#include "query/trace/dialect.h"
+#include "query/trace/versions.h"
+#include "record/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -154,15 +158,18 @@ static void print_json(const struct printer *printer, const char *text)
                                                  answers_json(&printer->answers, answer),
                                                  "readings", (json_t *)answer->value));
     }
-    json_print(stdout, json_pack("{so sI so so}", "file", json_text(printer->subject.name), "line",
-                                 (json_int_t)printer->question.line, "text", json_text(text),
-                                 "answers", answers));
+    json_print(stdout,
+               json_pack("{so so so so}", "file", json_text(printer->subject.name), "line",
+                         printer->subject.name ? json_integer(printer->question.line) : json_null(),
+                         "text", json_text(text), "answers", answers));
     putchar('\n');
 }
 
 static void print_text(const struct printer *printer, const char *text)
 {
-    printf("%s:%u: %s\n", printer->subject.name, printer->question.line, text);
+    if (printer->subject.name)
+        printf("%s:%u: ", printer->subject.name, printer->question.line);
+    puts(text);
     for (size_t i = 0; i < printer->answers.texts.count; i++) {
         const struct map_entry *const answer = &printer->answers.texts.entries[i];
         struct strvec headings = answers_headings(&printer->answers, answer);
@@ -194,6 +201,70 @@ static const char *checked_text(const char *text)
     return text;
 }
 
+/* Expands the text at the last place in a unit where a definition is in force. */
+static bool expand_in(struct printer *printer, const struct site *site, size_t index)
+{
+    const struct unit *unit = printer->answers.selection->units[index];
+    const struct file *const own = &unit->config->files[unit->reads[0]];
+    const bool is_at_end = !site->until.name || site->until.kind != ORIGIN_FILE;
+    const struct source *const source =
+        is_at_end ? versions_source(unit->config, own, dialect_of(unit)) : NULL;
+
+    printer->subject =
+        (struct subject){(char *)(is_at_end ? names_of(unit->config, own->path) : site->until.name),
+                         .units = &unit, .indices = &index, .unit_count = 1};
+    printer->question.line = source ? source->line_count + 1 : site->until.line;
+    printer->question.is_at_end = is_at_end;
+    const bool complete =
+        expand_run(&(struct expand_request){&printer->subject, printer->question, visit, printer});
+    printer->subject = (struct subject){0};
+    return complete;
+}
+
+/* The operand is a macro's name, or a call of one. For each of its definitions, and each value that
+ * this has, one unit answers for a target. */
+static bool expand_name(struct printer *printer, const char *name, const char *operand)
+{
+    const struct selection *const selection = printer->answers.selection;
+    const struct where where = where_expect(selection, name);
+    const struct groups groups = where_groups(selection);
+    bool complete = where.is_complete;
+
+    printer->answers.groups = groups;
+    for (const struct meaning *meaning = where.names->meanings;
+         meaning < where.names->meanings + where.names->count; meaning++) {
+        const struct site *const site = &meaning->site;
+        if (site->body && meaning->units && !printer->question.text)
+            printer->question.text = checked_text(
+                strchr(operand, '(') ? operand : mem_format("%s%s", name, site->parameters));
+        for (size_t g = 0; site->body && meaning->units && g < groups.count; g++) {
+            const size_t *unit = groups.items[g].units, *const end =
+                                                            unit + groups.items[g].unit_count;
+            while (unit < end && !meaning->units[*unit])
+                unit++;
+            if (unit < end && !printer->answers.given[*unit])
+                complete &= expand_in(printer, site, *unit);
+        }
+    }
+    if (printer->answers.texts.count == 0 && complete)
+        diag_warn("no selected target defines a macro '%s'; `gmpp where %s` tells what there is",
+                  name, name);
+    return complete && printer->answers.texts.count > 0;
+}
+
+static bool expand_line(struct printer *printer, const char *file, const char *place)
+{
+    printer->subject = reading_subject(printer->answers.selection, file);
+    const bool complete =
+        expand_run(&(struct expand_request){&printer->subject, printer->question, visit, printer});
+    if (printer->answers.texts.count == 0 && !complete)
+        return false;
+    if (printer->asked.most_lines == 0)
+        diag_fatal("no line %s; the file is empty, or is no longer read", place);
+    reading_expect_line(&printer->asked, printer->subject.name, place);
+    return complete;
+}
+
 int cmd_expand(int argc, char **argv)
 {
     static const struct option options[] = {{"text", required_argument, NULL, 'T'},
@@ -219,24 +290,20 @@ int cmd_expand(int argc, char **argv)
             unit = optarg;
         reading_policy(option, &printer.policy);
     }
-    command_expect(&line, 1, 1, "FILE:LINE");
-    char *const file = mem_strdup(line.operands.items[0]);
-    if (!strpbrk(file, ":./"))
-        diag_fatal("a macro's meaning depends on the place, so name a line: gmpp expand FILE:LINE "
-                   "--text %s",
-                   text_quoted(file));
+    command_expect(&line, 1, 1, "FILE:LINE, or a macro's name");
+    const char *const operand = line.operands.items[0];
+    char *const file = mem_strdup(operand), *const name =
+                                                mem_strndup(operand, strcspn(operand, "("));
+    const bool is_name = where_is_name(name) && (!strchr(operand, '(') || text_ends(operand, ")"));
     printer.json = line.json;
-    printer.question.line = reading_cut_line(file);
+    if (!is_name)
+        printer.question.line = reading_cut_line(file);
     reading_select(&line, unit, &selection);
-    printer.subject = reading_subject(&selection, file);
     printer.answers = answers_open(&selection);
     const bool complete =
-        expand_run(&(struct expand_request){&printer.subject, printer.question, visit, &printer});
+        is_name ? expand_name(&printer, name, operand) : expand_line(&printer, file, operand);
     if (printer.answers.texts.count == 0 && !complete)
         return STATUS_FAILED;
-    if (printer.asked.most_lines == 0)
-        diag_fatal("no line %s; the file is empty, or is no longer read", line.operands.items[0]);
-    reading_expect_line(&printer.asked, printer.subject.name, line.operands.items[0]);
     const char *const text = printer.question.text ? printer.question.text : printer.asked.text;
     if (!line.json)
         terminal_open();

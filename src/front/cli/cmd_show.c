@@ -5,6 +5,7 @@
 #include "front/cli/answers.h"
 #include "front/cli/reading.h"
 #include "front/cli/terminal.h"
+#include "front/cli/where_print.h"
 #include "query/choices.h"
 #include "query/groups.h"
 #include "query/render/paint.h"
@@ -205,6 +206,33 @@ static void cut_range(char *name, struct show_request *request)
     *colon = '\0';
 }
 
+/* Returns the file with the definition that is in force; fatal unless there is just one. */
+static const char *file_of_function(const struct selection *selection, const char *function)
+{
+    const struct where where = where_expect(selection, function);
+    const struct groups groups = where_groups(selection);
+    struct strvec files = {0};
+
+    for (const struct where_name *name = where.names; name < where.names + where.count; name++)
+        for (const struct meaning *meaning = name->meanings; meaning < name->meanings + name->count;
+             meaning++)
+            for (size_t g = 0; g < groups.count && meaning->site.kind == DECLARED_FUNCTION; g++)
+                if (where_is_in(meaning, &groups.items[g]) &&
+                    !where_is_overridden(name, meaning, &groups.items[g]))
+                    strvec_add(&files, meaning->site.origin.name);
+    strvec_sort_unique(&files);
+    if (files.count == 1)
+        return files.items[0];
+    if (files.count == 0)
+        diag_warn(
+            "no selected target compiles a function '%s'; `gmpp where %s` tells what there is",
+            function, text_quoted(function));
+    else
+        diag_warn("%zu files define '%s'; name one, or choose with --config or --target: %s",
+                  files.count, function, strvec_join(&files, ", "));
+    exit(files.count == 0 ? STATUS_FAILED : STATUS_CANNOT_START);
+}
+
 int cmd_show(int argc, char **argv)
 {
     static const struct option options[] = {{"view", required_argument, NULL, 'V'},
@@ -236,11 +264,14 @@ int cmd_show(int argc, char **argv)
         request.numbers |= option == 'n';
         reading_policy(option, &request.show.policy);
     }
-    command_expect(&line, 1, 1, "a file");
+    command_expect(&line, !request.show.function, 1, "a file, or --function");
     request.json = request.show.holds_all = line.json;
     reading_check_policy(&request.show.policy, request.show.view);
-    cut_range(line.operands.items[0], &request.show);
+    if (line.operands.count > 0)
+        cut_range(line.operands.items[0], &request.show);
     reading_select(&line, request.unit, &selection);
-    const struct subject subject = reading_subject(&selection, line.operands.items[0]);
+    const struct subject subject = reading_subject(
+        &selection, line.operands.count > 0 ? line.operands.items[0]
+                                            : file_of_function(&selection, request.show.function));
     return show(&selection, &subject, &request);
 }

@@ -1,13 +1,18 @@
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "front/cli/answers.h"
 #include "front/cli/reading.h"
 #include "front/cli/terminal.h"
+#include "front/cli/where_print.h"
 #include "front/cli/why_print.h"
 #include "lang/cc/language.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* For a name, how many of its definitions are explained. */
+enum { MOST_DEFINITIONS = 10 };
 
 /* Units share an answer if its JSON is the same. */
 struct answer {
@@ -16,12 +21,61 @@ struct answer {
     json_t *json;
 };
 
+/* What is gathered about one line. */
+struct findings {
+    struct answers answers;
+    struct map sought; /* each configuration with each macro that the build has been searched for */
+    json_t *leads;
+};
+
+/* Adds the lines of the build that name a macro or a source, each once. */
+static void add_leads(json_t *leads, const char *name, const struct setters *setters)
+{
+    json_t *const more = where_leads_json(setters);
+
+    for (size_t i = 0; i < json_array_size(more); i++) {
+        json_t *const lead = json_array_get(more, i);
+        size_t known = 0;
+        json_object_set_new(lead, "name", json_text(name));
+        while (known < json_array_size(leads) && !json_equal(json_array_get(leads, known), lead))
+            known++;
+        if (known == json_array_size(leads))
+            json_array_append(leads, lead);
+    }
+    json_decref(more);
+}
+
+static void seek_setters(struct findings *findings, const struct config *config,
+                         const struct uses *uses)
+{
+    for (size_t i = 0; i < uses->count; i++) {
+        const struct use *const use = &uses->items[i];
+        const struct origin *const origin = &use->origin;
+        char *const key = mem_format("%s %s", config->name, use->name);
+        if (map_add(&findings->sought, key) &&
+            (!origin->name || origin->kind == ORIGIN_COMMAND_LINE ||
+             (origin->kind == ORIGIN_FILE && origin->file &&
+              setters_is_generated(config, origin->file))))
+            add_leads(findings->leads, use->name,
+                      setters_of_macro(findings->answers.selection, config, use->name));
+        free(key);
+    }
+}
+
 static void add_answer(const struct explanation *explanation, size_t unit, void *context)
 {
+    struct findings *const findings = context;
+    const struct config *const config = findings->answers.selection->units[unit]->config;
     json_t *const json = why_json(explanation);
     char *const key = json_dumps(json, JSON_COMPACT);
-    struct map_entry *const entry = answers_add(context, unit, key);
+    struct map_entry *const entry = answers_add(&findings->answers, unit, key);
 
+    for (size_t r = 0; r < explanation->reading_count; r++) {
+        const struct why_line *const line = &explanation->readings[r].line;
+        for (size_t i = 0; i < line->condition_count; i++)
+            seek_setters(findings, config, &line->conditions[i].uses);
+        seek_setters(findings, config, &line->constant.uses);
+    }
     free(key);
     if (entry->value) {
         json_decref(json);
@@ -108,10 +162,10 @@ static json_t *place_json(const struct inquiry *inquiry)
                      (json_int_t)inquiry->line, "text", json_text(inquiry->asked.text));
 }
 
-static void print_json(const struct inquiry *inquiry, const struct answers *answers)
+static void add_json(json_t *object, const struct inquiry *inquiry, const struct answers *answers)
 {
     const struct silent silent = find_silent(inquiry, answers);
-    json_t *const object = place_json(inquiry), *const list = json_array();
+    json_t *const list = json_array();
 
     for (size_t e = 0; e < answers->texts.count; e++) {
         const struct answer *const answer = answers->texts.entries[e].value;
@@ -123,7 +177,6 @@ static void print_json(const struct inquiry *inquiry, const struct answers *answ
     json_object_set_new(object, "unknown", json_list(&silent.unknown, json_text));
     json_object_set_new(object, "unread", json_list(&silent.strangers, json_text));
     json_object_set_new(object, "read_elsewhere", json_list(&silent.readers, json_text));
-    json_print(stdout, object);
 }
 
 static void expect_line(const struct inquiry *inquiry, const char *place)
@@ -133,45 +186,161 @@ static void expect_line(const struct inquiry *inquiry, const char *place)
     reading_expect_line(&inquiry->asked, inquiry->subject.name, place);
 }
 
-static int explain(struct inquiry *inquiry, const struct command_line *line)
-{
-    struct answers answers = answers_open(inquiry->selection);
+/* What is asked of each line. */
+struct request {
+    struct inquiry inquiry; /* not yet opened */
+    bool wants_how;
+    struct strvec held;
+    json_t *objects; /* with --json, each line's answer; otherwise NULL */
+    bool has_begun;
+};
 
-    inquiry->visit = add_answer;
-    inquiry->context = &answers;
-    const int status = inquiry_run(inquiry) ? STATUS_FINE : STATUS_FAILED;
-    if (status != STATUS_FINE && answers.texts.count == 0)
-        return status;
-    expect_line(inquiry, line->operands.items[0]);
-    if (line->json) {
-        print_json(inquiry, &answers);
-        return status;
-    }
-    terminal_open();
-    print_answers(inquiry, &answers);
-    return terminal_close(status);
+/* The pager starts only once there is something to show. */
+static void begin_text(struct request *request)
+{
+    if (request->has_begun)
+        putchar('\n');
+    else if (!request->objects)
+        terminal_open();
+    request->has_begun = !request->objects;
 }
 
-static int tell_how(struct inquiry *inquiry, const struct command_line *line)
+/* Leads on to the makefile's line, if the subject is a source that some target leaves out. */
+static void conclude(struct request *request, const struct inquiry *inquiry, bool is_left_out,
+                     json_t *object, json_t *leads)
 {
-    struct boards boards;
+    const char *const path =
+        inquiry->subject.path ? inquiry->subject.path : inquiry->elsewhere.path;
+
+    if (is_left_out && path && language_is_source(path))
+        add_leads(leads, path_base(path), setters_of_source(inquiry->everything, path));
+    if (!request->objects && json_array_size(leads) > 0)
+        puts("\nA search of the build finds these lines:");
+    for (size_t i = 0; !request->objects && i < json_array_size(leads); i++) {
+        const json_t *const lead = json_array_get(leads, i);
+        const char *const file = json_string_value(json_object_get(lead, "file"));
+        const char *const text = json_string_value(json_object_get(lead, "text"));
+        if (file)
+            printf("  %s:%lld: %s\n", file, json_integer_value(json_object_get(lead, "line")),
+                   text);
+        else
+            printf("  the command of the run: %s\n", text);
+    }
+    json_object_set_new(object, "leads", leads);
+    if (request->objects)
+        json_array_append(request->objects, object);
+    json_decref(object);
+}
+
+static int explain(struct request *request, struct inquiry *inquiry, const char *place)
+{
+    struct findings findings = {answers_open(inquiry->selection), .leads = json_array()};
+
+    inquiry->visit = add_answer;
+    inquiry->context = &findings;
+    const int status = inquiry_run(inquiry) ? STATUS_FINE : STATUS_FAILED;
+    if (status != STATUS_FINE && findings.answers.texts.count == 0)
+        return status;
+    expect_line(inquiry, place);
+    json_t *const object = place_json(inquiry);
+    begin_text(request);
+    if (request->objects)
+        add_json(object, inquiry, &findings.answers);
+    else
+        print_answers(inquiry, &findings.answers);
+    conclude(request, inquiry, find_silent(inquiry, &findings.answers).strangers.count > 0, object,
+             findings.leads);
+    return status;
+}
+
+static int tell_how(struct request *request, struct inquiry *inquiry, const char *place)
+{
+    struct boards boards = {.held = request->held};
+    bool is_left_out = false;
 
     if (!boards_find(&boards, inquiry))
         return STATUS_FAILED;
-    expect_line(inquiry, line->operands.items[0]);
+    expect_line(inquiry, place);
     int status = STATUS_FINE;
-    for (size_t i = 0; i < boards.selected.count; i++)
+    for (size_t i = 0; i < boards.selected.count; i++) {
+        is_left_out |= !boards.items[i].how && !boards.items[i].is_live;
         if (boards.items[i].how && boards.items[i].how->outcome == HOW_NOT_FOUND)
             status = STATUS_FAILED;
-    if (line->json) {
-        json_t *const object = place_json(inquiry);
-        why_add_how_json(object, &boards);
-        json_print(stdout, object);
-        return status;
     }
-    terminal_open();
-    print_place(inquiry);
-    why_print_how(&boards);
+    json_t *const object = place_json(inquiry);
+    begin_text(request);
+    if (request->objects) {
+        why_add_how_json(object, &boards);
+    } else {
+        print_place(inquiry);
+        why_print_how(&boards);
+    }
+    conclude(request, inquiry, is_left_out, object, json_array());
+    return status;
+}
+
+static int ask(struct request *request, const char *place)
+{
+    struct inquiry inquiry = request->inquiry;
+    char *const file = mem_strdup(place);
+
+    inquiry.line = reading_cut_line(file);
+    const char *const error = inquiry_open(&inquiry, file);
+    if (error)
+        diag_fatal("%s", error);
+    return (request->wants_how ? tell_how : explain)(request, &inquiry, place);
+}
+
+/* Returns the places of a name's definitions in the files that are read or, failing those,
+ * elsewhere. */
+static struct strvec places_of(const struct where *where, bool *has_flag)
+{
+    struct strvec places = {0}, unread = {0};
+
+    for (const struct where_name *name = where->names; name < where->names + where->count; name++) {
+        for (const struct meaning *meaning = name->meanings; meaning < name->meanings + name->count;
+             meaning++) {
+            struct strvec *const list = meaning->units || meaning->condition ? &places : &unread;
+            char *const place = trace_origin_text(&meaning->site.origin);
+            if (meaning->site.origin.kind > ORIGIN_SYSTEM_FILE)
+                *has_flag = true;
+            else if (!strvec_has(list, place))
+                strvec_add(list, place);
+            free(place);
+        }
+    }
+    return places.count > 0 || *has_flag ? places : unread;
+}
+
+/* No line defines a flag, so `where` tells of that. */
+static int answer(struct request *request, const char *operand)
+{
+    const struct selection *const selection = request->inquiry.selection;
+    const bool is_name = where_is_name(operand);
+    const struct where where =
+        is_name ? where_expect(selection, operand) : (struct where){.is_complete = true};
+    bool has_flag = false;
+    struct strvec places = places_of(&where, &has_flag);
+    int status = where.is_complete ? STATUS_FINE : STATUS_FAILED;
+
+    if (!is_name)
+        strvec_add(&places, operand);
+    if (places.count > MOST_DEFINITIONS)
+        diag_warn("these are %d of its %zu definitions; `gmpp where %s` lists all",
+                  MOST_DEFINITIONS, places.count, text_quoted(operand));
+    if (has_flag && (!request->objects || places.count == 0)) {
+        begin_text(request);
+        where_print(selection, &where, request->objects != NULL);
+    }
+    for (size_t i = 0; i < places.count && i < MOST_DEFINITIONS; i++)
+        status |= ask(request, places.items[i]);
+    json_t *const first = json_incref(json_array_get(request->objects, 0));
+    if (first && is_name) {
+        json_array_remove(request->objects, 0);
+        json_object_set(first, "others", request->objects);
+    }
+    if (first)
+        json_print(stdout, first);
     return terminal_close(status);
 }
 
@@ -196,6 +365,7 @@ int cmd_why(int argc, char **argv)
 {
     static const struct option options[] = {{"unit", required_argument, NULL, 'u'},
                                             {"how", no_argument, NULL, 'H'},
+                                            {"hold", required_argument, NULL, 'L'},
                                             {"verbose", no_argument, NULL, 'v'},
                                             {0}};
     struct command_line line = {argc,
@@ -207,25 +377,27 @@ int cmd_why(int argc, char **argv)
                                 .takes_what_if = true,
                                 .takes_failed = true};
     struct selection selection, wide;
-    struct inquiry inquiry = {&selection, .detail = DETAIL_USUAL};
+    struct request request = {.inquiry = {&selection, .detail = DETAIL_USUAL}};
     const char *unit = NULL;
-    bool wants_how = false;
 
     for (int option; (option = command_option(&line)) != -1;) {
         if (option == 'u')
             unit = optarg;
         else if (option == 'v')
-            inquiry.detail = DETAIL_HELPERS;
+            request.inquiry.detail = DETAIL_HELPERS;
+        else if (option == 'L')
+            strvec_split(&request.held, optarg, ", ");
         else
-            wants_how = true;
+            request.wants_how = true;
     }
-    command_expect(&line, 1, 1, "FILE:LINE");
-    char *const file = mem_strdup(line.operands.items[0]);
-    inquiry.line = reading_cut_line(file);
+    command_expect(&line, 1, 1, "FILE:LINE, or a name");
+    if (request.held.count > 0 && !request.wants_how)
+        diag_fatal("--hold goes with --how");
+    const char *const operand = line.operands.items[0];
+    if (!where_is_name(operand))
+        reading_cut_line(mem_strdup(operand));
     reading_select(&line, unit, &selection);
-    inquiry.everything = widen(&line, unit, &selection, &wide);
-    const char *const error = inquiry_open(&inquiry, file);
-    if (error)
-        diag_fatal("%s", error);
-    return wants_how ? tell_how(&inquiry, &line) : explain(&inquiry, &line);
+    request.inquiry.everything = widen(&line, unit, &selection, &wide);
+    request.objects = line.json ? json_array() : NULL;
+    return answer(&request, operand);
 }

@@ -3,8 +3,10 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "front/cli/terminal.h"
+#include "lang/cc/language.h"
 #include "record/names.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,25 +23,25 @@ struct printer {
     bool has_leads;
 };
 
-/* A library would only repeat what the images that it goes into have. */
-static struct groups groups_for(const struct selection *selection)
+bool where_is_name(const char *operand)
 {
-    struct groups groups = groups_of(selection);
-    size_t kept = 0;
+    const char *at = operand;
 
-    for (size_t g = 0; g < groups.count; g++) {
-        const struct group *const group = &groups.items[g];
-        const struct strvec *const targets = &selection->units[group->units[0]]->targets;
-        bool is_linked = false;
-        for (size_t i = 0; i < targets->count && selection->targets.count == 0; i++)
-            is_linked |= !text_ends(targets->items[i], ".a");
-        if (!is_linked || !text_ends(group->target, ".a"))
-            groups.items[kept++] = *group;
-    }
-    groups.count = kept;
-    return groups;
+    while (texts_is_name_byte(*at) || text_after(at, "::"))
+        at += 1 + (*at == ':');
+    return at > operand && !*at && !isdigit((unsigned char)*operand);
 }
 
+static void print_leads(FILE *out, const struct setters *setters)
+{
+    for (size_t i = 0; i < setters->count; i++) {
+        char *const lead = setters_text(&setters->items[i]);
+        fprintf(out, "    a search finds it in %s\n", lead);
+        free(lead);
+    }
+}
+
+/* An option that is off has no definition, and yet the build knows it. */
 struct where where_expect(const struct selection *selection, const char *glob)
 {
     const struct where where = where_find(selection, glob);
@@ -47,17 +49,9 @@ struct where where_expect(const struct selection *selection, const char *glob)
     if (where.count > 0)
         return where;
     diag_warn("%s", where_unknown(selection, glob));
+    if (where_is_name(glob))
+        print_leads(stderr, setters_of_macro(selection, selection->configs[0], glob));
     exit(STATUS_FAILED);
-}
-
-void where_add_leads(struct buf *text, int indent, const char *verb, const struct setters *setters)
-{
-    for (size_t i = 0; i < setters->count; i++) {
-        char *const lead = setters_text(&setters->items[i]);
-        buf_format(text, "%*sa search suggests that it is %s %s %s\n", indent, "", verb,
-                   setters->items[i].path ? "at" : "by", lead);
-        free(lead);
-    }
 }
 
 json_t *where_leads_json(const struct setters *setters)
@@ -83,6 +77,12 @@ static struct setters leads_of(const struct printer *printer, const char *name,
     struct setters all = {0};
     struct map seen = {0};
 
+    if (printer->has_leads && !meaning->units && !meaning->condition &&
+        language_is_source(meaning->path)) {
+        const struct setters *const own = setters_of_source(selection, meaning->path);
+        if (own->count > 0)
+            *MEM_APPEND(all.items, all.count) = own->items[0];
+    }
     for (size_t u = 0; printer->has_leads && meaning->is_set_by_build && u < selection->unit_count;
          u++) {
         if (!meaning->units[u] || selection->units[u]->config == config)
@@ -188,7 +188,7 @@ static void print_meaning(const char *name, const struct meaning *meaning)
     putchar('\n');
 }
 
-static struct strvec lacking(const struct printer *printer, const struct where_name *name)
+static void print_lacking(const struct printer *printer, const struct where_name *name)
 {
     struct strvec labels = {0};
 
@@ -199,34 +199,28 @@ static struct strvec lacking(const struct printer *printer, const struct where_n
         if (i == name->count)
             strvec_add(&labels, printer->groups.items[g].label);
     }
-    return labels;
+    char *const brief = groups_brief_list(&labels);
+    if (labels.count > 0)
+        printf("not defined in %s\n", brief);
+    free(brief);
+    strvec_free(&labels);
 }
 
 static void print_name(const struct printer *printer, const struct where_name *name)
 {
-    struct strvec labels = lacking(printer, name);
-    size_t i = 0;
-
-    for (; i < name->count && name->meanings[i].units; i++) {
-        const struct setters leads = leads_of(printer, name->name, &name->meanings[i]);
-        struct buf text = {0};
-        print_meaning(name->name, &name->meanings[i]);
-        print_targets(printer, name, &name->meanings[i]);
-        where_add_leads(&text, 4, "set", &leads);
-        fputs(text.data ? text.data : "", stdout);
-        buf_free(&text);
+    for (size_t i = 0; i < name->count; i++) {
+        const struct meaning *const meaning = &name->meanings[i];
+        const struct setters leads = leads_of(printer, name->name, meaning);
+        if (!meaning->units && (i == 0 || meaning[-1].units))
+            terminal_print(COLOUR_BOLD,
+                           i > 0 ? "\nNo target compiles:\n" : "No target compiles:\n");
+        print_meaning(name->name, meaning);
+        print_targets(printer, name, meaning);
+        print_leads(stdout, &leads);
         free(leads.items);
+        if (meaning->units && (i + 1 == name->count || !meaning[1].units))
+            print_lacking(printer, name);
     }
-    if (i > 0 && labels.count > 0) {
-        char *const brief = groups_brief_list(&labels);
-        printf("not defined in %s\n", brief);
-        free(brief);
-    }
-    strvec_free(&labels);
-    if (i < name->count)
-        terminal_print(COLOUR_BOLD, i > 0 ? "\nNo target compiles:\n" : "No target compiles:\n");
-    for (; i < name->count; i++)
-        print_meaning(name->name, &name->meanings[i]);
 }
 
 static json_t *target_json(const struct printer *printer, const bool *units,
@@ -276,7 +270,7 @@ static json_t *meaning_json(const struct printer *printer, const struct where_na
 
 void where_print(const struct selection *selection, const struct where *where, bool as_json)
 {
-    const struct printer printer = {selection, groups_for(selection),
+    const struct printer printer = {selection, where_groups(selection),
                                     where->count <= MOST_NAMES_WITH_LEADS};
     size_t printed = 0;
 
@@ -310,7 +304,7 @@ static void print_use(const struct usage *usage, struct strvec *labels)
 
 void where_print_uses(const struct selection *selection, const struct usages *usages, bool as_json)
 {
-    const struct printer printer = {selection, .groups = groups_for(selection)};
+    const struct printer printer = {selection, .groups = where_groups(selection)};
 
     fputs(as_json ? "[" : "", stdout);
     for (size_t i = 0; i < usages->count; i++) {

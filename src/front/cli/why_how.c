@@ -21,23 +21,27 @@ static void add_lines(struct buf *text, const char *lead, const struct strvec *l
         buf_format(text, "  %s%s\n", lead, lines->items[i]);
 }
 
-static void add_how(struct buf *text, const struct how *how)
+static void add_way(struct buf *text, const struct how_way *way, const char *lead)
 {
-    for (size_t i = 0; i < how->flags.count; i++)
-        buf_format(text, "%s%s%s", i == 0 ? "  " : " ", text_quoted(how->flags.items[i]),
-                   i + 1 == how->flags.count ? "\n" : "");
-    for (size_t i = 0; i < how->edit_count; i++) {
-        const struct how_edit *const edit = &how->edits[i];
-        buf_format(text, "  edit %s:%u: change `%s` to `%s`\n", edit->file, edit->line,
-                   edit->before, edit->after);
-        if (edit->is_generated && (i + 1 == how->edit_count || !text_is(edit->file, edit[1].file)))
+    for (size_t i = 0; i < way->flags.count; i++)
+        buf_format(text, "%s%s%s", i == 0 ? lead : " ", text_quoted(way->flags.items[i]),
+                   i + 1 == way->flags.count ? "\n" : "");
+    for (size_t i = 0; i < way->edit_count; i++) {
+        const struct how_edit *const edit = &way->edits[i];
+        buf_format(text, "%sedit %s:%u: change `%s` to `%s`\n",
+                   i + way->flags.count == 0 ? lead : "  ", edit->file, edit->line, edit->before,
+                   edit->after);
+        if (edit->is_generated && (i + 1 == way->edit_count || !text_is(edit->file, edit[1].file)))
             buf_format(text, "  note: the build writes %s, so change what it is made from\n",
                        edit->file);
     }
-    for (size_t i = 0; i < how->missing.count; i++)
-        buf_format(text, "  it needs %s, which is not installed; an empty header stood in\n",
-                   how->missing.items[i]);
-    add_lines(text, "note: ", &how->notes);
+    add_lines(text, "note: ", &way->notes);
+}
+
+static void add_how(struct buf *text, const struct how *how)
+{
+    for (size_t i = 0; i < how->way_count; i++)
+        add_way(text, &how->ways[i], i == 0 ? "  " : " or ");
     add_lines(text, "", &how->reasons);
 }
 
@@ -116,29 +120,38 @@ static json_t *group_json(const struct group *group)
                      json_text(group->target));
 }
 
-static json_t *board_json(const struct board *board)
+static json_t *way_json(const struct how_way *way)
 {
-    static const struct how nothing;
-    const struct how *const how = board->how ? board->how : &nothing;
-    json_t *const object = group_json(board->group), *const edits = json_array();
+    json_t *const edits = json_array();
 
-    for (size_t i = 0; i < how->edit_count; i++) {
-        const struct how_edit *const edit = &how->edits[i];
+    for (size_t i = 0; i < way->edit_count; i++) {
+        const struct how_edit *const edit = &way->edits[i];
         json_array_append_new(
             edits, json_pack("{so sI so so sb}", "file", json_text(edit->file), "line",
                              (json_int_t)edit->line, "before", json_text(edit->before), "after",
                              json_text(edit->after), "generated", edit->is_generated));
     }
-    json_object_update_new(object,
-                           json_pack("{so ss so so so so so}", "unit",
-                                     json_text(board->unit ? board->unit->object : NULL), "outcome",
-                                     board->how       ? outcomes[how->outcome].key
-                                     : board->is_live ? "live"
-                                                      : "unread",
-                                     "flags", json_list(&how->flags, json_text), "edits", edits,
-                                     "missing", json_list(&how->missing, json_text), "notes",
-                                     json_list(&how->notes, json_text), "reasons",
-                                     json_list(&how->reasons, json_text)));
+    return json_pack("{so so so so}", "flags", json_list(&way->flags, json_text), "edits", edits,
+                     "missing", json_list(&way->missing, json_text), "notes",
+                     json_list(&way->notes, json_text));
+}
+
+static json_t *board_json(const struct board *board)
+{
+    static const struct how nothing;
+    const struct how *const how = board->how ? board->how : &nothing;
+    const char *const unsought = board->is_live ? "live" : "unread";
+    json_t *const object = group_json(board->group), *const others = json_array();
+
+    for (size_t i = 1; i < how->way_count; i++)
+        json_array_append_new(others, way_json(&how->ways[i]));
+    json_object_update_new(
+        object, json_pack("{so ss}", "unit", json_text(board->unit ? board->unit->object : NULL),
+                          "outcome", board->how ? outcomes[how->outcome].key : unsought));
+    json_object_update_new(object, way_json(how->ways));
+    json_object_update_new(
+        object,
+        json_pack("{so so}", "reasons", json_list(&how->reasons, json_text), "others", others));
     return object;
 }
 

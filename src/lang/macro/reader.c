@@ -57,6 +57,18 @@ bool reader_ends_line(struct reader *reader)
     return true;
 }
 
+/* A directive stands among the tokens, or has left a hole in their text. */
+static bool passes_directive(const struct reader *reader, size_t end)
+{
+    for (const struct token *token = reader->text + reader->expansion->used;
+         token < reader->text + end; token++)
+        if (token->kind > TOKEN_COMMENT ||
+            (token->kind == TOKEN_NEWLINE &&
+             token->text + token->length != token[1].text - token[1].gap))
+            return true;
+    return false;
+}
+
 bool reader_sees(struct reader *reader, const char *spelling)
 {
     const struct layer *const layer = current_layer(reader);
@@ -64,7 +76,8 @@ bool reader_sees(struct reader *reader, const char *spelling)
     if (layer)
         return layer->rest.count > 0 && lex_is(&layer->rest.items->token, spelling);
     const size_t at = reader_next_index(reader);
-    return at < reader->count && lex_is(&reader->text[at], spelling);
+    return at < reader->count && lex_is(&reader->text[at], spelling) &&
+           !passes_directive(reader, at);
 }
 
 /* A backslash and a newline join two lines, and are no white space. */

@@ -35,7 +35,7 @@ bool reader_is_at_text(struct reader *reader);
 size_t reader_next_index(const struct reader *reader);
 /* Passes the newline that comes next in the text given; false if something else comes first. */
 bool reader_ends_line(struct reader *reader);
-/* Tells whether the next token is spelt so. */
+/* Tells whether the next token is spelt so. Compilers do not look past a directive for it. */
 bool reader_sees(struct reader *reader, const char *spelling);
 /* Takes the next token; false at the end of the text or of an argument, or after a refusal. */
 bool reader_take(struct reader *reader, struct macro_token *token);

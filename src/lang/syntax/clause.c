@@ -80,6 +80,14 @@ struct clause clause_parse(const struct token *tokens, size_t count)
     return parse(tokens, count, 0);
 }
 
+bool clause_names(const struct clause *clause, const char *name)
+{
+    for (size_t i = 0; i < clause->count; i++)
+        if (lex_is(&clause->tokens[i], name))
+            return true;
+    return false;
+}
+
 void clause_free(struct clause *clause)
 {
     for (size_t i = 0; i < clause->part_count; i++)

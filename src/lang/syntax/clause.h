@@ -21,6 +21,8 @@ struct clause {
 struct clause clause_parse(const struct token *tokens, size_t count);
 /* Returns the index of the bracket that closes the one at tokens[0], or count. */
 size_t clause_closing(const struct token *tokens, size_t count);
+/* Tells whether a name is written in a clause. */
+bool clause_names(const struct clause *clause, const char *name);
 /* Frees a tree. */
 void clause_free(struct clause *clause);
 

@@ -7,23 +7,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A higher level binds more tightly. */
+/* A higher level binds more tightly. GNU as has levels of its own, and for the operators that have
+ * none here it gives other results than C does. */
 static const struct {
     const char *sign;
     enum operation operation;
-    int level;
+    int level, assembler_level;
 } operators[] = {
-    {"*", OP_MULTIPLY, 10}, {"/", OP_DIVIDE, 10},  {"%", OP_REMAINDER, 10}, {"+", OP_ADD, 9},
-    {"-", OP_SUBTRACT, 9},  {"<<", OP_LEFT, 8},    {">>", OP_RIGHT, 8},     {"<", OP_LESS, 7},
-    {">", OP_GREATER, 7},   {"<=", OP_AT_MOST, 7}, {">=", OP_AT_LEAST, 7},  {"==", OP_EQUAL, 6},
-    {"!=", OP_UNEQUAL, 6},  {"&", OP_BIT_AND, 5},  {"^", OP_BIT_XOR, 4},    {"|", OP_BIT_OR, 3},
-    {"&&", OP_AND, 2},      {"||", OP_OR, 1},
+    {"*", OP_MULTIPLY, 10, 3}, {"/", OP_DIVIDE, 10, 3},   {"%", OP_REMAINDER, 10, 3},
+    {"+", OP_ADD, 9, 1},       {"-", OP_SUBTRACT, 9, 1},  {"<<", OP_LEFT, 8, 3},
+    {">>", OP_RIGHT, 8, 3},    {"<", OP_LESS, 7, 0},      {">", OP_GREATER, 7, 0},
+    {"<=", OP_AT_MOST, 7, 0},  {">=", OP_AT_LEAST, 7, 0}, {"==", OP_EQUAL, 6, 0},
+    {"!=", OP_UNEQUAL, 6, 0},  {"&", OP_BIT_AND, 5, 2},   {"^", OP_BIT_XOR, 4, 2},
+    {"|", OP_BIT_OR, 3, 2},    {"&&", OP_AND, 2, 0},      {"||", OP_OR, 1, 0},
 };
 
 struct parser {
     struct value_target *target;
     const struct machine *machine;
     bool is_condition;
+    bool is_assembly, has_assembler_levels;
     const struct token *at, *end;
     unsigned depth;
     bool failed; /* it is no constant that we know */
@@ -54,7 +57,7 @@ static void expect(struct parser *parser, const char *text)
 
 static bool accept_type(struct parser *parser, struct integer_type *type)
 {
-    const size_t length = parser->is_condition
+    const size_t length = parser->is_condition || parser->is_assembly
                               ? 0
                               : value_read_type(parser->target, parser->machine, parser->at,
                                                 (size_t)(parser->end - parser->at), type);
@@ -128,6 +131,8 @@ static struct integer parse_word(struct parser *parser)
         const bool is_c90 = target->is_c90 && !parser->is_condition;
         return literal_number(parser->machine, is_c90, token, &number) ? number : fail(parser);
     }
+    if (parser->is_assembly)
+        return fail(parser);
     if (token->kind == TOKEN_LITERAL && strchr("LuU", token->text[0]))
         return wide_character(parser, token);
     if (token->kind == TOKEN_LITERAL) {
@@ -169,6 +174,11 @@ static struct integer parse_unary(struct parser *parser)
     return number;
 }
 
+static int level_of(const struct parser *parser, size_t index)
+{
+    return parser->has_assembler_levels ? operators[index].assembler_level : operators[index].level;
+}
+
 /* Reads operands that are joined by operators of that level or above. */
 static struct integer parse_binary(struct parser *parser, int level)
 {
@@ -176,13 +186,18 @@ static struct integer parse_binary(struct parser *parser, int level)
 
     for (;;) {
         size_t i = 0;
-        while (i < COUNT_OF(operators) && operators[i].level >= level &&
-               !accept(parser, operators[i].sign))
+        while (i < COUNT_OF(operators) &&
+               (level_of(parser, i) < level || !accept(parser, operators[i].sign)))
             i++;
-        if (i == COUNT_OF(operators) || operators[i].level < level)
+        if (i == COUNT_OF(operators))
             return left;
-        const struct integer right = parse_binary(parser, operators[i].level + 1);
-        left = integer_binary(parser->machine, operators[i].operation, left, right);
+        const enum operation operation = operators[i].operation;
+        const struct integer right = parse_binary(parser, level_of(parser, i) + 1);
+        /* An assembler has no types, so these go their own way where the top bit is set. */
+        if (parser->is_assembly && (left.bits | right.bits) > INT64_MAX &&
+            (operation == OP_RIGHT || operation == OP_DIVIDE || operation == OP_REMAINDER))
+            return fail(parser);
+        left = integer_binary(parser->machine, operation, left, right);
     }
 }
 
@@ -190,7 +205,7 @@ static struct integer parse_choice(struct parser *parser)
 {
     const struct integer test = parse_binary(parser, 1);
 
-    if (!accept(parser, "?"))
+    if (parser->is_assembly || !accept(parser, "?"))
         return test;
     parser->depth++;
     const struct integer a = parse_choice(parser);
@@ -206,8 +221,9 @@ static bool compute(struct parser start, struct integer *agreed)
     for (size_t i = 0; i < start.target->machine_count; i++) {
         struct machine machine = start.target->machines[i];
         struct parser parser = start;
-        /* In an #if, everything is as wide as intmax_t. */
-        for (enum rank rank = RANK_INT; start.is_condition && rank < RANK_COUNT; rank++)
+        /* In an #if, everything is as wide as intmax_t, and so it is to an assembler. */
+        for (enum rank rank = RANK_INT;
+             (start.is_condition || start.is_assembly) && rank < RANK_COUNT; rank++)
             machine.bits[rank] = machine.bits[RANK_LONG_LONG];
         parser.machine = &machine;
         const struct integer number = parse_choice(&parser);
@@ -223,9 +239,13 @@ static bool compute(struct parser start, struct integer *agreed)
 
 static struct value integer_value(struct parser start)
 {
-    struct integer number = {0};
+    struct integer number = {0}, other = {0};
 
     if (!compute(start, &number))
+        return (struct value){0};
+    /* Assemblers differ, so a value must be the same by C's levels and by those of GNU as. */
+    start.has_assembler_levels = start.is_assembly;
+    if (start.is_assembly && (!compute(start, &other) || other.bits != number.bits))
         return (struct value){0};
     struct value value = {.kind = VALUE_INTEGER, .bits = number.bits, .text = integer_text(number)};
     number.notation = NOTATION_DECIMAL;
@@ -250,7 +270,10 @@ struct value value_of(struct value_target *target, const struct token *tokens, s
 {
     if (count == 0)
         return (struct value){0};
-    const struct parser start = {.target = target, .at = tokens, .end = tokens + count};
+    const struct parser start = {.target = target,
+                                 .is_assembly = target->trace->dialect.assembler,
+                                 .at = tokens,
+                                 .end = tokens + count};
     const struct value value = integer_value(start);
     return value.kind == VALUE_NONE ? string_value(start) : value;
 }

@@ -15,19 +15,13 @@ struct blame {
     struct outline *outline;
     struct change_pool *pool;
     struct offers offers;
+    const struct needs
+        *goal;     /* what it takes to enter the branch; none if it is to be kept out of */
     bool *visited; /* for each branch, first for entering it and then for keeping out */
     unsigned depth;
 };
 
 static void blame_needs(struct blame *blame, uint32_t branch, bool enters);
-
-static bool mentions(const struct clause *clause, const char *name)
-{
-    for (size_t i = 0; i < clause->count; i++)
-        if (lex_is(&clause->tokens[i], name))
-            return true;
-    return false;
-}
 
 /* Tells whether a change stands under some condition other than a guard or a test of its own name,
  * as in "#ifndef X, #define X 1". */
@@ -41,7 +35,7 @@ static bool is_derived(struct outline *outline, uint32_t change, const char *nam
         if (node->is_guard)
             continue;
         has_test = true;
-        is_default = mentions(outline_clause(outline, needs.items[i].node), name);
+        is_default = clause_names(outline_clause(outline, needs.items[i].node), name);
     }
     free(needs.items);
     return has_test && !is_default;
@@ -110,6 +104,11 @@ static void blame_name(struct blame *blame, uint32_t node, const char *name,
     const struct meaning meaning = guess_meaning(blame->guess, name, node);
     const bool is_defined = meaning.macro && meaning.macro->body;
 
+    if (blame->pool->held && strvec_matches(blame->pool->held, name)) {
+        if (!blame->pool->obstacle)
+            blame->pool->obstacle = mem_format("%s is held", name);
+        return;
+    }
     if (meaning.macro && (meaning.is_system || meaning.macro->computed)) {
         note_obstacle(blame->pool, meaning.macro);
     } else {
@@ -132,7 +131,8 @@ static void blame_test(struct blame *blame, struct need need, const struct claus
 
     for (size_t i = 0; !expansion.is_too_big && i < expansion.name_count; i++) {
         const struct macro_name *const name = &expansion.names[i];
-        struct wishes wishes = wish_find(viewpoint, test, need.holds, &expansion, name);
+        struct wishes wishes =
+            wish_find(viewpoint, test, need.holds, &expansion, name, blame->goal);
         blame_name(blame, need.node, name->name, &wishes);
         strvec_free(&wishes.bodies);
     }
@@ -188,10 +188,12 @@ static void blame_needs(struct blame *blame, uint32_t branch, bool enters)
 struct offers blame_branch(struct guess *guess, struct change_pool *pool, uint32_t branch,
                            bool enters)
 {
-    struct blame blame = {guess, guess->outline, pool,
+    const struct needs goal = enters ? outline_needs(guess->outline, branch) : (struct needs){0};
+    struct blame blame = {guess, guess->outline, pool, .goal = &goal,
                           .visited = mem_alloc(guess->outline->node_count + 1, 2 * sizeof(bool))};
 
     blame_needs(&blame, branch, enters);
+    free(goal.items);
     free(blame.visited);
     return blame.offers;
 }

@@ -14,7 +14,9 @@
 struct change_pool {
     struct map changes;
     struct strvec names;
-    char *obstacle; /* the first macro that stood in the way and is a system header's; or NULL */
+    const struct strvec *held; /* globs for the names that are not to be changed, or NULL */
+    char *obstacle; /* the first macro that stood in the way, and is held or a system header's; or
+                       NULL */
 };
 
 struct offers {

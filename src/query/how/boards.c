@@ -39,15 +39,19 @@ static bool is_live(const struct group *group, const enum state *states)
 
 /* A unit may be in several targets, so its answer is kept in hows. */
 static bool search(struct board *board, const struct inquiry *inquiry, const enum state *states,
-                   struct how **hows)
+                   struct how **hows, const struct strvec *held)
 {
     const struct subject *const subject = &inquiry->subject;
     size_t tried = 0;
 
     for (size_t i = 0; i < board->group->unit_count && tried < BOARDS_MOST_UNITS; i++) {
         const size_t index = board->group->units[i];
-        const struct how_question question = {inquiry->selection->units[index], subject->name,
-                                              inquiry->line, subject->system_file};
+        const struct how_question question = {inquiry->selection->units[index],
+                                              subject->name,
+                                              inquiry->line,
+                                              subject->system_file,
+                                              inquiry->selection,
+                                              held};
         if (states[index] != STATE_DEAD)
             continue;
         if (!hows[index] && !how_find(&question, hows[index] = mem_alloc(1, sizeof(struct how))))
@@ -91,7 +95,7 @@ bool boards_find(struct boards *boards, struct inquiry *inquiry)
     enum state *const states = ask(inquiry, &is_complete);
     struct how **const hows = mem_alloc(inquiry->selection->unit_count, sizeof(struct how *));
 
-    *boards = (struct boards){.selected = groups_of(inquiry->selection)};
+    boards->selected = groups_of(inquiry->selection);
     boards->items = mem_alloc(boards->selected.count, sizeof *boards->items);
     find_live(boards, inquiry, states, &is_complete);
     for (size_t i = 0; i < boards->selected.count; i++) {
@@ -99,7 +103,7 @@ bool boards_find(struct boards *boards, struct inquiry *inquiry)
         board->group = &boards->selected.items[i];
         board->is_live = is_live(board->group, states);
         if (!board->is_live)
-            is_complete &= search(board, inquiry, states, hows);
+            is_complete &= search(board, inquiry, states, hows, &boards->held);
     }
     free(hows);
     free(states);

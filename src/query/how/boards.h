@@ -17,6 +17,7 @@ struct board {
 };
 
 struct boards {
+    struct strvec held; /* as in struct how_question; the caller sets it, and zeroes the rest */
     struct groups recorded, selected;
     const struct group **live; /* the recorded targets in which the line is live */
     size_t live_count;

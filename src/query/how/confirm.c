@@ -149,10 +149,28 @@ static char *first_error(const char *messages)
     return mem_strndup(start, strcspn(start, "\n"));
 }
 
+/* Returns a held macro that one trace ends with, and another ends with otherwise; or NULL. */
+static const char *moved_macro(const struct strvec *held, const struct trace *trace,
+                               const struct trace *other)
+{
+    for (uint32_t i = 0; held->count > 0 && i < trace->macro_count; i++) {
+        const struct macro *const macro = &trace->macros[i];
+        if (macro->superseded || !macro->body || !strvec_matches(held, macro->name))
+            continue;
+        const struct macro *const own =
+            trace_macro(other, macro->name, strlen(macro->name), other->macro_count);
+        if (!own || own->body != macro->body)
+            return macro->name;
+    }
+    return NULL;
+}
+
 /* A line that is itself an #error may fail, if it is the first to. */
 static char *objection_to(const struct how_question *question, const struct trace *trace,
-                          const struct node *own_error)
+                          const struct trace *before, const struct node *own_error)
 {
+    const char *const lost = moved_macro(question->held, before, trace);
+    const char *const moved = lost ? lost : moved_macro(question->held, trace, before);
     char *const error = trace->failure ? first_error(trace->failure) : NULL;
     char *const place =
         mem_format("%s:%u:", path_base(question->file), own_error ? own_error->directive->line : 0);
@@ -162,6 +180,8 @@ static char *objection_to(const struct how_question *question, const struct trac
         objection = mem_format("the compiler fails: %s", error);
     else if (!is_live(question, trace))
         objection = mem_strdup("the compiler still skips the line");
+    else if (moved)
+        objection = mem_format("%s changes, which is held", moved);
     free(place);
     free(error);
     return objection;
@@ -198,7 +218,7 @@ static char *try_once(const struct how_question *question, struct guess *guess,
     const struct node *const own_error =
         goal->error == OUTLINE_NONE ? NULL : &guess->outline->nodes[goal->error];
     char *const objection = run(question, &trial, &trace)
-                                ? objection_to(question, &trace, own_error)
+                                ? objection_to(question, &trace, guess->outline->trace, own_error)
                                 : mem_strdup("the compiler cannot be asked");
     *fewer = objection ? proposal->changes : not_overridden(&proposal->changes, &trace);
     for (size_t i = 0; !objection && i < trial.headers.count; i++) {

@@ -1,11 +1,18 @@
 #include "query/how/how.h"
 
+#include "base/choose.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "lang/syntax/directive.h"
+#include "query/groups.h"
 #include "query/how/clash.h"
 #include "query/how/confirm.h"
+#include "query/lint/slip.h"
+#include "query/project.h"
+#include "query/setters.h"
 #include "query/trace/survey.h"
+#include "query/trace/versions.h"
+#include "record/names.h"
 
 #include <stdlib.h>
 
@@ -78,51 +85,143 @@ static void find_goals(const struct how_question *question, struct guess *guess,
     }
 }
 
-static bool is_generated(const struct config *config, const char *path)
+static void add_leads(struct how_way *way, const struct how_question *question, const char *name)
 {
-    for (size_t i = 0; i < config->file_count; i++)
-        if (config->files[i].kept && text_is(config->files[i].path, path))
-            return true;
-    return false;
+    const struct setters *const setters =
+        setters_of_macro(question->selection, question->unit->config, name);
+
+    for (size_t i = 0; i < setters->count; i++) {
+        char *const lead = setters_text(&setters->items[i]);
+        strvec_adopt(&way->notes, mem_format("a search finds %s in %s", name, lead));
+        free(lead);
+    }
 }
 
-static void add_flag(struct how *how, const struct outline *outline, const struct change *change)
+static bool is_changed(const char *name, const void *context)
+{
+    const struct outline *const outline = context;
+    const struct macro *const first = outline_initial(outline, name);
+
+    return map_find(&outline->changes, name) ||
+           (first && first->origin.kind == ORIGIN_COMMAND_LINE);
+}
+
+/* A flag would also cure a misspelling, and hide it. */
+static void add_spelling(struct how_way *way, const struct outline *outline, const char *name)
+{
+    struct speller speller = {.accepts = is_changed, .context = outline};
+
+    for (size_t i = 0; i < outline->changes.count; i++)
+        slip_learn(&speller, outline->changes.entries[i].key);
+    char *const likely = slip_find(&speller, name);
+    if (likely)
+        strvec_adopt(
+            &way->notes,
+            mem_format(
+                "%s may be a misspelling of %s; `gmpp lint` tells whether anything can define it",
+                name, likely));
+    free(likely);
+    map_free(&speller.parts);
+}
+
+static void add_flag(struct how_way *way, const struct how_question *question,
+                     const struct outline *outline, const struct change *change)
 {
     const char *const name = change->macro.name;
     const struct macro *const first = outline_initial(outline, name);
 
-    strvec_adopt(&how->flags, confirm_spelling(change));
-    if (change->cost == COST_COMPILERS)
-        strvec_adopt(&how->notes,
+    strvec_adopt(&way->flags, confirm_spelling(change));
+    if (change->cost == COST_COMPILERS) {
+        strvec_adopt(&way->notes,
                      mem_format("%s is a name that the compiler or the system sets, so the line is "
                                 "probably meant for another one",
                                 name));
-    else if (first && first->body && change->macro.body)
-        strvec_adopt(&how->notes, mem_format("the command already sets %s to %s; replace that",
+        return;
+    }
+    if (first && first->body && change->macro.body)
+        strvec_adopt(&way->notes, mem_format("the command already sets %s to %s; replace that",
                                              name, *first->body ? first->body : "nothing"));
+    const size_t noted = way->notes.count;
+    add_leads(way, question, name);
+    if (way->notes.count == noted && !is_changed(name, outline))
+        add_spelling(way, outline, name);
 }
 
-static void take(struct how *how, const struct outline *outline, const struct proposal *proposal)
+static void add_edit(struct how_way *way, const struct how_question *question,
+                     const struct outline *outline, const struct change *change)
 {
-    const struct changes *const changes = &proposal->changes;
+    const struct config *const config = question->unit->config;
+    const struct node *const node = &outline->nodes[change->node];
+    const struct sheet *const sheet = &outline->sheets[node->sheet];
+    const struct file *const file = versions_find(config, sheet->path);
 
-    how->outcome = HOW_FOUND;
-    strvec_free(&how->reasons);
-    if (proposal->goal->error != OUTLINE_NONE)
-        strvec_add(&how->notes, "the line is an #error, so the unit then fails to compile");
-    for (size_t i = 0; i < changes->count; i++) {
-        const struct change *const change = changes->items[i];
-        if (change->node == OUTLINE_NONE) {
-            add_flag(how, outline, change);
-            continue;
-        }
-        const struct node *const node = &outline->nodes[change->node];
-        const struct sheet *const sheet = &outline->sheets[node->sheet];
-        *MEM_APPEND(how->edits, how->edit_count) = (struct how_edit){
-            mem_strdup(sheet->name), node->directive->line,
-            source_directive_text(sheet->source, node->directive), confirm_spelling(change),
-            is_generated(outline->trace->unit->config, sheet->path)};
+    *MEM_APPEND(way->edits, way->edit_count) =
+        (struct how_edit){mem_strdup(sheet->name), node->directive->line,
+                          source_directive_text(sheet->source, node->directive),
+                          confirm_spelling(change), file && file->kept};
+    if (file && setters_is_generated(config, file))
+        add_leads(way, question, change->macro.name);
+}
+
+/* A header that the compiler did not find may be in the project, in a folder that it does not
+ * search. */
+static void place_missing(struct how_way *way, const struct selection *selection)
+{
+    struct strvec paths = way->missing.count > 0 && !selection->configs[0]->as_recorded
+                              ? project_files(selection)
+                              : (struct strvec){0};
+
+    for (size_t i = 0; i < way->missing.count; i++) {
+        const char *const name = way->missing.items[i];
+        struct strvec found = {0}, shown = {0};
+        choose_matches(&paths, name, &found);
+        for (size_t f = 0; f < found.count; f++)
+            strvec_add(&shown, names_of(selection->configs[0], found.items[f]));
+        char *const list = groups_brief_list(&shown);
+        if (found.count == 0)
+            strvec_adopt(
+                &way->notes,
+                mem_format("it needs %s, which is not installed; an empty header stood in", name));
+        else
+            strvec_adopt(&way->notes,
+                         mem_format("it needs %s, which is not on the include path, though the "
+                                    "project has %s; an empty header stood in",
+                                    name, list));
+        free(list);
+        strvec_free(&shown);
+        strvec_free(&found);
     }
+    strvec_free(&paths);
+}
+
+static void take(struct how_way *way, const struct how_question *question,
+                 const struct outline *outline, const struct proposal *proposal)
+{
+    if (proposal->goal->error != OUTLINE_NONE)
+        strvec_add(&way->notes, "the line is an #error, so the unit then fails to compile");
+    for (size_t i = 0; i < proposal->changes.count; i++) {
+        const struct change *const change = proposal->changes.items[i];
+        (change->node == OUTLINE_NONE ? add_flag : add_edit)(way, question, outline, change);
+    }
+    place_missing(way, question->selection);
+}
+
+/* Tells whether some changes touch each macro that one of the earlier answers does. */
+static bool repeats(const struct changes *changes, const struct changes *earlier, size_t count)
+{
+    for (const struct changes *old = earlier; old < earlier + count; old++) {
+        size_t shared = 0;
+        for (size_t i = 0; i < old->count; i++) {
+            size_t j = 0;
+            while (j < changes->count &&
+                   !text_is(changes->items[j]->macro.name, old->items[i]->macro.name))
+                j++;
+            shared += j < changes->count;
+        }
+        if (shared == old->count)
+            return true;
+    }
+    return false;
 }
 
 static void give_up(struct how *how, const struct search *search, bool has_more)
@@ -143,21 +242,33 @@ static void try_goals(const struct how_question *question, struct guess *guess,
 {
     struct search search;
     struct proposal proposal;
+    struct changes taken[HOW_MOST_WAYS];
     unsigned trials = 0;
 
-    how->outcome = HOW_NOT_FOUND;
     strvec_free(&how->reasons);
     search_open(&search, guess, goals->items, goals->count);
-    while (how->outcome != HOW_FOUND && search_next(&search, &proposal) &&
-           trials++ < HOW_MOST_TRIALS) {
-        char *const objection = confirm(question, guess, &proposal, &how->missing);
-        if (!objection)
-            take(how, guess->outline, &proposal);
-        else if (how->reasons.count == 0 && proposal.changes.count > 0)
+    search.pool.held = question->held;
+    while (how->way_count < HOW_MOST_WAYS && search_next(&search, &proposal)) {
+        struct how_way *const way = &how->ways[how->way_count];
+        if (repeats(&proposal.changes, taken, how->way_count))
+            continue;
+        if (trials++ == HOW_MOST_TRIALS)
+            break;
+        char *const objection = confirm(question, guess, &proposal, &way->missing);
+        if (!objection && !repeats(&proposal.changes, taken, how->way_count)) {
+            take(way, question, guess->outline, &proposal);
+            taken[how->way_count++] = proposal.changes;
+        } else {
+            strvec_free(&way->missing);
+        }
+        if (objection && how->reasons.count == 0 && proposal.changes.count > 0)
             strvec_adopt(&how->reasons, mem_format("with the best guess, %s", objection));
         free(objection);
     }
-    if (how->outcome != HOW_FOUND)
+    how->outcome = how->way_count > 0 ? HOW_FOUND : HOW_NOT_FOUND;
+    if (how->way_count > 0)
+        strvec_free(&how->reasons);
+    else
         give_up(how, &search, trials > HOW_MOST_TRIALS);
     search_close(&search);
 }

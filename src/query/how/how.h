@@ -4,15 +4,18 @@
 #define HOW_HOW_H
 
 #include "query/trace/trace.h"
+#include "record/selection.h"
 
-/* How many guesses the compiler is asked about. */
-enum { HOW_MOST_TRIALS = 8 };
+/* How many guesses the compiler is asked about, and how many answers are given. */
+enum { HOW_MOST_TRIALS = 8, HOW_MOST_WAYS = 3 };
 
 struct how_question {
     const struct unit *unit;
     const char *file; /* its short path */
     uint32_t line;
-    const char *system_file; /* as in struct survey */
+    const char *system_file;           /* as in struct survey */
+    const struct selection *selection; /* which has the unit */
+    const struct strvec *held;         /* globs for the macros that must end as they do now */
 };
 
 struct how_edit {
@@ -22,6 +25,15 @@ struct how_edit {
     bool is_generated;    /* the build writes the file */
 };
 
+/* One answer. */
+struct how_way {
+    struct strvec flags;
+    struct how_edit *edits;
+    size_t edit_count;
+    struct strvec missing; /* headers that it then needs; empty ones stood in for them */
+    struct strvec notes;   /* sentences on what else to know of the changes */
+};
+
 struct how {
     enum how_outcome {
         HOW_FOUND,
@@ -29,11 +41,8 @@ struct how {
         HOW_ERROR,         /* the reason is an #error that is live whenever the line is */
         HOW_NOT_FOUND      /* the reasons are what stood in the way, as far as that is known */
     } outcome;
-    struct strvec flags;
-    struct how_edit *edits;
-    size_t edit_count;
-    struct strvec missing; /* headers that it then needs; empty ones stood in for them */
-    struct strvec notes;   /* sentences on what else to know of the changes */
+    struct how_way ways[HOW_MOST_WAYS]; /* the cheapest first; none changes all that another does */
+    size_t way_count;
     struct strvec reasons;
 };
 

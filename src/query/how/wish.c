@@ -17,7 +17,26 @@ struct trial {
     const char *name;
     struct map tried;
     struct strvec found;
+    const struct needs
+        *goal; /* if set, a value must suit each of these tests that names the macro */
 };
+
+/* Tells whether a clause can come out as wanted, if the tests of other macros oblige. */
+static bool suits(struct viewpoint viewpoint, const struct clause *clause, bool holds)
+{
+    if (clause->kind == CLAUSE_NOT)
+        return suits(viewpoint, clause->parts, !holds);
+    if (clause->kind == CLAUSE_TEST) {
+        if (!clause_names(clause, viewpoint.trial->name))
+            return true;
+        return guess_truth(viewpoint, clause) != (holds ? TRUTH_FALSE : TRUTH_TRUE);
+    }
+    const bool takes_all = (clause->kind == CLAUSE_ALL) == holds;
+    for (size_t i = 0; i < clause->part_count; i++)
+        if (suits(viewpoint, &clause->parts[i], holds) != takes_all)
+            return !takes_all;
+    return takes_all;
+}
 
 static bool turns(const struct trial *trial, const char *body)
 {
@@ -25,7 +44,13 @@ static bool turns(const struct trial *trial, const char *body)
     struct viewpoint viewpoint = trial->viewpoint;
 
     viewpoint.trial = &macro;
-    return guess_truth(viewpoint, trial->test) == trial->wanted;
+    bool does = guess_truth(viewpoint, trial->test) == trial->wanted;
+    for (size_t i = 0; does && trial->goal && i < trial->goal->count; i++) {
+        const struct need need = trial->goal->items[i];
+        viewpoint.node = need.node;
+        does = suits(viewpoint, outline_clause(viewpoint.guess->outline, need.node), need.holds);
+    }
+    return does;
 }
 
 /* Takes over the body. */
@@ -71,12 +96,11 @@ static void try_other_units(struct trial *trial)
     }
 }
 
-/* Returns how many numbers an expansion has, up to MOST_NUMBERS, and tries each as it is written.
- */
-static size_t try_written(struct trial *trial, struct macro_tokens result, uint64_t *numbers)
+/* Adds an expansion's numbers to that many, up to MOST_NUMBERS, and returns the new count. It tries
+ * each as it is written. */
+static size_t try_written(struct trial *trial, struct macro_tokens result, uint64_t *numbers,
+                          size_t count)
 {
-    size_t count = 0;
-
     for (size_t i = 0; i < result.count && count < MOST_NUMBERS; i++) {
         struct value value = {0};
         if (result.items[i].token.kind != TOKEN_NAME)
@@ -123,8 +147,49 @@ static void try_harder(struct trial *trial, const uint64_t *numbers, size_t coun
         try_number(trial, UINT64_C(1) << bit);
 }
 
+/* Where each value so far would spoil another test of the name, as in `X & 4` around `X & 16`, or
+ * in `X % 12 == 0 && X > 40`, looks for one that suits them all. */
+static void try_together(struct trial *trial, const struct needs *goal)
+{
+    struct trial joint = {trial->viewpoint, trial->test, trial->wanted, trial->name, .goal = goal};
+    uint64_t numbers[MOST_NUMBERS], bits = 0;
+    size_t count = 0;
+
+    for (size_t i = 0; i < trial->found.count; i++)
+        try_body(&joint, mem_strdup(trial->found.items[i]));
+    for (size_t i = 0; i < goal->count && joint.found.count == 0; i++) {
+        struct viewpoint viewpoint = {trial->viewpoint.guess, .node = goal->items[i].node};
+        const struct clause *const clause =
+            outline_clause(viewpoint.guess->outline, viewpoint.node);
+        if (!clause_names(clause, trial->name))
+            continue;
+        const struct macro_scope scope = guess_scope(&viewpoint);
+        struct macro_expansion expansion = macro_expand(&scope, clause->tokens, clause->count);
+        count = try_written(&joint, expansion.result, numbers, count);
+        macro_free(&expansion);
+    }
+    for (size_t i = 0; i < 2 * count; i++)
+        try_number(&joint, i < count ? numbers[i] + 1 : numbers[i - count] - 1);
+    for (unsigned set = 1; set < 1U << count && joint.found.count == 0; set++, bits = 0) {
+        for (size_t i = 0; i < count; i++)
+            bits |= set >> i & 1 ? numbers[i] : 0;
+        try_number(&joint, bits);
+    }
+    for (size_t i = 0; i < count * count && joint.found.count == 0; i++) {
+        const uint64_t step = numbers[i % count], bound = numbers[i / count];
+        for (uint64_t extra = 0; step > 0 && extra <= count; extra++)
+            try_number(&joint, (bound / step + 1) * step + (extra ? numbers[extra - 1] : 0));
+    }
+    if (joint.found.count == 0 && count > 0)
+        try_harder(&joint, numbers, count);
+    if (joint.found.count > 0 && !strvec_has(&trial->found, joint.found.items[0]))
+        strvec_add(&trial->found, joint.found.items[0]);
+    strvec_free(&joint.found);
+    map_free(&joint.tried);
+}
+
 static void try_values(struct trial *trial, const struct macro_expansion *expansion,
-                       const struct macro_name *name)
+                       const struct macro_name *name, const struct needs *goal)
 {
     const struct macro_scope scope = guess_scope(&trial->viewpoint);
     const struct clause *const test = trial->test;
@@ -145,7 +210,7 @@ static void try_values(struct trial *trial, const struct macro_expansion *expans
     /* A limit such as __INT_MAX__ should be one that some machine has. */
     for (unsigned bits = 16; bits <= 64 && text_ends(name->name, "_MAX__"); bits *= 2)
         try_number(trial, UINT64_MAX >> (65 - bits));
-    const size_t count = try_written(trial, expansion->result, numbers);
+    const size_t count = try_written(trial, expansion->result, numbers, 0);
     for (size_t i = 0; i < count; i++) {
         try_number(trial, numbers[i] + 1);
         try_number(trial, numbers[i] - 1);
@@ -154,12 +219,15 @@ static void try_values(struct trial *trial, const struct macro_expansion *expans
     try_number(trial, 0);
     if (trial->found.count == 0)
         try_harder(trial, numbers, count);
+    if (trial->found.count > 0)
+        try_together(trial, goal);
     if (trial->found.count == 0)
         strvec_add(&trial->found, body && text_is(body, "1") ? "0" : "1");
 }
 
 struct wishes wish_find(struct viewpoint viewpoint, const struct clause *test, bool holds,
-                        const struct macro_expansion *expansion, const struct macro_name *name)
+                        const struct macro_expansion *expansion, const struct macro_name *name,
+                        const struct needs *goal)
 {
     struct trial trial = {viewpoint, test, holds ? TRUTH_TRUE : TRUTH_FALSE, .name = name->name};
     const bool is_defined = name->macro && name->macro->body;
@@ -167,7 +235,7 @@ struct wishes wish_find(struct viewpoint viewpoint, const struct clause *test, b
 
     if (is_defined ? name->expanded && !*name->macro->parameters && !name->macro->computed
                    : !name->tested)
-        try_values(&trial, expansion, name);
+        try_values(&trial, expansion, name, goal);
     wishes.bodies = trial.found;
     map_free(&trial.tried);
     return wishes;

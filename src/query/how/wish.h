@@ -10,8 +10,10 @@ struct wishes {
 };
 
 /* Returns them for one of the names in a test's expansion. Where no value is enough by itself, as
- * in A + B > 1, they are a step on the way. */
+ * in A + B > 1, they are a step on the way. One that also suits the other tests of a goal is among
+ * them. */
 struct wishes wish_find(struct viewpoint viewpoint, const struct clause *test, bool holds,
-                        const struct macro_expansion *expansion, const struct macro_name *name);
+                        const struct macro_expansion *expansion, const struct macro_name *name,
+                        const struct needs *goal);
 
 #endif

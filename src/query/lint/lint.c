@@ -29,7 +29,7 @@ static bool is_settable(const struct review *review, const char *name)
         char *const prefix = mem_strndup(stem, (size_t)(cut - stem));
         is = (cut - 1 == strchr(stem, '_') && review_word(review, cut) & WORD_ENTRY) ||
              (review_word(review, prefix) & WORD_OPEN &&
-              review_word(review, cut) & (WORD_SETTABLE | WORD_ENTRY));
+              review_word(review, cut) & (WORD_SCRIPTED | WORD_ENTRY));
         free(prefix);
     }
     free(stem);
@@ -82,6 +82,12 @@ static const struct unit *unit_with_flag(const struct selection *selection, cons
     return NULL;
 }
 
+/* A reserved name is some compiler's, and `#ifndef my_alloc` lets users put in a function. */
+static bool looks_like_switch(const char *name)
+{
+    return name[0] != '_' && strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+}
+
 /* Takes a suspect or clears it. A line that tests both spellings knows of both. */
 static bool is_guilty(const struct review *review, const struct speller *speller,
                       struct map *likely, struct lint_finding *suspect)
@@ -94,7 +100,7 @@ static bool is_guilty(const struct review *review, const struct speller *speller
     }
     if (suspect->kind != LINT_MISSPELT)
         return true;
-    if (map_add(likely, suspect->name) && suspect->name[0] != '_' &&
+    if (map_add(likely, suspect->name) && looks_like_switch(suspect->name) &&
         !is_settable(review, suspect->name))
         map_find(likely, suspect->name)->value = slip_find(speller, suspect->name);
     suspect->likely = map_get(likely, suspect->name);

@@ -100,6 +100,8 @@ static void take_word(struct scan *scan, const char *line, const char *at, const
          (!is_conditional(line) && (scan->kind == TEXT_OTHER || *known & WORD_TESTED) &&
           is_prose(scan, at))))
         bits |= WORD_SETTABLE;
+    if (known && scan->kind == TEXT_OTHER)
+        bits |= WORD_SCRIPTED;
     scan->has_zero |= known && (*known & (WORD_ZERO | WORD_NUMBER)) == WORD_ZERO;
     if (known)
         *known |= bits;

@@ -113,9 +113,10 @@ static void visit(const struct trace *trace, size_t unit, void *context)
     if (trace->unit->kind == UNIT_SOURCE)
         add_declared(indexer, trace, unit);
     for (size_t i = 0; i < trace->inclusion_count; i++) {
-        struct map_entry *const entry = map_enter(&indexer->index.files, trace->inclusions[i].name);
-        entry->value =
-            entry->value || setters_is_generated(&trace->inclusions[i]) ? entry->key : NULL;
+        const struct inclusion *const inclusion = &trace->inclusions[i];
+        if (map_add(&indexer->index.files, inclusion->name) &&
+            setters_is_generated(trace->unit->config, inclusion->file))
+            map_find(&indexer->index.files, inclusion->name)->value = (void *)inclusion->name;
     }
 }
 

@@ -286,6 +286,24 @@ struct where where_find(const struct selection *selection, const char *glob)
     return where;
 }
 
+struct groups where_groups(const struct selection *selection)
+{
+    struct groups groups = groups_of(selection);
+    size_t kept = 0;
+
+    for (size_t g = 0; g < groups.count; g++) {
+        const struct group *const group = &groups.items[g];
+        const struct strvec *const targets = &selection->units[group->units[0]]->targets;
+        bool is_linked = false;
+        for (size_t i = 0; i < targets->count && selection->targets.count == 0; i++)
+            is_linked |= !text_ends(targets->items[i], ".a");
+        if (!is_linked || !text_ends(group->target, ".a"))
+            groups.items[kept++] = *group;
+    }
+    groups.count = kept;
+    return groups;
+}
+
 bool where_is_in(const struct meaning *meaning, const struct group *group)
 {
     for (size_t i = 0; meaning->units && i < group->unit_count; i++)

@@ -32,6 +32,9 @@ struct where {
 struct where where_find(const struct selection *selection, const char *glob);
 /* Returns the message for a glob that nothing fits, with the nearest names, to free. */
 char *where_unknown(const struct selection *selection, const char *glob);
+/* Returns a selection's groups, less the libraries, which would only repeat what their images have.
+ */
+struct groups where_groups(const struct selection *selection);
 /* Tells whether some unit of a group has a meaning. */
 bool where_is_in(const struct meaning *meaning, const struct group *group);
 /* Tells whether the linker takes another of a name's definitions for a group, as this one is weak.

@@ -67,10 +67,34 @@ static struct use *add_use(struct uses *uses, struct branch branch)
     return use;
 }
 
+static unsigned long line_of(const struct macro_expansion *expansion)
+{
+    unsigned long line = 0;
+
+    for (uint32_t i = 0; i < expansion->step_count; i++) {
+        const struct macro_step *const step = &expansion->steps[i];
+        if (step->kind != STEP_COMPUTED || !text_is(step->macro->name, "__LINE__"))
+            continue;
+        const unsigned long own = strtoul(step->replacement.items->token.text, NULL, 10);
+        if (line > 0 && own != line)
+            return 0;
+        line = own;
+    }
+    return line;
+}
+
+static char *give_line(struct macro_tokens call, void *context)
+{
+    const struct uses *const uses = context;
+
+    return uses->line > 0 && lex_is(&call.items->token, "__LINE__") ? mem_format("%lu", uses->line)
+                                                                    : NULL;
+}
+
 struct uses uses_of_code(const struct macro_expansion *expansion)
 {
     struct branch *const order = in_tree_order(expansion);
-    struct uses uses = {0};
+    struct uses uses = {.line = line_of(expansion)};
 
     for (size_t i = 0; !expansion->refusal && i < expansion->name_count; i++)
         if (order[i].name->expanded)
@@ -141,7 +165,8 @@ struct uses uses_of_condition(const struct macro_scope *scope, const struct toke
 
 void uses_add_values(struct uses *uses, struct value_target *target, uint32_t moment, bool is_if)
 {
-    const struct macro_scope scope = {target->trace, moment, .is_condition = is_if};
+    const struct macro_scope scope = {target->trace, moment, .is_condition = is_if,
+                                      .compute = give_line, .compute_context = uses};
 
     for (struct use *use = uses->items; use && use < uses->items + uses->count; use++) {
         if (!use->body || *use->parameters || is_one_token(use->body))

@@ -25,6 +25,7 @@ struct use {
 struct uses {
     struct use *items; /* each name once, followed by those that it leads to */
     size_t count;
+    unsigned long line; /* what __LINE__ was throughout, or 0 */
 };
 
 /* Returns the macros that were expanded in some code. */
