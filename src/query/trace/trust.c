@@ -29,7 +29,7 @@ static const char harmless_variables[] = "@(CPATH|*_INCLUDE_PATH|LANG|LANGUAGE|L
                                          "DATE_EPOCH|TZ|PWD|TMPDIR|CCACHE_DISABLE|"
                                          "GMPP_@(COMMANDS|LACKING))=*";
 static const char run_options[] =
-    "@(run|cc|-j1|--@(compile|clean|record-only)|--@(isolation|each|prefix)=*)";
+    "@(run|cc|-j1|--@(compile|clean|record-only)|--@(isolation|each|prefix)=*|--compiler=*([!=]))";
 static const char make_options[] = "@(-[fCksB]|-j*([0-9])|--|--no-print-directory)";
 /* Neither make nor a shell finds anything to run in these. */
 static const char plain_text[] = "*([-+_.,:=/ [:alnum:]])";
@@ -166,7 +166,10 @@ char *trust_compiler(const struct unit *unit, struct strvec *env)
     if (doubt)
         return refusal(unit->config, doubt, unit->compiler, words + 1);
     char *const folder = path_parent(unit->compiler); /* where a driver looks for itself */
-    env_set(env, "PATH", folder);
+    char *const search_path =
+        mem_format("%s:%s", folder, getenv("PATH") ? getenv("PATH") : "/usr/bin");
+    env_set(env, "PATH", search_path);
+    free(search_path);
     free(folder);
     return NULL;
 }
@@ -221,11 +224,11 @@ static const char *doubt_request(const struct config *config, const char *out)
     if (!fits("@(.|..*(/..))", *word) && !stays_in_tree(config, out, *word))
         return *word;
     for (word++; *word && !text_is(*word, "--"); word++) {
-        const char *const value = strchr(*word, '=');
+        const char *const value = strchr(*word, '='), *const last = strrchr(*word, '=');
         if (!fits(run_options, *word) &&
             !(fits("--board=*", *word) && is_plain_setting(config, out, value + 1)) &&
-            !(fits("--@(from|profile|compiler)=*([!=])?(=*([!/]))", *word) &&
-              stays_in_tree(config, out, value + 1)))
+            !(fits("--@(from=|profile=|compiler=*([!=])=)*([!=])", *word) &&
+              stays_in_tree(config, out, last + 1)))
             return *word;
     }
     if (!*word)
