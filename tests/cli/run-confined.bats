@@ -190,3 +190,14 @@ END
         [ "$(snapshot)" = "$before" ]
     done
 }
+
+@test "a kernel with neither Landlock nor namespaces is named in the summary" {
+    need strace
+    strace -o /dev/null true || skip 'no tracing here'
+    sources a.c
+    put Makefile 'a.o:'
+    ASAN_OPTIONS=detect_leaks=0 run -0 strace -fo /dev/null -e trace=unshare,landlock_create_ruleset \
+        -e inject=unshare,landlock_create_ruleset:error=ENOSYS gmpp run -C tree -o out
+    says 'neither Landlock nor'
+    units a.c
+}

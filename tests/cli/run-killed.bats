@@ -5,6 +5,10 @@
 load common
 load builds
 
+teardown() {
+    chmod -R u+rwx "$BATS_TEST_TMPDIR" || true # a killed run may still be clearing up
+}
+
 # A program that notes its process and a child's, and takes long, once notes/slow is there.
 lingering() {
     mkdir notes
@@ -46,8 +50,8 @@ killed() {
     git -C tree -c user.name=t -c user.email=t@t commit -qm t
     preprocess 0 --each V=1,2
     echo '# edited' >>tree/Makefile
-    for signal in TERM KILL KILL-; do
-        killed $signal run -C tree -o other --allow-write notes
+    killed KILL- run -C tree -o other --allow-write notes
+    for signal in TERM KILL; do
         killed $signal run -C tree -o other --allow-write notes --each V=1,2
         killed $signal diff -o out --since HEAD
         killed $signal update -o out

@@ -75,11 +75,13 @@ static bool permits(enum change change, int folder, const char *path)
     return true;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the lists come with theirs
 #define CHANGER(name, change, folder, parameters, arguments)                                       \
     HOOK_EXPORT int name parameters                                                                \
     {                                                                                              \
         return permits(change, folder, path) ? HOOK_NEXT(name) arguments : -1;                     \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 #define ALTERS_BY(flags) ((flags)&AT_SYMLINK_NOFOLLOW ? ALTERS_LINK : ALTERS)
 
 CHANGER(mkdir, MAKES, AT_FDCWD, (const char *path, mode_t mode), (path, mode))
