@@ -16,9 +16,23 @@
 
 /* Only these are stored, since the rest of an environment may hold secrets. */
 static const char *const heeded[] = {
-    "CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "CPATH",   "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",
-    "GCC_EXEC_PREFIX",      "LANG",          "LC_ALL",  "LC_CTYPE",           "LD_LIBRARY_PATH",
-    "OBJC_INCLUDE_PATH",    "PATH",          "SDKROOT", "SOURCE_DATE_EPOCH",  "TZ",
+    "CCC_OVERRIDE_OPTIONS",
+    "COMPILER_PATH",
+    "CPATH",
+    "CPLUS_INCLUDE_PATH",
+    "C_INCLUDE_PATH",
+    "GCC_EXEC_PREFIX",
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "LD_LIBRARY_PATH",
+    "OBJC_INCLUDE_PATH",
+    "PATH",
+    "SDCC_HOME",
+    "SDCC_INCLUDE",
+    "SDKROOT",
+    "SOURCE_DATE_EPOCH",
+    "TZ",
 };
 
 const struct lookup **config_lookups(const struct unit *unit, size_t *count)
