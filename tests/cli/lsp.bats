@@ -102,6 +102,49 @@ await editor.stop();
 END
 }
 
+@test "references are the uses that where finds, and a switch leads to where it is set" {
+    boards
+    put radio.c '#ifdef RADIO' '#endif' '#ifdef ELSEWHERE' '#endif' 'int n = BOARD;'
+    put port.h '#define ELSEWHERE'
+    sed -i 's/ main.c / main.c radio.c /' tree/Makefile
+    session <<'END'
+gmpp("run");
+const editor = await Editor.start({target: "a"});
+const places = async (method, place, includeDeclaration) =>
+    (await editor.ask(`textDocument/${method}`, {...editor.at(...place), context: {includeDeclaration}}))
+        .map(({uri, range}) => `${uri.split("/").pop()}:${range.start.line + 1}`).sort();
+editor.put("main.c", `${fs.readFileSync("main.c")}int unsaved = PINS;\n`);
+editor.put("radio.c");
+assert.deepEqual(gmpp("where", "PINS", "--uses").match(/main.c:\d+/g), ["main.c:3", "main.c:4"]);
+assert.deepEqual(await places("references", ["main.c", "PINS"], false), ["main.c:12", "main.c:3", "main.c:4"]);
+assert.deepEqual(await places("references", ["radio.c", "RADIO"], true), ["board.h:5", "radio.c:1"]);
+assert.deepEqual(await places("references", ["main.c", "main"], true), []);
+assert.deepEqual(await places("definition", ["radio.c", "RADIO"]), ["board.h:5"]);
+assert.deepEqual(await places("definition", ["radio.c", "ELSEWHERE"]), ["port.h:1"]);
+assert.deepEqual(await places("definition", ["radio.c", "BOARD"]), ["Makefile:4"]);
+await editor.stop();
+END
+}
+
+@test "the findings of lint are warnings beside the dimming, and follow the unsaved text" {
+    put main.c '#define USE_UART6' '#ifdef USE_USART6' 'int uart;' '#endif' '#ifdef USE_UART6' '#endif'
+    put Makefile 'main.o:'
+    session <<'END'
+gmpp("run");
+const editor = await Editor.start({}, {}), text = fs.readFileSync("main.c", "utf8");
+const warned = async version => (await editor.next("textDocument/publishDiagnostics",
+    params => params.version === version && params.diagnostics.length === 2)).diagnostics;
+const [hint, warning] = await warned(editor.put("main.c"));
+assert.deepEqual([hint.severity, warning.severity, warning.code], [4, 2, "misspelt-switch"]);
+assert.deepEqual(warning.range, {start: {line: 1, character: 7}, end: {line: 1, character: 17}});
+assert.throws(() => gmpp("lint"), ({stdout}) => stdout.includes(warning.message));
+assert.equal((await warned(editor.put("main.c", `\n${text}`)))[1].range.start.line, 2);
+editor.put("main.c", text.replace("USART", "UART"));
+await editor.next("textDocument/publishDiagnostics", ({diagnostics}) => diagnostics.length === 0);
+await editor.stop();
+END
+}
+
 @test "a plain editor gets hints tagged Unnecessary, and a file of another board's is all dimmed" {
     sources main.c only.c stray.c
     put Makefile 'all: ; cc main.c -o a && cc main.c only.c -o b'

@@ -6,7 +6,7 @@
 #include "query/lint/lint.h"
 #include "query/project.h"
 
-static const struct diagnostic_rule rules[LINT_KINDS] = {
+const struct diagnostic_rule diagnostics_of_lint[LINT_KINDS] = {
     [LINT_MISSPELT] = {"misspelt-switch", "A switch that nothing can define, but for its spelling",
                        "warning"},
     [LINT_EARLY] = {"tested-too-early", "A switch that is tested before the header that defines it",
@@ -23,8 +23,8 @@ static void print_json(const struct lint_findings *findings)
         const struct lint_finding *const finding = &findings->items[i];
         json_print_item(
             stdout, i,
-            json_pack("{ss so so sI so so so}", "kind", rules[finding->kind].name, "file",
-                      json_text(finding->file), "path", json_text(finding->path), "line",
+            json_pack("{ss so so sI so so so}", "kind", diagnostics_of_lint[finding->kind].name,
+                      "file", json_text(finding->file), "path", json_text(finding->path), "line",
                       (json_int_t)finding->line, "name", json_text(finding->name), "likely",
                       json_text(finding->likely), "message", json_text(finding->message)));
     }
@@ -38,7 +38,7 @@ static void print_places(const struct lint_findings *findings, const struct comm
 
     for (size_t i = 0; i < findings->count; i++) {
         const struct lint_finding *const finding = &findings->items[i];
-        const struct diagnostic_rule *const rule = &rules[finding->kind];
+        const struct diagnostic_rule *const rule = &diagnostics_of_lint[finding->kind];
         *MEM_APPEND(diagnostics.items, diagnostics.count) = (struct diagnostic){
             rule,
             finding->path,

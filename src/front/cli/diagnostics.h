@@ -11,6 +11,9 @@ struct diagnostic_rule {
     const char *level; /* SARIF's: "note" or "warning" */
 };
 
+/* The rule for each enum lint_kind. */
+extern const struct diagnostic_rule diagnostics_of_lint[];
+
 struct diagnostic {
     const struct diagnostic_rule *rule;
     const char *path; /* absolute */

@@ -57,21 +57,23 @@ void agenda_withdraw(struct agenda *agenda, const struct document *document)
     refuse_some(agenda, NULL, document);
 }
 
-static void stop(struct agenda *agenda, enum lane lane)
+/* Puts a lane's job back, if the editor waits for it. */
+static void put_back(struct agenda *agenda, enum lane lane)
 {
     if (json_object_get(agenda->running[lane], "id"))
         json_array_insert(agenda->waiting, 0, agenda->running[lane]);
     json_decref(agenda->running[lane]);
     agenda->running[lane] = NULL;
-    worker_stop(&agenda->workers[lane]);
 }
 
 void agenda_restart(struct agenda *agenda)
 {
     const struct workspace *const workspace = agenda->workspace;
 
-    for (enum lane lane = 0; lane < LANE_COMMAND; lane++)
-        stop(agenda, lane);
+    for (enum lane lane = 0; lane < LANE_COMMAND; lane++) {
+        put_back(agenda, lane);
+        worker_stop(&agenda->workers[lane]);
+    }
     for (size_t i = 0; i < workspace->document_count; i++)
         workspace->documents[i].needs_dimming = workspace->documents[i].needs_lint = true;
     agenda->needs_status = true;
@@ -127,7 +129,7 @@ static json_t *next_job(struct agenda *agenda, enum lane lane, bool is_quiet)
     json_t *const request = take_request(agenda, lane);
     if (request || lane != LANE_TREE || !is_quiet || agenda->running[LANE_PAINT])
         return request;
-    return NULL;
+    return take_chore(agenda->workspace, lane, SIZE_MAX);
 }
 
 /* Clears away the workers that were stopped. One that has crashed is left for agenda_hear. */
@@ -226,6 +228,9 @@ void agenda_hear(struct agenda *agenda, enum lane lane)
         if (json_object_get(reply, "outdated")) {
             agenda->needs_refresh = true;
             agenda_restart(agenda);
+        } else if (json_object_get(reply, "successor")) {
+            json_object_set(agenda->running[lane], "method", json_object_get(reply, "successor"));
+            put_back(agenda, lane);
         } else if (agenda->running[lane]) {
             conclude(agenda, lane, json_object_get(reply, "result"), message.fault);
             tell_once(agenda, message_text(reply, "topic"), message_text(reply, "notice"));

@@ -32,12 +32,12 @@ static json_t *initialize(struct server *server, const json_t *params)
     server->stage = STAGE_SERVING;
     json_array_append_new(commands, json_string("gmpp.chooseBoard"));
     json_array_append_new(commands, json_string("gmpp.pickBoard"));
-    return json_pack("{s{s{sb si sb} sb sb sb sb sb s{so}} s{ss ss}}", "capabilities",
+    return json_pack("{s{s{sb si sb} sb sb sb sb sb sb s{so}} s{ss ss}}", "capabilities",
                      "textDocumentSync", "openClose", true, "change", SYNC_WHOLE_TEXT, "save", true,
-                     "hoverProvider", true, "definitionProvider", true, "inlayHintProvider", true,
-                     "codeActionProvider", true, "inactiveRegionsProvider", true,
-                     "executeCommandProvider", "commands", commands, "serverInfo", "name", "gmpp",
-                     "version", GMPP_VERSION);
+                     "hoverProvider", true, "definitionProvider", true, "referencesProvider", true,
+                     "inlayHintProvider", true, "codeActionProvider", true,
+                     "inactiveRegionsProvider", true, "executeCommandProvider", "commands",
+                     commands, "serverInfo", "name", "gmpp", "version", GMPP_VERSION);
 }
 
 static void choose(struct server *server, const json_t *board)

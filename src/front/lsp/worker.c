@@ -24,10 +24,14 @@ enum { WATCH_MILLISECONDS = 1000, LOW_PRIORITY = 10 };
 static const struct method methods[] = {
     {"textDocument/hover", job_hover, LANE_CURSOR, TAKES_POSITION},
     {"textDocument/definition", job_definition, LANE_CURSOR, TAKES_POSITION},
+    {"textDocument/references", job_references, LANE_CURSOR, TAKES_POSITION},
     {"textDocument/codeAction", job_actions, LANE_CURSOR, TAKES_RANGE},
     {"textDocument/inlayHint", job_hints, LANE_PAINT, TAKES_RANGE},
     {"workspace/executeCommand", job_command, LANE_COMMAND, TAKES_NOTHING},
+    {"definition in the tree", job_definition_in_tree, LANE_TREE, TAKES_NO_REQUEST},
+    {"references in the tree", job_references_in_tree, LANE_TREE, TAKES_NO_REQUEST},
     {"dimming", job_dimming, LANE_PAINT, TAKES_NO_REQUEST},
+    {"lint", job_lint, LANE_TREE, TAKES_NO_REQUEST},
     {"status", job_status, LANE_PAINT, TAKES_NO_REQUEST},
 };
 
@@ -64,8 +68,10 @@ static void answer(const struct workspace *workspace, int socket, const json_t *
     json_t *const result = worker_method(message_text(asked, "method"))->answer(&job);
     char *const out = path_resolve(study_out(workspace));
 
-    message_write(socket, json_pack("{so so so}", "result", result, "notice", json_text(job.notice),
-                                    "topic", json_text(job.topic ? job.topic : job.notice)));
+    message_write(socket,
+                  json_pack("{so so so ss*}", "result", result, "notice", json_text(job.notice),
+                            "topic", json_text(job.topic ? job.topic : job.notice), "successor",
+                            job.successor));
     store_cache_flush(store_of(out));
     free(job.notice);
     free(out);

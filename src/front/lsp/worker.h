@@ -32,11 +32,11 @@ struct worker {
     struct message_reader reader;
 };
 
-/* Returns the method of a name, or NULL. The server's own jobs are "dimming", "lint" and "status".
+/* Returns the method of a name, or NULL.
  */
 const struct method *worker_method(const char *name);
 /* Sends a job, {method, params}, to a worker that is started if there is none. It replies with
- * {result, notice, topic}; or with {outdated}, at any time, and then ends. */
+ * {result, notice, topic, successor}; or with {outdated}, at any time, and then ends. */
 void worker_send(struct worker *worker, const struct workspace *workspace, json_t *job);
 /* Ends a worker and its compilers, without waiting. */
 void worker_stop(struct worker *worker);
