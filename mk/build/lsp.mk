@@ -9,7 +9,7 @@ in_lua = tests/corpus/fetch '$(CORPUS)' lua && rm -rf $1 && mkdir -p $1 && cp -a
 corpus-lsp: all $(BUILD)/have/editors ## hold the language server against the commands, across Lua
 	@$(call in_lua,$(BUILD)/corpus/lsp) node '$(CURDIR)/tests/lsp/lua.mjs'
 
-bench-lsp: all $(BUILD)/have/editors ## time the language server on Lua, built for 40 boards
+bench-lsp: all $(BUILD)/have/editors $(BUILD)/have/bench ## time the language server on Lua, built for 40 boards
 	@$(call in_lua,$(BUILD)/bench/lsp) node '$(CURDIR)/tests/lsp/bench.mjs' $(EDITS)
 
 fuzz: fuzz-message

@@ -13,7 +13,7 @@ const FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--remote-debugging-pipe",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
 ];
 const KEY_CODES = {
@@ -84,7 +84,12 @@ export class Chromium extends Browser {
     async key(key, withControl) {
         const text = key === "Enter" ? "\r" : key.length === 1 && !withControl ? key : undefined;
         const code = withControl ? key.toUpperCase().charCodeAt(0) : KEY_CODES[key];
-        const event = {key, windowsVirtualKeyCode: code, modifiers: withControl ? 2 : 0};
+        const event = {
+            key,
+            code: key in KEY_CODES ? key : undefined,
+            windowsVirtualKeyCode: code,
+            modifiers: withControl ? 2 : 0
+        };
 
         await this.send("Input.dispatchKeyEvent", {...event, type: "keyDown", text});
         await this.send("Input.dispatchKeyEvent", {...event, type: "keyUp"});

@@ -106,3 +106,14 @@ END
     put radio.h '#define RADIO'
     [ "$(live a main.c),$(live r main.c)" = ,radio ]
 }
+
+@test "Neovim, set up as the manual says, shows gmpp's answers beside clangd's" {
+    [ -x "${NVIM011:-}" ] || skip 'no Neovim 0.11 or later; see NVIM011 in docs/architecture.md'
+    need clangd
+    cp -r "$TOP/examples/mcp/." tree
+    sed -n '/^```lua/,/^```$/{/```/!p}' "$TOP/docs/editors.md" >init.lua
+    cd tree
+    gmpp run
+    env -i PATH="$PATH" HOME="$BATS_TEST_TMPDIR" TMPDIR="$TMPDIR" \
+        "$NVIM011" --headless -n -i NONE -u ../init.lua -l "$TOP/tests/lsp/neovim.lua"
+}

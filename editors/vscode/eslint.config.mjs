@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import {defineConfig} from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(js.configs.recommended, {languageOptions: {globals: globals.node}}, {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: {parserOptions: {projectService: true}},
+});
