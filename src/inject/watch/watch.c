@@ -18,27 +18,27 @@
 /* Room for about a million notes. Only the pages that are written take memory. */
 enum { NOTE_BYTES = 128 << 20 };
 
-static uint32_t put_text(struct board *board, const char *text)
+static uint32_t put_text(struct channel *channel, const char *text)
 {
-    const uint32_t at = (uint32_t)board->first_note;
+    const uint32_t at = (uint32_t)channel->first_note;
 
-    memcpy((char *)board + at, text, strlen(text) + 1);
-    board->first_note += strlen(text) + 1;
+    memcpy((char *)channel + at, text, strlen(text) + 1);
+    channel->first_note += strlen(text) + 1;
     return at;
 }
 
-static void put_replay(struct board *board, const struct replay *replay)
+static void put_replay(struct channel *channel, const struct replay *replay)
 {
-    board->directory = put_text(board, replay->directory);
-    board->keeps_settings = replay->keeps_settings;
-    board->scratch = put_text(board, replay->scratch);
+    channel->directory = put_text(channel, replay->directory);
+    channel->keeps_settings = replay->keeps_settings;
+    channel->scratch = put_text(channel, replay->scratch);
     for (size_t i = 0; i < replay->count; i++) {
         const struct disguise *const disguise = &replay->disguises[i];
-        struct board_slot *const slot = board_slot(board, disguise->name);
+        struct channel_slot *const slot = channel_slot(channel, disguise->name);
         if (slot->name)
             continue;
-        slot->name = put_text(board, disguise->name);
-        slot->to = put_text(board, disguise->to ? disguise->to : "");
+        slot->name = put_text(channel, disguise->name);
+        slot->to = put_text(channel, disguise->to ? disguise->to : "");
         slot->kind = disguise->kind;
     }
 }
@@ -55,14 +55,14 @@ static size_t text_bytes(const struct replay *replay)
 }
 
 /* The descriptor is left open for the compiler. False, with errno, if there is no room. */
-static bool open_board(struct watch *watch, const struct replay *replay)
+static bool open_channel(struct watch *watch, const struct replay *replay)
 {
     uint32_t slot_count = 1;
     struct rlimit limit;
 
     while (replay && slot_count < 2 * replay->count + 1)
         slot_count *= 2;
-    const size_t table = sizeof(struct board) + slot_count * sizeof(struct board_slot);
+    const size_t table = sizeof(struct channel) + slot_count * sizeof(struct channel_slot);
     const size_t least = table + (replay ? text_bytes(replay) : 0) + sizeof(int64_t);
     watch->size = least + NOTE_BYTES;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < watch->size)
@@ -70,20 +70,20 @@ static bool open_board(struct watch *watch, const struct replay *replay)
     errno = EFBIG;
     if (watch->size < least || (watch->fd = memfd_create("watch", 0)) < 0)
         return false;
-    struct board *const board =
+    struct channel *const channel =
         ftruncate(watch->fd, (off_t)watch->size) == 0
             ? mmap(NULL, watch->size, PROT_READ | PROT_WRITE, MAP_SHARED, watch->fd, 0)
             : MAP_FAILED;
-    if (board == MAP_FAILED) {
+    if (channel == MAP_FAILED) {
         close(watch->fd);
         return false;
     }
-    *board = (struct board){
-        .magic = BOARD_MAGIC, .slot_count = slot_count, .first_note = table, .size = watch->size};
+    *channel = (struct channel){
+        .magic = CHANNEL_MAGIC, .slot_count = slot_count, .first_note = table, .size = watch->size};
     if (replay)
-        put_replay(board, replay);
-    board->end = board->first_note = (board->first_note + 7) / 8 * 8;
-    watch->board = board;
+        put_replay(channel, replay);
+    channel->end = channel->first_note = (channel->first_note + 7) / 8 * 8;
+    watch->channel = channel;
     return true;
 }
 
@@ -102,12 +102,12 @@ static void add_settings(const struct watch *watch, const char *library, struct 
         library_fd = open(library, O_RDONLY | O_CLOEXEC);
     char *const name = library_fd < 0 ? mem_strdup(library) : descriptor_name(library_fd);
     char *const preload = mem_format("%s%s%s", old ? old : "", old ? ":" : "", name);
-    char *const board = descriptor_name(watch->fd);
+    char *const channel = descriptor_name(watch->fd);
     env_set(env, "LD_PRELOAD", preload);
-    env_set(env, BOARD_VARIABLE, board);
+    env_set(env, CHANNEL_VARIABLE, channel);
     free(name);
     free(preload);
-    free(board);
+    free(channel);
 }
 
 pid_t watch_start(struct watch *watch, const char *library, const struct proc *proc,
@@ -119,9 +119,9 @@ pid_t watch_start(struct watch *watch, const char *library, const struct proc *p
     *watch = (struct watch){0};
     if (sniff_kind(AT_FDCWD, proc->program ? proc->program : proc->argv[0]) == FILE_FOREIGN)
         return proc_start(proc);
-    if (!open_board(watch, replay))
+    if (!open_channel(watch, replay))
         return replay ? -1 : proc_start(proc);
-    watch->board->is_elsewhere = replay && !text_is(replay->directory, proc->directory);
+    watch->channel->is_elsewhere = replay && !text_is(replay->directory, proc->directory);
     strvec_add_all(&env, proc->env ? proc->env : environ);
     struct buf command = {0};
     for (char *const *word = proc->argv; *word; word++)
@@ -139,7 +139,7 @@ pid_t watch_start(struct watch *watch, const char *library, const struct proc *p
 
 /* A driver tests a hundred places for libraries and for other toolchains. Only its specs, and the
  * folders that the command names, bear on a unit. */
-static bool is_noise(const struct board_note *note, const char *command)
+static bool is_noise(const struct channel_note *note, const char *command)
 {
     static const char *const devices[] = {"/proc", "/sys", "/dev/fd"};
     static const char *const installed[] = {"/usr", "/lib", "/lib32", "/lib64", "/bin", "/etc"};
@@ -158,11 +158,11 @@ static bool is_noise(const struct board_note *note, const char *command)
 
 static void read_notes(const struct watch *watch, struct lookups *lookups)
 {
-    const struct board *const board = watch->board;
+    const struct channel *const channel = watch->channel;
     struct map places = {0}; /* a name's place in the map is its place among the lookups */
 
-    for (uint64_t at = board->first_note; at < board->end;) {
-        const struct board_note *const note = (const void *)((const char *)board + at);
+    for (uint64_t at = channel->first_note; at < channel->end;) {
+        const struct channel_note *const note = (const void *)((const char *)channel + at);
         if (note->length == 0) /* its process was killed */
             break;
         at += note->length;
@@ -193,12 +193,12 @@ struct lookups watch_finish(struct watch *watch, const char *source)
 {
     struct lookups lookups = {0};
 
-    if (!watch->board)
+    if (!watch->channel)
         return lookups;
-    if (watch->board->end <= watch->size)
+    if (watch->channel->end <= watch->size)
         read_notes(watch, &lookups);
     free(watch->command);
-    munmap(watch->board, watch->size);
+    munmap(watch->channel, watch->size);
     close(watch->fd);
     *watch = (struct watch){0};
     for (size_t i = 0; i < lookups.count; i++) {

@@ -10,7 +10,7 @@
 
 #include "base/proc.h"
 #include "base/strvec.h"
-#include "inject/watch/board.h"
+#include "inject/watch/channel.h"
 
 #define WATCH_LIBRARY "lib/gmpp/libgmpp-watch.so"
 
@@ -31,7 +31,7 @@ struct replay {
 };
 
 struct watch {
-    struct board *board; /* NULL if the compiler cannot be watched */
+    struct channel *channel; /* NULL if the compiler cannot be watched */
     size_t size;
     int fd;
     char *command; /* its words, joined */

@@ -29,7 +29,7 @@ struct frame {
 
 struct assembler {
     struct trace *trace;
-    struct world *world;
+    struct filemap *filemap;
     const char *system_file;
     unsigned needs;
     struct remarks *remarks;
@@ -105,10 +105,10 @@ static const struct file *file_named(struct assembler *assembler, const char *na
 {
     if (!output_names_file(name) || text_ends(name, MARK_PROBE))
         return NULL;
-    const struct lookup *found = world_find(assembler->world, name);
+    const struct lookup *found = filemap_find(assembler->filemap, name);
     if (!found || found->kind == LOOKUP_PRESENT)
-        found = world_look(assembler->world, name, LOOKUP_READ);
-    if (found->version && !found->version->system && system && assembler->world->is_altered &&
+        found = filemap_look(assembler->filemap, name, LOOKUP_READ);
+    if (found->version && !found->version->system && system && assembler->filemap->is_altered &&
         !versions_find(assembler->trace->unit->config, found->version->path))
         found->version->system = true;
     return found->version;
@@ -324,19 +324,19 @@ static void list_embedded(struct assembler *assembler)
 
     for (size_t i = 0; i < trace->inclusion_count; i++)
         embeds |= trace->inclusions[i].source->embeds;
-    for (size_t i = 0; embeds && i < assembler->world->names.count; i++) {
-        const struct file *const file = assembler->world->items[i].version;
+    for (size_t i = 0; embeds && i < assembler->filemap->names.count; i++) {
+        const struct file *const file = assembler->filemap->items[i].version;
         if (file && (file->kept || path_below(versions_top(trace->unit->config), file->path)) &&
             map_add(&assembler->entered, file->path))
             *MEM_APPEND(trace->embedded, trace->embedded_count) = file;
     }
 }
 
-char *assemble_trace(struct trace *trace, struct world *world, const char *system_file,
+char *assemble_trace(struct trace *trace, struct filemap *filemap, const char *system_file,
                      unsigned needs, struct remarks *remarks)
 {
     struct assembler assembler = {.trace = trace,
-                                  .world = world,
+                                  .filemap = filemap,
                                   .system_file = system_file,
                                   .needs = needs ? needs : TRACE_USUAL,
                                   .remarks = remarks,
@@ -345,8 +345,8 @@ char *assemble_trace(struct trace *trace, struct world *world, const char *syste
 
     assembler.needs |= remarks ? TRACE_BRANCHES : 0;
     if (assembler.needs & TRACE_MACROS)
-        macro_changes_open(&assembler.changes, trace, world);
-    enter(&assembler, world_source(world), false);
+        macro_changes_open(&assembler.changes, trace, filemap);
+    enter(&assembler, filemap_source(filemap), false);
     for (size_t i = 0; i < trace->reel.count && take_part(&assembler, trace->reel.parts[i]); i++)
         continue;
     if (assembler.fatal.is_fatal || trace->reel.count == 0)

@@ -2,7 +2,7 @@
 #ifndef TRACE_ASSEMBLE_H
 #define TRACE_ASSEMBLE_H
 
-#include "query/trace/world.h"
+#include "query/trace/filemap.h"
 
 /* A #line whose number is a macro's, and what that came to. */
 struct numbered {
@@ -31,7 +31,7 @@ struct remarks {
 bool assemble_traces(const struct config *config, const struct file *file, const char *system_file);
 /* Fills in a trace that has its unit, dialect, reel and failure. needs is as in struct premise, and
  * remarks may be NULL. Returns NULL, or a message to free. */
-char *assemble_trace(struct trace *trace, struct world *world, const char *system_file,
+char *assemble_trace(struct trace *trace, struct filemap *filemap, const char *system_file,
                      unsigned needs, struct remarks *remarks);
 
 #endif

@@ -76,13 +76,13 @@ static void add_insertion(struct marking *marking, const struct source *source,
     marking->patch_count += COUNT_OF(patches);
 }
 
-static struct marking marking_of(const struct world *world, const struct plan *plan,
+static struct marking marking_of(const struct filemap *filemap, const struct plan *plan,
                                  const struct lesson *lesson, const struct source *source)
 {
-    const struct insertion *const insertion = &world->premise->insertion;
-    const struct lookup *const first = world_find(world, world_source(world));
+    const struct insertion *const insertion = &filemap->premise->insertion;
+    const struct lookup *const first = filemap_find(filemap, filemap_source(filemap));
     struct marking marking = {
-        hooks_pragma(plan, world->unit->config, lesson->file), lesson->numbers,
+        hooks_pragma(plan, filemap->unit->config, lesson->file), lesson->numbers,
         mem_alloc(lesson->patch_count + 3, sizeof(struct patch)), lesson->patch_count};
 
     for (size_t i = 0; i < lesson->patch_count; i++)
@@ -124,17 +124,17 @@ static void add_marking(const struct source *source, const struct marking *marki
 }
 
 /* Sets *to if the file needs a copy. One with a stray #endif is left for the compiler to report. */
-static char *copy_file(const struct world *world, const struct plan *plan,
+static char *copy_file(const struct filemap *filemap, const struct plan *plan,
                        const struct lookup *found, const char **to)
 {
-    const struct config *const config = world->unit->config;
+    const struct config *const config = filemap->unit->config;
     const struct lesson *const lesson = map_get(&plan->lessons, found->version->path);
     const struct source *source = NULL;
     struct buf key = {0}, bytes = {0};
     struct marking marking = {0};
     char *error =
         lesson && copies_is_marked(plan, config, lesson)
-            ? versions_scan(world->unit, found->version, plan->dialect, plan->is_guess, &source)
+            ? versions_scan(filemap->unit, found->version, plan->dialect, plan->is_guess, &source)
             : NULL;
 
     source = source && !source->unbalanced ? source : NULL;
@@ -142,7 +142,7 @@ static char *copy_file(const struct world *world, const struct plan *plan,
         return error;
     add_identity(found->version, source, &key);
     if (source) {
-        marking = marking_of(world, plan, lesson, source);
+        marking = marking_of(filemap, plan, lesson, source);
         add_marking(source, &marking, &key);
     }
     if (!(*to = scratch_find(key.data))) {
@@ -167,16 +167,16 @@ static void add_disguise(struct copies *copies, const char *name, enum lookup_ki
     *MEM_APPEND(copies->disguises, copies->count) = (struct disguise){name, kind, to};
 }
 
-char *copies_make(struct copies *copies, const struct world *world, const struct plan *plan)
+char *copies_make(struct copies *copies, const struct filemap *filemap, const struct plan *plan)
 {
-    const char *const directory = world->unit->directory;
+    const char *const directory = filemap->unit->directory;
     char *error = NULL;
 
     *copies = (struct copies){0};
     add_disguise(copies, directory, LOOKUP_FOLDER, directory);
-    for (size_t i = 0; i < world->names.count && !error; i++) {
-        const struct lookup *const found = &world->items[i];
-        char *const name = path_join(directory, world->names.entries[i].key);
+    for (size_t i = 0; i < filemap->names.count && !error; i++) {
+        const struct lookup *const found = &filemap->items[i];
+        char *const name = path_join(directory, filemap->names.entries[i].key);
         const char *to = name;
         strvec_adopt(&copies->names, name);
         if (found->kind == LOOKUP_ABSENT) {
@@ -185,7 +185,7 @@ char *copies_make(struct copies *copies, const struct world *world, const struct
             add_disguise(copies, name, LOOKUP_FOLDER, found->resolved);
             add_disguise(copies, found->resolved, LOOKUP_FOLDER, found->resolved);
         } else if (found->kind == LOOKUP_READ) {
-            error = copy_file(world, plan, found, &to);
+            error = copy_file(filemap, plan, found, &to);
             add_disguise(copies, name, LOOKUP_READ, to);
         } else if (found->kind == LOOKUP_PRESENT && found->is_made) {
             /* It was never opened, so any file of its own will do. */

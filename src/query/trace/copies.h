@@ -1,11 +1,11 @@
-/* The files that stand in for a world's when its compiler runs: marked copies of those that are
+/* The files that stand in for a filemap's when its compiler runs: marked copies of those that are
  * traced, and plain ones of those that the disk no longer has. Units share them. */
 #ifndef TRACE_COPIES_H
 #define TRACE_COPIES_H
 
 #include "inject/watch/watch.h"
+#include "query/trace/filemap.h"
 #include "query/trace/instrument.h"
-#include "query/trace/world.h"
 
 /* How one of a unit's files is marked. */
 struct lesson {
@@ -41,8 +41,8 @@ bool copies_is_marked(const struct plan *plan, const struct config *config,
 void copies_drop_patches(struct lesson *lesson);
 /* Frees a plan. */
 void copies_free_plan(struct plan *plan);
-/* Makes the copies for a whole world. Returns NULL, or a message to free. */
-char *copies_make(struct copies *copies, const struct world *world, const struct plan *plan);
+/* Makes the copies for a whole filemap. Returns NULL, or a message to free. */
+char *copies_make(struct copies *copies, const struct filemap *filemap, const struct plan *plan);
 /* Returns the name of the header that goes before a unit's source; NULL, with errno, on failure. */
 const char *copies_probe(const struct unit *unit);
 /* Frees the disguises. The files stay until scratch_close. */

@@ -18,10 +18,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static void add_command(const struct launch *launch, const struct world *world,
+static void add_command(const struct launch *launch, const struct filemap *filemap,
                         const struct plan *plan, const char *probe, struct strvec *argv)
 {
-    const struct unit *const unit = world->unit;
+    const struct unit *const unit = filemap->unit;
     struct strvec words = {0};
 
     if (launch->kind == LAUNCH_PLAIN)
@@ -52,9 +52,9 @@ static void add_command(const struct launch *launch, const struct world *world,
     }
     if (plan->traits & TRAIT_HIDES_PUSHES)
         instrument_add_hook(argv);
-    world_add_words(world, argv);
+    filemap_add_words(filemap, argv);
     family_respell(family_named(words.items[0]), argv, own);
-    strvec_add(argv, world_source(world));
+    strvec_add(argv, filemap_source(filemap));
     strvec_free(&words);
 }
 
@@ -131,18 +131,18 @@ static char *start(struct launch *launch, const struct unit *unit, const struct 
     return error;
 }
 
-char *launch_start(struct launch *launch, struct world *world, const struct plan *plan)
+char *launch_start(struct launch *launch, struct filemap *filemap, const struct plan *plan)
 {
-    const struct unit *const unit = world->unit;
+    const struct unit *const unit = filemap->unit;
     struct strvec argv = {0}, env = {0};
     struct copies copies;
 
-    world_make_whole(world);
-    char *error = copies_make(&copies, world, plan);
+    filemap_make_whole(filemap);
+    char *error = copies_make(&copies, filemap, plan);
     const char *const probe = copies_probe(unit);
     const struct replay replay = {unit->directory, scratch_folder(), copies.disguises, copies.count,
                                   unit->config->is_foreign};
-    add_command(launch, world, plan, probe ? probe : "", &argv);
+    add_command(launch, filemap, plan, probe ? probe : "", &argv);
     add_environment(launch, unit, &env);
     error = error ? error : trust_compiler(unit, &env);
     launch->root = launch->is_laid_out ? scratch_new_name() : NULL;
@@ -164,16 +164,16 @@ static bool is_below(const struct lookup *lookup, const void *folder)
     return path_below(folder, lookup->name) != NULL;
 }
 
-void launch_finish(struct launch *launch, const struct world *world)
+void launch_finish(struct launch *launch, const struct filemap *filemap)
 {
     launch->status = proc_wait(launch->pid);
     scratch_heed_signals();
     proc_drain_sink(launch->out, &launch->output);
     proc_drain_sink(launch->err, &launch->messages);
     if (launch->status != 0 && launch->messages.length == 0)
-        buf_format(&launch->messages, "%s ended with status %d", world->unit->compiler,
+        buf_format(&launch->messages, "%s ended with status %d", filemap->unit->compiler,
                    launch->status);
-    launch->seen = watch_finish(&launch->watch, world_source(world));
+    launch->seen = watch_finish(&launch->watch, filemap_source(filemap));
     lookup_drop(&launch->seen, is_below, scratch_folder());
     if (launch->root) {
         buf_remove_all(&launch->output, launch->root);

@@ -1,4 +1,4 @@
-/* One run of a unit's compiler in a world. */
+/* One run of a unit's compiler in a filemap. */
 #ifndef TRACE_LAUNCH_H
 #define TRACE_LAUNCH_H
 
@@ -27,9 +27,9 @@ struct launch {
 };
 
 /* Starts the compiler. Returns NULL, or a message to free. */
-char *launch_start(struct launch *launch, struct world *world, const struct plan *plan);
+char *launch_start(struct launch *launch, struct filemap *filemap, const struct plan *plan);
 /* Waits for a compiler that started. */
-void launch_finish(struct launch *launch, const struct world *world);
+void launch_finish(struct launch *launch, const struct filemap *filemap);
 /* Frees what launch_finish set. */
 void launch_free(struct launch *launch);
 

@@ -14,7 +14,7 @@ static bool defines_by_options(const struct unit *unit)
 }
 
 void macro_changes_open(struct macro_changes *changes, struct trace *trace,
-                        const struct world *world)
+                        const struct filemap *filemap)
 {
     size_t count = 0;
 
@@ -24,7 +24,7 @@ void macro_changes_open(struct macro_changes *changes, struct trace *trace,
     trace_reserve(trace, count);
     if (defines_by_options(trace->unit)) {
         strvec_add_all(&changes->words, trace->unit->arguments.items);
-        world_add_words(world, &changes->words);
+        filemap_add_words(filemap, &changes->words);
     }
 }
 

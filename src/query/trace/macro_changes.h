@@ -2,7 +2,7 @@
 #ifndef TRACE_MACRO_CHANGES_H
 #define TRACE_MACRO_CHANGES_H
 
-#include "query/trace/world.h"
+#include "query/trace/filemap.h"
 
 /* A macro as #pragma push_macro found it. */
 struct pushed {
@@ -18,7 +18,7 @@ struct macro_changes {
 
 /* Starts on a trace that has its reel. */
 void macro_changes_open(struct macro_changes *changes, struct trace *trace,
-                        const struct world *world);
+                        const struct filemap *filemap);
 /* Takes an EVENT_MACRO, EVENT_PUSH, EVENT_POP or EVENT_HAS, which happened at that place. */
 void macro_changes_take(struct macro_changes *changes, const struct event *event,
                         const struct origin *origin);

@@ -154,12 +154,12 @@ static bool add_changes(const struct site *site, size_t number, const struct str
     return is_known;
 }
 
-bool retarget_plan(struct plan *plan, struct world *world, const struct remarks *remarks,
+bool retarget_plan(struct plan *plan, struct filemap *filemap, const struct remarks *remarks,
                    const struct launch *model, char **notice)
 {
-    const struct config *const config = world->unit->config;
+    const struct config *const config = filemap->unit->config;
     struct launch launch = {.kind = LAUNCH_COMPILE, .is_laid_out = model->is_laid_out};
-    const struct sites sites = sites_of(plan, world->unit, remarks);
+    const struct sites sites = sites_of(plan, filemap->unit, remarks);
     struct strvec names = candidates(plan, config);
 
     drop_patches(plan);
@@ -168,9 +168,9 @@ bool retarget_plan(struct plan *plan, struct world *world, const struct remarks 
         add_patch(site->lesson, site->before, site->before.line, report_text(2 * i, &names));
         add_patch(site->lesson, site->after, site->before.line, report_text(2 * i + 1, &names));
     }
-    char *const error = launch_start(&launch, world, plan);
+    char *const error = launch_start(&launch, filemap, plan);
     if (!error)
-        launch_finish(&launch, world);
+        launch_finish(&launch, filemap);
     drop_patches(plan);
     free(*notice);
     *notice = NULL;

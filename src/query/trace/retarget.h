@@ -10,7 +10,7 @@
 /* Gives a plan the patches for the live pragmas, and tells whether there are any. model is how to
  * start the compiler. If the compiler's word cannot be had for a pragma, *notice says so, to free.
  */
-bool retarget_plan(struct plan *plan, struct world *world, const struct remarks *remarks,
+bool retarget_plan(struct plan *plan, struct filemap *filemap, const struct remarks *remarks,
                    const struct launch *model, char **notice);
 
 #endif

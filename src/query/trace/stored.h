@@ -1,11 +1,12 @@
-/* Traces in the store. One is a short list, under its world's key: the dialect, the digests of its
- * parts, and the extras with what was found under each. It holds while they lead to the same. */
+/* Traces in the store. One is a short list, under its filemap's key: the dialect, the digests of
+ * its parts, and the extras with what was found under each. It holds while they lead to the same.
+ */
 #ifndef TRACE_STORED_H
 #define TRACE_STORED_H
 
-#include "query/trace/world.h"
+#include "query/trace/filemap.h"
 
-/* What a pass was asked besides its world, and what it found out besides its reel. */
+/* What a tracing was asked besides its filemap, and what it found out besides its reel. */
 struct terms {
     const char *system_file;
     int64_t epoch; /* what __DATE__ and __TIME__ give */
@@ -14,9 +15,10 @@ struct terms {
 };
 
 /* Gives a trace its dialect and reel, and terms their notice; false if none is stored that holds.
- * Either way, the world gains the extras that the stored trace had. */
-bool stored_load(struct trace *trace, struct world *world, struct terms *terms);
+ * Either way, the filemap gains the extras that the stored trace had. */
+bool stored_load(struct trace *trace, struct filemap *filemap, struct terms *terms);
 /* Stores a trace. */
-void stored_save(const struct trace *trace, const struct world *world, const struct terms *terms);
+void stored_save(const struct trace *trace, const struct filemap *filemap,
+                 const struct terms *terms);
 
 #endif

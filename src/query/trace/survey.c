@@ -4,8 +4,8 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "query/trace/messages.h"
-#include "query/trace/pass.h"
 #include "query/trace/scratch.h"
+#include "query/trace/tracing.h"
 #include "record/fresh.h"
 
 #include <stdlib.h>
@@ -21,18 +21,18 @@ struct surveyor {
     size_t untold;   /* units that failed with one of those again */
 };
 
-static void start(const struct surveyor *surveyor, struct pass *pass, size_t index)
+static void start(const struct surveyor *surveyor, struct tracing *tracing, size_t index)
 {
     const struct survey *const survey = surveyor->survey;
     const struct premise *const premise = surveyor->premise;
     const struct unit *const unit = survey->units[index];
 
     /* With one time for all the units, __TIME__ makes no difference between them. */
-    *pass = (struct pass){.terms = {.system_file = survey->system_file,
-                                    .epoch = survey->units[0]->config->units[0].time}};
-    world_open(&pass->world, unit, premise,
-               premise->as_recorded ? premise->as_recorded[index] : unit->config->as_recorded);
-    pass_start(pass);
+    *tracing = (struct tracing){.terms = {.system_file = survey->system_file,
+                                          .epoch = survey->units[0]->config->units[0].time}};
+    filemap_open(&tracing->filemap, unit, premise,
+                 premise->as_recorded ? premise->as_recorded[index] : unit->config->as_recorded);
+    tracing_start(tracing);
 }
 
 /* A mistake in one header may fail every unit, and is printed once. */
@@ -48,17 +48,17 @@ static void warn_of_failure(struct surveyor *surveyor, const struct trace *trace
     free(error);
 }
 
-static bool conclude(struct surveyor *surveyor, struct pass *pass, size_t index)
+static bool conclude(struct surveyor *surveyor, struct tracing *tracing, size_t index)
 {
     static struct map notices;
-    struct trace *const trace = &pass->trace;
-    char *const error = pass_finish(pass);
+    struct trace *const trace = &tracing->trace;
+    char *const error = tracing_finish(tracing);
     const bool is_quiet = surveyor->premise->is_quiet;
     const bool fine = !error && (!trace->failure || surveyor->premise->takes_failed);
 
-    if (!is_quiet && pass->terms.notice && map_add(&notices, pass->terms.notice))
-        diag_warn("%s", pass->terms.notice);
-    pass_close(pass);
+    if (!is_quiet && tracing->terms.notice && map_add(&notices, tracing->terms.notice))
+        diag_warn("%s", tracing->terms.notice);
+    tracing_close(tracing);
     if (fine)
         surveyor->survey->visit(trace, index, surveyor->survey->context);
     else if (error && !is_quiet)
@@ -82,21 +82,21 @@ static bool run(struct surveyor surveyor)
 {
     const size_t count = surveyor.survey->unit_count, processors = proc_processors();
     const size_t width = processors < MOST_AT_ONCE ? processors + 1 : MOST_AT_ONCE;
-    struct pass *const passes = mem_alloc(width, sizeof *passes);
+    struct tracing *const tracings = mem_alloc(width, sizeof *tracings);
     bool fine = true;
 
     nesting++;
     for (size_t started = 0, done = 0; done < count; done++) {
         for (; started < count && started < done + width; started++)
-            start(&surveyor, &passes[started % width], started);
-        fine &= conclude(&surveyor, &passes[done % width], done);
+            start(&surveyor, &tracings[started % width], started);
+        fine &= conclude(&surveyor, &tracings[done % width], done);
     }
     leave();
     if (surveyor.untold > 0)
         diag_warn("no answer for %zu more unit%s, with the same error", surveyor.untold,
                   text_plural(surveyor.untold));
     map_free(&surveyor.told);
-    free(passes);
+    free(tracings);
     return fine;
 }
 
@@ -135,15 +135,15 @@ bool survey_is_altered(const struct unit *unit)
 char *survey_rerun(const struct unit *unit, int64_t epoch, struct rerun *rerun)
 {
     const struct premise premise = {0};
-    struct pass pass = {.terms.epoch = epoch};
+    struct tracing tracing = {.terms.epoch = epoch};
 
     nesting++;
-    world_open(&pass.world, unit, &premise, unit->config->as_recorded);
-    char *const error = pass_run_plain(&pass);
-    *rerun = (struct rerun){pass.launch.status, pass.launch.output, pass.launch.messages,
-                            pass.launch.seen};
-    pass.launch = (struct launch){0};
-    pass_close(&pass);
+    filemap_open(&tracing.filemap, unit, &premise, unit->config->as_recorded);
+    char *const error = tracing_run_plain(&tracing);
+    *rerun = (struct rerun){tracing.launch.status, tracing.launch.output, tracing.launch.messages,
+                            tracing.launch.seen};
+    tracing.launch = (struct launch){0};
+    tracing_close(&tracing);
     leave();
     return error;
 }

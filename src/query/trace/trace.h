@@ -1,4 +1,4 @@
-/* What one pass of a unit's compiler tells about all of the unit's files. */
+/* What one run of a unit's compiler tells about all of the unit's files. */
 #ifndef TRACE_TRACE_H
 #define TRACE_TRACE_H
 

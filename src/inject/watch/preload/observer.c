@@ -20,26 +20,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static struct board *board; /* NULL if there is none, when every call is passed on */
+static struct channel *channel; /* NULL if there is none, when every call is passed on */
 
 static const char *text_at(uint32_t offset)
 {
-    return (const char *)board + offset;
+    return (const char *)channel + offset;
 }
 
 static bool is_replay(void)
 {
-    return board && board->directory;
+    return channel && channel->directory;
 }
 
 static bool attach(int fd)
 {
-    struct board head;
+    struct channel head;
 
-    if (pread(fd, &head, sizeof head, 0) != sizeof head || head.magic != BOARD_MAGIC)
+    if (pread(fd, &head, sizeof head, 0) != sizeof head || head.magic != CHANNEL_MAGIC)
         return false;
     void *const mapped = mmap(NULL, head.size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    board = mapped == MAP_FAILED ? NULL : mapped;
+    channel = mapped == MAP_FAILED ? NULL : mapped;
     return true;
 }
 
@@ -52,10 +52,10 @@ static int note_library(struct dl_phdr_info *library, size_t size, void *context
     return 0;
 }
 
-/* The board's descriptor is inherited, unless a wrapper closed it on the way. */
+/* The channel's descriptor is inherited, unless a wrapper closed it on the way. */
 __attribute__((constructor)) static void start(void)
 {
-    const char *const name = getenv(BOARD_VARIABLE);
+    const char *const name = getenv(CHANNEL_VARIABLE);
     const int cause = errno;
     char program[PATH_MAX] = "";
     struct stat status;
@@ -65,7 +65,7 @@ __attribute__((constructor)) static void start(void)
         attach(fd);
         close(fd);
     }
-    if (board && readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
+    if (channel && readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
         syscall(SYS_newfstatat, AT_FDCWD, program, &status, 0) == 0)
         observer_note(AT_FDCWD, program, LOOKUP_PROGRAM, true, &status);
     dl_iterate_phdr(note_library, NULL);
@@ -89,7 +89,7 @@ static bool follow(const char *name, char *path)
                 return false;
             *end++ = '/';
             *(end = mempcpy(end, part, length)) = '\0';
-            const struct board_slot *const slot = board_slot(board, path);
+            const struct channel_slot *const slot = channel_slot(channel, path);
             is_resolved = slot->name && slot->kind == LOOKUP_FOLDER;
             if (is_resolved)
                 end = stpcpy(path, text_is(text_at(slot->to), "/") ? "" : text_at(slot->to));
@@ -108,16 +108,16 @@ void observer_find(int folder, const char *name, struct way *way)
     way->is_folder = false;
     if (!is_replay() || !name || !*name || (folder != AT_FDCWD && *name != '/'))
         return;
-    if (board->keeps_settings && *name == '/' &&
+    if (channel->keeps_settings && *name == '/' &&
         (text_ends(name, "specs") || text_ends(name, ".spec") || text_ends(name, ".cfg")))
         return;
-    const char *const directory = *name == '/' ? "" : text_at(board->directory);
+    const char *const directory = *name == '/' ? "" : text_at(channel->directory);
     if (snprintf(joined, sizeof joined, "%s%s%s", directory, *directory ? "/" : "", name) >=
         PATH_MAX)
         return;
-    const struct board_slot *slot = board_slot(board, joined);
+    const struct channel_slot *slot = channel_slot(channel, joined);
     if (!slot->name && follow(joined, way->room)) {
-        slot = board_slot(board, way->room);
+        slot = channel_slot(channel, way->room);
         way->path = way->room;
     }
     if (slot->name) {
@@ -128,27 +128,27 @@ void observer_find(int folder, const char *name, struct way *way)
 
 bool observer_forbids(const char *name)
 {
-    return is_replay() && name && !path_below(text_at(board->scratch), name) &&
+    return is_replay() && name && !path_below(text_at(channel->scratch), name) &&
            !text_among(name, "/dev/stdout /dev/stderr");
 }
 
 const char *observer_directory(void)
 {
-    return is_replay() && board->is_elsewhere ? text_at(board->directory) : NULL;
+    return is_replay() && channel->is_elsewhere ? text_at(channel->directory) : NULL;
 }
 
 void observer_note(int folder, const char *name, enum lookup_kind kind, bool opened,
                    const struct stat *status)
 {
-    if (!board || !name || !*name || (folder != AT_FDCWD && *name != '/'))
+    if (!channel || !name || !*name || (folder != AT_FDCWD && *name != '/'))
         return;
     if (status && !S_ISREG(status->st_mode) && !S_ISDIR(status->st_mode))
         return;
-    const size_t length = (offsetof(struct board_note, name) + strlen(name) + 8) / 8 * 8;
-    const uint64_t at = atomic_fetch_add(&board->end, length);
-    if (at + length > board->size)
+    const size_t length = (offsetof(struct channel_note, name) + strlen(name) + 8) / 8 * 8;
+    const uint64_t at = atomic_fetch_add(&channel->end, length);
+    if (at + length > channel->size)
         return;
-    struct board_note *const note = (void *)((char *)board + at);
+    struct channel_note *const note = (void *)((char *)channel + at);
     note->kind = status && S_ISDIR(status->st_mode) ? LOOKUP_FOLDER : kind;
     note->opened = opened;
     note->size = status ? status->st_size : 0;
@@ -169,7 +169,7 @@ bool observer_force(int folder, const char *name, const struct stat *status)
     char path[PATH_MAX];
     pid_t pid;
 
-    if (!board || is_replay() || !sniff_placeholder(folder, name, status))
+    if (!channel || is_replay() || !sniff_placeholder(folder, name, status))
         return false;
     const struct session *const session = session_attach(getenv(SESSION_VARIABLE));
     if (!session || !realpath(name, path))

@@ -3,7 +3,7 @@
 #ifndef WATCH_PRELOAD_OBSERVER_H
 #define WATCH_PRELOAD_OBSERVER_H
 
-#include "inject/watch/board.h"
+#include "inject/watch/channel.h"
 
 #include <limits.h>
 #include <sys/stat.h>

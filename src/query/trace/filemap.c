@@ -1,4 +1,4 @@
-#include "query/trace/world.h"
+#include "query/trace/filemap.h"
 
 #include "base/mem.h"
 #include "base/path.h"
@@ -20,22 +20,22 @@ static char *lasting(char *text)
     return kept;
 }
 
-static struct lookup *put(struct world *world, const char *name, struct lookup found)
+static struct lookup *put(struct filemap *filemap, const char *name, struct lookup found)
 {
-    size_t count = world->names.count;
-    const struct map_entry *const entry = map_enter(&world->names, name);
-    const size_t place = (size_t)(entry - world->names.entries);
+    size_t count = filemap->names.count;
+    const struct map_entry *const entry = map_enter(&filemap->names, name);
+    const size_t place = (size_t)(entry - filemap->names.entries);
     struct lookup *const slot =
-        place == count ? MEM_APPEND(world->items, count) : &world->items[place];
+        place == count ? MEM_APPEND(filemap->items, count) : &filemap->items[place];
 
     *slot = found;
     return slot;
 }
 
-const struct lookup *world_find(const struct world *world, const char *name)
+const struct lookup *filemap_find(const struct filemap *filemap, const char *name)
 {
-    const struct map_entry *const entry = map_find(&world->names, name);
-    return entry ? &world->items[entry - world->names.entries] : NULL;
+    const struct map_entry *const entry = map_find(&filemap->names, name);
+    return entry ? &filemap->items[entry - filemap->names.entries] : NULL;
 }
 
 static struct lookup look_on_disk(const struct config *config, const char *path,
@@ -66,10 +66,10 @@ static bool is_on_disk(const struct config *config, const char *path)
 }
 
 /* Tells whether the premise has other contents for a path, and if so changes *found. */
-static bool substitute(const struct world *world, const char *path, struct lookup *found)
+static bool substitute(const struct filemap *filemap, const char *path, struct lookup *found)
 {
-    for (size_t i = 0; path && i < world->premise->substitute_count; i++) {
-        const struct substitute *const other = &world->premise->substitutes[i];
+    for (size_t i = 0; path && i < filemap->premise->substitute_count; i++) {
+        const struct substitute *const other = &filemap->premise->substitutes[i];
         struct buf contents = {0};
         if (!text_is(other->path, path))
             continue;
@@ -79,14 +79,14 @@ static bool substitute(const struct world *world, const char *path, struct looku
         *found =
             (struct lookup){.kind = LOOKUP_READ,
                             .is_made = true,
-                            .version = versions_version(world->unit->config, &model, &contents)};
+                            .version = versions_version(filemap->unit->config, &model, &contents)};
         return true;
     }
     return false;
 }
 
-/* Returns where a name leads, through the folders that the world has and the disk may not. */
-static char *locate(const struct world *world, const char *name)
+/* Returns where a name leads, through the folders that the filemap has and the disk may not. */
+static char *locate(const struct filemap *filemap, const char *name)
 {
     char *const folder = mem_strdup(name);
     const struct lookup *known = NULL;
@@ -94,20 +94,20 @@ static char *locate(const struct world *world, const char *name)
 
     while ((!known || known->kind != LOOKUP_FOLDER) && (slash = strrchr(folder, '/'))) {
         *slash = '\0';
-        known = world_find(world, folder);
+        known = filemap_find(filemap, folder);
     }
     char *const joined = slash ? mem_format("%s%s", known->resolved, name + (slash - folder))
-                               : path_join(world->unit->directory, name);
+                               : path_join(filemap->unit->directory, name);
     char *const path = path_locate(joined);
     free(joined);
     free(folder);
     return path;
 }
 
-static bool is_above_substitute(const struct world *world, const char *path)
+static bool is_above_substitute(const struct filemap *filemap, const char *path)
 {
-    for (size_t i = 0; i < world->premise->substitute_count; i++) {
-        const char *const below = path_below(path, world->premise->substitutes[i].path);
+    for (size_t i = 0; i < filemap->premise->substitute_count; i++) {
+        const char *const below = path_below(path, filemap->premise->substitutes[i].path);
         if (below && *below)
             return true;
     }
@@ -123,32 +123,33 @@ static bool same_inode(const char *a, const char *b)
            (!has_left || (left.st_dev == right.st_dev && left.st_ino == right.st_ino));
 }
 
-const struct lookup *world_look(struct world *world, const char *name, enum lookup_kind kind)
+const struct lookup *filemap_look(struct filemap *filemap, const char *name, enum lookup_kind kind)
 {
-    const struct config *const config = world->unit->config;
+    const struct config *const config = filemap->unit->config;
 
-    world_make_whole(world);
-    char *const path = locate(world, name), *const spelt = path_join(world->unit->directory, name);
+    filemap_make_whole(filemap);
+    char *const path = locate(filemap, name), *const spelt =
+                                                  path_join(filemap->unit->directory, name);
     struct file *const recorded = kind == LOOKUP_PROGRAM ? NULL : versions_find(config, path);
     struct lookup found = look_on_disk(config, path, kind);
     found.is_made = !same_inode(path, spelt) || !is_on_disk(config, path);
-    if (recorded && (recorded->kept || world->as_recorded) && recorded != found.version)
+    if (recorded && (recorded->kept || filemap->as_recorded) && recorded != found.version)
         found = (struct lookup){.kind = LOOKUP_READ, .is_made = true, .version = recorded};
     else if (found.kind == LOOKUP_ABSENT &&
-             (is_above_substitute(world, path) ||
-              versions_has_folder(config, path, !world->as_recorded)))
+             (is_above_substitute(filemap, path) ||
+              versions_has_folder(config, path, !filemap->as_recorded)))
         found = (struct lookup){
             .kind = LOOKUP_FOLDER, .resolved = lasting(mem_strdup(path)), .is_made = true};
-    const char *const extra = map_enter(&world->extras, name)->key;
-    if (!substitute(world, path, &found) && !recorded && found.kind != LOOKUP_FOLDER &&
+    const char *const extra = map_enter(&filemap->extras, name)->key;
+    if (!substitute(filemap, path, &found) && !recorded && found.kind != LOOKUP_FOLDER &&
         kind != LOOKUP_PROGRAM && inputs_was_written(config, path))
-        world->lost = extra;
+        filemap->lost = extra;
     free(path);
     free(spelt);
-    return put(world, name, found);
+    return put(filemap, name, found);
 }
 
-struct digest world_digest(const struct lookup *found)
+struct digest filemap_digest(const struct lookup *found)
 {
     const struct digest contents = found->version ? found->version->digest : found->digest;
     const char *const path = found->version    ? found->version->path
@@ -169,11 +170,11 @@ static struct lookup recorded_as(const struct config *config, const struct looku
         .digest = lookup->kind == LOOKUP_PROGRAM ? lookup->digest : (struct digest){0}};
 }
 
-/* Tells whether a lookup finds something else in this world, and if so changes *found. */
-static bool alter(const struct world *world, const struct lookup *lookup, struct lookup *found)
+/* Tells whether a lookup finds something else in this filemap, and if so changes *found. */
+static bool alter(const struct filemap *filemap, const struct lookup *lookup, struct lookup *found)
 {
-    const struct config *const config = world->unit->config;
-    const bool has_changed = !world->as_recorded && !fresh_lookup(config, lookup);
+    const struct config *const config = filemap->unit->config;
+    const bool has_changed = !filemap->as_recorded && !fresh_lookup(config, lookup);
 
     if (has_changed) {
         char *const path = path_locate(lookup->place);
@@ -185,11 +186,11 @@ static bool alter(const struct world *world, const struct lookup *lookup, struct
         free(path);
     }
     if (found->kind == LOOKUP_ABSENT && lookup->place &&
-        is_above_substitute(world, lookup->place)) {
+        is_above_substitute(filemap, lookup->place)) {
         *found = (struct lookup){.kind = LOOKUP_FOLDER, .resolved = lookup->place, .is_made = true};
         return true;
     }
-    return substitute(world, found->version ? found->version->path : lookup->place, found) ||
+    return substitute(filemap, found->version ? found->version->path : lookup->place, found) ||
            has_changed;
 }
 
@@ -198,12 +199,12 @@ static void add_text_to_key(struct buf *key, const char *text)
     buf_add(key, text, strlen(text) + 1);
 }
 
-static void add_premise_to_key(const struct world *world, struct buf *key)
+static void add_premise_to_key(const struct filemap *filemap, struct buf *key)
 {
-    const struct insertion *const insertion = &world->premise->insertion;
+    const struct insertion *const insertion = &filemap->premise->insertion;
     struct strvec words = {0};
 
-    world_add_words(world, &words);
+    filemap_add_words(filemap, &words);
     for (size_t i = 0; i < words.count; i++)
         add_text_to_key(key, words.items[i]);
     if (insertion->text) {
@@ -214,44 +215,44 @@ static void add_premise_to_key(const struct world *world, struct buf *key)
     strvec_free(&words);
 }
 
-void world_open(struct world *world, const struct unit *unit, const struct premise *premise,
-                bool as_recorded)
+void filemap_open(struct filemap *filemap, const struct unit *unit, const struct premise *premise,
+                  bool as_recorded)
 {
     size_t count;
     const struct lookup **const lookups = config_lookups(unit, &count);
     struct buf key = {0};
 
-    *world = (struct world){.unit = unit, .premise = premise, .as_recorded = as_recorded};
+    *filemap = (struct filemap){.unit = unit, .premise = premise, .as_recorded = as_recorded};
     buf_add(&key, &unit->key, sizeof unit->key);
     for (size_t i = 0; i < count; i++) {
         struct lookup found = recorded_as(unit->config, lookups[i]);
-        const bool is_altered = alter(world, lookups[i], &found);
+        const bool is_altered = alter(filemap, lookups[i], &found);
         if (is_altered) {
-            const struct digest digest = world_digest(&found);
+            const struct digest digest = filemap_digest(&found);
             add_text_to_key(&key, lookups[i]->name);
             buf_add(&key, &digest, sizeof digest);
         }
         if (is_altered || found.version)
-            put(world, lookups[i]->name, found);
+            put(filemap, lookups[i]->name, found);
     }
-    add_premise_to_key(world, &key);
-    world->is_altered = key.length > sizeof unit->key;
-    world->key = digest_bytes(key.data, key.length);
+    add_premise_to_key(filemap, &key);
+    filemap->is_altered = key.length > sizeof unit->key;
+    filemap->key = digest_bytes(key.data, key.length);
     buf_free(&key);
     free(lookups);
 }
 
 /* Where the compiler was not watched, the folders are known only from the names of the files. */
-static void add_folders_above(struct world *world, const char *name)
+static void add_folders_above(struct filemap *filemap, const char *name)
 {
     char *const folder = mem_strdup(name);
 
     for (char *slash; (slash = strrchr(folder, '/')) && slash > folder;) {
         *slash = '\0';
-        if (world_find(world, folder))
+        if (filemap_find(filemap, folder))
             break;
-        char *const joined = path_join(world->unit->directory, folder);
-        put(world, folder,
+        char *const joined = path_join(filemap->unit->directory, folder);
+        put(filemap, folder,
             (struct lookup){
                 .kind = LOOKUP_FOLDER, .resolved = lasting(path_resolve(joined)), .is_made = true});
         free(joined);
@@ -259,47 +260,47 @@ static void add_folders_above(struct world *world, const char *name)
     free(folder);
 }
 
-void world_make_whole(struct world *world)
+void filemap_make_whole(struct filemap *filemap)
 {
-    const struct unit *const unit = world->unit;
+    const struct unit *const unit = filemap->unit;
     size_t count;
 
-    if (world->is_whole)
+    if (filemap->is_whole)
         return;
-    world->is_whole = true;
+    filemap->is_whole = true;
     const struct lookup **const lookups = config_lookups(unit, &count);
     for (size_t i = 0; i < count; i++) {
-        const struct lookup *const known = world_find(world, lookups[i]->name);
+        const struct lookup *const known = filemap_find(filemap, lookups[i]->name);
         const bool is_fresh = fresh_lookup(unit->config, lookups[i]);
         struct lookup found = recorded_as(unit->config, lookups[i]);
-        world->is_replaced |= lookups[i]->kind == LOOKUP_PROGRAM && !is_fresh;
+        filemap->is_replaced |= lookups[i]->kind == LOOKUP_PROGRAM && !is_fresh;
         found.is_made =
             !is_fresh || lookups[i]->is_made || fresh_elsewhere(unit->config, lookups[i]->place);
-        if (found.resolved && !found.is_made && world->is_altered && !world->as_recorded)
+        if (found.resolved && !found.is_made && filemap->is_altered && !filemap->as_recorded)
             found.resolved = lasting(path_resolve(lookups[i]->place)); /* a link may have moved */
         if (!known || (found.version && known->version == found.version))
-            put(world, lookups[i]->name, found);
+            put(filemap, lookups[i]->name, found);
     }
-    for (size_t i = 0, named = world->names.count; !unit->watched && i < named; i++)
-        add_folders_above(world, world->names.entries[i].key);
+    for (size_t i = 0, named = filemap->names.count; !unit->watched && i < named; i++)
+        add_folders_above(filemap, filemap->names.entries[i].key);
     free(lookups);
 }
 
-const char *world_source(const struct world *world)
+const char *filemap_source(const struct filemap *filemap)
 {
-    return world->unit->preprocess.items[world->unit->preprocess.count - 1];
+    return filemap->unit->preprocess.items[filemap->unit->preprocess.count - 1];
 }
 
-void world_add_words(const struct world *world, struct strvec *words)
+void filemap_add_words(const struct filemap *filemap, struct strvec *words)
 {
-    strvec_add_all(words, world->unit->config->what_if.items);
-    if (world->premise->words)
-        strvec_add_all(words, world->premise->words->items);
+    strvec_add_all(words, filemap->unit->config->what_if.items);
+    if (filemap->premise->words)
+        strvec_add_all(words, filemap->premise->words->items);
 }
 
-void world_close(struct world *world)
+void filemap_close(struct filemap *filemap)
 {
-    map_free(&world->names);
-    map_free(&world->extras);
-    free(world->items);
+    map_free(&filemap->names);
+    map_free(&filemap->extras);
+    free(filemap->items);
 }

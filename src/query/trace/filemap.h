@@ -3,13 +3,13 @@
  * It starts as the record has it. For the tree as it is now, the names that have changed are looked
  * at again. An edit or a what-if may then lead the compiler to names that the record lacks. Those
  * are the extras: they are looked for among the files that the build made, and then in the tree. */
-#ifndef TRACE_WORLD_H
-#define TRACE_WORLD_H
+#ifndef TRACE_FILEMAP_H
+#define TRACE_FILEMAP_H
 
 #include "base/map.h"
 #include "query/trace/survey.h"
 
-struct world {
+struct filemap {
     const struct unit *unit;
     const struct premise *premise;
     bool as_recorded;
@@ -25,22 +25,22 @@ struct world {
     bool is_whole;     /* a stored trace needs only the files, so the rest is put off */
 };
 
-/* Makes a unit's world. */
-void world_open(struct world *world, const struct unit *unit, const struct premise *premise,
-                bool as_recorded);
-/* Adds the names that are no files. A compiler can be run only in a whole world. */
-void world_make_whole(struct world *world);
+/* Makes a unit's filemap. */
+void filemap_open(struct filemap *filemap, const struct unit *unit, const struct premise *premise,
+                  bool as_recorded);
+/* Adds the names that are no files. A compiler can be run only in a whole filemap. */
+void filemap_make_whole(struct filemap *filemap);
 /* Returns what is under a name, or NULL if that is not known yet. It holds until one is added. */
-const struct lookup *world_find(const struct world *world, const char *name);
+const struct lookup *filemap_find(const struct filemap *filemap, const char *name);
 /* Looks under a name, as closely as a compiler that found that kind did, and adds an extra. */
-const struct lookup *world_look(struct world *world, const char *name, enum lookup_kind kind);
+const struct lookup *filemap_look(struct filemap *filemap, const char *name, enum lookup_kind kind);
 /* Returns a digest that differs whenever what was found does. */
-struct digest world_digest(const struct lookup *found);
+struct digest filemap_digest(const struct lookup *found);
 /* Returns the unit's source as its command spells it. */
-const char *world_source(const struct world *world);
+const char *filemap_source(const struct filemap *filemap);
 /* Appends the words that the premise and the selection add to the command. */
-void world_add_words(const struct world *world, struct strvec *words);
-/* Frees a world. */
-void world_close(struct world *world);
+void filemap_add_words(const struct filemap *filemap, struct strvec *words);
+/* Frees a filemap. */
+void filemap_close(struct filemap *filemap);
 
 #endif

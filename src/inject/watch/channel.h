@@ -1,8 +1,8 @@
 /* The memory that gmpp shares with the processes of one compiler. It holds the disguises, in a
  * hash table, and then the notes that the processes append. A note costs no system call, and
  * survives a compiler that crashes. */
-#ifndef WATCH_BOARD_H
-#define WATCH_BOARD_H
+#ifndef WATCH_CHANNEL_H
+#define WATCH_CHANNEL_H
 
 #include "record/lookup.h"
 
@@ -10,16 +10,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define BOARD_VARIABLE "GMPP_WATCH" /* the board's descriptor, as /proc/PID/fd/N */
-#define BOARD_MAGIC UINT64_C(0x6472616f62706d67)
+#define CHANNEL_VARIABLE "GMPP_WATCH" /* the channel's descriptor, as /proc/PID/fd/N */
+#define CHANNEL_MAGIC UINT64_C(0x6e61686370706d67)
 
-/* Strings are given as offsets from the start of the board. */
-struct board_slot {
+/* Strings are given as offsets from the start of the channel. */
+struct channel_slot {
     uint32_t name, to; /* name is 0 in a free slot */
     enum lookup_kind kind;
 };
 
-struct board {
+struct channel {
     uint64_t magic;
     uint32_t directory, scratch; /* 0 unless this is a replay */
     bool is_elsewhere;           /* the processes do not run in that directory */
@@ -27,10 +27,10 @@ struct board {
     uint32_t slot_count;         /* a power of two */
     uint64_t first_note, size;
     atomic_ullong end; /* of the notes; past size, if they did not fit */
-    struct board_slot slots[];
+    struct channel_slot slots[];
 };
 
-struct board_note {
+struct channel_note {
     int64_t size, mtime;
     uint32_t length; /* of the whole note; a multiple of 8 */
     enum lookup_kind kind;
@@ -39,6 +39,6 @@ struct board_note {
 };
 
 /* Returns the slot that holds a name, or the free one where it would go. */
-struct board_slot *board_slot(struct board *board, const char *name);
+struct channel_slot *channel_slot(struct channel *channel, const char *name);
 
 #endif
