@@ -328,7 +328,7 @@ static void find_defaults(const struct trial *trial, const struct map *makefiles
 
 /* Tries, by dry runs, the included makefiles that are yet to be hidden. Returns one of them for
  * which the build must start again, or NULL. */
-static const struct suspect *try_makefiles(const struct trial *trial, struct rules *rules)
+static const struct suspect *try_makefiles(const struct trial *trial, const struct rules *rules)
 {
     const struct session *const session = trial->history->session;
     struct map makefiles = {0};
@@ -344,15 +344,12 @@ static const struct suspect *try_makefiles(const struct trial *trial, struct rul
             map_enter(&makefiles, path)->value = suspect;
     }
     find_defaults(trial, &makefiles);
-    rules_read(rules, session);
     for (bool again = true; again && hide_makefiles(session, &makefiles);) {
         const struct history history = run_dry(trial);
         const struct evidence evidence = evidence_of(trial, &history, true);
         struct map reached = {0};
-        rules->files = (struct map){0};
-        rules_read(rules, session);
         for (size_t i = 0; i < makefiles.count; i++)
-            if (map_find(&rules->files, makefiles.entries[i].key))
+            if (map_find(&history.rules.files, makefiles.entries[i].key))
                 map_enter(&reached, makefiles.entries[i].key)->value = makefiles.entries[i].value;
         has_units |= history.candidates.count > 0;
         again = take_back(&evidence, &reached) != NULL;
@@ -375,7 +372,7 @@ bool carried_foresee(const struct trial *trial)
     const struct history history = run_dry(trial);
     struct search search = suspects_begin(trial->ledger, &history);
     suspects_add_wanted(&search);
-    try_makefiles(trial, &search.rules);
+    try_makefiles(trial, search.rules);
     ledger_save(trial->ledger, session);
     return true;
 }
@@ -394,7 +391,7 @@ static void leave_in_place(const struct search *search)
 {
     for (size_t i = 0; i < search->ledger->suspects.count; i++) {
         struct suspect *const suspect = ledger_at(search->ledger, i);
-        const struct rule *const rule = map_get(&search->rules.files, suspect->file.path);
+        const struct rule *const rule = map_get(&search->rules->files, suspect->file.path);
         if (!is_hidden(suspect))
             continue;
         suspect->file.owner = CARRIED_USERS;
@@ -414,7 +411,7 @@ char *carried_search(const struct trial *trial, const struct inventory *inventor
     suspects_add_all(&search, inventory, trial->request->is_clean);
     if (session->in_place)
         leave_in_place(&search);
-    const struct suspect *found = try_makefiles(trial, &search.rules);
+    const struct suspect *found = try_makefiles(trial, search.rules);
     for (size_t i = 0; i < trial->ledger->suspects.count && !found; i++) {
         const struct suspect *const suspect = ledger_at(trial->ledger, i);
         if (is_hidden(suspect) && !map_find(&tried, suspect->file.path) &&

@@ -131,17 +131,18 @@ static int run_passes(const struct run *run, struct history *history, struct inv
     return status;
 }
 
-static void explain(const struct run *run, const struct history *history,
-                    const struct config *config)
+/* Returns a line on what the run has cost, or NULL. */
+static const char *explain(const struct run *run, const struct history *history,
+                           const struct config *config)
 {
     const struct request *const request = run->request;
-    const char *const cost = explain_cost(history, run->attempts, request->explains);
 
     if (request->explains)
         explain_compiles(history, config);
     /* Whoever asks for real compiles knows of them. */
-    if (cost && (history->session->substitutes || run->attempts > 1))
-        fprintf(stderr, "%s\n", cost);
+    return history->session->substitutes || run->attempts > 1
+               ? explain_cost(history, run->attempts, request->explains)
+               : NULL;
 }
 
 static int attempt(const char *scratch, void *context)
@@ -193,6 +194,7 @@ static int attempt(const char *scratch, void *context)
     const char *leftover = carried_judge(&trial, status);
     if (leftover)
         return again(run, AGAIN_CLEANER, leftover);
+    const char *const cost = explain(run, &history, &results.config);
     results_gather(&results, &history);
     if (status != 0)
         strvec_adopt(&results.config.problems, log_failure(history.session, status));
@@ -213,7 +215,8 @@ static int attempt(const char *scratch, void *context)
         diag_fatal("cannot return to %s:", here);
     if ((leftover = carried_consult(&trial)))
         return again(run, AGAIN_CLEANER, leftover);
-    explain(run, &history, &results.config);
+    if (cost)
+        fprintf(stderr, "%s\n", cost);
     carried_record(&trial, &results.config);
     return results_publish(&results, &run->folder);
 }

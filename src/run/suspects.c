@@ -43,6 +43,7 @@ struct search suspects_begin(struct ledger *ledger, const struct history *histor
         .ledger = ledger,
         .history = history,
         .session = session,
+        .rules = &history->rules,
         .read = inventory_read_paths(history),
     };
 
@@ -76,7 +77,7 @@ static bool is_carried(const struct search *search, const char *path)
 static struct suspect *enter(const struct search *search, const char *path)
 {
     struct suspect *const suspect = ledger_enter(search->ledger, path);
-    const struct rule *const rule = map_get(&search->rules.files, path);
+    const struct rule *const rule = map_get(&search->rules->files, path);
     struct stat status;
 
     suspect->is_template |= rule && rule->is_template;
@@ -107,7 +108,7 @@ static void note_sources(const struct search *search)
         struct suspect *const suspect = ledger_at(ledger, i);
         struct map sources = {0};
         if (suspect->is_tried)
-            rules_add_sources(&search->rules, suspect->file.path, &sources);
+            rules_add_sources(search->rules, suspect->file.path, &sources);
         for (size_t s = 0; s < sources.count; s++)
             if (map_find(&ledger->suspects, sources.entries[s].key))
                 strvec_add(&suspect->sources, sources.entries[s].key);
@@ -120,17 +121,16 @@ static void note_sources(const struct search *search)
  * config.status, say. */
 void suspects_add_wanted(struct search *search)
 {
-    const struct map *const files = &search->rules.files;
+    const struct map *const files = &search->rules->files;
     struct map settings = {0}, outputs = {0};
 
-    rules_read(&search->rules, search->session);
     for (size_t i = 0; i < search->history->note_count; i++)
         if (search->history->notes[i].kind == ENTRY_OUTPUT)
             map_add(&outputs, search->history->notes[i].first);
     for (size_t i = 0; i < files->count; i++)
         if (((const struct rule *)files->entries[i].value)->is_first &&
             is_old(search->session, files->entries[i].key))
-            rules_add_sources(&search->rules, files->entries[i].key, &settings);
+            rules_add_sources(search->rules, files->entries[i].key, &settings);
     for (size_t i = 0; i < files->count; i++) {
         const char *const path = files->entries[i].key;
         const struct rule *const rule = files->entries[i].value;
@@ -204,8 +204,8 @@ static bool try_prebuilt(struct search *search, const struct history *history,
 
 static void try_makefiles(const struct search *search)
 {
-    for (size_t i = 0; i < search->rules.files.count; i++) {
-        const struct map_entry *const entry = &search->rules.files.entries[i];
+    for (size_t i = 0; i < search->rules->files.count; i++) {
+        const struct map_entry *const entry = &search->rules->files.entries[i];
         const struct rule *const rule = entry->value;
         if (rule->is_makefile && !rule->is_first && is_carried(search, entry->key))
             try_file(search, entry->key);
@@ -228,7 +228,6 @@ void suspects_add_all(struct search *search, const struct inventory *inventory, 
     gather_looks(search, is_clean, &used, &asked);
     for (size_t i = 0; i < used.count && is_in_git; i++)
         ledger_enter(search->ledger, used.entries[i].key)->is_listed = true;
-    rules_read(&search->rules, session);
     const bool lacks_units = !session->in_place && try_prebuilt(search, history, inventory);
     const bool is_kept_away =
         lacks_units || inventory_unreached(inventory, history, session->roots[0]);
@@ -236,7 +235,7 @@ void suspects_add_all(struct search *search, const struct inventory *inventory, 
         try_makefiles(search);
     for (size_t i = 0; i < asked.count && !session->in_place; i++) {
         const char *const path = asked.entries[i].key;
-        const struct rule *const rule = map_get(&search->rules.files, path);
+        const struct rule *const rule = map_get(&search->rules->files, path);
         if ((is_in_git || !language_is_source(path)) && !(rule && rule->is_first) &&
             (is_kept_away || map_find(&search->read, path)))
             try_file(search, path);

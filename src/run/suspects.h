@@ -3,14 +3,13 @@
 #define RUN_SUSPECTS_H
 
 #include "run/judge/inventory.h"
-#include "run/judge/rules.h"
 #include "run/ledger.h"
 
 struct search {
     struct ledger *ledger;
     const struct history *history;
     const struct session *session;
-    struct rules rules;
+    const struct rules *rules;
     struct map tracked; /* by git; empty outside it */
     struct map read;    /* by units */
 };

@@ -58,6 +58,7 @@ void history_update(struct history *history)
             add_note(history, &entry);
     }
     buf_free(&entry.bytes);
+    rules_read(&history->rules, history->session);
 }
 
 static bool has_changed(const struct file *file, const char *path)

@@ -5,6 +5,7 @@
 
 #include "inject/journal/captured.h"
 #include "run/judge/graph.h"
+#include "run/judge/rules.h"
 #include "run/judge/tables.h"
 
 /* A compile that was preprocessed. Its reads and spans are indices into the history's tables. */
@@ -40,6 +41,7 @@ struct history {
     struct note *notes;
     size_t note_count;
     struct graph graph;
+    struct rules rules;
 };
 
 /* Reads what the journal has gained since the last call. history starts with only its session. */

@@ -9,7 +9,6 @@
 #include "inject/wire/look.h"
 #include "record/depfile.h"
 #include "record/inputs.h"
-#include "run/judge/prerequisites.h"
 #include "run/judge/steering.h"
 
 #include <stdlib.h>
@@ -174,25 +173,23 @@ static void add_handled(struct gathering *gathering, const struct note *note)
         add_path(gathering, LOOK_EXTENDED, note->first);
 }
 
-static bool was_left_alone(const char *target, void *context)
+/* Nothing read the prerequisites of a file that make left alone, but after an edit to one,
+ * something will. A stamp that lint leaves, or a tags file, is made from every source and leads
+ * nowhere. */
+static void add_prerequisites(struct gathering *gathering, const char *target,
+                              const struct rule *rule)
 {
-    struct gathering *const gathering = context;
-    const char *const resolved = resolver_follow(&gathering->resolver, target);
-
-    return fs_exists(resolved) && !fs_is_folder(resolved) && !is_builds_work(gathering, resolved) &&
-           depfile_judge(resolved) != DEPFILE_YES;
-}
-
-/* A stamp that lint leaves, or a tags file, is made from every source and leads nowhere. */
-static void add_prerequisite(const char *target, const char *prerequisite, void *context)
-{
-    struct gathering *const gathering = context;
     const char *const made = resolver_follow(&gathering->resolver, target);
-    const char *const from = resolver_follow(&gathering->resolver, prerequisite);
 
-    if (!map_find(&gathering->compiled, from) || map_find(&gathering->compiled, made) ||
-        map_find(&gathering->opened, made))
-        add_path(gathering, LOOK_COMPARED, prerequisite);
+    if (!rule->has_recipe || is_builds_work(gathering, made) || !fs_exists(made) ||
+        fs_is_folder(made) || depfile_judge(made) == DEPFILE_YES)
+        return;
+    const bool is_read = map_find(&gathering->compiled, made) || map_find(&gathering->opened, made);
+    for (size_t i = 0; i < rule->prerequisites.count; i++) {
+        const char *const from = rule->prerequisites.items[i];
+        if (is_read || !map_find(&gathering->compiled, resolver_follow(&gathering->resolver, from)))
+            add_path(gathering, LOOK_COMPARED, from);
+    }
 }
 
 void looks_gather(struct looks *looks, const struct history *history)
@@ -216,7 +213,9 @@ void looks_gather(struct looks *looks, const struct history *history)
     steering_sources(&gathering.steering, &sources);
     for (size_t i = 0; i < sources.count; i++)
         add_path(&gathering, LOOK_OPENED, sources.items[i]);
-    prerequisites_each(history->session, was_left_alone, add_prerequisite, &gathering);
+    for (size_t i = 0; i < history->rules.files.count; i++)
+        add_prerequisites(&gathering, history->rules.files.entries[i].key,
+                          history->rules.files.entries[i].value);
     strvec_free(&sources);
     steering_free(&gathering.steering);
     resolver_free(&gathering.resolver);

@@ -4,10 +4,8 @@
 #include "run/judge/passes.h"
 
 #include "base/fs.h"
-
-/* More unread prerequisites than this are no compile's: they are a wildcard over the whole tree, as
- * for tags or for BusyBox's menus. */
-enum { MOST_LISTED_SOURCES = 20 };
+#include "base/path.h"
+#include "lang/cc/language.h"
 
 /* Counts the files of that kind that make looked at, and the build has neither read nor written. */
 static size_t count_untouched(const struct history *history, enum entry_kind kind)
@@ -45,12 +43,31 @@ static bool used_profile(const struct history *history)
     return false;
 }
 
+/* Tells whether make left a file alone that it would make from a source which no unit read. */
+static bool skipped_a_source(const struct history *history)
+{
+    struct map read = inventory_read_paths(history);
+    const struct rules *const rules = &history->rules;
+    bool found = false;
+
+    for (size_t i = 0; i < rules->files.count && !found; i++) {
+        const struct rule *const rule = rules->files.entries[i].value;
+        if (!rule->does_something ||
+            !inventory_is_old(history->session, rules->files.entries[i].key))
+            continue;
+        for (size_t p = 0; p < rule->prerequisites.count; p++)
+            found |= language_is_source(rule->prerequisites.items[p]) &&
+                     !map_find(&read, path_locate(rule->prerequisites.items[p]));
+    }
+    map_free(&read);
+    return found;
+}
+
 static bool images_hide_units(const struct history *history)
 {
-    const size_t unread = count_untouched(history, ENTRY_SOURCE);
-
-    return (unread > 0 && unread <= MOST_LISTED_SOURCES) || history->candidates.count == 0 ||
-           used_profile(history) || count_untouched(history, ENTRY_BLOB) > 0;
+    return history->candidates.count == 0 || used_profile(history) ||
+           count_untouched(history, ENTRY_BLOB) > 0 ||
+           (count_untouched(history, ENTRY_SOURCE) > 0 && skipped_a_source(history));
 }
 
 bool passes_wanted(const struct history *history, const struct inventory *inventory, enum pass pass)

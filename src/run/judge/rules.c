@@ -18,11 +18,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* One make's words. */
 struct reader {
     struct rules *rules;
-    struct resolver *resolver;
     const char *folder;
     struct map makefiles; /* as it spells them */
 };
@@ -32,20 +32,13 @@ struct paragraph {
     bool is_considered, is_phony, has_recipe, does_something, does_more_than_copy;
 };
 
-static char *locate(const struct reader *reader, const char *name)
-{
-    char *const spelt = path_join(reader->folder, name);
-    char *const path = resolver_locate(reader->resolver, spelt);
-
-    free(spelt);
-    return path;
-}
-
 static struct rule *rule_named(const struct reader *reader, const char *name)
 {
-    char *const path = locate(reader, name);
+    char *const spelt = path_join(reader->folder, name);
+    char *const path = resolver_locate(reader->rules->resolver, spelt);
     struct map_entry *const entry = map_enter(&reader->rules->files, path);
 
+    free(spelt);
     free(path);
     if (!entry->value)
         entry->value = mem_alloc(1, sizeof(struct rule));
@@ -81,7 +74,7 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
         rule->is_remade |= map_find(&reader->makefiles, name) != NULL;
     }
     for (size_t i = 0; i < names.count; i++)
-        strvec_adopt(&rule->prerequisites, locate(reader, names.items[i]));
+        strvec_adopt(&rule->prerequisites, path_join(reader->folder, names.items[i]));
     strvec_free(&names);
 }
 
@@ -119,23 +112,23 @@ static void read_make(struct reader *reader, char *text)
 
 void rules_read(struct rules *rules, const struct session *session)
 {
-    struct resolver resolver = {0};
     struct strvec names = {0};
 
+    if (!rules->resolver)
+        rules->resolver = mem_alloc(1, sizeof *rules->resolver);
     fs_list(session->scratch, &names);
     for (size_t i = 0; i < names.count; i++) {
-        if (!text_after(names.items[i], LOOK_RULES_PREFIX) ||
-            !map_add(&rules->makes, names.items[i]))
+        if (!text_after(names.items[i], LOOK_RULES_PREFIX))
             continue;
         char *const path = path_join(session->scratch, names.items[i]);
         struct buf text = {0};
         if (buf_read_file(&text, path) && text.length > 0)
-            read_make(&(struct reader){.rules = rules, .resolver = &resolver}, text.data);
+            read_make(&(struct reader){.rules = rules}, text.data);
+        unlink(path);
         buf_free(&text);
         free(path);
     }
     strvec_free(&names);
-    resolver_free(&resolver);
 }
 
 void rules_add_sources(const struct rules *rules, const char *path, struct map *sources)
@@ -144,7 +137,10 @@ void rules_add_sources(const struct rules *rules, const char *path, struct map *
 
     for (; path; path = next < sources->count ? sources->entries[next++].key : NULL) {
         const struct rule *const rule = map_get(&rules->files, path);
-        for (size_t i = 0; rule && i < rule->prerequisites.count; i++)
-            map_add(sources, rule->prerequisites.items[i]);
+        for (size_t i = 0; rule && i < rule->prerequisites.count; i++) {
+            char *const source = resolver_locate(rules->resolver, rule->prerequisites.items[i]);
+            map_add(sources, source);
+            free(source);
+        }
     }
 }

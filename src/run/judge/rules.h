@@ -3,11 +3,12 @@
 #define JUDGE_RULES_H
 
 #include "base/map.h"
+#include "base/resolver.h"
 #include "inject/wire/session.h"
 
 /* Of a file that the goals led to, or that a make read. */
 struct rule {
-    struct strvec prerequisites; /* located paths, less the order-only ones */
+    struct strvec prerequisites; /* absolute, and else as spelt; less the order-only ones */
     bool has_recipe;             /* and is not phony */
     bool does_something;         /* that recipe is not empty */
     bool is_template; /* it only copies a fixed file, as in `config.h: ; cp config.def.h $@` */
@@ -18,12 +19,12 @@ struct rule {
 /* {0} is an empty one. */
 struct rules {
     struct map files; /* from a located path to its rule */
-    struct map makes; /* those that have been heard */
+    struct resolver *resolver;
 };
 
-/* Adds what the makes have said that are not yet among rules->makes. */
+/* Takes in what the makes have said that have ended since the last call. */
 void rules_read(struct rules *rules, const struct session *session);
-/* Adds to a set all that a file is made from. */
+/* Adds to a set the located paths of all that a file is made from. */
 void rules_add_sources(const struct rules *rules, const char *path, struct map *sources);
 
 #endif
