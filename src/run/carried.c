@@ -15,7 +15,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "inject/shim/gather.h"
+#include "inject/gather/gather.h"
 #include "run/judge/steering.h"
 #include "run/launch.h"
 #include "run/owners.h"

@@ -8,12 +8,10 @@
 #include "base/path.h"
 #include "base/tether.h"
 #include "base/text.h"
+#include "inject/gather/gather.h"
+#include "inject/gather/review.h"
 #include "inject/journal/captured.h"
-#include "inject/shim/clock.h"
-#include "inject/shim/reuse.h"
-#include "inject/shim/stand_in.h"
 #include "lang/cc/compiler.h"
-#include "query/trace/survey.h"
 #include "record/fresh.h"
 #include "record/inputs.h"
 #include "record/load.h"
@@ -31,6 +29,7 @@
 struct refresh {
     struct folder folder;
     const struct jobs *jobs;
+    refresh_replay *replay;
     struct config old;
     struct stamp *stamps; /* of the file at each old lookup's place, before anything was compared */
     size_t *changed;      /* indices of units */
@@ -134,8 +133,8 @@ static bool keep_effects(const struct refresh *refresh, struct unit *unit,
     const char *const depfile = old.data ? old.data + strlen(old.data) + 1 : "";
     if (*depfile && !reads_same)
         unit->command = (struct digest){0};
-    return reuse_keep_effects(unit, folder_stage(&refresh->folder),
-                              messages->data ? messages->data : "", depfile);
+    return gather_effects(unit, folder_stage(&refresh->folder),
+                          messages->data ? messages->data : "", depfile);
 }
 
 /* Leaves the text in the stage, and beside it the unit and its lookups as an entry's fields. */
@@ -151,13 +150,15 @@ static bool redo_unit(size_t piece, void *context)
     struct entry entry = {0};
     struct rerun rerun;
 
-    if (survey_rerun(unit, 0, &rerun) || rerun.status != 0 || !rerun.seen.watched ||
+    if (refresh->replay(unit, 0, &rerun) || rerun.status != 0 || !rerun.seen.watched ||
         !fs_write_file(text_path, rerun.text.data, rerun.text.length))
         return false;
     if (unit->profile && text_ends(unit->source, ".c") &&
-        !stand_in_review(NULL, "c", true, text_path, &rerun.messages))
+        !review_stand_in(NULL, "c", true, text_path, &rerun.messages))
         return false;
-    struct lookups now = gather_lookups(unit, &rerun.seen, text_path);
+    struct lookups now;
+    gather_text(&captured.unit, &(struct new_text){text_path, NULL, &rerun.seen, start}, NULL,
+                &now);
     const bool reads_same = have_same_names(&old, &now);
     if (!has_markers(unit)) {
         if (!reads_same)
@@ -172,7 +173,6 @@ static bool redo_unit(size_t piece, void *context)
         !keep_effects(refresh, &captured.unit, &rerun.messages, reads_same))
         return false;
     gather_locate(&now, unit->directory, NULL);
-    clock_note_text(&captured.unit, text_path, start, time(NULL));
     captured_put(&captured, &entry);
     entry_put_lookups(&entry, &now);
     const bool fine =
@@ -296,12 +296,13 @@ static int work(const char *scratch, void *context)
 }
 
 /* A configuration is claimed until exit, so this takes a process of its own. */
-bool refresh_config(const char *out, const char *name, const struct jobs *jobs)
+bool refresh_config(const char *out, const char *name, const struct jobs *jobs,
+                    refresh_replay *replay)
 {
     const pid_t pid = tether_fork(SIGTERM);
 
     if (pid == 0) {
-        struct refresh refresh = {.jobs = jobs};
+        struct refresh refresh = {.jobs = jobs, .replay = replay};
         exit(folder_claim(&refresh.folder, out, name)
                  ? STATUS_FAILED
                  : worker_run(&refresh.folder, work, &refresh));

@@ -14,7 +14,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "inject/shim/gather.h"
+#include "inject/gather/gather.h"
 #include "inject/wire/look.h"
 #include "lang/cc/language.h"
 #include "record/depfile.h"

@@ -17,7 +17,6 @@
 #include "record/names.h"
 #include "record/publish.h"
 #include "record/selection.h"
-#include "run/refresh.h"
 #include "run/summary.h"
 
 #include <stdlib.h>
@@ -90,7 +89,7 @@ static struct outcome mend(const struct config *config)
 }
 
 static void update_one(struct config *config, const char *reason, const struct repeat *how,
-                       struct summary *summary)
+                       refresh_replay *replay, struct summary *summary)
 {
     const size_t changed = reason ? 0 : count_changed(config);
     const char *const units = mem_format("%zu unit%s", changed, text_plural(changed));
@@ -101,7 +100,7 @@ static void update_one(struct config *config, const char *reason, const struct r
         summary_report(summary, config->name, repeat_run(config, how), NULL);
     else if (!reason && changed == 0)
         summary_report(summary, config->name, mend(config), "up to date");
-    else if (!reason && refresh_config(how->out, config->name, how->jobs))
+    else if (!reason && refresh_config(how->out, config->name, how->jobs, replay))
         summary_report(summary, config->name, (struct outcome){0},
                        mem_format("%s preprocessed again", units));
     else
@@ -110,7 +109,7 @@ static void update_one(struct config *config, const char *reason, const struct r
             mem_format("run again, since %s", reason ? reason : mem_format("%s changed", units)));
 }
 
-int update_run(const struct strvec *names, const struct repeat *how)
+int update_run(const struct strvec *names, const struct repeat *how, refresh_replay *replay)
 {
     const struct choice choice = {.out = how->out,
                                   .configs = *names,
@@ -133,7 +132,7 @@ int update_run(const struct strvec *names, const struct repeat *how)
         summary_expect(&summary, configs[i]->name);
     for (size_t i = 0; i < count; i++) {
         summary_begin(&summary, configs[i]->name);
-        update_one(configs[i], reason_to_build(&selection, configs[i]), how, &summary);
+        update_one(configs[i], reason_to_build(&selection, configs[i]), how, replay, &summary);
     }
     free(configs);
     for (size_t i = 0; i < selection.retired.count; i++)

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "front/cli/command.h"
+#include "query/trace/survey.h"
 #include "run/update.h"
 
 int cmd_update(int argc, char **argv)
@@ -23,5 +24,5 @@ int cmd_update(int argc, char **argv)
     command_expect(&line, 0, 0, NULL);
     jobs_open(&jobs, slots);
     how.out = text_is(line.out, "preprocessed") ? selection_find_folder(line.out) : line.out;
-    return update_run(&line.configs, &how);
+    return update_run(&line.configs, &how, survey_rerun);
 }

@@ -6,11 +6,9 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "inject/journal/unprefix.h"
+#include "inject/gather/review.h"
 #include "inject/probe/probe.h"
-#include "inject/shim/clock.h"
 #include "inject/shim/reuse.h"
-#include "inject/shim/stand_in.h"
 #include "inject/wire/look.h"
 #include "inject/wire/sniff.h"
 #include "lang/cc/mimic.h"
@@ -172,12 +170,10 @@ static void note_lookups(struct job *job, struct lookups *seen, time_t start)
     char *const marked = lacks_markers ? write_marked(job) : NULL;
 
     lookup_drop(seen, is_own_file, session);
-    job->unit.watched = seen->watched;
-    job->yield.lookups = gather_lookups(&job->unit, seen, marked ? marked : job->text_path);
-    find_variables(&job->unit, &job->yield.lookups);
-    if (!unprefix_file(session, job->text_path))
+    if (!gather_text(&job->unit, &(struct new_text){job->text_path, marked, seen, start}, session,
+                     &job->yield.lookups))
         diag_fatal("cannot write to the output folder:");
-    clock_note_text(&job->unit, job->text_path, start, time(NULL));
+    find_variables(&job->unit, &job->yield.lookups);
     free(marked);
 }
 
@@ -195,7 +191,7 @@ static bool preprocess(struct job *job)
                             &argv);
     const bool passed = run_compiler(job, &argv, job->text_path, messages, &seen) == 0 &&
                         (!capture->printed || adopt_printed(job));
-    const bool fine = profile ? stand_in_review(profile, job->source->language->name, passed,
+    const bool fine = profile ? review_stand_in(profile, job->source->language->name, passed,
                                                 job->text_path, messages)
                               : passed;
     note_lookups(job, &seen, start);

@@ -192,25 +192,6 @@ static bool read_depfile(const char *path, struct buf *text)
     return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && buf_read_file(text, path);
 }
 
-bool reuse_keep_effects(struct unit *unit, const char *stage, const char *messages,
-                        const char *depfile)
-{
-    struct buf effects = {0};
-
-    unit->effects = (struct digest){0};
-    if (!digest_is_known(unit->command) || !(*messages || *depfile))
-        return true;
-    buf_format(&effects, "%s%c%s", messages, '\0', depfile);
-    unit->effects = digest_bytes(effects.data, effects.length);
-    char *const name = config_effects_name(unit->effects);
-    char *const path = path_join(stage, name);
-    const bool fine = fs_exists(path) || fs_write_file(path, effects.data, effects.length);
-    free(path);
-    free(name);
-    buf_free(&effects);
-    return fine;
-}
-
 void reuse_keep(const struct reuse *reuse, const struct buf *messages)
 {
     struct unit *const unit = reuse->unit;
@@ -218,8 +199,8 @@ void reuse_keep(const struct reuse *reuse, const struct buf *messages)
 
     if (!unit->watched || (reuse->depfile_path && !read_depfile(reuse->depfile_path, &depfile)))
         unit->command = (struct digest){0};
-    if (!reuse_keep_effects(unit, reuse->session->stage, messages->data ? messages->data : "",
-                            depfile.data ? depfile.data : ""))
+    if (!gather_effects(unit, reuse->session->stage, messages->data ? messages->data : "",
+                        depfile.data ? depfile.data : ""))
         diag_fatal("cannot write to the output folder:");
     buf_free(&depfile);
 }

@@ -7,7 +7,7 @@
 #ifndef SHIM_REUSE_H
 #define SHIM_REUSE_H
 
-#include "inject/shim/gather.h"
+#include "inject/gather/gather.h"
 
 /* In a run's scratch folder, if there is anything to lend. */
 #define REUSE_SOCKET "lender"
@@ -32,9 +32,6 @@ struct digest reuse_key(const struct reuse *reuse, const struct strvec *depfile_
 bool reuse_take(const struct reuse *reuse, struct yield *yield);
 /* Once the depfile is written, puts in the stage what a later run would need. */
 void reuse_keep(const struct reuse *reuse, const struct buf *messages);
-/* The same, given the texts; false, with errno, if it cannot. */
-bool reuse_keep_effects(struct unit *unit, const char *stage, const char *messages,
-                        const char *depfile);
 /* Returns a socket that listens or is connected in a scratch folder; -1 on failure. */
 int reuse_socket(const char *scratch, bool listens);
 

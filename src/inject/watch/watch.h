@@ -30,6 +30,13 @@ struct replay {
     bool keeps_settings; /* the files that tell a driver what to run are never disguised */
 };
 
+/* What a unit's own command gives for the tree as it is now, with the build's files as recorded. */
+struct rerun {
+    int status;
+    struct buf text, messages;
+    struct lookups seen; /* a size and a time are a copy's if the build made the file */
+};
+
 struct watch {
     struct channel *channel; /* NULL if the compiler cannot be watched */
     size_t size;

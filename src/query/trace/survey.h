@@ -3,6 +3,7 @@
 #ifndef TRACE_SURVEY_H
 #define TRACE_SURVEY_H
 
+#include "inject/watch/watch.h"
 #include "query/trace/trace.h"
 
 struct survey {
@@ -52,15 +53,8 @@ bool survey_one(const struct unit *unit, const char *system_file, const struct p
 /* Tells whether a unit would be traced with other inputs or options than the record's. */
 bool survey_is_altered(const struct unit *unit);
 
-/* What a unit's own command gives for the tree as it is now, with the build's files as recorded. */
-struct rerun {
-    int status;
-    struct buf text, messages;
-    struct lookups seen; /* a size and a time are a copy's if the build made the file */
-};
-
-/* Runs that command, ended with the selection's what-if. epoch is for __DATE__ and __TIME__, or 0
- * for now. Returns NULL or, if it cannot be started, a message to free. */
+/* Runs a unit's own command, ended with the selection's what-if. epoch is for __DATE__ and
+ * __TIME__, or 0 for now. Returns NULL or, if it cannot be started, a message to free. */
 char *survey_rerun(const struct unit *unit, int64_t epoch, struct rerun *rerun);
 
 #endif

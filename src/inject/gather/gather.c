@@ -1,4 +1,4 @@
-#include "inject/shim/gather.h"
+#include "inject/gather/gather.h"
 
 #include "base/fs.h"
 #include "base/hash.h"
@@ -7,8 +7,9 @@
 #include "base/pieces.h"
 #include "base/resolver.h"
 #include "base/text.h"
+#include "inject/gather/clock.h"
+#include "inject/gather/misses.h"
 #include "inject/journal/unprefix.h"
-#include "inject/shim/misses.h"
 #include "inject/wire/sniff.h"
 #include "lang/syntax/output.h"
 
@@ -82,8 +83,8 @@ static void add_miss(const char *name, enum lookup_kind kind, void *context)
         lookup_named(collector, name)->kind = kind;
 }
 
-struct lookups gather_lookups(const struct unit *unit, const struct lookups *seen,
-                              const char *marked_path)
+static struct lookups complete(const struct unit *unit, const struct lookups *seen,
+                               const char *marked_path)
 {
     struct collector collector = {.unit = unit};
 
@@ -108,6 +109,17 @@ struct lookups gather_lookups(const struct unit *unit, const struct lookups *see
     map_free(&collector.names);
     map_free(&collector.entered);
     return collector.lookups;
+}
+
+bool gather_text(struct unit *unit, const struct new_text *text, const struct session *session,
+                 struct lookups *lookups)
+{
+    unit->watched = text->seen->watched;
+    *lookups = complete(unit, text->seen, text->marked_path ? text->marked_path : text->path);
+    if (session && !unprefix_file(session, text->path))
+        return false;
+    clock_note_text(unit, text->path, text->start, time(NULL));
+    return true;
 }
 
 struct lookups gather_recorded(const struct unit *unit)
@@ -231,4 +243,22 @@ static struct digest digest_in(const void *session, const char *path)
 struct vantage gather_vantage(const struct session *session)
 {
     return (struct vantage){session->start, session, digest_in, is_installed};
+}
+
+bool gather_effects(struct unit *unit, const char *stage, const char *messages, const char *depfile)
+{
+    struct buf effects = {0};
+
+    unit->effects = (struct digest){0};
+    if (!digest_is_known(unit->command) || !(*messages || *depfile))
+        return true;
+    buf_format(&effects, "%s%c%s", messages, '\0', depfile);
+    unit->effects = digest_bytes(effects.data, effects.length);
+    char *const name = config_effects_name(unit->effects);
+    char *const path = path_join(stage, name);
+    const bool fine = fs_exists(path) || fs_write_file(path, effects.data, effects.length);
+    free(path);
+    free(name);
+    buf_free(&effects);
+    return fine;
 }

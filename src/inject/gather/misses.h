@@ -1,6 +1,6 @@
 /* Works out where a compiler that cannot be watched must have looked for headers. */
-#ifndef SHIM_MISSES_H
-#define SHIM_MISSES_H
+#ifndef GATHER_MISSES_H
+#define GATHER_MISSES_H
 
 #include "record/config.h"
 

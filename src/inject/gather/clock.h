@@ -1,7 +1,7 @@
 /* Tells from a unit's text whether it took anything from a clock. Looking for the macros' names
  * would miss one that is pasted together, and would count one that is never expanded. */
-#ifndef SHIM_CLOCK_H
-#define SHIM_CLOCK_H
+#ifndef GATHER_CLOCK_H
+#define GATHER_CLOCK_H
 
 #include "record/config.h"
 

@@ -1,4 +1,4 @@
-#include "inject/shim/clock.h"
+#include "inject/gather/clock.h"
 
 #include "base/env.h"
 #include "base/pieces.h"

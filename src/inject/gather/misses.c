@@ -1,7 +1,7 @@
 /* Each name in an #include, an #embed or a __has_include is sought along the command's include path
  * as a compiler would seek it. So is each entered file's name from its folder on that path, which
  * stands for an #include of a macro. */
-#include "inject/shim/misses.h"
+#include "inject/gather/misses.h"
 
 #include "base/env.h"
 #include "base/fs.h"
