@@ -177,7 +177,7 @@ static int work(const char *scratch, void *context)
     history_update(&history);
     units_decide(&history);
     for (size_t i = 0; i < direct->request->files.count; i++)
-        looks_add_file(&results.looks, direct->request->files.items[i]);
+        build_inputs_add_file(&results.inputs, direct->request->files.items[i]);
     results_gather(&results, &history);
     audit_entries(&history, &results.config);
     if (results.config.problems.count > 0)

@@ -41,7 +41,7 @@ void results_gather(struct results *results, struct history *history)
     const struct note *const probe = history_find(history, ENTRY_PROBE);
     const struct note *const piped = history_find(history, ENTRY_PIPED);
 
-    looks_gather(&results->looks, history);
+    build_inputs_gather(&results->inputs, history);
     finish_find(history, &results->config);
     stamps_gather(session, &results->config.image);
     assemble_config(history, &results->config);
@@ -225,7 +225,7 @@ int results_publish(struct results *results, const struct folder *folder)
 
     config->folder = folder_stage(folder);
     const bool has_log = fs_exists(path_join(config->folder, "make.log"));
-    looks_settle(&results->looks, config);
+    build_inputs_settle(&results->inputs, config);
     repeat_record(results->request, config);
     const char *const stop = variables_record(config);
     if (!variables_conceal(config, path_join(config->folder, "make.log")))

@@ -3,13 +3,13 @@
 #define RUN_RESULTS_H
 
 #include "record/folder.h"
-#include "run/judge/looks.h"
+#include "run/judge/build_inputs.h"
 #include "run/request.h"
 
 struct results {
     const struct request *request;
     struct config config;
-    struct looks looks;
+    struct build_inputs inputs;
     const char *hint; /* what to try if there is no unit */
 };
 

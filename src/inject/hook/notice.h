@@ -1,5 +1,5 @@
 /* Notes what the build looks at of the files that were there before it, so that a later change to
- * any of them can be seen. judge/looks.c decides which of the notes matter. */
+ * any of them can be seen. judge/build_inputs.c decides which of the notes matter. */
 #ifndef HOOK_NOTICE_H
 #define HOOK_NOTICE_H
 

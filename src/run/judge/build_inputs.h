@@ -1,0 +1,33 @@
+/* Turns what the build looked at into a configuration's inputs. That takes two steps, since only
+ * the sandbox shows what the build made, and only the user's tree what was there before. */
+#ifndef JUDGE_BUILD_INPUTS_H
+#define JUDGE_BUILD_INPUTS_H
+
+#include "inject/wire/look.h"
+#include "run/judge/history.h"
+
+/* One look that has a say. Paths are the user's, whatever the sandbox is. */
+struct seen {
+    enum look look;
+    char *path;           /* as it was spelt; for a listing, a glob */
+    char *resolved;       /* in the sandbox */
+    bool is_touched;      /* the build wrote it, made it or removed it */
+    struct digest digest; /* of what the build made there, if make or a unit read that */
+    struct strvec made;   /* for a listing: the matches that are the build's work */
+};
+
+/* {0} is an empty one. */
+struct build_inputs {
+    struct map seen;       /* from a kind of look and a path, to a struct seen */
+    struct strvec written; /* by the build; the user's paths */
+    int64_t start;         /* a file that changed later did so during the run; 0 if in place */
+};
+
+/* Gathers the looks of a judged history, while the build's files are still there. */
+void build_inputs_gather(struct build_inputs *inputs, const struct history *history);
+/* Adds a file that gmpp itself read for the commands. */
+void build_inputs_add_file(struct build_inputs *inputs, const char *path);
+/* Outside the sandbox, sets the inputs of a configuration that has its units. */
+void build_inputs_settle(const struct build_inputs *inputs, struct config *config);
+
+#endif

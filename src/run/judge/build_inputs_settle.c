@@ -1,0 +1,189 @@
+/* The second step: holds each look against the user's tree. */
+#include "run/judge/build_inputs.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/path.h"
+#include "base/resolver.h"
+#include "base/text.h"
+#include "record/depfile.h"
+#include "record/inputs.h"
+
+#include <stdlib.h>
+
+/* What someone edited while the build ran may not be what the build read. */
+static bool changed_meanwhile(const struct build_inputs *inputs, const struct stat *status)
+{
+    return inputs->start != 0 && S_ISREG(status->st_mode) &&
+           fs_nanoseconds(status->st_ctim) > inputs->start;
+}
+
+static void settle_listing(const struct build_inputs *inputs, const struct seen *seen,
+                           struct config *config)
+{
+    struct input input = {.kind = seen->look == LOOK_LISTED ? INPUT_LISTING : INPUT_SEARCHED,
+                          .path = seen->path};
+    struct strvec paths = {0};
+    struct map made = {0}, late = {0}; /* the late are in neither list, so they count as new */
+
+    for (size_t i = 0; i < seen->made.count; i++)
+        map_add(&made, seen->made.items[i]);
+    inputs_list(seen->path, &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *const path = paths.items[i];
+        struct stat status;
+        if (lstat(path, &status) == 0 && changed_meanwhile(inputs, &status))
+            map_add(&late, path);
+        else if (!map_find(&made, path) &&
+                 (input.kind == INPUT_SEARCHED ||
+                  (!inputs_is_result(config, path) && depfile_judge(path) != DEPFILE_YES)))
+            strvec_add(&input.names, config_short_path(config, path));
+    }
+    for (size_t i = 0; i < made.count; i++)
+        if (!map_find(&late, made.entries[i].key))
+            strvec_add(&input.ignored, config_short_path(config, made.entries[i].key));
+    strvec_sort_unique(&input.names);
+    strvec_sort_unique(&input.ignored);
+    *MEM_APPEND(config->inputs, config->input_count) = input;
+    strvec_free(&paths);
+    map_free(&made);
+    map_free(&late);
+}
+
+struct settling {
+    const struct build_inputs *inputs;
+    struct config *config;
+    struct resolver resolver;
+    struct map read_by_units;
+};
+
+/* Returns the path as it was spelt, so that a link on the way is watched too; unless the link is
+ * the build's own. */
+static char *path_in_tree(struct settling *settling, const struct seen *seen)
+{
+    char *const clean = path_clean("/", seen->path);
+
+    if (text_is(resolver_follow(&settling->resolver, clean), seen->resolved))
+        return clean;
+    free(clean);
+    return mem_strdup(seen->resolved);
+}
+
+/* Each of these fills in the kind, and returns false if the look is no input. */
+static bool settle_absent(const struct settling *settling, const struct seen *seen,
+                          struct input *input)
+{
+    input->digest = seen->digest;
+    if (!seen->is_touched)
+        input->kind = seen->look == LOOK_INCLUDED ? INPUT_IDLE : INPUT_ABSENT;
+    else
+        input->kind =
+            map_find(&settling->read_by_units, seen->resolved) ? INPUT_GENERATED : INPUT_DEFAULT;
+    return seen->look != LOOK_EXTENDED && (!seen->is_touched || digest_is_known(seen->digest));
+}
+
+static enum input_kind kind_of_file(const struct settling *settling, const struct seen *seen)
+{
+    switch (seen->look) {
+    case LOOK_TESTED:
+    case LOOK_DATED:
+        return INPUT_PRESENT;
+    case LOOK_MEASURED:
+        return INPUT_SIZE;
+    case LOOK_TIMED:
+        return INPUT_TIME;
+    case LOOK_WEIGHED: /* an earlier build may have made a file from it, but not by a link */
+        return map_find(&settling->read_by_units, seen->resolved) ||
+                       text_among(path_suffix(seen->path), ".ld .lds .s")
+                   ? INPUT_PRESENT
+                   : INPUT_FILE;
+    default:
+        return INPUT_FILE;
+    }
+}
+
+static bool settle_present(const struct settling *settling, const struct seen *seen,
+                           const struct stat *status, struct input *input)
+{
+    const bool is_doubted = changed_meanwhile(settling->inputs, status);
+    const bool was_read =
+        seen->look == LOOK_OPENED || seen->look == LOOK_INCLUDED || seen->look == LOOK_EXTENDED;
+
+    /* What the build writes anew is its output, unless it first reads it, as with .config. */
+    if (seen->is_touched && !was_read && !is_doubted)
+        return false;
+    const enum depfile_verdict depfile = depfile_judge(input->path);
+    if (seen->look == LOOK_INCLUDED && depfile != DEPFILE_NO) {
+        input->kind = INPUT_IDLE;
+        input->stamp = stamp_of(status);
+        return !seen->is_touched || depfile == DEPFILE_BLANK;
+    }
+    input->kind = S_ISREG(status->st_mode) ? kind_of_file(settling, seen) : INPUT_PRESENT;
+    if (input->kind == INPUT_PRESENT)
+        input->digest = stamp_shape(input->path);
+    else if (!is_doubted)
+        input->stamp = stamp_of(status);
+    return depfile != DEPFILE_YES &&
+           (input->kind != INPUT_FILE || is_doubted || digest_file(input->path, &input->digest));
+}
+
+static bool settle_path(struct settling *settling, const struct seen *seen, struct input *input)
+{
+    struct stat status;
+
+    switch (seen->look) {
+    case LOOK_FOLLOWED:
+        input->kind = INPUT_PRESENT;
+        if (lstat(input->path, &status) != 0 ||
+            text_is(resolver_follow(&settling->resolver, input->path), input->path))
+            return false;
+        break;
+    case LOOK_REF:
+        input->kind = INPUT_REF;
+        break;
+    case LOOK_TRACKED:
+        input->kind = INPUT_TRACKED;
+        break;
+    case LOOK_CHECKOUT:
+        input->kind = INPUT_CHECKOUT;
+        break;
+    default:
+        return stat(input->path, &status) == 0 ? settle_present(settling, seen, &status, input)
+                                               : settle_absent(settling, seen, input);
+    }
+    input->digest = inputs_digest(settling->config, input);
+    return true;
+}
+
+void build_inputs_settle(const struct build_inputs *inputs, struct config *config)
+{
+    struct input written = {.kind = INPUT_WRITTEN, .path = mem_strdup(config->tree)};
+    struct settling settling = {inputs, config, .resolver = {{0}}};
+    struct map taken = {0};
+
+    for (size_t i = 0; i < config->file_count; i++)
+        map_add(&settling.read_by_units, config->files[i].path);
+    for (size_t i = 0; i < inputs->seen.count; i++) {
+        const struct seen *const seen = inputs->seen.entries[i].value;
+        if (seen->look == LOOK_LISTED || seen->look == LOOK_SEARCHED) {
+            settle_listing(inputs, seen, config);
+            continue;
+        }
+        struct input input = {.path = path_in_tree(&settling, seen)};
+        const bool is_input = settle_path(&settling, seen, &input) &&
+                              (input.kind == INPUT_FILE || !inputs_is_result(config, input.path));
+        char *const key = mem_format("%u%s", input.kind, input.path);
+        if (is_input && map_add(&taken, key))
+            *MEM_APPEND(config->inputs, config->input_count) = input;
+        else
+            free(input.path);
+        free(key);
+    }
+    for (size_t i = 0; i < inputs->written.count; i++)
+        strvec_add(&written.names, config_short_path(config, inputs->written.items[i]));
+    strvec_sort_unique(&written.names);
+    *MEM_APPEND(config->inputs, config->input_count) = written;
+    resolver_free(&settling.resolver);
+    map_free(&settling.read_by_units);
+    map_free(&taken);
+}
