@@ -4,7 +4,7 @@
 load common
 load builds
 
-# Each of these probes preprocesses, and only the last passes. a.c shows the flags that came of it.
+# Probes. The first preprocesses, and fails to link.
 probe_fails() { put t.c 'int absent(void);' 'int main(void) { return absent(); }'; }
 probe_lacks_header() { put t.c '#include <no/such/header.h>' 'int main(void) { return 0; }'; }
 probe_passes() { put t.c 'int main(void) { return 0; }'; }
@@ -50,14 +50,26 @@ with_flags() {
     as_real
 }
 
+@test "a probe may be heard through a folder, another rule's file, a trap or its own removal" {
+    probe_fails
+    with_flags '$$(test -d have && echo -DV=1)' 'tried: ; -cc -w t.c -o t && mkdir have'
+    as_real
+    with_flags '$$(cat have)' 'tried: ; -$(MAKE) have' 'have: t ; echo -DV=1 >$@'
+    as_real
+    with_flags '-DV=1; trap f= ERR; cc -w t.c -o t' 'tried:' 'SHELL = bash'
+    as_real
+    with_flags '$$(rm t && echo -DV=1)' 'tried: ; -cc -w t.c -o t'
+    as_real
+}
+
 @test "a probe that passes costs its own compile, and is no unit if it is thrown away" {
     probe_passes
     sources main.c
     makefile <<'END'
 prog: main.o ; cc -o $@ $^
-main.o: have
+main.o: have ; cc $$(cat have) -c main.c
 have:
-    -cc -c t.c -o try.o && touch $@
+    -cc -c t.c -o try.o && echo -DV=1 >$@
     rm -f try.o
 END
     preprocess 0 --explain
@@ -166,6 +178,10 @@ END
     put Makefile 'all: main.o ; ./xcc fw.c code.txt && as code.txt -o x.bin && cc main.o x.bin'
     preprocess 1
     says 'xcc compiled fw.c'
+    ln -s "$(command -v gcc)" odd
+    put Makefile "all: main.o ; $PWD/odd -pipe fw.c main.o"
+    preprocess 1
+    says 'odd compiled fw.c'
 }
 
 @test "programs that only read sources are not taken for compilers" {

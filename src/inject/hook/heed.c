@@ -38,7 +38,8 @@ bool heed_found(int folder, const char *path, const struct stat *status, bool ma
     char located[PATH_MAX];
     const int cause = errno;
 
-    if (!hook.session || !S_ISREG(status->st_mode) || !session_wrote(hook.session, status))
+    if (!hook.session || !(S_ISREG(status->st_mode) || S_ISDIR(status->st_mode)) ||
+        !session_wrote(hook.session, status))
         return false;
     const bool is_placeholder = sniff_placeholder(folder, path, status) != 0;
     const bool was_read = is_placeholder && sniff_was_read(status);

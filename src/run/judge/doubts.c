@@ -1,5 +1,6 @@
 #include "run/judge/doubts.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
@@ -20,8 +21,10 @@ struct survey {
     bool links;             /* it put objects together into something that it did not run */
     size_t last_unit;       /* times */
     size_t last_makefile;   /* when make last read one that the build wrote */
+    size_t last_influence;  /* when a unit last came to depend on a file that a recipe made */
     struct map writes;      /* from a line to its last note of a write on which a unit may depend */
     struct strvec patterns; /* that $(wildcard) and the like were given */
+    struct map asked;       /* the paths of the products on whose being there a unit may depend */
     struct map doubted;     /* from a step's id to its product */
 };
 
@@ -52,15 +55,21 @@ static void take_survey(struct survey *survey, const struct dataflow *flow)
         if (note->kind == ENTRY_WROTE && dataflow_from_file(flow, note->first, note->time)) {
             snprintf(line, sizeof line, "%" PRId64, note->line);
             map_enter(&survey->writes, line)->value = (void *)note;
+            survey->last_influence = note->time;
         }
         if (note->kind == ENTRY_STEERED)
             survey->last_makefile = note->time;
         if (note->kind == ENTRY_LOOKED && *note->first == LOOK_MATCHED)
             strvec_adopt(&survey->patterns,
                          path_clean(note->second ? note->second : "/", note->third));
-        if (note->kind == ENTRY_TESTED && note->product &&
-            (note->second || dataflow_from_line(flow, note->line, note->time)))
+        if (note->kind != ENTRY_TESTED ||
+            !(note->second || dataflow_from_line(flow, note->line, note->time)))
+            continue;
+        survey->last_influence = note->time;
+        if (note->product) {
             doubt(survey, note->product);
+            map_add(&survey->asked, note->product->path);
+        }
     }
 }
 
@@ -83,27 +92,40 @@ static const char *only_unit(const struct product *product)
     return product->units.count == 1 && product->input_count == 0 ? *product->units.items : NULL;
 }
 
+/* As in `-cc t.c && touch have`. */
+static bool is_heard(const struct survey *survey, const struct product *product)
+{
+    char line[24];
+
+    snprintf(line, sizeof line, "%" PRId64, product->line);
+    const struct note *const write = map_get(&survey->writes, line);
+    return write && write->time > product->time && product->line != 0;
+}
+
 /* For a product that nothing took. */
 static bool may_be_probe(const struct survey *survey, const struct product *product, int status)
 {
     const char *const id = only_unit(product);
     const struct candidate *const unit = id ? map_get(&survey->history->candidates, id) : NULL;
     const bool is_followed = product->time < survey->last_unit;
-    char line[24];
 
     if (unit && is_kbuilds(product, &unit->captured))
         return false;
-    /* As in `-cc t.c && touch have`. */
-    snprintf(line, sizeof line, "%" PRId64, product->line);
-    const struct note *const write = map_get(&survey->writes, line);
-    if (write && write->time > product->time && product->line != 0)
+    if (is_heard(survey, product))
         return true;
-    /* A build that was cut short has left all its objects so. */
-    return id && status == 0 && product->kind != PRODUCT_ARCHIVE &&
-           ((survey->links && (product->input_count == 0 || is_followed)) ||
-            product->time < survey->last_makefile ||
-            (is_followed && (strvec_matches(&survey->patterns, product->path) ||
-                             (unit && (unit->captured.evidence & SIGN_FORGIVEN)))));
+    if (status != 0 || product->kind == PRODUCT_ARCHIVE) /* a build cut short leaves all untaken */
+        return false;
+    if (product->kind == PRODUCT_PROGRAM && is_followed && !fs_exists(product->path))
+        return true;
+    if (!id)
+        return false;
+    if (product->time < survey->last_makefile ||
+        (product->kind == PRODUCT_PROGRAM && product->time < survey->last_influence))
+        return true;
+    if (survey->links)
+        return product->input_count == 0 || is_followed;
+    return is_followed && (strvec_matches(&survey->patterns, product->path) ||
+                           (unit && (unit->captured.evidence & SIGN_FORGIVEN)));
 }
 
 /* Has the shim make them all, from placeholders of our own: the build may have removed its. */
@@ -162,11 +184,13 @@ const char *doubts_settle(struct history *history, int status)
         if (probe)
             mark_probe(history, probe,
                        product->consumed || (product->marks & (MARK_LASTS | MARK_USED)) ||
-                           (probe->captured.evidence & SIGN_OWN));
+                           (probe->captured.evidence & SIGN_OWN) ||
+                           !(is_heard(&survey, product) || map_find(&survey.asked, product->path)));
     }
     dataflow_free(&flow);
     strvec_free(&survey.patterns);
     map_free(&survey.writes);
+    map_free(&survey.asked);
     map_free(&survey.doubted);
     return failed;
 }

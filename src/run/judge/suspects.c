@@ -26,6 +26,19 @@ static void blame(struct map *traces, const char *path, const struct note *suspe
             (struct trace){.suspect = suspect};
 }
 
+/* As libtool is, whose object is a text. */
+static bool is_wrapper(const struct history *history, const struct note *suspect)
+{
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        const struct candidate *const candidate = history->candidates.entries[i].value;
+        if (candidate->line == suspect->line && candidate->time > suspect->time &&
+            candidate->captured.unit.read_count > 0 &&
+            text_is(history->files[*candidate->captured.unit.reads].path, suspect->second))
+            return true;
+    }
+    return false;
+}
+
 /* Of a driver and its parts, which get the same source, the first is the suspect. A program that
  * has no compiler's options, and whose source has a unit, only looks something up in it. */
 static struct map find_traces(const struct history *history, const struct map *read)
@@ -52,6 +65,15 @@ static struct map find_traces(const struct history *history, const struct map *r
     for (size_t i = 0; i < history->note_count; i++)
         if (history->notes[i].kind == ENTRY_PRINTED && map_get(&traces, history->notes[i].first))
             ((struct trace *)map_get(&traces, history->notes[i].first))->was_printed = true;
+    /* A driver may pipe its code to the assembler. */
+    for (size_t i = 0; i < history->graph.count; i++) {
+        const struct product *const product = history->graph.products[i];
+        snprintf(line, sizeof line, "%" PRId64, product->line);
+        const struct note *const suspect = map_get(&suspects, line);
+        if (suspect && suspect->time < product->time &&
+            path_below(history->session->temporary, product->path) && !is_wrapper(history, suspect))
+            blame(&traces, product->path, suspect);
+    }
     map_free(&suspects);
     return traces;
 }
@@ -62,19 +84,6 @@ static bool has_stem_of(const char *path, const char *source)
 
     return length == (size_t)(path_suffix(source) - path_base(source)) &&
            strncmp(path_base(path), path_base(source), length) == 0;
-}
-
-/* As libtool is, whose object is a text. */
-static bool is_wrapper(const struct history *history, const struct note *suspect)
-{
-    for (size_t i = 0; i < history->candidates.count; i++) {
-        const struct candidate *const candidate = history->candidates.entries[i].value;
-        if (candidate->line == suspect->line && candidate->time > suspect->time &&
-            candidate->captured.unit.read_count > 0 &&
-            text_is(history->files[*candidate->captured.unit.reads].path, suspect->second))
-            return true;
-    }
-    return false;
 }
 
 static bool is_code(const struct history *history, const struct map *read, const char *path,
