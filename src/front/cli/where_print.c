@@ -253,15 +253,15 @@ static json_t *meaning_json(const struct printer *printer, const struct where_na
                                   target_json(printer, meaning->units, group));
     }
     json_t *const object =
-        json_pack("{so ss so so so so so so so sb sb so so so so}", "name", json_text(name->name),
-                  "kind", kinds[site->kind], "place", json_text(place), "file",
-                  json_text(has_file ? site->origin.name : NULL), "line",
+        json_pack("{so ss so so so so so so so sb sb sb so so so so}", "name",
+                  json_text(name->name), "kind", kinds[site->kind], "place", json_text(place),
+                  "file", json_text(has_file ? site->origin.name : NULL), "line",
                   has_file ? json_integer(site->origin.line) : json_null(), "parameters",
                   json_text(site->body && *site->parameters ? site->parameters : NULL), "value",
                   json_text(site->body), "comes_to", json_text(meaning->value), "until",
-                  json_text(until), "weak", site->is_weak, "compiled", meaning->units != NULL,
-                  "condition", json_text(meaning->condition), "targets", holders, "overridden",
-                  losers, "leads", where_leads_json(&leads));
+                  json_text(until), "weak", site->is_weak, "local", site->is_local, "compiled",
+                  meaning->units != NULL, "condition", json_text(meaning->condition), "targets",
+                  holders, "overridden", losers, "leads", where_leads_json(&leads));
     free(leads.items);
     free(until);
     free(place);

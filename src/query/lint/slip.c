@@ -3,8 +3,10 @@
 #include "query/lint/slip.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +16,7 @@ struct search {
     const struct speller *speller;
     const char *name;
     char *found;
-    size_t count; /* of the different names found */
+    bool is_in_family; /* several names differ from it in one and the same letter */
 };
 
 /* A run of letters. */
@@ -60,45 +62,64 @@ void slip_learn(struct speller *speller, const char *name)
     }
 }
 
-/* Tries the name with `removed` bytes at a place replaced by some others. */
-static void try_edit(struct search *search, size_t at, size_t removed, const char *put)
+/* Tries the name with `removed` bytes at a place replaced by some others; true if that is a name.
+ */
+static bool try_edit(struct search *search, size_t at, size_t removed, const char *put)
 {
     char other[LONGEST_NAME + 2];
 
-    strcpy(stpcpy(mempcpy(other, search->name, at), put), search->name + at + removed);
-    if (strcmp(other, search->name) == 0 || (search->found && strcmp(other, search->found) == 0) ||
-        !search->speller->accepts(other, search->speller->context))
-        return;
-    if (search->count++ == 0)
+    memcpy(other, search->name, at);
+    snprintf(other + at, sizeof other - at, "%s%s", put, search->name + at + removed);
+    if (text_is(other, search->name) || !search->speller->accepts(other, search->speller->context))
+        return false;
+    if (!search->found)
         search->found = mem_strdup(other);
+    return true;
 }
 
-static void try_letters(struct search *search, size_t at)
+/* Things are counted with a last letter, as in PORTA and GYROX, and RX goes with TX. */
+static bool are_alternatives(const char *at, char other, bool is_last)
+{
+    const int a = toupper(*at), b = toupper(other);
+
+    return (is_last && ((a <= 'K' && b <= 'K') || (a >= 'X' && b >= 'X'))) ||
+           (toupper(at[1]) == 'X' && strchr("RT", a) && strchr("RT", b));
+}
+
+static void try_letters(struct search *search, size_t at, bool is_thorough)
 {
     const char *const name = search->name;
     const struct part part = part_at(name, at);
     char *const text = spell(name, part);
-    const bool is_new = !map_find(&search->speller->parts, text);
-    const bool is_first = at == part.start, is_past = at == part.start + part.length;
-    const bool is_last = at + 1 == part.start + part.length;
-    /* At either end of a part, a letter often makes a sibling: GPIOB, NDEBUG, LEDS. */
-    const bool is_long = is_new && part.length >= LONG_PART;
+    const bool is_new = part.length > 0 && !map_find(&search->speller->parts, text);
+    const bool is_past = at == part.start + part.length,
+               is_last = at + 1 == part.start + part.length;
+    const bool is_inner = at > part.start && !is_past;
+    /* A first part, such as USE or the project's name, has no siblings however short it is. */
+    const size_t length = part.length + (part.start == 0 && name[part.length] == '_');
+    unsigned added = 0, replaced = 0;
+    const bool is_converter = text_among(text, "ADC DAC");
 
-    if (!is_past && part.length > SHORT_PART &&
-        (is_first || is_last ? is_long || (is_new && name[at] == name[at + 1])
-                             : is_new || part.length >= LONG_PART))
+    free(text);
+    if (!is_thorough) {
+        if (is_new && !is_past && !is_last && length >= SHORT_PART && !is_converter)
+            try_edit(search, at, 2,
+                     (char[]){name[at + 1], (char)(name[at] == name[at + 1] ? 0 : name[at]), '\0'});
+        return;
+    }
+    const bool is_negation = at == part.start && name[at] == 'N'; /* as in NDEBUG */
+    if (!is_past && !is_negation &&
+        (is_new ? length > SHORT_PART : is_inner && !is_last && length >= LONG_PART))
         try_edit(search, at, 1, "");
-    if (!is_past && name[at + 1] && is_letter(name[at + 1]) && part.length >= SHORT_PART && is_new)
-        try_edit(search, at, 2, (char[]){name[at + 1], name[at], '\0'});
     for (char put[2] = {islower((unsigned char)name[part.start]) ? 'a' : 'A'}; is_letter(*put);
          ++*put) {
-        if (is_first || is_past ? is_new && part.length + 1 >= LONG_PART
-                                : part.length + is_new > SHORT_PART)
-            try_edit(search, at, 0, put);
-        if (!is_past && is_new && part.length > SHORT_PART + (is_first || is_last) * 2U)
-            try_edit(search, at, 1, put);
+        if (is_new ? length >= SHORT_PART : is_inner && length > SHORT_PART)
+            added += try_edit(search, at, 0, put);
+        if (is_new && !is_past && length > SHORT_PART &&
+            !are_alternatives(name + at, *put, is_last && part.start > 0 && length <= LONG_PART))
+            replaced += try_edit(search, at, 1, put);
     }
-    free(text);
+    search->is_in_family |= added > 1 || replaced > 1;
 }
 
 static void try_signs(struct search *search, size_t at)
@@ -123,15 +144,21 @@ static void try_signs(struct search *search, size_t at)
 
 char *slip_find(const struct speller *speller, const char *name)
 {
-    struct search search = {speller, name, NULL, 0};
+    struct search search = {speller, name, NULL, false};
     const size_t length = strlen(name);
 
-    for (size_t at = 0; length >= SHORTEST_NAME && length <= LONGEST_NAME && at <= length; at++) {
-        try_letters(&search, at);
+    if (length < SHORTEST_NAME || length > LONGEST_NAME)
+        return NULL;
+    /* Two letters swapped, or one doubled, are the surest slips. */
+    for (size_t at = 0; at < length; at++)
+        try_letters(&search, at, false);
+    if (search.found)
+        return search.found;
+    for (size_t at = 0; at <= length; at++) {
+        try_letters(&search, at, true);
         try_signs(&search, at);
     }
-    /* A name that is near several is one more of a family. */
-    if (search.count > 1)
+    if (search.is_in_family)
         free(search.found);
-    return search.count == 1 ? search.found : NULL;
+    return search.is_in_family ? NULL : search.found;
 }

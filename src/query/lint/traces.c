@@ -172,7 +172,7 @@ static bool is_default(struct reviewer *reviewer, const struct trace *trace,
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         const struct inclusion *const inclusion = &trace->inclusions[i];
         const struct directive *const define =
-            inclusion->name == macro->origin.name
+            text_is(inclusion->name, macro->origin.name)
                 ? directive_at(inclusion->source, macro->origin.line)
                 : NULL;
         const struct tests *const tests = define ? tests_of(reviewer, inclusion) : NULL;
@@ -202,7 +202,8 @@ static void judge_undefined(struct reviewer *reviewer, const struct trace *trace
         trace_macro(trace, test->name, strlen(test->name), trace->macro_count);
 
     if (!later || !later->body || *later->parameters || later->origin.kind != ORIGIN_FILE ||
-        later->origin.name == inclusion->name || later->origin.name == trace->inclusions->name ||
+        text_is(later->origin.name, inclusion->name) ||
+        text_is(later->origin.name, trace->inclusions->name) ||
         later < trace->macros +
                     trace_moment(inclusion, end_of(inclusion->source, test->directive)->line))
         return;

@@ -1,6 +1,7 @@
 #include "query/where/index.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 #include "query/setters.h"
 #include "query/trace/survey.h"
 #include "query/whatif.h"
@@ -25,11 +26,18 @@ static struct sites *sites_of(struct index *index, const char *name)
     return entry->value;
 }
 
+/* Each configuration has names of its own for the files. */
+static bool is_same_place(const struct origin *a, const struct origin *b)
+{
+    return a->line == b->line &&
+           (a->name == b->name || (a->name && b->name && text_is(a->name, b->name)));
+}
+
 static bool is_same(const struct site *a, const struct site *b)
 {
-    return a->origin.line == b->origin.line && a->origin.name == b->origin.name &&
-           a->body == b->body && a->until.line == b->until.line && a->until.name == b->until.name &&
-           a->kind == b->kind && a->is_weak == b->is_weak && a->is_local == b->is_local;
+    return a->body == b->body && a->kind == b->kind && a->is_weak == b->is_weak &&
+           a->is_local == b->is_local && is_same_place(&a->origin, &b->origin) &&
+           is_same_place(&a->until, &b->until);
 }
 
 static void add_site(struct sites *sites, const struct site *site, size_t unit)
@@ -68,8 +76,7 @@ static void add_macros(struct indexer *indexer, const struct trace *trace, size_
             macro->previous == SOURCE_NONE ? NULL : &trace->macros[macro->previous];
         /* What ends before the first line was never in force, and a header may be read again. */
         if (ended && ended->body && macro->origin.kind <= ORIGIN_SYSTEM_FILE &&
-            !(ended->body == last->body && ended->origin.name == last->origin.name &&
-              ended->origin.line == last->origin.line))
+            !(ended->body == last->body && is_same_place(&ended->origin, &last->origin)))
             add_macro(indexer, ended, macro->origin, unit);
         if (macro == last && macro->body)
             add_macro(indexer, macro, (struct origin){0}, unit);
@@ -208,7 +215,7 @@ struct index index_of(const struct selection *selection, const char *glob)
 {
     struct answer_cache cache;
 
-    if (answer_cache_open(&cache, "names 1", selection->units, selection->unit_count))
+    if (answer_cache_open(&cache, "names 2", selection->units, selection->unit_count))
         return take_index(&cache);
     /* An index that is kept must serve any later question. */
     struct indexer indexer = {.glob = cache.store ? "*" : glob};

@@ -1,0 +1,143 @@
+#!/usr/bin/env bats
+# gmpp lint: what it finds, and above all what it lets pass.
+# shellcheck disable=SC2016 # the dollars are for make
+
+load common
+load builds
+load views
+
+# project FLAG...: records main.c, as a makefile with those flags builds it.
+project() {
+    printf 'CFLAGS = %s\nmain.o: main.c\n\t$(CC) $(CFLAGS) -c main.c\n' "$*" >Makefile
+    built default
+}
+
+# findings ARGUMENT...
+findings() {
+    { gmpp lint --json "$@" || [ $? = 1 ]; } | jq -r '.[] | "\(.file):\(.line) \(.kind) \(.name) \(.likely)"'
+}
+
+commit() {
+    git add -A && git -c user.name=t -c user.email=t@example.invalid commit -qm step
+}
+
+@test "each kind is found, in a compiler's style" {
+    printf '#define USE_LOG 1\n#define USE_UART6\n#define USE_GPS 0\n#ifndef QUEUE_SIZE\n#define QUEUE_SIZE 4\n#endif\n' >conf.h
+    printf '#if USE_LOG\n#endif\n#include "conf.h"\n#ifdef USE_USART6\n#endif\n#if defined USE_GPS\n#endif\n' >main.c
+    project -DQUEUE_SISE=8
+    run -1 gmpp lint
+    diff - <(echo "$output") <<'END'
+Makefile:1: warning: the build gives -DQUEUE_SISE, which nothing tests or uses; did you mean QUEUE_SIZE? [misspelt-flag]
+main.c:1: warning: USE_LOG is tested before conf.h:1 defines it, in main.c [tested-too-early]
+main.c:4: warning: USE_USART6 is tested, but nothing can define it; did you mean USE_UART6? [misspelt-switch]
+main.c:6: warning: USE_GPS counts as defined here, though conf.h:3 sets it to 0; test its value with #if [ifdef-of-zero]
+END
+    gmpp lint >saved.txt || :
+    [ "$(findings main.c | wc -l)" = 3 ]
+    gmpp lint --exclude '*.c' --exclude Makefile
+    [ "$(gmpp lint --sarif | jq -r '.runs[0].results[2].ruleId')" = misspelt-switch ]
+    gmpp why main.c:4 --how | grep -F 'USE_USART6 may be a misspelling of USE_UART6'
+}
+
+@test "a switch that anything could set is no misspelling, and nor is a sibling" {
+    cat >conf.h <<'END'
+#define USE_UART8
+#define USE_DMA_RX
+#define USE_ADC
+#define USE_LED
+#define HAS_PORTA
+#define DEBUG
+#define FEATURE_ALPHA
+#define FEATURE_GAMMA
+#define FEATURE_DELTA
+#define FEATURE_OMEGA
+#define FEATURE_SIGMA
+#define CONFIG_TIMERS
+#define CHIP_FALCON
+#define __linux_
+/* #define FEATURE_ALPHAS */
+END
+    for name in USE_UART9 USE_DMA_TX USE_DAC USE_LCD HAS_PORTB NDEBUG FEATURE_ALPHAS FEATURE_GAMMAS FEATURE_DELTAS \
+        CONFIG_TIMER CHIP_FALCONS __linux_x MY_OWN_OPTION; do
+        printf '#ifdef %s\n#endif\n' $name
+    done | cat conf.h - >main.c
+    printf '#if defined FEATURE_OMEGAS || defined FEATURE_OMEGA\n#endif\n#if 0\n#if FEATURE_SIGMAS\n#endif\n#endif\n' >>main.c
+    echo '#define FEATURE_GAMMAS' >other_port.h
+    echo 'Build with -DFEATURE_DELTAS for more.' >README
+    printf 'config TIMER\n\tbool\n' >Kconfig
+    printf 'CHIP = FALCONS\nFLAGS = -DCHIP_$(CHIP)\n' >other.mk
+    project
+    gmpp lint
+    rm other_port.h README Kconfig other.mk
+    [ "$(findings | cut -d ' ' -f 3 | xargs)" = 'FEATURE_GAMMAS FEATURE_DELTAS CONFIG_TIMER CHIP_FALCONS' ]
+}
+
+@test "guards, defaults, checks of order, and zeros that are numbers all pass" {
+    printf '#ifndef CONF_H\n#define CONF_H\n#define READY 1\n#define QUIET 0\n#define LED_PIN 0\n#define BANK 0\n' >conf.h
+    printf '#define TRACE 0\n#ifndef DEPTH\n#define DEPTH 0\n#endif\n#endif\n' >>conf.h
+    cat >main.c <<'END'
+#ifdef DEPTH
+#endif
+#ifdef READY
+#error include conf.h last
+#endif
+#if QUIET
+#endif
+#ifndef CONF_H
+#include "conf.h"
+#endif
+#ifdef LED_PIN
+int led = LED_PIN;
+#endif
+#ifdef BANK
+#endif
+int bank = BANK;
+#if defined TRACE && TRACE
+#endif
+#define PIN(colour) PIN_##colour
+#ifdef PIN_GREEM
+#endif
+int green = PIN(GREEN);
+END
+    echo '#define PIN_GREEM' >port.h
+    project -DPIN_GREEN=3 -DUNUSED_BUT_UNLIKE_ANY
+    gmpp lint
+}
+
+@test "a comment silences a finding, and --since gives only the new ones" {
+    git init -q .
+    printf '#define USE_TELEMETRY\n#define USE_BARO\n#define USE_GPS 1\n' >conf.h
+    printf '#include "conf.h"\n#ifdef USE_TELEMTRY\n#endif\n#ifdef USE_BARO\n#endif\n#ifdef USE_GPS\n#endif\n' >main.c
+    printf '#ifdef USE_TELEMETRI /* gmpp: ignore */\n#endif\n// gmpp: ignore\n#ifdef USE_TELEMETRRY\n#endif\n' >>main.c
+    project
+    commit
+    is findings <<<'main.c:2 misspelt-switch USE_TELEMTRY USE_TELEMETRY'
+    gmpp lint --since HEAD
+    sed -i 's/USE_BARO/USE_BAROO/; s/GPS 1/GPS 0/' conf.h
+    sed -i 1G main.c
+    is findings --since HEAD <<'END'
+main.c:5 misspelt-switch USE_BARO USE_BAROO
+main.c:7 ifdef-of-zero USE_GPS null
+END
+    git checkout -q .
+    project -DUSE_BAROO
+    is findings --since HEAD <<<'Makefile:1 misspelt-flag USE_BAROO USE_BARO'
+    run -2 gmpp lint --since nowhere
+    says "no revision 'nowhere'"
+}
+
+@test "nine in ten planted misspellings are found" {
+    mkdir tree
+    cd tree
+    for prefix in USE CONFIG HAVE ENABLE; do
+        for name in TELEMETRY WATCHDOG BOOTLOADER FLASH_CACHE USB_HOST SDCARD BAROMETER LOW_POWER SPI_DMA UART1 \
+            ETHERNET CRYPTO LOGGING BLACKBOX MOTOR_TEST GPS_RESCUE LED_STRIP ASSERTS TIMER2 SLEEP; do
+            printf '#define %s\n#ifdef %s\n#endif\n' "${prefix}_$name" "${prefix}_$name"
+        done
+    done >main.c
+    project
+    gmpp lint
+    for seed in ${LINT_SEEDS:-1 2 3}; do "$TOP/tests/corpus/plant" preprocessed "$seed"; done >counts
+    cat counts
+    awk '{ found += $1; planted += $3 } END { exit planted < 80 || found < 0.9 * planted }' counts
+}
