@@ -6,7 +6,8 @@
 #include "base/strvec.h"
 
 enum artifact_kind {
-    ARTIFACT_LINKED,    /* by a linker, an archiver, objcopy or strip */
+    ARTIFACT_LINKED,    /* by a linker */
+    ARTIFACT_CONVERTED, /* by an archiver, objcopy or strip */
     ARTIFACT_ASSEMBLED, /* from a file that is not preprocessed */
     ARTIFACT_COMPILED,  /* a unit's object, if more than its text goes in, as by .incbin */
     ARTIFACT_WRITTEN    /* by any other recipe */
@@ -29,7 +30,6 @@ struct artifact {
     struct ingredient *ingredients;
     size_t ingredient_count;
     struct strvec scripts; /* the objects of the preprocessed scripts that it is made with */
-    char *doubt;           /* why its ingredients may be more than these; or NULL */
     struct digest outcome; /* of its contents, if it was really made; otherwise {0} */
 };
 
@@ -39,8 +39,9 @@ struct image {
     size_t artifact_count;
     struct input *inputs; /* while these and the record's own hold, so do the artifacts */
     size_t input_count;
-    struct strvec stamps; /* what git and date answered; see inject/shim/stamps.h */
-    bool asks_git;        /* for more than a stamp, such as a list of files */
+    struct strvec stamps;    /* what git and date answered; see inject/shim/stamps.h */
+    bool asks_git;           /* for more than a stamp, such as a file's text */
+    struct digest makefiles; /* of them all, since they may export variables to a recipe */
 };
 
 #endif

@@ -89,9 +89,7 @@ static bool same_stem(const char *a, const char *b)
     return strncmp(a, b, length) == 0 && b + length == path_suffix(b);
 }
 
-/* Tells whether make might take a new file for a known one: board/uart.c for common/uart.c along
- * VPATH, uart.S or uart.y for uart.c by another rule, or GNUmakefile for Makefile. */
-static bool could_replace(const struct config *config, const char *path)
+bool inputs_could_replace(const struct config *config, const char *path)
 {
     const char *const name = path_base(path);
     const bool is_source = language_is_source(name) || text_among(path_suffix(name), ".s .y .l");
@@ -115,7 +113,7 @@ static char *listing_change(const struct config *config, const struct input *inp
         const char *const path = paths.items[i], *const name = config_short_path(config, path);
         strvec_add(&names, name);
         if (!has_name(&input->names, name) && !has_name(&input->ignored, name) &&
-            (input->kind == INPUT_LISTING || could_replace(config, path)) &&
+            (input->kind == INPUT_LISTING || inputs_could_replace(config, path)) &&
             !inputs_is_result(config, path) && !inputs_was_written(config, path) &&
             depfile_judge(path) != DEPFILE_YES)
             change = mem_strdup(path);

@@ -38,6 +38,9 @@ bool inputs_is_result(const struct config *config, const char *path);
 char *inputs_glob(const char *folder, const char *pattern);
 /* Appends the paths that a glob matches, less litter and notes. */
 void inputs_list(const char *pattern, struct strvec *paths);
+/* Tells whether make might take a new file for a known one: board/uart.c for common/uart.c along
+ * VPATH, uart.S or uart.y for uart.c by another rule, or GNUmakefile for Makefile. */
+bool inputs_could_replace(const struct config *config, const char *path);
 /* Returns the path, to free, at which the tree now differs from an input; or NULL. */
 char *inputs_change(const struct config *config, const struct input *input);
 /* Returns why only a new run can tell that it would give the same record, to free; or NULL. */

@@ -258,7 +258,6 @@ static void carry_artifact(struct packer *packer, struct artifact *artifact)
         carry_digest(packer, &artifact->ingredients[i].digest);
     }
     carry_list(packer, &artifact->scripts);
-    carry_optional(packer, &artifact->doubt);
     carry_digest(packer, &artifact->outcome);
 }
 
@@ -273,6 +272,7 @@ static void carry_image(struct packer *packer, struct image *image)
         carry_input(packer, &image->inputs[i]);
     carry_list(packer, &image->stamps);
     CARRY(packer, image->asks_git);
+    carry_digest(packer, &image->makefiles);
 }
 
 static void carry_checkout(struct packer *packer, struct config *config)

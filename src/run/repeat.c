@@ -44,6 +44,8 @@ static void add_words(const struct config *config, const struct repeat *how, str
     strvec_adopt(argv, mem_format("--config=%s", config->name));
     if (is_aside)
         strvec_adopt(argv, mem_format("--lender=%s", own));
+    if (is_aside && !config->is_foreign)
+        strvec_add(argv, "--trust");
     if (how->revision)
         strvec_adopt(argv, mem_format("--revision=%s", how->revision));
     if (how->explains)

@@ -88,6 +88,8 @@ static void add_answer(const struct explanation *explanation, size_t unit, void 
 /* The targets that gave no answer. */
 struct silent {
     struct strvec unknown, strangers; /* the first may read the file */
+    struct strvec takers;             /* it goes into these with no preprocessor */
+    const char *how;                  /* it does */
     struct strvec readers; /* if no selected target reads it, the other recorded ones that do */
 };
 
@@ -101,8 +103,32 @@ static bool has_failed_reader(const struct subject *subject, const struct config
     return false;
 }
 
+/* Returns how a file that no unit reads goes into a group's target, or NULL. */
+static const char *way_into(const struct group *group, const char *path)
+{
+    static const char *const ways[] = {
+        [ARTIFACT_LINKED] =
+            "the file goes to the linker or the assembler as it is, not preprocessed",
+        [ARTIFACT_CONVERTED] = "the file is taken in as it is, not preprocessed",
+        [ARTIFACT_ASSEMBLED] = "the file is assembled as it is, not preprocessed",
+        [ARTIFACT_COMPILED] = "the assembler takes the file in as it is, not preprocessed",
+        [ARTIFACT_WRITTEN] = "a recipe reads the file, but no compiler does"};
+    const struct image *const image = &group->config->image;
+
+    for (size_t i = 0; i < image->artifact_count; i++) {
+        const struct artifact *const artifact = &image->artifacts[i];
+        const bool is_in = group->target ? strvec_has(&artifact->targets, group->target)
+                                         : artifact->targets.count == 0;
+        for (size_t n = 0; is_in && n < artifact->ingredient_count; n++)
+            if (text_is(artifact->ingredients[n].path, path))
+                return ways[artifact->kind];
+    }
+    return NULL;
+}
+
 static struct silent find_silent(const struct inquiry *inquiry, const struct answers *answers)
 {
+    char *const path = path_resolve(inquiry->subject.path);
     struct silent silent = {0};
     struct strvec readers = {0};
 
@@ -114,10 +140,16 @@ static struct silent find_silent(const struct inquiry *inquiry, const struct ans
             has_answer |= answers->given[group->units[u]] != NULL;
         const bool may_read = strvec_has(&readers, group->label) ||
                               has_failed_reader(&inquiry->subject, group->config);
+        const char *const how = has_answer || may_read ? NULL : way_into(group, path);
+        silent.how = how ? how : silent.how;
         if (!has_answer)
-            strvec_add(may_read ? &silent.unknown : &silent.strangers, group->label);
+            strvec_add(may_read ? &silent.unknown
+                       : how    ? &silent.takers
+                                : &silent.strangers,
+                       group->label);
     }
     inquiry_readers(inquiry->everything, &inquiry->elsewhere, &silent.readers);
+    free(path);
     return silent;
 }
 
@@ -141,12 +173,14 @@ static void print_answers(const struct inquiry *inquiry, const struct answers *a
             why_print_heading(headings.items[i], why_verdict_text(answer->verdict));
         fputs(answer->text, stdout);
     }
-    fputs(silent.unknown.count + silent.strangers.count > 0 ? "\n" : "", stdout);
+    fputs(silent.unknown.count + silent.strangers.count > 0 || silent.how ? "\n" : "", stdout);
     if (silent.unknown.count > 0)
         why_print_heading(groups_brief_list(&silent.unknown), "unknown, since a unit failed");
+    if (silent.how)
+        why_print_heading(groups_brief_list(&silent.takers), silent.how);
     if (silent.strangers.count > 0)
         why_print_heading(groups_brief_list(&silent.strangers), why_verdict_text(VERDICT_UNREAD));
-    if (silent.strangers.count > 0 && inquiry->subject.unit_count == 0)
+    if (silent.strangers.count > 0 && inquiry->subject.unit_count == 0 && !silent.how)
         puts(!reading_is_complete(inquiry->selection)
                  ? "  the run was incomplete, so a unit that is missing may read it"
              : is_source ? "  no rule compiled it, and no #include names it"
@@ -176,6 +210,7 @@ static void add_json(json_t *object, const struct inquiry *inquiry, const struct
     json_object_set_new(object, "answers", list);
     json_object_set_new(object, "unknown", json_list(&silent.unknown, json_text));
     json_object_set_new(object, "unread", json_list(&silent.strangers, json_text));
+    json_object_set_new(object, "not_preprocessed", json_list(&silent.takers, json_text));
     json_object_set_new(object, "read_elsewhere", json_list(&silent.readers, json_text));
 }
 

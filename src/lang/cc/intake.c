@@ -60,6 +60,17 @@ void intake_directives(const char *text, size_t length, bool is_c, struct strvec
     }
 }
 
+bool intake_is_any(const char *text, size_t length)
+{
+    struct strvec names = {0};
+
+    intake_directives(text, length, false, &names, &names);
+    intake_directives(text, length, true, &names, &names);
+    const bool is_any = names.count > 0;
+    strvec_free(&names);
+    return is_any;
+}
+
 void intake_words(const char *text, struct strvec *words)
 {
     static const char separators[] = " \t\r\n\"',;(){}=\\";

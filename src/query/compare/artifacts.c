@@ -49,11 +49,11 @@ static char *command_change(const struct artifact *old, const struct artifact *n
                             const char *name)
 {
     char *const options = flags_list_difference(&old->options, &new->options);
-    char *const text =
-        new->kind == ARTIFACT_WRITTEN ? mem_format("the recipe of %s differs", name)
-        : !options                    ? mem_format("%s is made from other files", name)
-                                      : mem_format("%s options differ: %s",
-                                new->kind == ARTIFACT_LINKED ? "link" : "assembler", options);
+    char *const text = new->kind == ARTIFACT_WRITTEN ? mem_format("the recipe of %s differs", name)
+                       : !options ? mem_format("%s is made from other files", name)
+                       : new->kind == ARTIFACT_LINKED
+                           ? mem_format("link options differ: %s", options)
+                           : mem_format("the options for %s differ: %s", name, options);
     free(options);
     return text;
 }
@@ -65,11 +65,24 @@ static void add_ingredient(const struct contest *contest, const struct artifact 
         add(contest, artifact, mem_format("%s %s", names_of(contest->config, path), how));
 }
 
+/* A recipe also goes by the variables that makefiles export. Its outcome alone proves nothing,
+ * since a signature may differ each time. */
+static bool is_swayed(const struct contest *contest, const struct artifact *old,
+                      const struct artifact *new)
+{
+    const struct side *const sides = contest->match->sides;
+
+    return new->kind == ARTIFACT_WRITTEN &&digest_is_known(old->outcome) &&
+           digest_is_known(new->outcome) &&
+           !digest_same(sides[0].config->image.makefiles, sides[1].config->image.makefiles);
+}
+
 /* Another command says enough about the files that have come and gone with it. */
 static void compare_two(const struct contest *contest, const struct artifact *old,
                         const struct artifact *new)
 {
     const bool same_command = digest_same(old->command, new->command);
+    const size_t before = contest->match->image_change_count;
     struct map left = {0};
 
     if (digest_is_known(new->outcome) && digest_same(old->outcome, new->outcome))
@@ -90,6 +103,10 @@ static void compare_two(const struct contest *contest, const struct artifact *ol
         if (left.entries[i].value)
             add_ingredient(contest, new, left.entries[i].key, "is no longer taken in");
     map_free(&left);
+    if (before == contest->match->image_change_count && is_swayed(contest, old, new))
+        add(contest, new,
+            mem_format("%s comes out differently, and a makefile has changed",
+                       names_of(contest->config, new->name)));
 }
 
 static void add_lone(const struct contest *contest, const struct artifact *artifact,

@@ -1,8 +1,10 @@
 #include "query/compare/changes.h"
 
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "query/compare/fingerprint.h"
+#include "query/project.h"
 #include "record/names.h"
 
 #include <stdlib.h>
@@ -231,6 +233,16 @@ static bool add_file(struct finder *finder)
     return made;
 }
 
+static bool is_excluded(const struct comparison *comparison, const char *name)
+{
+    const struct config *const config = comparison->matches->sides[1].config;
+    char *const path = path_clean(config->tree, name);
+    const bool is = comparison->excluded && project_excludes(comparison->excluded, config, path);
+
+    free(path);
+    return is;
+}
+
 char *changes_find(struct changes *changes, const struct comparison *comparison)
 {
     struct finder finder = {
@@ -249,7 +261,7 @@ char *changes_find(struct changes *changes, const struct comparison *comparison)
     for (size_t i = 0; i < names.count * 2 && made; i++) {
         const struct map_entry *const file = map_find(tables[i % 2], names.items[i / 2]);
         struct editions own[2];
-        if (!file)
+        if (!file || is_excluded(comparison, file->key))
             continue;
         finder.name = file->key;
         finder.is_system = i % 2 == 1;

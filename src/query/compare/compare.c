@@ -255,6 +255,16 @@ static bool needs_tracing(const struct comparison *comparison, const struct unit
     return matters && !(units[0] && units[1] && have_same_inputs(comparison, units));
 }
 
+/* Tells whether both units have been edited since the run, so that no record tells which files
+ * their assemblers take in. */
+static bool is_past_record(const struct unit_pair *pair)
+{
+    const struct side *const sides = pair->match->sides;
+
+    return pair->match->base && !sides[0].as_recorded && !sides[1].as_recorded &&
+           fresh_unit_change(pair->units[0]) && fresh_unit_change(pair->units[1]);
+}
+
 /* Judges a pair by its tracings, of which it has as many as it has units. Returns that number. */
 static size_t judge(struct unit_pair *pair, const struct tracing *tracings, size_t first_slot)
 {
@@ -272,6 +282,8 @@ static size_t judge(struct unit_pair *pair, const struct tracing *tracings, size
         if (!tracings[i].answered)
             pair->verdict = PAIR_UNKNOWN;
     }
+    if (pair->verdict == PAIR_SAME && tracings->print.takes_files && is_past_record(pair))
+        pair->verdict = PAIR_UNKNOWN;
     if (pair->failure)
         pair->verdict = PAIR_FAILED;
     return count;

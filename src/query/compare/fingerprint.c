@@ -11,6 +11,9 @@ enum { LONGEST_CALL = 200 };
 
 static const char *const pinnable[] = {"__LINE__", "__DATE__", "__TIME__", "__TIMESTAMP__"};
 
+/* The compiler, not the preprocessor, puts a line's number in its place. */
+static const char caller_line[] = "__builtin_LINE";
+
 struct taker {
     struct fingerprint print;
     const struct config *home; /* whose path is taken out, or NULL */
@@ -109,6 +112,9 @@ static void add_token(struct taker *taker, const struct token *token)
         else
             taker->tokens.length = start;
     }
+    if (token->length == strlen(caller_line) &&
+        memcmp(token->text, caller_line, token->length) == 0)
+        buf_format(&taker->tokens, "%u", taker->first_line);
     buf_add_char(&taker->tokens, '\0');
     if (token->kind != TOKEN_SIGN && could_hold_line(taker, token))
         buf_add(&taker->lines, token->text, token->length);
@@ -152,6 +158,7 @@ struct fingerprint fingerprint_take(const struct trace *trace, bool relocates,
     struct dialect dialect = trace->dialect;
 
     dialect.trigraphs = false;
+    buf_add_text(&taker.tokens, "");
     for (size_t i = 0, bounded = 0; i < trace->line_count; i++) {
         const struct printed *const line = &trace->lines[i];
         struct lexer lexer = lex_start(line->text, line->length, dialect);
@@ -165,6 +172,9 @@ struct fingerprint fingerprint_take(const struct trace *trace, bool relocates,
         if (taker.count > before && (dialect.assembler || line->text[0] == '#'))
             buf_add_char(&taker.tokens, '\n');
     }
+    taker.print.takes_files =
+        memmem(taker.tokens.data, taker.tokens.length, "incbin", 6) ||
+        (dialect.assembler && memmem(taker.tokens.data, taker.tokens.length, "include", 8));
     taker.print.tokens = digest_bytes(taker.tokens.data, taker.tokens.length);
     taker.print.lines = digest_bytes(taker.lines.data, taker.lines.length);
     buf_free(&taker.tokens);

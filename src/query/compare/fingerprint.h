@@ -23,6 +23,7 @@ struct fingerprint {
     struct digest lines; /* of those tokens that could hold their own line's number */
     struct mask *masks;  /* in order */
     size_t mask_count;
+    bool takes_files; /* the text may have an .incbin or an .include */
 };
 
 /* Appends the options that pin the clock's macros and, if asked, __LINE__. */

@@ -121,15 +121,19 @@ static bool shows_edits(const struct config *config, const struct input *input, 
     return shows;
 }
 
-/* Returns a name in a listing that only one side has, or NULL. One of the base's comes first. */
-static const struct map_entry *find_listed(const struct base *base, const struct input *input)
+/* Tells whether a listing has a name on one side only. Where make only searches, that counts
+ * if it could take another's place, and the run did not meet it. */
+static bool lists_otherwise(const struct config *config, const struct base *base,
+                            const struct input *input)
 {
-    const struct map_entry *found = NULL;
-
-    for (size_t i = 0; i < base->reshaped.count && !(found && found->value); i++)
-        if (fnmatch(input->path, base->reshaped.entries[i].key, FNM_PATHNAME) == 0)
-            found = &base->reshaped.entries[i];
-    return found;
+    for (size_t i = 0; i < base->reshaped.count; i++) {
+        const struct map_entry *const name = &base->reshaped.entries[i];
+        if (fnmatch(input->path, name->key, FNM_PATHNAME) == 0 &&
+            (input->kind == INPUT_LISTING || inputs_could_replace(config, name->key)) &&
+            (input->kind == INPUT_LISTING || name->value || !holds_now(config, input)))
+            return true;
+    }
+    return false;
 }
 
 static bool is_at_commit(const struct config *config, const struct base *base)
@@ -145,18 +149,16 @@ static bool holds_at(const struct config *config, const struct base *base,
                                   ? input->path
                                   : resolver_follow(&resolver, input->path);
     const char *const old = map_get(&base->elsewhere, place);
-    const struct map_entry *const shape =
-        is_listing(input) ? find_listed(base, input) : map_find(&base->reshaped, place);
+    const bool is_reshaped = is_listing(input) ? lists_otherwise(config, base, input)
+                                               : map_find(&base->reshaped, place) != NULL;
     struct digest digest;
 
     if (input->kind == INPUT_TRACKED && base->reshaped.count > 0)
         return is_at_commit(config, base) && config->edits.count == 0;
-    if (!shape && (!old || input->kind == INPUT_PRESENT))
+    if (!is_reshaped && (!old || input->kind == INPUT_PRESENT))
         return holds_now(config, input);
     if (is_at_commit(config, base) && !shows_edits(config, input, place))
         return true;
-    if (input->kind == INPUT_SEARCHED) /* a name that is gone can take no other's place */
-        return shape && !shape->value && holds_now(config, input);
     return old && input->kind == INPUT_FILE && digest_file(old, &digest) &&
            digest_same(digest, input->digest);
 }

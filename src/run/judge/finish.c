@@ -50,7 +50,6 @@ struct finisher {
     struct map targets;  /* likewise */
     struct map sources;  /* likewise */
     struct map followed; /* the deeds whose looks are watched, by address */
-    struct digest makefiles;
 };
 
 static void add_deed(struct finisher *finisher, const struct deed *deed, const char *output);
@@ -231,7 +230,8 @@ static void add_command(const struct finisher *finisher, struct draft *draft,
         const bool is_passing =
             deed->is_tool && (is_temporary(finisher, word) || text_is(path, deed->target));
         buf_format(&text, "%s\n", is_passing ? "" : word);
-        if (deed->is_tool && *word == '-' && !is_passing)
+        if (deed->is_tool && i > 0 && !is_passing && !map_find(&finisher->deeds.with_code, path) &&
+            !map_find(&finisher->sources, path))
             strvec_add(&draft->artifact.options, word);
         free(path);
     }
@@ -255,11 +255,12 @@ static void add_needs(struct finisher *finisher, struct draft *draft, const stru
 static void add_deed(struct finisher *finisher, const struct deed *deed, const char *output)
 {
     const bool assembles = deed->is_tool && deed->kind == PRODUCT_OBJECT;
-    struct draft *const draft = draft_of(finisher,
-                                         assembles       ? ARTIFACT_ASSEMBLED
-                                         : deed->is_tool ? ARTIFACT_LINKED
-                                                         : ARTIFACT_WRITTEN,
-                                         output);
+    const enum artifact_kind kind = !deed->is_tool ? ARTIFACT_WRITTEN
+                                    : assembles    ? ARTIFACT_ASSEMBLED
+                                    : deed->kind == PRODUCT_PROGRAM || deed->kind == PRODUCT_PARTIAL
+                                        ? ARTIFACT_LINKED
+                                        : ARTIFACT_CONVERTED;
+    struct draft *const draft = draft_of(finisher, kind, output);
     struct needs needs = {.directory = deed->directory};
 
     map_add(&draft->outputs, output);
@@ -392,7 +393,7 @@ static struct digest outcome_of(const struct finisher *finisher, const struct dr
 {
     struct digest sum = {0};
 
-    for (size_t i = 0; i < draft->outputs.count && draft->artifact.kind != ARTIFACT_LINKED; i++) {
+    for (size_t i = 0; i < draft->outputs.count && draft->artifact.kind > ARTIFACT_CONVERTED; i++) {
         const char *const path = draft->outputs.entries[i].key;
         const struct digest digest =
             digest_as(path, map_find(&finisher->scripts, path) ? NEED_SCRIPT : NEED_BYTES);
@@ -403,8 +404,6 @@ static struct digest outcome_of(const struct finisher *finisher, const struct dr
     return sum;
 }
 
-/* A recipe also goes by the variables that makefiles export, so where its outcome can acquit it, a
- * change to any of those is suspected. */
 static struct artifact complete(const struct finisher *finisher, const struct draft *draft)
 {
     struct artifact artifact = draft->artifact;
@@ -414,8 +413,6 @@ static struct artifact complete(const struct finisher *finisher, const struct dr
         *MEM_APPEND(artifact.ingredients, artifact.ingredient_count) = (struct ingredient){
             paths.items[i], *(struct digest *)map_get(&draft->ingredients, paths.items[i])};
     artifact.outcome = outcome_of(finisher, draft);
-    if (artifact.kind == ARTIFACT_WRITTEN && digest_is_known(artifact.outcome))
-        add_to_sum(&artifact.command, finisher->makefiles);
     unprefix_list(finisher->session, &artifact.options);
     strvec_sort_unique(&artifact.targets);
     strvec_sort_unique(&artifact.scripts);
@@ -445,7 +442,7 @@ static void take_stock(struct finisher *finisher)
         if (note->kind == ENTRY_LOOKED && *note->first == LOOK_INCLUDED &&
             !text_ends(note->second, ".d") && map_add(&seen, note->second) &&
             digest_file(note->second, &digest))
-            add_to_sum(&finisher->makefiles, digest);
+            add_to_sum(&finisher->config->image.makefiles, digest);
     }
     map_free(&seen);
 }

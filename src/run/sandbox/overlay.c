@@ -233,6 +233,8 @@ static const char *mount_all(struct session *session, const struct folder *folde
     plan_real(session);
     if (session_holds(session, folder->out))
         hide_results(folder->out);
+    if (folder->reuse_from && session_holds(session, folder->reuse_from))
+        hide_results(folder->reuse_from);
     qsort(covers, cover_count, sizeof *covers, outermost_first);
     for (size_t i = 0; i < cover_count; i++) {
         if ((covers[i].is_mounted = mount_cover(&covers[i])))

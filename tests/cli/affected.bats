@@ -1,0 +1,155 @@
+#!/usr/bin/env bats
+# gmpp affected, and the verdict that it shares with gmpp diff.
+# shellcheck disable=SC2016,SC2154 # for jq and make; bats sets stderr
+load common
+load firmware
+
+# Boards a and b. Each build leaves a line in ../builds.
+small() {
+    printf 'preprocessed\n.config\n' >.gitignore
+    printf '%s\n' a b >boards.txt
+    printf 'F = -DA\n' >a.mk
+    printf 'F = -DB\n' >b.mk
+    printf 'include $(BOARD).mk\n$(shell echo >>%s)\nfw: main.c $(MORE) ; gcc $(F) $^ -o $@\n' "$BATS_TEST_TMPDIR/builds" >Makefile
+    printf '#ifdef B\nint b = 1;\n#endif\n#include "h.h"\nint main(void) { return H; }\n' >main.c
+    echo '#define H 0' >h.h
+    : >../builds
+}
+
+counted() {
+    sweep @boards.txt --allow-write "$BATS_TEST_TMPDIR/builds"
+    : >../builds
+}
+
+@test "each kind of input is a reason, and comments and stamps are none" {
+    firmware
+    sweep b
+    run -0 gmpp why start.s:3
+    [[ $output == *'out/fw.elf: the file is assembled'* ]]
+    for each in start.s:comment start.s:dead regs.inc:comment b.ld.S:comment sign.sh:hash Makefile:hash README:dead; do
+        edit "$each" 7
+    done
+    commit
+    lists ''
+    for each in start.s regs.inc logo.bin serif.bin key boards/b.dts boards/b.mk size.h; do edit "$each:live" 7; done
+    edit lib:library 7
+    run -1 gmpp diff --json
+    jq -r '.remarks[].text, .hunks[].file' <<<"$output" | grep -v 'out/b.ld' | sort | diff - <(printf '%s\n' b.ld.S {boards/b.dts,key,lib/libhal.a}\ differs \
+        'link options differ: base=100 became base=700' {logo.bin,regs.inc,serif.bin,sign.sh,start.s}\ differs)
+    [ "$(jq -c '[.hunks[].targets, .boards[].verdict]' <<<"$output")" = '[["out/fw.elf"],"changed"]' ]
+    gmpp update
+    lists ''
+}
+
+@test "a copied record serves a patch to sources with no build, and a base that was built is kept" {
+    small
+    commit
+    counted
+    cp -r . ../copy
+    rm -rf ./* .git .gitignore
+    cp -r ../copy/. .
+    sed -i 's/b = 1/b = 2/' main.c
+    echo '#define H 0' >new.h
+    git rm -q h.h
+    sed -i 's/h\.h/new.h/' main.c
+    commit
+    lists b --trust
+    lists b --trust --since HEAD~
+    [ "$(cat ../why)" = 'b: main.c:2' ]
+    [ ! -s ../builds ]
+    counted
+    lists b --since HEAD~
+    [ ! -s ../builds ]
+
+    echo 'F += -O2' >>a.mk
+    counted
+    lists a --since HEAD
+    [ "$(cat ../why)" = 'a: flags differ: added -O2' ]
+    [ -s ../builds ]
+    : >../builds
+    run -1 gmpp diff --since HEAD --stat
+    [[ $output == $'a:fw  changed  flags differ\nb:fw  same\n'* ]]
+    [ ! -s ../builds ]
+}
+
+@test "a board that is new or broken has its own verdict, and bad input gives no list" {
+    small
+    commit
+    counted
+    echo c >>boards.txt
+    echo 'F = -DC' >c.mk
+    echo '$(error no such chip)' >b.mk
+    run -0 --separate-stderr gmpp affected --json
+    [ "$(jq -c '.[] | [.config, .variables.BOARD, .verdict]' <<<"$output" | xargs)" = '[b,b,unknown] [c,c,new]' ]
+    [[ $stderr == *'no such chip'* ]]
+    commit
+    git checkout -q HEAD~ b.mk
+    counted
+    run -1 gmpp diff --since HEAD --stat
+    [[ $output == *$'a:fw  same\nb:fw  unknown\nc:fw  same'* ]]
+    lists c --since HEAD~
+
+    run -2 gmpp affected --since nowhere
+    [[ $output == *"no revision 'nowhere'" ]]
+    git rev-parse HEAD >.git/shallow
+    run -2 gmpp affected --since HEAD~
+    [[ $output == *shallow* ]]
+    echo z >boards.txt
+    run -2 gmpp affected
+}
+
+@test "--cover finds a smallest set, where taking the richest board first would not" {
+    printf 'fw: main.c ; gcc -D$(BOARD) -c $< -o $@\n' >Makefile
+    for boards in 'a || c' 'a || c' 'a || d' 'b || c' 'b || c' 'b || e'; do
+        printf '#if %s\nint v%d = 1;\n#endif\n' "$boards" $((++count))
+    done >main.c
+    sweep a,b,c,d,e
+    sed -i 's/= 1/= 2/' main.c
+    lists 'a b c d e'
+    lists 'a b' --cover
+    [ "$(head -1 ../why)" = 'a: adds main.c:2, main.c:5, main.c:8' ]
+    lists '' --exclude '*.c'
+}
+
+@test "a moved __LINE__ is a change, and a file outside git may hide one" {
+    small
+    echo '-include .config' >>Makefile
+    echo 'F += -DSPEED=1' | tee defconfig >.config
+    printf '#ifdef A\nint line = __LINE__;\n#endif\n' >>main.c
+    commit
+    counted
+    sed -i '1i /* more */' main.c
+    lists a
+    sed -i s/1/2/ defconfig
+    for since in '' --since=HEAD; do
+        lists 'a b' ${since:+"$since"}
+        grep 'b: unknown: .config .* defconfig' ../why
+        lists a --exclude defconfig ${since:+"$since"}
+    done
+}
+
+@test "a revision has its own submodules, and git there lists its own files" {
+    mkdir ../hal
+    (cd ../hal && echo 'int gain = 1;' >gain.c && commit)
+    small
+    echo a >boards.txt
+    echo 'MORE = $(filter-out main.c,$(shell git ls-files --recurse-submodules "*.c"))' >>a.mk
+    commit
+    git submodule -q add ../hal hal
+    commit
+    git mv hal moved
+    commit
+    (cd moved && echo 'int gain = 2;' >gain.c && commit)
+    commit
+    counted
+    for step in '1 moved/gain.c:1' '3 new unit moved/gain.c'; do
+        lists a --since "HEAD~${step%% *}"
+        grep -F "a: ${step#* }" ../why
+    done
+    run -1 gmpp diff --since HEAD~2
+    [[ $output == *'Gone unit: hal/gain.c'* ]]
+    git update-index --cacheinfo "160000,$(git rev-parse HEAD),moved"
+    git commit -qm lost
+    run -2 gmpp affected --since HEAD
+    [[ $output == *'submodule moved'*'not here'* ]]
+}
