@@ -1,6 +1,7 @@
 #include "record/depfile.h"
 
 #include "base/buf.h"
+#include "base/path.h"
 #include "base/strvec.h"
 #include "lang/cc/language.h"
 
@@ -30,7 +31,19 @@ static int read_rule(FILE *file, struct buf *rule)
     return byte;
 }
 
-/* A rule is for an object and lists no other, or is one of those that -MP adds for headers. */
+/* As for `app.ld: app.lds.S config.h`, from the preprocessing of a script. */
+static bool is_named_after_source(const char *target, const struct strvec *sources)
+{
+    const char *const name = path_base(target);
+
+    for (size_t i = 1; i < sources->count; i++)
+        if (language_is_source(sources->items[i]))
+            return false;
+    return sources->count > 0 &&
+           strncmp(name, path_base(sources->items[0]), strcspn(name, ".") + 1) == 0;
+}
+
+/* A rule is for a compiler's output and lists no object, or is one that -MP adds for a header. */
 static enum depfile_verdict judge_rule(char *rule)
 {
     char *prerequisites = rule;
@@ -40,7 +53,8 @@ static enum depfile_verdict judge_rule(char *rule)
     strvec_split(&targets, strsep(&prerequisites, ":"), " \t\r");
     strvec_split(&sources, prerequisites ? prerequisites : "", " \t\r");
     for (size_t i = 0; i < targets.count; i++)
-        is_for_object |= language_is_object(targets.items[i]);
+        is_for_object |= language_is_object(targets.items[i]) ||
+                         is_named_after_source(targets.items[i], &sources);
     for (size_t i = 0; i < sources.count; i++)
         lists_object |= language_is_object(sources.items[i]);
     const bool is_bare = sources.count == 0 && (prerequisites || targets.count == 0);

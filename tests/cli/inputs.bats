@@ -118,6 +118,28 @@ END
     harmless 'rm *.o *.deps'
 }
 
+@test "cleaning the tree, or building it for another board, outdates nothing" {
+    put main.c '#include "gen.h"' 'int v = V + GEN;'
+    put app.lds.S 'ENTRY(main)'
+    makefile <<'END'
+include flags.mk
+all: main.o app.ld
+main.o: gen.h
+app.ld: app.lds.S gen.h
+    gcc -E -MD -MF app.dep -MT $@ $< -o $@
+gen.h:
+    echo '#define GEN $(B)' >$@
+flags.mk:
+    echo 'CFLAGS = -DV=1' >$@
+-include app.dep
+END
+    commit
+    make -C tree B=1
+    preprocess 0 -- B=1
+    harmless 'git clean -fq'
+    harmless 'make B=2'
+}
+
 @test "a cache stands for its source" {
     need python3
     sources main.c

@@ -55,6 +55,7 @@ struct settling {
     struct config *config;
     struct resolver resolver;
     struct map read_by_units;
+    struct map remade; /* what an earlier build had left, and this one made again */
 };
 
 /* Returns the path as it was spelt, so that a link on the way is watched too; unless the link is
@@ -84,6 +85,8 @@ static bool settle_absent(const struct settling *settling, const struct seen *se
 
 static enum input_kind kind_of_file(const struct settling *settling, const struct seen *seen)
 {
+    if (map_find(&settling->remade, seen->resolved))
+        return map_find(&settling->read_by_units, seen->resolved) ? INPUT_GENERATED : INPUT_DEFAULT;
     switch (seen->look) {
     case LOOK_TESTED:
     case LOOK_DATED:
@@ -124,7 +127,8 @@ static bool settle_present(const struct settling *settling, const struct seen *s
     else if (!is_doubted)
         input->stamp = stamp_of(status);
     return depfile != DEPFILE_YES &&
-           (input->kind != INPUT_FILE || is_doubted || digest_file(input->path, &input->digest));
+           (input->kind == INPUT_PRESENT || input->kind == INPUT_SIZE ||
+            input->kind == INPUT_TIME || is_doubted || digest_file(input->path, &input->digest));
 }
 
 static bool settle_path(struct settling *settling, const struct seen *seen, struct input *input)
@@ -163,6 +167,9 @@ void build_inputs_settle(const struct build_inputs *inputs, struct config *confi
 
     for (size_t i = 0; i < config->file_count; i++)
         map_add(&settling.read_by_units, config->files[i].path);
+    for (size_t i = 0; i < config->carried_count; i++)
+        if (config->carried[i].owner == CARRIED_BUILDS)
+            map_add(&settling.remade, config->carried[i].path);
     for (size_t i = 0; i < inputs->seen.count; i++) {
         const struct seen *const seen = inputs->seen.entries[i].value;
         if (seen->look == LOOK_LISTED || seen->look == LOOK_SEARCHED) {
@@ -185,5 +192,6 @@ void build_inputs_settle(const struct build_inputs *inputs, struct config *confi
     *MEM_APPEND(config->inputs, config->input_count) = written;
     resolver_free(&settling.resolver);
     map_free(&settling.read_by_units);
+    map_free(&settling.remade);
     map_free(&taken);
 }
