@@ -172,7 +172,11 @@ char *inputs_change(const struct config *config, const struct input *input)
 {
     if (input->kind == INPUT_LISTING || input->kind == INPUT_SEARCHED)
         return listing_change(config, input);
-    return holds(config, input) ? NULL : mem_strdup(input->path);
+    if (holds(config, input))
+        return NULL;
+    return mem_strdup(input->kind == INPUT_CHECKOUT  ? "whether git sees edits"
+                      : input->kind == INPUT_TRACKED ? "git's list of files"
+                                                     : input->path);
 }
 
 char *inputs_reason_to_repeat(const struct config *config)

@@ -41,7 +41,7 @@ void inputs_list(const char *pattern, struct strvec *paths);
 /* Tells whether make might take a new file for a known one: board/uart.c for common/uart.c along
  * VPATH, uart.S or uart.y for uart.c by another rule, or GNUmakefile for Makefile. */
 bool inputs_could_replace(const struct config *config, const char *path);
-/* Returns the path, to free, at which the tree now differs from an input; or NULL. */
+/* Returns, to free, the path or the few words that tell what has changed of an input; or NULL. */
 char *inputs_change(const struct config *config, const struct input *input);
 /* Returns why only a new run can tell that it would give the same record, to free; or NULL. */
 char *inputs_reason_to_repeat(const struct config *config);
