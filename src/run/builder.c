@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/language.h"
 
 #include <fcntl.h>
@@ -50,7 +50,7 @@ static const char *find_program(const char *name)
 
     if (!program)
         diag_fatal("%s is not on PATH", text_is(name, "make") ? "GNU make" : name);
-    const enum file_kind kind = sniff_kind(AT_FDCWD, program);
+    const enum file_kind kind = rawfile_kind(AT_FDCWD, program);
     if (kind != FILE_HOOKABLE && kind != FILE_SCRIPT)
         diag_fatal("%s is static, or for another C library, so gmpp cannot watch it", program);
     return path_locate(program);

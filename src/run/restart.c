@@ -2,7 +2,7 @@
 
 #include "base/mem.h"
 #include "base/path.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "run/judge/dataflow.h"
 #include "run/judge/doubts.h"
 #include "run/judge/race.h"
@@ -32,8 +32,8 @@ static const char *find_peeked(const struct history *history)
 
     for (size_t i = 0; i < history->graph.count && !note; i++) {
         const char *const path = history->graph.products[i]->path;
-        if (stat(path, &status) == 0 && sniff_was_read(&status) &&
-            sniff_placeholder(AT_FDCWD, path, &status))
+        if (stat(path, &status) == 0 && rawfile_was_read(&status) &&
+            rawfile_placeholder(AT_FDCWD, path, &status))
             return path;
     }
     return note ? note->first : NULL;

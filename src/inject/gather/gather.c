@@ -10,7 +10,7 @@
 #include "inject/gather/clock.h"
 #include "inject/gather/misses.h"
 #include "inject/journal/unprefix.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "lang/syntax/output.h"
 
 #include <fcntl.h>
@@ -151,7 +151,7 @@ static bool read_unprefixed(const struct session *session, const char *path, str
 {
     if (!buf_read_file(text, path))
         return false;
-    const enum file_kind kind = *session->prefix ? sniff_kind(AT_FDCWD, path) : FILE_TEXT;
+    const enum file_kind kind = *session->prefix ? rawfile_kind(AT_FDCWD, path) : FILE_TEXT;
     if (kind == FILE_TEXT || kind == FILE_SCRIPT)
         text->length = unprefix_bytes(session, text->data, text->length);
     else

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "inject/hook/heed.h"
 #include "inject/hook/hook.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -68,7 +68,7 @@ static bool permits(enum change change, int folder, const char *path)
     struct stat status;
 
     if (hook.session && path && *path &&
-        (sniff_stat(folder, path, &status, AT_SYMLINK_NOFOLLOW) == 0) == (change != MAKES) &&
+        (rawfile_stat(folder, path, &status, AT_SYMLINK_NOFOLLOW) == 0) == (change != MAKES) &&
         hook_locate(folder, path, change == ALTERS, located) && !change_is_permitted(path, located))
         return false;
     errno = cause;
@@ -115,7 +115,7 @@ HOOK_EXPORT int unlink(const char *path)
 {
     struct stat status;
 
-    if (hook.driver && sniff_stat(AT_FDCWD, path, &status, 0) == 0)
+    if (hook.driver && rawfile_stat(AT_FDCWD, path, &status, 0) == 0)
         heed_found(AT_FDCWD, path, &status, false);
     return permits(REMOVES, AT_FDCWD, path) ? HOOK_NEXT(unlink)(path) : -1;
 }

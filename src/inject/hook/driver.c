@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "inject/hook/hook.h"
 #include "inject/hook/ninja.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <alloca.h>
 #include <errno.h>
@@ -65,7 +65,7 @@ void driver_forget(int folder, const char *path)
 
     if ((text_is(name, ".ninja_log") ||
          (text_after(name, ".sconsign") && text_ends(name, ".dblite"))) &&
-        sniff_stat(folder, path, &status, 0) == 0 && !session_wrote(hook.session, &status) &&
+        rawfile_stat(folder, path, &status, 0) == 0 && !session_wrote(hook.session, &status) &&
         hook_locate(folder, path, false, located) && session_discards(hook.session, located))
         unlink(located);
 }

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
 
 #include <errno.h>
@@ -72,7 +72,7 @@ static void catch_self(char **argv, char **env)
     if ((kind == TOOL_COMPILER ||
          (kind >= TOOL_ASSEMBLER && kind <= TOOL_OBJCOPY &&
           hook_locate(AT_FDCWD, path, true, located) && !session_holds(hook.session, located))) &&
-        sniff_kind(AT_FDCWD, path) == FILE_HOOKABLE)
+        rawfile_kind(AT_FDCWD, path) == FILE_HOOKABLE)
         execve(path, argv, env);
 }
 

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "inject/hook/hook.h"
 #include "inject/hook/notice.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "inject/wire/trail.h"
 
 #include <errno.h>
@@ -83,7 +83,7 @@ void lineage_creates(int folder, const char *path)
     const int cause = errno;
 
     snprintf(parent, sizeof parent, "%.*s", (int)(path_base(path) - path), path);
-    if (*parent && sniff_stat(folder, parent, &status, 0) != 0)
+    if (*parent && rawfile_stat(folder, parent, &status, 0) != 0)
         lineage_missed(folder, parent);
     errno = cause;
 }

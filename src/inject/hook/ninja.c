@@ -9,7 +9,7 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "inject/hook/hook.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <fcntl.h>
 #include <search.h>
@@ -103,7 +103,7 @@ const char *ninja_output(const char *command)
 {
     struct stat status;
 
-    if (sniff_stat(AT_FDCWD, manifest, &status, 0) == 0 &&
+    if (rawfile_stat(AT_FDCWD, manifest, &status, 0) == 0 &&
         fs_nanoseconds(status.st_ctim) != manifest_time) {
         manifest_time = fs_nanoseconds(status.st_ctim);
         list_edges();

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/hook/hook.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
 #include "lang/cc/language.h"
 
@@ -76,8 +76,8 @@ void notice_start(char **argv)
     /* What a compiler tells $(shell) may change when it is replaced. */
     scope = NOTES_ALL;
     if (program && (!is_passive || (hook.line.flags & LINE_SHELL)) &&
-        !text_after(path_base(program), "gmpp") && sniff_stat(AT_FDCWD, program, &status, 0) == 0 &&
-        !session_wrote(hook.session, &status))
+        !text_after(path_base(program), "gmpp") &&
+        rawfile_stat(AT_FDCWD, program, &status, 0) == 0 && !session_wrote(hook.session, &status))
         notice(LOOK_OPENED, AT_FDCWD, program);
     /* git opens whichever files it doubts, and in a sandbox it may doubt them all. */
     if (text_is(name, "git"))

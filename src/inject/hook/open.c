@@ -5,7 +5,7 @@
 #include "inject/hook/change.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,7 +37,7 @@ static bool prepare(int folder, const char *path, int flags)
     if (!hook.session || !path || (flags & (O_PATH | O_DIRECTORY)))
         return true;
     driver_forget(folder, path);
-    const bool exists = sniff_stat(folder, path, &status, 0) == 0;
+    const bool exists = rawfile_stat(folder, path, &status, 0) == 0;
     const bool is_new = exists && session_wrote(hook.session, &status);
     if (!exists)
         (flags & O_CREAT ? lineage_creates : lineage_missed)(folder, path);
@@ -52,7 +52,7 @@ static bool prepare(int folder, const char *path, int flags)
         if ((writes || (flags & O_CREAT)) && !change_is_permitted(path, located))
             return false;
         if (is_new && !(flags & O_TRUNC) && !hook.touches && !(hook.line.flags & LINE_COPIES) &&
-            sniff_placeholder(folder, path, &status))
+            rawfile_placeholder(folder, path, &status))
             hook_force(located);
         /* A later pass reads what the first has left for the next build, such as depfiles. */
         if (!(hook.line.flags & LINE_PASSIVE) &&
@@ -173,7 +173,7 @@ static bool prepare_move(struct move *move)
     /* As between file systems: mv then copies, and so forces each placeholder. */
     if (leaves && move->kind == ENTRY_MOVED)
         return refuse(EXDEV);
-    if (leaves && sniff_placeholder(AT_FDCWD, move->located_from, NULL))
+    if (leaves && rawfile_placeholder(AT_FDCWD, move->located_from, NULL))
         hook_force(move->located_from);
     return true;
 }

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
 #include "inject/wire/trail.h"
 #include "lang/cc/language.h"
@@ -24,7 +24,7 @@ static void find_program(const char *file, bool search, char *program)
     for (bool more = search && !strchr(file, '/'); more;) {
         const int length = (int)strcspn(rest, ":");
         snprintf(program, PATH_MAX, "%.*s%s/%s", length, rest, length > 0 ? "" : ".", file);
-        if (sniff_stat(AT_FDCWD, program, &status, 0) == 0 && S_ISREG(status.st_mode) &&
+        if (rawfile_stat(AT_FDCWD, program, &status, 0) == 0 && S_ISREG(status.st_mode) &&
             (status.st_mode & 0111))
             return;
         more = rest[length] == ':';
@@ -75,7 +75,7 @@ static void note_suspect(const struct route *route, char *const *argv)
             text_is(argv[i], "-c") || text_after(argv[i], "-D") || text_after(argv[i], "-I");
         if (text_after(argv[i], "-o") && (argv[i][2] || argv[i + 1]))
             output = argv[i][2] ? argv[i] + 2 : argv[++i];
-        else if (language_is_source(argv[i]) && sniff_stat(AT_FDCWD, argv[i], &status, 0) == 0)
+        else if (language_is_source(argv[i]) && rawfile_stat(AT_FDCWD, argv[i], &status, 0) == 0)
             source = argv[i];
     }
     if (!source || !hook_locate(AT_FDCWD, source, false, located_source))
@@ -109,7 +109,8 @@ static void force_arguments(const struct route *route, char *const *argv, bool i
         const char *const path = equals ? equals + 1 : argv[i];
         if (!is_hooked) /* what it reads cannot be seen, but is likely to be named */
             notice(LOOK_COMPARED, AT_FDCWD, path);
-        if (!sniff_placeholder(AT_FDCWD, path, NULL) || !hook_locate(AT_FDCWD, path, true, located))
+        if (!rawfile_placeholder(AT_FDCWD, path, NULL) ||
+            !hook_locate(AT_FDCWD, path, true, located))
             continue;
         if (is_hooked && runs_tool(argv))
             return;
@@ -135,7 +136,7 @@ static void note_run(const struct route *route)
     char located[PATH_MAX];
     struct stat status;
 
-    if (sniff_stat(AT_FDCWD, route->program, &status, 0) == 0 &&
+    if (rawfile_stat(AT_FDCWD, route->program, &status, 0) == 0 &&
         session_wrote(hook.session, &status) &&
         hook_locate(AT_FDCWD, route->program, true, located))
         journal_note(hook.session, ENTRY_READ, route->line.id, located, NULL, NULL);
@@ -148,7 +149,7 @@ void route_choose(struct route *route, const struct route_request *request)
     const bool is_active = !(hook.line.flags & LINE_PASSIVE);
 
     find_program(request->file, request->search, route->program);
-    const enum file_kind kind = sniff_kind(AT_FDCWD, route->program);
+    const enum file_kind kind = rawfile_kind(AT_FDCWD, route->program);
     route->line = hook.line;
     if (hook.driver && request->is_new)
         begin_line(route, text, request->env, request->is_captured);

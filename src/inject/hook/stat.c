@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
 #include "inject/wire/trail.h"
 #include "lang/cc/language.h"
@@ -49,7 +49,7 @@ static enum entry_kind role_of(const char *path, const struct stat *status)
         return ENTRY_OUTPUT;
     if (status->st_size == 0 || (strstr(name, "stamp") && !text_after(name, "stamp-h")))
         return ENTRY_STAMP;
-    switch (sniff_kind(AT_FDCWD, path)) {
+    switch (rawfile_kind(AT_FDCWD, path)) {
     case FILE_HOOKABLE:
     case FILE_STATIC:
     case FILE_FOREIGN:
@@ -106,12 +106,12 @@ static void notice_status(const char *path, const struct stat *status)
 
 HOOK_EXPORT int fstatat(int folder, const char *path, struct stat *status, int flags)
 {
-    const int result = sniff_stat(folder, path, status, flags);
+    const int result = rawfile_stat(folder, path, status, flags);
 
     if (result == 0 && notice_walks_for_sizes())
         notice(LOOK_MEASURED, folder, path);
     return result == 0 && heed_found(folder, path, status, true)
-               ? sniff_stat(folder, path, status, flags)
+               ? rawfile_stat(folder, path, status, flags)
                : result;
 }
 
@@ -125,7 +125,7 @@ static void heed_path(int folder, const char *path, bool may_measure)
 {
     struct stat status;
 
-    if (hook.heed != HEED_NOTHING && sniff_stat(folder, path, &status, 0) == 0)
+    if (hook.heed != HEED_NOTHING && rawfile_stat(folder, path, &status, 0) == 0)
         heed_found(folder, path, &status, may_measure);
 }
 
@@ -146,7 +146,7 @@ static int look(const char *path, struct stat *status)
     notice_status(path, exists ? status : NULL);
     if (!exists) {
         lineage_missed(AT_FDCWD, path);
-        return is_stood_in_for(path) ? sniff_stat(AT_FDCWD, hook.session->shim, status, 0) : -1;
+        return is_stood_in_for(path) ? rawfile_stat(AT_FDCWD, hook.session->shim, status, 0) : -1;
     }
     if (!hook.session || !S_ISREG(status->st_mode))
         return 0;

@@ -10,7 +10,7 @@
 #include "inject/probe/probe.h"
 #include "inject/shim/reuse.h"
 #include "inject/wire/look.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/mimic.h"
 #include "lang/cc/words.h"
 #include "lang/syntax/output.h"

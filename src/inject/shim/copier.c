@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/shim/force.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/language.h"
 
 #include <fcntl.h>
@@ -47,7 +47,7 @@ static void note_file(struct copy *copy, const char *from, const char *to,
     struct product_entry product = {.kind = PRODUCT_COPY};
 
     /* The loader reads a shared library with no call that the hook sees. */
-    if (sniff_placeholder(AT_FDCWD, from, status) &&
+    if (rawfile_placeholder(AT_FDCWD, from, status) &&
         (copy->does_more || !shim_may_write(shim, to) || strstr(path_base(to), ".so")))
         strvec_add(&copy->to_force, from);
     if (copy->does_more || !(session_wrote(shim->session, status) || language_is_object(from) ||

@@ -7,7 +7,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "inject/shim/late.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +22,7 @@ static const char *make_real(const struct shim *shim, int64_t id);
 
 static bool is_in_place(const struct step_input *input)
 {
-    return sniff_placeholder(AT_FDCWD, input->path, NULL) == input->id;
+    return rawfile_placeholder(AT_FDCWD, input->path, NULL) == input->id;
 }
 
 struct needs {
@@ -134,16 +134,16 @@ static const char *make_real(const struct shim *shim, int64_t id)
 static bool force_path(const struct shim *shim, const char *path)
 {
     struct stat status;
-    const int64_t id = stat(path, &status) == 0 ? sniff_placeholder(AT_FDCWD, path, &status) : 0;
+    const int64_t id = stat(path, &status) == 0 ? rawfile_placeholder(AT_FDCWD, path, &status) : 0;
 
     if (id == 0)
         return true;
     const char *const resolved = path_resolve(path), *const result = make_real(shim, id);
-    if (sniff_was_read(&status))
+    if (rawfile_was_read(&status))
         shim_note(shim, ENTRY_PEEKED, resolved);
     if (id == STEP_UNREAL)
         shim_note(shim, ENTRY_UNREAL, resolved);
-    if (result && sniff_placeholder(AT_FDCWD, path, NULL) == id &&
+    if (result && rawfile_placeholder(AT_FDCWD, path, NULL) == id &&
         !late_copy_over(result, resolved, &status))
         diag_fatal("cannot write %s:", path);
     return result != NULL;
@@ -178,7 +178,7 @@ static bool compile_wanted(size_t index, void *context)
     const struct wanted *const wanted = context;
     const struct shim shim = needing(wanted, index);
 
-    compile_ahead(&shim, sniff_placeholder(AT_FDCWD, wanted->paths.items[index], NULL));
+    compile_ahead(&shim, rawfile_placeholder(AT_FDCWD, wanted->paths.items[index], NULL));
     return true;
 }
 
@@ -199,7 +199,7 @@ bool force_paths(const struct shim *shim, char *const *paths, const char *need)
     struct wanted wanted = {.shim = shim, .need = need};
 
     for (; paths && *paths; paths++)
-        if (sniff_placeholder(AT_FDCWD, *paths, NULL))
+        if (rawfile_placeholder(AT_FDCWD, *paths, NULL))
             strvec_add(&wanted.paths, *paths);
     if (wanted.paths.count > 0 && !(shim->line.flags & LINE_PASSIVE))
         compile_all_wanted(&wanted);

@@ -8,7 +8,7 @@
 #include "inject/probe/listener.h"
 #include "inject/shim/defer.h"
 #include "inject/shim/force.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -48,7 +48,7 @@ int readers_inspect(const struct shim *shim, const struct strvec *words)
     size_t at = 0;
 
     for (size_t i = 1; i < words->count; i++)
-        if (sniff_placeholder(AT_FDCWD, words->items[i], NULL))
+        if (rawfile_placeholder(AT_FDCWD, words->items[i], NULL))
             at = i;
     if (shim->profile) {
         shim_note(shim, ENTRY_UNREAL, path_locate(words->items[at ? at : words->count - 1]));

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -54,7 +54,7 @@ void shim_note_output(const struct shim *shim, const char *output)
 void shim_hook(const struct shim *shim, const char *program, unsigned flags, struct strvec *env)
 {
     const char *const others = env_get(env->items, "LD_PRELOAD");
-    const enum file_kind kind = sniff_kind(AT_FDCWD, program);
+    const enum file_kind kind = rawfile_kind(AT_FDCWD, program);
     struct line line = shim->line;
     char setting[LINE_BYTES];
 

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/journal/entry.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/language.h"
 
 #include <fcntl.h>
@@ -29,7 +29,7 @@ void step_add_input(struct step *step, size_t at, const char *path)
     if (stat(path, &status) != 0)
         step->misses |= language_is_object(path) || text_ends(path, ".a");
     else if (S_ISREG(status.st_mode))
-        add(step, (struct step_input){at, resolved, sniff_placeholder(AT_FDCWD, path, &status),
+        add(step, (struct step_input){at, resolved, rawfile_placeholder(AT_FDCWD, path, &status),
                                       fs_nanoseconds(status.st_mtim)});
 }
 
@@ -48,7 +48,7 @@ void step_set_output(struct step *step, size_t at, size_t skip)
     step->output_skip = skip;
     step->output = step->product.output = text_is(name, "-") ? name : output;
     if (step->updates) {
-        step->base = sniff_placeholder(AT_FDCWD, output, NULL);
+        step->base = rawfile_placeholder(AT_FDCWD, output, NULL);
         step->placeholders += step->base != 0;
         if (fs_exists(output))
             strvec_add(&step->product.inputs, output);

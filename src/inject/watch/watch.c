@@ -5,7 +5,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -117,7 +117,7 @@ pid_t watch_start(struct watch *watch, const char *library, const struct proc *p
     struct strvec env = {0};
 
     *watch = (struct watch){0};
-    if (sniff_kind(AT_FDCWD, proc->program ? proc->program : proc->argv[0]) == FILE_FOREIGN)
+    if (rawfile_kind(AT_FDCWD, proc->program ? proc->program : proc->argv[0]) == FILE_FOREIGN)
         return proc_start(proc);
     if (!open_channel(watch, replay))
         return replay ? -1 : proc_start(proc);

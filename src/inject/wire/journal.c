@@ -1,6 +1,6 @@
 #include "inject/wire/journal.h"
 
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <alloca.h>
 #include <fcntl.h>
@@ -19,7 +19,7 @@ int64_t journal_append(struct session *session, enum entry_kind kind, int64_t li
     const struct iovec parts[] = {
         {&size, sizeof size}, {head, head_length + 1}, {(void *)fields, length}};
     const ssize_t total = (ssize_t)(sizeof size + size);
-    const int fd = sniff_open(AT_FDCWD, session->journal, O_WRONLY | O_APPEND);
+    const int fd = rawfile_open(AT_FDCWD, session->journal, O_WRONLY | O_APPEND);
 
     if (fd < 0 || writev(fd, parts, 3) != total)
         session->broken = true;

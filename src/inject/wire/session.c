@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 
 struct session *session_attach(const char *path)
 {
-    const int fd = path ? sniff_open(AT_FDCWD, path, O_RDWR) : -1;
+    const int fd = path ? rawfile_open(AT_FDCWD, path, O_RDWR) : -1;
 
     if (fd < 0)
         return NULL;

@@ -7,7 +7,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/language.h"
 #include "run/judge/assemble.h"
 #include "run/judge/dataflow.h"
@@ -71,7 +71,7 @@ static void report_missed(const struct audit *audit, const char *path, const cha
 static const char *old_original(const struct audit *audit, const char *path)
 {
     const char *const original = graph_original(&audit->history->graph, path);
-    const bool is_compiled = sniff_kind(AT_FDCWD, original) < FILE_BINARY;
+    const bool is_compiled = rawfile_kind(AT_FDCWD, original) < FILE_BINARY;
 
     return is_compiled && inventory_is_old(audit->history->session, original) ? original : NULL;
 }
@@ -123,7 +123,7 @@ static void account_for(struct audit *audit, const char *path, bool is_assembled
                                 "gmpp's sight; give its commands to `gmpp run --from`",
                                 name_of(audit, path)));
     else if (!object.is_elf && !is_assembled && !is_derived &&
-             !sniff_placeholder(AT_FDCWD, path, NULL))
+             !rawfile_placeholder(AT_FDCWD, path, NULL))
         strvec_adopt(&audit->config->problems,
                      mem_format("%s is linked and has no unit. gmpp did not see what made it, and "
                                 "cannot tell, since it %s",
@@ -140,7 +140,7 @@ static bool has_unit(const struct history *history, const struct product *produc
         if (map_get(&history->candidates, product->units.items[i]))
             return true;
     /* A unit that failed has been reported, and has left a placeholder. */
-    return product->units.count > 0 && sniff_placeholder(AT_FDCWD, product->path, NULL);
+    return product->units.count > 0 && rawfile_placeholder(AT_FDCWD, product->path, NULL);
 }
 
 static void check_linked(struct audit *audit)
@@ -162,7 +162,7 @@ static void check_linked(struct audit *audit)
     for (size_t i = 0; i < graph->taken.count; i++) {
         const char *const path = graph->taken.entries[i].key;
         const struct product *const taker = graph->taken.entries[i].value;
-        const enum file_kind kind = sniff_kind(AT_FDCWD, path);
+        const enum file_kind kind = rawfile_kind(AT_FDCWD, path);
         if ((taker->marks & MARK_LASTS) && kind >= FILE_STATIC && kind <= FILE_COMPILED &&
             !strstr(path_base(path), ".so") && !map_get(&graph->at, path))
             account_for(audit, path, false);

@@ -8,7 +8,7 @@
 #include "inject/probe/probe.h"
 #include "inject/shim/step.h"
 #include "inject/wire/look.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "run/judge/dataflow.h"
 
 #include <fcntl.h>
@@ -144,7 +144,7 @@ static const char *make_doubted(const struct survey *survey)
     char *const env[] = {mem_format(SESSION_VARIABLE "=%s/session", session->scratch), NULL};
     const bool made = proc_run(&(struct proc){.argv = argv.items, .env = env}) == 0;
     for (size_t i = survey->doubted.count; !made && i-- > 0;)
-        if (!failed || sniff_placeholder(AT_FDCWD, argv.items[i + 1], NULL))
+        if (!failed || rawfile_placeholder(AT_FDCWD, argv.items[i + 1], NULL))
             failed = ((const struct product *)survey->doubted.entries[i].value)->path;
     free(*env);
     strvec_free(&argv);

@@ -16,7 +16,7 @@
 #include "base/text.h"
 #include "inject/journal/unprefix.h"
 #include "inject/wire/look.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/intake.h"
 #include "record/inputs.h"
 #include "run/judge/assemble.h"
@@ -79,7 +79,7 @@ static struct digest digest_as(const char *path, enum need_kind kind)
     struct digest digest = {0};
     struct buf text = {0};
 
-    if (sniff_placeholder(AT_FDCWD, path, NULL) || object_digest(path, &digest))
+    if (rawfile_placeholder(AT_FDCWD, path, NULL) || object_digest(path, &digest))
         return digest;
     if (kind == NEED_BYTES) {
         digest_file(path, &digest);

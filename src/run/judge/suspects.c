@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/language.h"
 #include "run/judge/assemble.h"
 
@@ -91,7 +91,7 @@ static bool is_code(const struct history *history, const struct map *read, const
 {
     const struct product *const product = map_get(&history->graph.at, path);
     const struct product *const taker = map_get(&history->graph.taken, path);
-    const enum file_kind kind = sniff_kind(AT_FDCWD, path);
+    const enum file_kind kind = rawfile_kind(AT_FDCWD, path);
     struct stat status;
 
     if (product) /* by a known assembler, if from nothing known */

@@ -14,7 +14,7 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 #include "run/sandbox/overlay.h"
 
 #include <errno.h>
@@ -78,7 +78,7 @@ static void note_rewritten(struct layers *layers, const char *name)
                                                             path_join(layers->upper, name);
     char *const inode = shared_inode(lower);
 
-    if (inode && !sniff_placeholder(AT_FDCWD, upper, NULL) && !fs_same_contents(lower, upper))
+    if (inode && !rawfile_placeholder(AT_FDCWD, upper, NULL) && !fs_same_contents(lower, upper))
         map_add(&layers->rewritten, inode);
     free(inode);
     free(lower);

@@ -1,7 +1,7 @@
 /* The calls by which GCC, clang and their wrappers reach files. */
 #include "base/hash.h"
 #include "inject/watch/preload/observer.h"
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -56,7 +56,7 @@ static int open_to_read(int folder, const char *name, int flags)
     fstat(fd, &status);
     if (observer_force(folder, name, &status)) {
         close(fd);
-        if (sniff_placeholder(folder, name, NULL))
+        if (rawfile_placeholder(folder, name, NULL))
             return fail(EIO); /* the shim has told the journal why */
         fd = real_open(folder, name, flags, 0);
         fstat(fd, &status);

@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/wire/line.h"
+#include "inject/wire/rawfile.h"
 #include "inject/wire/session.h"
-#include "inject/wire/sniff.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,7 +61,7 @@ __attribute__((constructor)) static void start(void)
     struct stat status;
 
     if (name && !attach((int)strtol(path_base(name), NULL, 10))) {
-        const int fd = sniff_open(AT_FDCWD, name, O_RDWR);
+        const int fd = rawfile_open(AT_FDCWD, name, O_RDWR);
         attach(fd);
         close(fd);
     }
@@ -169,7 +169,7 @@ bool observer_force(int folder, const char *name, const struct stat *status)
     char path[PATH_MAX];
     pid_t pid;
 
-    if (!channel || is_replay() || !sniff_placeholder(folder, name, status))
+    if (!channel || is_replay() || !rawfile_placeholder(folder, name, status))
         return false;
     const struct session *const session = session_attach(getenv(SESSION_VARIABLE));
     if (!session || !realpath(name, path))

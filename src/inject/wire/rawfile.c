@@ -1,4 +1,4 @@
-#include "inject/wire/sniff.h"
+#include "inject/wire/rawfile.h"
 
 #include "base/fs.h"
 #include "base/mem.h"
@@ -21,12 +21,12 @@ extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
 static const char *const compiled_marks[] = {"!<arch>\n", "!<thin>\n", "BC\xc0\xde", "gpch",
                                              "CPCH"};
 
-int sniff_open(int folder, const char *path, int flags)
+int rawfile_open(int folder, const char *path, int flags)
 {
     return (int)syscall(SYS_openat, folder, path, flags | O_CLOEXEC | O_NONBLOCK, 0);
 }
 
-int sniff_stat(int folder, const char *path, struct stat *status, int flags)
+int rawfile_stat(int folder, const char *path, struct stat *status, int flags)
 {
     return (int)syscall(SYS_newfstatat, folder, path, status, flags);
 }
@@ -34,8 +34,8 @@ int sniff_stat(int folder, const char *path, struct stat *status, int flags)
 /* Leaves no access time, by which a placeholder shows that it was read out of sight. */
 static int open_unmarked(int folder, const char *path)
 {
-    const int fd = sniff_open(folder, path, O_RDONLY | O_NOATIME);
-    return fd < 0 && errno == EPERM ? sniff_open(folder, path, O_RDONLY) : fd;
+    const int fd = rawfile_open(folder, path, O_RDONLY | O_NOATIME);
+    return fd < 0 && errno == EPERM ? rawfile_open(folder, path, O_RDONLY) : fd;
 }
 
 /* Returns the running program's loader, which comes with its C library. */
@@ -88,7 +88,7 @@ static enum file_kind head_kind(int fd, const char *head, size_t length)
     return strlen(head) < length ? FILE_BINARY : FILE_TEXT;
 }
 
-enum file_kind sniff_kind(int folder, const char *path)
+enum file_kind rawfile_kind(int folder, const char *path)
 {
     char head[HEAD_BYTES] = "";
     const int fd = open_unmarked(folder, path);
@@ -101,12 +101,12 @@ enum file_kind sniff_kind(int folder, const char *path)
     return kind;
 }
 
-int64_t sniff_placeholder(int folder, const char *path, const struct stat *status)
+int64_t rawfile_placeholder(int folder, const char *path, const struct stat *status)
 {
     char head[64] = "";
     struct stat own;
 
-    if (!status && sniff_stat(folder, path, &own, 0) == 0)
+    if (!status && rawfile_stat(folder, path, &own, 0) == 0)
         status = &own;
     if (!status || !S_ISREG(status->st_mode) || status->st_size != PLACEHOLDER_SIZE)
         return 0;
@@ -118,7 +118,7 @@ int64_t sniff_placeholder(int folder, const char *path, const struct stat *statu
     return marked ? strtoll(head + strlen(PLACEHOLDER_MARK), NULL, 10) : 0;
 }
 
-bool sniff_was_read(const struct stat *status)
+bool rawfile_was_read(const struct stat *status)
 {
     return fs_nanoseconds(status->st_atim) > fs_nanoseconds(status->st_mtim);
 }

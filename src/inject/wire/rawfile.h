@@ -1,6 +1,6 @@
-/* Tells what a file is from its first bytes. */
-#ifndef WIRE_SNIFF_H
-#define WIRE_SNIFF_H
+/* Files as they really are, behind the hook's back. Their first bytes tell their kind. */
+#ifndef WIRE_RAWFILE_H
+#define WIRE_RAWFILE_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,16 +23,16 @@ enum file_kind {
     FILE_TEXT
 };
 
-/* Opens an existing file behind the hook's back, to be closed on exec. */
-int sniff_open(int folder, const char *path, int flags);
-/* fstatat, likewise behind the hook's back. */
-int sniff_stat(int folder, const char *path, struct stat *status, int flags);
+/* Opens an existing file, to be closed on exec. */
+int rawfile_open(int folder, const char *path, int flags);
+/* Does as the C library's fstatat. */
+int rawfile_stat(int folder, const char *path, struct stat *status, int flags);
 /* Returns the kind of the file at path, from the folder with that descriptor. */
-enum file_kind sniff_kind(int folder, const char *path);
+enum file_kind rawfile_kind(int folder, const char *path);
 /* Returns a placeholder's number, or 0 for any other file. status is the file's, or NULL. */
-int64_t sniff_placeholder(int folder, const char *path, const struct stat *status);
+int64_t rawfile_placeholder(int folder, const char *path, const struct stat *status);
 /* Tells whether a placeholder with that status has been read. The hook lets nobody do that, so the
  * reader is a program that makes its own system calls. */
-bool sniff_was_read(const struct stat *status);
+bool rawfile_was_read(const struct stat *status);
 
 #endif
