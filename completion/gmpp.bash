@@ -10,6 +10,11 @@ _gmpp_options() {
     }'
 }
 
+# Prints the defined names that start with the word.
+_gmpp_names() {
+    "$program" where "${out[@]}" "${configs[@]}" --json -- "$word*" | sed -n 's/^[[, ]*{"name": *"\([^"]*\)".*/\1/p'
+}
+
 # Prints what the value of an option can be.
 _gmpp_values() {
     local path
@@ -20,6 +25,7 @@ _gmpp_values() {
         path=$(realpath "$(type -P "$program")")
         basename -s .profile "${path%/*}"/../share/gmpp/profiles/*.profile
         ;;
+    --function | --hold) [[ $word != ??* ]] || _gmpp_names ;;
     --kind) printf '%s\n' unit script all ;;
     --since) git for-each-ref --format '%(refname:short)' ;;
     --isolation) printf '%s\n' auto overlay copy ;;
@@ -66,6 +72,8 @@ _gmpp_choices() {
         { _gmpp_options; echo --help; } | sort -u | cut -d ' ' -f 1
     elif [ "$command" = diff ] && ((operands < 2)); then
         _gmpp_sides
+    elif [[ $command == where && $word == ??* ]]; then
+        _gmpp_names
     elif [ "$command" = fragment ]; then
         printf '%s\n' preprocess gm
     fi

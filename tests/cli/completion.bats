@@ -19,7 +19,7 @@ cases() {
     cat <<'END'
 gmpp frag|gmpp fragment
 gmpp --ver|gmpp --version
-gmpp help li|gmpp help list
+gmpp help lis|gmpp help list
 gmpp list --js|gmpp list --json
 gmpp run --in-p|gmpp run --in-place
 gmpp run --js|gmpp run --js
@@ -39,6 +39,8 @@ gmpp run --isolation ov|gmpp run --isolation overlay
 gmpp list --kind sc|gmpp list --kind script
 gmpp upd|gmpp update
 gmpp why --hol|gmpp why --hold
+gmpp where mai|gmpp where main
+gmpp show --function mai|gmpp show --function main
 gmpp fragment g|gmpp fragment gm
 gmpp diff de|gmpp diff default
 gmpp diff default fix|gmpp diff default fixture

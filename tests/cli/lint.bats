@@ -127,7 +127,6 @@ END
 }
 
 @test "nine in ten planted misspellings are found" {
-    mkdir tree
     cd tree
     for prefix in USE CONFIG HAVE ENABLE; do
         for name in TELEMETRY WATCHDOG BOOTLOADER FLASH_CACHE USB_HOST SDCARD BAROMETER LOW_POWER SPI_DMA UART1 \
