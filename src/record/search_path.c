@@ -67,7 +67,7 @@ static void add_system_folders(const struct unit *unit, struct strvec *argv)
     if (is_foreign)
         strvec_add(argv, "-nostdlibinc");
     for (size_t i = 0; is_foreign && i < folders.count; i++) {
-        if (!fs_holds(folders.items[i], "stdint-gcc.h") &&
+        if (!fs_holds(folders.items[i], "varargs.h") &&
             !fs_holds(folders.items[i], "syslimits.h")) {
             strvec_add(argv, "-idirafter");
             strvec_add(argv, folders.items[i]);

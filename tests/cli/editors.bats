@@ -70,7 +70,7 @@ END
     put Makefile 'a.o: ; arm-none-eabi-gcc -mcpu=cortex-m4 --specs=nano.specs -c a.c'
     echo '#include <newlib.h>' | arm-none-eabi-gcc --specs=nano.specs -E - >/dev/null || skip 'no newlib'
     preprocess 0
-    put a.c '#include <limits.h>' '#include <newlib.h>' '#include <string.h>' \
+    put a.c '#include <limits.h>' '#include <newlib.h>' '#include <stdint.h>' '#include <stdatomic.h>' '#include <string.h>' \
         '#if _NANO_FORMATTED_IO' '_Static_assert(0, "nano");' '#endif'
     [ "$(live no-target a.c)" = nano ]
 }

@@ -156,7 +156,8 @@ const dimmed = async file => editor.put(file) &&
 const [hint, ...others] = await dimmed("only.c");
 assert.deepEqual([linesOf([hint.range]), hint.severity, hint.tags, others], [[[1, 5]], 4, [1], []]);
 assert.deepEqual(await dimmed("stray.c"), []);
-assert.equal(await editor.hover("only.c", "V;"), "b\n// only.c:2\n#define V 0\n\n");
+assert.ok((await editor.hover("only.c", "V;")).startsWith(
+    "The chosen board does not read this file.\n\nb\n// only.c:2\n#define V 0\n\nlive in 1 of 1 board: b\n"));
 await editor.stop();
 END
 }
@@ -189,6 +190,21 @@ editor.request("workspace/executeCommand", update.command);
 await editor.dims("main.c", [[6, 6], [9, 9]]);
 await editor.stop();
 END
+}
+
+@test "results that came from elsewhere run nothing that needs --trust" {
+    sources main.c
+    script tree/wrap "[ ! -e '$PWD/armed' ] || touch '$PWD/ran'" 'exec "$@"'
+    put Makefile 'main.o: ; gcc -wrapper ./wrap -c main.c'
+    (cd tree && gmpp run -o ../made && cp -r ../made preprocessed)
+    touch armed
+    session <<'END'
+const editor = await Editor.start();
+assert.deepEqual(await editor.regions("main.c", "#if 0\nx\n#endif\n"), []);
+assert.match((await editor.next("window/showMessage", ({message}) => /dimmed/.test(message))).message, /--trust/);
+await editor.stop();
+END
+    [ ! -e ran ]
 }
 
 @test "positions hold with CRLF, a BOM, tabs and wide characters, and paths through links" {

@@ -46,6 +46,7 @@ const SETTINGS = {
     "editor.stickyScroll.enabled": false,
     "editor.hover.above": false,
     "files.autoSave": "off",
+    "gmpp.path": findProgram("gmpp"),
     "gmpp.pointClangd": true,
 };
 let server;
@@ -140,11 +141,12 @@ const tests = {
         assert.doesNotMatch(await shown(".statusbar"), /boards/);
         await quickOpen(">Manage Workspace Trust", /Manage Workspace Trust/);
         await click(".workspace-trust-editor .monaco-button");
+        await sees(".workspace-trust-editor", /You trust this folder/);
+        await browser.press("Escape");
         await sees(".statusbar", /All boards/);
     },
 
     async "a board from the status bar dims its dead code, and points clangd"() {
-        await quickOpen(">View: Close All Editors", /Close All Editors/);
         await quickOpen("mcp/dma.c:27", /dma\.c/);
         await quickOpen(">View: Toggle Primary Side Bar Visibility", /Toggle Primary/);
         await dims("debug_halt", "dma_count");

@@ -83,7 +83,7 @@ json_t *job_status(struct job *job)
 struct line_state {
     struct spot spot;
     bool *live; /* for each unit */
-    bool is_live, is_reached;
+    bool is_read, is_reached, is_live, is_dimmed;
 };
 
 static void note_line(const struct visit *visit, void *context)
@@ -114,37 +114,48 @@ static void offer_board(json_t *actions, const struct fleet *fleet, const bool *
     free(title);
 }
 
-json_t *job_actions(struct job *job)
+static struct line_state state_of(const struct job *job, json_t *position, bool wants_all)
 {
-    const struct workspace *const workspace = job->workspace;
-    const struct fleet *const fleet = study_fleet(workspace, true);
+    const struct fleet *const fleet = study_fleet(job->workspace, wants_all);
     struct study *const study = study_of(fleet, job->document, TRACE_USUAL);
-    json_t *const position = json_object_get(json_object_get(job->params, "range"), "start");
     struct line_state state = {{.position = position},
                                .live = mem_alloc(fleet->selection.unit_count, sizeof(bool))};
+
+    study_each(study, note_line, &state);
+    state.is_read = state.spot.source != NULL;
+    state.is_dimmed = state.is_read && study_is_dimmed(study, state.live);
+    spot_free(&state.spot);
+    return state;
+}
+
+/* Editors ask whenever the cursor moves, so the other boards are traced only for a dimmed line. */
+json_t *job_actions(struct job *job)
+{
+    json_t *const position = json_object_get(json_object_get(job->params, "range"), "start");
     json_t *const actions = json_array();
 
-    if (json_array_size(json_object_get(json_object_get(job->params, "context"), "only")) == 0) {
-        study_each(study, note_line, &state);
-        const bool is_read = state.spot.source != NULL;
-        const bool is_dimmed = is_read && (workspace->config || workspace->target
-                                               ? !study_has_chosen(fleet, state.live)
-                                               : !state.is_live);
-        const bool is_offered[] = {[ACTION_HOW] = is_dimmed,
-                                   [ACTION_STEPS] = state.is_reached,
-                                   [ACTION_EXPANDED] = is_read,
-                                   [ACTION_UPDATE] = fleet->staleness != NULL};
-        if (is_dimmed && state.is_live)
-            offer_board(actions, fleet, state.live);
-        for (size_t i = 0; i < COUNT_OF(commands); i++)
-            if (is_offered[i])
-                offer(actions, commands[i].title, commands[i].name,
-                      json_pack("{s{ss} sO}", "textDocument", "uri", job->document->uri, "position",
-                                position));
-        if (fleet->boards.count > 1)
-            offer(actions, "Choose a board...", "gmpp.pickBoard", NULL);
+    /* These are of no kind, such as what is to be done on saving. */
+    if (json_array_size(json_object_get(json_object_get(job->params, "context"), "only")) > 0)
+        return actions;
+    const struct fleet *const all = study_fleet(job->workspace, true);
+    struct line_state state = state_of(job, position, false);
+    bool is_offered[] = {
+        [ACTION_EXPANDED] = state.is_read, [ACTION_UPDATE] = all->staleness != NULL};
+    if (!state.is_live) {
+        free(state.live);
+        state = state_of(job, position, true);
     }
-    spot_free(&state.spot);
+    if (state.is_dimmed && state.is_live)
+        offer_board(actions, all, state.live);
+    is_offered[ACTION_HOW] = state.is_dimmed;
+    is_offered[ACTION_STEPS] = state.is_reached;
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (is_offered[i])
+            offer(actions, commands[i].title, commands[i].name,
+                  json_pack("{s{ss} sO}", "textDocument", "uri", job->document->uri, "position",
+                            position));
+    if (all->boards.count > 1)
+        offer(actions, "Choose a board...", "gmpp.pickBoard", NULL);
     free(state.live);
     return actions;
 }

@@ -51,8 +51,8 @@ json_t *job_dimming(struct job *job)
 
     if (study && study->failure) {
         job->topic = job->document->uri;
-        job->notice = mem_format("%s is not dimmed while it does not preprocess: %s",
-                                 study->subject.name, study->failure);
+        job->notice =
+            mem_format("%s is not dimmed for now, since %s", study->subject.name, study->failure);
     }
     if (!study || study->failure)
         return regions;

@@ -260,11 +260,8 @@ static void add_conditions(struct hover *hover)
     const struct directive *const directive = hover->spot.directive;
     struct strvec labels = {0};
     char *const tally = study_tally(study, hover->live, &labels);
-    const bool is_dimmed = study_has_chosen(study->fleet, study->reads)
-                               ? !study_has_chosen(study->fleet, hover->live)
-                               : labels.count == 0;
 
-    if (is_dimmed || (directive && directive->kind <= DIRECTIVE_ELSE)) {
+    if (study_is_dimmed(study, hover->live) || (directive && directive->kind <= DIRECTIVE_ELSE)) {
         buf_format(&hover->text, hover->is_markdown ? "%s**%s**%s" : "%s%s%s",
                    hover->text.length > 0 && hover->is_markdown ? "---\n\n" : "", tally,
                    labels.count > 0 ? ": " : "");
@@ -292,10 +289,12 @@ static char *with_caveats(struct hover *hover)
     }
     study_boards(study->fleet, study->fails, &failing);
     if (failing.count > 0) {
-        buf_add_text(&hover->text, "A unit does not preprocess for ");
+        buf_add_text(&hover->text, "A unit gives no answer for ");
         add_names(hover, &failing);
         buf_add_text(&hover->text, ".\n\n");
     }
+    if (study_is_dimmed(study, study->reads))
+        buf_add_text(&hover->text, "The chosen board does not read this file.\n\n");
     buf_add_text(&hover->text, answers);
     strvec_free(&failing);
     free(answers);

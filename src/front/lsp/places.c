@@ -24,8 +24,9 @@ struct opened {
 struct search {
     const struct workspace *workspace;
     struct spot spot;
-    bool is_reached, is_macro, is_flag; /* the last: a command line defines it */
-    struct map files;                   /* from a digest and a path to a struct opened */
+    bool is_reached, is_macro;
+    const struct config *flagged; /* one whose command line defines it, or NULL */
+    struct map files;             /* from a digest and a path to a struct opened */
     struct map seen;
     json_t *places;
 };
@@ -77,7 +78,8 @@ static void add_definition(const struct visit *visit, void *context)
     const struct file *const file = macro ? macro->origin.file : NULL;
     search->is_reached = true;
     search->is_macro |= macro != NULL;
-    search->is_flag |= macro && macro->origin.kind == ORIGIN_COMMAND_LINE;
+    if (macro && macro->origin.kind == ORIGIN_COMMAND_LINE)
+        search->flagged = visit->trace->unit->config;
     if (file)
         add_place(search,
                   &(struct text){file->path, .config = visit->trace->unit->config, .file = file},
@@ -123,7 +125,7 @@ json_t *job_definition(struct job *job)
 {
     struct search search = open_search(job);
 
-    if (is_in_doubt(&search) || search.is_flag)
+    if (is_in_doubt(&search) || search.flagged)
         job->successor = "definition in the tree";
     return close_search(&search);
 }
@@ -180,8 +182,9 @@ json_t *job_definition_in_tree(struct job *job)
         struct map texts = texts_by_name(selection);
         add_all_definitions(&search, selection, &texts);
         map_free(&texts);
-    } else if (search.is_flag) {
-        const struct setters *const setters = setters_of_macro(selection, NULL, search.spot.name);
+    } else if (search.flagged) {
+        const struct setters *const setters =
+            setters_of_macro(selection, search.flagged, search.spot.name);
         for (size_t i = 0; i < setters->count; i++)
             if (setters->items[i].path)
                 add_place(&search, &(struct text){.path = setters->items[i].path},

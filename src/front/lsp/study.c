@@ -9,10 +9,12 @@
 #include "record/names.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-/* A common header has thousands of units. Past this many macros, inclusions and pieces, which is
- * about 100 MiB, their traces are read from the store each time. */
-enum { MOST_HELD = 1000000, WEIGHT_OF_INCLUSION = 4 };
+/* A common header has thousands of units. Past this many macros, inclusions and pieces, their
+ * traces are read from the store each time. */
+enum { MOST_HELD = 600000, WEIGHT_OF_INCLUSION = 4 };
+enum { LONGEST_WARNING = 600 };
 
 const char *study_out(const struct workspace *workspace)
 {
@@ -48,6 +50,7 @@ static struct fleet *load(const char *out, const char *config, const char *targe
     fleet->staleness = staleness_of(&fleet->selection);
     fleet->boards = groups_of(&fleet->selection);
     fleet->is_chosen = mem_alloc(fleet->boards.count, sizeof *fleet->is_chosen);
+    fleet->last = mem_alloc(1, sizeof *fleet->last);
     return fleet;
 }
 
@@ -60,6 +63,7 @@ static bool same_board(const struct group *a, const struct group *b)
 
 static void mark_chosen(struct fleet *fleet, const struct fleet *chosen)
 {
+    fleet->has_choice = chosen != NULL;
     for (size_t i = 0; chosen && i < fleet->boards.count; i++)
         for (size_t c = 0; c < chosen->boards.count; c++)
             fleet->is_chosen[i] |= same_board(&fleet->boards.items[i], &chosen->boards.items[c]);
@@ -126,8 +130,11 @@ static void hold(const struct trace *given, size_t index, void *context)
     struct trace trace = *given;
 
     study->fails[unit] = trace.failure != NULL;
-    if (trace.failure && !study->failure)
-        study->failure = messages_first_error(trace.failure);
+    if (trace.failure && !study->failure) {
+        char *const error = messages_first_error(trace.failure);
+        study->failure = mem_format("%s does not preprocess: %s", trace.unit->source, error);
+        free(error);
+    }
     for (size_t i = 0; i < trace.file_count; i++)
         sentry_watch(trace.files[i]->path);
     holding->weight += trace.macro_count;
@@ -154,31 +161,49 @@ static void close_study(struct study *study)
     free(study->failure);
 }
 
-struct study *study_of(const struct fleet *fleet, const struct document *document, unsigned needs)
+/* A worker's stderr is a file, in which a survey has said why it could not ask a compiler. */
+static char *warning_since(off_t start)
 {
-    static struct study study;
-    const struct selection *const selection = &fleet->selection;
-    struct subject *const subject = &study.subject;
+    char text[LONGEST_WARNING] = "";
 
-    if (study.fleet == fleet && study.document == document && study.needs == needs)
-        return &study;
-    close_study(&study);
-    study = (struct study){fleet, document, .needs = needs};
-    char *const path = study_path(fleet, document);
+    if (pread(STDERR_FILENO, text, sizeof text - 1, start) <= 0)
+        return mem_strdup("a unit gives no answer");
+    const char *const rest = text_after(text, "gmpp: ");
+    return mem_strdup(rest ? rest : text);
+}
+
+static void open_study(struct study *study)
+{
+    const struct selection *const selection = &study->fleet->selection;
+    struct subject *const subject = &study->subject;
+    char *const path = study_path(study->fleet, study->document);
+    const off_t said = lseek(STDERR_FILENO, 0, SEEK_CUR);
+
     free(subject_find(subject, selection, path));
     free(path);
-    study.traces = mem_alloc(subject->unit_count, sizeof *study.traces);
-    study.reads = mem_alloc(selection->unit_count, sizeof *study.reads);
-    study.fails = mem_alloc(selection->unit_count, sizeof *study.fails);
+    study->traces = mem_alloc(subject->unit_count, sizeof *study->traces);
+    study->reads = mem_alloc(selection->unit_count, sizeof *study->reads);
+    study->fails = mem_alloc(selection->unit_count, sizeof *study->fails);
     for (size_t i = 0; i < subject->unit_count; i++)
-        study.fails[subject->indices[i]] = true;
-    if (!survey_ask(&(struct survey){subject->units, subject->unit_count, subject->system_file,
-                                     hold, &(struct holding){&study, 0}},
-                    &(struct premise){.needs = needs, .takes_failed = true, .hands_over = true}) &&
-        !study.failure)
-        study.failure = mem_format("a unit gives no answer; `gmpp show %s` tells why",
-                                   text_quoted(subject->name));
-    return &study;
+        study->fails[subject->indices[i]] = true;
+    if (!survey_ask(
+            &(struct survey){subject->units, subject->unit_count, subject->system_file, hold,
+                             &(struct holding){study, 0}},
+            &(struct premise){.needs = study->needs, .takes_failed = true, .hands_over = true}) &&
+        !study->failure)
+        study->failure = warning_since(said);
+}
+
+struct study *study_of(const struct fleet *fleet, const struct document *document, unsigned needs)
+{
+    struct study *const study = fleet->last;
+
+    if (study->document != document || study->needs != needs) {
+        close_study(study);
+        *study = (struct study){fleet, document, .needs = needs};
+        open_study(study);
+    }
+    return study;
 }
 
 void study_each(struct study *study, void (*call)(const struct visit *, void *), void *context)
@@ -213,12 +238,16 @@ void study_boards(const struct fleet *fleet, const bool *marked, struct strvec *
             strvec_add(labels, fleet->boards.items[i].label);
 }
 
-bool study_has_chosen(const struct fleet *fleet, const bool *marked)
+bool study_is_dimmed(const struct study *study, const bool *live)
 {
+    const struct fleet *const fleet = study->fleet;
+
     for (size_t i = 0; i < fleet->boards.count; i++)
-        if (fleet->is_chosen[i] && study_has_marked(&fleet->boards.items[i], marked))
-            return true;
-    return false;
+        if ((fleet->is_chosen[i] || !fleet->has_choice) &&
+            (study_has_marked(&fleet->boards.items[i], live) ||
+             study_has_marked(&fleet->boards.items[i], study->fails)))
+            return false;
+    return true;
 }
 
 char *study_tally(const struct study *study, const bool *live, struct strvec *labels)

@@ -12,9 +12,11 @@
 struct fleet {
     struct selection selection;
     struct groups boards;
+    bool has_choice;
     bool *is_chosen;       /* for each board */
     char *error;           /* why there are none; the selection is then empty */
     const char *staleness; /* why they may not be what the build would do now; or NULL */
+    struct study *last;
 };
 
 struct study {
@@ -40,7 +42,8 @@ const char *study_out(const struct workspace *workspace);
 const struct fleet *study_fleet(const struct workspace *workspace, bool wants_all);
 /* Returns the path under which the records have a document, to free. */
 char *study_path(const struct fleet *fleet, const struct document *document);
-/* Traces a document's units, with the TRACE_ parts that are needed. It lasts until the next. */
+/* Traces a document's units, with the TRACE_ parts that are needed. It lasts until the fleet's
+ * next. */
 struct study *study_of(const struct fleet *fleet, const struct document *document, unsigned needs);
 /* Calls a function for each reading by a unit that preprocesses. */
 void study_each(struct study *study, void (*call)(const struct visit *, void *), void *context);
@@ -48,8 +51,8 @@ void study_each(struct study *study, void (*call)(const struct visit *, void *),
 bool study_has_marked(const struct group *board, const bool *marked);
 /* Appends the label of each board that has a marked unit. */
 void study_boards(const struct fleet *fleet, const bool *marked, struct strvec *labels);
-/* Tells whether a chosen board has a marked unit. */
-bool study_has_chosen(const struct fleet *fleet, const bool *marked);
+/* Tells whether a line that those units compile is skipped by the chosen boards, or else by all. */
+bool study_is_dimmed(const struct study *study, const bool *live);
 /* Returns "live in 3 of 40 boards", to free, for a line that those units compile, and appends the
  * three labels. */
 char *study_tally(const struct study *study, const bool *live, struct strvec *labels);

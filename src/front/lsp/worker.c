@@ -65,9 +65,12 @@ static void answer(const struct workspace *workspace, int socket, const json_t *
 {
     const json_t *const params = json_object_get(asked, "params");
     struct job job = {workspace, workspace_document(workspace, params), .params = params};
-    json_t *const result = worker_method(message_text(asked, "method"))->answer(&job);
+    const struct method *const method = worker_method(message_text(asked, "method"));
+    json_t *const result = method->answer(&job);
     char *const out = path_resolve(study_out(workspace));
 
+    if (method->lane == LANE_TREE) /* it may be ended once it has replied */
+        store_cache_flush(store_of(out));
     message_write(socket,
                   json_pack("{so so so ss*}", "result", result, "notice", json_text(job.notice),
                             "topic", json_text(job.topic ? job.topic : job.notice), "successor",
