@@ -162,6 +162,7 @@ END
     put a.c '#include "kit.h"' '#if BITS == 32' 'int v = BITS;' '#endif'
     put Makefile 'a.o: ; clang -fmodules -fmodules-cache-path=cache -c a.c'
     preprocess 0
+    says "clang does not tell of a module's macros"
     run -0 gmpp show -o out a.c
     says 'int v = 32;'
     run -0 gmpp why -o out a.c:3

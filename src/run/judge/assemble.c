@@ -121,6 +121,19 @@ static void name_lookups(const struct history *history, struct config *config)
     map_free(&written);
 }
 
+static void note_modules(struct config *config)
+{
+    for (size_t i = 0; i < config->unit_count; i++) {
+        if (!strvec_has(&config->units[i].preprocess, "-fmodules"))
+            continue;
+        strvec_adopt(&config->caveats,
+                     mem_format("clang does not tell of a module's macros. So in units such as %s, "
+                                "lines are right but those macros are listed as undefined.",
+                                config->units[i].source));
+        return;
+    }
+}
+
 void assemble_config(struct history *history, struct config *config)
 {
     const char *const precompiled = precompiled_find(history);
@@ -144,6 +157,7 @@ void assemble_config(struct history *history, struct config *config)
               compare_units);
     tables_hand_over(&history->tables, config);
     name_lookups(history, config);
+    note_modules(config);
     failures_add(history, config);
     config->top = names_find_top(config);
     images_find(history, config);
