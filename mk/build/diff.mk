@@ -3,6 +3,6 @@
 BENCHES += bench-diff
 
 .PHONY: bench-diff
-bench-diff: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## time gmpp diff over 20 configurations
+bench-diff: all $(RUN_BENCH_TOOLS) $(BUILD)/have/bench ## time gmpp affected and diff over many configurations
 	@tests/corpus/fetch '$(CORPUS)' lua
 	@tests/bench/diff $(BUILD) '$(CORPUS)'

@@ -111,6 +111,18 @@ counted() {
     lists '' --exclude '*.c'
 }
 
+@test "one board speaks for another only if they differ in no macro that the unit now names" {
+    printf 'fw: main.c ; gcc -DON_$(BOARD) -c $< -o $@\n' >Makefile
+    echo 'int v = 1;' >main.c
+    sweep a,b,c
+    echo 'int v = 2;' >main.c
+    lists 'a b c'
+    [ "$(xargs <../why)" = 'a: main.c:1 b: main.c:1 c: main.c:1' ]
+    printf '#ifndef ON_b\nint more;\n#endif\n' >new.h
+    printf 'int v = 1;\n#include "new.h"\n' >main.c
+    lists 'a c'
+}
+
 @test "a moved __LINE__ is a change, and a file outside git may hide one" {
     small
     echo '-include .config' >>Makefile

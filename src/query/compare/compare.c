@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "query/compare/fingerprint.h"
 #include "query/compare/flags.h"
+#include "query/compare/twins.h"
 #include "query/project.h"
 #include "query/trace/survey.h"
 #include "record/fresh.h"
@@ -20,6 +21,8 @@ struct tracing {
     bool answered;
     char *failure;
     struct fingerprint print;
+    const struct file **files; /* that it entered, if the comparison stops early */
+    size_t file_count;
 };
 
 /* One survey. Where it is of whole pairs, their first and second units alternate. */
@@ -90,6 +93,8 @@ static void visit(const struct trace *trace, size_t index, void *context)
         return;
     }
     tracing->print = fingerprint_take(trace, comparison->relocates, tracing->pinned);
+    for (size_t i = 0; comparison->stops_early && i < trace->file_count; i++)
+        *MEM_APPEND(tracing->files, tracing->file_count) = trace->files[i];
     if (round->keeps_texts)
         variants_add(trace, round->first_slot + index, &comparison->table);
     if (round->keeps_texts && !comparison->table.only)
@@ -133,6 +138,7 @@ static void end_round(struct round *round)
     for (size_t i = 0; i < round->count; i++) {
         free(round->tracings[i].print.masks);
         free(round->tracings[i].failure);
+        free(round->tracings[i].files);
     }
     map_free_all(&round->known_texts);
     free(round->tracings);
@@ -297,33 +303,77 @@ static bool may_have_moved(const struct comparison *comparison, const struct uni
             (excuses_lines(comparison) && !digest_same(two[0].print.lines, two[1].print.lines)));
 }
 
-/* Traces and judges the next few pairs of each match that need it. next has the first pair of each
- * that has not been looked at. False if there was none. */
-static bool run_some(struct comparison *comparison, size_t *next, size_t most,
-                     const struct map *only)
+/* How far a match has been looked at. */
+struct progress {
+    size_t next;   /* its first pair that has not been; SIZE_MAX once it is known to differ */
+    size_t traced; /* how many pairs have */
+};
+
+struct pace {
+    struct progress *matches;
+    size_t width;    /* how many matches the next round may take pairs of */
+    struct map only; /* empty, or holds the name of the one file that counts */
+    struct twins twins;
+};
+
+/* Adds a match's next pairs that need tracing: all or, to stop early, one more than so far. */
+static void take_pairs(struct round *round, struct pace *pace, size_t index)
+{
+    const struct comparison *const comparison = round->comparison;
+    struct match *const match = &comparison->matches[index];
+    struct progress *const progress = &pace->matches[index];
+    const size_t most = comparison->stops_early ? 2 * progress->traced + 1 : SIZE_MAX;
+
+    for (; progress->next < match->first_pair + match->pair_count && progress->traced < most;
+         progress->next++) {
+        const struct unit_pair *const pair = &comparison->pairs.items[progress->next];
+        if (!needs_tracing(comparison, pair, &pace->only))
+            continue;
+        if ((match->twin = twins_find(&pace->twins, pair))) {
+            progress->next = SIZE_MAX;
+            return;
+        }
+        for (int side = 0; side < 2; side++)
+            if (pair->units[side])
+                add_tracing(round, progress->next, side);
+        progress->traced++;
+    }
+}
+
+static void add_twins(struct twins *twins, const struct round *round)
+{
+    for (struct tracing *two = round->tracings; two + 1 < round->tracings + round->count; two++) {
+        const struct unit_pair *const pair = &round->comparison->pairs.items[two->slot.pair];
+        if (pair->verdict != PAIR_DIFFERENT || two[1].slot.pair != two->slot.pair)
+            continue;
+        for (size_t i = 0; i < two[1].file_count; i++)
+            *MEM_APPEND(two->files, two->file_count) = two[1].files[i];
+        twins_add(twins, pair, two->files, two->file_count);
+    }
+}
+
+/* Traces and judges some more pairs. False if there was none. */
+static bool run_some(struct comparison *comparison, struct pace *pace)
 {
     struct round real = {.comparison = comparison, .keeps_texts = true}, pinned = real;
-    struct unit_pair *const pairs = comparison->pairs.items;
 
-    for (size_t m = 0; m < comparison->match_count; m++) {
-        const size_t end = comparison->matches[m].first_pair + comparison->matches[m].pair_count;
-        for (size_t taken = 0; next[m] < end && taken < most; next[m]++) {
-            const bool is_traced = needs_tracing(comparison, &pairs[next[m]], only);
-            for (int side = 0; side < 2 && is_traced; side++)
-                if (pairs[next[m]].units[side])
-                    add_tracing(&real, next[m], side);
-            taken += is_traced;
-        }
+    for (size_t i = 0, taken = 0; i < comparison->match_count && taken < pace->width; i++) {
+        const size_t before = real.count;
+        take_pairs(&real, pace, i);
+        taken += real.count > before;
     }
+    pace->width += pace->width < comparison->match_count ? pace->width : 0;
     run_round(&real, NULL);
     for (size_t i = 0; i < real.count;) {
         const struct tracing *const tracings = &real.tracings[i];
-        struct unit_pair *const pair = &pairs[tracings->slot.pair];
+        struct unit_pair *const pair = &comparison->pairs.items[tracings->slot.pair];
         i += judge(pair, tracings, real.first_slot + i);
         for (int side = 0; side < 2 && may_have_moved(comparison, pair, tracings); side++)
             add_tracing(&pinned, tracings->slot.pair, side);
     }
     excuse_moves(&pinned);
+    if (comparison->stops_early && real.count > 0)
+        add_twins(&pace->twins, &real);
     end_round(&real);
     end_round(&pinned);
     return real.count > 0;
@@ -348,30 +398,27 @@ static bool is_decided(const struct comparison *comparison, const struct match *
 void compare_run(struct comparison *comparison)
 {
     struct unit_pairs *const pairs = &comparison->pairs;
-    size_t *const next = mem_alloc(comparison->match_count, sizeof *next);
-    struct map only = {0};
+    struct pace pace = {mem_alloc(comparison->match_count, sizeof *pace.matches),
+                        .width = comparison->stops_early ? 1 : comparison->match_count};
 
     if (comparison->table.only)
-        map_add(&only, comparison->table.only);
+        map_add(&pace.only, comparison->table.only);
     comparison->table.expands = comparison->view == VIEW_EXPANDED;
     for (size_t i = 0; i < comparison->match_count; i++) {
         const struct side *const sides = comparison->matches[i].sides;
         comparison->relocates |= !text_is(sides[0].config->tree, sides[1].config->tree);
-        next[i] = pairs->count;
+        pace.matches[i].next = pairs->count;
         sides_pair(&comparison->matches[i], pairs);
     }
     for (size_t i = 0; i < pairs->count; i++)
         pairs->items[i].slots[0] = pairs->items[i].slots[1] = SIZE_MAX;
-    for (size_t most = comparison->stops_early ? 1 : SIZE_MAX;;
-         most += most < SIZE_MAX ? most : 0) {
+    do {
         for (size_t i = 0; i < comparison->match_count && comparison->stops_early; i++)
-            if (next[i] != SIZE_MAX && is_decided(comparison, &comparison->matches[i]))
-                next[i] = SIZE_MAX;
-        if (!run_some(comparison, next, most, &only))
-            break;
-    }
-    map_free(&only);
-    free(next);
+            if (pace.matches[i].next != SIZE_MAX && is_decided(comparison, &comparison->matches[i]))
+                pace.matches[i].next = SIZE_MAX;
+    } while (run_some(comparison, &pace));
+    map_free(&pace.only);
+    free(pace.matches);
 }
 
 void compare_add_readers(struct comparison *comparison, const struct map *names)

@@ -24,10 +24,11 @@ struct match {
     struct side sides[2];
     size_t first_pair, pair_count; /* set by sides_pair */
     /* Of a patch: */
-    const struct base *base; /* NULL if before is the record */
-    const char *novelty;     /* why the board is new, or NULL */
-    const char *doubt;       /* why it may differ though nothing is seen to, or NULL */
-    bool lacks[2];           /* that side could not be built, so the other stands for it */
+    const struct base *base;  /* NULL if before is the record */
+    const char *novelty;      /* why the board is new, or NULL */
+    const char *doubt;        /* why it may differ though nothing is seen to, or NULL */
+    bool lacks[2];            /* that side could not be built, so the other stands for it */
+    const struct match *twin; /* if a comparison stops early, one that differs as this does */
     struct image_change *image_changes;
     size_t image_change_count;
 };

@@ -142,6 +142,12 @@ struct verdicts verdict_all(const struct difference *difference)
     for (size_t i = 0; i < impact->remark_count; i++)
         add_remark(&verdicts, difference, &impact->remarks[i]);
     add_rows(&verdicts, difference);
+    for (size_t i = 0; i < verdicts.count; i++) {
+        const struct match *const twin = comparison->matches[i].twin;
+        if (twin)
+            add_change(&verdicts, i, *verdicts.items[twin - comparison->matches].changes.items,
+                       true);
+    }
     map_free(&seen);
     qsort(verdicts.items, verdicts.count, sizeof *verdicts.items, by_name);
     return verdicts;
