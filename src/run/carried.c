@@ -32,6 +32,26 @@ static bool is_hidden(const struct suspect *suspect)
     return suspect->file.owner == CARRIED_BUILDS;
 }
 
+/* A folder in which writes are real may lie below. Results do too, but are out of sight already. */
+static void remove_discarded(const struct session *session, const char *path)
+{
+    struct strvec names = {0};
+    struct stat status;
+
+    if (!session_discards(session, path) || lstat(path, &status) != 0)
+        return;
+    if (S_ISDIR(status.st_mode))
+        fs_list(path, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *const below = path_join(path, names.items[i]);
+        remove_discarded(session, below);
+        free(below);
+    }
+    if (remove(path) != 0 && !S_ISDIR(status.st_mode))
+        diag_fatal("cannot hide %s from the build:", ledger_users_path(session, path));
+    strvec_free(&names);
+}
+
 static void remove_ignored(const struct trial *trial, const struct session *session,
                            const char *folder)
 {
@@ -48,10 +68,7 @@ static void remove_ignored(const struct trial *trial, const struct session *sess
         if (path_below(path, trial->folder))
             diag_fatal("git ignores %s, so --clean would leave nothing to build",
                        ledger_users_path(session, path));
-        /* Results are out of the build's sight already, and cannot be removed. */
-        if (session_discards(session, path) && !fs_remove_tree(path) &&
-            !path_below(path, trial->out))
-            diag_fatal("cannot hide %s from the build:", ledger_users_path(session, path));
+        remove_discarded(session, path);
     }
     for (size_t i = 0; i < staged.count; i++) {
         const char *const module = path_join(folder, strchr(staged.items[i], '\t') + 1);
@@ -174,8 +191,10 @@ static void keep_sources(const struct evidence *evidence, const struct suspect *
     for (size_t i = 0; i < suspect->sources.count; i++) {
         struct suspect *const source =
             ledger_enter(evidence->trial->ledger, suspect->sources.items[i]);
-        if (is_hidden(source) && !map_find(&evidence->read, source->file.path))
+        if (is_hidden(source) && !map_find(&evidence->read, source->file.path)) {
             source->file.owner = CARRIED_USERS;
+            source->has_mattered = false;
+        }
     }
 }
 
@@ -234,6 +253,22 @@ static const struct suspect *take_back(const struct evidence *evidence, const st
     return taken;
 }
 
+/* A rule that runs every time has written over the file that was kept, so that settles the doubt.
+ */
+static void drop_doubts(const struct trial *trial)
+{
+    for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
+        struct suspect *const suspect = ledger_at(trial->ledger, i);
+        if (suspect->file.owner != CARRIED_DOUBTED)
+            continue;
+        const struct digest now = gather_digest(trial->history->session, suspect->file.path);
+        if (digest_same(now, suspect->file.found))
+            continue;
+        suspect->is_proven = digest_same(now, suspect->file.made);
+        suspect->file.owner = suspect->is_proven ? CARRIED_BUILDS : CARRIED_USERS;
+    }
+}
+
 char *carried_judge(const struct trial *trial, int status)
 {
     if (trial->ledger->suspects.count == 0)
@@ -241,6 +276,8 @@ char *carried_judge(const struct trial *trial, int status)
     const struct evidence evidence = evidence_of(trial, trial->history, status != 0);
     const struct suspect *const taken = take_back(&evidence, &trial->ledger->suspects);
 
+    if (!taken)
+        drop_doubts(trial);
     ledger_save(trial->ledger, trial->history->session);
     return taken ? mem_format(taken->file.owner == CARRIED_USERS ? "the build does not make %s"
                                                                  : "%s may hold your settings",
@@ -367,7 +404,7 @@ bool carried_foresee(const struct trial *trial)
 {
     const struct session *const session = trial->history->session;
 
-    if (session->in_place || !is_lone_make(trial) || inventory_take(session).objects.count == 0)
+    if (session->in_place || !is_lone_make(trial) || !suspects_are_likely(session, trial->folder))
         return false;
     const struct history history = run_dry(trial);
     struct search search = suspects_begin(trial->ledger, &history);

@@ -36,6 +36,15 @@ static void add_tracked(const char *root, struct map *tracked)
     strvec_free(&paths);
 }
 
+bool suspects_are_likely(const struct session *session, const char *folder)
+{
+    struct git git = git_at(session->roots[0]);
+
+    return fs_holds(folder, "config.status") || inventory_take(session).objects.count > 0 ||
+           (fs_holds(git.folder, ".git") &&
+            git_list(&git, "-c safe.directory=* ls-files -z --others", "*.h").count > 0);
+}
+
 struct search suspects_begin(struct ledger *ledger, const struct history *history)
 {
     const struct session *const session = history->session;
@@ -117,8 +126,13 @@ static void note_sources(const struct search *search)
     }
 }
 
-/* No make can start without its first makefile, so that is the user's, with what it is made from:
- * config.status, say. */
+/* No make can start without its first makefile. Unless another make writes that, it is the user's,
+ * with what it is made from: config.status, say. */
+static bool is_starting_point(const struct rule *rule)
+{
+    return rule->is_first && (rule->is_remade || !rule->does_something);
+}
+
 void suspects_add_wanted(struct search *search)
 {
     const struct map *const files = &search->rules->files;
@@ -128,7 +142,7 @@ void suspects_add_wanted(struct search *search)
         if (search->history->notes[i].kind == ENTRY_OUTPUT)
             map_add(&outputs, search->history->notes[i].first);
     for (size_t i = 0; i < files->count; i++)
-        if (((const struct rule *)files->entries[i].value)->is_first &&
+        if (is_starting_point(files->entries[i].value) &&
             is_old(search->session, files->entries[i].key))
             rules_add_sources(search->rules, files->entries[i].key, &settings);
     for (size_t i = 0; i < files->count; i++) {
@@ -139,7 +153,7 @@ void suspects_add_wanted(struct search *search)
             continue;
         if (rule->is_makefile)
             enter(search, path);
-        if (rule->does_something && !rule->is_first && !map_find(&settings, path))
+        if (rule->does_something && !is_starting_point(rule) && !map_find(&settings, path))
             try_file(search, path);
     }
     note_sources(search);

@@ -14,6 +14,8 @@ struct search {
     struct map read;    /* by units */
 };
 
+/* Guesses whether the build that starts in a folder has been run or configured there before. */
+bool suspects_are_likely(const struct session *session, const char *folder);
 /* Starts a search in an attempt's sandbox. */
 struct search suspects_begin(struct ledger *ledger, const struct history *history);
 /* Enters, as the build's, the new ones that make has recipes for. */

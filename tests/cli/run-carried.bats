@@ -199,3 +199,37 @@ END
     run -1 gmpp run -C tree -o out --in-place -- B=2
     says 'make took board.h as up to date'
 }
+
+@test "--clean removes nothing from a folder in which writes are real" {
+    board_tree
+    put .gitignore cache
+    track
+    put cache/real/file kept
+    preprocess 0 --clean --allow-write tree/cache/real -- B=1
+}
+
+@test "a makefile that is written on every run is nobody's settings" {
+    board_tree 'include board.mk' 'board.h: ; echo "#define BOARD $(M)" >$@' 'FORCE:' \
+        'board.mk: FORCE ; echo M=$(B) | cmp -s - $@ || echo M=$(B) >$@'
+    make -s -C tree B=3
+    preprocess 0 --each B=1,2
+    [[ $output != *Kept* ]]
+    board_is 2 2
+}
+
+@test "a makefile that one make writes for another is tried too" {
+    sources main.c
+    put Makefile 'all: sub.mk ; $(MAKE) -f sub.mk' 'sub.mk: ; echo "main.o: CFLAGS = -DV=$(B)" >$@' \
+        '	echo "main.o: main.c" >>$@'
+    make -s -C tree B=1
+    preprocess 0 --each B=2,1
+    gmpp show -o out --config 2 main.c | grep 'main_v = 2'
+}
+
+@test "a configured tree with a generated header needs one attempt" {
+    board_tree
+    track
+    make -s -C tree B=1 board.h
+    preprocess 0 -- B=1
+    is_quiet
+}
