@@ -1,6 +1,7 @@
 // node bench.mjs [EDITS]: times the server on Lua, which is in the current folder, recorded in 40
 // configurations. Times are the medians of round trips as an editor sees them, and are set against
-// the unit's own -E. Memory is the sum of the peaks of the server and of the workers that it has.
+// the unit's own -E. Memory is the sum of the peaks of the server and of its workers, sampled every
+// 50 ms.
 import {execFileSync} from "node:child_process";
 import fs from "node:fs";
 import {setTimeout} from "node:timers/promises";
@@ -41,7 +42,11 @@ async function row(name, base, most, items, action, pause = 0) {
 }
 
 function peak(pid) {
-    return Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`))?.[1] ?? 0) / 1024;
+    try {
+        return Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`))[1]) / 1024;
+    } catch {
+        return 0; // it has ended
+    }
 }
 
 for (let i = 0; i < BOARDS; i++)
@@ -68,19 +73,23 @@ for (const file of ["src/ldo.c", "src/lvm.c"]) {
     editor.close(file);
 }
 
-const file = "src/ldo.c", text = fs.readFileSync(file, "utf8"), samples = [];
+const file = "src/ldo.c", text = fs.readFileSync(file, "utf8"), own = [];
+let most = 0;
+const sampler = setInterval(() => {
+    most =
+        Math.max(most, [editor.child.pid, ...editor.workers()].map(peak).reduce((a, b) => a + b));
+}, 50);
 for (let i = 1; i <= EDITS; i++) {
     await editor.regions(file, `int edit_${i};\n${text}`);
     if (i % (EDITS / 10) === 0) {
         await editor.hints(file);
         await editor.hover(file, "LUAI_MAXCCALLS");
-        const own = peak(editor.child.pid);
-        samples.push([own, editor.workers().reduce((sum, pid) => sum + peak(pid), own)]);
+        own.push(peak(editor.child.pid));
     }
 }
-const [first, last] = [samples[0][0], samples.at(-1)[0]],
-              most = Math.max(...samples.map(s => s[1]));
-console.log(`the server after ${EDITS / 10} and ${EDITS} edits: ${first.toFixed(1)} and ${
-    last.toFixed(1)} MiB; with its workers, at most ${
-    most.toFixed(0)} MiB   goal level, < 256 MiB   ${verdict(last < first + 1 && most < 256)}`);
+await editor.ask("textDocument/references", editor.at(file, "LUAI_MAXCCALLS"));
+clearInterval(sampler);
+console.log(`the server after ${EDITS / 10} and ${EDITS} edits: ${own[0].toFixed(1)} and ` +
+            `${own.at(-1).toFixed(1)} MiB; with its workers, at most ${most.toFixed(0)} MiB   ` +
+            `goal level, < 256 MiB   ${verdict(own.at(-1) < own[0] + 1 && most < 256)}`);
 await editor.stop();

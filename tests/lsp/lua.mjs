@@ -6,7 +6,8 @@ import fs from "node:fs";
 import {agreesOnLines, agreesWithDead, gmpp} from "./agree.mjs";
 
 const files = fs.readdirSync("src").filter(name => /\.[ch]$/.test(name)).map(name => `src/${name}`);
-const read = files.filter(file => !file.endsWith("luac.c"));
+// The others are not all read for the interpreter, and would be dimmed whole.
+const read = files.filter(file => !/luac\.c|lopnames\.h/.test(file));
 
 gmpp("run");
 gmpp("run", "--config", "other", "--", "CFLAGS=-DLUA_USE_POSIX -DLUA_32BITS -DLUAI_ASSERT");
