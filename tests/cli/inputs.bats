@@ -87,6 +87,37 @@ END
     done
 }
 
+@test "an input is followed through sed -i, a static program and a list of objects" {
+    echo '#include <stdio.h>
+        int main(int c, char **v) { FILE *in = fopen(v[1], "r"), *out = fopen(v[2], "w");
+            while ((c = getc(in)) > 0) putc(c, out); return 0; }' |
+        gcc -static -x c - -o copy || skip 'no static C library'
+    put main.c '#include "a.h"' '#include "b.h"' 'int main(void) { return A + B; }'
+    put a.conf 's/@/1/'
+    put b.conf '#define B 1'
+    sources more.c
+    put objects main.o
+    makefile <<END
+fw: main.o more.o objects.txt
+    gcc -o fw \$\$(cat objects.txt)
+main.o: a.h b.h
+a.h: a.txt
+    echo '#define A @' >a.h
+    sed -i -f a.txt a.h
+b.h: b.txt
+    $PWD/copy b.txt b.h && date >b.log
+%.txt: %.conf
+    cat \$< >\$@
+objects.txt:
+    cat objects >\$@
+END
+    preprocess 0
+    outdates 'sed -i s/1/2/ a.conf'
+    outdates 'sed -i s/1/2/ b.conf'
+    echo more.o >>tree/objects
+    run -1 gmpp list -o out
+}
+
 @test "what leads to no command, unit or makefile is no input, nor is a real build a change" {
     put main.c '#include "conf.h"' '#include "gen.h"' 'int main(void) { return CONF + GEN; }'
     put conf.h '#define CONF 1'

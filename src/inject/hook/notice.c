@@ -24,7 +24,7 @@ static const char *const kernel_folders[] = {"/proc", "/sys", "/dev", "/run"};
 static enum { NOTES_NOTHING, NOTES_HISTORY, NOTES_ALL } scope;
 static enum look of_index = LOOK_TRACKED; /* what git opens its index for */
 static enum look of_status = LOOK_TESTED; /* what this program asks for a file's status for */
-static bool walks_for_sizes;
+static bool walks_for_sizes, prints_text;
 
 static bool has_word(char **argv, const char *words)
 {
@@ -66,6 +66,7 @@ void notice_start(char **argv)
     const bool is_passive = hook.line.flags & LINE_PASSIVE;
     struct stat status;
 
+    prints_text = has_word(argv, "-E");
     of_status = status_look(name, argv);
     walks_for_sizes =
         text_is(name, "du") || (text_is(name, "find") && has_word(argv, "-size -empty"));
@@ -162,9 +163,10 @@ void notice(enum look look, int folder, const char *path)
         look = LOOK_INCLUDED;
     else if (look == LOOK_OPENED && text_among(program_invocation_short_name, "cmp diff"))
         look = LOOK_COMPARED;
-    const int mark = hook.driver || (hook.line.flags & LINE_SHELL)  ? LOOK_DECIDES
-                     : text_is(program_invocation_short_name, "ln") ? LOOK_LINKS
-                                                                    : 0;
+    const int mark = hook.driver || (hook.line.flags & LINE_SHELL)   ? LOOK_DECIDES
+                     : text_is(program_invocation_short_name, "ln")  ? LOOK_LINKS
+                     : hook.line.flags & LINE_PASSIVE && prints_text ? LOOK_UNSEEN
+                                                                     : 0;
     const char letters[] = {(char)look, (char)mark, '\0'};
     if (folder_length >= 0 && look && is_wanted(spelt) && is_new(letters, spelt)) {
         if (look == LOOK_MATCHED)

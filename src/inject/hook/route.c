@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/hook/lineage.h"
-#include "inject/hook/notice.h"
+#include "inject/wire/look.h"
 #include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
 #include "inject/wire/trail.h"
@@ -98,17 +98,33 @@ static bool runs_tool(char *const *argv)
     return false;
 }
 
+static void note_unseen(const struct route *route, const char *path)
+{
+    static const char letters[] = {LOOK_COMPARED, LOOK_UNSEEN, '\0'};
+    char located[PATH_MAX];
+    struct stat status;
+
+    if (rawfile_stat(AT_FDCWD, path, &status, 0) != 0 || !S_ISREG(status.st_mode) ||
+        !hook_locate(AT_FDCWD, path, true, located))
+        return;
+    journal_note(hook.session, ENTRY_LOOKED, route->line.id, letters, located, NULL);
+    if (session_wrote(hook.session, &status) && !rawfile_placeholder(AT_FDCWD, path, &status))
+        journal_note(hook.session, ENTRY_READ, route->line.id, located, NULL, NULL);
+}
+
 /* A program may get at the files that it is given with no call that the hook sees. One that takes
  * this library is spared its rule's own target, which kbuild's fixdep is told only to print it. */
 static void force_arguments(const struct route *route, char *const *argv, bool is_hooked)
 {
     char located[PATH_MAX];
 
+    if (!is_hooked)
+        note_unseen(route, route->program);
     for (size_t i = 1; argv[i]; i++) {
         const char *const equals = strchr(argv[i], '=');
         const char *const path = equals ? equals + 1 : argv[i];
         if (!is_hooked) /* what it reads cannot be seen, but is likely to be named */
-            notice(LOOK_COMPARED, AT_FDCWD, path);
+            note_unseen(route, path);
         if (!rawfile_placeholder(AT_FDCWD, path, NULL) ||
             !hook_locate(AT_FDCWD, path, true, located))
             continue;

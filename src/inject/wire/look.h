@@ -22,10 +22,11 @@ enum look {
     LOOK_CHECKOUT = 'c', /* git's index, to tell what has been edited */
 };
 
-/* One of these may follow that letter. What the line read until then has a say. */
+/* One of these may follow that letter. After the first two, what the line has read has a say. */
 enum {
     LOOK_DECIDES = '!', /* the look is a driver's, or is for $(shell) */
-    LOOK_LINKS = '+'    /* it is by ln */
+    LOOK_LINKS = '+',   /* it is by ln */
+    LOOK_UNSEEN = '?'   /* it is by or for a program whose writes are not noted */
 };
 
 /* Starts the names of the files, in the scratch folder, that hold each make's rules. */

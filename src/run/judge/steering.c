@@ -8,6 +8,7 @@
  * reads every header just after the compile, and writes only a note for the next build. */
 #include "run/judge/steering.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
 #include "inject/probe/probe.h"
 #include "inject/wire/look.h"
@@ -19,9 +20,10 @@
 
 /* What one line did. Times are the history's. */
 struct deeds {
-    size_t last_decision; /* when it last compiled a unit, or make looked at something for it */
-    size_t last_command;  /* the same, or when it made a product or a link */
+    size_t last_decision; /* when it last compiled or linked, or make looked at something for it */
+    size_t last_command;  /* the same, or when it ran objcopy or ln */
     bool has_output;      /* it left a file with something in it */
+    bool writes_unseen;   /* it ran a program whose writes are not noted */
     bool feeds;           /* it wrote a file that has a say */
 };
 
@@ -73,11 +75,15 @@ static bool may_have_say(const struct steering *steering, const char *path)
            depfile_judge(path) != DEPFILE_YES;
 }
 
-static void add_deed(struct steering *steering, const struct note *note)
+static void add_deed(struct steering *steering, const struct note *note, struct map *written)
 {
     struct deeds *const deeds = enter_line(steering, note->line);
 
-    if (note->kind == ENTRY_LOOKED && note->first[1])
+    if (note->kind == ENTRY_WROTE || note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED)
+        map_add(written, note->kind == ENTRY_WROTE ? note->first : note->second);
+    if (note->kind == ENTRY_LOOKED && note->first[1] == LOOK_UNSEEN)
+        deeds->writes_unseen = true;
+    else if (note->kind == ENTRY_LOOKED && note->first[1])
         add_command(steering, note->line, note->time, note->first[1] == LOOK_DECIDES);
     if (!deeds->has_output && (note->kind == ENTRY_WROTE || note->kind == ENTRY_MOVED))
         deeds->has_output = has_contents(note->kind == ENTRY_WROTE ? note->first : note->second);
@@ -96,13 +102,16 @@ static bool step_back(struct steering *steering, const struct note *note)
 {
     const bool moves = note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED;
 
-    if (moves)
-        return map_find(&steering->files, note->second) && map_add(&steering->files, note->first);
-    if (note->kind != ENTRY_WROTE && note->kind != ENTRY_READ && note->kind != ENTRY_TESTED)
+    if (!moves && note->kind != ENTRY_WROTE && note->kind != ENTRY_READ &&
+        note->kind != ENTRY_TESTED)
         return false;
     struct deeds *const deeds = deeds_of(steering, note->line);
-    if (note->kind == ENTRY_WROTE)
-        return !deeds->feeds && (deeds->feeds = map_find(&steering->files, note->first) != NULL);
+    if (moves || note->kind == ENTRY_WROTE) {
+        const bool has_say = map_find(&steering->files, moves ? note->second : note->first) != NULL;
+        const bool is_news = has_say && (map_add(&steering->files, note->first) || !deeds->feeds);
+        deeds->feeds |= has_say;
+        return is_news;
+    }
     /* Whether an object is there does not hang on what is in it. */
     if (note->kind == ENTRY_TESTED && note->product)
         return false;
@@ -111,19 +120,41 @@ static bool step_back(struct steering *steering, const struct note *note)
            may_have_say(steering, note->first) && map_add(&steering->files, note->first);
 }
 
+/* If nobody was seen to write a file that has a say, any line that writes unseen may have. */
+static bool blame_unseen(struct steering *steering, const struct map *written)
+{
+    const struct history *const history = steering->history;
+    bool has_orphan = false, is_news = false;
+    struct stat status;
+
+    for (size_t i = 0; i < steering->files.count && !has_orphan; i++) {
+        const char *const path = steering->files.entries[i].key;
+        has_orphan = !map_find(written, path) && !map_find(&history->graph.at, path) &&
+                     stat(path, &status) == 0 &&
+                     fs_nanoseconds(status.st_mtim) >= history->session->start;
+    }
+    for (size_t i = 0; i < steering->lines.count && has_orphan; i++) {
+        struct deeds *const deeds = steering->lines.entries[i].value;
+        is_news |= deeds->writes_unseen && !deeds->feeds;
+        deeds->feeds |= deeds->writes_unseen;
+    }
+    return is_news;
+}
+
 struct steering steering_find(const struct history *history)
 {
     struct steering steering = {.history = history};
+    struct map written = {0};
 
     for (size_t i = 0; i < history->note_count; i++)
-        add_deed(&steering, &history->notes[i]);
+        add_deed(&steering, &history->notes[i], &written);
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct candidate *const candidate = history->candidates.entries[i].value;
         add_command(&steering, candidate->line, candidate->time, true);
     }
     for (size_t i = 0; i < history->graph.count; i++)
         add_command(&steering, history->graph.products[i]->line, history->graph.products[i]->time,
-                    false);
+                    !history->graph.products[i]->is_copy);
     for (size_t i = 0; i < history->file_count; i++)
         if (history->files[i].kept)
             map_add(&steering.files, history->files[i].path);
@@ -131,14 +162,9 @@ struct steering steering_find(const struct history *history)
         again = false;
         for (size_t i = history->note_count; i-- > 0;)
             again |= step_back(&steering, &history->notes[i]);
+        again = again || blame_unseen(&steering, &written);
     }
-    /* A line that chose which file to rename had a say in what is under the new name. */
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        if ((note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED) &&
-            map_find(&steering.files, note->second))
-            deeds_of(&steering, note->line)->feeds = true;
-    }
+    map_free(&written);
     return steering;
 }
 
