@@ -109,7 +109,7 @@ bool message_next(struct message_reader *reader, struct message *message)
 
 bool message_write(int fd, json_t *value)
 {
-    char *const body = json_dumps(value, JSON_COMPACT);
+    char *const body = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
     char *const whole = mem_format("%s %zu\r\n\r\n%s", length_name, strlen(body), body);
     const bool is_written = fs_write_all(fd, whole, strlen(whole));
 
