@@ -196,7 +196,8 @@ static void print_lacking(const struct printer *printer, const struct where_name
         size_t i = 0;
         while (i < name->count && !where_is_in(&name->meanings[i], &printer->groups.items[g]))
             i++;
-        if (i == name->count)
+        /* Scripts, and what is never linked, are expected to lack most names. */
+        if (i == name->count && !text_ends(printer->groups.items[g].label, GROUPS_NO_TARGET))
             strvec_add(&labels, printer->groups.items[g].label);
     }
     char *const brief = groups_brief_list(&labels);

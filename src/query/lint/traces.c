@@ -271,7 +271,14 @@ static void note_macros(struct reviewer *reviewer, const struct trace *trace)
 
 static void visit(const struct trace *trace, size_t unit, void *context)
 {
+    struct review *const review = ((struct reviewer *)context)->review;
+
     (void)unit;
+    /* A misspelling may be just what sets off an #error, so such a unit is still looked at. */
+    if (trace->failure && review->past_count == 0 && review->suspects.is_complete)
+        diag_warn("there may be more findings, since %s does not preprocess:\n%s",
+                  trace->unit->source, trace->failure);
+    review->suspects.is_complete &= !trace->failure;
     note_macros(context, trace);
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         const struct inclusion *const inclusion = &trace->inclusions[i];
@@ -289,13 +296,15 @@ void review_traces(struct review *review)
     const struct selection *const selection = review->selection;
     struct reviewer reviewer = {.review = review};
 
-    review->suspects.is_complete = survey_ask(
+    review->suspects.is_complete = true;
+    const bool all_answered = survey_ask(
         &(struct survey){selection->units, selection->unit_count, NULL, visit, &reviewer},
         &(struct premise){.substitutes = review->past,
                           .substitute_count = review->past_count,
                           .needs = TRACE_BRANCHES | TRACE_MACROS,
                           .takes_failed = true,
                           .is_quiet = review->past_count > 0});
+    review->suspects.is_complete &= all_answered;
     for (size_t i = 0; i < reviewer.sources.count; i++)
         free(((struct tests *)reviewer.sources.entries[i].value)->items);
     map_free_all(&reviewer.sources);
