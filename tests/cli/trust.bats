@@ -87,3 +87,19 @@ a_tree() {
     echo '# edited' >>tree/Makefile
     gmpp update -o out
 }
+
+@test "a copy of a profile's record needs no trust" {
+    a_tree
+    restored -- CC=lanai-gcc CFLAGS='-O2 -DV=5'
+    gmpp show -o out a.c | grep 'a_v = 5;'
+}
+
+@test "a copy runs SDCC with ordinary options, but hands its preprocessor none" {
+    need sdcc
+    a_tree
+    restored -- CC=sdcc CFLAGS='-mmcs51 --std-c99 --xram-loc 0x3c00 --less-pedantic -Iinc -DV=5'
+    gmpp show -o out a.c | grep 'a_v = 5;'
+    restored -- CC=sdcc CFLAGS=-Wp-DV=5
+    run ! gmpp show -o out a.c
+    says 'With --trust'
+}

@@ -13,21 +13,27 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Each list is one extended glob. This is of options whose value, if any, is in the same word. */
-static const char harmless_options[] =
-    "@(-[fgOm]*([-+_.[:alnum:]])|-[fg]+([-[:alnum:]])=+([0-9,:])|-m+([-[:alnum:]])=[!-]*([!/])|"
-    "-f@(no-*([!=])|*([a-z])-prefix-map|*([a-z-])-charset|visibility|sanitize|sanitize-recover|"
-    "sanitize-trap|diagnostics-color|lto|lto-partition|fp-contract|excess-precision|cf-protection|"
-    "stack-check|trivial-auto-var-init|zero-call-used-regs|tls-model|random-seed)=*|"
-    "-W*([!,])|-Wp,-[DU]*([!,])|-std=*|--@(target|sysroot|param)=*|-i@(sysroot|system|quote)*|"
-    "-@(E|w|p|pg|pipe|pthread|pedantic*|nostd*|static|shared|?(no-)pie|E[BL]|G+([0-9])|Qunused-"
-    "arguments)|"
-    "--@(model|std|opt-code|stack|xram|iram|code|data|no|max-allocs|fomit)-*([-[:alnum:]])|--"
-    "debug)";
+/* All these are extended globs. The first are of options whose value, if any, is in the same word.
+ */
+static const char *const harmless_options[] = {
+    "-[fgOm]*([-+_.[:alnum:]])",
+    "-[fg]+([-[:alnum:]])=+([0-9,:])",
+    "-m+([-[:alnum:]])=[!-]*([!/])",
+    "-f@(no-*([!=])|*([a-z])-prefix-map|*([a-z-])-charset|visibility|diagnostics-color)=*",
+    "-f@(sanitize|sanitize-recover|sanitize-trap|lto|lto-partition|fp-contract|random-seed)=*",
+    "-f@(excess-precision|cf-protection|stack-check|tls-model|use-ld)=+([-[:alnum:]])",
+    "-f@(trivial-auto-var-init|zero-call-used-regs)=*",
+    "@(-W*([!,])|-Wp,-[DU]*([!,])|-std=*|--@(target|sysroot|param)=*|-i@(sysroot|system|quote)*)",
+    "-@(E|w|p|pg|pipe|pthread|pedantic*|nostd*|undef|static|shared|?(no-)pie|E[BL]|G+([0-9]))",
+    "-Qunused-arguments",
+};
+/* SDCC hands its words to a shell, and its long options run nothing. */
+static const char sdcc_word[] =
+    "@(--*([-=_[:alnum:]])|@(-[DUIEmpxd]|[./_[:alnum:]])*([-+_.,:=/\"[:alnum:]]))";
 static const char harmless_with_value[] = "@(--param|--sysroot|-isysroot|-target|-arch|-G)";
-static const char harmless_variables[] = "@(CPATH|*_INCLUDE_PATH|LANG|LANGUAGE|LC_*|SDKROOT|SOURCE_"
-                                         "DATE_EPOCH|TZ|PWD|TMPDIR|CCACHE_DISABLE|"
-                                         "GMPP_@(COMMANDS|LACKING))=*";
+static const char harmless_variables[] =
+    "@(CPATH|*_INCLUDE_PATH|LANG|LANGUAGE|LC_*|SDKROOT|SOURCE_DATE_EPOCH|TZ|PWD|TMPDIR|"
+    "CCACHE_DISABLE|GMPP_COMMANDS|GMPP_LACKING)=*";
 static const char run_options[] =
     "@(run|cc|-j1|--@(compile|clean|record-only)|--@(isolation|each|prefix)=*|--compiler=*([!=]))";
 static const char make_options[] = "@(-[fCksB]|-j*([0-9])|--|--no-print-directory)";
@@ -37,6 +43,14 @@ static const char plain_text[] = "*([-+_.,:=/ [:alnum:]])";
 static bool fits(const char *glob, const char *word)
 {
     return fnmatch(glob, word, FNM_EXTMATCH) == 0;
+}
+
+static bool is_harmless(const char *option)
+{
+    for (size_t i = 0; i < COUNT_OF(harmless_options); i++)
+        if (fits(harmless_options[i], option))
+            return true;
+    return false;
 }
 
 static enum tool_kind kind_of(const char *program)
@@ -88,9 +102,10 @@ static const char *doubt_options(const char *compiler, char *const *words)
                               CLASS_BIT(OPTION_LANGUAGE) | CLASS_BIT(OPTION_TO_OBJECT);
 
     for (size_t values = 0; words && *words; words++) {
-        if (**words == '@')
+        const bool is_sdcc = compiler && strstr(path_base(compiler), "sdcc");
+        if (**words == '@' || (is_sdcc && !fits(sdcc_word, *words)))
             return *words;
-        if (values > 0 || **words != '-') {
+        if (is_sdcc || values > 0 || **words != '-') {
             values -= values > 0;
             continue;
         }
@@ -100,7 +115,7 @@ static const char *doubt_options(const char *compiler, char *const *words)
         const bool is_idle =
             compiler && (match.class == OPTION_LINK || match.class == OPTION_FOR_ASSEMBLER);
         if (!(CLASS_BIT(match.class) & harmless) && !is_idle &&
-            !fits(values > 0 ? harmless_with_value : harmless_options, *words) &&
+            !(values > 0 ? fits(harmless_with_value, *words) : is_harmless(*words)) &&
             !is_own_specs(compiler, *words))
             return *words;
     }

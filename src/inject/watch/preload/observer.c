@@ -109,7 +109,8 @@ void observer_find(int folder, const char *name, struct way *way)
     if (!is_replay() || !name || !*name || (folder != AT_FDCWD && *name != '/'))
         return;
     if (channel->keeps_settings && *name == '/' &&
-        (text_ends(name, "specs") || text_ends(name, ".spec") || text_ends(name, ".cfg")))
+        (text_ends(name, "specs") || text_after(path_base(name), "specs-") ||
+         text_ends(name, ".spec") || text_ends(name, ".cfg")))
         return;
     const char *const directory = *name == '/' ? "" : text_at(channel->directory);
     if (snprintf(joined, sizeof joined, "%s%s%s", directory, *directory ? "/" : "", name) >=
