@@ -12,6 +12,7 @@
 #include "inject/gather/review.h"
 #include "inject/journal/captured.h"
 #include "lang/cc/compiler.h"
+#include "lang/cc/intake.h"
 #include "record/fresh.h"
 #include "record/inputs.h"
 #include "record/load.h"
@@ -152,6 +153,8 @@ static bool redo_unit(size_t piece, void *context)
 
     if (refresh->replay(unit, 0, &rerun) || rerun.status != 0 || !rerun.seen.watched ||
         !fs_write_file(text_path, rerun.text.data, rerun.text.length))
+        return false;
+    if (intake_is_any(rerun.text.data, rerun.text.length)) /* which only a run follows */
         return false;
     if (unit->profile && text_ends(unit->source, ".c") &&
         !review_stand_in(NULL, "c", true, text_path, &rerun.messages))

@@ -300,7 +300,8 @@ static bool may_have_moved(const struct comparison *comparison, const struct uni
 {
     return pair->verdict == PAIR_DIFFERENT &&
            ((pair->units[0]->clock && pair->units[1]->clock) ||
-            (excuses_lines(comparison) && !digest_same(two[0].print.lines, two[1].print.lines)));
+            (excuses_lines(comparison) &&
+             fingerprint_may_have_moved(&two[0].print, &two[1].print)));
 }
 
 /* How far a match has been looked at. */

@@ -1,5 +1,6 @@
 #include "query/compare/fingerprint.h"
 
+#include "base/hash.h"
 #include "base/mem.h"
 
 #include <ctype.h>
@@ -18,7 +19,7 @@ struct taker {
     struct fingerprint print;
     const struct config *home; /* whose path is taken out, or NULL */
     const struct fingerprint *pinned;
-    struct buf tokens, lines;
+    struct buf tokens;
     size_t count, next_mask;
     uint32_t first_line, last_line; /* what __LINE__ may be in the text in hand */
 };
@@ -62,15 +63,29 @@ void fingerprint_relocate(struct buf *out, const char *text, size_t length,
     buf_add(out, text, (size_t)(end - text));
 }
 
-static bool could_hold_line(const struct taker *taker, const struct token *token)
+static void note_digits(struct taker *taker, const struct token *token)
 {
+    bool has_digits = false, could_be_line = false;
+
     for (const char *at = token->text, *const end = at + token->length; at < end; at++) {
         uint64_t number = 0;
         for (; at < end && isdigit((unsigned char)*at); at++)
             number = number * 10 + (uint64_t)(*at - '0');
-        if (number > 0 && number >= taker->first_line && number <= taker->last_line)
-            return true;
+        has_digits |= number > 0;
+        could_be_line |= number > 0 && number >= taker->first_line && number <= taker->last_line;
     }
+    if (!has_digits)
+        return;
+    const uint64_t hash = hash_bytes(HASH_START, token->text, token->length);
+    taker->print.sums[hash % FINGERPRINT_BUCKETS] += hash;
+    taker->print.lines |= (uint64_t)could_be_line << hash % FINGERPRINT_BUCKETS;
+}
+
+bool fingerprint_may_have_moved(const struct fingerprint *a, const struct fingerprint *b)
+{
+    for (size_t i = 0; i < FINGERPRINT_BUCKETS; i++)
+        if (a->lines && b->lines && ((a->lines | b->lines) >> i & 1) && a->sums[i] != b->sums[i])
+            return true;
     return false;
 }
 
@@ -116,8 +131,8 @@ static void add_token(struct taker *taker, const struct token *token)
         memcmp(token->text, caller_line, token->length) == 0)
         buf_format(&taker->tokens, "%u", taker->first_line);
     buf_add_char(&taker->tokens, '\0');
-    if (token->kind != TOKEN_SIGN && could_hold_line(taker, token))
-        buf_add(&taker->lines, token->text, token->length);
+    if (token->kind != TOKEN_SIGN)
+        note_digits(taker, token);
     note_pins(taker, token);
     taker->count++;
 }
@@ -176,8 +191,6 @@ struct fingerprint fingerprint_take(const struct trace *trace, bool relocates,
         memmem(taker.tokens.data, taker.tokens.length, "incbin", 6) ||
         (dialect.assembler && memmem(taker.tokens.data, taker.tokens.length, "include", 8));
     taker.print.tokens = digest_bytes(taker.tokens.data, taker.tokens.length);
-    taker.print.lines = digest_bytes(taker.lines.data, taker.lines.length);
     buf_free(&taker.tokens);
-    buf_free(&taker.lines);
     return taker.print;
 }

@@ -18,10 +18,14 @@ struct mask {
     bool is_line; /* only its digits may vary */
 };
 
+enum { FINGERPRINT_BUCKETS = 64 };
+
 struct fingerprint {
     struct digest tokens;
-    struct digest lines; /* of those tokens that could hold their own line's number */
-    struct mask *masks;  /* in order */
+    /* The tokens with digits, spread over buckets by their hashes: */
+    uint64_t sums[FINGERPRINT_BUCKETS];
+    uint64_t lines;     /* a bit for each bucket with one that could hold its own line's number */
+    struct mask *masks; /* in order */
     size_t mask_count;
     bool takes_files; /* the text may have an .incbin or an .include */
 };
@@ -32,6 +36,8 @@ void fingerprint_pins(struct strvec *words, bool pins_line);
  * out of strings. pinned is NULL, or the same unit's pinned fingerprint, whose masks then apply. */
 struct fingerprint fingerprint_take(const struct trace *trace, bool relocates,
                                     const struct fingerprint *pinned);
+/* Tells whether two units may differ in a value of __LINE__. */
+bool fingerprint_may_have_moved(const struct fingerprint *a, const struct fingerprint *b);
 /* Appends text less the path of a configuration's tree or checkout: "/w/fw/a.c" becomes "a.c". */
 void fingerprint_relocate(struct buf *out, const char *text, size_t length,
                           const struct config *config);
