@@ -16,21 +16,15 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/gather/gather.h"
-#include "run/judge/steering.h"
 #include "run/launch.h"
+#include "run/misfits.h"
 #include "run/owners.h"
 #include "run/sandbox/git.h"
 #include "run/suspects.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool is_hidden(const struct suspect *suspect)
-{
-    return suspect->file.owner == CARRIED_BUILDS;
-}
 
 /* A folder in which writes are real may lie below. Results do too, but are out of sight already. */
 static void remove_discarded(const struct session *session, const char *path)
@@ -84,173 +78,10 @@ void carried_hide(const struct trial *trial, const struct session *session)
         remove_ignored(trial, session, session->roots[0]);
     for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
         const struct suspect *const suspect = ledger_at(trial->ledger, i);
-        if (is_hidden(suspect) && !session->in_place &&
+        if (ledger_hides(suspect) && !session->in_place &&
             session_discards(session, suspect->file.path))
             unlink(suspect->file.path);
     }
-}
-
-/* What a build did with some files hidden. */
-struct evidence {
-    const struct trial *trial;
-    const struct history *history;
-    struct map writers; /* from a path to the note of its last writing */
-    struct map broken;  /* the numbers of the recipe lines that failed */
-    struct map read;    /* by units */
-    struct steering steering;
-};
-
-static char *line_name(int64_t line)
-{
-    return mem_format("%" PRId64, line);
-}
-
-static struct evidence evidence_of(const struct trial *trial, const struct history *history,
-                                   bool failed)
-{
-    struct evidence evidence = {trial, history, .read = inventory_read_paths(history),
-                                .steering = steering_find(history)};
-
-    for (size_t i = 0; i < history->note_count; i++) {
-        struct note *const note = &history->notes[i];
-        if (note->kind == ENTRY_WROTE)
-            map_enter(&evidence.writers, note->first)->value = note;
-        else if (note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED)
-            map_enter(&evidence.writers, note->second)->value = note;
-        else if (note->kind == ENTRY_BROKE && failed)
-            map_add(&evidence.broken, line_name(note->line));
-    }
-    return evidence;
-}
-
-/* `gen >$@` leaves a file even if there is no gen. make removes an intermediate one again. */
-static bool was_made(const struct evidence *evidence, const char *path)
-{
-    const struct note *const writing = map_get(&evidence->writers, path);
-    struct stat status;
-
-    if (writing)
-        return !map_find(&evidence->broken, line_name(writing->line));
-    return map_find(&evidence->history->graph.at, path) ||
-           (lstat(path, &status) == 0 && session_wrote(evidence->history->session, &status));
-}
-
-/* Tells whether the recipe that made a file also wrote over one of the user's makefiles, as
- * `config.h: ; ./configure` does. The two then belong together. */
-static bool came_with_setting(const struct evidence *evidence, const struct suspect *suspect)
-{
-    const struct ledger *const ledger = evidence->trial->ledger;
-    const struct note *const writing = map_get(&evidence->writers, suspect->file.path);
-
-    for (size_t i = 0; writing && i < ledger->suspects.count; i++) {
-        const struct suspect *const other = ledger_at(ledger, i);
-        const char *const path = other->file.path;
-        const struct note *const also = map_get(&evidence->writers, path);
-        if (other->is_makefile && !is_hidden(other) && also && also->line == writing->line &&
-            !strvec_has(&suspect->sources, path) &&
-            !digest_same(other->file.found, gather_digest(evidence->history->session, path)))
-            return true;
-    }
-    return false;
-}
-
-static enum carried_owner owner_of(const struct evidence *evidence, struct suspect *suspect)
-{
-    const char *const path = suspect->file.path;
-
-    suspect->file.made = (struct digest){0};
-    if (!was_made(evidence, path))
-        return CARRIED_USERS;
-    suspect->file.made = gather_digest(evidence->history->session, path);
-    if (map_find(&evidence->history->graph.at, path)) {
-        suspect->has_mattered = true;
-        return CARRIED_BUILDS;
-    }
-    if (!fs_exists(path) || suspect->is_proven ||
-        digest_same(suspect->file.made, suspect->file.found))
-        return CARRIED_BUILDS;
-    /* No variable can have changed the copy of a fixed file, so somebody has edited it. */
-    if (suspect->is_template || came_with_setting(evidence, suspect))
-        return CARRIED_DOUBTED;
-    const bool steers = suspect->is_makefile || map_find(&evidence->steering.files, path);
-    return steers && !map_find(&evidence->read, path) ? CARRIED_DOUBTED : CARRIED_BUILDS;
-}
-
-static bool has_source_among(const struct suspect *suspect, const struct map *others)
-{
-    for (size_t i = 0; i < suspect->sources.count; i++)
-        if (map_find(others, suspect->sources.items[i]) &&
-            !text_is(suspect->sources.items[i], suspect->file.path))
-            return true;
-    return false;
-}
-
-/* If a setting's prerequisite were made again, make would write over the setting. */
-static void keep_sources(const struct evidence *evidence, const struct suspect *suspect)
-{
-    for (size_t i = 0; i < suspect->sources.count; i++) {
-        struct suspect *const source =
-            ledger_enter(evidence->trial->ledger, suspect->sources.items[i]);
-        if (is_hidden(source) && !map_find(&evidence->read, source->file.path)) {
-            source->file.owner = CARRIED_USERS;
-            source->has_mattered = false;
-        }
-    }
-}
-
-/* A file that came out wrong, and whose it is if that was no other's doing. */
-struct misfit {
-    struct suspect *suspect;
-    enum carried_owner owner;
-};
-
-/* One file's absence can spoil many, so only the likeliest causes are taken back. Those are made
- * from no other misfit, and are makefiles if any is. Of several makefiles, the newest may have been
- * written by a recipe that the others hold. */
-static int suspicion(const struct suspect *suspect, const struct map *misfits, int64_t newest)
-{
-    return has_source_among(suspect, misfits) ? 0
-           : !suspect->is_makefile            ? 1
-           : suspect->mtime == newest         ? 2
-                                              : 3;
-}
-
-/* Judges those of the files that are hidden. Returns one that was taken back, or NULL. */
-static const struct suspect *take_back(const struct evidence *evidence, const struct map *files)
-{
-    const struct suspect *taken = NULL;
-    struct map misfits = {0};
-    int64_t newest = 0;
-    int highest = 0;
-
-    for (size_t i = 0; i < files->count; i++) {
-        struct suspect *const suspect = files->entries[i].value;
-        const enum carried_owner owner =
-            is_hidden(suspect) ? owner_of(evidence, suspect) : CARRIED_BUILDS;
-        if (owner == CARRIED_BUILDS)
-            continue;
-        struct misfit *const misfit = mem_alloc(1, sizeof *misfit);
-        *misfit = (struct misfit){suspect, owner};
-        map_enter(&misfits, suspect->file.path)->value = misfit;
-        if (suspect->is_makefile && suspect->mtime > newest)
-            newest = suspect->mtime;
-    }
-    for (size_t i = 0; i < misfits.count; i++) {
-        const struct misfit *const misfit = misfits.entries[i].value;
-        const int level = suspicion(misfit->suspect, &misfits, newest);
-        highest = level > highest ? level : highest;
-    }
-    for (size_t i = 0; i < misfits.count; i++) {
-        const struct misfit *const misfit = misfits.entries[i].value;
-        if (suspicion(misfit->suspect, &misfits, newest) < highest)
-            continue;
-        misfit->suspect->file.owner = misfit->owner;
-        if (misfit->owner == CARRIED_DOUBTED || misfit->suspect->is_makefile)
-            keep_sources(evidence, misfit->suspect);
-        taken = misfit->suspect;
-    }
-    map_free_all(&misfits);
-    return taken;
 }
 
 /* A rule that runs every time has written over the file that was kept, so that settles the doubt.
@@ -273,8 +104,8 @@ char *carried_judge(const struct trial *trial, int status)
 {
     if (trial->ledger->suspects.count == 0)
         return NULL;
-    const struct evidence evidence = evidence_of(trial, trial->history, status != 0);
-    const struct suspect *const taken = take_back(&evidence, &trial->ledger->suspects);
+    const struct suspect *const taken =
+        misfits_take_back(trial->ledger, &trial->ledger->suspects, trial->history, status != 0);
 
     if (!taken)
         drop_doubts(trial);
@@ -331,7 +162,7 @@ static bool hide_makefiles(const struct session *session, const struct map *make
 
     for (size_t i = 0; i < makefiles->count; i++) {
         unlink(makefiles->entries[i].key);
-        if (is_hidden(makefiles->entries[i].value))
+        if (ledger_hides(makefiles->entries[i].value))
             hides = true;
         else
             fs_copy_file(aside_path(session, i), makefiles->entries[i].key);
@@ -375,7 +206,7 @@ static const struct suspect *try_makefiles(const struct trial *trial, const stru
         struct suspect *const suspect = ledger_at(trial->ledger, i);
         const char *const path = suspect->file.path;
         const struct rule *const rule = map_get(&rules->files, path);
-        if (is_hidden(suspect) && rule && rule->is_remade && inventory_is_old(session, path) &&
+        if (ledger_hides(suspect) && rule && rule->is_remade && inventory_is_old(session, path) &&
             session_discards(session, path) &&
             fs_copy_file(path, aside_path(session, makefiles.count)))
             map_enter(&makefiles, path)->value = suspect;
@@ -383,17 +214,16 @@ static const struct suspect *try_makefiles(const struct trial *trial, const stru
     find_defaults(trial, &makefiles);
     for (bool again = true; again && hide_makefiles(session, &makefiles);) {
         const struct history history = run_dry(trial);
-        const struct evidence evidence = evidence_of(trial, &history, true);
         struct map reached = {0};
         for (size_t i = 0; i < makefiles.count; i++)
             if (map_find(&history.rules.files, makefiles.entries[i].key))
                 map_enter(&reached, makefiles.entries[i].key)->value = makefiles.entries[i].value;
         has_units |= history.candidates.count > 0;
-        again = take_back(&evidence, &reached) != NULL;
+        again = misfits_take_back(trial->ledger, &reached, &history, true) != NULL;
     }
     for (size_t i = 0; i < makefiles.count; i++) {
         const struct suspect *const suspect = makefiles.entries[i].value;
-        if (is_hidden(suspect) &&
+        if (ledger_hides(suspect) &&
             (has_units || !digest_same(suspect->file.made, suspect->file.found)))
             return suspect;
     }
@@ -429,7 +259,7 @@ static void leave_in_place(const struct search *search)
     for (size_t i = 0; i < search->ledger->suspects.count; i++) {
         struct suspect *const suspect = ledger_at(search->ledger, i);
         const struct rule *const rule = map_get(&search->rules->files, suspect->file.path);
-        if (!is_hidden(suspect))
+        if (!ledger_hides(suspect))
             continue;
         suspect->file.owner = CARRIED_USERS;
         suspect->has_mattered = map_find(&search->read, suspect->file.path) && !is_forced(rule);
@@ -451,7 +281,7 @@ char *carried_search(const struct trial *trial, const struct inventory *inventor
     const struct suspect *found = try_makefiles(trial, search.rules);
     for (size_t i = 0; i < trial->ledger->suspects.count && !found; i++) {
         const struct suspect *const suspect = ledger_at(trial->ledger, i);
-        if (is_hidden(suspect) && !map_find(&tried, suspect->file.path) &&
+        if (ledger_hides(suspect) && !map_find(&tried, suspect->file.path) &&
             !digest_is_known(suspect->file.made))
             found = suspect;
     }
@@ -513,7 +343,7 @@ void carried_record(const struct trial *trial, struct config *config)
         else if (file.owner == CARRIED_USERS && suspect->has_mattered &&
                  !(session->in_place && owners_made_it(trial->request, trial->out, config, &file)))
             strvec_add(&stale, name);
-        else if (is_hidden(suspect) && !digest_same(file.found, file.made) &&
+        else if (ledger_hides(suspect) && !digest_same(file.found, file.made) &&
                  (suspect->is_makefile || map_find(&read, suspect->file.path)))
             strvec_add(&remade, name);
     }

@@ -32,6 +32,11 @@ struct suspect *ledger_at(const struct ledger *ledger, size_t index)
     return ledger->suspects.entries[index].value;
 }
 
+bool ledger_hides(const struct suspect *suspect)
+{
+    return suspect->file.owner == CARRIED_BUILDS;
+}
+
 const char *ledger_users_path(const struct session *session, const char *path)
 {
     const char *const rest = text_after(path, session->prefix);

@@ -29,6 +29,8 @@ struct ledger ledger_open(void);
 struct suspect *ledger_enter(struct ledger *ledger, const char *path);
 /* Returns the suspect at an index below suspects.count. */
 struct suspect *ledger_at(const struct ledger *ledger, size_t index);
+/* Tells whether a suspect is to be hidden. */
+bool ledger_hides(const struct suspect *suspect);
 /* Returns the user's name for a path in the sandbox. */
 const char *ledger_users_path(const struct session *session, const char *path);
 /* Reads what the last attempt saved. */

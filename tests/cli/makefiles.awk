@@ -88,7 +88,7 @@ function board_header(n, way, name, text) {
         return name ": FORCE\n\t" text " >$@.new; cmp -s $@.new $@ || cp $@.new $@; rm $@.new"
     if (way == 5) {
         print name ":\n\t" text " >$@" >("b" n ".mk")
-        return name ":\n\t$(MAKE) -f b" n ".mk"
+        return name ":\n\t$(MAKE) B=$(B) -f b" n ".mk"
     }
     if (way == 6)
         return name ": b" n ".tmp\n\tcp $< $@\nb" n ".tmp:\n\t" text " >$@"

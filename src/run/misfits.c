@@ -1,0 +1,173 @@
+#include "run/misfits.h"
+
+#include "base/fs.h"
+#include "base/mem.h"
+#include "base/text.h"
+#include "inject/gather/gather.h"
+#include "run/judge/inventory.h"
+#include "run/judge/steering.h"
+
+#include <inttypes.h>
+
+/* What a build did with some files hidden. */
+struct evidence {
+    struct ledger *ledger;
+    const struct history *history;
+    struct map writers; /* from a path to the note of its last writing */
+    struct map broken;  /* the numbers of the recipe lines that failed */
+    struct map read;    /* by units */
+    struct steering steering;
+};
+
+static char *line_name(int64_t line)
+{
+    return mem_format("%" PRId64, line);
+}
+
+static struct evidence evidence_of(struct ledger *ledger, const struct history *history,
+                                   bool failed)
+{
+    struct evidence evidence = {ledger, history, .read = inventory_read_paths(history),
+                                .steering = steering_find(history)};
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        struct note *const note = &history->notes[i];
+        if (note->kind == ENTRY_WROTE)
+            map_enter(&evidence.writers, note->first)->value = note;
+        else if (note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED)
+            map_enter(&evidence.writers, note->second)->value = note;
+        else if (note->kind == ENTRY_BROKE && failed)
+            map_add(&evidence.broken, line_name(note->line));
+    }
+    return evidence;
+}
+
+/* `gen >$@` leaves a file even if there is no gen. make removes an intermediate one again. */
+static bool was_made(const struct evidence *evidence, const char *path)
+{
+    const struct note *const writing = map_get(&evidence->writers, path);
+    struct stat status;
+
+    if (writing)
+        return !map_find(&evidence->broken, line_name(writing->line));
+    return map_find(&evidence->history->graph.at, path) ||
+           (lstat(path, &status) == 0 && session_wrote(evidence->history->session, &status));
+}
+
+/* Tells whether the recipe that made a file also wrote over one of the user's makefiles, as
+ * `config.h: ; ./configure` does. The two then belong together. */
+static bool came_with_setting(const struct evidence *evidence, const struct suspect *suspect)
+{
+    const struct ledger *const ledger = evidence->ledger;
+    const struct note *const writing = map_get(&evidence->writers, suspect->file.path);
+
+    for (size_t i = 0; writing && i < ledger->suspects.count; i++) {
+        const struct suspect *const other = ledger_at(ledger, i);
+        const char *const path = other->file.path;
+        const struct note *const also = map_get(&evidence->writers, path);
+        if (other->is_makefile && !ledger_hides(other) && also && also->line == writing->line &&
+            !strvec_has(&suspect->sources, path) &&
+            !digest_same(other->file.found, gather_digest(evidence->history->session, path)))
+            return true;
+    }
+    return false;
+}
+
+static enum carried_owner owner_of(const struct evidence *evidence, struct suspect *suspect)
+{
+    const char *const path = suspect->file.path;
+
+    suspect->file.made = (struct digest){0};
+    if (!was_made(evidence, path))
+        return CARRIED_USERS;
+    suspect->file.made = gather_digest(evidence->history->session, path);
+    if (map_find(&evidence->history->graph.at, path)) {
+        suspect->has_mattered = true;
+        return CARRIED_BUILDS;
+    }
+    if (!fs_exists(path) || suspect->is_proven ||
+        digest_same(suspect->file.made, suspect->file.found))
+        return CARRIED_BUILDS;
+    /* No variable can have changed the copy of a fixed file, so somebody has edited it. */
+    if (suspect->is_template || came_with_setting(evidence, suspect))
+        return CARRIED_DOUBTED;
+    const bool steers = suspect->is_makefile || map_find(&evidence->steering.files, path);
+    return steers && !map_find(&evidence->read, path) ? CARRIED_DOUBTED : CARRIED_BUILDS;
+}
+
+static bool has_source_among(const struct suspect *suspect, const struct map *others)
+{
+    for (size_t i = 0; i < suspect->sources.count; i++)
+        if (map_find(others, suspect->sources.items[i]) &&
+            !text_is(suspect->sources.items[i], suspect->file.path))
+            return true;
+    return false;
+}
+
+/* If a setting's prerequisite were made again, make would write over the setting. */
+static void keep_sources(const struct evidence *evidence, const struct suspect *suspect)
+{
+    for (size_t i = 0; i < suspect->sources.count; i++) {
+        struct suspect *const source = ledger_enter(evidence->ledger, suspect->sources.items[i]);
+        if (ledger_hides(source) && !map_find(&evidence->read, source->file.path)) {
+            source->file.owner = CARRIED_USERS;
+            source->has_mattered = false;
+        }
+    }
+}
+
+/* A file that came out wrong, and whose it is if that was no other's doing. */
+struct misfit {
+    struct suspect *suspect;
+    enum carried_owner owner;
+};
+
+/* One file's absence can spoil many, so only the likeliest causes are taken back. Those are made
+ * from no other misfit, and are makefiles if any is. Of several makefiles, the newest may have been
+ * written by a recipe that the others hold. */
+static int suspicion(const struct suspect *suspect, const struct map *misfits, int64_t newest)
+{
+    return has_source_among(suspect, misfits) ? 0
+           : !suspect->is_makefile            ? 1
+           : suspect->mtime == newest         ? 2
+                                              : 3;
+}
+
+const struct suspect *misfits_take_back(struct ledger *ledger, const struct map *files,
+                                        const struct history *history, bool failed)
+{
+    const struct evidence evidence = evidence_of(ledger, history, failed);
+    const struct suspect *taken = NULL;
+    struct map misfits = {0};
+    int64_t newest = 0;
+    int highest = 0;
+
+    for (size_t i = 0; i < files->count; i++) {
+        struct suspect *const suspect = files->entries[i].value;
+        const enum carried_owner owner =
+            ledger_hides(suspect) ? owner_of(&evidence, suspect) : CARRIED_BUILDS;
+        if (owner == CARRIED_BUILDS)
+            continue;
+        struct misfit *const misfit = mem_alloc(1, sizeof *misfit);
+        *misfit = (struct misfit){suspect, owner};
+        map_enter(&misfits, suspect->file.path)->value = misfit;
+        if (suspect->is_makefile && suspect->mtime > newest)
+            newest = suspect->mtime;
+    }
+    for (size_t i = 0; i < misfits.count; i++) {
+        const struct misfit *const misfit = misfits.entries[i].value;
+        const int level = suspicion(misfit->suspect, &misfits, newest);
+        highest = level > highest ? level : highest;
+    }
+    for (size_t i = 0; i < misfits.count; i++) {
+        const struct misfit *const misfit = misfits.entries[i].value;
+        if (suspicion(misfit->suspect, &misfits, newest) < highest)
+            continue;
+        misfit->suspect->file.owner = misfit->owner;
+        if (misfit->owner == CARRIED_DOUBTED || misfit->suspect->is_makefile)
+            keep_sources(&evidence, misfit->suspect);
+        taken = misfit->suspect;
+    }
+    map_free_all(&misfits);
+    return taken;
+}
