@@ -140,6 +140,17 @@ counted() {
     done
 }
 
+@test "a base that would make another .config is not taken for the same" {
+    printf 'preprocessed\n.config\n' >.gitignore
+    printf 'include .config\nfw: main.c ; gcc -DSPEED=$(SPEED) -c $< -o $@\n.config: ; cp defconfig $@\n' >Makefile
+    echo 'int speed = SPEED;' >main.c
+    echo SPEED=1 >defconfig
+    commit
+    echo SPEED=2 | tee defconfig >.config
+    sweep a
+    lists a --since HEAD
+}
+
 @test "a revision has its own submodules, and git there lists its own files" {
     mkdir ../hal
     (cd ../hal && echo 'int gain = 1;' >gain.c && commit)

@@ -16,7 +16,7 @@ commit() {
 
 # sweep BOARDS [OPTION...]
 sweep() {
-    gmpp run --each "BOARD=$1" "${@:2}" >../run.log 2>&1 || { cat ../run.log && false; }
+    gmpp run --each "BOARD=$1" --isolation "${GMPP_TEST_ISOLATION:-auto}" "${@:2}" >../run.log 2>&1 || { cat ../run.log && false; }
 }
 
 # lists 'NAME...' [OPTION...]: affected succeeds with just those. Its reasons are left in ../why.

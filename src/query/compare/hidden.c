@@ -81,25 +81,49 @@ static const struct touched *touched_for(struct search *search, const struct mat
     return touched;
 }
 
+/* A compilation database tells nothing of assembly and links. */
+static bool is_from_database(const struct config *config)
+{
+    for (char **word = config->request.items; word && *word && !text_is(*word, "--"); word++)
+        if (text_after(*word, "--from="))
+            return true;
+    return false;
+}
+
 /* A shell makes an empty file for our output before we start. */
 static bool may_be_origin(const struct search *search, const struct config *config,
                           const char *path)
 {
     struct stat status;
+    const struct language *const language = language_of_file(path);
 
-    return !language_of_file(path) && !map_find(&search->followed, path) &&
+    return (!language || (!language->preprocessed && is_from_database(config))) &&
+           !map_find(&search->followed, path) &&
            !project_excludes(search->patch->excluded, config, path) &&
            !(stat(path, &status) == 0 && status.st_size == 0);
 }
 
+static char *doubt_of(const struct config *config, const char *carried, const char *changed)
+{
+    return is_from_database(config)
+               ? mem_format("%s does not tell what %s is for; record the build itself, or "
+                            "--exclude that file",
+                            carried, changed)
+               : mem_format("%s is not in git, and may hide the change to %s; make it inside "
+                            "--build, or --exclude one of the two",
+                            carried, changed);
+}
+
 static char *find_doubt(struct search *search, const struct match *match)
 {
-    const struct config *const config = match->sides[1].config;
+    const struct config *const config = match->sides[1].config, *const old = match->sides[0].config;
     const struct touched *touched = NULL;
     const char *carried = NULL;
 
-    for (size_t i = 0; i < config->carried_count && !carried; i++) {
-        const struct carried_file *const file = &config->carried[i];
+    for (size_t i = 0; i < config->carried_count + old->carried_count && !carried; i++) {
+        const struct carried_file *const file = i < config->carried_count
+                                                    ? &config->carried[i]
+                                                    : &old->carried[i - config->carried_count];
         if (file->owner == CARRIED_BUILDS ||
             project_excludes(search->patch->excluded, config, file->path))
             continue;
@@ -108,28 +132,27 @@ static char *find_doubt(struct search *search, const struct match *match)
         if (!map_find(&touched->paths, file->path))
             carried = names_of(config, file->path);
     }
+    if (is_from_database(config)) {
+        touched = touched_for(search, match);
+        carried = "its compilation database";
+    }
+    for (size_t i = 0, known = search->followed.count;
+         carried && known == 0 && i < 2 * search->patch->match_count; i++)
+        add_followed(search, search->patch->matches[i / 2].sides[i % 2].config);
     if (carried && touched->why)
-        return mem_format("%s is not in git, and may hide a change; what has changed is not known, "
-                          "since %s",
+        return mem_format("%s may hide a change, and what has changed is not known, since %s",
                           carried, touched->why);
     for (size_t i = 0; carried && i < touched->paths.count; i++)
         if (may_be_origin(search, config, touched->paths.entries[i].key))
-            return mem_format("%s is not in git, and may hide the change to %s; make it inside "
-                              "--build, or --exclude one of the two",
-                              carried, names_of(config, touched->paths.entries[i].key));
+            return doubt_of(config, carried, names_of(config, touched->paths.entries[i].key));
     return NULL;
 }
 
 void hidden_find(const struct patch *patch)
 {
     struct search search = {.patch = patch};
-    bool has_carried = false;
 
     for (size_t i = 0; i < patch->match_count; i++)
-        has_carried |= patch->matches[i].sides[1].config->carried_count > 0;
-    for (size_t i = 0; has_carried && i < 2 * patch->match_count; i++)
-        add_followed(&search, patch->matches[i / 2].sides[i % 2].config);
-    for (size_t i = 0; has_carried && i < patch->match_count; i++)
         if (!patch->matches[i].doubt && !patch->matches[i].novelty)
             patch->matches[i].doubt = find_doubt(&search, &patch->matches[i]);
     map_free(&search.followed);

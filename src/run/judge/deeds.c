@@ -1,6 +1,8 @@
 #include "run/judge/deeds.h"
 
 #include "base/mem.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "inject/journal/started.h"
 
 #include <inttypes.h>
@@ -131,6 +133,27 @@ static void add_command(struct deeds *deeds, struct entry *entry)
     deed->words = started.argv;
 }
 
+/* The hook does not see what a static program writes, so a rule's lines are taken to have made its
+ * target. A precompiled header stands for its text. */
+static void add_unseen(struct deeds *deeds, const struct session *session)
+{
+    struct map unseen = {0};
+
+    for (size_t i = 0; i < deeds->lines.count; i++) {
+        struct deed *const deed = deeds->lines.entries[i].value;
+        const char *const target = deed->target;
+        struct stat status;
+        if (map_find(&unseen, target) ||
+            (!map_find(&deeds->makers, target) && !map_find(&deeds->with_code, target) &&
+             !text_among(path_suffix(target), ".gch .pch") && lstat(target, &status) == 0 &&
+             S_ISREG(status.st_mode) && status.st_size > 0 && session_wrote(session, &status))) {
+            map_add(&unseen, target);
+            write_file(deeds, deed, target);
+        }
+    }
+    map_free(&unseen);
+}
+
 struct deeds deeds_find(const struct history *history)
 {
     struct deeds deeds = {0};
@@ -146,6 +169,7 @@ struct deeds deeds_find(const struct history *history)
         else if (entry.kind == ENTRY_COMMAND)
             add_command(&deeds, &entry);
     }
+    add_unseen(&deeds, history->session);
     for (size_t i = 0; i < history->file_count; i++)
         map_add(&deeds.steering, history->files[i].path);
     buf_free(&entry.bytes);

@@ -73,13 +73,14 @@ static bool is_temporary(const struct finisher *finisher, const char *path)
     return strstr(path, finisher->session->temporary) != NULL;
 }
 
-/* Returns {0} for a placeholder, and for what is gone. */
+/* Returns {0} for a folder, a placeholder, and what is gone. */
 static struct digest digest_as(const char *path, enum need_kind kind)
 {
     struct digest digest = {0};
     struct buf text = {0};
 
-    if (rawfile_placeholder(AT_FDCWD, path, NULL) || object_digest(path, &digest))
+    if (fs_is_folder(path) || rawfile_placeholder(AT_FDCWD, path, NULL) ||
+        object_digest(path, &digest))
         return digest;
     if (kind == NEED_BYTES) {
         digest_file(path, &digest);
@@ -125,8 +126,10 @@ static void add_ingredient(const struct finisher *finisher, struct draft *draft,
 
 static void add_looks(struct finisher *finisher, struct draft *draft, const struct deed *deed);
 
-/* Watches what a file was made from. The scripts on the way are the draft's. */
-static void follow(struct finisher *finisher, struct draft *draft, const char *path)
+/* Watches what a file was made from. The scripts on the way are the draft's. With is_digested, some
+ * contents stand for the file already, and its makers need not count. */
+static void follow(struct finisher *finisher, struct draft *draft, const char *path,
+                   bool is_digested)
 {
     const struct makers *const makers = map_get(&finisher->deeds.makers, path);
     const struct candidate *const script = map_get(&finisher->scripts, path);
@@ -138,16 +141,12 @@ static void follow(struct finisher *finisher, struct draft *draft, const char *p
                      assemble_name(finisher->session, finisher->config, path));
     for (size_t i = 0; makers && i < makers->count; i++) {
         const struct deed *const maker = makers->items[i];
-        if (maker->is_tool || maker->has_code) {
-            add_deed(finisher, maker, path);
-            continue;
-        }
-        if (script || !fs_exists(path))
+        if (script || !is_digested)
             add_deed(finisher, maker, path);
         else if (add_address(&finisher->followed, maker))
             add_looks(finisher, NULL, maker);
-        for (size_t t = 0; t < maker->took.count; t++)
-            follow(finisher, draft, maker->took.entries[t].key);
+        for (size_t t = 0; t < maker->took.count && !maker->is_tool && !maker->has_code; t++)
+            follow(finisher, draft, maker->took.entries[t].key, true);
     }
 }
 
@@ -165,7 +164,7 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
     if (digest_is_known(digest))
         add_ingredient(finisher, draft, path, digest);
     if (draft && (makers || has_own_say))
-        follow(finisher, draft, path);
+        follow(finisher, draft, path, digest_is_known(digest));
     if (!makers && !has_own_say)
         watched_add_file(&finisher->watched, spelt);
     free(path);
@@ -284,6 +283,7 @@ static bool is_result(const struct finisher *finisher, const struct deed *deed, 
     struct stat status;
 
     return *path_base(path) != '.' && !inputs_is_tools_note(path) &&
+           !strstr(path, "/CMakeFiles/") && !strstr(path, "/meson-") &&
            !is_temporary(finisher, path) && !map_find(&finisher->deeds.steering, path) &&
            (deed->has_code || !map_find(&finisher->deeds.taken, path)) &&
            stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -297,7 +297,8 @@ static void add_line(struct finisher *finisher, const struct deed *deed)
 
     for (size_t i = 0; i < deed->wrote.count; i++) {
         const struct map_entry *const file = &deed->wrote.entries[i];
-        is_for_more |= !deed->has_code && map_find(&finisher->deeds.steering, file->key);
+        is_for_more |= !deed->has_code && (map_find(&finisher->deeds.steering, file->key) ||
+                                           text_ends(file->key, ".ninja"));
         if (file->value && is_result(finisher, deed, file->key))
             strvec_add(&results, file->key);
     }
