@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "lang/cc/language.h"
 #include "query/project.h"
+#include "record/inputs.h"
 #include "record/names.h"
 
 #include <stdlib.h>
@@ -124,7 +125,9 @@ static char *find_doubt(struct search *search, const struct match *match)
         const struct carried_file *const file = i < config->carried_count
                                                     ? &config->carried[i]
                                                     : &old->carried[i - config->carried_count];
-        if (file->owner == CARRIED_BUILDS ||
+        /* If the recorded build did not write it, what it is made from is not among the inputs. */
+        if ((file->owner == CARRIED_BUILDS &&
+             inputs_was_written(i < config->carried_count ? config : old, file->path)) ||
             project_excludes(search->patch->excluded, config, file->path))
             continue;
         if (!touched)
