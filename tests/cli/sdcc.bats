@@ -15,7 +15,7 @@ firmware() {
     put start.a51 '.area CSEG (CODE)' 'nop'
     makefile <<'END'
 FREQ = 24
-FLAGS = -mmcs51 --model-small --code-size 4096 -D FREQ=$(FREQ) -MMD
+FLAGS = -mmcs51 --model-small --Werror --code-size 4096 -D FREQ=$(FREQ) -MMD
 all: fw.hex fw.bin piped.bin copy.bin
 obj/%.rel: %.c ; mkdir -p obj && sdcc $(FLAGS) -c $< -o obj/
 start.rel: start.a51 ; sdas8051 -glos $@ $<

@@ -41,7 +41,9 @@ static void add_command(const struct launch *launch, const struct filemap *filem
                              : words.items[i]);
     const size_t own = argv->count;
     if (launch->kind != LAUNCH_PLAIN) {
-        strvec_split(argv, launch->kind == LAUNCH_TRACE ? "-dD -w -include" : "-w -include", " ");
+        if (launch->kind == LAUNCH_TRACE)
+            strvec_add(argv, "-dD");
+        strvec_split(argv, "-w -Wno-error -include", " "); /* SDCC lets --Werror outweigh -w */
         strvec_add(argv, probe);
     }
     /* clang must write each module that it builds, and may write nowhere else. */

@@ -5,25 +5,11 @@
 
 #include "base/mem.h"
 
-#include <inttypes.h>
-
 /* What gets into a file or a line before a certain time can reach a sink. */
 struct reach {
     size_t until;
     const char *sink;
 };
-
-struct key {
-    char text[24];
-};
-
-static struct key key_of(int64_t line)
-{
-    struct key key;
-
-    snprintf(key.text, sizeof key.text, "%" PRId64, line);
-    return key;
-}
 
 static const struct reach *reach_at(const struct dataflow *flow, const char *key, size_t time)
 {
@@ -50,7 +36,7 @@ static void add_units(struct dataflow *flow, const struct history *history)
         const struct unit *const unit = &candidate->captured.unit;
         if (!candidate->unit)
             continue;
-        extend(flow, key_of(candidate->line).text, candidate->time, unit->object);
+        extend(flow, history_key(candidate->line).text, candidate->time, unit->object);
         for (size_t r = 0; r < unit->read_count; r++) {
             const struct file *const file = &history->files[unit->reads[r]];
             if (file->kept)
@@ -68,12 +54,14 @@ static bool step_back(struct dataflow *flow, const struct note *note, enum sinks
     if (note->kind == ENTRY_STEERED || (note->kind == ENTRY_TESTED && note->second))
         return sinks == SINKS_UNITS && extend(flow, note->first, note->time, note->first);
     if (note->kind == ENTRY_BROKE)
-        return sinks == SINKS_FAILURES && extend(flow, key_of(note->line).text, note->time, "");
+        return sinks == SINKS_FAILURES &&
+               extend(flow, history_key(note->line).text, note->time, "");
     if (note->kind == ENTRY_WROTE)
         return (reach = reach_at(flow, note->first, note->time)) &&
-               extend(flow, key_of(note->line).text, reach->until, reach->sink);
+               extend(flow, history_key(note->line).text, reach->until, reach->sink);
     return (reads || note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED) &&
-           (reach = reach_at(flow, reads ? key_of(note->line).text : note->second, note->time)) &&
+           (reach =
+                reach_at(flow, reads ? history_key(note->line).text : note->second, note->time)) &&
            extend(flow, note->first, note->time, reach->sink);
 }
 
@@ -84,7 +72,7 @@ struct dataflow dataflow_trace(const struct history *history, enum sinks sinks)
     if (sinks == SINKS_UNITS)
         add_units(&flow, history);
     else /* What a script does outside any rule is one line, whose status is the build's. */
-        extend(&flow, key_of(0).text, SIZE_MAX, "");
+        extend(&flow, history_key(0).text, SIZE_MAX, "");
     for (bool grew = true; grew;) {
         grew = false;
         for (size_t i = history->note_count; i-- > 0;)
@@ -101,7 +89,7 @@ const char *dataflow_from_file(const struct dataflow *flow, const char *path, si
 
 const char *dataflow_from_line(const struct dataflow *flow, int64_t line, size_t time)
 {
-    return dataflow_from_file(flow, key_of(line).text, time);
+    return dataflow_from_file(flow, history_key(line).text, time);
 }
 
 void dataflow_free(struct dataflow *flow)

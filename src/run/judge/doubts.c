@@ -12,7 +12,6 @@
 #include "run/judge/dataflow.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* What the build as a whole did, against which a step is seen. */
@@ -30,18 +29,15 @@ struct survey {
 
 static void doubt(struct survey *survey, struct product *product)
 {
-    char id[24];
 
-    snprintf(id, sizeof id, "%" PRId64, product->step);
     if (product->step != 0 && product->step != STEP_UNREAL)
-        map_enter(&survey->doubted, id)->value = product;
+        map_enter(&survey->doubted, history_key(product->step).text)->value = product;
 }
 
 /* Also doubts each product that was asked after, if a unit may depend on the answer. */
 static void take_survey(struct survey *survey, const struct dataflow *flow)
 {
     const struct history *const history = survey->history;
-    char line[24];
 
     for (size_t i = 0; i < history->graph.count; i++) {
         const struct product *const product = history->graph.products[i];
@@ -53,8 +49,7 @@ static void take_survey(struct survey *survey, const struct dataflow *flow)
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
         if (note->kind == ENTRY_WROTE && dataflow_from_file(flow, note->first, note->time)) {
-            snprintf(line, sizeof line, "%" PRId64, note->line);
-            map_enter(&survey->writes, line)->value = (void *)note;
+            map_enter(&survey->writes, history_key(note->line).text)->value = (void *)note;
             survey->last_influence = note->time;
         }
         if (note->kind == ENTRY_STEERED)
@@ -95,10 +90,8 @@ static const char *only_unit(const struct product *product)
 /* As in `-cc t.c && touch have`. */
 static bool is_heard(const struct survey *survey, const struct product *product)
 {
-    char line[24];
 
-    snprintf(line, sizeof line, "%" PRId64, product->line);
-    const struct note *const write = map_get(&survey->writes, line);
+    const struct note *const write = map_get(&survey->writes, history_key(product->line).text);
     return write && write->time > product->time && product->line != 0;
 }
 

@@ -4,6 +4,8 @@
 #include "base/mem.h"
 #include "base/path.h"
 
+#include <inttypes.h>
+
 static void add_captured(struct history *history, struct entry *entry)
 {
     struct captured captured = captured_take(entry);
@@ -88,6 +90,14 @@ const char *history_changed_lookup(const struct history *history, bool failed)
             return lookup->resolved;
     }
     return NULL;
+}
+
+struct number_key history_key(int64_t number)
+{
+    struct number_key key;
+
+    snprintf(key.text, sizeof key.text, "%" PRId64, number);
+    return key;
 }
 
 const struct note *history_find(const struct history *history, enum entry_kind kind)

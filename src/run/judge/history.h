@@ -49,6 +49,11 @@ void history_update(struct history *history);
 /* Returns the path of a file that a compiler read and that has since changed, or that one missed
  * and that has since come; or NULL. failed says that the build or a unit did. */
 const char *history_changed_lookup(const struct history *history, bool failed);
+/* A line's or a step's number, as a map's key. */
+struct number_key {
+    char text[24];
+};
+struct number_key history_key(int64_t number);
 /* Returns the first note of a kind, or NULL. */
 const struct note *history_find(const struct history *history, enum entry_kind kind);
 

@@ -8,7 +8,6 @@
 #include "run/judge/assemble.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <string.h>
 
 /* What a suspect's line wrote. */
@@ -44,16 +43,15 @@ static bool is_wrapper(const struct history *history, const struct note *suspect
 static struct map find_traces(const struct history *history, const struct map *read)
 {
     struct map traces = {0}, suspects = {0};
-    char line[24];
 
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
-        snprintf(line, sizeof line, "%" PRId64, note->line);
-        const struct note *suspect = map_get(&suspects, line);
+        const struct note *suspect = map_get(&suspects, history_key(note->line).text);
         if (note->kind == ENTRY_SUSPECT ||
             (note->kind == ENTRY_GIVEN && !map_find(read, note->second))) {
             if (!suspect || !text_is(suspect->second, note->second))
-                map_enter(&suspects, line)->value = (void *)(suspect = note);
+                map_enter(&suspects, history_key(note->line).text)->value =
+                    (void *)(suspect = note);
             if (note->third)
                 blame(&traces, note->third, suspect);
         } else if (suspect && (note->kind == ENTRY_WROTE || note->kind == ENTRY_MOVED)) {
@@ -68,8 +66,7 @@ static struct map find_traces(const struct history *history, const struct map *r
     /* A driver may pipe its code to the assembler. */
     for (size_t i = 0; i < history->graph.count; i++) {
         const struct product *const product = history->graph.products[i];
-        snprintf(line, sizeof line, "%" PRId64, product->line);
-        const struct note *const suspect = map_get(&suspects, line);
+        const struct note *const suspect = map_get(&suspects, history_key(product->line).text);
         if (suspect && suspect->time < product->time &&
             path_below(history->session->temporary, product->path) && !is_wrapper(history, suspect))
             blame(&traces, product->path, suspect);
