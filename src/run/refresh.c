@@ -154,7 +154,7 @@ static bool redo_unit(size_t piece, void *context)
     if (refresh->replay(unit, 0, &rerun) || rerun.status != 0 || !rerun.seen.watched ||
         !fs_write_file(text_path, rerun.text.data, rerun.text.length))
         return false;
-    if (intake_is_any(rerun.text.data, rerun.text.length)) /* which only a run follows */
+    if (intake_is_likely(rerun.text.data, rerun.text.length)) /* which only a run follows */
         return false;
     if (unit->profile && text_ends(unit->source, ".c") &&
         !review_stand_in(NULL, "c", true, text_path, &rerun.messages))

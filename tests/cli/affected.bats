@@ -41,6 +41,17 @@ counted() {
     lists ''
 }
 
+@test "a file is followed into a raw string, past an option, and to a result that is only shown" {
+    printf '%s\n' 'all: fw x.dtb ; cksum x.dtb' 'x.dtb: x.dts ; cat $< >$@' \
+        'fw: main.c ; gcc $< -Wl,-as-needed,more.ld -o $@' >Makefile
+    printf '%s\n' 'int main(void) { return 0; }' '__asm__(R"(.incbin "blob")");' >main.c
+    echo 'v = 1;' | tee more.ld x.dts >blob
+    sweep a
+    sed -i s/1/2/ more.ld x.dts blob
+    run -1 gmpp diff --json
+    [ "$(jq -r '.remarks[].text' <<<"$output" | sort | xargs)" = 'blob differs more.ld differs x.dts differs' ]
+}
+
 @test "a copied record serves a patch to sources with no build, and a base that was built is kept" {
     small
     commit

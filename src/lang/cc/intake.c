@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
+static const char *const starts[] = {".inc", ".INC"};
 static const char blanks[] = " \t\r";
 
 /* Returns the rest of an instruction that is in C's string literals, to free. at is inside one. */
@@ -40,35 +41,44 @@ static void add_operand(const char *rest, struct strvec *names)
         strvec_adopt(names, mem_strndup(rest, length));
 }
 
+/* Returns what follows the next .include or .incbin, or NULL. start is ".inc" or ".INC". */
+static const char *find_next(const char *at, const char *end, const char *start)
+{
+    while ((at = memmem(at, (size_t)(end - at), start, strlen(start)))) {
+        at += strlen(start);
+        const size_t rest = strncasecmp(at, "bin", 3) == 0    ? 3
+                            : strncasecmp(at, "lude", 4) == 0 ? 4
+                                                              : 0;
+        const char *const operand = at + rest + strspn(at + rest, blanks);
+        if (rest && (*operand == '"' || *operand == '\\'))
+            return at + rest;
+    }
+    return NULL;
+}
+
+/* In a raw string, a quote opens the name. Elsewhere it ends a literal, and another follows. */
+static bool is_raw(const char *rest)
+{
+    rest += strspn(rest, blanks);
+    return *rest == '"' && (isalnum((unsigned char)rest[1]) || rest[1] == '.' || rest[1] == '/');
+}
+
 void intake_directives(const char *text, size_t length, bool is_c, struct strvec *included,
                        struct strvec *embedded)
 {
-    static const char *const starts[] = {".inc", ".INC"};
-
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        for (const char *at = text;
-             (at = memmem(at, length - (size_t)(at - text), starts[i], strlen(starts[i])));) {
-            at += strlen(starts[i]);
-            const size_t rest = strncasecmp(at, "bin", 3) == 0    ? 3
-                                : strncasecmp(at, "lude", 4) == 0 ? 4
-                                                                  : 0;
-            char *const line = rest && is_c ? unquoted_line(at + rest) : NULL;
-            if (rest)
-                add_operand(line ? line : at + rest, rest == 3 ? embedded : included);
+        for (const char *at = text; (at = find_next(at, text + length, starts[i]));) {
+            char *const line = is_c && !is_raw(at) ? unquoted_line(at) : NULL;
+            add_operand(line ? line : at,
+                        tolower((unsigned char)at[-1]) == 'n' ? embedded : included);
             free(line);
         }
     }
 }
 
-bool intake_is_any(const char *text, size_t length)
+bool intake_is_likely(const char *text, size_t length)
 {
-    struct strvec names = {0};
-
-    intake_directives(text, length, false, &names, &names);
-    intake_directives(text, length, true, &names, &names);
-    const bool is_any = names.count > 0;
-    strvec_free(&names);
-    return is_any;
+    return find_next(text, text + length, starts[0]) || find_next(text, text + length, starts[1]);
 }
 
 void intake_words(const char *text, struct strvec *words)

@@ -10,8 +10,8 @@
  * terminated. */
 void intake_directives(const char *text, size_t length, bool is_c, struct strvec *included,
                        struct strvec *embedded);
-/* Tells whether there is any such operand, in either kind of text. */
-bool intake_is_any(const char *text, size_t length);
+/* Tells whether such a text, or some whole lines of one, may have such an operand. */
+bool intake_is_likely(const char *text, size_t length);
 /* Appends each different word of a text that could be a file's name. */
 void intake_words(const char *text, struct strvec *words);
 /* Returns assembly or a linker script without the comments and spacing that surely mean nothing, to

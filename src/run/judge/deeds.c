@@ -47,7 +47,6 @@ static void take_file(struct deeds *deeds, struct deed *deed, const char *path)
     if (map_get(&deed->wrote, path))
         return;
     map_add(&deed->took, path);
-    map_add(&deeds->taken, path);
     if (deed->has_code || !map_find(&deeds->with_code, path))
         return;
     deed->has_code = true;
@@ -154,6 +153,19 @@ static void add_unseen(struct deeds *deeds, const struct session *session)
     map_free(&unseen);
 }
 
+/* A line that only prints a file's checksum, or leaves a hidden note of it, has no use for it. */
+static void find_taken(struct deeds *deeds)
+{
+    for (size_t i = 0; i < deeds->count; i++) {
+        const struct deed *const deed = deeds->items[i];
+        bool uses = false;
+        for (size_t w = 0; w < deed->wrote.count; w++)
+            uses |= *path_base(deed->wrote.entries[w].key) != '.';
+        for (size_t t = 0; t < deed->took.count && uses; t++)
+            map_add(&deeds->taken, deed->took.entries[t].key);
+    }
+}
+
 struct deeds deeds_find(const struct history *history)
 {
     struct deeds deeds = {0};
@@ -170,6 +182,7 @@ struct deeds deeds_find(const struct history *history)
             add_command(&deeds, &entry);
     }
     add_unseen(&deeds, history->session);
+    find_taken(&deeds);
     for (size_t i = 0; i < history->file_count; i++)
         map_add(&deeds.steering, history->files[i].path);
     buf_free(&entry.bytes);

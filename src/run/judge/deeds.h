@@ -28,7 +28,7 @@ struct deeds {
     size_t count;
     struct map makers;    /* from a path to its struct makers */
     struct map with_code; /* the files that come from some unit's object, and those objects */
-    struct map taken;     /* the build's files that another deed took */
+    struct map taken;     /* the build's files from which another deed made one */
     struct map steering;  /* those that make or a unit read */
     struct map lines;     /* from a line's number to its deed */
 };

@@ -1,7 +1,9 @@
 #include "run/judge/needs.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/pieces.h"
 #include "base/text.h"
 #include "lang/cc/intake.h"
 #include "lang/cc/option.h"
@@ -170,6 +172,8 @@ static struct strvec flatten(const struct strvec *words)
         const char *const word = pieces.items[i];
         const bool is_short = *word == '-' && word[1] && strchr("BILRTlo", word[1]);
         const size_t head = is_short ? 2 : *word == '-' ? strcspn(word, "=") : strlen(word);
+        if (text_after(word, "-a") && word[head]) /* the assembler's listing */
+            continue;
         strvec_adopt(&flat, mem_strndup(word, head));
         if (word[head])
             strvec_add(&flat, word + head + !is_short);
@@ -194,7 +198,7 @@ void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembl
     for (size_t i = 0; i < flat.count; i++) {
         const char *const word = flat.items[i], *const before = i > 0 ? flat.items[i - 1] : "";
         const char *const suffix = is_raw ? "" : path_suffix(word);
-        if (*word == '-' || text_among(before, outputs) || text_after(before, "-a"))
+        if (*word == '-' || text_among(before, outputs))
             continue;
         if (text_among(before, "-l --library"))
             seek_library(needs, word);
@@ -211,14 +215,22 @@ void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembl
     strvec_free(&flat);
 }
 
+static void note_intake(const char *lines, size_t length, void *context)
+{
+    *(bool *)context |= intake_is_likely(lines, length);
+}
+
 void needs_of_unit(struct needs *needs, const struct strvec *words, const char *text_path,
                    bool is_c)
 {
     struct strvec flat = flatten(words);
     struct buf text = {0};
+    bool takes_files = false;
 
     add_folders(needs, &flat, "-I");
-    if (buf_read_file(&text, text_path) && text.length > 0)
+    if (fs_exists(text_path))
+        pieces_each(text_path, note_intake, &takes_files);
+    if (takes_files && buf_read_file(&text, text_path))
         scan_assembly(needs, &text, is_c);
     /* Such as -specs=FILE, -fprofile-use=FILE and -fplugin=FILE. */
     for (size_t i = 1; i < words->count; i++) {
