@@ -91,9 +91,11 @@ static void copy_entry(const struct copy *copy, const char *from)
     /* What cannot be read here, the build could not read either. */
     if (!fine && errno != EACCES && fs_exists(from))
         diag_fatal("cannot make a private copy of %s:", from);
+    /* A run that is made aside finds the record that it repeats here too. */
+    const bool is_output = text_is(from, copy->out) || strvec_has(&names, ".gmpp");
     for (size_t i = 0; i < names.count; i++) {
         char *const child = path_join(from, names.items[i]);
-        if (!text_is(from, copy->out) || !folder_holds_results(child))
+        if (!is_output || !folder_holds_results(child))
             copy_entry(copy, child);
         free(child);
     }
