@@ -14,7 +14,8 @@ struct search {
     struct map read;    /* by units */
 };
 
-/* Guesses whether the build that starts in a folder has been run or configured there before. */
+/* Guesses whether the build that starts in a folder will find generated files there. A wrong guess
+ * costs only time. */
 bool suspects_are_likely(const struct session *session, const char *folder);
 /* Starts a search in an attempt's sandbox. */
 struct search suspects_begin(struct ledger *ledger, const struct history *history);
