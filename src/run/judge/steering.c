@@ -154,7 +154,7 @@ struct steering steering_find(const struct history *history)
     }
     for (size_t i = 0; i < history->graph.count; i++)
         add_command(&steering, history->graph.products[i]->line, history->graph.products[i]->time,
-                    !history->graph.products[i]->is_copy);
+                    history->graph.products[i]->kind != PRODUCT_COPY);
     for (size_t i = 0; i < history->file_count; i++)
         if (history->files[i].kept)
             map_add(&steering.files, history->files[i].path);
