@@ -2,8 +2,10 @@
 
 #include "base/buf.h"
 #include "base/fs.h"
+#include "base/mem.h"
 #include "base/path.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -59,6 +61,25 @@ struct digest stamp_program(const char *path)
         return digest;
     const int64_t identity[] = {status.st_size, fs_nanoseconds(status.st_mtim)};
     return digest_bytes(identity, sizeof identity);
+}
+
+struct digest stamp_birth(const char *path)
+{
+    struct file_handle *const handle = mem_alloc(1, sizeof *handle + MAX_HANDLE_SZ);
+    struct statx status = {0};
+    struct buf bytes = {0};
+    int mount;
+
+    handle->handle_bytes = MAX_HANDLE_SZ;
+    name_to_handle_at(AT_FDCWD, path, handle, &mount, 0);
+    statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_INO | STATX_BTIME, &status);
+    buf_format(&bytes, "%s %llu %lld %u", path, status.stx_ino, status.stx_btime.tv_sec,
+               status.stx_btime.tv_nsec);
+    buf_add(&bytes, handle->f_handle, MAX_HANDLE_SZ);
+    const struct digest birth = digest_bytes(bytes.data, bytes.length);
+    buf_free(&bytes);
+    free(handle);
+    return birth;
 }
 
 struct digest stamp_shape(const char *path)

@@ -25,6 +25,8 @@ bool stamp_same_file(const char *path, const struct stamp *stamp, struct digest 
 /* Returns what stands for a program: the digest of a small one, such as a script, or else that of
  * its size and time. {0} if it is gone. */
 struct digest stamp_program(const char *path);
+/* Returns what tells a file or folder from any copy of it, and from one that takes its place. */
+struct digest stamp_birth(const char *path);
 /* Returns a digest of what test and readlink can tell of a path: where it leads, its type, and
  * whether a file is empty or may be run. */
 struct digest stamp_shape(const char *path);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "record/database.h"
+#include "record/stamp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -148,22 +149,9 @@ char *store_commit(struct store *store, struct digest record, const struct diges
  */
 static struct digest seal_of(const struct store *store, struct digest record)
 {
-    struct file_handle *const handle = mem_alloc(1, sizeof *handle + MAX_HANDLE_SZ);
-    struct statx status = {0};
-    struct buf bytes = {0};
-    int mount;
+    const struct digest parts[] = {stamp_birth(store->path), record};
 
-    handle->handle_bytes = MAX_HANDLE_SZ;
-    name_to_handle_at(AT_FDCWD, store->path, handle, &mount, 0);
-    statx(AT_FDCWD, store->path, AT_SYMLINK_NOFOLLOW, STATX_INO | STATX_BTIME, &status);
-    buf_format(&bytes, "%s %llu %lld %u", store->path, status.stx_ino, status.stx_btime.tv_sec,
-               status.stx_btime.tv_nsec);
-    buf_add(&bytes, handle->f_handle, MAX_HANDLE_SZ);
-    buf_add(&bytes, &record, sizeof record);
-    const struct digest seal = digest_bytes(bytes.data, bytes.length);
-    buf_free(&bytes);
-    free(handle);
-    return seal;
+    return digest_bytes(parts, sizeof parts);
 }
 
 void store_seal(struct store *store, struct digest record)

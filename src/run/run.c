@@ -6,6 +6,9 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "inject/journal/fill.h"
+#include "record/real.h"
+#include "record/stamp.h"
 #include "run/carried.h"
 #include "run/explain.h"
 #include "run/judge/assemble.h"
@@ -66,6 +69,11 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
     setup_parts(run->session, scratch);
     run->session->in_place = isolation == ISOLATION_NONE;
     run->session->substitutes = !run->request->compiles && !run->session->in_place;
+    const char *const real = run->session->in_place ? NULL : real_open(&run->folder);
+    if (real) {
+        FILL_FIELD(run->session->real, real);
+        digest_format(stamp_birth(real), run->session->real_seal);
+    }
     run->session->opens_temporary = run->extras->opens_temporary;
     if (isolation == ISOLATION_COPY)
         copy_sandbox(run->session, run->folder.out, run->extras);
@@ -113,15 +121,17 @@ static int run_passes(const struct run *run, struct history *history, struct inv
 {
     struct session *const session = history->session;
     const char *const folder = mem_format("%s%s", session->prefix, run->tree);
+    worker_spare(run->request->is_repeat ? NULL : session);
     const int status = launch_build(run->request, session, &run->builder, folder);
 
+    worker_spare(NULL);
     history_update(history);
     extent_add_build_folders(history);
     *inventory = inventory_take(session);
     *race = may_go_serial(run) ? restart_serially(history, status) : NULL;
     /* These may fail, for want of a vendor's file that they hide. */
-    for (enum pass pass = PASS_SOURCES_NEW; status == 0 && !*race && pass <= PASS_STAMPS_GONE;
-         pass++) {
+    for (enum pass pass = PASS_SOURCES_NEW;
+         status == 0 && !*race && pass <= PASS_STAMPS_GONE && !worker_is_cut_short(); pass++) {
         if (!passes_wanted(history, inventory, pass))
             continue;
         session->pass = pass;
@@ -132,7 +142,7 @@ static int run_passes(const struct run *run, struct history *history, struct inv
 }
 
 /* Returns a line on what the run has cost, or NULL. */
-static const char *explain(const struct run *run, const struct history *history,
+static const char *explain(const struct run *run, struct history *history,
                            const struct config *config)
 {
     const struct request *const request = run->request;
@@ -141,8 +151,28 @@ static const char *explain(const struct run *run, const struct history *history,
         explain_compiles(history, config);
     /* Whoever asks for real compiles knows of them. */
     return history->session->substitutes || run->attempts > 1
-               ? explain_cost(history, run->attempts, request->explains)
+               ? explain_cost(history, config, run->attempts, request->explains)
                : NULL;
+}
+
+static void leave_sandbox(const char *here)
+{
+    overlay_leave();
+    if (chdir(here) != 0)
+        diag_fatal("cannot return to %s:", here);
+}
+
+/* Nothing more is compiled or started again for a user who has had enough. */
+static int publish_so_far(const struct run *run, struct results *results, struct history *history,
+                          const char *here)
+{
+    history->session->busy = 0;
+    units_decide(history);
+    results_gather(results, history);
+    strvec_add(&results->config.problems,
+               "stopped while really compiling, so later units are missing");
+    leave_sandbox(here);
+    return results_publish(results, &run->folder);
 }
 
 static int attempt(const char *scratch, void *context)
@@ -167,6 +197,8 @@ static int attempt(const char *scratch, void *context)
     struct inventory inventory;
     const char *race;
     const int status = run_passes(run, &history, &inventory, &race);
+    if (worker_is_cut_short())
+        return publish_so_far(run, &results, &history, here);
     const char *const shortfall =
         run->request->isolation < ISOLATION_COPY
             ? shortfall_find(history.session, status != 0 || history_find(&history, ENTRY_FAILED))
@@ -210,9 +242,7 @@ static int attempt(const char *scratch, void *context)
                        log_tail(history.session));
     if ((leftover = carried_search(&trial, &inventory)))
         return again(run, AGAIN_CLEANER, leftover);
-    overlay_leave();
-    if (chdir(here) != 0)
-        diag_fatal("cannot return to %s:", here);
+    leave_sandbox(here);
     if ((leftover = carried_consult(&trial)))
         return again(run, AGAIN_CLEANER, leftover);
     if (cost)

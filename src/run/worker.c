@@ -10,6 +10,7 @@
 #include "base/tether.h"
 #include "inject/shim/stamps.h"
 #include "record/load.h"
+#include "record/real.h"
 #include "run/lender.h"
 
 #include <dirent.h>
@@ -26,7 +27,8 @@
 enum { POLITE_ROUNDS = 30, PAUSE_MICROSECONDS = 10000, SIGNALLED = 128 };
 
 static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-static volatile sig_atomic_t received, child;
+static volatile sig_atomic_t received, child, is_cut_short;
+static const struct session *_Atomic spared;
 static pid_t group;
 
 /* These two run in a signal handler, so they use no stream and no heap. */
@@ -77,11 +79,34 @@ static void stop_working(int number)
     _exit(SIGNALLED + number);
 }
 
+static void cut_short(int number)
+{
+    const struct session *const session = spared;
+
+    (void)number;
+    if (!session || session->forcing == 0)
+        stop_working(SIGTERM);
+    is_cut_short = true;
+    signal_children(SIGTERM);
+}
+
+void worker_spare(const struct session *session)
+{
+    spared = session;
+}
+
+bool worker_is_cut_short(void)
+{
+    return is_cut_short;
+}
+
 static void pass_on(int number)
 {
+    const bool is_asked = !received && (number == SIGINT || number == SIGTERM);
+
     received = number;
     if (child > 0)
-        kill(child, SIGTERM);
+        kill(child, is_asked ? SIGUSR1 : SIGTERM);
 }
 
 static void handle_stops(void (*handler)(int))
@@ -137,6 +162,7 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
     const pid_t pid = tether_fork(SIGTERM);
     if (pid == 0) {
         handle_stops(stop_working);
+        signal(SIGUSR1, cut_short);
         group = getpgrp();
         setpgid(0, 0);
         prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -154,6 +180,7 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
     else if (status > SIGNALLED)
         diag_warn("stopped; any earlier results are as they were");
     folder_end(folder);
+    real_trim(folder);
     handle_stops(SIG_DFL);
     if (received)
         raise(received);

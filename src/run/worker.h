@@ -2,6 +2,7 @@
 #ifndef RUN_WORKER_H
 #define RUN_WORKER_H
 
+#include "inject/wire/session.h"
 #include "record/folder.h"
 #include "run/request.h"
 
@@ -11,6 +12,11 @@ void worker_claim(struct folder *folder, const struct request *request);
  * SIGINT, SIGTERM or SIGHUP it cleans up and ends by that signal. */
 int worker_run(const struct folder *folder, int (*work)(const char *scratch, void *context),
                void *context);
+/* In the child: until the next call, a first SIGINT or SIGTERM ends only the build of that session,
+ * if that is waiting for real compiles. It may be NULL. */
+void worker_spare(const struct session *session);
+/* Tells whether that has happened. */
+bool worker_is_cut_short(void);
 /* In the child: ends every process that it started, and theirs. */
 void worker_reap(void);
 /* In a process that the child has forked: joins the process group that gmpp was started in. */

@@ -62,6 +62,15 @@ static void search_lines(const char *lines, size_t length, void *context)
     }
 }
 
+bool clock_may_show(const struct buf *text)
+{
+    struct search search = {.is_other_zone = true};
+
+    if (text->data)
+        search_lines(text->data, text->length, &search);
+    return search.clock != 0;
+}
+
 void clock_note_text(struct unit *unit, const char *text_path, time_t start, time_t end)
 {
     const char *const ours = getenv("TZ"), *const its = env_get(unit->environment.items, "TZ");

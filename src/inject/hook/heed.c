@@ -1,6 +1,7 @@
 #include "inject/hook/heed.h"
 
 #include "base/text.h"
+#include "inject/hook/demand.h"
 #include "inject/hook/hook.h"
 #include "inject/wire/rawfile.h"
 #include "inject/wire/trail.h"
@@ -48,7 +49,7 @@ bool heed_found(int folder, const char *path, const struct stat *status, bool ma
         journal_note(hook.session, was_read ? ENTRY_PEEKED : ENTRY_TESTED, hook.line.id, located,
                      hook.line.flags & LINE_SHELL ? "$(shell)" : NULL, NULL);
         if (forces)
-            hook_force(located);
+            demand_file(located);
     }
     errno = cause;
     return forces;

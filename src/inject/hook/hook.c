@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
 #include "inject/wire/rawfile.h"
@@ -9,12 +10,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 struct hook hook;
@@ -43,21 +42,6 @@ bool hook_locate(int folder, const char *path, bool follow, char *located)
         return false;
     const size_t used = located[1] ? strlen(located) : 0;
     return (size_t)snprintf(located + used, PATH_MAX - used, "/%s", slash + 1) < PATH_MAX - used;
-}
-
-void hook_force(const char *path)
-{
-    char line[LINE_BYTES];
-    char *const argv[] = {hook.session->shim, (char *)path, NULL};
-    char *const env[] = {hook.session_setting, line, NULL};
-    pid_t pid;
-
-    line_format(&hook.line, line);
-    if (HOOK_NEXT(posix_spawn)(&pid, argv[0], NULL, NULL, argv, env) != 0)
-        journal_note(hook.session, ENTRY_STUCK, hook.line.id, "cannot start the shim", NULL, NULL);
-    else /* a shell may reap the child first, which is as good */
-        while (waitpid(pid, NULL, 0) < 0 && errno == EINTR)
-            continue;
 }
 
 /* A compiler, linker or archiver that a static program started has got past exec.c, so it starts
@@ -100,6 +84,7 @@ __attribute__((constructor)) static void start(int argc, char **argv, char **env
             hook.heed = heed_of(name, argv);
         lineage_start(argv);
         catch_self(argv, env);
+        demand_start(argv);
     }
     errno = cause;
 }

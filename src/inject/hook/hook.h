@@ -43,7 +43,5 @@ char *__realpath_chk(const char *path, char *resolved, size_t room);
  * with its folders resolved, and with follow its last part too. False if there is no such folder.
  */
 bool hook_locate(int folder, const char *path, bool follow, char *located);
-/* Has the shim build the real thing at an absolute path, and waits for it. */
-void hook_force(const char *path);
 
 #endif

@@ -3,6 +3,7 @@
 #include "inject/hook/hook.h"
 
 #include "inject/hook/change.h"
+#include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
 #include "inject/wire/rawfile.h"
@@ -53,7 +54,7 @@ static bool prepare(int folder, const char *path, int flags)
             return false;
         if (is_new && !(flags & O_TRUNC) && !hook.touches && !(hook.line.flags & LINE_COPIES) &&
             rawfile_placeholder(folder, path, &status))
-            hook_force(located);
+            demand_file(located);
         /* A later pass reads what the first has left for the next build, such as depfiles. */
         if (!(hook.line.flags & LINE_PASSIVE) &&
             (!steers || hook.session->pass == PASS_OUTPUTS_OLD))
@@ -174,7 +175,7 @@ static bool prepare_move(struct move *move)
     if (leaves && move->kind == ENTRY_MOVED)
         return refuse(EXDEV);
     if (leaves && rawfile_placeholder(AT_FDCWD, move->located_from, NULL))
-        hook_force(move->located_from);
+        demand_file(move->located_from);
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
 #include "inject/wire/look.h"
 #include "inject/wire/rawfile.h"
@@ -89,15 +90,6 @@ static void note_suspect(const struct route *route, char *const *argv)
         journal_note(hook.session, ENTRY_PRINTED, route->line.id, located_output, NULL, NULL);
 }
 
-/* A wrapper hands its arguments on, as in `python3 wrap.py cc a.o b.o`. */
-static bool runs_tool(char *const *argv)
-{
-    for (size_t i = 1; argv[i] && !language_is_object(argv[i]); i++)
-        if (tool_identify(hook.session, argv[i]).kind != TOOL_NONE)
-            return true;
-    return false;
-}
-
 static void note_unseen(const struct route *route, const char *path)
 {
     static const char letters[] = {LOOK_COMPARED, LOOK_UNSEEN, '\0'};
@@ -110,29 +102,6 @@ static void note_unseen(const struct route *route, const char *path)
     journal_note(hook.session, ENTRY_LOOKED, route->line.id, letters, located, NULL);
     if (session_wrote(hook.session, &status) && !rawfile_placeholder(AT_FDCWD, path, &status))
         journal_note(hook.session, ENTRY_READ, route->line.id, located, NULL, NULL);
-}
-
-/* A program may get at the files that it is given with no call that the hook sees. One that takes
- * this library is spared its rule's own target, which kbuild's fixdep is told only to print it. */
-static void force_arguments(const struct route *route, char *const *argv, bool is_hooked)
-{
-    char located[PATH_MAX];
-
-    if (!is_hooked)
-        note_unseen(route, route->program);
-    for (size_t i = 1; argv[i]; i++) {
-        const char *const equals = strchr(argv[i], '=');
-        const char *const path = equals ? equals + 1 : argv[i];
-        if (!is_hooked) /* what it reads cannot be seen, but is likely to be named */
-            note_unseen(route, path);
-        if (!rawfile_placeholder(AT_FDCWD, path, NULL) ||
-            !hook_locate(AT_FDCWD, path, true, located))
-            continue;
-        if (is_hooked && runs_tool(argv))
-            return;
-        if (!is_hooked || !text_is(located, route->line.target))
-            hook_force(located);
-    }
 }
 
 /* A wrapper script is let through, so that the compiler is caught with its final flags. */
@@ -179,10 +148,12 @@ void route_choose(struct route *route, const struct route_request *request)
         note_run(route);
     if (route->to_shim || kind == FILE_MISSING)
         return;
-    const bool is_unknown = is_active && heed_of(path_base(route->program), argv) == HEED_ALL;
-    if (is_unknown)
+    if (is_active && heed_of(path_base(route->program), argv) == HEED_ALL)
         note_suspect(route, argv);
-    if (kind == FILE_STATIC || kind == FILE_FOREIGN ||
-        (is_unknown && kind == FILE_HOOKABLE && !heed_only_measures(path_base(route->program))))
-        force_arguments(route, argv, kind == FILE_HOOKABLE);
+    if (kind != FILE_STATIC && kind != FILE_FOREIGN)
+        return;
+    note_unseen(route, route->program);
+    for (size_t i = 1; argv[i]; i++) /* what it reads cannot be seen, but is likely to be named */
+        note_unseen(route, demand_path(argv[i]));
+    demand_arguments(argv, &route->line, "");
 }

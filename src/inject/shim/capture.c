@@ -39,6 +39,7 @@ struct job {
     const struct argument *source;
     int64_t id;
     char *text_path;
+    char *marked_path; /* another text, if that one lacks the line markers; or NULL */
     struct unit unit;
     struct strvec depfile_options;
     struct yield yield;
@@ -100,7 +101,7 @@ static bool is_own_file(const struct lookup *lookup, const void *context)
 }
 
 /* Puts a script's own text in place of the call's. False if they hold different code. */
-static bool adopt_printed(const struct job *job)
+static bool adopt_printed(struct job *job)
 {
     const struct buf *const printed = job->capture->printed;
     struct buf text = {0};
@@ -112,22 +113,31 @@ static bool adopt_printed(const struct job *job)
     free(ours);
     free(theirs);
     buf_free(&text);
+    if (is_same && !(job->capture->call->classes & CLASSES_SHAPE)) {
+        job->marked_path =
+            captured_text_path(job->capture->session, session_new_id(job->capture->session));
+        rename(job->text_path, job->marked_path);
+    }
     return is_same && fs_write_file(job->text_path, printed->data, printed->length);
 }
 
 /* A part of the compiler may take words from a variable: GCC's specs, in a file or in the driver,
  * as %:getenv(NAME /include), and a script as $NAME. That is known only now, too late for the key
  * by which a later run would ask for the unit. */
-static void heed_variables(struct unit *unit, const char *path)
+static bool heed_variables(const struct lookup *lookup, const char *path, const struct proc *proc,
+                           struct strvec *heeded)
 {
     enum { MOST_DRIVER_BYTES = 4 << 20 };
     struct buf text = {0};
     struct stat status;
+    bool heeds = false;
 
-    if (stat(path, &status) != 0 || status.st_size > MOST_DRIVER_BYTES ||
+    if ((lookup->kind != LOOKUP_READ &&
+         (lookup->kind != LOOKUP_PROGRAM || !strstr(path_base(path), "gcc"))) ||
+        stat(path, &status) != 0 || status.st_size > MOST_DRIVER_BYTES ||
         !buf_read_file(&text, path) || !text.data)
-        return;
-    const bool is_script = text_after(text.data, "#!") && !text_is(path, unit->compiler);
+        return false;
+    const bool is_script = text_after(text.data, "#!") && !text_is(path, proc->program);
     const char *const mark = is_script ? "$" : "%:getenv(";
     for (const char *at = text.data;
          (at = memmem(at, text.length - (size_t)(at - text.data), mark, strlen(mark)));) {
@@ -137,13 +147,19 @@ static void heed_variables(struct unit *unit, const char *path)
         while (isalnum((unsigned char)at[length]) || at[length] == '_')
             length++;
         char *const name = mem_strndup(at, length);
-        if (getenv(name) && !is_script)
-            env_set(&unit->environment, name, getenv(name));
-        if (getenv(name))
-            unit->command = (struct digest){0};
+        const char *const value = env_get(proc->env, name);
+        if (value && !is_script && heeded)
+            env_set(heeded, name, value);
+        heeds |= value != NULL;
         free(name);
     }
     buf_free(&text);
+    return heeds;
+}
+
+bool capture_takes_variables(const struct lookup *lookup, const char *path, const struct proc *proc)
+{
+    return heed_variables(lookup, path, proc, NULL);
 }
 
 static void find_variables(struct unit *unit, const struct lookups *lookups)
@@ -154,10 +170,11 @@ static void find_variables(struct unit *unit, const struct lookups *lookups)
         is_entered[lookups->reads[i]] = true;
     for (size_t i = 0; i < lookups->count; i++) {
         const struct lookup *const lookup = &lookups->items[i];
-        if (lookup->kind == LOOKUP_READ
-                ? !is_entered[i]
-                : lookup->kind == LOOKUP_PROGRAM && strstr(path_base(lookup->name), "gcc"))
-            heed_variables(unit, lookup->name);
+        if (!is_entered[i] &&
+            heed_variables(lookup, lookup->name,
+                           &(struct proc){.program = unit->compiler, .env = environ},
+                           &unit->environment))
+            unit->command = (struct digest){0};
     }
     free(is_entered);
 }
@@ -165,16 +182,15 @@ static void find_variables(struct unit *unit, const struct lookups *lookups)
 static void note_lookups(struct job *job, struct lookups *seen, time_t start)
 {
     const struct session *const session = job->capture->session;
-    const bool lacks_markers =
-        (job->capture->call->classes & CLASSES_SHAPE) || job->capture->printed;
-    char *const marked = lacks_markers ? write_marked(job) : NULL;
 
+    if (job->capture->call->classes & CLASSES_SHAPE)
+        job->marked_path = write_marked(job);
     lookup_drop(seen, is_own_file, session);
-    if (!gather_text(&job->unit, &(struct new_text){job->text_path, marked, seen, start}, session,
-                     &job->yield.lookups))
+    if (!gather_text(&job->unit, &(struct new_text){job->text_path, job->marked_path, seen, start},
+                     session, &job->yield.lookups))
         diag_fatal("cannot write to the output folder:");
     find_variables(&job->unit, &job->yield.lookups);
-    free(marked);
+    free(job->marked_path);
 }
 
 /* Runs the compiler with -E. On failure, the messages say why. */
@@ -269,24 +285,50 @@ static int64_t send_unit(struct job *job)
     return entry_send(&entry, session);
 }
 
-bool capture_is_current(const struct session *session, int64_t place)
+static bool load_unit(const struct session *session, int64_t place, struct unit *unit,
+                      struct lookups *lookups)
 {
     FILE *const journal = fopen(session->journal, "re");
     struct entry entry = {0};
-    bool is_current =
-        journal && fseeko(journal, place, SEEK_SET) == 0 && entry_read(&entry, journal);
+    const bool is_there = journal && place > 0 && fseeko(journal, place, SEEK_SET) == 0 &&
+                          entry_read(&entry, journal);
 
-    if (is_current) {
-        const struct unit unit = captured_take(&entry).unit;
-        struct lookups lookups = entry_take_lookups(&entry);
-        const struct vantage vantage = gather_vantage(session);
-        is_current = unit.watched && !fresh_first_change(&lookups, unit.directory, &vantage);
-        lookup_free_all(&lookups);
-    }
+    *unit = is_there ? captured_take(&entry).unit : (struct unit){0};
+    *lookups = is_there ? entry_take_lookups(&entry) : (struct lookups){0};
     if (journal)
         fclose(journal);
     buf_free(&entry.bytes);
+    return is_there;
+}
+
+bool capture_is_current(const struct session *session, int64_t place)
+{
+    const struct vantage vantage = gather_vantage(session);
+    struct lookups lookups;
+    struct unit unit;
+    const bool is_current = load_unit(session, place, &unit, &lookups) && unit.watched &&
+                            !fresh_first_change(&lookups, unit.directory, &vantage);
+
+    lookup_free_all(&lookups);
     return is_current;
+}
+
+bool capture_identify(const struct session *session, int64_t place, struct entry *key,
+                      struct strvec *sources)
+{
+    struct lookups lookups;
+    struct unit unit;
+
+    if (!load_unit(session, place, &unit, &lookups))
+        return false;
+    entry_put_digest(key, unit.command);
+    entry_put_digest(key, unit.text);
+    for (size_t i = 0; i < lookups.count; i++)
+        if (lookups.items[i].version && lookups.items[i].version->kept)
+            entry_put_digest(key, lookups.items[i].version->digest);
+    strvec_adopt(sources, unit.source);
+    lookup_free_all(&lookups);
+    return digest_is_known(unit.command) && digest_is_known(unit.text);
 }
 
 /* Notes a file, which may be absent, that has a say in the build's commands. */

@@ -10,6 +10,7 @@
 #include "inject/shim/force.h"
 #include "inject/shim/linker.h"
 #include "inject/shim/pch.h"
+#include "inject/shim/recall.h"
 #include "inject/shim/script.h"
 #include "inject/shim/stand_in.h"
 #include "lang/cc/side.h"
@@ -129,6 +130,19 @@ static unsigned command_signs(const struct compile *compile)
     return signs;
 }
 
+/* Notes what a step that is run at once has to do with a unit. */
+static void add_compiled_now(const struct compile *compile, const struct argument *source,
+                             struct step *step)
+{
+    char *const depfile = invocation_depfile(&compile->call, source);
+
+    *MEM_APPEND(step->captures, step->capture_count) =
+        compile->capture.places[source - compile->call.arguments];
+    side_files(&compile->compiler, &compile->call, source, &step->sides);
+    if (depfile)
+        strvec_adopt(&step->depfiles, depfile);
+}
+
 /* Copies the call's words into a step, with a single -o last. */
 static void plan_step(const struct compile *compile, bool waits, struct step *step)
 {
@@ -151,7 +165,9 @@ static void plan_step(const struct compile *compile, bool waits, struct step *st
             step_add_compiled(
                 step, argv->count,
                 put_off_compile(compile, argument, path_with_suffix(argument->value, ".o")));
-        else if (argument->is_input && !is_unit)
+        else if (is_unit)
+            add_compiled_now(compile, argument, step);
+        else if (argument->is_input)
             step_add_input(step, argv->count, argument->value);
         for (size_t w = 0; w < argument->count && !(dropped & CLASS_BIT(argument->class)); w++)
             strvec_add(argv, call->words.items[argument->at + w]);
@@ -180,12 +196,29 @@ static int make_one_output(const struct compile *compile, bool waits)
     return defer_link(shim, &step, compile->signs);
 }
 
+static int compile_now(const struct compile *compile)
+{
+    const struct invocation *const call = &compile->call;
+    struct recall recall = {.shim = compile->shim};
+    struct step step = {0};
+
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (!invocation_is_unit(&call->arguments[i]))
+            continue;
+        strvec_adopt(&recall.outputs, invocation_output(call, &call->arguments[i]));
+        add_compiled_now(compile, &call->arguments[i], &step);
+    }
+    strvec_add_all(&recall.outputs, step.sides.items);
+    strvec_add_all(&recall.outputs, step.depfiles.items);
+    return recall_run_now(&recall, step.captures, step.capture_count);
+}
+
 /* An object, or assembly, for each source. */
 static int make_objects(const struct compile *compile, bool waits)
 {
     const struct shim *const shim = compile->shim;
     const struct invocation *const call = &compile->call;
-    int status = waits ? STATUS_FINE : shim_run(shim, shim->argv);
+    int status = waits ? STATUS_FINE : compile_now(compile);
 
     for (size_t i = 0; i < call->argument_count && status == STATUS_FINE; i++) {
         const struct argument *const source = &call->arguments[i];

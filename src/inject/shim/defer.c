@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "inject/probe/probe.h"
 #include "inject/shim/force.h"
+#include "inject/shim/recall.h"
 
 /* Tells whether the step can be put off, and there is a reason to. */
 static bool can_defer(const struct shim *shim, const struct step *step)
@@ -52,6 +53,18 @@ int defer_step(const struct shim *shim, struct step *step)
     return STATUS_FINE;
 }
 
+static int run(const struct shim *shim, const struct step *step, char *const *argv)
+{
+    struct recall recall = {.shim = shim, .is_noted = true};
+
+    if (argv != shim->argv || step->updates || !recall_suits(shim, shim->program))
+        return shim_run(shim, argv);
+    strvec_add(&recall.outputs, step->output);
+    strvec_add_all(&recall.outputs, step->sides.items);
+    strvec_add_all(&recall.outputs, step->depfiles.items);
+    return recall_run_now(&recall, step->captures, step->capture_count);
+}
+
 int defer_run_now(const struct shim *shim, struct step *step, char *const *argv)
 {
     const char *const need = mem_format("really makes %s from it", path_base(step->output));
@@ -60,7 +73,7 @@ int defer_run_now(const struct shim *shim, struct step *step, char *const *argv)
         diag_warn("cannot make %s, since an input could not be built", step->output);
         return STATUS_FAILED;
     }
-    const int status = shim_run(shim, argv);
+    const int status = run(shim, step, argv);
     if (status == 0)
         report(shim, step);
     return status;

@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "inject/shim/late.h"
 #include "inject/wire/rawfile.h"
 
@@ -16,6 +17,8 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+enum { FEW = 3 };
 
 static bool force_path(const struct shim *shim, const char *path);
 static const char *make_real(const struct shim *shim, int64_t id);
@@ -79,7 +82,7 @@ static bool make_locked(const struct shim *shim, struct step *step, const char *
     if (may_run && !made && !fs_exists(failure_path(result))) {
         redirect_inputs(shim, step);
         made = late_make(shim, step, result, step->base ? make_real(shim, step->base) : NULL);
-        if (!made)
+        if (!made && !shim->foresees)
             fs_write_file(failure_path(result), "", 0);
     }
     close(lock);
@@ -151,7 +154,8 @@ static bool force_path(const struct shim *shim, const char *path)
 
 struct wanted {
     const struct shim *shim;
-    struct strvec paths;
+    struct strvec paths; /* those that are needed, and then those that are foreseen */
+    size_t needed;
     const char *need;
 };
 
@@ -160,8 +164,10 @@ static struct shim needing(const struct wanted *wanted, size_t index)
 {
     struct shim shim = *wanted->shim;
 
-    shim.need =
-        wanted->need ? wanted->need : mem_format("reads %s", path_base(wanted->paths.items[index]));
+    shim.foresees = index >= wanted->needed;
+    shim.need = wanted->need ? wanted->need
+                             : mem_format("%s %s", shim.foresees ? "may read" : "reads",
+                                          path_base(wanted->paths.items[index]));
     return shim;
 }
 
@@ -182,30 +188,98 @@ static bool compile_wanted(size_t index, void *context)
     return true;
 }
 
-/* The commands of a pipeline have one job slot between them, so they take turns. */
-static void compile_all_wanted(struct wanted *wanted)
+static char *foreseen_path(const struct shim *shim, int64_t id)
+{
+    return mem_format("%s/foreseen-%" PRId64, shim->session->scratch, id);
+}
+
+static void add_placeholders(struct strvec *paths, char *const *words)
+{
+    for (; words && *words; words++)
+        if (rawfile_placeholder(AT_FDCWD, *words, NULL))
+            strvec_add(paths, *words);
+}
+
+/* Adds placeholders with the suffix of the first path: those that were made next after it, and then
+ * before. They take as long as the line's earlier demands, so at worst half the work is in vain. */
+static void add_siblings(struct wanted *wanted, size_t most)
+{
+    const struct shim *const shim = wanted->shim;
+    const char *const suffix = path_suffix(wanted->paths.items[0]);
+    const int64_t first = rawfile_placeholder(AT_FDCWD, wanted->paths.items[0], NULL);
+    FILE *const journal = fopen(shim->session->journal, "re");
+    struct entry entry = {0};
+
+    most += wanted->paths.count;
+    for (int round = 0; journal && first >= STEP_FIRST && round < 2; round++) {
+        fseeko(journal, round == 0 ? first - STEP_FIRST : 0, SEEK_SET);
+        while (wanted->paths.count < most && entry_read(&entry, journal)) {
+            const char *const path =
+                entry.kind == ENTRY_PRODUCT ? product_take_output(&entry) : NULL;
+            const int64_t id = path && text_is(path_suffix(path), suffix)
+                                   ? rawfile_placeholder(AT_FDCWD, path, NULL)
+                                   : 0;
+            if (id >= STEP_FIRST && (round == 0 ? id > first : id < first) &&
+                !fs_exists(foreseen_path(shim, id))) {
+                fs_write_file(foreseen_path(shim, id), "", 0);
+                strvec_add(&wanted->paths, path);
+            }
+        }
+    }
+    if (journal)
+        fclose(journal);
+    buf_free(&entry.bytes);
+}
+
+/* The commands of a pipeline have one job slot between them, so they take turns. The lock's size
+ * counts the line's demands for one file: after a few, it is going through a list. */
+static void compile_all_wanted(struct wanted *wanted, bool is_demand)
 {
     const struct shim *const shim = wanted->shim;
     const int lock = open(mem_format("%s/line-%" PRId64, shim->session->scratch, shim->line.id),
-                          O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+                          O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    const int64_t first = rawfile_placeholder(AT_FDCWD, wanted->paths.items[0], NULL);
 
     flock(lock, LOCK_EX);
+    if (is_demand && wanted->paths.count <= FEW && shim->jobs.tokens >= 0 &&
+        fs_write_all(lock, "+", 1)) {
+        const size_t demands = (size_t)lseek(lock, 0, SEEK_END);
+        if (demands > FEW && !fs_exists(foreseen_path(shim, first)))
+            add_siblings(wanted, demands);
+    }
     jobs_each(&shim->jobs, wanted->paths.count, compile_wanted, wanted);
     close(lock);
 }
 
+static bool force(struct wanted *wanted, char *const *paths, char *const *foreseen, bool is_demand)
+{
+    add_placeholders(&wanted->paths, paths);
+    wanted->needed = wanted->paths.count;
+    wanted->shim->session->forcing += wanted->needed > 0;
+    if (wanted->needed > 0 && !(wanted->shim->line.flags & LINE_PASSIVE)) {
+        add_placeholders(&wanted->paths, foreseen);
+        compile_all_wanted(wanted, is_demand);
+    }
+    const bool made = jobs_each(&wanted->shim->jobs, wanted->needed, force_wanted, wanted);
+    wanted->shim->session->forcing -= wanted->needed > 0;
+    strvec_free(&wanted->paths);
+    return made;
+}
+
 bool force_paths(const struct shim *shim, char *const *paths, const char *need)
 {
-    struct wanted wanted = {.shim = shim, .need = need};
+    return force(&(struct wanted){.shim = shim, .need = need}, paths, NULL, false);
+}
 
-    for (; paths && *paths; paths++)
-        if (rawfile_placeholder(AT_FDCWD, *paths, NULL))
-            strvec_add(&wanted.paths, *paths);
-    if (wanted.paths.count > 0 && !(shim->line.flags & LINE_PASSIVE))
-        compile_all_wanted(&wanted);
-    const bool made = jobs_each(&shim->jobs, wanted.paths.count, force_wanted, &wanted);
-    strvec_free(&wanted.paths);
-    return made;
+bool force_demanded(const struct shim *shim, char **words, const char *need)
+{
+    char **rest = words;
+
+    while (*rest && **rest)
+        rest++;
+    if (*rest)
+        *rest++ = NULL;
+    return force(&(struct wanted){.shim = shim, .need = need}, words, rest, !need);
 }
 
 bool force_program(const struct shim *shim)

@@ -9,6 +9,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "inject/shim/capture.h"
+#include "inject/shim/recall.h"
 #include "lang/cc/words.h"
 
 #include <fcntl.h>
@@ -35,7 +36,8 @@ static char *work_path(const char *path)
 
 bool late_stuck(const struct shim *shim, const struct step *step, const char *why)
 {
-    shim_note(shim, ENTRY_STUCK, mem_format("%s: %s", path_base(step->output), why));
+    if (!shim->foresees)
+        shim_note(shim, ENTRY_STUCK, mem_format("%s: %s", path_base(step->output), why));
     return false;
 }
 
@@ -75,6 +77,7 @@ static bool choose_compile(const struct shim *shim, struct step *step)
         buf_free(&text);
         if (!is_faithful)
             return late_stuck(shim, step, "what it is compiled from has changed since");
+        step->capture = 0; /* it no longer tells what is compiled */
         strvec_free(&step->argv);
         strvec_add_all(&step->argv, step->resume.items);
         for (size_t i = 0; i < step->resume.count; i++)
@@ -118,30 +121,41 @@ static bool keep_side(const struct shim *shim, const struct step *step, const ch
 
 bool late_make(const struct shim *shim, struct step *step, const char *result, const char *base)
 {
-    struct buf messages = {0};
+    const bool compiles = step->kind == STEP_COMPILE;
+    struct recall recall = {.shim = shim, .is_noted = !compiles};
 
     if (step->kind == STEP_SIDE)
         return keep_side(shim, step, result);
-    if (step->kind == STEP_COMPILE && !choose_compile(shim, step))
+    if (compiles && !choose_compile(shim, step))
         return false;
-    const char *const work = divert_output(step, result);
-    if (base && !fs_copy_file(base, work))
-        return late_stuck(shim, step, "cannot copy it");
-    words_fit(&step->argv, mem_format("%s.args", result));
     shim_hook(shim, step->program, LINE_PASSIVE, &step->env);
-    const struct proc proc = {
+    struct proc proc = {
         .argv = step->argv.items,
         .program = step->program,
         .directory = fs_is_folder(step->directory) ? step->directory : "/",
         .env = step->env.items,
         .in = open("/dev/null", O_RDONLY | O_CLOEXEC),
-        .out = step->output_at ? 0 : open(work, O_WRONLY | O_CREAT | O_CLOEXEC, 0666),
     };
-    const bool made = proc_capture(&proc, proc.out ? NULL : &messages, &messages) == 0 &&
+    if (!base && step->output_at && (compiles || recall_suits(shim, step->program)))
+        recall_name(&recall, &proc, &step->capture, compiles);
+    const char *const work = divert_output(step, result);
+    strvec_add(&recall.outputs, work);
+    for (size_t i = 0; i < step->sides.count; i++)
+        strvec_adopt(&recall.outputs, written_path(result, step->sides.items[i]));
+    words_fit(&step->argv, mem_format("%s.args", result));
+    proc.argv = step->argv.items;
+    proc.out = step->output_at ? 0 : open(work, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    const bool made = (!base || fs_copy_file(base, work)) && recall_run(&recall, &proc) == 0 &&
                       (rename(work, result) == 0 || late_copy_over(work, result, NULL));
+    if (!made)
+        late_stuck(shim, step,
+                   recall.err.length   ? recall.err.data
+                   : recall.out.length ? recall.out.data
+                                       : "it failed");
     close(proc.in);
     if (proc.out)
         close(proc.out);
     unlink(work);
-    return made || late_stuck(shim, step, messages.data);
+    recall_free(&recall);
+    return made;
 }

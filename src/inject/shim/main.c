@@ -1,5 +1,6 @@
 /* gmpp-shim, which the hook starts in two ways. With GMPP_PROGRAM set, it runs in place of that
- * program, with its arguments. Without, it forces the placeholders that its arguments name. */
+ * program, with its arguments. Without, it forces the placeholders that its arguments name;
+ * see force_demanded. */
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
@@ -104,7 +105,7 @@ int main(int argc, char **argv)
     shim.jobs.tokens = line_inode(tokens) == shim.session->tokens_inode ? tokens : -1;
     /* With no line, the build is over: see run/judge/doubts.h. */
     const char *const need = getenv(LINE_VARIABLE) ? NULL : "may have tried it as a probe";
-    const int status = shim.program ? run_tool(&shim) : !force_paths(&shim, argv + 1, need);
+    const int status = shim.program ? run_tool(&shim) : !force_demanded(&shim, argv + 1, need);
     fflush(stdout);
     shim.session->busy--;
     return status;

@@ -35,17 +35,17 @@ static bool mentions(const struct buf *text, const char *name, size_t length)
     return false;
 }
 
-/* A small program is a wrapper, and may heed any variable that it names. */
-static void add_variables(const char *program, struct strvec *asked)
+void reuse_add_variables(const char *program, char *const *env, const char *names,
+                         struct strvec *asked)
 {
     struct strvec variables = {0};
     struct buf text = {0};
     struct stat status;
 
-    buf_add_text(&text, "LANGUAGE LC_MESSAGES GCC_COLORS "); /* these shape the messages */
+    buf_format(&text, "%s ", names);
     if (stat(program, &status) == 0 && status.st_size <= MOST_WRAPPER_BYTES)
         buf_read_file(&text, program);
-    for (char *const *variable = environ; *variable; variable++) {
+    for (char *const *variable = env; *variable; variable++) {
         const size_t length = strcspn(*variable, "=");
         if (isalpha((unsigned char)**variable) && mentions(&text, *variable, length))
             strvec_add(&variables, *variable);
@@ -66,7 +66,7 @@ struct digest reuse_key(const struct reuse *reuse, const struct strvec *depfile_
     unprefix_text(reuse->session, unit.directory = mem_strdup(unit.directory));
     unprefix_text(reuse->session, unit.compiler = mem_strdup(unit.compiler));
     strvec_add_all(&asked, depfile_options->items);
-    add_variables(reuse->unit->compiler, &asked);
+    reuse_add_variables(reuse->unit->compiler, environ, REUSE_MESSAGE_VARIABLES, &asked);
     const struct digest key = key_of_command(&unit, &asked);
     strvec_free(&asked);
     free(unit.directory);

@@ -12,6 +12,8 @@
 /* In a run's scratch folder, if there is anything to lend. */
 #define REUSE_SOCKET "lender"
 
+#define REUSE_MESSAGE_VARIABLES "LANGUAGE LC_MESSAGES GCC_COLORS" /* which shape messages */
+
 /* What a run of the compiler gives, besides its text. */
 struct yield {
     struct lookups lookups;
@@ -25,6 +27,10 @@ struct reuse {
     const char *depfile_path; /* NULL if none is to be written */
 };
 
+/* Appends the settings of the variables among some names. A small program is a wrapper, and those
+ * that it names count too. */
+void reuse_add_variables(const char *program, char *const *env, const char *names,
+                         struct strvec *asked);
 /* Returns the key under which the unit is asked for; {0} if it cannot be used again. */
 struct digest reuse_key(const struct reuse *reuse, const struct strvec *depfile_options);
 /* Writes the text and the depfile that the compiler would, and completes the unit and the yield;

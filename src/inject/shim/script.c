@@ -12,10 +12,12 @@
 #include "inject/journal/started.h"
 #include "inject/probe/probe.h"
 #include "inject/shim/capture.h"
+#include "inject/shim/recall.h"
 #include "inject/shim/stand_in.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -83,7 +85,25 @@ static const char *find_output(const struct shim *shim, const struct invocation 
 
 static int run_real(const struct shim *shim, const struct invocation *call)
 {
-    return shim->profile ? stand_in_call(shim, call) : shim_run(shim, shim->argv);
+    struct recall recall = {.shim = shim, .is_noted = true, .is_text = true};
+    const struct argument *input = NULL;
+
+    if (shim->profile)
+        return stand_in_call(shim, call);
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (call->arguments[i].is_input)
+            input = &call->arguments[i];
+        recall.is_noted &= !text_among(call->words.items[call->arguments[i].at], "-M -MM");
+    }
+    if (!input || text_among(input->value, "- /dev/stdin /dev/null"))
+        return shim_run(shim, shim->argv);
+    char *const depfile = invocation_depfile(call, input);
+    if (!goes_to_stdout(call))
+        strvec_add(&recall.outputs, call->output);
+    if (depfile && (recall.is_noted || (call->classes & CLASS_BIT(OPTION_DEPEND_FILE))))
+        strvec_add(&recall.outputs, depfile);
+    free(depfile);
+    return recall_run_now(&recall, NULL, 0);
 }
 
 /* Runs the build's command, and keeps both what it reads and what it prints. */
@@ -291,11 +311,8 @@ int script_run(const struct shim *shim, const struct invocation *call)
         (script.is_piped || (stat(script.input->value, &status) == 0 && S_ISREG(status.st_mode))))
         script.output = find_output(shim, call);
     if (!script.output || probe_is_named(shim->session, call) ||
-        !probe_may_be_script(probe_signs(shim->session, &shim->line, script.output))) {
-        if (shim->profile)
-            return stand_in_call(shim, call);
-        shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
-    }
+        !probe_may_be_script(probe_signs(shim->session, &shim->line, script.output)))
+        return run_real(shim, call);
     const char *const redirected = script.is_piped ? path_resolve("/proc/self/fd/0") : NULL;
     const int result = run_kept(&script);
     if (!goes_to_stdout(call))

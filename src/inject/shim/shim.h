@@ -16,6 +16,7 @@ struct shim {
     char *const *argv;
     const struct profile *profile; /* not NULL if the program cannot run */
     const char *need;              /* while it forces a placeholder, why: "runs gen" */
+    bool foresees;                 /* nothing needs it yet, so a failure is nobody's concern */
 };
 
 /* Appends a note to the journal. */

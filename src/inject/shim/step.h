@@ -47,6 +47,9 @@ struct step {
     bool updates;        /* the output is changed, not written afresh */
     bool misses;         /* an object or archive that it names is not there */
     size_t placeholders; /* among its inputs */
+    int64_t *captures;   /* of the units that it compiles itself, if it is run at once */
+    size_t capture_count;
+    struct strvec depfiles; /* likewise */
 };
 
 /* Notes an input, named by that word of the step's argv or, for 0, in another way. */

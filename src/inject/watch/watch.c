@@ -189,7 +189,7 @@ static bool is_written(const struct lookup *lookup, const void *context)
     return lookup->kind == LOOKUP_WRITTEN;
 }
 
-struct lookups watch_finish(struct watch *watch, const char *source)
+struct lookups watch_finish_all(struct watch *watch, struct strvec *written)
 {
     struct lookups lookups = {0};
 
@@ -201,6 +201,17 @@ struct lookups watch_finish(struct watch *watch, const char *source)
     munmap(watch->channel, watch->size);
     close(watch->fd);
     *watch = (struct watch){0};
+    for (size_t i = 0; written && i < lookups.count; i++)
+        if (lookups.items[i].kind == LOOKUP_WRITTEN)
+            strvec_add(written, lookups.items[i].name);
+    lookup_drop(&lookups, is_written, NULL);
+    return lookups;
+}
+
+struct lookups watch_finish(struct watch *watch, const char *source)
+{
+    struct lookups lookups = watch_finish_all(watch, NULL);
+
     for (size_t i = 0; i < lookups.count; i++) {
         const struct lookup lookup = lookups.items[i];
         /* A wrapper may respell the source, and a driver that only finds it proves nothing. */
@@ -208,7 +219,6 @@ struct lookups watch_finish(struct watch *watch, const char *source)
                             (lookup.kind == LOOKUP_ABSENT && text_is(lookup.name, source))) &&
                            text_is(path_base(lookup.name), path_base(source));
     }
-    lookup_drop(&lookups, is_written, NULL);
     if (!lookups.watched)
         lookup_free_all(&lookups);
     return lookups;

@@ -36,6 +36,7 @@ struct session {
     atomic_llong next_id;
     atomic_uint units;  /* preprocessed so far */
     atomic_int busy;    /* shims that have started and not finished */
+    atomic_int forcing; /* those of them that wait for real compiles */
     atomic_bool broken; /* an entry could not be written to the journal */
     enum pass pass;
     bool substitutes; /* compiles are put off until something needs them */
@@ -50,6 +51,8 @@ struct session {
     char builder[16];            /* its name, for messages */
     char profiles[SESSION_PATH]; /* the folder of the built-in ones */
     char stage[PATH_MAX];
+    char real[PATH_MAX]; /* the folder of kept results, or empty; see shim/recall.h */
+    char real_seal[64];  /* part of their keys, so that none serves in a copy of that folder */
     char roots[SESSION_MOST_ROOTS][PATH_MAX];   /* the project's folders; empty strings end them */
     char layers[SESSION_MOST_ROOTS][PATH_MAX];  /* others where writes are thrown away, or empty */
     char allowed[SESSION_MOST_ROOTS][PATH_MAX]; /* where writes are real */

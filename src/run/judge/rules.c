@@ -68,6 +68,10 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
     struct rule *const rule =
         names.count > 0 || paragraph.has_recipe ? rule_named(reader, name) : NULL;
     if (paragraph.has_recipe && !paragraph.is_phony) {
+        if (!rule->has_recipe) {
+            rule->goal = mem_strdup(name);
+            rule->folder = mem_strdup(reader->folder);
+        }
         rule->has_recipe = true;
         rule->does_something |= paragraph.does_something;
         rule->is_template = names.count == 0 && !paragraph.does_more_than_copy;

@@ -44,6 +44,8 @@ static struct strvec writable_places(const struct session *session)
 
     strvec_add(&places, session->scratch);
     strvec_add(&places, session->stage);
+    if (*session->real)
+        strvec_add(&places, session->real);
     strvec_add(&places, "/dev/shm");
     if (session->opens_temporary)
         strvec_split(&places, "/tmp /var/tmp", " ");

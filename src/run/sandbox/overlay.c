@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "inject/journal/fill.h"
 #include "run/sandbox/confine.h"
 #include "run/sandbox/extent.h"
 #include "run/sandbox/rights.h"
@@ -228,6 +229,11 @@ static const char *mount_all(struct session *session, const struct folder *folde
         return refusal("no user namespace");
     if (!fs_make_folders(bound) || mount(folder_stage(folder), bound, NULL, MS_BIND, NULL) != 0)
         return refusal("cannot mount");
+    const char *const real = path_join(session->scratch, "recalled");
+    FILL_FIELD(session->real, *session->real && fs_make_folders(real) &&
+                                      mount(session->real, real, NULL, MS_BIND, NULL) == 0
+                                  ? real
+                                  : "");
     if ((why = plan_layers(session)))
         return why;
     plan_real(session);
