@@ -1,7 +1,7 @@
 # `make corpus` holds gmpp against real builds of other people's projects; see tests/corpus/compare.
 # PROJECTS='lua zlib' picks some. CORPUS is where their sources are fetched to and kept.
 
-PROJECTS ?= lua zlib lz4 libyaml busybox redis linux seabios u-boot opensbi musl json-c dav1d
+PROJECTS ?= lua zlib lz4 libyaml busybox redis linux seabios u-boot ipxe opensbi musl json-c dav1d
 CORPUS ?= $(BUILD)/corpus/sources
 
 .PHONY: corpus
