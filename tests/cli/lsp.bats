@@ -207,6 +207,20 @@ END
     [ ! -e ran ]
 }
 
+@test "the server goes on after gmpp has been installed again" {
+    boards
+    mkdir own
+    cp -r "$GMPP_BUILD"/{bin,lib,share} own
+    PATH=$PWD/own/bin:$PATH session <<'END'
+gmpp("run");
+const editor = await Editor.start();
+fs.copyFileSync("../own/bin/gmpp", "../new");
+fs.renameSync("../new", "../own/bin/gmpp");
+assert.deepEqual(linesOf(await editor.regions("main.c")), [[9, 9]]);
+await editor.stop();
+END
+}
+
 @test "positions hold with CRLF, a BOM, tabs and wide characters, and paths through links" {
     mkdir 'tree/real é%20'
     ln -s 'real é%20' 'tree/a link'
