@@ -180,7 +180,8 @@ static void find_defaults(const struct trial *trial, const struct map *makefiles
 
     builder.argv = (struct strvec){0};
     plain.builder = &builder;
-    for (size_t i = 0; i < argv->count; i++)
+    strvec_add(&builder.argv, argv->items[0]);
+    for (size_t i = 1; i < argv->count; i++)
         if (*argv->items[i] == '-' || !strchr(argv->items[i], '='))
             strvec_add(&builder.argv, argv->items[i]);
     if (trial->request->build || builder.argv.count == argv->count ||

@@ -39,7 +39,8 @@ static void warn_of_idle(const struct sweep *sweep, const struct request *reques
 }
 
 /* Boards take turns, each with all the jobs, so that each can reuse the units of those before. */
-static struct summary run_boards(const struct sweep *sweep, struct request *request, char *tree)
+static struct summary run_boards(const struct sweep *sweep, struct request *request,
+                                 const char *tree)
 {
     const struct repeat how = {request->out, NULL, &request->jobs, request->explains,
                                request->verbose};
@@ -48,7 +49,7 @@ static struct summary run_boards(const struct sweep *sweep, struct request *requ
     for (size_t i = 0; i < sweep->count; i++)
         summary_expect(&summary, sweep->boards[i].name);
     for (size_t i = 0; i < sweep->count; i++) {
-        struct config board = {.name = sweep->boards[i].name, .tree = tree};
+        struct config board = {.name = sweep->boards[i].name, .tree = mem_strdup(tree)};
         request->board = sweep->boards[i].settings;
         repeat_record(request, &board);
         summary_begin(&summary, board.name);
