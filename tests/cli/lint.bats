@@ -45,6 +45,7 @@ END
 #define USE_DMA_RX
 #define USE_ADC
 #define USE_LED
+#define LED_ENABLED
 #define HAS_PORTA
 #define DEBUG
 #define FEATURE_ALPHA
@@ -57,7 +58,7 @@ END
 #define __linux_
 /* #define FEATURE_ALPHAS */
 END
-    for name in USE_UART9 USE_DMA_TX USE_DAC USE_LCD HAS_PORTB NDEBUG FEATURE_ALPHAS FEATURE_GAMMAS FEATURE_DELTAS \
+    for name in USE_UART9 USE_DMA_TX USE_DAC USE_LCD LCD_ENABLED HAS_PORTB NDEBUG FEATURE_ALPHAS FEATURE_GAMMAS FEATURE_DELTAS \
         CONFIG_TIMER CHIP_FALCONS __linux_x MY_OWN_OPTION; do
         printf '#ifdef %s\n#endif\n' $name
     done | cat conf.h - >main.c

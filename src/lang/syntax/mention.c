@@ -58,7 +58,6 @@ bool mention_next(struct mention *mention)
     char *const joined = memchr(token->text, '\\', token->length) ? lex_spelling(token) : NULL;
     mention->name.length = 0;
     buf_add(&mention->name, joined ? joined : token->text, joined ? strlen(joined) : token->length);
-    mention->line = token->line;
     free(joined);
     return true;
 }

@@ -16,14 +16,13 @@ enum mention_role {
 struct mention {
     const struct source *source;
     struct buf name;
-    uint32_t line;
+    struct token token;
     enum mention_role role;
     const struct directive *directive; /* the one that it is part of, or NULL */
     uint32_t branch;                   /* the one that holds it, or SOURCE_NONE */
     struct token before[2];            /* the token before it, and the one before that */
     /* Private: */
     struct lexer lexer;
-    struct token token;
     uint32_t next;
 };
 

@@ -243,6 +243,18 @@ char *source_line_text(const struct source *source, uint32_t line)
     return mem_strndup(at, strcspn(at, "\r\n"));
 }
 
+char *source_token_line(const struct source *source, const struct token *token)
+{
+    const char *const first = text_skip_bom(source->text.data);
+    const char *start = token->text;
+
+    if ((uintptr_t)start - (uintptr_t)first >= source->text.length)
+        return source_line_text(source, token->line);
+    while (start > first && start[-1] != '\n' && start[-1] != '\r')
+        start--;
+    return mem_strndup(start, strcspn(start, "\r\n"));
+}
+
 void source_note_line(const struct source *source, uint32_t line, struct asked_line *asked)
 {
     if (source->line_count > asked->most_lines)

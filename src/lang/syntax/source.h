@@ -68,6 +68,8 @@ uint32_t source_branch_at(const struct source *source, uint32_t line);
 struct source_place source_logical_line(const struct source *source, uint32_t line, bool after);
 /* Returns the text of a line, without its ending, to free. */
 char *source_line_text(const struct source *source, uint32_t line);
+/* The same for a token's line, which takes no search if the token points into the source. */
+char *source_token_line(const struct source *source, const struct token *token);
 
 /* What the versions of a file have at the line that a user asks about. {0} has seen none. */
 struct asked_line {

@@ -121,7 +121,7 @@ static void add_spelling(struct how_way *way, const struct outline *outline, con
                 "%s may be a misspelling of %s; `gmpp lint` tells whether anything can define it",
                 name, likely));
     free(likely);
-    map_free(&speller.parts);
+    map_free_all(&speller.parts);
 }
 
 static void add_flag(struct how_way *way, const struct how_question *question,

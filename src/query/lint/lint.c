@@ -204,7 +204,7 @@ static struct lint_findings run_review(struct review review)
             findings.items[kept++] = findings.items[i];
     findings.count = kept;
     free(review.suspects.items);
-    map_free(&speller.parts);
+    map_free_all(&speller.parts);
     map_free(&likely);
     return findings;
 }

@@ -19,7 +19,7 @@ enum {
     WORD_NUMBER = 1 << 8,   /* code uses its value, and not as a yes or a no */
     WORD_ENTRY = 1 << 9,    /* Kconfig has it, less a first part such as CONFIG_ */
     WORD_OPEN = 1 << 10,    /* a script makes names by adding to it, as in USE_$(CHIP) */
-    WORD_SCRIPTED = 1 << 11 /* a file that is no code has it */
+    WORD_SCRIPTED = 1 << 11 /* a file that is neither code nor prose has it */
 };
 
 struct review {

@@ -6,11 +6,10 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_NAME = 5, LONGEST_NAME = 100, SHORT_PART = 3, LONG_PART = 5 };
+enum { SHORTEST_NAME = 5, LONGEST_NAME = 100, SHORT_PART = 3, LONG_PART = 5, COMMON_PART = 8 };
 
 struct search {
     const struct speller *speller;
@@ -55,26 +54,55 @@ void slip_learn(struct speller *speller, const char *name)
     for (size_t at = 0; name[at];) {
         const struct part part = part_at(name, at);
         char *const text = spell(name, part);
-        map_add(&speller->parts, text);
+        struct map_entry *const entry = map_enter(&speller->parts, text);
+        if (!entry->value)
+            entry->value = mem_alloc(1, sizeof(size_t));
+        ++*(size_t *)entry->value;
         free(text);
-        at += part.length > 0 ? part.length : 1;
-        at += part.length > 0 && name[at];
+        at += part.length + (name[at + part.length] != '\0');
     }
 }
 
-/* Tries the name with `removed` bytes at a place replaced by some others; true if that is a name.
- */
-static bool try_edit(struct search *search, size_t at, size_t removed, const char *put)
+/* Returns how many names have the part that is at a place of this one. */
+static size_t popularity(const struct speller *speller, const char *name, size_t at)
+{
+    char *const text = spell(name, part_at(name, at));
+    const size_t *const known = map_get(&speller->parts, text);
+    const size_t count = text_among(text, "USE HAS") ? COMMON_PART : known ? *known : 0;
+
+    free(text);
+    return count;
+}
+
+/* Tries the name with `removed` bytes at a place replaced by some others. True if that is a name,
+ * and at least that many have the part that it gets. */
+static bool try_edit(struct search *search, size_t at, size_t removed, const char *put,
+                     size_t least)
 {
     char other[LONGEST_NAME + 2];
 
-    memcpy(other, search->name, at);
-    snprintf(other + at, sizeof other - at, "%s%s", put, search->name + at + removed);
-    if (text_is(other, search->name) || !search->speller->accepts(other, search->speller->context))
+    stpcpy(stpcpy(mempcpy(other, search->name, at), put), search->name + at + removed);
+    if (text_is(other, search->name) ||
+        !search->speller->accepts(other, search->speller->context) ||
+        popularity(search->speller, other, at) < least)
         return false;
     if (!search->found)
         search->found = mem_strdup(other);
     return true;
+}
+
+/* Two letters that are swapped, or one that is doubled, are the surest slips. */
+static void try_pair(struct search *search, size_t at)
+{
+    const char *const name = search->name, *const pair = name + at;
+    const struct part part = part_at(name, at);
+    const bool is_converter = part.length == SHORT_PART && (text_after(name + part.start, "ADC") ||
+                                                            text_after(name + part.start, "DAC"));
+
+    if (is_letter(pair[0]) && is_letter(pair[1]) && part.length >= SHORT_PART && !is_converter &&
+        popularity(search->speller, name, at) == 0)
+        try_edit(search, at, 2, (char[]){pair[1], (char)(pair[0] == pair[1] ? 0 : pair[0]), '\0'},
+                 0);
 }
 
 /* Things are counted with a last letter, as in PORTA and GYROX, and RX goes with TX. */
@@ -86,38 +114,29 @@ static bool are_alternatives(const char *at, char other, bool is_last)
            (toupper(at[1]) == 'X' && strchr("RT", a) && strchr("RT", b));
 }
 
-static void try_letters(struct search *search, size_t at, bool is_thorough)
+/* In a part that no other name has, tries a letter fewer, one more, and another. A short one must
+ * become a common one. In a part that others have too, only an inner letter may come or go. */
+static void try_letter(struct search *search, size_t at)
 {
     const char *const name = search->name;
     const struct part part = part_at(name, at);
-    char *const text = spell(name, part);
-    const bool is_new = part.length > 0 && !map_find(&search->speller->parts, text);
-    const bool is_past = at == part.start + part.length,
-               is_last = at + 1 == part.start + part.length;
-    const bool is_inner = at > part.start && !is_past;
-    /* A first part, such as USE or the project's name, has no siblings however short it is. */
-    const size_t length = part.length + (part.start == 0 && name[part.length] == '_');
-    unsigned added = 0, replaced = 0;
-    const bool is_converter = text_among(text, "ADC DAC");
-
-    free(text);
-    if (!is_thorough) {
-        if (is_new && !is_past && !is_last && length >= SHORT_PART && !is_converter)
-            try_edit(search, at, 2,
-                     (char[]){name[at + 1], (char)(name[at] == name[at + 1] ? 0 : name[at]), '\0'});
-        return;
-    }
+    const size_t end = part.start + part.length;
+    const bool is_new = part.length > 1 && popularity(search->speller, name, at) == 0;
+    const bool is_inner = at > part.start && at < end;
     const bool is_negation = at == part.start && name[at] == 'N'; /* as in NDEBUG */
-    if (!is_past && !is_negation &&
-        (is_new ? length > SHORT_PART : is_inner && !is_last && length >= LONG_PART))
-        try_edit(search, at, 1, "");
+    const bool may_count = at + 1 == end && part.start > 0 && part.length <= LONG_PART;
+    const size_t least = part.length > SHORT_PART ? 0 : COMMON_PART;
+    unsigned added = 0, replaced = 0;
+
+    if (at < end && !is_negation &&
+        (is_new || (is_inner && at + 1 < end && part.length >= LONG_PART)))
+        try_edit(search, at, 1, "", least);
     for (char put[2] = {islower((unsigned char)name[part.start]) ? 'a' : 'A'}; is_letter(*put);
          ++*put) {
-        if (is_new ? length >= SHORT_PART : is_inner && length > SHORT_PART)
-            added += try_edit(search, at, 0, put);
-        if (is_new && !is_past && length > SHORT_PART &&
-            !are_alternatives(name + at, *put, is_last && part.start > 0 && length <= LONG_PART))
-            replaced += try_edit(search, at, 1, put);
+        if (is_new || (is_inner && part.length > SHORT_PART))
+            added += try_edit(search, at, 0, put, part.length < SHORT_PART ? COMMON_PART : 0);
+        if (is_new && at < end && !are_alternatives(name + at, *put, may_count))
+            replaced += try_edit(search, at, 1, put, least);
     }
     search->is_in_family |= added > 1 || replaced > 1;
 }
@@ -130,16 +149,16 @@ static void try_signs(struct search *search, size_t at)
 
     if (is_inside && name[at] == '_' && name[at + strspn(name + at, "_")] &&
         !(isdigit((unsigned char)name[at - 1]) && isdigit((unsigned char)name[at + 1])))
-        try_edit(search, at, 1, "");
+        try_edit(search, at, 1, "", 0);
     if (is_inside && !(isdigit((unsigned char)name[at - 1]) && isdigit((unsigned char)name[at])))
-        try_edit(search, at, 0, "_");
+        try_edit(search, at, 0, "_", 0);
     if (is_inside && name[at + 1] && is_letter(name[at]) != is_letter(name[at + 1]))
-        try_edit(search, at, 2, (char[]){name[at + 1], name[at], '\0'});
+        try_edit(search, at, 2, (char[]){name[at + 1], name[at], '\0'}, 0);
     if (is_letter(name[at]))
-        try_edit(search, at, 1, (char[]){(char)(name[at] ^ ('a' - 'A')), '\0'});
+        try_edit(search, at, 1, (char[]){(char)(name[at] ^ ('a' - 'A')), '\0'}, 0);
     for (size_t i = 0; alike[i]; i++)
         if (name[at] == alike[i])
-            try_edit(search, at, 1, (char[]){alike[i ^ 1], '\0'});
+            try_edit(search, at, 1, (char[]){alike[i ^ 1], '\0'}, 0);
 }
 
 char *slip_find(const struct speller *speller, const char *name)
@@ -149,13 +168,12 @@ char *slip_find(const struct speller *speller, const char *name)
 
     if (length < SHORTEST_NAME || length > LONGEST_NAME)
         return NULL;
-    /* Two letters swapped, or one doubled, are the surest slips. */
     for (size_t at = 0; at < length; at++)
-        try_letters(&search, at, false);
+        try_pair(&search, at);
     if (search.found)
         return search.found;
     for (size_t at = 0; at <= length; at++) {
-        try_letters(&search, at, true);
+        try_letter(&search, at);
         try_signs(&search, at);
     }
     if (search.is_in_family)

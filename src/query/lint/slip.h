@@ -6,7 +6,7 @@
 #include "base/map.h"
 
 struct speller {
-    struct map parts; /* the runs of letters in the names that are known to be right */
+    struct map parts; /* from each run of letters in the right names to a size_t, its count */
     /* Tells whether a name is one that may have been meant. */
     bool (*accepts)(const char *name, const void *context);
     const void *context;

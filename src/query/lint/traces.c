@@ -14,7 +14,7 @@
 /* A name that a file tests. */
 struct test {
     char *name;
-    uint32_t line;
+    struct token token;
     const struct directive *directive; /* NULL for IS_ENABLED in code */
     bool asks_defined;                 /* and not for its value */
     unsigned judged;                   /* a bit for each kind of finding that needs no more looks */
@@ -41,11 +41,20 @@ static void suspect(struct reviewer *reviewer, enum lint_kind kind,
         (struct lint_finding){kind,
                               inclusion->file->path,
                               inclusion->name,
-                              test->line,
-                              source_line_text(inclusion->source, test->line),
+                              test->token.line,
+                              source_token_line(inclusion->source, &test->token),
                               test->name,
                               NULL,
                               message};
+}
+
+static bool is_among(const struct token *token, const char *list)
+{
+    char *const word = lex_spelling(token);
+    const bool is = token->kind == TOKEN_NAME && text_among(word, list);
+
+    free(word);
+    return is;
 }
 
 static bool is_commented_out(const struct source *source, uint32_t branch)
@@ -67,21 +76,16 @@ static struct tests find_tests(const struct source *source)
     for (struct mention at = {.source = source}; mention_next(&at);) {
         const bool is_bracketed = lex_is(&at.before[0], "(");
         const struct token *const lead = &at.before[is_bracketed];
-        const bool asks_defined =
-            lex_is(lead, "defined") ||
-            (at.directive && lead->text < source->text.data + at.directive->operands &&
-             !lex_is(lead, "if") && !lex_is(lead, "elif"));
-        const bool is_asked = is_bracketed && lex_is(lead, "IS_ENABLED");
-        if (at.role == MENTION_TEST && is_bracketed && lead->kind == TOKEN_NAME && !asks_defined &&
-            !lex_is(lead, "if") && !lex_is(lead, "elif"))
+        const bool is_test = at.role == MENTION_TEST && !text_is(at.name.data, "defined");
+        const bool asks_defined = is_among(lead, "defined ifdef ifndef elifdef elifndef");
+        if (is_test && is_bracketed && lead->kind == TOKEN_NAME && !asks_defined &&
+            !is_among(lead, "if elif"))
             calling = at.directive;
-        if ((is_asked && at.role != MENTION_BODY) ||
-            (at.role == MENTION_TEST && (asks_defined || calling != at.directive) &&
-             !text_is(at.name.data, "defined")))
-            if (!is_commented_out(source, at.directive ? at.directive->parent : at.branch))
-                *MEM_APPEND(tests.items, tests.count) =
-                    (struct test){mem_strdup(at.name.data), at.line,
-                                  at.role == MENTION_TEST ? at.directive : NULL, asks_defined, 0};
+        const bool counts = (is_test && (asks_defined || calling != at.directive)) ||
+                            (is_bracketed && lex_is(lead, "IS_ENABLED") && at.role != MENTION_BODY);
+        if (counts && !is_commented_out(source, at.directive ? at.directive->parent : at.branch))
+            *MEM_APPEND(tests.items, tests.count) = (struct test){
+                mem_strdup(at.name.data), at.token, is_test ? at.directive : NULL, asks_defined, 0};
     }
     return tests;
 }
@@ -125,11 +129,11 @@ static bool is_deliberate(const struct source *source, const struct test *test, 
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;
          before[1] = before[0], before[0] = token) {
         const struct token *const lead = &before[lex_is(&before[0], "(")];
-        if (lex_is_hash(&before[0]) && (lex_is(&token, "error") || lex_is(&token, "warning")))
+        if (lex_is_hash(&before[0]) && is_among(&token, "error warning"))
             return true;
-        if (lex_is(&token, test->name) && (lex_is(lead, "define") || lex_is(lead, "undef") ||
-                                           (counts_value && !lex_is(lead, "defined") &&
-                                            !lex_is(lead, "ifdef") && !lex_is(lead, "ifndef"))))
+        if (lex_is(&token, test->name) &&
+            (is_among(lead, "define undef") ||
+             (counts_value && !is_among(lead, "defined ifdef ifndef"))))
             return true;
     }
     return false;
@@ -147,7 +151,7 @@ static const struct macro *as_if_defined(const char *name, const struct macro *t
 static bool would_differ(const struct trace *trace, const struct inclusion *inclusion,
                          const struct test *test, const struct macro *other)
 {
-    const struct macro_scope scope = {trace, trace_moment(inclusion, test->line),
+    const struct macro_scope scope = {trace, trace_moment(inclusion, test->token.line),
                                       .is_condition = true, .lookup = as_if_defined,
                                       .context = (void *)other};
     struct value_target target;
@@ -241,8 +245,8 @@ static void judge_zero(struct reviewer *reviewer, const struct trace *trace,
 static void judge(struct reviewer *reviewer, const struct trace *trace,
                   const struct inclusion *inclusion, struct test *test)
 {
-    const struct macro *const macro =
-        trace_macro(trace, test->name, strlen(test->name), trace_moment(inclusion, test->line));
+    const struct macro *const macro = trace_macro(trace, test->name, strlen(test->name),
+                                                  trace_moment(inclusion, test->token.line));
 
     if (!macro && !(test->judged & 1U << LINT_EARLY))
         judge_undefined(reviewer, trace, inclusion, test);

@@ -3,7 +3,9 @@
 #include "query/lint/review.h"
 
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "lang/cc/language.h"
 #include "lang/syntax/mention.h"
 #include "query/project.h"
 #include "query/render/paint.h"
@@ -20,6 +22,7 @@ struct scan {
     struct review *review;
     const struct buf *bytes;
     enum { TEXT_OTHER, TEXT_CODE, TEXT_SYSTEM } kind;
+    bool may_be_script;
     unsigned char *paints; /* made on first need */
     bool has_zero;
 };
@@ -100,7 +103,7 @@ static void take_word(struct scan *scan, const char *line, const char *at, const
          (!is_conditional(line) && (scan->kind == TEXT_OTHER || *known & WORD_TESTED) &&
           is_prose(scan, at))))
         bits |= WORD_SETTABLE;
-    if (known && scan->kind == TEXT_OTHER)
+    if (known && scan->may_be_script)
         bits |= WORD_SCRIPTED;
     scan->has_zero |= known && (*known & (WORD_ZERO | WORD_NUMBER)) == WORD_ZERO;
     if (known)
@@ -161,7 +164,10 @@ static void find_numbers(struct review *review, const struct source *source)
 
 static void take_text(struct review *review, const struct text *text, struct buf *bytes)
 {
-    struct scan scan = {review, bytes, .kind = text->is_code ? TEXT_CODE : TEXT_OTHER};
+    struct scan scan = {review, bytes, .kind = text->is_code ? TEXT_CODE : TEXT_OTHER,
+                        .may_be_script =
+                            !text->is_code && !language_of_file(text->path) &&
+                            !text_among(path_suffix(text->path), ".md .rst .html .svd")};
 
     /* Our own findings may have been saved in the tree. */
     if (text->is_code || !strstr(bytes->data, "misspelt-switch"))

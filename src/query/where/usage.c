@@ -50,17 +50,18 @@ static bool may_hold(const struct finder *finder, const struct buf *text)
 }
 
 static size_t enter(struct finder *finder, const struct source *source, struct usage usage,
-                    const char *name, const struct token *through)
+                    const char *name, const struct token *token, bool is_through)
 {
-    char *const key = mem_format("%s:%u %s", usage.file, usage.line, name);
+    char *const key = mem_format("%s:%u %s", usage.file, token->line, name);
     struct map_entry *const entry = map_enter(&finder->places, key);
 
     free(key);
     if (!entry->value) {
         *(size_t *)(entry->value = mem_alloc(1, sizeof(size_t))) = finder->usages.count;
         usage.name = mem_strdup(name);
-        usage.text = source_line_text(source, usage.line);
-        usage.through = through ? lex_spelling(through) : NULL;
+        usage.line = token->line;
+        usage.text = source_token_line(source, token);
+        usage.through = is_through ? lex_spelling(token) : NULL;
         *MEM_APPEND(finder->usages.items, finder->usages.count) = usage;
     }
     return *(size_t *)entry->value;
@@ -76,9 +77,8 @@ static struct spellings find_spellings(struct finder *finder, const struct sourc
     for (struct mention at = {.source = source}; mention_next(&at);)
         if (at.role != MENTION_DEFINED && is_wanted(finder, at.name.data))
             *MEM_APPEND(found.items, found.count) = (struct spelling){
-                enter(finder, source,
-                      (struct usage){.file = file, .line = at.line, .role = at.role}, at.name.data,
-                      NULL),
+                enter(finder, source, (struct usage){.file = file, .role = at.role}, at.name.data,
+                      &at.token, false),
                 at.directive, at.branch};
     return found;
 }
@@ -119,10 +119,9 @@ static size_t add_reached(struct finder *finder, const struct macro_scope *scope
         const size_t usage =
             enter(finder, inclusion->source,
                   (struct usage){.file = inclusion->name,
-                                 .line = call->token.line,
                                  .role = scope->is_condition ? MENTION_TEST : MENTION_CODE,
                                  .is_pasted = name->pasted},
-                  name->name, &call->token);
+                  name->name, &call->token, true);
         runs_add(&finder->usages.items[usage].units, unit);
     }
     macro_free(&expansion);
