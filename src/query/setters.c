@@ -29,6 +29,7 @@ struct shelf {
 };
 
 struct search {
+    const char *sought;
     const struct page *page;
     struct setters ranks[RANK_COUNT];
 };
@@ -134,7 +135,7 @@ static void add(struct search *search, enum rank rank, const char *at, char *tex
     if (list->count < MOST_OF_A_RANK &&
         !(last && last->path == search->page->path && last->line == line))
         *MEM_APPEND(list->items, list->count) =
-            (struct setter){search->page->path, search->page->name, line, text};
+            (struct setter){search->sought, search->page->path, search->page->name, line, text};
     else
         free(text);
 }
@@ -181,18 +182,6 @@ static void add_kconfig(struct search *search, const char *entry)
     add(search, RANK_KCONFIG, entry, buf_take(&text));
 }
 
-/* Returns the next place from `at` on where a word stands alone, or after -D; or NULL. */
-static const char *find_word(const struct buf *bytes, const char *at, const char *word)
-{
-    for (; (at = strstr(at, word)); at++) {
-        const bool is_flag = at - bytes->data >= 2 && text_after(at - 2, "-D");
-        if ((at == bytes->data || is_flag || !texts_is_name_byte(at[-1])) &&
-            !texts_is_name_byte(at[strlen(word)]))
-            return at;
-    }
-    return NULL;
-}
-
 /* Tells whether the folders written before the base name at `at` fit a source's. If there are none,
  * or a variable stands for them, the makefile must be in a folder above it. */
 static bool fits_source(const struct page *page, const char *at, const char *source)
@@ -214,7 +203,7 @@ static void search_lines(struct search *search, const char *word, const char *so
 {
     const struct buf *const bytes = search->page->bytes;
 
-    for (const char *at = bytes->data; (at = find_word(bytes, at, word)); at++) {
+    for (const char *at = bytes->data; (at = texts_find_word(bytes->data, at, word)); at++) {
         const char *const line = line_start(bytes, at), *const after =
                                                             skip_blanks(at + strlen(word));
         const bool is_unset = text_after(after, "is not set") != NULL;
@@ -235,7 +224,7 @@ static void search_lines(struct search *search, const char *word, const char *so
 static void search_kconfig(struct search *search, const char *word)
 {
     for (const char *at = search->page->bytes->data;
-         (at = find_word(search->page->bytes, at, word)); at++) {
+         (at = texts_find_word(search->page->bytes->data, at, word)); at++) {
         const char *const line = line_start(search->page->bytes, at);
         size_t length;
         if (setters_kconfig_entry(line, &length) == at)
@@ -272,12 +261,11 @@ static struct map_entry *remembered(const char *config, const char *name)
 static void search_request(struct search *search, const struct config *config, const char *name)
 {
     for (size_t i = 0; i < config->request.count; i++) {
-        const struct buf word = {config->request.items[i], strlen(config->request.items[i]), 0};
+        const char *const word = config->request.items[i];
         struct setters *const list = &search->ranks[RANK_SETS];
-        if (list->count == 0 && word.data[0] != '-' && strchr(word.data, '=') &&
-            find_word(&word, word.data, name))
-            *MEM_APPEND(list->items, list->count) =
-                (struct setter){NULL, "the command of the run", 0, mem_strdup(word.data)};
+        if (list->count == 0 && word[0] != '-' && strchr(word, '=') && texts_has_word(word, name))
+            *MEM_APPEND(list->items, list->count) = (struct setter){
+                search->sought, NULL, "the command of the run", 0, mem_strdup(word)};
     }
 }
 
@@ -286,7 +274,7 @@ const struct setters *setters_of_macro(const struct selection *selection,
                                        const struct config *config, const char *name)
 {
     struct map_entry *const entry = remembered(config->name, name);
-    struct search search = {0};
+    struct search search = {.sought = entry->key + strlen(config->name) + 1};
     struct shelf shelf = {0};
     struct map seen = {0};
 
@@ -301,7 +289,7 @@ const struct setters *setters_of_macro(const struct selection *selection,
     for (size_t i = 0; i < shelf.count; i++) {
         const struct page *const page = search.page = &shelf.items[i];
         const bool saves =
-            text_ends(page->path, "config") && find_word(page->bytes, page->bytes->data, saved);
+            text_ends(page->path, "config") && texts_has_word(page->bytes->data, saved);
         is_option |= saves;
         if (!is_kconfig(page->path) && !text_ends(page->path, "/auto.conf"))
             search_lines(&search, saves ? saved : name, NULL);
@@ -322,7 +310,7 @@ const struct setters *setters_of_source(const struct selection *selection, const
 {
     static struct shelf shelf;
     struct map_entry *const entry = remembered("", path);
-    struct search search = {0};
+    struct search search = {.sought = path_base(entry->key)};
 
     if (entry->value)
         return entry->value;
@@ -341,6 +329,20 @@ const struct setters *setters_of_source(const struct selection *selection, const
     }
     free(object);
     return conclude(&search, entry);
+}
+
+void setters_merge(struct setters *all, const struct setters *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        const struct setter *const setter = &more->items[i];
+        size_t known = 0;
+        while (known < all->count && !(all->items[known].line == setter->line &&
+                                       text_is(all->items[known].name, setter->name) &&
+                                       text_is(all->items[known].text, setter->text)))
+            known++;
+        if (known == all->count)
+            *MEM_APPEND(all->items, all->count) = *setter;
+    }
 }
 
 char *setters_text(const struct setter *setter)

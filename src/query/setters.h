@@ -6,6 +6,7 @@
 #include "query/texts.h"
 
 struct setter {
+    const char *sought;      /* the macro, or the source's base name */
     const char *path, *name; /* as in struct text. For the words of a run, path is NULL. */
     uint32_t line;
     char *text; /* of a Kconfig entry, with its prompt and what it depends on */
@@ -27,6 +28,8 @@ const struct setters *setters_of_macro(const struct selection *selection,
 const struct setters *setters_of_source(const struct selection *selection, const char *path);
 /* Returns the name of the Kconfig entry that starts at a line, and sets *length; or NULL. */
 const char *setters_kconfig_entry(const char *line, size_t *length);
+/* Appends the lines that a list does not have yet. Only its items are then to be freed. */
+void setters_merge(struct setters *all, const struct setters *more);
 /* Returns a lead as "FILE:LINE: TEXT", to free. */
 char *setters_text(const struct setter *setter);
 

@@ -101,6 +101,22 @@ bool texts_may_hold(const char *bytes, size_t length, const char *glob)
     return memmem(bytes, length, longest, most) != NULL;
 }
 
+const char *texts_find_word(const char *text, const char *at, const char *word)
+{
+    for (; (at = strstr(at, word)); at++) {
+        const bool is_flag = at - text >= 2 && text_after(at - 2, "-D");
+        if ((at == text || is_flag || !texts_is_name_byte(at[-1])) &&
+            !texts_is_name_byte(at[strlen(word)]))
+            return at;
+    }
+    return NULL;
+}
+
+bool texts_has_word(const char *text, const char *word)
+{
+    return texts_find_word(text, text, word) != NULL;
+}
+
 bool texts_is_name_byte(char byte)
 {
     return isalnum((unsigned char)byte) || byte == '_';

@@ -26,6 +26,11 @@ bool texts_read(const struct text *text, struct buf *bytes);
 struct source *texts_scan(const struct text *text, struct buf *bytes);
 /* Tells whether some bytes may hold a name that fits a glob. It is quick, and errs towards yes. */
 bool texts_may_hold(const char *bytes, size_t length, const char *glob);
+/* Returns the next place in a text, from `at` on, where a word stands alone or after -D; or NULL.
+ */
+const char *texts_find_word(const char *text, const char *at, const char *word);
+/* Tells whether there is such a place. */
+bool texts_has_word(const char *text, const char *word);
 /* Tells whether a byte can be part of a name. */
 bool texts_is_name_byte(char byte);
 

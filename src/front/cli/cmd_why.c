@@ -25,25 +25,8 @@ struct answer {
 struct findings {
     struct answers answers;
     struct map sought; /* each configuration with each macro that the build has been searched for */
-    json_t *leads;
+    struct setters leads;
 };
-
-/* Adds the lines of the build that name a macro or a source, each once. */
-static void add_leads(json_t *leads, const char *name, const struct setters *setters)
-{
-    json_t *const more = where_leads_json(setters);
-
-    for (size_t i = 0; i < json_array_size(more); i++) {
-        json_t *const lead = json_array_get(more, i);
-        size_t known = 0;
-        json_object_set_new(lead, "name", json_text(name));
-        while (known < json_array_size(leads) && !json_equal(json_array_get(leads, known), lead))
-            known++;
-        if (known == json_array_size(leads))
-            json_array_append(leads, lead);
-    }
-    json_decref(more);
-}
 
 static void seek_setters(struct findings *findings, const struct config *config,
                          const struct uses *uses)
@@ -56,8 +39,8 @@ static void seek_setters(struct findings *findings, const struct config *config,
             (!origin->name || origin->kind == ORIGIN_COMMAND_LINE ||
              (origin->kind == ORIGIN_FILE && origin->file &&
               setters_is_generated(config, origin->file))))
-            add_leads(findings->leads, use->name,
-                      setters_of_macro(findings->answers.selection, config, use->name));
+            setters_merge(&findings->leads,
+                          setters_of_macro(findings->answers.selection, config, use->name));
         free(key);
     }
 }
@@ -242,26 +225,18 @@ static void begin_text(struct request *request)
 
 /* Leads on to the makefile's line, if the subject is a source that some target leaves out. */
 static void conclude(struct request *request, const struct inquiry *inquiry, bool is_left_out,
-                     json_t *object, json_t *leads)
+                     json_t *object, struct setters leads)
 {
     const char *const path =
         inquiry->subject.path ? inquiry->subject.path : inquiry->elsewhere.path;
 
     if (is_left_out && path && language_is_source(path))
-        add_leads(leads, path_base(path), setters_of_source(inquiry->everything, path));
-    if (!request->objects && json_array_size(leads) > 0)
+        setters_merge(&leads, setters_of_source(inquiry->everything, path));
+    if (!request->objects && leads.count > 0)
         puts("\nA search of the build finds these lines:");
-    for (size_t i = 0; !request->objects && i < json_array_size(leads); i++) {
-        const json_t *const lead = json_array_get(leads, i);
-        const char *const file = json_string_value(json_object_get(lead, "file"));
-        const char *const text = json_string_value(json_object_get(lead, "text"));
-        if (file)
-            printf("  %s:%lld: %s\n", file, json_integer_value(json_object_get(lead, "line")),
-                   text);
-        else
-            printf("  the command of the run: %s\n", text);
-    }
-    json_object_set_new(object, "leads", leads);
+    for (size_t i = 0; !request->objects && i < leads.count; i++)
+        printf("  %s\n", setters_text(&leads.items[i]));
+    json_object_set_new(object, "leads", where_leads_json(&leads));
     if (request->objects)
         json_array_append(request->objects, object);
     json_decref(object);
@@ -269,7 +244,7 @@ static void conclude(struct request *request, const struct inquiry *inquiry, boo
 
 static int explain(struct request *request, struct inquiry *inquiry, const char *place)
 {
-    struct findings findings = {answers_open(inquiry->selection), .leads = json_array()};
+    struct findings findings = {.answers = answers_open(inquiry->selection)};
 
     inquiry->visit = add_answer;
     inquiry->context = &findings;
@@ -310,7 +285,7 @@ static int tell_how(struct request *request, struct inquiry *inquiry, const char
         print_place(inquiry);
         why_print_how(&boards);
     }
-    conclude(request, inquiry, is_left_out, object, json_array());
+    conclude(request, inquiry, is_left_out, object, (struct setters){0});
     return status;
 }
 

@@ -60,10 +60,11 @@ json_t *where_leads_json(const struct setters *setters)
 
     for (size_t i = 0; i < setters->count; i++) {
         const struct setter *const setter = &setters->items[i];
-        json_array_append_new(
-            list, json_pack("{so so so}", "file", json_text(setter->path ? setter->name : NULL),
-                            "line", setter->path ? json_integer(setter->line) : json_null(), "text",
-                            json_text(setter->text)));
+        json_array_append_new(list,
+                              json_pack("{so so so so}", "name", json_text(setter->sought), "file",
+                                        json_text(setter->path ? setter->name : NULL), "line",
+                                        setter->path ? json_integer(setter->line) : json_null(),
+                                        "text", json_text(setter->text)));
     }
     return list;
 }
@@ -75,7 +76,6 @@ static struct setters leads_of(const struct printer *printer, const char *name,
     const struct selection *const selection = printer->selection;
     const struct config *config = NULL;
     struct setters all = {0};
-    struct map seen = {0};
 
     if (printer->has_leads && !meaning->units && !meaning->condition &&
         language_is_source(meaning->path)) {
@@ -88,15 +88,8 @@ static struct setters leads_of(const struct printer *printer, const char *name,
         if (!meaning->units[u] || selection->units[u]->config == config)
             continue;
         config = selection->units[u]->config;
-        const struct setters *const own = setters_of_macro(selection, config, name);
-        for (size_t i = 0; i < own->count; i++) {
-            char *const key = setters_text(&own->items[i]);
-            if (map_add(&seen, key))
-                *MEM_APPEND(all.items, all.count) = own->items[i];
-            free(key);
-        }
+        setters_merge(&all, setters_of_macro(selection, config, name));
     }
-    map_free(&seen);
     return all;
 }
 

@@ -49,15 +49,6 @@ static bool is_tested(const char *name, const void *context)
     return (review_word(context, name) & (WORD_TESTED | WORD_FLAG)) == WORD_TESTED;
 }
 
-static bool has_word(const char *text, const char *word)
-{
-    for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || !texts_is_name_byte(at[-1]) || at[-1] == 'D') &&
-            !texts_is_name_byte(at[strlen(word)]))
-            return true;
-    return false;
-}
-
 /* The units have today's commands. A flag was not there at an earlier revision if a file of the
  * build has gained it since. */
 static bool is_new_flag(const struct review *review, const char *flag)
@@ -68,7 +59,8 @@ static bool is_new_flag(const struct review *review, const char *flag)
         struct buf now = {0};
         is_new = !project_is_code(review->past[i].path) &&
                  buf_read_file(&now, review->past[i].path) && now.data &&
-                 has_word(now.data, flag) && !has_word(review->past[i].contents->data, flag);
+                 texts_has_word(now.data, flag) &&
+                 !texts_has_word(review->past[i].contents->data, flag);
         buf_free(&now);
     }
     return is_new;
@@ -104,7 +96,7 @@ static bool is_guilty(const struct review *review, const struct speller *speller
         !is_settable(review, suspect->name))
         map_find(likely, suspect->name)->value = slip_find(speller, suspect->name);
     suspect->likely = map_get(likely, suspect->name);
-    if (!suspect->likely || has_word(suspect->text, suspect->likely))
+    if (!suspect->likely || texts_has_word(suspect->text, suspect->likely))
         return false;
     suspect->message = mem_format("%s is tested, but nothing can define it; did you mean %s?",
                                   suspect->name, suspect->likely);
@@ -124,10 +116,10 @@ static void judge_flag(const struct review *review, const struct speller *spelle
         return;
     }
     const struct setters *const setters = setters_of_macro(selection, unit->config, name);
-    struct setter place = {path_clean(unit->config->tree, unit->source),
+    struct setter place = {name, path_clean(unit->config->tree, unit->source),
                            names_of(unit->config, unit->source), 1, NULL};
     for (size_t i = setters->count; i-- > 0;)
-        if (setters->items[i].path && has_word(setters->items[i].text, name))
+        if (setters->items[i].path && texts_has_word(setters->items[i].text, name))
             place = setters->items[i];
     *MEM_APPEND(findings->items, findings->count) = (struct lint_finding){
         LINT_UNUSED_FLAG,
