@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length);
 int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length)
 {
     char *const text = mem_strndup((const char *)bytes, length);
-    char *const argv[] = {"cc", "-c", "a.c", NULL};
+    char *const argv[] = {(char[]){"cc"}, (char[]){"-c"}, (char[]){"a.c"}, NULL};
 
     for (int exits = 0; exits <= 1; exits++) {
         const struct fate_answer answer =
