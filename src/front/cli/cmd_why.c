@@ -330,7 +330,7 @@ static int answer(struct request *request, const char *operand)
     const struct where where =
         is_name ? where_expect(selection, operand) : (struct where){.is_complete = true};
     bool has_flag = false;
-    struct strvec places = places_of(&where, &has_flag);
+    struct strvec places = is_name ? places_of(&where, &has_flag) : (struct strvec){0};
     int status = where.is_complete ? STATUS_FINE : STATUS_FAILED;
 
     if (!is_name)
