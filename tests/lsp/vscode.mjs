@@ -22,7 +22,8 @@ const tree = `${work}/mcp`, browser = new Chromium(), screen = {
     scheme: "light"
 };
 const env = {
-    PATH: process.env.PATH,
+    // conda-forge's code-server takes the first node on PATH, and needs its own.
+    PATH: `${path.dirname(findProgram("code-server") ?? ".")}:${process.env.PATH}`,
     HOME: work,
     PASSWORD: randomUUID(),
     EXTENSIONS_GALLERY: "{}"
@@ -42,6 +43,7 @@ const SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "security.workspace.trust.startupPrompt": "never",
+    "workbench.hover.delay": 600000,
     "editor.minimap.enabled": false,
     "editor.stickyScroll.enabled": false,
     "editor.hover.above": false,
@@ -77,7 +79,7 @@ async function serve() {
 
 /** Waits until a function gives something true, and returns that. */
 async function until(what, look) {
-    for (const end = Date.now() + 45000; Date.now() < end; await setTimeout(200)) {
+    for (const end = Date.now() + 90000; Date.now() < end; await setTimeout(200)) {
         const seen = await look().catch(() => undefined);
         if (seen)
             return seen;
@@ -102,8 +104,13 @@ async function pick(text, label) {
 }
 
 async function quickOpen(text, label) {
-    await click(".command-center-center");
+    await until("box to type in", async () => {
+        await browser.click(".command-center-center");
+        await setTimeout(500);
+        return browser.run(() => document.activeElement.closest(".quick-input-widget") !== null);
+    });
     await pick(text, label);
+    await setTimeout(300);
 }
 
 /** Returns whether the editor draws some text faintly. */
@@ -119,6 +126,7 @@ const dims = (dead, live) =>
     until(`dimming of ${dead}`, async () => await isDimmed(dead) && !await isDimmed(live));
 
 async function hoverAt(place) {
+    await browser.press("Escape");
     await quickOpen(`:${place}`, /line/);
     await quickOpen(">Show or Focus Hover", /Show or Focus Hover/);
 }
@@ -167,9 +175,9 @@ const tests = {
             return /macro GM_HIGH_WORD/.test(await shown(".monaco-hover"));
         });
         await sees(".monaco-hover", /gmcp_l9_4k[^]*expands to \*\/ \(gm_u32_t\)\(\(bus\) >> 32\)/);
-        await browser.press("Escape");
         await hoverAt("33:12");
         await sees(".monaco-hover", /live in 1 of 4 boards[^]*9 >= 7/);
+        await setTimeout(1500); // it fades in
         await browser.screenshot(screenshot);
         await browser.press("Escape");
     },
@@ -190,6 +198,14 @@ const tests = {
     },
 };
 
+process.on("exit", () => {
+    if (server)
+        process.kill(-server.pid);
+    fs.rmSync(work, {recursive: true, force: true, maxRetries: 10});
+});
+for (const signal of ["SIGINT", "SIGTERM"])
+    process.on(signal, () => process.exit(1));
+
 const absent = ["code-server", "chromium", "clangd"].find(name => !findProgram(name));
 let skip = absent && `${absent} is not on PATH`;
 
@@ -201,6 +217,5 @@ for (const [title, body] of Object.entries(tests))
     });
 if (browser.child)
     await browser.stop();
-if (server)
-    process.kill(-server.pid);
-fs.rmSync(work, {recursive: true, force: true, maxRetries: 10});
+server?.stdout.destroy();
+server?.unref();

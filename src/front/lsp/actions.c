@@ -74,8 +74,8 @@ json_t *job_status(struct job *job)
         if (all->is_chosen[i])
             json_array_append(chosen, json_array_get(boards, i));
     }
-    if (problem || own->selection.warnings.count > 0)
-        job->notice = mem_strdup(problem ? problem : own->selection.warnings.items[0]);
+    if (!problem && own->selection.warnings.count > 0)
+        job->notice = mem_strdup(own->selection.warnings.items[0]);
     return json_pack("{so so so}", "boards", boards, "chosen", chosen, "problem",
                      json_text(problem));
 }

@@ -167,11 +167,13 @@ static void tell_once(struct agenda *agenda, const char *topic, const char *text
         client_tell(TONE_WARNING, text);
 }
 
-/* Once a problem with the results has passed, the next is news again. */
+/* A problem with the results is told once, and again if it has passed and comes back. */
 static void take_status(struct agenda *agenda, json_t *status)
 {
-    if (message_text(agenda->status, "problem") && !message_text(status, "problem"))
-        map_free(&agenda->told);
+    const json_t *const problem = json_object_get(status, "problem");
+
+    if (json_is_string(problem) && !json_equal(problem, json_object_get(agenda->status, "problem")))
+        client_tell(TONE_WARNING, json_string_value(problem));
     if (agenda->workspace->takes_status && !json_equal(status, agenda->status))
         client_notify("gmpp/status", json_incref(status));
     json_decref(agenda->status);

@@ -155,9 +155,11 @@ static struct account check_line(struct value_target *target, const struct spot 
 static struct macro_tokens result_of(const struct macro_expansion *line, const struct spot *spot,
                                      const struct macro_expansion *alone)
 {
-    for (const struct macro_call *call = line->calls; call < line->calls + line->call_count; call++)
+    for (size_t i = 0; i < line->call_count; i++) {
+        const struct macro_call *const call = &line->calls[i];
         if (line->steps[call->step].call.items->token.text == spot->call.items->text)
             return macro_slice(line->result, call->result_first, call->result_end);
+    }
     return alone->result;
 }
 

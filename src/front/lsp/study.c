@@ -94,8 +94,8 @@ char *study_path(const struct fleet *fleet, const struct document *document)
 
     for (size_t c = 0; c < selection->config_count; c++) {
         const struct config *const config = selection->configs[c];
-        for (const struct lookup *lookup = config->lookups;
-             lookup < config->lookups + config->lookup_count; lookup++) {
+        for (size_t i = 0; i < config->lookup_count; i++) {
+            const struct lookup *const lookup = &config->lookups[i];
             if (lookup->kind == LOOKUP_READ && lookup->resolved &&
                 text_is(lookup->resolved, resolved)) {
                 free(resolved);
