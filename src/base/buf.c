@@ -9,7 +9,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum { READ_BYTES = 4096 };
 
 static void reserve(struct buf *buf, size_t more)
 {
@@ -55,7 +58,7 @@ void buf_format(struct buf *buf, const char *format, ...)
 bool buf_read_fd(struct buf *buf, int fd)
 {
     for (;;) {
-        reserve(buf, 4096);
+        reserve(buf, READ_BYTES);
         const ssize_t got = read(fd, buf->data + buf->length, buf->capacity - buf->length - 1);
         if (got > 0)
             buf->length += (size_t)got;
@@ -70,6 +73,9 @@ bool buf_read_file(struct buf *buf, const char *path)
     const int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
+    struct stat status;
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+        reserve(buf, (size_t)status.st_size + READ_BYTES);
     const bool whole = buf_read_fd(buf, fd);
     close(fd);
     return whole;

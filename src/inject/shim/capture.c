@@ -124,18 +124,23 @@ static bool adopt_printed(struct job *job)
 /* A part of the compiler may take words from a variable: GCC's specs, in a file or in the driver,
  * as %:getenv(NAME /include), and a script as $NAME. That is known only now, too late for the key
  * by which a later run would ask for the unit. */
-static bool heed_variables(const struct lookup *lookup, const char *path, const struct proc *proc,
-                           struct strvec *heeded)
+static bool heed_variables(struct session *session, const struct lookup *lookup, const char *path,
+                           const struct proc *proc, struct strvec *heeded)
 {
     enum { MOST_DRIVER_BYTES = 4 << 20 };
     struct buf text = {0};
     struct stat status;
-    bool heeds = false;
+    bool heeds = false, names = false;
 
     if ((lookup->kind != LOOKUP_READ &&
          (lookup->kind != LOOKUP_PROGRAM || !strstr(path_base(path), "gcc"))) ||
-        stat(path, &status) != 0 || status.st_size > MOST_DRIVER_BYTES ||
-        !buf_read_file(&text, path) || !text.data)
+        stat(path, &status) != 0 || status.st_size > MOST_DRIVER_BYTES)
+        return false;
+    const int64_t identity[] = {(int64_t)status.st_ino, status.st_size,
+                                fs_nanoseconds(status.st_ctim)};
+    const uint64_t hash = digest_bytes(identity, sizeof identity).low;
+    atomic_ullong *const plain = &session->plain_parts[hash % COUNT_OF(session->plain_parts)];
+    if (*plain == hash || !buf_read_file(&text, path))
         return false;
     const bool is_script = text_after(text.data, "#!") && !text_is(path, proc->program);
     const char *const mark = is_script ? "$" : "%:getenv(";
@@ -151,18 +156,23 @@ static bool heed_variables(const struct lookup *lookup, const char *path, const 
         if (value && !is_script && heeded)
             env_set(heeded, name, value);
         heeds |= value != NULL;
+        names = true;
         free(name);
     }
+    if (!names && !text_after(text.data, "#!") && !session_wrote(session, &status))
+        *plain = hash;
     buf_free(&text);
     return heeds;
 }
 
-bool capture_takes_variables(const struct lookup *lookup, const char *path, const struct proc *proc)
+bool capture_takes_variables(struct session *session, const struct lookup *lookup, const char *path,
+                             const struct proc *proc)
 {
-    return heed_variables(lookup, path, proc, NULL);
+    return heed_variables(session, lookup, path, proc, NULL);
 }
 
-static void find_variables(struct unit *unit, const struct lookups *lookups)
+static void find_variables(struct session *session, struct unit *unit,
+                           const struct lookups *lookups)
 {
     bool *const is_entered = mem_alloc(lookups->count, sizeof *is_entered);
 
@@ -171,7 +181,7 @@ static void find_variables(struct unit *unit, const struct lookups *lookups)
     for (size_t i = 0; i < lookups->count; i++) {
         const struct lookup *const lookup = &lookups->items[i];
         if (!is_entered[i] &&
-            heed_variables(lookup, lookup->name,
+            heed_variables(session, lookup, lookup->name,
                            &(struct proc){.program = unit->compiler, .env = environ},
                            &unit->environment))
             unit->command = (struct digest){0};
@@ -189,7 +199,7 @@ static void note_lookups(struct job *job, struct lookups *seen, time_t start)
     if (!gather_text(&job->unit, &(struct new_text){job->text_path, job->marked_path, seen, start},
                      session, &job->yield.lookups))
         diag_fatal("cannot write to the output folder:");
-    find_variables(&job->unit, &job->yield.lookups);
+    find_variables(job->capture->session, &job->unit, &job->yield.lookups);
     free(job->marked_path);
 }
 

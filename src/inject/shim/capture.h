@@ -28,7 +28,7 @@ bool capture_all(struct capture *capture, const struct jobs *jobs);
 /* Tells whether all that the unit at one of those places found, or missed, is still so. */
 bool capture_is_current(const struct session *session, int64_t place);
 /* Tells whether a tool's script or specs, found at path, take a variable that the tool is given. */
-bool capture_takes_variables(const struct lookup *lookup, const char *path,
+bool capture_takes_variables(struct session *session, const struct lookup *lookup, const char *path,
                              const struct proc *proc);
 /* Adds to a key that unit's command and text, and the files that the build wrote for it, and
  * appends its source. False if those cannot stand for the unit. */

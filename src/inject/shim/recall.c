@@ -204,7 +204,7 @@ static bool is_word(const struct proc *proc, const char *name)
 }
 
 /* False if the lookup shows that the key and the lookups do not tell all. */
-static bool put_lookup(const struct session *session, const struct proc *proc,
+static bool put_lookup(struct session *session, const struct proc *proc,
                        const struct lookup *lookup, const char *path, struct entry *kept)
 {
     struct digest digest = {0};
@@ -215,7 +215,7 @@ static bool put_lookup(const struct session *session, const struct proc *proc,
         return lookup->kind != LOOKUP_READ || !fs_exists(path) || is_word(proc, lookup->name);
     if (lookup->kind >= LOOKUP_READ) {
         if (stat(path, &status) != 0 || (((status.st_mode & S_IXUSR) || text_ends(path, "specs")) &&
-                                         capture_takes_variables(lookup, path, proc)))
+                                         capture_takes_variables(session, lookup, path, proc)))
             return false;
         stamp = stamp_of(&status);
         const bool is_read = lookup->kind == LOOKUP_READ;
@@ -285,7 +285,7 @@ static bool put_parts(const struct recall *recall, struct entry *kept)
 /* What holds the path of a private copy is of no use in the next one. */
 static void keep(const struct recall *recall, const struct proc *proc, const struct lookups *seen)
 {
-    const struct session *const session = recall->shim->session;
+    struct session *const session = recall->shim->session;
     struct entry kept = {0};
     struct digest digest = {0};
     bool is_whole = true, saw_input = false;

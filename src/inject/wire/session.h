@@ -60,7 +60,8 @@ struct session {
     char prefix[SESSION_PATH]; /* for a private copy: roots[0] is this plus the original's path */
     size_t compiler_count;
     struct named_compiler compilers[SESSION_MOST_COMPILERS];
-    atomic_ullong looks[1 << 14]; /* hashes of what hook/notice.c has noted */
+    atomic_ullong plain_parts[256]; /* hashes of compilers' files that take no variable */
+    atomic_ullong looks[1 << 14];   /* hashes of what hook/notice.c has noted */
 };
 
 /* Maps a session's file; NULL if path is NULL or cannot be mapped. */
