@@ -102,7 +102,9 @@ export async function agreesOnLines(files, conditionStride, codeStride) {
     for (const file of files) {
         editor.put(file);
         for (const [index, text] of editor.texts.get(file).split("\n").entries()) {
-            if (/^#\s*(if|elif|else)\b/.test(text) && conditions++ % conditionStride === 0) {
+            // An include guard has no hint.
+            if (/^#\s*(if|elif|else)(?!.*_[hH]\b)/.test(text) &&
+                conditions++ % conditionStride === 0) {
                 await agreesWithWhy(editor, file, index + 1, label);
                 counts.conditions++;
             } else if (/^[^#]*;/.test(text) && code++ % codeStride === 0) {
