@@ -213,9 +213,10 @@ static const char *file_of_function(const struct selection *selection, const cha
     const struct groups groups = where_groups(selection);
     struct strvec files = {0};
 
-    for (const struct where_name *name = where.names; name < where.names + where.count; name++)
-        for (const struct meaning *meaning = name->meanings; meaning < name->meanings + name->count;
-             meaning++)
+    for (const struct where_name *name = where.names; name && name < where.names + where.count;
+         name++)
+        for (const struct meaning *meaning = name->meanings;
+             meaning && meaning < name->meanings + name->count; meaning++)
             for (size_t g = 0; g < groups.count && meaning->site.kind == DECLARED_FUNCTION; g++)
                 if (where_is_in(meaning, &groups.items[g]) &&
                     !where_is_overridden(name, meaning, &groups.items[g]))

@@ -307,9 +307,10 @@ static struct strvec places_of(const struct where *where, bool *has_flag)
 {
     struct strvec places = {0}, unread = {0};
 
-    for (const struct where_name *name = where->names; name < where->names + where->count; name++) {
-        for (const struct meaning *meaning = name->meanings; meaning < name->meanings + name->count;
-             meaning++) {
+    for (const struct where_name *name = where->names; name && name < where->names + where->count;
+         name++) {
+        for (const struct meaning *meaning = name->meanings;
+             meaning && meaning < name->meanings + name->count; meaning++) {
             struct strvec *const list = meaning->units || meaning->condition ? &places : &unread;
             char *const place = trace_origin_text(&meaning->site.origin);
             if (meaning->site.origin.kind > ORIGIN_SYSTEM_FILE)
