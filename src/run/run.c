@@ -19,6 +19,7 @@
 #include "run/log.h"
 #include "run/restart.h"
 #include "run/results.h"
+#include "run/sandbox/borrowed.h"
 #include "run/sandbox/checkout.h"
 #include "run/sandbox/copy.h"
 #include "run/sandbox/extent.h"
@@ -155,9 +156,10 @@ static const char *explain(const struct run *run, struct history *history,
                : NULL;
 }
 
-static void leave_sandbox(const char *here)
+static void leave_sandbox(const struct run *run, const char *here)
 {
     overlay_leave();
+    borrowed_return(run->session->scratch);
     if (chdir(here) != 0)
         diag_fatal("cannot return to %s:", here);
 }
@@ -171,7 +173,7 @@ static int publish_so_far(const struct run *run, struct results *results, struct
     results_gather(results, history);
     strvec_add(&results->config.problems,
                "stopped while really compiling, so later units are missing");
-    leave_sandbox(here);
+    leave_sandbox(run, here);
     return results_publish(results, &run->folder);
 }
 
@@ -242,7 +244,7 @@ static int attempt(const char *scratch, void *context)
                        log_tail(history.session));
     if ((leftover = carried_search(&trial, &inventory)))
         return again(run, AGAIN_CLEANER, leftover);
-    leave_sandbox(here);
+    leave_sandbox(run, here);
     if ((leftover = carried_consult(&trial)))
         return again(run, AGAIN_CLEANER, leftover);
     if (cost)
@@ -281,6 +283,8 @@ int run_make(struct request *request)
     choose_temporary(top ? top : run.tree);
     worker_claim(&run.folder, request);
     for (run.attempts = 1;;) {
+        if (run.extras->opens_temporary)
+            borrowed_take_turn(run.folder.reuse_from ? run.folder.reuse_from : run.folder.out);
         const int status = worker_run(&run.folder, attempt, &run);
         run.attempts += status != AGAIN_UNSTARTED && status != AGAIN_FORESEEN;
         if (status == AGAIN_UNSTARTED || status == AGAIN_IN_COPY)

@@ -12,6 +12,7 @@
 #include "record/load.h"
 #include "record/real.h"
 #include "run/lender.h"
+#include "run/sandbox/borrowed.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -155,6 +156,7 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
     const char *const error = folder_begin(folder, &scratch);
     if (error)
         diag_fatal("%s", error);
+    borrowed_prepare(scratch);
     if (folder->reuse_from)
         offer_stamps(folder, scratch);
     fflush(NULL);
@@ -179,6 +181,7 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
         diag_warn("cannot start a process:");
     else if (status > SIGNALLED)
         diag_warn("stopped; any earlier results are as they were");
+    borrowed_return(scratch);
     folder_end(folder);
     real_trim(folder);
     handle_stops(SIG_DFL);

@@ -201,3 +201,22 @@ END
     says 'neither Landlock nor'
     units a.c
 }
+
+@test "what a build does to /tmp by name does not last" {
+    put a.c '#include "v.h"' 'int v = V;'
+    old=$(mktemp /tmp/gmpp-test.XXXXXX)
+    echo precious >"$old"
+    before=$(stat -c '%a %s %y' "$old")
+    makefile <<END
+a.o: a.c
+    mkdir $old.d && echo '#define V 2' >$old && cp $old $old.d/v.h && rm $old
+    cc -I$old.d -c a.c
+END
+    for form in "${forms[@]}"; do
+        in_form "$form" 0
+        [ "$(stat -c '%a %s %y' "$old")" = "$before" ]
+        [ ! -e "$old.d" ]
+        gmpp show -o out a.c | grep 'v = 2;'
+    done
+    rm "$old"
+}

@@ -11,28 +11,62 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 #include <utime.h>
 
-/* In a temporary folder that all programs share, the build has the files at the top, and the
- * folders that it made. */
-static bool is_builds_temporary(const char *located)
+/* Another process of the build may be at the same file, so the first whole copy counts. */
+static bool copy_aside(const char *path, const char *mark)
+{
+    char draft[PATH_MAX + 32];
+    struct stat status;
+    ssize_t sent = -1;
+
+    snprintf(draft, sizeof draft, "%s/borrowed/%" PRId64, hook.session->scratch,
+             session_new_id(hook.session));
+    const int in = rawfile_open(AT_FDCWD, path, O_RDONLY | O_NOFOLLOW);
+    const int out = (int)syscall(SYS_openat, AT_FDCWD, draft, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    while (fstat(in, &status) == 0 && (sent = sendfile(out, in, NULL, 1 << 30)) > 0)
+        continue;
+    const bool is_whole = sent == 0 && fchmod(out, status.st_mode & ALLPERMS) == 0 &&
+                          futimens(out, (struct timespec[]){status.st_atim, status.st_mtim}) == 0;
+    close(in);
+    close(out);
+    return is_whole &&
+           (syscall(SYS_linkat, AT_FDCWD, draft, AT_FDCWD, mark, 0) == 0 || errno == EEXIST);
+}
+
+/* In a temporary folder that all programs share, the build may have what it makes, and the user's
+ * files at the top. run/sandbox/borrowed.c undoes that by the marks which are left here. */
+static bool borrow_temporary(const char *located)
 {
     const char *const rest = session_shared_temporary(located);
-    char top[PATH_MAX];
+    char top[PATH_MAX], mark[3 * PATH_MAX];
     struct statx status;
 
-    if (!rest || !(hook.session->opens_temporary || path_below("/dev", located)))
+    if (!rest || !*rest || !(hook.session->opens_temporary || path_below("/dev", located)))
         return false;
     snprintf(top, sizeof top, "%.*s", (int)(rest + strcspn(rest, "/") - located), located);
-    return syscall(SYS_statx, AT_FDCWD, top, 0, STATX_TYPE | STATX_BTIME, &status) != 0 ||
-           !S_ISDIR(status.stx_mode) || !(status.stx_mask & STATX_BTIME) ||
-           status.stx_btime.tv_sec * 1000000000 + status.stx_btime.tv_nsec > hook.session->start;
+    snprintf(mark, sizeof mark, "%s/borrowed%s", hook.session->scratch, top);
+    if (syscall(SYS_faccessat, AT_FDCWD, mark, F_OK) == 0)
+        return true;
+    if (syscall(SYS_statx, AT_FDCWD, top, AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS | STATX_BTIME,
+                &status) != 0)
+        return strchr(rest, '/') || syscall(SYS_mkdirat, AT_FDCWD, mark, 0700) == 0 ||
+               errno == EEXIST;
+    /* mkstemp and mkdtemp choose their names unseen. */
+    if (!(status.stx_mask & STATX_BTIME)
+            ? S_ISDIR(status.stx_mode)
+            : status.stx_btime.tv_sec * 1000000000 + status.stx_btime.tv_nsec > hook.session->start)
+        return true;
+    return S_ISREG(status.stx_mode) && status.stx_uid == geteuid() && status.stx_nlink == 1 &&
+           copy_aside(top, mark);
 }
 
 /* What the user could not change either is no doing of the sandbox's. */
@@ -49,7 +83,7 @@ bool change_is_permitted(const char *path, const char *located)
 {
     char here[PATH_MAX];
 
-    if (session_permits(hook.session, located) || is_builds_temporary(located))
+    if (session_permits(hook.session, located) || borrow_temporary(located))
         return true;
     if (!is_closed_to_user(located))
         journal_note(hook.session, ENTRY_REFUSED, hook.line.id, located, path,

@@ -185,8 +185,8 @@ void refusals_report(const struct history *history, bool build_failed, struct co
         strvec_add(&config->caveats, "If the build failed to write outside the tree, the sandbox "
                                      "refused that; --allow-write DIR lets it.");
     if (session->opens_temporary)
-        strvec_add(&config->caveats, "The build names /tmp, which can have no layer here, so it "
-                                     "really wrote there.");
+        strvec_add(&config->caveats, "The build names /tmp, which can have no layer here. Its "
+                                     "writes there are undone, unless a static program made them.");
     if (!confine_is_possible(session))
         strvec_add(&config->caveats, "This kernel gave the sandbox neither Landlock nor read-only "
                                      "mounts, so a static program could write outside it.");
