@@ -55,7 +55,8 @@ static void add_words(const struct config *config, const struct repeat *how, str
     for (; *word && !text_is(*word, "--"); word++)
         if (!is_aside || !text_is(*word, "--in-place")) /* only an update may build in the tree */
             strvec_add(argv, *word);
-    strvec_add_all(argv, word);
+    for (; *word; word++)
+        strvec_add(argv, variables_reveal(*word));
     free(own);
     free(out);
 }

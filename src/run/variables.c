@@ -8,12 +8,14 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/language.h"
 #include "record/inputs.h"
 #include "run/makeflags.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -99,15 +101,22 @@ static void find_mentions(char *text, struct map *names)
     free(text);
 }
 
-/* Returns, to free, the words that a record holds whatever the environment is. */
-static char *recorded_words(const struct config *config)
+/* What stands for a setting among make's arguments if its value is not kept. */
+static char *stand_in(const char *name)
+{
+    return mem_format("%s=${%s}", name, name);
+}
+
+/* Returns, to free, the words that a record holds whatever the environment is. Those of its request
+ * count up to last, which may be NULL. */
+static char *recorded_words(const struct config *config, const char *last)
 {
     struct map seen = {0};
     struct buf text = {0};
 
     buf_format(&text, "%s\n", config->tree);
-    for (size_t i = 0; i < config->request.count; i++)
-        buf_format(&text, "%s\n", config->request.items[i]);
+    for (char **word = config->request.items; *word && !(last && text_is(*word, last)); word++)
+        buf_format(&text, "%s\n", *word);
     for (size_t u = 0; u < config->unit_count + config->failed_count; u++)
         for (char **word = config->units[u].arguments.items; word && *word; word++)
             if (map_add(&seen, *word))
@@ -142,35 +151,131 @@ static bool is_no_secret(const char *value, const char *recorded)
     return is_there || fits(plain_switch, value);
 }
 
-/* A sum, since two runs need not find the generated files in one order. */
-static char *digest_of_commands(const struct config *config)
+/* Returns the text of a file that is small enough to search, with spaces for its zero bytes. */
+static char *searchable(const char *path)
 {
-    uint64_t sum = 0;
+    struct buf text = {0};
+    struct stat status;
 
-    for (size_t u = 0; u < config->unit_count + config->failed_count; u++) {
-        const struct unit *const unit = &config->units[u];
-        uint64_t hash = hash_text(HASH_START, unit->directory);
-        for (size_t i = 0; i < unit->arguments.count; i++)
-            hash = hash_text(hash, unit->arguments.items[i]);
-        sum += digest_bytes(&hash, sizeof hash).low;
-    }
-    for (size_t i = 0; i < config->file_count; i++)
-        sum += config->files[i].kept ? config->files[i].digest.low : 0;
-    return mem_format("%016" PRIx64, sum);
+    if (stat(path, &status) == 0 && status.st_size <= MOST_SEARCHED_BYTES)
+        buf_read_file(&text, path);
+    for (size_t i = 0; i < text.length; i++)
+        if (!text.data[i])
+            text.data[i] = ' ';
+    buf_add_text(&text, "");
+    return buf_take(&text);
 }
 
-/* A source may be that of a tool which the build runs. */
+static bool file_shows(char *path, const char *word)
+{
+    char *const text = searchable(path);
+    const bool shows = strcasestr(text, word);
+
+    free(text);
+    free(path);
+    return shows;
+}
+
+/* Tells whether a word is the project's own: a part of a command, a file's name, a makefile or a
+ * generated file. */
+static bool is_projects(const struct config *config, const char *word)
+{
+    bool is = fs_holds(config->tree, word) || strcasestr(recorded_words(config, "--"), word);
+
+    for (size_t i = 0; i < config->image.artifact_count && !is; i++)
+        is = strstr(config->image.artifacts[i].name, word);
+    for (size_t i = 0; i < config->image.input_count && !is; i++)
+        is = strstr(config->image.inputs[i].path, word);
+    for (size_t i = 0; i < config->input_count && !is; i++) {
+        const struct input *const input = &config->inputs[i];
+        is = strstr(input->path, word) ||
+             (input->kind == INPUT_FILE && file_shows(mem_strdup(input->path), word));
+    }
+    for (size_t i = 0; i < config->file_count && !is; i++) {
+        const struct file *const file = &config->files[i];
+        is = strstr(file->path, word) ||
+             (file->kept && file_shows(path_join(config->folder, config_kept_name(file)), word));
+    }
+    return is;
+}
+
+/* A setting is typed to be repeated, so short words, options and paths are kept too. */
+static bool may_be_secret(const struct config *config, const char *name, const char *value)
+{
+    const char *const lacking = mem_format("\n%s", getenv(LACKING) ? getenv(LACKING) : "");
+    struct strvec words = {0};
+    bool may = false;
+
+    if (!fits("+([_[:alnum:]])", name) || fits(conventional, name) || fits(passing, name))
+        return false;
+    strvec_split(&words, value, " \t\n\"'\\=,");
+    for (char **word = words.items; word && *word && !may; word++)
+        may = strlen(*word) >= TELLING_BYTES && !strchr("-/.~$", **word) &&
+              !is_projects(config, *word);
+    strvec_free(&words);
+    return may || strstr(lacking, mem_format("\n%s ", name));
+}
+
+/* Moves each secret among make's arguments to our environment, where it is treated as any other.
+ * Returns the MAKEFLAGS to keep, in which an outer make hands down its own arguments. */
+static const char *withhold_settings(struct config *config)
+{
+    const char *flags = makeflags_for_build(getenv("MAKEFLAGS"), "");
+    char **word = config->request.items;
+
+    for (char **setting = environ; *setting; setting++) {
+        const char *const name = name_of(*setting), *const rest = makeflags_without(flags, name);
+        if (!text_is(rest, makeflags_without(flags, "")) &&
+            may_be_secret(config, name, getenv(name)))
+            flags = mem_format("%s %s", rest, stand_in(name));
+    }
+    while (!text_is(*word, "--"))
+        word++;
+    for (; *word; word++) {
+        const char *const name = name_of(*word), *const value = *word + strlen(name);
+        if (*value == '=' && may_be_secret(config, name, value + 1)) {
+            setenv(name, value + 1, 1);
+            *word = stand_in(name);
+        }
+    }
+    return flags;
+}
+
+static uint64_t mixed(const char *first, const struct strvec *words)
+{
+    uint64_t hash = hash_text(HASH_START, first);
+
+    for (size_t i = 0; i < words->count; i++)
+        hash = hash_text(hash, words->items[i]);
+    return digest_bytes(&hash, sizeof hash).low;
+}
+
+/* Sums, since two runs need not find the files in one order. An older record has only the first. */
+static char *digest_of_commands(const struct config *config)
+{
+    uint64_t sum = 0, links = 0;
+
+    for (size_t u = 0; u < config->unit_count + config->failed_count; u++)
+        sum += mixed(config->units[u].directory, &config->units[u].arguments);
+    for (size_t i = 0; i < config->file_count; i++)
+        sum += config->files[i].kept ? config->files[i].digest.low : 0;
+    for (size_t i = 0; i < config->image.artifact_count; i++)
+        links += mixed(config->image.artifacts[i].name, &config->image.artifacts[i].options);
+    return config->image.is_known ? mem_format("%016" PRIx64 "%016" PRIx64, sum, links)
+                                  : mem_format("%016" PRIx64, sum);
+}
+
+/* A source may be that of a tool which the build runs, and any of its strings may reach getenv. */
 static void find_getenv(const char *path, struct map *names)
 {
-    static const char call[] = "getenv(\"";
-    struct buf text = {0};
+    char *const text = searchable(path);
 
-    buf_read_file(&text, path);
-    for (const char *at = text.data; at && (at = strstr(at, call));) {
-        at += strlen(call);
-        find_mentions(mem_strndup(at, strcspn(at, "\"")), names);
+    for (const char *at = strstr(text, "getenv") ? text : ""; (at = strchr(at, '"'));) {
+        const size_t length = strcspn(++at, "\" ");
+        if (at[length] == '"')
+            find_mentions(mem_strndup(at, length), names);
     }
-    buf_free(&text);
+    free(text);
 }
 
 static struct map find_named(const struct config *config, const char *recorded)
@@ -181,10 +286,12 @@ static struct map find_named(const struct config *config, const char *recorded)
         map_add(&names, name_of(*setting));
     for (size_t i = 0; i < config->input_count; i++) {
         const struct input *const input = &config->inputs[i];
-        struct buf text = {0};
-        if (input->kind == INPUT_FILE && input->stamp.size <= MOST_SEARCHED_BYTES &&
-            !language_of_file(input->path) && buf_read_file(&text, input->path))
-            find_mentions(buf_take(&text), &names);
+        /* The system's programs name many variables, and are the same for every build. */
+        if (input->kind == INPUT_FILE && !language_of_file(input->path) &&
+            (path_below(config->top ? config->top : config->tree, input->path) ||
+             rawfile_kind(AT_FDCWD, input->path) == FILE_TEXT ||
+             rawfile_kind(AT_FDCWD, input->path) == FILE_SCRIPT))
+            find_mentions(searchable(input->path), &names);
     }
     for (size_t i = 0; i < config->unit_count; i++)
         find_getenv(path_join(config->tree, config->units[i].source), &names);
@@ -203,62 +310,6 @@ static const char *choose_salt(void)
     return mem_format("%016" PRIx64, salt);
 }
 
-/* Keeps the entries whose values this repeat lacks, so that the next one is as careful. An entry
- * with no digest is for a variable that an older record does not tell of. */
-static char *carry_lacking(struct config *config, const struct map *named, struct map *entries)
-{
-    struct strvec lacking = {0}, names = {0};
-
-    strvec_split(&lacking, getenv(LACKING) ? getenv(LACKING) : "", "\n");
-    for (size_t i = 0; i < lacking.count; i++) {
-        char *const name = name_of(lacking.items[i]);
-        if (strchr(lacking.items[i], ' '))
-            map_enter(entries, name)->value = lacking.items[i];
-        if (strchr(lacking.items[i], ' ') || map_get(named, name))
-            strvec_add(&names, name);
-    }
-    const char *const expected = getenv(COMMANDS);
-    if (names.count == 0 || !expected || text_is(expected, digest_of_commands(config)))
-        return NULL;
-    return mem_format(
-        "the build's commands or generated files come out differently, and %s may be why: "
-        "the record does not keep %s, and ours may not be the same. Set %s as for the run, or run "
-        "gmpp again",
-        strvec_join(&names, ", "), names.count > 1 ? "their values" : "its value",
-        names.count > 1 ? "them" : "it");
-}
-
-char *variables_record(struct config *config)
-{
-    const char *const recorded = recorded_words(config), *const salt = choose_salt();
-    const struct map named = find_named(config, recorded);
-    struct strvec for_compilers = {0};
-    struct map entries = {0};
-
-    config_heeded_environment(&for_compilers);
-    for (char **setting = environ; *setting; setting++) {
-        char *const name = name_of(*setting);
-        const char *const value = getenv(name);
-        const bool is_named = map_get(&named, name) != NULL;
-        if (!value || fits(passing, name) || text_is(name, "MAKEFLAGS"))
-            continue;
-        const bool is_kept =
-            fits(conventional, name) || strvec_has(&for_compilers, *setting) ||
-            (is_named && (fits(conventional_if_named, name) || is_no_secret(value, recorded)));
-        map_enter(&entries, name)->value = is_kept    ? *setting
-                                           : is_named ? withheld(salt, name, value)
-                                                      : hashed(name);
-    }
-    char *const stop = carry_lacking(config, &named, &entries);
-    for (size_t i = 0; i < entries.count; i++)
-        strvec_add(&config->environment, entries.entries[i].value);
-    const char *const flags = makeflags_for_build(getenv("MAKEFLAGS"), "");
-    env_set(&config->environment, "MAKEFLAGS", *flags ? flags : NULL);
-    env_set(&config->environment, SALT, salt);
-    strvec_sort_unique(&config->environment);
-    return stop;
-}
-
 static int longest_first(const void *left, const void *right)
 {
     const size_t a = strlen(((const struct map_entry *)left)->key);
@@ -272,7 +323,7 @@ static int longest_first(const void *left, const void *right)
 static struct map find_secrets(const struct config *config)
 {
     const char *const recorded =
-        mem_format("%s%s", recorded_words(config), strvec_join(&config->environment, "\n"));
+        mem_format("%s%s", recorded_words(config, NULL), strvec_join(&config->environment, "\n"));
     struct map secrets = {0};
 
     for (char **setting = environ; *setting; setting++) {
@@ -312,24 +363,116 @@ static bool conceal(const struct map *secrets, struct buf *text)
     return has_changed;
 }
 
+static void conceal_list(const struct map *secrets, const struct strvec *list)
+{
+    for (char **item = list->items; item && *item; item++) {
+        struct buf text = {0};
+        buf_add_text(&text, *item);
+        conceal(secrets, &text);
+        *item = buf_take(&text);
+    }
+}
+
+/* Keeps the entries whose values this repeat lacks, so that the next one is as careful. An entry
+ * with no digest is for a variable that an older record does not tell of. Returns the names. */
+static struct strvec carry_lacking(const struct map *named, struct map *entries)
+{
+    struct strvec lacking = {0}, names = {0};
+
+    strvec_split(&lacking, getenv(LACKING) ? getenv(LACKING) : "", "\n");
+    for (size_t i = 0; i < lacking.count; i++) {
+        char *const name = name_of(lacking.items[i]);
+        if (strchr(lacking.items[i], ' '))
+            map_enter(entries, name)->value = lacking.items[i];
+        if (strchr(lacking.items[i], ' ') || map_get(named, name))
+            strvec_add(&names, name);
+    }
+    return names;
+}
+
+static char *reason_to_stop(const struct config *config, struct strvec names)
+{
+    const char *const expected = getenv(COMMANDS);
+
+    if (names.count == 0 || !expected || text_after(digest_of_commands(config), expected))
+        return NULL;
+    return mem_format(
+        "the build's commands or generated files come out differently, and %s may be why: "
+        "the record does not keep %s, and ours may not be the same. Export %s as for the run, or "
+        "run gmpp again",
+        strvec_join(&names, ", "), names.count > 1 ? "their values" : "its value",
+        names.count > 1 ? "them" : "it");
+}
+
+char *variables_record(struct config *config)
+{
+    const char *const flags = withhold_settings(config);
+    const char *const recorded = recorded_words(config, NULL), *const salt = choose_salt();
+    const struct map named = find_named(config, recorded);
+    struct strvec for_compilers = {0};
+    struct map entries = {0};
+
+    config_heeded_environment(&for_compilers);
+    for (char **setting = environ; *setting; setting++) {
+        char *const name = name_of(*setting);
+        const char *const value = getenv(name);
+        const bool is_named = map_get(&named, name) != NULL;
+        if (!value || fits(passing, name) || text_is(name, "MAKEFLAGS"))
+            continue;
+        const bool is_kept =
+            fits(conventional, name) || strvec_has(&for_compilers, *setting) ||
+            (is_named && (fits(conventional_if_named, name) || is_no_secret(value, recorded)));
+        map_enter(&entries, name)->value = is_kept    ? *setting
+                                           : is_named ? withheld(salt, name, value)
+                                                      : hashed(name);
+    }
+    const struct strvec lacking = carry_lacking(&named, &entries);
+    for (size_t i = 0; i < entries.count; i++)
+        strvec_add(&config->environment, entries.entries[i].value);
+    env_set(&config->environment, "MAKEFLAGS", *flags ? flags : NULL);
+    env_set(&config->environment, SALT, salt);
+    strvec_sort_unique(&config->environment);
+    const struct map secrets = find_secrets(config);
+    for (size_t i = 0; i < config->image.artifact_count; i++)
+        conceal_list(&secrets, &config->image.artifacts[i].options);
+    return reason_to_stop(config, lacking);
+}
+
 bool variables_conceal(struct config *config, const char *log)
 {
     const struct map secrets = find_secrets(config);
-    const struct strvec *const lists[] = {&config->problems, &config->caveats};
     struct buf text = {0};
 
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (char **message = lists[i]->items; message && *message; message++) {
-            buf_add_text(&text, *message);
-            conceal(&secrets, &text);
-            *message = buf_take(&text);
-        }
-    }
+    conceal_list(&secrets, &config->problems);
+    conceal_list(&secrets, &config->caveats);
     if (!buf_read_file(&text, log))
         return errno == ENOENT;
     const bool is_done = !conceal(&secrets, &text) || fs_write_file(log, text.data, text.length);
     buf_free(&text);
     return is_done;
+}
+
+const char *variables_reveal(const char *word)
+{
+    const char *const name = name_of(word), *const ours = getenv(name);
+
+    return text_is(word, stand_in(name)) ? mem_format("%s=%s", name, ours ? ours : "") : word;
+}
+
+/* Puts our value in the place of a stand-in in MAKEFLAGS. */
+static void reveal_in_flags(const char *name, struct strvec *env)
+{
+    const char *const flags = env_get(env->items, "MAKEFLAGS");
+    struct buf text = {0};
+
+    if (!flags || !strstr(flags, mem_format(" %s", stand_in(name))))
+        return;
+    buf_format(&text, "%s ", makeflags_without(flags, name));
+    for (const char *at = variables_reveal(stand_in(name)); *at; at++)
+        buf_format(&text, "%s%c", *at == '$' ? "$" : strchr(" \t\\", *at) ? "\\" : "", *at);
+    env_set(env, "MAKEFLAGS", text.data);
+    env_set(env, name, getenv(name) ? getenv(name) : "");
+    buf_free(&text);
 }
 
 void variables_restore(const struct config *config, struct strvec *env)
@@ -359,6 +502,9 @@ void variables_restore(const struct config *config, struct strvec *env)
                 strvec_add(&lacking, *entry);
         }
     }
+    for (char **entry = recorded->items; *entry; entry++)
+        if (!strchr(*entry, '='))
+            reveal_in_flags(name_of(*entry), env);
     env_set(env, LACKING, strvec_join(&lacking, "\n"));
     env_set(env, COMMANDS, digest_of_commands(config));
 }

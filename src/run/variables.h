@@ -8,18 +8,22 @@
  * since.
  *
  * A repeat sets the first kind as they were, and takes our values of the others. If it lacks a
- * value of the second kind, it must come to the same commands and generated files, or stop. */
+ * value of the second kind, it must come to the same commands and generated files, or stop.
+ *
+ * A secret among make's arguments is of the second kind, and TOKEN=${TOKEN} keeps its place. */
 #ifndef RUN_VARIABLES_H
 #define RUN_VARIABLES_H
 
 #include "record/config.h"
 
-/* Sets config's environment from ours, going by its inputs and commands. Returns NULL, or why this
- * repeat must stop. */
+/* Sets config's environment from ours, going by its inputs and commands, and takes the secrets out
+ * of its request and its links' options. Returns NULL, or why this repeat must stop. */
 char *variables_record(struct config *config);
 /* Puts ${NAME} for each value that config does not keep, in its messages and in a log. False, with
  * errno, if the log could not be written. */
 bool variables_conceal(struct config *config, const char *log);
+/* Returns a word of a recorded request, with our value if it stands in for a secret. */
+const char *variables_reveal(const char *word);
 /* Appends the environment for a repeat of a recorded run. */
 void variables_restore(const struct config *config, struct strvec *env);
 

@@ -141,3 +141,49 @@ END
     run gmpp show 'odd name.c:2' --config b
     says "gmpp why 'odd name.c':2"
 }
+
+@test "nor of one that is typed, comes from an outer make, or reaches only a link" {
+    sources a.c
+    makefile <<'END'
+p: a.o
+    ld -r $^ -o $@ --defsym=k_$(LINKED)=1
+    echo sign $(TYPED) $(OUTER)
+END
+    printf 'all: ; gmpp run -C tree -o out -- TYPED=madeup_typed\n' >Makefile
+    LINKED=madeup_linked make OUTER='a madeup_outer'
+    grep -qF 'sign ${TYPED} ${OUTER}' out/default/make.log
+    nowhere madeup
+}
+
+@test "a typed setting is repeated if the project knows its value, and asked for if not" {
+    sources a.c
+    makefile <<'END'
+KEY = default
+OUTER = default
+CFLAGS = $(if $(filter long_board_name,$(BOARD)),-DB) -DV=$(words $(filter madeup%,$(KEY) $(OUTER)))
+p: a.o ; ld -r $^ -o $@ $(if $(STRIP_IT),-s)
+END
+    printf 'all: ; gmpp run -C tree -o out -- BOARD=long_board_name KEY=madeup_key\n' >Makefile
+    export OUTER='madeup_one madeup_two' STRIP_IT=certainly
+    make OUTER="$OUTER"
+    export KEY=madeup_key
+    echo '# edited' >>tree/Makefile
+    for name in KEY OUTER STRIP_IT; do
+        run -1 env -u "$name" gmpp update -o out
+        says "and $name may be why"
+    done
+    gmpp update -o out
+    exact a.c . cc -DV=3 a.c
+    grep -q -e -DB out/default/compile_commands.json
+    nowhere madeup_
+}
+
+@test "a repeat checks a variable that only a prebuilt tool names" {
+    sources a.c
+    echo 'char *getenv(); int main(void) { return !getenv("BY_TOOL"); }' | cc -w -xc - -o tree/tool
+    makefile <<<$'CFLAGS = $(shell ./tool && echo -DV=1)\na.o:'
+    BY_TOOL=sesame preprocess 0
+    echo '# edited' >>tree/Makefile
+    run -1 gmpp update -o out
+    says 'and BY_TOOL may be why'
+}
