@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/cc/language.h"
+#include "record/repository.h"
 #include "run/sandbox/git.h"
 
 #include <fnmatch.h>
@@ -50,14 +51,18 @@ static void add_visible(const char *folder, const char *out, struct strvec *path
 struct strvec project_files(const struct selection *selection)
 {
     struct strvec folders = {0}, paths = {0};
+    bool may_ask = true;
 
-    for (size_t i = 0; i < selection->config_count; i++)
+    for (size_t i = 0; i < selection->config_count; i++) {
         strvec_adopt(&folders, lowest_folder(selection->configs[i]));
+        may_ask = may_ask && repository_is_trusted(selection->configs[i], folders.items[i]);
+    }
     strvec_sort_unique(&folders);
     for (size_t i = 0; i < folders.count; i++) {
         const size_t before = paths.count;
         struct git git = git_at(folders.items[i]);
-        git_add_paths(&git, "ls-files -z --recurse-submodules", NULL, &paths);
+        if (may_ask)
+            git_add_paths(&git, "ls-files -z --recurse-submodules", NULL, &paths);
         if (paths.count == before)
             add_visible(folders.items[i], selection->out, &paths);
     }

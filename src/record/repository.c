@@ -1,5 +1,6 @@
 #include "record/repository.h"
 
+#include "base/diag.h"
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/mem.h"
@@ -42,6 +43,41 @@ struct digest repository_ref(const char *path)
     const struct digest digest = digest_bytes(value.data, value.length);
     buf_free(&value);
     return digest;
+}
+
+bool repository_is_readers(const char *folder, const char *out)
+{
+    char *const here = path_resolve("."), *const resolved = path_resolve(folder);
+    const char *const below = path_below(here, folder);
+    /* A folder that holds both may have been unpacked here. */
+    char *const parcel =
+        below ? mem_strndup(folder, (size_t)(below - folder) + strcspn(below, "/")) : NULL;
+    const bool is = text_is(resolved, folder) &&
+                    (path_below(folder, here) || (below && !path_below(parcel, out)));
+
+    free(here);
+    free(resolved);
+    free(parcel);
+    return is;
+}
+
+bool repository_is_trusted(const struct config *config, const char *folder)
+{
+    char *const out =
+        config->is_foreign ? path_resolve(config->folder ? config->folder : ".") : NULL;
+    const bool is = !out || repository_is_readers(folder, out);
+
+    free(out);
+    return is;
+}
+
+const char *repository_enter(const struct config *config, const char *folder)
+{
+    if (fs_is_folder(folder) && !repository_is_trusted(config, folder))
+        diag_fatal("the record of '%s' was not made here, and it names %s. With --trust, gmpp "
+                   "would run git there, and so whatever its settings name",
+                   config->name, text_quoted(folder));
+    return folder;
 }
 
 /* All the boards of a sweep ask the same, so git is run once. */

@@ -2,7 +2,15 @@
 #ifndef RECORD_REPOSITORY_H
 #define RECORD_REPOSITORY_H
 
-#include "base/digest.h"
+#include "record/config.h"
+
+/* Tells whether a folder that a foreign record in out names is the reader's own: we stand in it, or
+ * above it, and then nothing between holds out as well. */
+bool repository_is_readers(const char *folder, const char *out);
+/* Tells whether git may run in a folder that a record names. Its settings can name any program. */
+bool repository_is_trusted(const struct config *config, const char *folder);
+/* Returns that folder if git may; fatal if not. */
+const char *repository_enter(const struct config *config, const char *folder);
 
 /* Returns that of the ref whose own file would be at path; for a folder, of the packed refs in it.
  */

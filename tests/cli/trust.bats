@@ -74,7 +74,7 @@ a_tree() {
 
 @test "a copy's --build or odd setting needs --trust, even after an update that ran no build" {
     a_tree
-    for words in "--build=make a.o" 'X=$(shell true)' 'X=a;b' 'RM=rm' 'X=out/tool' '--eval=X=1'; do
+    for words in "--build=make a.o" 'X=$(shell true)' 'X=a;b' 'RM=rm' 'X=out/cc' '--eval=X=1'; do
         if [[ $words == --build* ]]; then restored "$words"; else restored -- "$words"; fi
         echo 'int more;' >>tree/a.c
         gmpp update -o out
@@ -102,4 +102,13 @@ a_tree() {
     restored -- CC=sdcc CFLAGS=-Wp-DV=5
     run ! gmpp show -o out a.c
     says 'With --trust'
+}
+
+@test "a spec file of the tree's is not the compiler's own, whatever it is called" {
+    a_tree
+    printf '*cpp:\n+ -DV=6\n' >tree/nano.specs
+    restored -- CFLAGS=--specs=nano.specs
+    run ! gmpp show -o out a.c
+    says 'names --specs=nano.specs'
+    gmpp show -o out a.c --trust | grep 'a_v = 6;'
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "inject/wire/tool.h"
 #include "lang/cc/option.h"
+#include "record/repository.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -201,6 +202,10 @@ static bool stays_in_tree(const struct config *config, const char *out, const ch
 /* Any variable may be what a recipe runs, or the options that it gives a compiler. */
 static bool is_plain_setting(const struct config *config, const char *out, const char *setting)
 {
+    const int length = (int)strcspn(setting, "=");
+
+    if (text_is(setting + length, mem_format("=${%.*s}", length, setting)))
+        return true; /* it stands for our own value */
     if (!fits("+([_[:alnum:]])?([+:])=*", setting) || !fits(plain_text, setting))
         return false;
     struct strvec words = {0};
@@ -274,14 +279,9 @@ char *trust_build(const struct config *config, const char *out, struct strvec *e
 {
     if (!config->is_foreign)
         return NULL;
-    char *const here = path_resolve("."), *const tree = path_resolve(config->tree);
-    const bool is_our_tree =
-        text_is(tree, config->tree) &&
-        (path_below(tree, here) || (path_below(here, tree) && !path_below(out, tree)));
-    const char *doubt = is_our_tree ? doubt_request(config, out) : config->tree;
+    const char *doubt =
+        repository_is_readers(config->tree, out) ? doubt_request(config, out) : config->tree;
 
     doubt = doubt ? doubt : doubt_environment(config, out, env);
-    free(here);
-    free(tree);
     return doubt ? refusal(config, doubt, "gmpp", config->request.items + 1) : NULL;
 }

@@ -11,7 +11,7 @@
 
 /* Passes a compiler on our PATH, with options that run and load nothing else. */
 char *trust_compiler(const struct unit *unit, struct strvec *env);
-/* Passes the own build of the tree that we stand in or above, with goals and plain settings. */
+/* Passes the own build of a tree that is the reader's, with goals and plain settings. */
 char *trust_build(const struct config *config, const char *out, struct strvec *env);
 
 #endif

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/journal/fill.h"
+#include "record/repository.h"
 #include "run/sandbox/checkout.h"
 #include "run/sandbox/git.h"
 
@@ -40,14 +41,14 @@ static char *ask_path(struct git *git, const char *words)
                                             : mem_strndup(git->out.data, git->out.length - 1);
 }
 
-static const char *top_above(const char *folder)
+static const char *top_above(const struct config *config, const char *folder)
 {
     static struct map tops;
     const size_t known = tops.count;
     struct map_entry *const entry = map_enter(&tops, folder);
 
     if (tops.count > known && checkout_top(folder)) {
-        struct git git = git_at(folder);
+        struct git git = git_at(repository_enter(config, folder));
         entry->value = ask_path(&git, "rev-parse --show-toplevel");
     }
     return entry->value;
@@ -55,11 +56,11 @@ static const char *top_above(const char *folder)
 
 const char *revision_top(const struct config *config)
 {
-    const char *top = top_above(config->tree);
+    const char *top = top_above(config, config->tree);
 
     for (size_t i = 0; !top && i < config->unit_count; i++)
         if (config->units[i].source[0] == '/')
-            top = top_above(path_parent(config->units[i].source));
+            top = top_above(config, path_parent(config->units[i].source));
     return top;
 }
 
@@ -337,7 +338,8 @@ static void remove_changed(const struct revision *revision, const char *prefix)
 
 void revision_note(struct config *config, const char *named)
 {
-    const char *const top = revision_top(config);
+    const char *const top =
+        repository_is_trusted(config, config->tree) ? revision_top(config) : NULL;
     struct revision head;
 
     config->commit = named ? mem_strndup(named, strcspn(named, ":")) : NULL;
