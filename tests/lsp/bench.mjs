@@ -2,6 +2,7 @@
 // configurations. Times are the medians of round trips as an editor sees them, and are set against
 // the unit's own -E. Memory is the sum of the peaks of the server and of its workers, sampled every
 // 50 ms.
+import assert from "node:assert/strict";
 import {execFileSync} from "node:child_process";
 import fs from "node:fs";
 import {setTimeout} from "node:timers/promises";
@@ -60,7 +61,8 @@ const editor = await Editor.start({config: "b0", target: "src/lua"});
 for (const file of ["src/ldo.c", "src/lvm.c"]) {
     const base = preprocessTime(file), text = fs.readFileSync(file, "utf8"), places = [];
     console.log(`${file}: -E takes ${base.toFixed(1)} ms`);
-    await editor.regions(file);
+    const dimmed = (await editor.regions(file)).length;
+    assert.ok(dimmed > 0);
     await editor.hints(file);
     for (const [line, words] of text.split("\n").entries()) {
         const name = /\b\w+(?=\()/.exec(words)?.[0];
@@ -69,7 +71,9 @@ for (const file of ["src/ldo.c", "src/lvm.c"]) {
     }
     await row("hover, traced", base, 1, places, place => editor.ask("textDocument/hover", place));
     await row("dimming after an edit", base, 3, Array(21).keys(),
-              i => editor.regions(file, `int edit${i};\n${text}`), 100);
+              async i => assert.equal((await editor.regions(file, `int edit${i};\n${text}`)).length,
+                                      dimmed),
+              100);
     editor.close(file);
 }
 
