@@ -4,10 +4,8 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "inject/gather/gather.h"
+#include "run/judge/dataflow.h"
 #include "run/judge/inventory.h"
-#include "run/judge/steering.h"
-
-#include <inttypes.h>
 
 /* What a build did with some files hidden. */
 struct evidence {
@@ -16,19 +14,14 @@ struct evidence {
     struct map writers; /* from a path to the note of its last writing */
     struct map broken;  /* the numbers of the recipe lines that failed */
     struct map read;    /* by units */
-    struct steering steering;
+    struct dataflow flow;
 };
-
-static char *line_name(int64_t line)
-{
-    return mem_format("%" PRId64, line);
-}
 
 static struct evidence evidence_of(struct ledger *ledger, const struct history *history,
                                    bool failed)
 {
     struct evidence evidence = {ledger, history, .read = inventory_read_paths(history),
-                                .steering = steering_find(history)};
+                                .flow = dataflow_trace(history, SINKS_COMMANDS)};
 
     for (size_t i = 0; i < history->note_count; i++) {
         struct note *const note = &history->notes[i];
@@ -37,7 +30,7 @@ static struct evidence evidence_of(struct ledger *ledger, const struct history *
         else if (note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED)
             map_enter(&evidence.writers, note->second)->value = note;
         else if (note->kind == ENTRY_BROKE && failed)
-            map_add(&evidence.broken, line_name(note->line));
+            map_add(&evidence.broken, history_key(note->line).text);
     }
     return evidence;
 }
@@ -49,7 +42,7 @@ static bool was_made(const struct evidence *evidence, const char *path)
     struct stat status;
 
     if (writing)
-        return !map_find(&evidence->broken, line_name(writing->line));
+        return !map_find(&evidence->broken, history_key(writing->line).text);
     return map_find(&evidence->history->graph.at, path) ||
            (lstat(path, &status) == 0 && session_wrote(evidence->history->session, &status));
 }
@@ -91,7 +84,7 @@ static enum carried_owner owner_of(const struct evidence *evidence, struct suspe
     /* No variable can have changed the copy of a fixed file, so somebody has edited it. */
     if (suspect->is_template || came_with_setting(evidence, suspect))
         return CARRIED_DOUBTED;
-    const bool steers = suspect->is_makefile || map_find(&evidence->steering.files, path);
+    const bool steers = suspect->is_makefile || dataflow_from_file(&evidence->flow, path, 0);
     return steers && !map_find(&evidence->read, path) ? CARRIED_DOUBTED : CARRIED_BUILDS;
 }
 

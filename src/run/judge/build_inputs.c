@@ -6,9 +6,10 @@
 #include "base/resolver.h"
 #include "base/text.h"
 #include "inject/journal/unprefix.h"
+#include "inject/probe/probe.h"
 #include "record/depfile.h"
 #include "record/inputs.h"
-#include "run/judge/steering.h"
+#include "run/judge/dataflow.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,12 +21,17 @@ static const char option_files[] = "CMakeCache.txt coredata.dat config.cache";
 struct gathering {
     struct build_inputs *inputs;
     const struct session *session;
-    struct steering steering;
+    struct dataflow flow;
     struct resolver resolver;
     struct map written, heeded;  /* the sandbox's paths; make or a unit read the second kind */
     struct map compiled, opened; /* likewise: what compilers read, and what was read with a say */
     struct map filled;           /* those of the written that were more than touched */
 };
+
+static bool has_say(const struct gathering *gathering, const char *path)
+{
+    return dataflow_from_file(&gathering->flow, path, 0) != NULL;
+}
 
 static char *users_path(const struct session *session, const char *path)
 {
@@ -114,9 +120,9 @@ static void add_look(struct gathering *gathering, const struct note *note)
 {
     const enum look look = (enum look) * note->first;
 
-    if (look == LOOK_EXTENDED ? !map_find(&gathering->steering.files,
-                                          resolver_follow(&gathering->resolver, note->second))
-                              : !steering_heeds(&gathering->steering, note))
+    if (look == LOOK_EXTENDED
+            ? !has_say(gathering, resolver_follow(&gathering->resolver, note->second))
+            : !dataflow_heeds(&gathering->flow, note))
         return;
     if (look == LOOK_MATCHED && strpbrk(note->third, glob_marks)) {
         add_listing(gathering, LOOK_LISTED, note->second, note->third);
@@ -141,7 +147,7 @@ static void add_writing(struct gathering *gathering, const struct note *note)
     if (path && map_add(&gathering->written, path) && !inputs_is_tools_note(path) &&
         !path_below(gathering->session->temporary, path))
         strvec_adopt(&gathering->inputs->written, users_path(gathering->session, path));
-    if (note->kind == ENTRY_STEERED && map_find(&gathering->steering.files, note->first))
+    if (note->kind == ENTRY_STEERED && has_say(gathering, note->first))
         map_add(&gathering->heeded, note->first);
 }
 
@@ -152,10 +158,10 @@ static void add_handled(struct gathering *gathering, const struct note *note)
     const bool is_used =
         note->kind == ENTRY_MOVED || note->kind == ENTRY_STEERED ||
         (note->kind == ENTRY_LINKED && !map_find(&gathering->compiled, note->second)) ||
-        (note->kind == ENTRY_READ && steering_heeds(&gathering->steering, note));
+        (note->kind == ENTRY_READ && dataflow_heeds(&gathering->flow, note));
     struct stat status;
 
-    if (is_used && !note->product && map_find(&gathering->steering.files, note->first) &&
+    if (is_used && !note->product && has_say(gathering, note->first) &&
         !map_find(&gathering->filled, note->first) &&
         (map_find(&gathering->written, note->first) || stat(note->first, &status) != 0 ||
          fs_nanoseconds(status.st_mtim) < gathering->session->start))
@@ -181,10 +187,65 @@ static void add_prerequisites(struct gathering *gathering, const char *target,
     }
 }
 
+static void add_units(const struct product *product, struct map *seen, struct map *ids)
+{
+    char key[24];
+
+    snprintf(key, sizeof key, "%p", (const void *)product);
+    if (!map_add(seen, key))
+        return;
+    for (size_t i = 0; i < product->units.count; i++)
+        map_add(ids, product->units.items[i]);
+    for (size_t i = 0; i < product->input_count; i++)
+        add_units(product->inputs[i], seen, ids);
+}
+
+/* A compile whose failure would have sent the build another way steers it, even if it is a unit. */
+static bool is_heeded(const struct candidate *candidate)
+{
+    return !candidate->unit ||
+           (candidate->captured.evidence & (SIGN_SHELL | SIGN_TESTED | SIGN_SCRIPT_TESTS));
+}
+
+static void mark_lookups(const struct unit *unit, bool *marks)
+{
+    for (size_t s = 0; s < unit->span_count; s++)
+        for (uint32_t i = 0; i < unit->spans[s].count; i++)
+            marks[unit->spans[s].first + i] = true;
+}
+
+/* Adds what compilers read or missed for a probe, or for a host tool or object that has a say. */
+static void add_sources(struct gathering *gathering, const struct history *history)
+{
+    const struct tables *const tables = &history->tables;
+    bool *const steers = mem_alloc(tables->lookup_count, sizeof *steers);
+    struct map seen = {0}, ids = {0};
+
+    for (size_t i = 0; i < history->graph.count; i++)
+        if (has_say(gathering, history->graph.products[i]->path))
+            add_units(history->graph.products[i], &seen, &ids);
+    for (size_t i = 0; i < history->candidates.count; i++) {
+        const struct map_entry *const entry = &history->candidates.entries[i];
+        const struct candidate *const candidate = entry->value;
+        if (is_heeded(candidate) || map_find(&ids, entry->key))
+            mark_lookups(&candidate->captured.unit, steers);
+    }
+    for (size_t i = 0; i < tables->lookup_count; i++) {
+        const struct lookup *const lookup = &tables->lookups[i];
+        const struct file *const file =
+            lookup->kind == LOOKUP_READ ? &tables->files[lookup->file] : NULL;
+        if (steers[i] && lookup->place && (file ? !file->kept : lookup->kind == LOOKUP_ABSENT))
+            add_path(gathering, LOOK_OPENED, lookup->place);
+    }
+    map_free(&seen);
+    map_free(&ids);
+    free(steers);
+}
+
 void build_inputs_gather(struct build_inputs *inputs, const struct history *history)
 {
-    struct gathering gathering = {inputs, history->session, .steering = steering_find(history)};
-    struct strvec sources = {0};
+    struct gathering gathering = {inputs, history->session,
+                                  .flow = dataflow_trace(history, SINKS_COMMANDS)};
 
     inputs->start = history->session->in_place ? 0 : history->session->start;
     for (size_t i = 0; i < history->note_count; i++)
@@ -199,14 +260,11 @@ void build_inputs_gather(struct build_inputs *inputs, const struct history *hist
             add_look(&gathering, &history->notes[i]);
         else
             add_handled(&gathering, &history->notes[i]);
-    steering_sources(&gathering.steering, &sources);
-    for (size_t i = 0; i < sources.count; i++)
-        add_path(&gathering, LOOK_OPENED, sources.items[i]);
+    add_sources(&gathering, history);
     for (size_t i = 0; i < history->rules.files.count; i++)
         add_prerequisites(&gathering, history->rules.files.entries[i].key,
                           history->rules.files.entries[i].value);
-    strvec_free(&sources);
-    steering_free(&gathering.steering);
+    dataflow_free(&gathering.flow);
     resolver_free(&gathering.resolver);
     map_free(&gathering.written);
     map_free(&gathering.heeded);

@@ -5,13 +5,17 @@
 
 #include "run/judge/history.h"
 
+/* All but the first need a history that has been judged. */
 enum sinks {
-    SINKS_UNITS,   /* a unit's text or command, or make. The history must have been judged. */
-    SINKS_FAILURES /* a line that failed */
+    SINKS_FAILURES, /* a line that failed */
+    SINKS_UNITS,    /* a unit's text or command, or make */
+    SINKS_COMMANDS  /* those, a probe or a link; in this build, or in one after an edit */
 };
 
 struct dataflow {
-    struct map reaches; /* from a file's path, or a line's number */
+    enum sinks sinks;
+    struct map reaches;  /* from a file's path, or a line's number */
+    size_t last_command; /* the time of any line's last command, for SINKS_COMMANDS */
 };
 
 struct leak {
@@ -25,6 +29,8 @@ struct dataflow dataflow_trace(const struct history *history, enum sinks sinks);
 const char *dataflow_from_line(const struct dataflow *flow, int64_t line, size_t time);
 /* Likewise for what was written to a file at that time. */
 const char *dataflow_from_file(const struct dataflow *flow, const char *path, size_t time);
+/* With SINKS_COMMANDS, tells whether what a line learnt at a note can have a say. */
+bool dataflow_heeds(const struct dataflow *flow, const struct note *note);
 /* Frees what dataflow_trace made. */
 void dataflow_free(struct dataflow *flow);
 /* Looks for a way from the line of any note of that kind to one of those sinks. */

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "inject/journal/started.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static struct deed *add_deed(struct deeds *deeds, int64_t line)
@@ -18,12 +17,11 @@ static struct deed *add_deed(struct deeds *deeds, int64_t line)
 
 static struct deed *deed_of_line(struct deeds *deeds, int64_t line)
 {
-    char name[24];
+    struct map_entry *const entry = map_enter(&deeds->lines, history_key(line).text);
 
-    snprintf(name, sizeof name, "%" PRId64, line);
-    if (!map_find(&deeds->lines, name))
-        map_enter(&deeds->lines, name)->value = add_deed(deeds, line);
-    return map_get(&deeds->lines, name);
+    if (!entry->value)
+        entry->value = add_deed(deeds, line);
+    return entry->value;
 }
 
 static void write_file(struct deeds *deeds, struct deed *deed, const char *path)
