@@ -92,3 +92,10 @@ void json_print_item(FILE *out, size_t index, json_t *value)
     fputs(index > 0 ? ",\n" : "\n", out);
     json_print(out, value);
 }
+
+void json_end_items(size_t count, const char *key)
+{
+    if (count == 0 && json_object_get(marks, key))
+        json_print_item(stdout, 0, json_object());
+    puts("\n]");
+}

@@ -22,5 +22,8 @@ void json_mark_output(const char *key, json_t *value);
 void json_print(FILE *out, json_t *value);
 /* The same for the item at index of an array whose brackets the caller prints. */
 void json_print_item(FILE *out, size_t index, json_t *value);
+/* Closes such an array, of that many items, on stdout. If there is none to bear the mark of that
+ * key, it gets one that holds only the marks. */
+void json_end_items(size_t count, const char *key);
 
 #endif

@@ -46,9 +46,10 @@ static struct known look(struct resolver *resolver, const char *path, int links)
     char *const child = child_of(parent.path, name);
     if (!parent.is_folder || lstat(child, &status) != 0)
         return (struct known){child, false};
-    if (!S_ISLNK(status.st_mode) || links == MOST_LINKS)
+    if (!S_ISLNK(status.st_mode) || links == MOST_LINKS || map_find(&resolver->unfollowed, child))
         return (struct known){child, S_ISDIR(status.st_mode)};
 
+    map_add(&resolver->links, child);
     char *const target = mem_alloc(PATH_MAX + 1, 1);
     char *const next =
         path_join(parent.path, readlink(child, target, PATH_MAX) > 0 ? target : name);
@@ -92,4 +93,6 @@ void resolver_free(struct resolver *resolver)
         free(known);
     }
     map_free(&resolver->known);
+    map_free(&resolver->links);
+    map_free(&resolver->unfollowed);
 }

@@ -6,6 +6,8 @@
 
 struct resolver {
     struct map known;
+    struct map links;      /* the located paths of those that it has followed */
+    struct map unfollowed; /* located paths: a link at one of these is taken to be absent */
 };
 
 /* Returns an absolute path with every link followed; it lasts as long as the resolver. From the

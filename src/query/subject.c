@@ -124,6 +124,20 @@ static bool names_file(const struct buf *text, const char *name)
     return names;
 }
 
+/* Tells whether an edit has brought in an #include, which may lead anywhere. file may be NULL. */
+static bool includes_more(const struct config *config, const struct file *file,
+                          const struct buf *text)
+{
+    struct buf before = {0};
+    bool does = false;
+
+    free(file ? versions_read(config, file, &before) : NULL);
+    for (const char *at = text->data; !does && (at = strstr(at, "include")); at++)
+        does = !before.data || !memmem(before.data, before.length, at, strcspn(at, "\n"));
+    buf_free(&before);
+    return does;
+}
+
 /* Tells whether a unit's command, or any project file that it had or now finds, names a file. */
 static bool may_include(const struct unit *unit, const char *word, struct map *tried)
 {
@@ -147,7 +161,8 @@ static bool may_include(const struct unit *unit, const char *word, struct map *t
             continue;
         if (!lookup->place || !buf_read_file(&text, lookup->place))
             free(file ? versions_read(config, file, &text) : NULL);
-        may = text.data && names_file(&text, word);
+        may = text.data &&
+              (names_file(&text, word) || (is_edited && includes_more(config, file, &text)));
         buf_free(&text);
     }
     free(lookups);

@@ -165,5 +165,9 @@ char *fresh_build_change(const struct config *config)
 
     for (size_t i = 0; i < config->input_count && !changed; i++)
         changed = inputs_change(config, &config->inputs[i]);
+    /* Without a file that was kept as the user's, the build would make its own. */
+    for (size_t i = 0; i < config->carried_count && !changed; i++)
+        if (config->carried[i].owner == CARRIED_DOUBTED && !fs_exists(config->carried[i].path))
+            changed = mem_strdup(config->carried[i].path);
     return changed;
 }

@@ -17,7 +17,7 @@ bool inputs_is_tools_note(const char *path)
 {
     static const char *const notes[] = {".*.cmd",       ".ninja_*", ".sconsign*",
                                         "CMakeScratch", "CMakeTmp", "compiler_depend.*",
-                                        "__pycache__"};
+                                        "__pycache__",  ".libs"};
 
     for (size_t i = 0; i < COUNT_OF(notes); i++)
         if (fnmatch(notes[i], path_base(path), 0) == 0)
@@ -197,10 +197,28 @@ char *inputs_reason_to_repeat(const struct config *config)
     return config->image.is_known ? NULL : mem_strdup("an earlier gmpp wrote it");
 }
 
-bool inputs_was_written(const struct config *config, const char *path)
+static const struct strvec *written_names(const struct config *config)
 {
+    static const struct strvec none;
     const struct input *const last =
         config->input_count > 0 ? &config->inputs[config->input_count - 1] : NULL;
-    return last && last->kind == INPUT_WRITTEN &&
-           has_name(&last->names, config_short_path(config, path));
+
+    return last && last->kind == INPUT_WRITTEN ? &last->names : &none;
+}
+
+bool inputs_was_written(const struct config *config, const char *path)
+{
+    return config->input_count > 0 &&
+           has_name(written_names(config), config_short_path(config, path));
+}
+
+void inputs_add_written(const struct config *config, struct map *paths)
+{
+    const struct strvec *const names = written_names(config);
+
+    for (size_t i = 0; i < names->count; i++) {
+        char *const path = path_clean(config->tree, names->items[i]);
+        map_add(paths, path);
+        free(path);
+    }
 }

@@ -7,6 +7,7 @@
 #ifndef RECORD_INPUTS_H
 #define RECORD_INPUTS_H
 
+#include "base/map.h"
 #include "record/config.h"
 
 /* Paths are absolute. Names are as config_short_path gives them, and sorted. */
@@ -48,5 +49,7 @@ char *inputs_reason_to_repeat(const struct config *config);
 /* Tells whether the build wrote the file at a resolved path, so that the tree's is not the one that
  * a compiler would find. */
 bool inputs_was_written(const struct config *config, const char *path);
+/* Adds all such paths to a set. */
+void inputs_add_written(const struct config *config, struct map *paths);
 
 #endif

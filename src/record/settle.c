@@ -5,6 +5,7 @@
 #include "base/mem.h"
 #include "base/resolver.h"
 #include "base/text.h"
+#include "record/inputs.h"
 #include "record/key.h"
 
 #include <fcntl.h>
@@ -123,6 +124,8 @@ void settle_config(struct config *config)
     struct settler settler = {.config = config,
                               .files = mem_alloc(config->file_count, sizeof *settler.files)};
 
+    /* Where the build makes a link, the tree's is an earlier build's, and the next may move it. */
+    inputs_add_written(config, &settler.resolver.unfollowed);
     for (size_t i = 0; i < config->lookup_count; i++)
         settle_lookup(&settler, &config->lookups[i]);
     for (size_t i = 0; i < config->unit_count + config->failed_count; i++)

@@ -71,6 +71,23 @@ static void remove_ignored(const struct trial *trial, const struct session *sess
     }
 }
 
+/* The rule for a folder runs only if all of that is gone. */
+static void hide_folder(const struct ledger *ledger, const struct session *session,
+                        const struct suspect *suspect)
+{
+    char *const folder = mem_strdup(suspect->file.path);
+
+    for (int64_t level = 0; level < suspect->depth; level++)
+        *strrchr(folder, '/') = '\0';
+    bool may_go = fs_exists(folder);
+    for (size_t i = 0; i < ledger->suspects.count && may_go; i++)
+        may_go = ledger_hides(ledger_at(ledger, i)) ||
+                 !path_below(folder, ledger_at(ledger, i)->file.path);
+    if (may_go)
+        remove_discarded(session, folder);
+    free(folder);
+}
+
 void carried_hide(const struct trial *trial, const struct session *session)
 {
     ledger_load(trial->ledger, session);
@@ -78,9 +95,12 @@ void carried_hide(const struct trial *trial, const struct session *session)
         remove_ignored(trial, session, session->roots[0]);
     for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
         const struct suspect *const suspect = ledger_at(trial->ledger, i);
-        if (ledger_hides(suspect) && !session->in_place &&
-            session_discards(session, suspect->file.path))
-            unlink(suspect->file.path);
+        if (!ledger_hides(suspect) || session->in_place ||
+            !session_discards(session, suspect->file.path))
+            continue;
+        unlink(suspect->file.path);
+        if (suspect->depth > 0)
+            hide_folder(trial->ledger, session, suspect);
     }
 }
 
@@ -300,7 +320,7 @@ char *carried_consult(const struct trial *trial)
         struct suspect *const suspect = ledger_at(trial->ledger, i);
         const char *const path = ledger_users_path(session, suspect->file.path);
         if (suspect->file.owner != CARRIED_DOUBTED || suspect->is_proven ||
-            !owners_know_builds(trial->request, trial->out, path, suspect->file.found))
+            !owners_know_builds(trial->request, trial->out, path, suspect))
             continue;
         suspect->is_proven = true;
         found = path;

@@ -61,6 +61,7 @@ void ledger_load(struct ledger *ledger, const struct session *session)
         suspect->file.found = entry_take_digest(&entry);
         suspect->file.made = entry_take_digest(&entry);
         suspect->mtime = entry_take_number(&entry);
+        suspect->depth = entry_take_number(&entry);
         suspect->is_tried = entry_take_number(&entry);
         suspect->is_listed = entry_take_number(&entry);
         suspect->is_proven = entry_take_number(&entry);
@@ -84,6 +85,7 @@ void ledger_save(const struct ledger *ledger, const struct session *session)
         entry_put_digest(&entry, suspect->file.found);
         entry_put_digest(&entry, suspect->file.made);
         entry_put_number(&entry, suspect->mtime);
+        entry_put_number(&entry, suspect->depth);
         entry_put_number(&entry, suspect->is_tried);
         entry_put_number(&entry, suspect->is_listed);
         entry_put_number(&entry, suspect->is_proven);

@@ -10,6 +10,7 @@
 struct suspect {
     struct carried_file file; /* its path is the sandbox's */
     int64_t mtime;
+    int64_t depth;  /* if a rule makes a folder with it inside, how many levels up that is */
     bool is_tried;  /* it has been hidden */
     bool is_listed; /* in the record. Outside git, that is only for one that was tried. */
     bool is_proven; /* the build's, since with other variables it makes the same */

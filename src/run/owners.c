@@ -36,21 +36,25 @@ static bool some_board_makes(const char *out, const char *path, struct digest co
         const struct config board = record_of(out, names.items[i]);
         const struct carried_file *const file = find(&board, path);
         makes = file && digest_same(file->made, contents);
+        for (size_t f = 0; f < board.file_count; f++)
+            makes |= board.files[f].kept && text_is(board.files[f].path, path) &&
+                     digest_same(board.files[f].digest, contents);
     }
     strvec_free(&names);
     return makes;
 }
 
 bool owners_know_builds(const struct request *request, const char *out, const char *path,
-                        struct digest found)
+                        const struct suspect *suspect)
 {
     if (request->board.count == 0)
         return false;
     out = request->lender ? request->lender : out;
     const struct config last = record_of(out, request->config);
     const struct carried_file *const file = find(&last, path);
-    return (file ? file->owner == CARRIED_BUILDS : inputs_was_written(&last, path)) ||
-           some_board_makes(out, path, found);
+    return (!suspect->is_template &&
+            (file ? file->owner == CARRIED_BUILDS : inputs_was_written(&last, path))) ||
+           some_board_makes(out, path, suspect->file.found);
 }
 
 bool owners_made_it(const struct request *request, const char *out, const struct config *config,
@@ -68,27 +72,53 @@ bool owners_made_it(const struct request *request, const char *out, const struct
            text_is(strvec_join(&last.request, "\n"), strvec_join(&now.request, "\n"));
 }
 
+/* Returns one of the leftovers that a board's units read as if it were the user's, or NULL. */
+static const char *find_strayed(const char *out, const struct strvec *names,
+                                const struct map *leftovers)
+{
+    for (size_t b = 0; b < names->count && leftovers->count > 0; b++) {
+        const struct config board = record_of(out, names->items[b]);
+        for (size_t i = 0; i < board.file_count; i++) {
+            const char *const path = board.files[i].path, *const maker = map_get(leftovers, path);
+            if (maker && !board.files[i].kept && !inputs_was_written(&board, path))
+                return mem_format(
+                    "board '%s' reads %s and does not make it, but a build for '%s' left it",
+                    names->items[b], config_short_path(&board, path), maker);
+        }
+    }
+    return NULL;
+}
+
 struct comparison owners_compare(const char *out, const struct strvec *names)
 {
-    struct map firsts = {0}; /* from a path to the first board's entry for it */
+    struct map firsts = {0};    /* from a path to the first board's entry for it */
+    struct map leftovers = {0}; /* from a path to a board that makes the same */
     struct comparison found = {0};
 
     for (size_t b = 0; b < names->count; b++) {
         const struct config board = record_of(out, names->items[b]);
         for (size_t i = 0; i < board.carried_count; i++) {
             struct carried_file *const file = &board.carried[i];
+            if (file->owner == CARRIED_BUILDS && digest_is_known(file->made) &&
+                digest_same(file->made, file->found))
+                map_enter(&leftovers, file->path)->value = names->items[b];
             if (file->owner != CARRIED_DOUBTED)
                 continue;
             const struct carried_file *const first = map_get(&firsts, file->path);
             const char *const name = config_short_path(&board, file->path);
             if (first && !digest_same(first->made, file->made))
-                found.contested = name;
+                found.contested = mem_format("each board would make its own %s, but they were "
+                                             "given the tree's, which may hold your settings",
+                                             name);
             if (!first && some_board_makes(out, file->path, file->found))
                 found.builds = name;
             if (!first)
                 map_enter(&firsts, file->path)->value = file;
         }
     }
+    if (!found.contested)
+        found.contested = find_strayed(out, names, &leftovers);
     map_free(&firsts);
+    map_free(&leftovers);
     return found;
 }

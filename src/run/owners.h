@@ -4,20 +4,21 @@
 #define RUN_OWNERS_H
 
 #include "record/config.h"
+#include "run/ledger.h"
 #include "run/request.h"
 
-/* For a board of a sweep: tells whether a file with those contents is the build's, since another
- * board makes the same or this one's last run made it. */
+/* For a board of a sweep: tells whether a suspect, at the user's path, is the build's. Another
+ * board makes the same, or this one's last run made it other than from a template. */
 bool owners_know_builds(const struct request *request, const char *out, const char *path,
-                        struct digest found);
+                        const struct suspect *suspect);
 /* Tells whether the last run of the same request left that very file in the tree. */
 bool owners_made_it(const struct request *request, const char *out, const struct config *config,
                     const struct carried_file *file);
 
-/* Files that some boards of a sweep kept in doubt, by their short names. Each may be NULL. */
+/* What the boards of a sweep show of the files that some of them kept. Each may be NULL. */
 struct comparison {
-    const char *builds;    /* another board makes the same, so they must be run again */
-    const char *contested; /* none does, and they would not all make the same */
+    const char *builds;    /* one that another board makes the same, so they must be run again */
+    const char *contested; /* why one of them may have given a board wrong units */
 };
 
 /* Compares the records of the boards of those names. */

@@ -94,7 +94,9 @@ static bool carry_over(const struct unit *unit, const struct lookups *old, struc
         } else if (recorded[was - old->items]->is_made) {
             fine = was->kind == lookup->kind;
             *lookup = *was;
-        } else if (was->kind != lookup->kind) {
+        } else if (was->kind != lookup->kind ||
+                   !fresh_lookup(unit->config, recorded[was - old->items])) {
+            /* The way to a file may have led through a folder that `make clean` has removed. */
             fine = !may_be_made(unit->config, unit, lookup);
         }
     }

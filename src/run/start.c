@@ -85,10 +85,7 @@ static int run_sweep(struct request *request, struct strvec *names)
         warn_of_idle(&sweep, request);
     const int status = summary_finish(&summary);
     if (found.contested)
-        diag_warn(
-            "each board would make its own %s, but they were given the tree's, which may hold "
-            "your settings. Remove it, or use --clean if git ignores it",
-            found.contested);
+        diag_warn("%s. Remove it, or use --clean if git ignores it", found.contested);
     return found.contested ? STATUS_FAILED : status;
 }
 

@@ -2,6 +2,7 @@
  * sign that it could make it:
  *
  *     board.h: ; ./gen >$@                      make has a recipe for it
+ *     gen: ; mkdir $@ && ./gen >$@/board.h      or for a folder that holds it
  *     test -f board.h || ./gen >board.h         it was asked after, or compared, and a unit read it
  *     cc main.o deps/libdep.a                   it was linked, and no unit read its source
  *
@@ -199,6 +200,7 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
                          struct map *asked)
 {
     const struct history *const history = search->history;
+    struct map tested = {0}, opened = {0};
 
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
@@ -213,9 +215,20 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
             map_add(used, path);
             if (!is_look || *note->first == LOOK_MATCHED || *note->first == LOOK_COMPARED)
                 map_add(asked, path);
+            else if (*note->first == LOOK_TESTED && !note->first[1])
+                map_add(&tested, path);
+            else if (*note->first == LOOK_OPENED)
+                map_add(&opened, path);
         }
         free(path);
     }
+    /* A scanner of dependencies also asks after headers, but goes on to read them. */
+    for (size_t i = 0; i < tested.count; i++)
+        if (map_find(&search->read, tested.entries[i].key) &&
+            !map_find(&opened, tested.entries[i].key))
+            map_add(asked, tested.entries[i].key);
+    map_free(&tested);
+    map_free(&opened);
 }
 
 /* Returns whether there was one that had not been tried. */
@@ -242,6 +255,30 @@ static void try_makefiles(const struct search *search)
         const struct rule *const rule = entry->value;
         if (rule->is_makefile && !rule->is_first && is_carried(search, entry->key))
             try_file(search, entry->key);
+    }
+}
+
+static bool holds_any(const struct map *paths, const char *folder)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (path_below(folder, paths->entries[i].key))
+            return true;
+    return false;
+}
+
+/* A checkout would have to be fetched again, and is the same for every board. */
+static void try_folder(const struct search *search, const struct map *used, const char *folder)
+{
+    if (!fs_is_folder(folder) || fs_holds(folder, ".git") || holds_any(&search->tracked, folder))
+        return;
+    for (size_t i = 0; i < used->count; i++) {
+        const char *const path = used->entries[i].key, *const below = path_below(folder, path);
+        const struct suspect *const known = map_get(&search->ledger->suspects, path);
+        if (!below || !is_old(search->session, path) || (known && known->is_tried))
+            continue;
+        try_file(search, path);
+        for (const char *slash = below; slash; slash = strchr(slash + 1, '/'))
+            ledger_enter(search->ledger, path)->depth++;
     }
 }
 
@@ -274,6 +311,9 @@ void suspects_add_all(struct search *search, const struct inventory *inventory, 
             try_file(search, path);
     }
     suspects_add_wanted(search);
+    for (size_t i = 0; i < search->rules->files.count && !session->in_place; i++)
+        if (((const struct rule *)search->rules->files.entries[i].value)->fills)
+            try_folder(search, &used, search->rules->files.entries[i].key);
     map_free(&used);
     map_free(&asked);
 }

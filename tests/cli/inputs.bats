@@ -296,3 +296,26 @@ END
         says "not of the one at $PWD/copy/fw/src"
     done
 }
+
+@test "an empty array says that it may be stale" {
+    put main.c 'int a;'
+    echo main.o: | makefile
+    preprocess 0
+    [ "$(gmpp dead -o out --json | jq length)" = 0 ]
+    echo 'CFLAGS = -DRADIO' >>tree/Makefile
+    for query in dead lint; do
+        run -1 --separate-stderr gmpp $query -o out --json
+        [[ $(jq -r '.[0].stale[0]' <<<"$output") == *'Makefile has changed'* ]]
+    done
+}
+
+@test "a source is found in a unit that now includes it through another header" {
+    put ring.c '#ifdef WIDE' 'int wide_ring;' '#endif'
+    put wide.h '#define WIDE' '#include "ring.c"'
+    put main.c 'int a;'
+    echo 'all: main.o ring.o' | makefile
+    preprocess 0
+    echo '#include "wide.h"' >>tree/main.c
+    run -0 gmpp why -o out ring.c:2
+    says live
+}

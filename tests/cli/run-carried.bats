@@ -233,3 +233,98 @@ END
     preprocess 0 -- B=1
     is_quiet
 }
+
+@test "a board keeps its own link when the tree's is moved or removed" {
+    put main.c '#include "board/b.h"' '#include "pins.h"' 'int board = BOARD + PINS;'
+    for b in 1 2; do
+        put $b/b.h "#define BOARD $b"
+        put $b/pins.h "#define PINS ${b}0"
+    done
+    put Makefile 'main.o: main.c pins.h | board' 'board: ; ln -s $(B) $@' 'pins.h: ; ln -s $(B)/$@ $@'
+    track
+    make -s -C tree B=1
+    preprocess 0 --each B=1,2
+    rm tree/board tree/pins.h
+    board_is '1 + 10' 1
+    make -s -C tree B=2
+    board_is '1 + 10' 1
+    put 1/b.h '#define BOARD 3'
+    gmpp update -o out
+    board_is '3 + 10' 1
+}
+
+@test "answers outlive the build folder of a built tree" {
+    put main.c '#include "board.h"' '#include "own.h"' 'int board = BOARD + OWN;'
+    put own.h '#define OWN 1'
+    put Makefile 'all: ; mkdir -p obj/gen && $(MAKE) -C obj -f ../sub.mk'
+    put sub.mk 'main.o: ../main.c gen/board.h ; cc -Igen -c $<' 'gen/board.h: ; echo "#define BOARD $(B)" >$@'
+    make -s -C tree B=1
+    preprocess 0 -- B=1
+    rm -r tree/obj
+    board_is '1 + 1'
+    put own.h '#define OWN 2'
+    board_is '1 + 2'
+    gmpp update -o out
+    run -0 gmpp show -o out main.c
+    says 'board = 1 + 2'
+    put own.h '#define OWN 3'
+    board_is '1 + 3'
+}
+
+@test "a folder that a rule fills is made again, unless it holds a file of the user's" {
+    board_tree
+    put Makefile 'main.o: main.c | gen ; cc -Igen -c $<' 'gen: ; mkdir $@ && echo "#define BOARD $(B)" >$@/board.h'
+    make -s -C tree B=1
+    preprocess 0 -- B=2
+    board_is 2
+    put gen/mine.h 'int mine;'
+    echo '#include "mine.h"' >>tree/main.c
+    preprocess 0 -- B=1
+    exact main.c . cc -Igen main.c
+}
+
+@test "a program that skips what is there gives the clean tree's units" {
+    need perl
+    board_tree
+    put build.pl '-e "board.h" or system "echo \\#define BOARD $ARGV[0] >board.h";' 'exec "cc -c main.c";'
+    (cd tree && perl build.pl 1)
+    preprocess 0 --build 'perl build.pl 2'
+    board_is 2
+}
+
+@test "a sweep fails if a board reads what only another board's build makes" {
+    put main.c '#if __has_include("radio.h")' '#include "radio.h"' '#endif' 'int board;'
+    put Makefile 'main.o: $(if $(filter 2,$(B)),radio.h)' 'radio.h: ; echo "int radio;" >$@'
+    preprocess 0 --each B=1,2
+    make -s -C tree B=2
+    preprocess 1 --each B=1,2
+    says "board '1' reads radio.h and does not make it, but a build for '2' left it"
+}
+
+@test "an answer is stale when the user edits the copy of a template, or removes their own" {
+    board_tree 'board.h: ; cp default.h $@'
+    put default.h '#define BOARD 1'
+    preprocess 0 --each B=1
+    make -s -C tree
+    gmpp show -o out main.c
+    preprocess 0 --each B=1
+    put board.h '#define BOARD 7'
+    run -1 gmpp show -o out main.c
+    says 'board.h has changed'
+    gmpp update -o out
+    board_is 7 1
+    rm tree/board.h
+    run -1 gmpp show -o out main.c
+    says 'board.h has changed'
+}
+
+@test "a built library whose rule has no prerequisites needs no real compile" {
+    sources main.c lib/a.c
+    echo 'int use(void) { extern int lib_a_v; return lib_a_v; }' >>tree/main.c
+    put lib/Makefile 'lib.a: a.o ; ar rc $@ $^'
+    put Makefile 'prog: main.o lib/lib.a ; cc -o $@ $^' 'lib/lib.a: ; $(MAKE) -C lib'
+    make -s -C tree
+    preprocess 0
+    target prog main.c lib/a.c
+    really_compiled 0
+}

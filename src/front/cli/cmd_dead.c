@@ -72,7 +72,7 @@ static void print_json(const struct dead_findings *findings)
                                   json_text(finding->condition), "generated_in",
                                   json_text(finding->generated_in)));
     }
-    puts("\n]");
+    json_end_items(findings->count, "stale");
 }
 
 int cmd_dead(int argc, char **argv)

@@ -28,7 +28,7 @@ static void print_json(const struct lint_findings *findings)
                       (json_int_t)finding->line, "name", json_text(finding->name), "likely",
                       json_text(finding->likely), "message", json_text(finding->message)));
     }
-    puts("\n]");
+    json_end_items(findings->count, "stale");
 }
 
 static void print_places(const struct lint_findings *findings, const struct command_line *line,

@@ -52,7 +52,7 @@ static void print_json(const struct grid *grid)
                                   values, "unknown", unknown));
         grid_free_cells(&grid->groups, cells);
     }
-    fputs("\n]\n", stdout);
+    json_end_items(grid->names.count, "stale");
 }
 
 int cmd_macros(int argc, char **argv)

@@ -276,7 +276,8 @@ void where_print(const struct selection *selection, const struct where *where, b
         if (!as_json)
             print_name(&printer, name);
     }
-    fputs(as_json ? "\n]\n" : "", stdout);
+    if (as_json)
+        json_end_items(printed, "stale");
 }
 
 static const char *const roles[] = {[MENTION_CODE] = "use",
@@ -325,5 +326,6 @@ void where_print_uses(const struct selection *selection, const struct usages *us
             print_use(usage, &labels);
         free(holders.units);
     }
-    fputs(as_json ? "\n]\n" : "", stdout);
+    if (as_json)
+        json_end_items(usages->count, "stale");
 }

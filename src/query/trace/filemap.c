@@ -175,19 +175,25 @@ static bool alter(const struct filemap *filemap, const struct lookup *lookup, st
 {
     const struct config *const config = filemap->unit->config;
     const bool has_changed = !filemap->as_recorded && !fresh_lookup(config, lookup);
+    /* `make clean` may have removed a folder whose files the record holds. */
+    const bool is_builds_folder = has_changed && lookup->kind == LOOKUP_FOLDER &&
+                                  versions_has_folder(config, lookup->resolved, true);
 
     if (has_changed) {
         char *const path = path_locate(lookup->place);
         const bool system = found->version && found->version->system;
         *found = look_on_disk(config, path, lookup->kind);
-        found->is_made = lookup->is_made || !is_on_disk(config, path);
+        found->is_made =
+            lookup->is_made || !is_on_disk(config, path) || !same_inode(path, lookup->place);
         if (found->version)
             found->version->system |= system;
         free(path);
     }
     if (found->kind == LOOKUP_ABSENT && lookup->place &&
-        is_above_substitute(filemap, lookup->place)) {
-        *found = (struct lookup){.kind = LOOKUP_FOLDER, .resolved = lookup->place, .is_made = true};
+        (is_above_substitute(filemap, lookup->place) || is_builds_folder)) {
+        *found = (struct lookup){.kind = LOOKUP_FOLDER,
+                                 .resolved = is_builds_folder ? lookup->resolved : lookup->place,
+                                 .is_made = true};
         return true;
     }
     return substitute(filemap, found->version ? found->version->path : lookup->place, found) ||

@@ -21,6 +21,7 @@ static const char option_files[] = "CMakeCache.txt coredata.dat config.cache";
 struct gathering {
     struct build_inputs *inputs;
     const struct session *session;
+    const struct rules *rules;
     struct dataflow flow;
     struct resolver resolver;
     struct map written, heeded;  /* the sandbox's paths; make or a unit read the second kind */
@@ -86,6 +87,8 @@ static void add_path(struct gathering *gathering, enum look look, const char *as
 
     if (seen) {
         const char *const resolved = resolver_follow(&gathering->resolver, spelt);
+        const struct rule *const rule = map_get(&gathering->rules->files, resolved);
+        seen->is_template = rule && rule->is_template;
         seen->resolved = users_path(gathering->session, resolved);
         seen->is_touched = is_builds_work(gathering, resolved);
         if (look == LOOK_OPENED || look == LOOK_INCLUDED)
@@ -242,9 +245,24 @@ static void add_sources(struct gathering *gathering, const struct history *histo
     free(steers);
 }
 
+/* No note tells of a symbolic link, so these are the new ones by which a file was reached. */
+static void add_links(struct gathering *gathering, const struct tables *tables)
+{
+    const struct map *const links = &gathering->resolver.links;
+
+    for (size_t i = 0; i < tables->lookup_count; i++)
+        if (session_holds(gathering->session, tables->lookups[i].resolved) &&
+            !text_is(tables->lookups[i].place, tables->lookups[i].resolved))
+            resolver_follow(&gathering->resolver, tables->lookups[i].place);
+    for (size_t i = 0; i < links->count; i++)
+        if (is_builds_work(gathering, links->entries[i].key))
+            strvec_adopt(&gathering->inputs->written,
+                         users_path(gathering->session, links->entries[i].key));
+}
+
 void build_inputs_gather(struct build_inputs *inputs, const struct history *history)
 {
-    struct gathering gathering = {inputs, history->session,
+    struct gathering gathering = {inputs, history->session, &history->rules,
                                   .flow = dataflow_trace(history, SINKS_COMMANDS)};
 
     inputs->start = history->session->in_place ? 0 : history->session->start;
@@ -264,6 +282,7 @@ void build_inputs_gather(struct build_inputs *inputs, const struct history *hist
     for (size_t i = 0; i < history->rules.files.count; i++)
         add_prerequisites(&gathering, history->rules.files.entries[i].key,
                           history->rules.files.entries[i].value);
+    add_links(&gathering, &history->tables);
     dataflow_free(&gathering.flow);
     resolver_free(&gathering.resolver);
     map_free(&gathering.written);

@@ -12,6 +12,7 @@ struct seen {
     char *path;           /* as it was spelt; for a listing, a glob */
     char *resolved;       /* in the sandbox */
     bool is_touched;      /* the build wrote it, made it or removed it */
+    bool is_template;     /* as in struct rule, so another file there would be the user's */
     struct digest digest; /* of what the build made there, if make or a unit read that */
     struct strvec made;   /* for a listing: the matches that are the build's work */
 };

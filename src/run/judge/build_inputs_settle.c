@@ -70,6 +70,13 @@ static char *path_in_tree(struct settling *settling, const struct seen *seen)
     return mem_strdup(seen->resolved);
 }
 
+static enum input_kind kind_of_made(const struct settling *settling, const struct seen *seen)
+{
+    return map_find(&settling->read_by_units, seen->resolved) && !seen->is_template
+               ? INPUT_GENERATED
+               : INPUT_DEFAULT;
+}
+
 /* Each of these fills in the kind, and returns false if the look is no input. */
 static bool settle_absent(const struct settling *settling, const struct seen *seen,
                           struct input *input)
@@ -78,15 +85,14 @@ static bool settle_absent(const struct settling *settling, const struct seen *se
     if (!seen->is_touched)
         input->kind = seen->look == LOOK_INCLUDED ? INPUT_IDLE : INPUT_ABSENT;
     else
-        input->kind =
-            map_find(&settling->read_by_units, seen->resolved) ? INPUT_GENERATED : INPUT_DEFAULT;
+        input->kind = kind_of_made(settling, seen);
     return seen->look != LOOK_EXTENDED && (!seen->is_touched || digest_is_known(seen->digest));
 }
 
 static enum input_kind kind_of_file(const struct settling *settling, const struct seen *seen)
 {
     if (map_find(&settling->remade, seen->resolved))
-        return map_find(&settling->read_by_units, seen->resolved) ? INPUT_GENERATED : INPUT_DEFAULT;
+        return kind_of_made(settling, seen);
     switch (seen->look) {
     case LOOK_TESTED:
     case LOOK_DATED:
@@ -113,7 +119,7 @@ static bool settle_present(const struct settling *settling, const struct seen *s
         seen->look == LOOK_OPENED || seen->look == LOOK_INCLUDED || seen->look == LOOK_EXTENDED;
 
     /* What the build writes anew is its output, unless it first reads it, as with .config. */
-    if (seen->is_touched && !was_read && !is_doubted)
+    if (seen->is_touched && !was_read && !is_doubted && !seen->is_template)
         return false;
     const enum depfile_verdict depfile = depfile_judge(input->path);
     if (seen->look == LOOK_INCLUDED && depfile != DEPFILE_NO) {
@@ -162,9 +168,11 @@ static bool settle_path(struct settling *settling, const struct seen *seen, stru
 void build_inputs_settle(const struct build_inputs *inputs, struct config *config)
 {
     struct input written = {.kind = INPUT_WRITTEN, .path = mem_strdup(config->tree)};
-    struct settling settling = {inputs, config, .resolver = {{0}}};
+    struct settling settling = {inputs, config, .resolver.known = {0}};
     struct map taken = {0};
 
+    for (size_t i = 0; i < inputs->written.count; i++)
+        map_add(&settling.resolver.unfollowed, inputs->written.items[i]);
     for (size_t i = 0; i < config->file_count; i++)
         map_add(&settling.read_by_units, config->files[i].path);
     for (size_t i = 0; i < config->carried_count; i++)

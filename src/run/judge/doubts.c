@@ -95,6 +95,16 @@ static bool is_heard(const struct survey *survey, const struct product *product)
     return write && write->time > product->time && product->line != 0;
 }
 
+/* A further pass makes a rule's target again, and what it was first made from may be gone. */
+static bool is_superseded(const struct history *history, const struct product *product)
+{
+    const struct rule *const rule = map_get(&history->rules.files, product->path);
+    const struct product *const last = map_get(&history->graph.at, product->path);
+
+    return history->session->pass != PASS_OUTPUTS_OLD && rule && rule->has_recipe && last &&
+           last != product;
+}
+
 /* For a product that nothing took. */
 static bool may_be_probe(const struct survey *survey, const struct product *product, int status)
 {
@@ -102,7 +112,7 @@ static bool may_be_probe(const struct survey *survey, const struct product *prod
     const struct candidate *const unit = id ? map_get(&survey->history->candidates, id) : NULL;
     const bool is_followed = product->time < survey->last_unit;
 
-    if (unit && is_kbuilds(product, &unit->captured))
+    if ((unit && is_kbuilds(product, &unit->captured)) || is_superseded(survey->history, product))
         return false;
     if (is_heard(survey, product))
         return true;

@@ -29,7 +29,7 @@ struct reader {
 
 struct paragraph {
     char *heading;
-    bool is_considered, is_phony, has_recipe, does_something, does_more_than_copy;
+    bool is_considered, is_phony, has_recipe, does_something, fills, does_more_than_copy;
 };
 
 static struct rule *rule_named(const struct reader *reader, const char *name)
@@ -74,6 +74,7 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
         }
         rule->has_recipe = true;
         rule->does_something |= paragraph.does_something;
+        rule->fills |= paragraph.fills;
         rule->is_template = names.count == 0 && !paragraph.does_more_than_copy;
         rule->is_remade |= map_find(&reader->makefiles, name) != NULL;
     }
@@ -106,6 +107,8 @@ static void read_make(struct reader *reader, char *text)
             paragraph.has_recipe |= text_after(line, "#  recipe to execute") != NULL;
         } else if (paragraph.has_recipe) {
             paragraph.does_something |= line[strspn(line, " \t@:")] != '\0';
+            paragraph.fills |=
+                strchr(line, '>') || !(strcasestr(line, "mkdir") || strstr(line, "echo "));
             paragraph.does_more_than_copy |= !is_fixed_copy(line + strspn(line, " \t@"));
         } else {
             paragraph.heading = line;
