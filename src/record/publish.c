@@ -81,6 +81,11 @@ static char *cannot_place(const struct folder *folder)
     return mem_format("cannot put the results in %s: %s", folder->shown, strerror(errno));
 }
 
+static void outdate_report(const struct folder *folder)
+{
+    unlink(path_join(folder->out, "report/" FOLDER_REPORT_STAMP));
+}
+
 static char *replace(const struct folder *folder, const char *place)
 {
     const char *const aside = folder_place(folder, FOLDER_INCOMPLETE);
@@ -92,7 +97,7 @@ static char *replace(const struct folder *folder, const char *place)
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     if (swap_in(folder_stage(folder), place, folder_old_place(folder)) && wait_for(folder->out)) {
-        unlink(path_join(folder->out, "report/" FOLDER_REPORT_STAMP));
+        outdate_report(folder);
         unlink(folder_place(folder, FOLDER_FAILED_LOG));
         if (strcmp(place, aside) != 0)
             rename(aside, folder_old_place(folder));
@@ -209,6 +214,7 @@ bool publish_log(const struct folder *folder)
 {
     const char *const log = path_join(folder_stage(folder), "make.log");
 
+    outdate_report(folder);
     /* With no record, nothing tells which files it quotes. */
     return privacy_narrow(log, S_IRWXG | S_IRWXO) &&
            rename(log, folder_place(folder, FOLDER_FAILED_LOG)) == 0;

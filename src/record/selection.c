@@ -273,6 +273,12 @@ static bool has_beside(const struct selection *selection, const char *name, cons
     return has;
 }
 
+bool selection_run_failed(const struct selection *selection, const struct config *config)
+{
+    return has_beside(selection, config->name, FOLDER_FAILED_LOG) ||
+           has_beside(selection, config->name, FOLDER_INCOMPLETE);
+}
+
 bool selection_board_failed(const struct selection *selection, const struct config *config)
 {
     struct strvec settings = {0};
@@ -280,8 +286,7 @@ bool selection_board_failed(const struct selection *selection, const struct conf
     roster_settings(config, &settings);
     const bool is_board = settings.count > 0;
     strvec_free(&settings);
-    return is_board && (has_beside(selection, config->name, FOLDER_FAILED_LOG) ||
-                        has_beside(selection, config->name, FOLDER_INCOMPLETE));
+    return is_board && selection_run_failed(selection, config);
 }
 
 bool selection_is_complete(const struct selection *selection)

@@ -48,7 +48,9 @@ const struct strvec *selection_targets(const struct selection *selection,
                                        const struct config *config);
 /* Tells whether every chosen board is there, with all of its build's units. */
 bool selection_is_complete(const struct selection *selection);
-/* Tells whether a configuration is a board whose last run failed and left its record as it was. */
+/* Tells whether a configuration's last run failed, and left its record as it was. */
+bool selection_run_failed(const struct selection *selection, const struct config *config);
+/* Tells whether that is so of a sweep's board. */
 bool selection_board_failed(const struct selection *selection, const struct config *config);
 
 #endif
