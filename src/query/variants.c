@@ -15,15 +15,10 @@ static bool same_variant(const struct variant *a, const struct variant *b)
            listing_same(&a->expanded, &b->expanded);
 }
 
-static void add_variant(struct variant_table *table, const char *name, struct variant seen,
-                        size_t unit)
+static void add_variant(struct file_variants *file, struct variant seen, size_t unit)
 {
-    struct map_entry *const entry = map_enter(&table->files, name);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct file_variants));
-    struct file_variants *const file = entry->value;
     size_t i = 0;
+
     while (i < file->variant_count && !same_variant(&file->variants[i], &seen))
         i++;
     if (i == file->variant_count) {
@@ -44,16 +39,26 @@ void variants_add(const struct trace *trace, size_t unit, void *context)
         const struct inclusion *const first = &trace->inclusions[i];
         if ((table->only && !text_is(table->only, first->name)) || !map_add(&done, first->name))
             continue;
+        struct map_entry *const entry = map_enter(&table->files, first->name);
+        if (!entry->value)
+            entry->value = mem_alloc(1, sizeof(struct file_variants));
+        struct file_variants *const file = entry->value;
         struct variant seen = {.file = first->file,
                                .source = first->source,
                                .taken =
                                    mem_alloc(first->source->directive_count + 1, sizeof(bool))};
-        for (size_t again = i; again < trace->inclusion_count; again++)
-            if (trace->inclusions[again].file == first->file)
-                active_merge(first->source, seen.taken, trace->inclusions[again].taken);
+        for (size_t again = i; again < trace->inclusion_count; again++) {
+            const struct inclusion *const inclusion = &trace->inclusions[again];
+            if (inclusion->file != first->file)
+                continue;
+            active_merge(first->source, seen.taken, inclusion->taken);
+            if (table->keeps_turns && !trace_is_repeat(trace, inclusion))
+                *MEM_APPEND(file->turns, file->turn_count) =
+                    (struct turn){(uint32_t)unit, inclusion->from.line, inclusion->from.file};
+        }
         if (table->expands)
-            expanded_file(trace, first->file, table->policy, &seen.expanded);
-        add_variant(table, first->name, seen, unit);
+            expanded_file(trace, first->file, table->policy, table->keeps_turns, &seen.expanded);
+        add_variant(file, seen, unit);
     }
     map_free(&done);
 }

@@ -17,13 +17,22 @@ struct variant {
     size_t unit_count;
 };
 
+/* One reading of a file by a unit, and the place of its #include. */
+struct turn {
+    uint32_t unit, line;
+    const struct file *from;
+};
+
 struct file_variants {
     struct variant *variants;
     size_t variant_count;
+    struct turn *turns; /* in order, if the table keeps them */
+    size_t turn_count;
 };
 
 struct variant_table {
     bool expands;     /* keep each expanded view, and tell variants apart by it too */
+    bool keeps_turns; /* list every reading, and keep equal ones in the expanded view */
     const char *only; /* the short path of the one file to keep, or NULL */
     struct map files; /* from a short path to a struct file_variants */
     const struct macro_policy *policy; /* how far to expand; NULL for all the way */

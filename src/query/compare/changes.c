@@ -4,7 +4,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "query/compare/fingerprint.h"
+#include "query/compare/readings.h"
 #include "query/project.h"
+#include "query/render/expanded.h"
 #include "record/names.h"
 
 #include <stdlib.h>
@@ -12,7 +14,8 @@
 
 /* Two editions, by index, and the pairs that have them. */
 struct meeting {
-    size_t editions[2]; /* SIZE_MAX for none */
+    size_t editions[2];        /* SIZE_MAX for none */
+    struct strvec includes[2]; /* of the pairs' readings, if one side has several */
     size_t *pairs;
     size_t pair_count;
 };
@@ -28,7 +31,8 @@ struct finder {
     /* The file in hand: */
     const char *name;
     bool is_system;
-    struct editions *texts; /* for each side */
+    struct editions *texts;           /* for each side */
+    const struct file_variants *file; /* NULL for a system header */
     struct map meetings;
 };
 
@@ -95,10 +99,36 @@ static size_t stand_in_for(const struct finder *finder, const struct listing *te
     return first;
 }
 
+static bool has_headings(const struct listing *text)
+{
+    return text && expanded_is_heading(text, 0);
+}
+
+/* Lists the #includes by which a slot reads the file in hand, and adds them to a key. */
+static void add_includes(const struct file_variants *file, size_t slot, struct strvec *includes,
+                         struct buf *key)
+{
+    size_t at = 0;
+
+    for (size_t high = file->turn_count; at < high;) {
+        const size_t middle = at + (high - at) / 2;
+        if (file->turns[middle].unit < slot)
+            at = middle + 1;
+        else
+            high = middle;
+    }
+    for (; at < file->turn_count && file->turns[at].unit == slot; at++) {
+        strvec_adopt(includes, readings_include(file->turns[at].from, file->turns[at].line));
+        buf_format(key, " %s", includes->items[includes->count - 1]);
+    }
+}
+
 static void meet(struct finder *finder, int side, size_t edition, size_t slot)
 {
     const struct unit_pair *const pair = pair_of(finder, slot);
     const size_t partner = pair->slots[!side];
+    struct strvec includes[2] = {{0}, {0}};
+    struct buf key = {0};
     size_t editions[2];
 
     editions[side] = edition;
@@ -112,15 +142,23 @@ static void meet(struct finder *finder, int side, size_t edition, size_t slot)
             return;
     } else if (side == 1) {
         return; /* it was met from the first side */
+    } else if (has_headings(&finder->texts[0].items[editions[0]].listing) ||
+               has_headings(&finder->texts[1].items[editions[1]].listing)) {
+        for (int each = 0; each < 2; each++)
+            add_includes(finder->file, pair->slots[each], &includes[each], &key);
     }
-    char *const key = mem_format("%zu %zu", editions[0], editions[1]);
-    struct map_entry *const entry = map_enter(&finder->meetings, key);
+    buf_format(&key, " %zu %zu", editions[0], editions[1]);
+    struct map_entry *const entry = map_enter(&finder->meetings, key.data);
     if (!entry->value)
         entry->value = mem_alloc(1, sizeof(struct meeting));
     struct meeting *const meeting = entry->value;
-    memcpy(meeting->editions, editions, sizeof editions);
+    for (int each = 0; each < 2; each++) {
+        meeting->editions[each] = editions[each];
+        strvec_free(&meeting->includes[each]);
+        meeting->includes[each] = includes[each];
+    }
     *MEM_APPEND(meeting->pairs, meeting->pair_count) = finder->comparison->slots[slot].pair;
-    free(key);
+    buf_free(&key);
 }
 
 /* Notes the lines that differ and do not count: with all, even those that are changed. */
@@ -154,14 +192,15 @@ static void drop_same_pairs(const struct comparison *comparison, struct change *
     change->pair_count = kept;
 }
 
-/* Takes over the meeting's pairs. */
-static bool add_change(struct finder *finder, const struct meeting *meeting)
+/* Takes over what the meeting holds. */
+static bool add_change(struct finder *finder, struct meeting *meeting)
 {
     static const struct listing nothing;
     const bool by_tokens = finder->comparison->by_tokens;
     struct change change = {
         .name = finder->name, .pairs = meeting->pairs, .pair_count = meeting->pair_count};
     struct dialect dialect = {0};
+    struct listing *aligned = NULL;
     bool made = true;
 
     for (int side = 0; side < 2; side++) {
@@ -170,6 +209,14 @@ static bool add_change(struct finder *finder, const struct meeting *meeting)
         const struct edition *const edition = &finder->texts[side].items[meeting->editions[side]];
         change.texts[side] = &edition->listing;
         dialect = edition->variant ? edition->variant->source->dialect : dialect;
+    }
+    if (has_headings(change.texts[0]) || has_headings(change.texts[1])) {
+        aligned = mem_alloc(2, sizeof *aligned);
+        readings_align(aligned, change.texts, meeting->includes, finder->comparison->is_patch);
+        for (int side = 0; side < 2; side++) {
+            change.texts[side] = change.texts[side] ? &aligned[side] : NULL;
+            strvec_free(&meeting->includes[side]);
+        }
     }
     const struct listing *const first = change.texts[0] ? change.texts[0] : &nothing;
     const struct listing *const second = change.texts[1] ? change.texts[1] : &nothing;
@@ -188,6 +235,9 @@ static bool add_change(struct finder *finder, const struct meeting *meeting)
     } else {
         pairing_free(&change.lines);
         free(change.pairs);
+        for (int side = 0; side < 2 && aligned; side++)
+            listing_free(&aligned[side]);
+        free(aligned);
     }
     return made;
 }
@@ -265,6 +315,7 @@ char *changes_find(struct changes *changes, const struct comparison *comparison)
             continue;
         finder.name = file->key;
         finder.is_system = i % 2 == 1;
+        finder.file = finder.is_system ? NULL : file->value;
         finder.texts = finder.is_system ? file->value : own;
         for (int side = 0; side < 2 && !finder.is_system; side++)
             own[side] = variants_editions(file->value, comparison->view, finder.counts[side]);

@@ -404,7 +404,7 @@ void compare_run(struct comparison *comparison)
 
     if (comparison->table.only)
         map_add(&pace.only, comparison->table.only);
-    comparison->table.expands = comparison->view == VIEW_EXPANDED;
+    comparison->table.expands = comparison->table.keeps_turns = comparison->view == VIEW_EXPANDED;
     for (size_t i = 0; i < comparison->match_count; i++) {
         const struct side *const sides = comparison->matches[i].sides;
         comparison->relocates |= !text_is(sides[0].config->tree, sides[1].config->tree);

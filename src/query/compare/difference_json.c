@@ -37,18 +37,21 @@ static json_t *row_to_json(const struct impact_row *row)
 static json_t *hunk_to_json(const struct difference *difference, size_t index)
 {
     const struct hunk *const hunk = &difference->hunks.items[index];
-    json_t *const lines = json_array();
+    json_t *const lines = json_array(), *const numbers = json_array();
 
+    for (size_t i = 0; i < hunk->line_count; i++)
+        json_array_append_new(numbers, json_pack("[II]", (json_int_t)hunk->lines[i].numbers[0],
+                                                 (json_int_t)hunk->lines[i].numbers[1]));
     for (size_t at = 0, length; at < hunk->body.length; at += length + 1) {
         const char *const line = hunk->body.data + at;
         length = (size_t)((const char *)rawmemchr(line, '\n') - line);
         json_array_append_new(lines, json_text_n(line, length));
     }
-    return json_pack("{so s[II] s[II] so so so}", "file", json_text(hunk->name), "first",
+    return json_pack("{so s[II] s[II] so so so so}", "file", json_text(hunk->name), "first",
                      (json_int_t)hunk->first[0], (json_int_t)hunk->first[1], "count",
                      (json_int_t)hunk->count[0], (json_int_t)hunk->count[1], "lines", lines,
-                     "targets", labels_of(difference, &difference->impact.rows_of_hunk[index]),
-                     "units",
+                     "numbers", numbers, "targets",
+                     labels_of(difference, &difference->impact.rows_of_hunk[index]), "units",
                      list_of(difference_unit_names(difference, hunk->pairs, hunk->pair_count)));
 }
 

@@ -52,8 +52,16 @@ static void add_line(struct hunk *hunk, const struct cutter *cutter, size_t row,
     buf_add_text(&hunk->body, !changed ? " " : side == 0 ? "-" : "+");
     buf_add(&hunk->body, text_at(cutter, side, line),
             listing_length(cutter->change->texts[side], line));
-    if (hunk->body.data[hunk->body.length - 1] != '\n')
+    struct hunk_line *const place = MEM_APPEND(hunk->lines, hunk->line_count);
+    for (int each = 0; each < 2; each++) {
+        const size_t own = cutter->change->lines.items[row].lines[each];
+        if (own != PAIRING_NONE && (each == side || !changed))
+            place->numbers[each] = cutter->change->texts[each]->lines[own].number;
+    }
+    if (hunk->body.data[hunk->body.length - 1] != '\n') {
         buf_add_text(&hunk->body, "\n\\ No newline at end of file\n");
+        *MEM_APPEND(hunk->lines, hunk->line_count) = (struct hunk_line){0};
+    }
     hunk->changed[side] += changed;
     hunk->count[side]++;
     hunk->count[!side] += !changed;
@@ -110,6 +118,7 @@ static void keep(struct hunks *hunks, struct map *seen, struct hunk hunk,
     const size_t index = (size_t)(entry - seen->entries);
     if (index < hunks->count) {
         buf_free(&hunk.body);
+        free(hunk.lines);
         free(hunk.function);
     } else {
         *MEM_APPEND(hunks->items, hunks->count) = hunk;

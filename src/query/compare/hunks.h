@@ -5,6 +5,11 @@
 
 #include "query/compare/changes.h"
 
+/* The lines of the two files that a line of a hunk comes from; 0 where it has none. */
+struct hunk_line {
+    uint32_t numbers[2];
+};
+
 struct hunk {
     const char *name;
     bool present[2];           /* that side reads the file */
@@ -12,6 +17,8 @@ struct hunk {
     size_t changed[2];         /* the lines that start with - and with + */
     char *function;            /* the last line before it that starts like a definition, or "" */
     struct buf body;
+    struct hunk_line *lines; /* for each of the body's */
+    size_t line_count;
     size_t *pairs;
     size_t pair_count;
 };

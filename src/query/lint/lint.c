@@ -127,7 +127,7 @@ static void judge_flag(const struct review *review, const struct speller *spelle
         place.name,
         place.line,
         place.text ? place.text : "",
-        name,
+        mem_strdup(name),
         likely,
         mem_format("the build gives -D%s, which nothing tests or uses; did you mean %s?", name,
                    likely)};
@@ -198,6 +198,7 @@ static struct lint_findings run_review(struct review review)
     free(review.suspects.items);
     map_free_all(&speller.parts);
     map_free(&likely);
+    map_free_all(&review.words);
     return findings;
 }
 

@@ -213,20 +213,29 @@ struct reading {
     const struct origin *from;
 };
 
+static const char heading_lead[] = "/* gmpp: as included from ";
+
+bool expanded_is_heading(const struct listing *listing, size_t line)
+{
+    return line < listing->count && listing->lines[line].number == 0 &&
+           strncmp(listing->text.data + listing->lines[line].start, heading_lead,
+                   strlen(heading_lead)) == 0;
+}
+
 static void add_heading(struct listing *listing, const struct origin *from)
 {
     char *const place = trace_origin_text(from);
 
     for (char *close; (close = strstr(place, "*/"));)
         *close = '_';
-    char *const heading = mem_format("/* gmpp: as included from %s */\n", place);
+    char *const heading = mem_format("%s%s */\n", heading_lead, place);
     listing_add(listing, heading, strlen(heading), 0);
     free(heading);
     free(place);
 }
 
 void expanded_file(const struct trace *trace, const struct file *file,
-                   const struct macro_policy *policy, struct listing *listing)
+                   const struct macro_policy *policy, bool keeps_repeats, struct listing *listing)
 {
     struct reading *readings = NULL;
     size_t count = 0;
@@ -241,7 +250,7 @@ void expanded_file(const struct trace *trace, const struct file *file,
         const struct buf *const text = &expansion.listing.text;
         char digits[DIGEST_TEXT_BYTES];
         digest_format(digest_bytes(text->data, text->length), digits);
-        if (map_add(&seen, digits)) {
+        if (keeps_repeats || map_add(&seen, digits)) {
             *MEM_APPEND(readings, count) = (struct reading){expansion.listing, &inclusion->from};
             expansion.listing = (struct listing){0};
         }

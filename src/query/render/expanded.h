@@ -28,9 +28,11 @@ void expanded_partly(const struct trace *trace, const struct inclusion *inclusio
 const struct stretch *expanded_stretch_at(const struct expansion *expansion, uint32_t line);
 /* Frees an expansion. */
 void expanded_free(struct expansion *expansion);
-/* Fills an empty listing with each different reading of a file in a unit. If there are several,
- * a comment leads each. */
+/* Fills an empty listing with each different reading of a file in a unit, or with every one. If
+ * there are several, a comment leads each. */
 void expanded_file(const struct trace *trace, const struct file *file,
-                   const struct macro_policy *policy, struct listing *listing);
+                   const struct macro_policy *policy, bool keeps_repeats, struct listing *listing);
+/* Tells whether a listing has such a comment at an index. */
+bool expanded_is_heading(const struct listing *listing, size_t line);
 
 #endif

@@ -1,0 +1,178 @@
+#include "query/compare/readings.h"
+
+#include "base/map.h"
+#include "base/mem.h"
+#include "query/render/expanded.h"
+
+#include <stdlib.h>
+
+/* A line's number means the same only in the same text, so the file goes by its digest. */
+char *readings_include(const struct file *file, uint32_t line)
+{
+    char digits[DIGEST_TEXT_BYTES];
+
+    digest_format(file ? file->digest : (struct digest){0}, digits);
+    return mem_format("%s:%u", digits, line);
+}
+
+/* The pairs so far. */
+struct partners {
+    size_t counts[2];
+    size_t *of_first;
+    bool *is_taken; /* for each of the second's */
+};
+
+/* Pairs the free readings that have one word, in order. With no lists, all have. */
+static void pair_by(struct partners *partners, char *const *first, char *const *second)
+{
+    size_t *const later = mem_alloc(partners->counts[1] + 1, sizeof *later);
+    struct map queues = {0}; /* from a word to the index of its first free reading */
+
+    for (size_t i = partners->counts[1]; i-- > 0;) {
+        if (partners->is_taken[i])
+            continue;
+        struct map_entry *const queue = map_enter(&queues, second ? second[i] : "");
+        if (!queue->value)
+            *(size_t *)(queue->value = mem_alloc(1, sizeof(size_t))) = READINGS_NONE;
+        later[i] = *(size_t *)queue->value;
+        *(size_t *)queue->value = i;
+    }
+    for (size_t i = 0; i < partners->counts[0]; i++) {
+        size_t *const next = map_get(&queues, first ? first[i] : "");
+        if (partners->of_first[i] != READINGS_NONE || !next || *next == READINGS_NONE)
+            continue;
+        partners->of_first[i] = *next;
+        partners->is_taken[*next] = true;
+        *next = later[*next];
+    }
+    map_free_all(&queues);
+    free(later);
+}
+
+size_t *readings_pair(const struct readings *first, const struct readings *second)
+{
+    struct partners partners = {{first->count, second->count},
+                                mem_alloc(first->count + 1, sizeof(size_t)),
+                                mem_alloc(second->count + 1, sizeof(bool))};
+
+    for (size_t i = 0; i < first->count; i++)
+        partners.of_first[i] = READINGS_NONE;
+    if (first->includes.count > 0 && second->includes.count > 0)
+        pair_by(&partners, first->includes.items, second->includes.items);
+    if (first->texts.count > 0 && second->texts.count > 0)
+        pair_by(&partners, first->texts.items, second->texts.items);
+    pair_by(&partners, NULL, NULL);
+    free(partners.is_taken);
+    return partners.of_first;
+}
+
+/* The lines of one reading in a listing. Its heading, if it has one, is the line before. */
+struct extent {
+    size_t first, end;
+};
+
+/* One side's text, cut into its readings. */
+struct cut {
+    const struct listing *text;
+    struct extent *extents;
+    size_t count;
+    struct strvec digests;
+};
+
+static struct cut cut_readings(const struct listing *text, bool keeps_repeats)
+{
+    struct cut cut = {.text = text};
+    struct map seen = {0};
+
+    for (size_t at = 0; text && (at < text->count || cut.count == 0);) {
+        const size_t first = at + expanded_is_heading(text, at);
+        struct buf lines = {0};
+        char digits[DIGEST_TEXT_BYTES];
+        for (at = first; at < text->count && !expanded_is_heading(text, at); at++)
+            buf_add(&lines, text->text.data + text->lines[at].start, listing_length(text, at));
+        digest_format(digest_bytes(lines.data, lines.length), digits);
+        if (map_add(&seen, digits) || keeps_repeats) {
+            *MEM_APPEND(cut.extents, cut.count) = (struct extent){first, at};
+            strvec_add(&cut.digests, digits);
+        }
+        buf_free(&lines);
+    }
+    map_free(&seen);
+    return cut;
+}
+
+/* Different pairs of readings, each an index or READINGS_NONE for each side. */
+struct pairs {
+    struct pair {
+        size_t turns[2];
+    } * items;
+    size_t count;
+    struct map seen;
+};
+
+static void add_pair(struct pairs *pairs, const struct cut cuts[2], size_t first, size_t second)
+{
+    char *const key =
+        mem_format("%s %s", first == READINGS_NONE ? "" : cuts[0].digests.items[first],
+                   second == READINGS_NONE ? "" : cuts[1].digests.items[second]);
+
+    if (map_add(&pairs->seen, key))
+        *MEM_APPEND(pairs->items, pairs->count) = (struct pair){{first, second}};
+    free(key);
+}
+
+static void copy_pair(struct listing aligned[2], const struct cut cuts[2], const size_t turns[2],
+                      bool has_heading)
+{
+    const int leader = turns[1] != READINGS_NONE && cuts[1].extents[turns[1]].first > 0;
+
+    for (int side = 0; side < 2; side++) {
+        if (has_heading && cuts[side].text && turns[leader] != READINGS_NONE &&
+            cuts[leader].extents[turns[leader]].first > 0)
+            listing_copy(&aligned[side], cuts[leader].text,
+                         cuts[leader].extents[turns[leader]].first - 1, 1);
+        if (turns[side] == READINGS_NONE)
+            continue;
+        const struct extent extent = cuts[side].extents[turns[side]];
+        listing_copy(&aligned[side], cuts[side].text, extent.first, extent.end - extent.first);
+    }
+}
+
+void readings_align(struct listing aligned[2], const struct listing *const texts[2],
+                    const struct strvec includes[2], bool is_patch)
+{
+    const bool are_counterparts = includes[0].count > 0;
+    struct readings sides[2];
+    struct pairs pairs = {0};
+    struct cut cuts[2];
+
+    for (int side = 0; side < 2; side++) {
+        cuts[side] = cut_readings(texts[side], are_counterparts);
+        sides[side] = (struct readings){.count = cuts[side].count};
+        if (includes[side].count == cuts[side].count)
+            sides[side].includes = includes[side];
+        /* An edit may move every #include, and add one between two others. */
+        if (is_patch || !are_counterparts)
+            sides[side].texts = cuts[side].digests;
+    }
+    size_t *const partners = readings_pair(&sides[0], &sides[1]);
+    bool *const is_met = mem_alloc(cuts[1].count + 1, sizeof *is_met);
+    for (size_t i = 0; i < cuts[0].count; i++) {
+        add_pair(&pairs, cuts, i, partners[i]);
+        if (partners[i] != READINGS_NONE)
+            is_met[partners[i]] = true;
+    }
+    for (size_t i = 0; i < cuts[1].count; i++)
+        if (!is_met[i])
+            add_pair(&pairs, cuts, READINGS_NONE, i);
+    for (size_t i = 0; i < pairs.count; i++)
+        copy_pair(aligned, cuts, pairs.items[i].turns, pairs.count > 1);
+    for (int side = 0; side < 2; side++) {
+        free(cuts[side].extents);
+        strvec_free(&cuts[side].digests);
+    }
+    map_free(&pairs.seen);
+    free(pairs.items);
+    free(partners);
+    free(is_met);
+}
