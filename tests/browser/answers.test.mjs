@@ -75,6 +75,39 @@ int pair[] = PAIR(N,
 `,
               }).reported();
 
+// t1 reads x.h twice alike, and t2 differently. t3 reads it once more, between those two.
+const turns = new Project({
+                  "Makefile": "all: t1 t2 t3\nt%: ; gcc -DN=$* -w a.c -o $@\n",
+                  "x.h": "{ int v = V; }\n",
+                  "late.h": "#ifdef A\n#define LATE 1\n#endif\n",
+                  "a.c": `#include "late.h"
+void f(void) {
+#define V 1
+#include "x.h"
+#if N == 3
+#define V 3
+#include "x.h"
+#endif
+#if N > 1
+#define V 2
+#endif
+#include "x.h"
+}
+#define A 1
+#define B 2
+#if N == 1
+#define BOTH B + A
+#else
+#define BOTH A + B
+#endif
+int main = BOTH;
+#include "late.h"
+#if LATE
+int late;
+#endif
+`,
+              }).reported();
+
 async function everyLineAgrees(project, file) {
     const counts = [0, 0, 0];
 
@@ -181,6 +214,53 @@ const tests = {
                          ["t2", "does not read this file"]);
     },
 
+    async "a reading meets the one by the same #include, here and in diff"() {
+        const [second, third] = [["{ int v = 1; }", "{ int v = 2; }"], ["{ int v = 3; }"]];
+        const marked = () => browser.texts("#code :is(.removed, .added)");
+        const printed = (...sides) =>
+            turns.ends(1, "diff", ...sides, "x.h").match(/^[-+](?![-+]).*/gm);
+
+        await turns.open({file: "x.h", view: "compare", target: "t1", other: "t2"});
+        assert.deepEqual(await marked(), second);
+        assert.deepEqual(printed("t1", "t2"), [`-${second[0]}`, `+${second[1]}`]);
+        for (const [target, other, sign] of [["t2", "t3", "+"], ["t3", "t2", "-"]]) {
+            await browser.go({file: "x.h", view: "compare", target, other});
+            assert.deepEqual([await marked(), await browser.texts("#next-pair")], [third, []]);
+            assert.deepEqual(printed(target, other), [sign + third]);
+        }
+    },
+
+    async "an open macro stays that macro in another target, and a definition's link shows it live"() {
+        const opened = () => browser.run(
+            () => [...document.querySelectorAll(".fold")].map(fold => fold.dataset.name));
+
+        await turns.open({file: "a.c", target: "t1"});
+        await browser.click("#code .macro", "BOTH");
+        await browser.click(".opened .macro", "B");
+        await browser.click("#target-2");
+        assert.deepEqual(await opened(), ["BOTH", "B"]);
+        await browser.go({file: "a.c", target: "t2", view: "expansion", line: 24, why: "line"});
+        await browser.click(".answer.chosen .deciding .uses .place a");
+        assert.deepEqual(await browser.texts(".row.current .gutter + code:not(.dead)"),
+                         ["#define LATE 1"]);
+    },
+
+    async "a macro's uses are those of where --uses"() {
+        for (const [project, name] of [[turns, "B"], [turns, "N"], [knotty, "UTIL"]]) {
+            const uses = JSON.parse(project.gmpp("where", "--uses", "--json", name));
+            await project.open({macros: name});
+            await browser.click("#macro-rows .to-uses");
+            assert.deepEqual(await browser.texts("#uses .place"),
+                             uses.map(({file, line}) => `${file}:${line}`));
+            assert.ok(await browser.inSight("#uses-title"));
+        }
+        await turns.open({uses: "B"});
+        assert.deepEqual(await browser.texts("#uses-rows td + td"), [
+            "#define BOTH B + A", "t1", "#define BOTH A + B", "t2, t3",
+            "int main = BOTH; through BOTH", "all"
+        ]);
+    },
+
     async "a macro opens a level at a time as show --depth does, tells its value, and steps back"() {
         const shown = async () => (await browser.texts(".row.current code"))[0].replaceAll(" ", "");
         const printed = depth =>
@@ -218,8 +298,8 @@ const tests = {
 
         await project.open({macros: "GEN*"});
         assert.deepEqual(await browser.texts("#macro-rows td:last-child div"),
-                         ["gen.h:1 in default:app", "gen.h:1 in two:app"]);
-        await browser.click("#macro-rows div + div a");
+                         ["gen.h:1 in default", "gen.h:1 in two"]);
+        await browser.click("#macro-rows div + div .place a");
         assert.deepEqual(await browser.texts(".row.current code"), ["#define GEN 2"]);
         await browser.go({file: "a.c", line: 2, why: "line", target: "default:app"});
         await browser.click(".answer + .answer .place a");

@@ -1,5 +1,5 @@
 // What a test does in any browser. A driver adds the few calls that need its protocol: start, stop,
-// send, evaluate, navigate, key, drag and capture.
+// send, evaluate, navigate, key, drag, doubleClick and capture.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -91,9 +91,9 @@ export class Browser {
         return this.run(() => Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
     }
 
-    /** Clicks the first element that fits a selector and, if that is given, has just that text. */
-    async click(selector, text) {
-        const point = await this.run((selector, text) => {
+    /** Returns the middle of the first element that fits a selector and, if given, a whole text. */
+    locate(selector, text) {
+        return this.run((selector, text) => {
             const element = [...document.querySelectorAll(selector)].find(
                 each => text === null || each.textContent === text);
             if (!element)
@@ -102,6 +102,19 @@ export class Browser {
             const box = element.getClientRects()[0];
             return {x: box.left + box.width / 2, y: box.top + box.height / 2};
         }, selector, text ?? null);
+    }
+
+    /** Tells whether the first element that fits a selector is on the screen, and not covered. */
+    inSight(selector) {
+        return this.run(selector => {
+            const element = document.querySelector(selector);
+            const {left, top, width, height} = element.getClientRects()[0];
+            return element.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+        }, selector);
+    }
+
+    async click(selector, text) {
+        const point = await this.locate(selector, text);
         await this.drag(point, point);
         await this.settle();
     }

@@ -1,7 +1,8 @@
 // The site when sources have changed, a run was incomplete or one of many, or gmpp has run again.
 import assert from "node:assert/strict";
-import {execFileSync} from "node:child_process";
+import {once} from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 
 import {browser, inBrowsers, Project} from "./rig.mjs";
 
@@ -77,22 +78,93 @@ const tests = {
     },
 
     async "with --since, it opens on what the patch changes for each target"() {
-        const project = new Project(
-            {...FILES, "both.h": "#ifdef IN_b\nint only_b;\n#elif 0\nint never;\n#endif\n"});
-        for (const words of ["init -q", "add .",
-                             "-c user.name=n -c user.email=n@example.org commit -qm first"])
-            execFileSync("git", words.split(" "), {cwd: project.folder});
+        const project = new Project({
+                            ...FILES,
+                            "both.h": "#ifdef IN_b\nint only_b;\n#elif 0\nint never;\n#endif\n"
+                        }).committed();
         project.write({"both.h": "#ifdef IN_b\nlong only_b;\n#elif 0\nlong never;\n#endif\n"});
         project.gmpp("run");
         project.gmpp("report", "--since", "HEAD");
 
         await project.open();
         assert.deepEqual(await browser.texts("#patch :is(h2, th, .verdict)"),
-                         ["Since HEAD", "b", "changed", "a", "same"]);
+                         ["Since HEAD", "changed", "default", "changed", "b", "same", "a"]);
         assert.deepEqual(await browser.texts(".hunk code, .untested a"),
                          ["both.h:4", "-int only_b;", "+long only_b;"]);
-        await browser.click("#patch button", "a");
+        await browser.click("#patch tr + tr button");
         assert.deepEqual(await browser.texts(".hunk"), []);
+    },
+
+    async "a revision that does not build, a failed update and each edited makefile are named"() {
+        const project =
+            new Project({...FILES, "Makefile": "$(error broken)\n", "more.mk": ""}).committed();
+        const notices = () => browser.texts(".notice:not([hidden]) > b");
+        project.write({"Makefile": `include more.mk\n${FILES.Makefile}`});
+        project.gmpp("run");
+        project.ends(1, "report", "--since", "HEAD");
+
+        await project.open();
+        assert.deepEqual(await browser.texts("#patch :is(header span, .notice b)"),
+                         ["1 of 1 board to build", "1 board could not be compared. "]);
+        project.write({"Makefile": "include more.mk\n", "more.mk": "$(error broken)\n"});
+        project.ends(1, "update");
+        await project.open();
+        assert.equal((await notices())[0], "This report is out of date.");
+        browser.errors = browser.errors.filter(error => !/ERR_FILE_NOT_FOUND/.test(error));
+        project.ends(1, "report");
+        await project.open({file: "a.c"});
+        assert.deepEqual((await notices()).slice(0, 2), [
+            "The last run of default failed. ",
+            "Makefile, more.mk have changed since the run of default. "
+        ]);
+    },
+
+    async "an edited header is marked, by whatever path it was reached"() {
+        const project = new Project({
+            "Makefile": "all: ; cd src && gcc -I../include -I../link a.c -o a\n",
+            "src/a.c":
+                "#include \"up.h\"\n#include \"far.h\"\n#include \"./../include/in.h\"\nint main;\n",
+            "include/up.h": "",
+            "include/in.h": "",
+            "real/far.h": "",
+        });
+        fs.symlinkSync("real", `${project.folder}/link`);
+        project.gmpp("run");
+        project.write(
+            {"include/up.h": "int up;\n", "include/in.h": "int in;\n", "real/far.h": "int far;\n"});
+        project.gmpp("report");
+
+        await project.open();
+        assert.deepEqual(await browser.texts("#file-rows tr:not(:has(.tag)) a"), ["src/a.c"]);
+        assert.equal((await browser.texts("#problems .edited a")).length, 3);
+    },
+
+    async "behind a server that lets the browser cache, a reload shows the new report"() {
+        const project = new Project(FILES).reported();
+        const server = http.createServer((request, response) => {
+            const file = new URL(`..${request.url.split("?")[0]}`, project.site);
+            const type = {js: "text/javascript",
+                          css: "text/css",
+                          html: "text/html"}[file.pathname.split(".").pop()];
+            response.writeHead(fs.existsSync(file) ? 200 : 404,
+                               {"Content-Type": type, "Cache-Control": "max-age=86400"});
+            response.end(fs.existsSync(file) ? fs.readFileSync(file) : "");
+        });
+        const shown = async () => {
+            await browser.open(`http://127.0.0.1:${
+                server.address().port}/report/index.html#file=a.c&view=expansion`);
+            return browser.texts(".changed, .notice:not([hidden])");
+        };
+        await once(server.listen(0, "127.0.0.1"), "listening");
+
+        try {
+            assert.deepEqual(await shown(), ["int main = 1;"]);
+            project.reported("--", "N=2");
+            assert.deepEqual(await shown(), ["int main = 2;"]);
+        } finally {
+            server.close();
+            server.closeAllConnections();
+        }
     },
 
     async "a sweep's boards are listed together, an image is one target, and a script has a page"() {

@@ -105,6 +105,13 @@ export class Chromium extends Browser {
                             {...point, type, button: i > 0 ? "left" : "none", clickCount: 1});
     }
 
+    async doubleClick(point) {
+        for (const clickCount of [1, 2])
+            for (const type of ["mousePressed", "mouseReleased"])
+                await this.send("Input.dispatchMouseEvent",
+                                {...point, type, button: "left", clickCount});
+    }
+
     async capture() {
         return (await this.send("Page.captureScreenshot")).data;
     }

@@ -122,13 +122,22 @@ export class Firefox extends Browser {
     }
 
     /** Releasing the actions keeps the next click from counting as a double one. */
-    async drag(from, to) {
-        const move = ({x, y}) => ({type: "pointerMove", x: Math.round(x), y: Math.round(y)});
-
-        await this.#perform("pointer", [
-            move(from), {type: "pointerDown", button: 0}, move(to), {type: "pointerUp", button: 0}
-        ]);
+    async #point(...steps) {
+        await this.#perform(
+            "pointer",
+            steps.map(
+                step => step.x === undefined
+                            ? {type: step, button: 0}
+                            : {type: "pointerMove", x: Math.round(step.x), y: Math.round(step.y)}));
         await this.send("input.releaseActions", {context: this.context});
+    }
+
+    drag(from, to) {
+        return this.#point(from, "pointerDown", to, "pointerUp");
+    }
+
+    doubleClick(point) {
+        return this.#point(point, "pointerDown", "pointerUp", "pointerDown", "pointerUp");
     }
 
     async capture() {

@@ -1,6 +1,6 @@
 // What the browser tests share: a folder to work in, the built gmpp, and the browsers.
 import assert from "node:assert/strict";
-import {spawnSync} from "node:child_process";
+import {execFileSync, spawnSync} from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -17,6 +17,8 @@ const work = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "gmpp-browser
 export let browser;
 
 process.on("exit", () => fs.rmSync(work, {recursive: true, force: true, maxRetries: 5}));
+
+export const numbers = count => Array.from({length: count}, (_, i) => i + 1);
 
 /** A new folder with some files, in which gmpp runs. */
 export class Project {
@@ -45,6 +47,14 @@ export class Project {
         return this.ends(0, ...words);
     }
 
+    /** Makes the files the first commit of a repository. */
+    committed() {
+        for (const words of ["init -q", "add .",
+                             "-c user.name=n -c user.email=n@example.org commit -qm first"])
+            execFileSync("git", words.split(" "), {cwd: this.folder});
+        return this;
+    }
+
     /** Runs the build, and writes the report. */
     reported(...words) {
         this.gmpp("run", ...words);
@@ -71,7 +81,7 @@ async function inOneBrowser(body, context) {
     await body(context);
     assert.deepEqual(browser.errors, []);
     for (const address of browser.requests)
-        assert.match(address, /^file:\/\/\/.*\/report\/[^.]/);
+        assert.match(address, /^(file:\/\/|http:\/\/127\.0\.0\.1:\d+).*\/report\/[^.]/);
 }
 
 /**

@@ -43,7 +43,7 @@ await inBrowsers({
             ["<u>tree #1 %41?", `configuration ${config}`, target]);
         await agreesWithMacros(project, "VALUE*");
         await noMarkup();
-        await browser.click("#macro-rows a");
+        await browser.click("#macro-rows .place a");
         assert.deepEqual(await browser.texts("#title"), [header]);
         await browser.press("f");
         await noMarkup();

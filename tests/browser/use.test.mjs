@@ -1,21 +1,16 @@
 // Getting about the site: keys, clicks, links, themes, a narrow window, and what each page loads.
 import assert from "node:assert/strict";
 
-import {browser, example, inBrowsers, Project} from "./rig.mjs";
+import {browser, example, inBrowsers, numbers, Project} from "./rig.mjs";
 
 const mcp = example("mcp"), file = "mcp/dma.c";
 const style = (selector, property) => browser.run(
     (selector, property) => getComputedStyle(document.querySelector(selector))[property], selector,
     property);
-const inSight = selector => browser.run(selector => {
-    const {left, top, width, height} = document.querySelector(selector).getBoundingClientRect();
-    return Boolean(
-        document.elementFromPoint(left + width / 2, top + height / 2)?.closest(selector));
-}, selector);
+const inSight = selector => browser.inSight(selector);
 
 // More targets than there are buttons or columns for, and more macros and lines than a screen
 // holds.
-const numbers = count => Array.from({length: count}, (_, i) => i + 1);
 const large =
     new Project({
         "Makefile": `all: ${

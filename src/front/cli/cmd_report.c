@@ -14,10 +14,11 @@ static void add_narrowing(struct strvec *words, const char *option, const struct
         strvec_adopt(words, mem_format("%s %s", option, text_quoted(values->items[i])));
 }
 
-/* Gives the report what `gmpp diff --since` finds, and tells whether all was compared. */
+/* Gives the report what `gmpp affected --since` finds, and tells whether all was compared. */
 static bool add_patch(struct report *report, const struct command_line *line, const char *revision)
 {
-    struct difference difference = {.finds_untested = true};
+    struct difference difference = {.comparison = {.by_tokens = true, .heeds_lines = true},
+                                    .finds_untested = true};
     struct choice choice = command_choice(line);
     struct selection selection;
 

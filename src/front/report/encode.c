@@ -83,6 +83,17 @@ void encode_add_to_runs(json_t *runs, size_t number)
     json_array_append_new(runs, encode_number(number));
 }
 
+json_t *encode_runs(const struct unit_runs *runs)
+{
+    json_t *const list = json_array();
+
+    for (size_t i = 0; i < runs->count; i++) {
+        json_array_append_new(list, encode_number(runs->items[i].first));
+        json_array_append_new(list, encode_number(runs->items[i].last));
+    }
+    return list;
+}
+
 json_t *encode_place(const struct origin *origin)
 {
     if (!origin->name)

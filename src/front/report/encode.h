@@ -3,6 +3,7 @@
 #define REPORT_ENCODE_H
 
 #include "base/json.h"
+#include "query/runs.h"
 #include "query/trace/trace.h"
 
 /* How the bytes of a text are read. It is decided once for a whole file. */
@@ -26,6 +27,8 @@ size_t encode_width(const char *text, const char *end, struct encoding encoding)
 json_t *encode_number(size_t number);
 /* Adds a number to a list of runs, first and last by turns. None there may be greater. */
 void encode_add_to_runs(json_t *runs, size_t number);
+/* Returns a set as such a list. */
+json_t *encode_runs(const struct unit_runs *runs);
 /* Returns a place as a name and a line, which is 0 outside files; null if it has no name. */
 json_t *encode_place(const struct origin *origin);
 /* Returns the lines of a terminated text, each cut into pieces of one colour. */

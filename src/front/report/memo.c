@@ -81,6 +81,16 @@ static struct buf *questions_under(struct memo *memo, struct digest key)
     return entry->value;
 }
 
+/* Returns the key of one of the lists of questions for an output. */
+static struct digest list_key(struct digest output, size_t index)
+{
+    struct buf all = {0};
+
+    buf_add(&all, &output, sizeof output);
+    buf_format(&all, "list %zu", index);
+    return take_digest(&all);
+}
+
 /* Returns the outcome that has a key, bringing it into the pool if the store has it; or NULL. */
 static json_t *outcome_under(struct memo *memo, struct digest key, struct pool *pool)
 {
@@ -96,8 +106,9 @@ static json_t *outcome_under(struct memo *memo, struct digest key, struct pool *
 /* Puts questions in the first list that is empty, unless one has them; or else in the last. */
 static void keep_questions(struct memo *memo, struct digest output, const struct buf *questions)
 {
-    for (size_t i = 1; i <= MOST_LISTS; i++, output.low++) {
-        struct buf *const list = questions_under(memo, output);
+    for (size_t i = 1; i <= MOST_LISTS; i++) {
+        const struct digest key = list_key(output, i);
+        struct buf *const list = questions_under(memo, key);
         if (list->length > 0 && list->length == questions->length &&
             memcmp(list->data, questions->data, list->length) == 0)
             return;
@@ -105,7 +116,7 @@ static void keep_questions(struct memo *memo, struct digest output, const struct
             continue;
         list->length = 0;
         buf_add(list, questions->data, questions->length);
-        store_cache_put(memo->store, output, (struct digest){0}, list->data, list->length);
+        store_cache_put(memo->store, key, (struct digest){0}, list->data, list->length);
         return;
     }
 }
@@ -117,9 +128,8 @@ static struct digest find_outcome(struct memo *memo, struct digest output,
 {
     struct buf text = {0}, questions = {0};
 
-    for (size_t i = 0; i < MOST_LISTS; i++) {
-        const struct buf *const list =
-            questions_under(memo, (struct digest){output.high, output.low + i});
+    for (size_t i = 1; i <= MOST_LISTS; i++) {
+        const struct buf *const list = questions_under(memo, list_key(output, i));
         if (list->length == 0)
             break;
         const struct digest key = digest_of_answers(output, list, target, inclusion);

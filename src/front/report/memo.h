@@ -38,7 +38,7 @@ json_t *memo_outcome(struct memo *memo, struct memo_visit *visit, const struct i
 void memo_end(struct memo_visit *visit);
 /* Appends one of the file's texts, painted. A unit must have visited. */
 void memo_print_text(const struct memo *memo, const struct source *source, struct buf *out);
-/* Frees a memo. */
+/* Frees what a memo holds. It can still be used, and then asks the store again. */
 void memo_free(struct memo *memo);
 
 #endif

@@ -1,8 +1,11 @@
 #include "front/report/outcome.h"
 
+#include "base/text.h"
 #include "front/report/openings.h"
 #include "query/render/active.h"
 #include "query/why/why.h"
+
+#include <string.h>
 
 struct writer {
     struct pool *pool;
@@ -24,6 +27,13 @@ static json_t *add_uses(const struct writer *writer, const struct uses *uses)
         json_array_append_new(stands, encode_number(2 * (size_t)use->depth + use->pasted));
     }
     return pool_add(writer->pool, json_pack("[oo]", links, stands));
+}
+
+json_t *outcome_macro_name(const char *item)
+{
+    return text_after(item, "[[],\"")
+               ? json_loads(strchr(item, '"'), JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL)
+               : NULL;
 }
 
 static json_t *add_condition(const struct writer *writer, const struct why_condition *condition)

@@ -12,5 +12,7 @@ void outcome_write(const struct trace *trace, const struct inclusion *inclusion,
 /* Adds the conditions around an inclusion's #include to a pool, and returns their numbers. */
 json_t *outcome_entry(const struct trace *trace, const struct inclusion *inclusion,
                       struct pool *pool);
+/* Returns the name, as JSON, if an item of a pool is a macro that was used; or else NULL. */
+json_t *outcome_macro_name(const char *item);
 
 #endif

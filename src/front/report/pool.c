@@ -5,9 +5,40 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
+
+void pool_pack(struct pool *pool)
+{
+    struct buf text = {0};
+
+    pool_drain(pool, &text);
+    const size_t room = ZSTD_compressBound(text.length);
+    char *const bytes = mem_alloc(room, 1);
+    const size_t length = ZSTD_compress(bytes, room, text.data, text.length, 1);
+    if (ZSTD_isError(length))
+        abort(); /* only a lack of memory does this */
+    buf_add(&pool->packed, bytes, length);
+    free(bytes);
+    buf_free(&text);
+}
+
+const struct map *pool_items(struct pool *pool)
+{
+    if (pool->packed.length > 0) {
+        const size_t length = ZSTD_getFrameContentSize(pool->packed.data, pool->packed.length);
+        char *const text = mem_alloc(length + 1, 1);
+        if (ZSTD_decompress(text, length, pool->packed.data, pool->packed.length) != length)
+            abort();
+        buf_free(&pool->packed);
+        pool_merge(pool, text);
+        free(text);
+    }
+    return &pool->items;
+}
 
 static size_t add_text(struct pool *pool, const char *text)
 {
+    pool_items(pool);
     const struct map_entry *const entry = map_enter(&pool->items, text);
 
     return (size_t)(entry - pool->items.entries);
@@ -30,7 +61,7 @@ json_t *pool_add_list(struct pool *pool, json_t *links)
 
 void pool_drain(struct pool *pool, struct buf *out)
 {
-    for (size_t i = 0; i < pool->items.count; i++) {
+    for (size_t i = 0; i < pool_items(pool)->count; i++) {
         buf_add_text(out, pool->items.entries[i].key);
         buf_add_text(out, ",\n");
     }

@@ -9,7 +9,7 @@ struct report {
     /* What is asked: */
     const struct selection *selection;
     struct strvec narrowing; /* the options that chose a part of the results, as they were typed */
-    json_t *patch; /* what `gmpp diff --json` gives for a patch, or NULL; it is released */
+    json_t *patch; /* what difference_to_json gives for a patch, or NULL; it is released */
     /* What came of it: */
     size_t files, targets;
     size_t stale_files; /* of those files, the ones read by a unit that could not answer */

@@ -1,13 +1,37 @@
 #include "front/report/scope.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "front/report/encode.h"
 #include "record/fresh.h"
+#include "record/inputs.h"
 #include "record/names.h"
 
 #include <stdlib.h>
 
 enum { NANOSECONDS = 1000000000 };
+
+/* Takes over the list. */
+static json_t *sorted_list(struct strvec names)
+{
+    strvec_sort_unique(&names);
+    json_t *const list = json_list(&names, encode_text);
+    strvec_free(&names);
+    return list;
+}
+
+/* A file that was read has the name of its page, however the compiler came to it. */
+static void add_lookup(struct strvec *names, const struct config *config,
+                       const struct lookup *lookup)
+{
+    char *const path =
+        path_clean(config->tree, lookup->kind == LOOKUP_READ ? config->files[lookup->file].path
+                                 : lookup->place             ? lookup->place
+                                                             : lookup->name);
+
+    strvec_add(names, names_of(config, path));
+    free(path);
+}
 
 /* Returns what the selected units of a configuration would now find changed, new or gone. */
 static json_t *edited_files(const struct selection *selection, const struct config *config)
@@ -22,14 +46,24 @@ static json_t *edited_files(const struct selection *selection, const struct conf
         const struct lookup **const lookups = config_lookups(unit, &count);
         for (size_t i = 0; i < count; i++)
             if (!fresh_lookup(config, lookups[i]))
-                strvec_add(&names, names_of(config, lookups[i]->place ? lookups[i]->place
-                                                                      : lookups[i]->name));
+                add_lookup(&names, config, lookups[i]);
         free(lookups);
     }
-    strvec_sort_unique(&names);
-    json_t *const list = json_list(&names, encode_text);
-    strvec_free(&names);
-    return list;
+    return sorted_list(names);
+}
+
+static json_t *changed_inputs(const struct selection *selection, const struct config *config)
+{
+    struct strvec names = {0};
+
+    for (size_t i = 0;
+         i < config->input_count && selection->stale.count > 0 && !config->as_recorded; i++) {
+        char *const change = inputs_change(config, &config->inputs[i]);
+        if (change)
+            strvec_add(&names, names_of(config, change));
+        free(change);
+    }
+    return sorted_list(names);
 }
 
 json_t *scope_configs(const struct selection *selection)
@@ -38,18 +72,16 @@ json_t *scope_configs(const struct selection *selection)
 
     for (size_t i = 0; i < selection->config_count; i++) {
         const struct config *const config = selection->configs[i];
-        char *const input =
-            selection->stale.count > 0 && !config->as_recorded ? fresh_build_change(config) : NULL;
         json_array_append_new(
             list,
-            json_pack("{so so so sI sb so so so so}", "name", encode_text(config->name), "tree",
+            json_pack("{so so so sI sb so so so so sb}", "name", encode_text(config->name), "tree",
                       encode_text(config->tree), "top", encode_text(config->top), "recorded",
                       (json_int_t)(config->started / NANOSECONDS), "asRecorded",
                       config->as_recorded, "problems", json_list(&config->problems, encode_text),
                       "caveats", json_list(&config->caveats, encode_text), "edited",
-                      edited_files(selection, config), "changedInput",
-                      encode_text(input ? names_of(config, input) : NULL)));
-        free(input);
+                      edited_files(selection, config), "changedInputs",
+                      changed_inputs(selection, config), "failedSince",
+                      selection_run_failed(selection, config)));
     }
     return list;
 }

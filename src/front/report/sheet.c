@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "front/report/outcome.h"
+#include "query/compare/readings.h"
 #include "query/trace/versions.h"
 #include "record/names.h"
 
@@ -37,8 +38,7 @@ static struct reading *new_reading(const struct inclusion *inclusion, size_t ver
     const size_t count = inclusion->source->directive_count + 1;
     struct reading *const reading = mem_alloc(1, sizeof *reading);
 
-    *reading =
-        (struct reading){version, inclusion->source, mem_alloc(count, sizeof(bool)), json_array()};
+    *reading = (struct reading){version, inclusion->source, mem_alloc(count, sizeof(bool)), {0}};
     memcpy(reading->taken, inclusion->taken, count * sizeof(bool));
     return reading;
 }
@@ -59,7 +59,7 @@ static void add_inclusion(struct sheet *sheet, struct memo_visit *visit,
     struct map_entry *const entry = map_enter(&sheet->readings, key.data);
     if (!entry->value)
         entry->value = new_reading(inclusion, version);
-    encode_add_to_runs(((struct reading *)entry->value)->units, unit);
+    runs_add(&((struct reading *)entry->value)->units, (uint32_t)unit);
     sheet->is_script |= inclusion == visit->target.trace->inclusions &&
                         visit->target.trace->unit->kind == UNIT_SCRIPT;
     buf_free(&key);
@@ -68,26 +68,39 @@ static void add_inclusion(struct sheet *sheet, struct memo_visit *visit,
 void sheet_add_trace(struct map *sheets, const struct trace *trace, size_t unit)
 {
     size_t *const turns = mem_alloc(trace->inclusion_count, sizeof *turns);
-    struct map latest = {0}; /* from a name to its last item of turns */
+    struct map courses = {0}; /* from a name to the list of its #includes */
     struct memo_visit visit;
 
     for (size_t i = 0; i < trace->inclusion_count; i++) {
-        if (trace_is_repeat(trace, &trace->inclusions[i]))
+        const struct inclusion *const inclusion = &trace->inclusions[i];
+        if (trace_is_repeat(trace, inclusion))
             continue;
-        struct map_entry *const entry = map_enter(&latest, trace->inclusions[i].name);
-        turns[i] = entry->value ? *(const size_t *)entry->value + 1 : 1;
-        entry->value = &turns[i];
+        struct map_entry *const entry = map_enter(&courses, inclusion->name);
+        if (!entry->value)
+            entry->value = mem_alloc(1, sizeof(struct strvec));
+        strvec_adopt(entry->value, readings_include(inclusion->from.file, inclusion->from.line));
+        turns[i] = ((const struct strvec *)entry->value)->count;
     }
     memo_begin(&visit, trace);
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         const struct inclusion *const inclusion = &trace->inclusions[i];
+        const struct strvec *const course = map_get(&courses, inclusion->name);
         if (turns[i] > 0)
             add_inclusion(sheet_named(sheets, inclusion->name), &visit, inclusion, unit,
-                          *(const size_t *)map_get(&latest, inclusion->name) > 1 ? turns[i] : 0);
+                          course->count > 1 ? turns[i] : 0);
     }
     memo_end(&visit);
-    map_free(&latest);
+    for (size_t i = 0; i < courses.count; i++)
+        courses_add(&sheet_named(sheets, courses.entries[i].key)->courses, courses.entries[i].value,
+                    (uint32_t)unit);
+    map_free_all(&courses);
     free(turns);
+}
+
+void sheet_shelve(struct sheet *sheet)
+{
+    memo_free(&sheet->memo);
+    pool_pack(&sheet->pool);
 }
 
 void sheet_add_stale(struct map *sheets, const struct unit *unit, size_t index)
@@ -107,7 +120,7 @@ void sheet_add_stale(struct map *sheets, const struct unit *unit, size_t index)
     }
 }
 
-void sheet_finish(struct sheet *sheet, struct buf *out)
+void sheet_finish(struct sheet *sheet, const struct macro_table *macros, struct buf *out)
 {
     buf_add_text(out, "{\"pool\":[");
     pool_drain(&sheet->pool, out);
@@ -115,8 +128,9 @@ void sheet_finish(struct sheet *sheet, struct buf *out)
     for (size_t i = 0; i < sheet->readings.count; i++) {
         struct reading *const reading = sheet->readings.entries[i].value;
         buf_format(out, "[%s,", sheet->readings.entries[i].key);
-        encode_print(out, reading->units);
+        encode_print(out, encode_runs(&reading->units));
         buf_add_text(out, "],\n");
+        free(reading->units.items);
         free(reading->taken);
         free(reading);
     }
@@ -125,7 +139,10 @@ void sheet_finish(struct sheet *sheet, struct buf *out)
         memo_print_text(&sheet->memo, sheet->versions[i].source, out);
         buf_add_text(out, ",\n");
     }
-    buf_add_text(out, "],\"stale\":");
+    buf_add_text(out, "],\"courses\":");
+    encode_print(out,
+                 courses_finish(&sheet->courses, macros->first_with_source, macros->unit_count));
+    buf_add_text(out, ",\"stale\":");
     encode_print(out, sheet->stale ? sheet->stale : json_array());
     buf_add_char(out, '}');
     memo_free(&sheet->memo);

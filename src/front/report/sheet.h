@@ -2,7 +2,9 @@
 #ifndef REPORT_SHEET_H
 #define REPORT_SHEET_H
 
+#include "front/report/courses.h"
 #include "front/report/memo.h"
+#include "query/table/macros.h"
 
 /* One text of the file. A generated file may have one for each configuration. */
 struct version {
@@ -15,7 +17,7 @@ struct reading {
     size_t version;
     const struct source *source; /* has the version's text, scanned as those units' language */
     bool *taken;                 /* as in struct inclusion */
-    json_t *units;               /* runs of the survey's indices */
+    struct unit_runs units;
 };
 
 /* {0} is an empty one. */
@@ -23,6 +25,7 @@ struct sheet {
     struct version *versions;
     size_t version_count;
     struct map readings; /* from the JSON of each to its struct reading */
+    struct courses courses;
     struct pool pool;
     struct memo memo;
     bool is_script;       /* it is the source of a script */
@@ -32,9 +35,11 @@ struct sheet {
 
 /* Adds a unit's readings to a map from short paths to sheets. Units must come in order. */
 void sheet_add_trace(struct map *sheets, const struct trace *trace, size_t unit);
+/* Makes a sheet small, since no later unit is likely to read its file. */
+void sheet_shelve(struct sheet *sheet);
 /* Notes a unit that gave no answer in the sheet of each of the project's files that it read. */
 void sheet_add_stale(struct map *sheets, const struct unit *unit, size_t index);
 /* Appends a sheet as JSON, and frees it. */
-void sheet_finish(struct sheet *sheet, struct buf *out);
+void sheet_finish(struct sheet *sheet, const struct macro_table *macros, struct buf *out);
 
 #endif

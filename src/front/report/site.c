@@ -3,6 +3,7 @@
  * the folder too, until a run removes it. */
 #include "front/report/site.h"
 
+#include "base/digest.h"
 #include "base/embed.h"
 #include "base/fs.h"
 #include "base/mem.h"
@@ -32,11 +33,30 @@ static const char overview_name[] = "overview.js";
 
 typedef void destination_step(struct destination *, const char *name, const struct buf *text);
 
+/* A browser may keep the scripts of an earlier gmpp, so the first page asks for each with the
+ * digest of them all. */
+static void add_page(struct buf *out, const char *text)
+{
+    static const char blank[] = "?EDITION";
+    static char edition[DIGEST_TEXT_BYTES];
+
+    if (!*edition) {
+        struct buf all = {0};
+        for (size_t i = 0; i < COUNT_OF(pages); i++)
+            buf_add_text(&all, pages[i].text);
+        digest_format(digest_bytes(all.data, all.length), edition);
+        buf_free(&all);
+    }
+    for (const char *at; (at = strstr(text, blank)); text = at + strlen(blank))
+        buf_format(out, "%.*s?%.8s", (int)(at - text), text, edition);
+    buf_add_text(out, text);
+}
+
 static void each_page(struct site *site, destination_step *step)
 {
     for (size_t i = 0; i < COUNT_OF(pages); i++) {
         struct buf text = {0};
-        buf_add_text(&text, pages[i].text);
+        add_page(&text, pages[i].text);
         step(&site->destination, pages[i].name, &text);
         buf_free(&text);
     }

@@ -13,13 +13,7 @@ enum { ROWS_A_PAGE = 250 };
 /* The macros of one header have the same units, so a page has a pool of those sets. */
 static json_t *add_units(struct pool *sets, const struct unit_runs *units)
 {
-    json_t *const runs = json_array();
-
-    for (size_t i = 0; i < units->count; i++) {
-        json_array_append_new(runs, encode_number(units->items[i].first));
-        json_array_append_new(runs, encode_number(units->items[i].last));
-    }
-    return pool_add(sets, json_pack("[[]o]", runs));
+    return pool_add(sets, json_pack("[[]o]", encode_runs(units)));
 }
 
 static json_t *encode_row(const struct macro_row *row, struct pool *sets)

@@ -8,7 +8,8 @@
 
 void tally_open(struct tally *tally, const struct groups *groups, size_t unit_count)
 {
-    *tally = (struct tally){mem_alloc(unit_count, sizeof *tally->units), unit_count, groups->count};
+    *tally = (struct tally){mem_alloc(unit_count, sizeof *tally->units), unit_count, groups,
+                            mem_alloc(groups->count, sizeof(struct buf))};
     for (size_t g = 0; g < groups->count; g++) {
         for (size_t i = 0; i < groups->items[g].unit_count; i++) {
             struct membership *const unit = &tally->units[groups->items[g].units[i]];
@@ -20,11 +21,10 @@ void tally_open(struct tally *tally, const struct groups *groups, size_t unit_co
 /* Returns, for each group, whether one of its units has the reading. */
 static bool *groups_with(const struct tally *tally, const struct reading *reading)
 {
-    bool *const has = mem_alloc(tally->group_count, sizeof *has);
+    bool *const has = mem_alloc(tally->groups->count, sizeof *has);
 
-    for (size_t run = 0; run < json_array_size(reading->units); run += 2) {
-        const json_int_t last = json_integer_value(json_array_get(reading->units, run + 1));
-        for (json_int_t u = json_integer_value(json_array_get(reading->units, run)); u <= last; u++)
+    for (size_t run = 0; run < reading->units.count; run++) {
+        for (uint32_t u = reading->units.items[run].first; u <= reading->units.items[run].last; u++)
             for (size_t i = 0; i < tally->units[u].count; i++)
                 has[tally->units[u].groups[i]] = true;
     }
@@ -40,7 +40,7 @@ static void add_reading(const struct tally *tally, const struct reading *reading
 
     for (uint32_t i = 0; i < line_count; i++)
         lines[i] = active_is_live(reading->taken, source_branch_at(reading->source, i + 1));
-    for (size_t g = 0; g < tally->group_count; g++) {
+    for (size_t g = 0; g < tally->groups->count; g++) {
         if (has[g] && !live[g])
             live[g] = mem_alloc(line_count, sizeof(bool));
         for (uint32_t i = 0; has[g] && i < line_count; i++)
@@ -50,41 +50,80 @@ static void add_reading(const struct tally *tally, const struct reading *reading
     free(has);
 }
 
-json_t *tally_version(const struct tally *tally, const struct sheet *sheet, size_t version)
+/* Returns the groups from first to before end that read a version, and its counts among them. */
+static json_t *count_lines(bool *const *live, size_t first, size_t end,
+                           const struct version *version)
 {
-    const uint32_t line_count = sheet->versions[version].source->line_count;
-    bool **const live = mem_alloc(tally->group_count, sizeof *live);
+    const uint32_t line_count = version->source->line_count;
     size_t *const compilers = mem_alloc(line_count, sizeof *compilers);
     json_t *const readers = json_array();
     size_t reader_count = 0, all = 0, none = 0;
 
-    for (size_t i = 0; i < sheet->readings.count; i++) {
-        const struct reading *const reading = sheet->readings.entries[i].value;
-        if (reading->version == version)
-            add_reading(tally, reading, live, line_count);
-    }
-    for (size_t g = 0; g < tally->group_count; g++) {
+    for (size_t g = first; g < end; g++) {
         if (!live[g])
             continue;
         encode_add_to_runs(readers, g);
         reader_count++;
         for (uint32_t i = 0; i < line_count; i++)
             compilers[i] += live[g][i];
-        free(live[g]);
     }
     for (uint32_t i = 0; i < line_count; i++) {
-        all += compilers[i] == reader_count;
         none += compilers[i] == 0;
+        all += compilers[i] > 0 && compilers[i] == reader_count;
     }
     free(compilers);
-    free(live);
     return json_pack("[ooooi]", readers, encode_number(all), encode_number(line_count - all - none),
-                     encode_number(none), sheet->versions[version].generated);
+                     encode_number(none), version->generated);
 }
 
-void tally_close(struct tally *tally)
+/* Returns the index after the groups of one group's configuration. */
+static size_t config_end(const struct groups *groups, size_t first)
 {
+    size_t end = first;
+
+    while (end < groups->count && groups->items[end].config == groups->items[first].config)
+        end++;
+    return end;
+}
+
+json_t *tally_version(struct tally *tally, const struct sheet *sheet, size_t file, size_t version)
+{
+    const struct version *const text = &sheet->versions[version];
+    const size_t count = tally->groups->count;
+    bool **const live = mem_alloc(count, sizeof *live);
+
+    for (size_t i = 0; i < sheet->readings.count; i++) {
+        const struct reading *const reading = sheet->readings.entries[i].value;
+        if (reading->version == version)
+            add_reading(tally, reading, live, text->source->line_count);
+    }
+    for (size_t g = 0, end; g < count && (end = config_end(tally->groups, g)) - g < count;
+         g = end) {
+        buf_format(&tally->by_config[g], "\"%zu %zu\":", file, version);
+        encode_print(&tally->by_config[g], count_lines(live, g, end, text));
+        buf_add_char(&tally->by_config[g], ',');
+    }
+    json_t *const counts = count_lines(live, 0, count, text);
+    for (size_t g = 0; g < count; g++)
+        free(live[g]);
+    free(live);
+    return counts;
+}
+
+void tally_close(struct tally *tally, struct site *site)
+{
+    for (size_t g = 0; g < tally->groups->count; g = config_end(tally->groups, g)) {
+        char *const key = mem_format("counts-%zu", g);
+        struct buf json = {0};
+        buf_format(&json, "{%s}", tally->by_config[g].data ? tally->by_config[g].data : "");
+        if (config_end(tally->groups, g) - g < tally->groups->count)
+            site_add(site, key, &json);
+        buf_free(&json);
+        buf_free(&tally->by_config[g]);
+        free(key);
+    }
     for (size_t i = 0; i < tally->unit_count; i++)
         free(tally->units[i].groups);
+    free(tally->by_config);
     free(tally->units);
 }

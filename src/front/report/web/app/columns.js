@@ -5,6 +5,14 @@
 /** @typedef {{name: string, definitions: Definition[]}} MacroRow */
 /** @typedef {{value: string | null | undefined, units: number}} Share undefined is unknown. */
 
+/**
+ * Returns the CONFIG of "CONFIG:*", or "".
+ * @param {string} key
+ */
+function configIn(key) {
+    return key.endsWith(":*") ? key.slice(0, -2) : "";
+}
+
 class Column {
     /** @type {Map<string, Column>} */
     static #made = new Map();
@@ -16,7 +24,7 @@ class Column {
      */
     static named(key, units) {
         const target = targetIndex.get(key),
-              targets = target === undefined ? targetsOf(key.slice(0, -2)) : [target];
+              targets = target === undefined ? targetsOf(configIn(key)) : [target];
         return targets.length > 0 ? obtain(Column.#made, key, () => new Column(key, targets, units))
                                   : undefined;
     }

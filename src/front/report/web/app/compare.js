@@ -2,7 +2,7 @@
 // with the same source, and a line differs only if the other text, as a whole, lacks it.
 "use strict";
 
-/** @typedef {[way: Reading, otherWay: Reading | undefined]} Meeting */
+/** @typedef {[way: Reading | undefined, otherWay: Reading | undefined]} Meeting */
 /**
  * @typedef {{texts: string[], lines: number[]}} View Each line's text, and its line in the file.
  */
@@ -55,32 +55,26 @@ function differs(sheet, meeting, written) {
 }
 
 /**
- * Returns, for each of a target's units and inclusions, its way and what may tell its counterpart
- * in another target, best first.
+ * Returns the ways in which each of a target's units reads the file, in turn.
  * @param {Sheet} sheet
  * @param {number} target
  */
-function standsOf(sheet, target) {
+function turnsOf(sheet, target) {
     const ways =
         new Map(sheet.waysOf(target).map(way => [`${way.version} ${way.outcome.id}`, way]));
+    /** @type {Map<number, (Reading | undefined)[]>} */
+    const turns = new Map();
 
-    return sheet.readingsOf(target).flatMap(
-        ({version, outcome, from, turn, units}) => units.map(unit => {
-            const [source, object] = sheet.units[unit];
-            const keys = [
-                [source, object, from, turn], [source, from, turn], [source, from],
-                [source, turn || 1]
-            ];
-            return {
-                way: /** @type {Reading} */ (ways.get(`${version} ${outcome.id}`)),
-                keys: keys.map(key => JSON.stringify(key))
-            };
-        }));
+    for (const {version, outcome, turn, units} of sheet.readingsOf(target))
+        for (const unit of units)
+            obtain(turns, unit, () => [])[Math.max(turn - 1, 0)] =
+                ways.get(`${version} ${outcome.id}`);
+    return turns;
 }
 
 /**
- * Returns the pairs of ways in which two targets' units meet. A way whose unit has no counterpart
- * meets an equal way if there is one, or else the commonest.
+ * Returns the pairs of ways in which two targets' units meet. A reading that the unit's counterpart
+ * lacks meets nothing. A unit that has no counterpart meets an equal way, or else the commonest.
  * @param {Sheet} sheet
  * @param {number} target
  * @param {number} other
@@ -89,25 +83,46 @@ function standsOf(sheet, target) {
  */
 function meetingsOf(sheet, target, other, written) {
     const ways = sheet.waysOf(target), rivals = sheet.waysOf(other);
-    /** @type {(way: Reading, among: Reading[]) => Reading} */
-    const standIn = (way, among) =>
-        among.find(each => !differs(sheet, [way, each], written)) ?? among[0];
-    /** @type {Map<string, Reading>} */
-    const byKey = new Map();
-    /** @type {Map<Reading, Set<Reading>>} */
-    const met = new Map(ways.map(way => [way, new Set()]));
 
     if (target === other)
         return ways.map((way, i) => [way, ways[i === 0 ? 1 : 0]]);
-    for (const {way, keys} of standsOf(sheet, other))
-        keys.forEach(key => obtain(byKey, key, () => way));
-    for (const {way, keys} of standsOf(sheet, target))
-        met.get(way)?.add(keys.map(key => byKey.get(key)).find(Boolean) ?? standIn(way, rivals));
-    for (const rival of rivals)
-        if (![...met.values()].some(each => each.has(rival)))
-            met.get(standIn(rival, ways))?.add(rival);
+    const own = turnsOf(sheet, target), theirs = turnsOf(sheet, other);
+    /** @type {(way: Reading | undefined, among: Reading[]) => Reading} */
+    const standIn = (way, among) =>
+        among.find(each => !differs(sheet, [way, each], written)) ?? among[0];
+    /** @type {Map<Reading | undefined, Set<Reading | undefined>>} */
+    const met = new Map([...ways, undefined].map(way => [way, new Set()]));
+
+    for (const [unit, rival] of counterparts(sheet, [...own.keys()], [...theirs.keys()])) {
+        const left = own.get(unit) ?? [], right = theirs.get(rival) ?? [];
+        const partners = new Map(left.map((_, turn) => [turn, sheet.partnerOf(unit, turn, rival)]));
+        const taken = new Set(partners.values());
+        for (const [turn, partner] of partners)
+            met.get(left[turn])?.add(rival < 0 ? standIn(left[turn], rivals) : right[partner]);
+        for (const way of right.filter((_, turn) => !taken.has(turn)))
+            met.get(unit < 0 ? standIn(way, ways) : undefined)?.add(way);
+    }
     return [...met].flatMap(
-        ([way, own]) => [...own].map(rival => /** @type {Meeting} */ ([way, rival])));
+        ([way, all]) => [...all].map(rival => /** @type {Meeting} */ ([way, rival])));
+}
+
+/**
+ * Pairs units that have one source, first those with one object too. A lone one is paired with -1.
+ * @param {Sheet} sheet
+ * @param {number[]} own
+ * @param {number[]} theirs
+ */
+function counterparts({units}, own, theirs) {
+    const pairs = own.map(unit => [unit, -1]), free = new Set(theirs);
+
+    for (const parts of [2, 1]) {
+        /** @param {number} unit */
+        const keyOf = unit => units[unit].slice(0, parts).join("\n");
+        const queues = new Map(groupAlike([...free], keyOf).map(alike => [keyOf(alike[0]), alike]));
+        for (const pair of pairs.filter(([, rival]) => rival < 0))
+            free.delete(pair[1] = queues.get(keyOf(pair[0]))?.shift() ?? -1);
+    }
+    return [...pairs, ...[...free].map(rival => [-1, rival])];
 }
 
 /**
@@ -145,15 +160,19 @@ function chooseSides(scene, target) {
     const otherWay = sheet.waysOf(other)[Number(route.otherWay) - 1];
     const meetings =
         [...scene.differing = differing(other), ...meetingsOf(sheet, target, other, written)];
-    const meeting =
-        meetings.find(each => way ? each[0] === way : !otherWay || each[1] === otherWay) ??
-        meetings[0];
+    const meeting = meetings.find(each => route.way && route.otherWay && each[0] === way &&
+                                          each[1] === otherWay) ??
+                    meetings.find(each => way        ? each[0] === way
+                                          : otherWay ? each[1] === otherWay
+                                                     : sheet.suitsRoute(each[0])) ??
+                    meetings[0];
+    const shown = meeting[0] ?? meeting[1];
     Object.assign(scene, {
         other,
         way: meeting[0],
         otherWay: otherWay ?? meeting[1],
-        readings: [meeting[0]],
-        version: meeting[0].version
+        readings: [shown],
+        version: shown?.version
     });
 }
 
@@ -228,6 +247,6 @@ function comparedRows(scene) {
                                          : make("code.padding"));
         cells.forEach((cell, side) =>
                           cell.classList.toggle(side ? "added" : "removed", marked[side]));
-        return [lines[0], cells, marked[0] || marked[1]];
+        return [lines[way ? 0 : 1], cells, marked[0] || marked[1]];
     });
 }

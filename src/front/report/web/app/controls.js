@@ -13,17 +13,21 @@ function switchTarget(label) {
  */
 function switcher({sheet, target: chosen}) {
     const stripes = stripesOf(sheet), all = make("button", "All targets");
-    const buttons = (stripes.length > MOST_BUTTONS ? [] : stripes).map((targets, i) => {
-        const button = make("button", make("kbd", String(i + 1)), groupName(targets),
+    const buttons = (stripes.length > MOST_BUTTONS ? [] : stripes).flatMap((targets, i) => {
+        const button = make("button", make("kbd", String(i + 1)), targetName(targets[0]),
                             sheet.stale.has(targets[0]) && staleTag());
         button.onclick = () => switchTarget(labelOf(targets[0]));
-        return having(button,
-                      {id: `target-${i + 1}`, "aria-pressed": targets.includes(chosen ?? -1)});
+        return [
+            having(button, {id: `target-${i + 1}`, "aria-pressed": targets.includes(chosen ?? -1)}),
+            alikeList(targets)
+        ];
     });
     const groups = stripes.map(
-        (targets, i) => having(
-            make("optgroup", targets.map(target => option(labelOf(target)))),
-            {label: `${i + 1}: ${counted(targets.length, "target")} with the same live lines`}));
+        (targets, i) => having(make("optgroup", targets.map(target => option(labelOf(target)))), {
+            label: `${i + 1}: ${
+                counted(namesOf(targets).names.length,
+                        namesOf(targets).noun)} with the same live lines`
+        }));
 
     all.onclick = () => switchTarget("");
     return [
@@ -44,14 +48,16 @@ function switcher({sheet, target: chosen}) {
  */
 function wayMenu(scene, key) {
     const {sheet} = scene, ways = sheet.waysOf((key === "way" ? scene.target : scene.other) ?? -1);
-    const options =
-        ways.map(({units, from}, i) => option(
-                     String(i + 1), `${i + 1} of ${ways.length}: in ${sheet.unitNames(units)}${
-                                        from ? `, from ${from.join(":")}` : ""}`));
+    const options = ways.map(
+        ({units, from}, i) => option(
+            String(i + 1), `${i + 1} of ${ways.length}: in ${briefList(sheet.unitNames(units))}${
+                               from ? `, from ${from.join(":")}` : ""}`));
 
     if (!scene.view)
         options.unshift(option("0", `in all ${ways.length} ways that it reads this file`));
-    return ways.length > 1 &&
+    else if (!scene[key] && ways.length > 0)
+        options.unshift(option("0", "no reading that matches the other side's"));
+    return (ways.length > 1 || (ways.length > 0 && !scene[key])) &&
            menu(key, "Reading", options,
                 wayNumber(sheet, key === "way" ? scene.target : scene.other, scene[key]),
                 value => amend(
@@ -125,22 +131,25 @@ function columnHeads(scene, listing) {
                   rivalsOf(sheet, target).map(each => option(labelOf(each))), labelOf(other),
                   label => amend({other: label, otherWay: ""})),
              wayMenu(scene, "otherWay"), make("label", expand, " expand"),
-             scene.otherWay ? differenceCount(scene, listing)
-                            : having(make("b", "does not read this file"), {id: "differences"})),
+             sheet.byTarget.has(other)
+                 ? differenceCount(scene, listing)
+                 : having(make("b", "does not read this file"), {id: "differences"})),
     ];
 }
 
 /** @param {Scene} scene */
-function notesOf({sheet, target, version}) {
+function notesOf({sheet, target, other, version}) {
     const stale = [...sheet.stale.keys()], wanted = chosenTarget();
+    const rival = targetIndex.get(route.other ?? ""), findings = lintFindings(sheet.name);
     const texts = sheet.versions.map((_, i) => {
-        const name = briefTargets(sheet.targets.filter(
+        const holders = (sheet.targets.filter(
             each => sheet.readingsOf(each).some(reading => reading.version === i)));
         return [
             i > 0 && "; ",
-            i === version
-                ? make("b", name)
-                : linkTo({file: sheet.name, text: String(i + 1), target: "", view: ""}, name)
+            i === version ? make("b", `text ${i + 1}`)
+                          : linkTo({file: sheet.name, text: String(i + 1), target: "", view: ""},
+                                   `text ${i + 1}`),
+            " of ", targetList(holders)
         ];
     });
 
@@ -149,14 +158,16 @@ function notesOf({sheet, target, version}) {
         stale.length > 0 &&
             make(
                 "p.notice", make("b", "Stale. "),
-                sheet.versions.length > 0 ? `There is no full answer for ${briefTargets(stale)}`
+                sheet.versions.length > 0 ? ["There is no full answer for ", targetList(stale)]
                                           : "The text is not shown",
                 ": a unit that reads this file cannot be preprocessed now. gmpp report printed the reason."),
         wanted !== undefined && wanted !== target &&
             make("p.note", `${labelOf(wanted)} does not read this file.`),
+        rival !== undefined && other !== undefined && ![target, other].includes(rival) &&
+            make("p.note", `${labelOf(rival)} has no answer for this file.`),
+        findings.length > 0 && make("div.note.texts", findings),
         texts.length > 1 &&
-            make("p.note.texts", `This file has ${texts.length} texts. They are those of `,
-                 texts.flat(), "."),
+            make("p.note.texts", `This file has ${texts.length} texts: `, texts.flat(), "."),
         isEdited(sheet.name) && texts.length > 0 &&
             make("p.note", "This file has been edited since the run, and is shown as edited."),
         sheet.isLatin1[version] &&

@@ -34,6 +34,61 @@ function textInColumn(range, column) {
     return lines.join("\n");
 }
 
+/**
+ * The last click on code. It may have moved the text, so a second click undoes it and selects the
+ * word that it was on.
+ * @type {{cell: Element, offset: number, before: Route} | undefined}
+ */
+let firstClick;
+
+/** @param {Element} clicked */
+function noteClick(clicked) {
+    const cell = clicked.closest(".row > code"), caret = getSelection(), lead = new Range();
+
+    if (!cell || !caret?.anchorNode || !caret.isCollapsed || !cell.contains(caret.anchorNode))
+        return;
+    lead.setStart(cell, 0);
+    lead.setEnd(caret.anchorNode, caret.anchorOffset);
+    firstClick = {cell, offset: lead.toString().length, before: {why: route.why, open: route.open}};
+}
+
+/**
+ * Returns the text node and the offset in it that come after some of a cell's text.
+ * @param {Element} cell
+ * @param {number} offset
+ * @returns {[Node, number]}
+ */
+function pointIn(cell, offset) {
+    const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+
+    for (let node; (node = walker.nextNode()); offset -= node.nodeValue?.length ?? 0)
+        if (offset <= (node.nodeValue?.length ?? 0))
+            return [node, offset];
+    return [cell, 0];
+}
+
+/** @param {MouseEvent} event A press or a click, wherever that now lands. */
+function takeSecondClick(event) {
+    if (event.type === "mousedown" && event.detail !== 2)
+        firstClick = undefined;
+    if (!firstClick || event.detail !== 2)
+        return;
+    const {cell, offset, before} = firstClick, text = cell.textContent ?? "";
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === "mousedown")
+        return amend(before);
+    const head = text.slice(0, offset).split(WORD), tail = text.slice(offset).split(WORD);
+    const start = offset - (head.at(-1) ? 0 : head.at(-2)?.length ?? 0);
+    getSelection()?.setBaseAndExtent(
+        ...pointIn(cell, start), ...pointIn(cell, offset + (tail[0] ? 0 : tail[1]?.length ?? 0)));
+}
+
+/** @param {Element} focus */
+function selectAll(focus) {
+    getSelection()?.selectAllChildren(byId(focus.closest("#why") ? "answers" : "code"));
+}
+
 /** @param {ClipboardEvent} event */
 function copyCode(event) {
     const selection = getSelection(), code = byId("code");
@@ -44,9 +99,7 @@ function copyCode(event) {
     const range = selection.getRangeAt(0).cloneRange();
     const last = selection.getRangeAt(selection.rangeCount - 1);
     range.setEnd(last.endContainer, last.endOffset);
-    const column = selection.anchorNode === code ? Number(code.dataset.column ?? 0)
-                                                 : columnOf(selection.anchorNode);
-    event.clipboardData?.setData("text/plain", textInColumn(range, column));
+    event.clipboardData?.setData("text/plain", textInColumn(range, Number(code.dataset.column)));
     event.preventDefault();
 }
 
@@ -54,14 +107,15 @@ function setUpCopying() {
     const code = byId("code");
 
     code.onmousedown = event => {
-        if (!event.shiftKey && event.button === 0 && event.target !== code)
-            code.dataset.column = String(columnOf(/** @type {Node} */ (event.target)));
+        const column = String(columnOf(/** @type {Node} */ (event.target)));
+        if (event.shiftKey || event.button !== 0 || event.target === code ||
+            column === code.dataset.column)
+            return;
+        // A press inside the old selection would drag it, and start no new one.
+        getSelection()?.removeAllRanges();
+        code.dataset.column = column;
     };
-    code.onkeydown = event => {
-        if (event.key === "a" && (event.ctrlKey || event.metaKey)) {
-            event.preventDefault();
-            getSelection()?.selectAllChildren(code);
-        }
-    };
+    for (const type of /** @type {const} */ (["mousedown", "mouseup", "click"]))
+        addEventListener(type, takeSecondClick, {capture: true});
     document.addEventListener("copy", copyCode);
 }

@@ -14,7 +14,8 @@
  * @property {string[]} problems
  * @property {string[]} caveats
  * @property {string[]} edited The files that are no longer as recorded.
- * @property {string | null} changedInput A makefile or the like that has changed.
+ * @property {string[]} changedInputs The makefiles and the like that have changed.
+ * @property {boolean} failedSince A later run failed, and left this record.
  */
 /**
  * @typedef {object} Target One target in one configuration.
@@ -41,6 +42,7 @@
  * @property {FileEntry[]} files
  * @property {{count: number, differing: number, page: number}} macros
  * @property {boolean} hasPatch
+ * @property {[place: Place, message: string][]} lint
  * @property {string[]} gaps Why boards of a sweep are missing.
  */
 /** @typedef {[source: string, object: string, targets: number[], answered: number]} Unit */
@@ -58,6 +60,14 @@ const received = new Map();
  */
 function receive(key, value) {
     received.set(key, value);
+}
+
+/**
+ * Loads one of the two parts whose names are the same in every report, past any cache.
+ * @param {"overview" | "current"} key
+ */
+function loadAfresh(key) {
+    return load(key, `${key}.js?${Date.now()}`);
 }
 
 /**

@@ -8,18 +8,28 @@ function dialogById(id) {
     return /** @type {HTMLDialogElement} */ (byId(id));
 }
 
-function listFound() {
-    const [, text, line] =
-        inputById("finder-text").value.trim().match(/^(.*?)(?::(\d*)[:\d]*)?$/s) ?? [];
+/**
+ * Returns the files that fit a text: that very file, then the longest that it ends in, then those
+ * whose last part starts so.
+ * @param {string} text
+ */
+function filesFitting(text) {
     const path = shortPath(text), start = path.toLowerCase();
-    /** @param {string} name First comes that very file, then those whose last part starts so. */
-    const rank = name => name === path                                            ? 0
+    /** @param {string} name */
+    const rank = name => `/${path}`.endsWith(`/${name}`)                          ? -name.length
                          : name.toLowerCase().split("/").pop()?.startsWith(start) ? 1
                                                                                   : 2;
-    const names =
-        !text && line && route.file
-            ? [route.file]
-            : [...fileIndex.keys()].filter(pathTest(text)).sort((a, b) => rank(a) - rank(b));
+
+    return [...fileIndex.keys()].filter(pathTest(text)).sort((a, b) => rank(a) - rank(b));
+}
+
+/** A compiler's message may have words before its place, and has more after it. */
+function listFound() {
+    const [, text, line] =
+        inputById("finder-text").value.trim().match(/^(.*?)(?::(\d+).*|:(?:\s.*)?)?$/s) ?? [];
+    const names = !text && line && route.file ? [route.file] : [
+        text, text.replace(/.*\s/s, "")
+    ].map(filesFitting).find(found => found.length > 0) ?? [];
     const links = names.slice(0, MOST_FOUND)
                       .map(file => linkTo({file, line}, pathName(file), line && `:${line}`));
 

@@ -16,7 +16,9 @@ function sceneOf(sheet) {
                    : paired ? sheet.targets.find(each => sheet.byTarget.has(each))
                             : undefined;
     const ways = target === undefined ? [] : sheet.waysOf(target);
-    const way = ways[Number(route.way) - 1] ?? (paired || ways.length === 1 ? ways[0] : undefined);
+    const way = ways[Number(route.way) - 1] ??
+                (paired || ways.length === 1 ? ways.find(each => sheet.suitsRoute(each)) ?? ways[0]
+                                             : undefined);
     const text = Number(route.text) - 1;
     /** @type {Scene} */
     const scene = {
@@ -61,13 +63,16 @@ function listingOf(scene) {
 }
 
 /** @param {number} index */
-async function loadSheet(index) {
-    const [name] = site.files[index];
+async function readSheet(index) {
+    const [data, units] = await Promise.all([load(`file-${index}`), load("units")]);
 
-    if (lastSheet?.name !== name) {
-        const [data, units] = await Promise.all([load(`file-${index}`), load("units")]);
-        lastSheet = new Sheet(name, data, units);
-    }
+    return new Sheet(site.files[index][0], data, units);
+}
+
+/** @param {number} index */
+async function loadSheet(index) {
+    if (lastSheet?.name !== site.files[index][0])
+        lastSheet = await readSheet(index);
     return lastSheet;
 }
 
@@ -95,6 +100,7 @@ function showFile(sheet, recalled) {
     scrollToAnchor(listing.rows, anchor ?? {line: 1, offset: 0});
     if (row && !recalled && (before?.line !== line || (route.why && !wasOpen)))
         reveal(listing.rows, line);
+    returnToCall();
 }
 
 /**
@@ -117,6 +123,7 @@ function clickCode(event) {
 
     if (!page || !line || event.ctrlKey || event.metaKey || event.shiftKey)
         return;
+    noteClick(clicked);
     if (clicked.matches(".line")) {
         event.preventDefault();
         amend({line: String(line), why: route.why && "line"});
@@ -124,8 +131,7 @@ function clickCode(event) {
         closeCall(clicked.parentElement?.dataset.path);
         byId("code").focus({preventScroll: true});
     } else if (macro && !isSelecting) {
-        amend(
-            {line: String(line), why: macro.textContent ?? "", open: openedAt(page.scene, macro)});
+        openCall(page.scene, macro);
     } else if (!isSelecting &&
                (route.why || clicked.closest(".condition, .changed, .gutter, .dead"))) {
         amend({line: String(line), why: "line"});
@@ -139,7 +145,7 @@ function openNext() {
         cell?.querySelector(cell.querySelector("[data-path]") ? ".call .macro" : ".macro");
 
     if (page && macro)
-        amend({why: macro.textContent ?? "", open: openedAt(page.scene, macro)});
+        openCall(page.scene, macro);
 }
 
 /**
@@ -153,11 +159,10 @@ function hoverCode(event) {
     if (element.matches(".line"))
         having(element, {href: addressOf({...route, line: String(line)})});
     if (element.matches(".gutter") && line && scene && listing)
-        element.title =
-            stripesOf(scene.sheet)
-                .map((targets, i) =>
-                         `${briefTargets(targets)}: ${STATE_WORDS[listing.columns[i][line]]}`)
-                .join("\n");
+        element.title = stripesOf(scene.sheet)
+                            .map((targets, i) => `${briefList(namesOf(targets).names)}: ${
+                                     STATE_WORDS[listing.columns[i][line]]}`)
+                            .join("\n");
 }
 
 function setUpFile() {

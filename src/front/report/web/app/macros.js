@@ -52,10 +52,8 @@ function valueCell(row, alike) {
 
 /** @param {number[]} targets */
 function holderList(targets) {
-    return having(
-        make("small",
-             ` in ${targets.length === site.targets.length ? "all" : briefTargets(targets)}`),
-        {title: targets.map(labelOf).join("\n")});
+    return make("small", " in ",
+                targets.length === site.targets.length ? "all" : targetList(targets));
 }
 
 /**
@@ -71,17 +69,6 @@ function listCell(row, columns) {
                                          holderList(alike.flatMap(each => each.column.targets))));
 
     return make("td", firstFew(lines, "value"));
-}
-
-/**
- * @param {HTMLElement[]} lines
- * @param {string} noun
- */
-function firstFew(lines, noun) {
-    return lines.length <= 4 ? lines : [
-        ...lines.slice(0, 3),
-        make("details", make("summary", counted(lines.length - 3, `more ${noun}`)), lines.slice(3))
-    ];
 }
 
 /**
@@ -134,7 +121,10 @@ function columnHead(alike) {
     const targets = alike.flatMap(column => column.targets), {key} = alike[0];
 
     return make(targets.includes(chosenTarget() ?? -1) ? "th.chosen" : "th",
-                targetIndex.has(key) ? groupName(targets) : make("span.path", key.slice(0, -2)),
+                targetIndex.has(key)
+                    ? having(make("span", targetName(targets[0]), alikeList(targets)),
+                             {title: targets.map(labelOf).join("\n")})
+                    : make("span.path", configIn(key)),
                 alike.some(column => column.unknown > 0) && staleTag());
 }
 
@@ -159,7 +149,9 @@ function fillMacros(rows, sides, units) {
     fill(byId("macro-head"), make("tr", make("th", "Macro"), shown.map(columnHead),
                                   isList && make("th", "Values"), make("th", "Defined at")));
     fill(byId("macro-rows"),
-         rows.map(row => make("tr", having(make("th", make("code", row.name)), {scope: "row"}),
+         rows.map(row => make("tr",
+                              having(make("th", make("code", row.name), usesLink(row.name)),
+                                     {scope: "row"}),
                               shown.map(alike => valueCell(row, alike)),
                               isList && listCell(row, all), placesCell(row, each))),
          rows.length === 0 &&
@@ -208,7 +200,7 @@ function sideMenu(side) {
     const options = [
         option("", side === "left" ? "all targets" : "each other"),
         ...configs.length > 0
-            ? [having(make("optgroup", configs.map(key => option(key, key.slice(0, -2)))),
+            ? [having(make("optgroup", configs.map(key => option(key, configIn(key)))),
                       {label: "Configurations"})]
             : [],
         having(make("optgroup", labels.map(label => option(label))), {label: "Targets"}),

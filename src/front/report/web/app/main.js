@@ -17,14 +17,19 @@ function fail(error) {
 
 /** Returns what the route names and the report lacks, as a message; or "". */
 function routeTrouble() {
-    const {file, target} = route,
-                 lacks = site.narrowing.length > 0
-                             ? `This report, of only ${site.narrowing.join(" ")}, has no`
-                             : "This report has no";
+    const {file, target, other, left, right, config} = route;
+    const lacks = site.narrowing.length > 0
+                      ? `This report, of only ${site.narrowing.join(" ")}, has no`
+                      : "This report has no";
+    const label = [target, other, ...[left, right].filter(key => !configIn(key ?? ""))].find(
+        each => each && !targetIndex.has(each));
+    const name = [config, ...[left, right].map(key => configIn(key ?? ""))].find(
+        each => each && !configIndex.has(each));
 
     return file && !fileIndex.has(shortPath(file)) ? `${lacks} file ${file}.`
-           : target && chosenTarget() === undefined ? `${lacks} target ${target}.`
-                                                    : "";
+           : label ? `${lacks} target ${label}.`
+           : name ? `${lacks} configuration ${name}.`
+                  : "";
 }
 
 /** @param {boolean} arriving A link or the history led here, rather than a control on the page. */
@@ -50,7 +55,7 @@ async function showRoute(arriving) {
         await showOverview();
     }
     if (arriving && !sheet)
-        byId("overview").scrollTop = route.macros ? byId("macros").offsetTop : 0;
+        byId("overview").scrollTop = sectionAsked()?.offsetTop ?? 0;
     if (arriving)
         enterEntry(before);
 }
@@ -59,18 +64,23 @@ function leavePage() {
     leaveEntry(page && anchorAmong(page.listing.rows, page.line));
 }
 
-/** How many renders have yet to end. */
-let rendering = 0;
+/** How many changes of the page have yet to end. */
+let changing = 0;
+
+/** @param {() => Promise<void>} change */
+async function whileBusy(change) {
+    document.body.ariaBusy = String(++changing > 0);
+    await change().catch(fail);
+    document.body.ariaBusy = String(--changing > 0);
+}
 
 /** @param {boolean} arriving */
-async function render(arriving) {
-    document.body.ariaBusy = String(++rendering > 0);
+function render(arriving) {
     if (arriving) {
         leavePage();
         readRoute();
     }
-    await showRoute(arriving).catch(fail);
-    document.body.ariaBusy = String(--rendering > 0);
+    return whileBusy(() => showRoute(arriving));
 }
 
 function switchTheme() {
@@ -148,26 +158,44 @@ function fileKeys({sheet, target, other}, {rows, stops}) {
     };
 }
 
+/**
+ * Gives the keys back to the page, and turns a filter off.
+ * @param {KeyboardEvent} event
+ */
+function leaveField(event) {
+    event.preventDefault();
+    if (event.target instanceof HTMLInputElement) {
+        event.target.value = "";
+        event.target.dispatchEvent(new Event("input"));
+    }
+    byId(page ? "code" : "overview").focus({preventScroll: true});
+}
+
 /** @param {KeyboardEvent} event */
 function press(event) {
     const focus = /** @type {HTMLElement} */ (event.target);
     const shortcut = (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
     const action = (page && fileKeys(page.scene, page.listing)[event.key]) ?? KEYS[event.key];
 
-    if (focus.matches("[type=search]") && event.key === "Escape")
-        byId("overview").focus({preventScroll: true});
+    if (focus.closest("dialog[open]"))
+        return;
+    if (focus.matches("[type=search], select"))
+        return event.key === "Escape" ? leaveField(event) : undefined;
+    if (page && event.key === "a" && (event.ctrlKey || event.metaKey)) {
+        event.preventDefault();
+        return selectAll(focus);
+    }
     if (!action || event.defaultPrevented || shortcut || event.metaKey ||
-        focus.closest("dialog[open], [type=search]") ||
-        (event.key === "Enter" && focus.matches("a:not(.line), button, select, summary")))
+        (event.key === "Enter" && focus.matches("a:not(.line), button, summary")))
         return;
     event.preventDefault();
     action();
 }
 
 async function start() {
-    site = await load("overview", "overview.js");
+    site = await loadAfresh("overview");
     indexNames();
-    byId("outdated").hidden = await load("current", "current.js").catch(() => "") === site.data;
+    byId("outdated").hidden = await loadAfresh("current").catch(() => "") === site.data;
     const trees = new Set(site.configs.map(config => config.tree.split("/").pop() || "/"));
     fill(byId("tree"), briefList([...trees]));
     fill(byId("scope"), scopeTags());
@@ -176,6 +204,7 @@ async function start() {
     setUpDialogs();
     byId("theme").onclick = switchTheme;
     addEventListener("keydown", press);
+    addEventListener("focusin", event => lastFocus = event.target);
     history.scrollRestoration = "manual";
     addEventListener("popstate", () => render(true));
     addEventListener("pagehide", leavePage);

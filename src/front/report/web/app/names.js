@@ -5,6 +5,8 @@
 const fileIndex = new Map();
 /** @type {Map<string, number>} */
 const targetIndex = new Map();
+/** @type {Map<string, number[]>} The targets of each configuration. */
+const configIndex = new Map();
 
 /**
  * Enters a name and returns it, made unique: one in UTF-8 and one in Latin-1 can read alike.
@@ -28,6 +30,7 @@ function indexNames() {
     for (const target of site.targets)
         target.label = enterName(targetIndex, target.label);
     site.targets.forEach(({config, path, names}, target) => {
+        obtain(configIndex, config, () => []).push(target);
         for (const name of [path ?? config, ...names])
             for (const alias of [`${config}:${name}`, name])
                 obtain(targetIndex, alias, () => target);
@@ -75,14 +78,14 @@ function patternOf(word) {
 }
 
 /**
- * Returns the test for a path as it was typed. One from another copy of the tree fits by its end.
+ * Returns the test for a path as it was typed. One that starts higher up fits by its end.
  * @param {string} text
  * @returns {(name: string) => boolean}
  */
 function pathTest(text) {
     const path = shortPath(text), pattern = patternOf(path);
 
-    return name => pattern.test(name) || (path[0] === "/" && path.endsWith(`/${name}`));
+    return name => pattern.test(name) || path.endsWith(`/${name}`);
 }
 
 /**
@@ -102,37 +105,7 @@ function labelOf(target) {
     return site.targets[target].label;
 }
 
-/**
- * Returns a target's label with its last part stressed.
- * @param {number} target
- */
-function targetName(target) {
-    return pathName(labelOf(target), /[^/:]*$/);
-}
-
-/**
- * Returns the first of some targets, and how many more there are.
- * @param {number[]} targets
- */
-function groupName(targets) {
-    return having(make("span", targetName(targets[0]),
-                       targets.length > 1 && make("small", ` and ${targets.length - 1} alike`)),
-                  {title: targets.map(labelOf).join("\n")});
-}
-
 /** @param {string} config */
 function targetsOf(config) {
-    return [...site.targets.keys()].filter(target => site.targets[target].config === config);
-}
-
-/**
- * Names some targets in few words. A configuration's name stands for all of its targets.
- * @param {number[]} targets
- */
-function briefTargets(targets) {
-    return briefList(groupAlike(targets, target => site.targets[target].config).flatMap(own => {
-        const {config} = site.targets[own[0]];
-        return own.length > 1 && own.length === targetsOf(config).length ? [config]
-                                                                         : own.map(labelOf);
-    }));
+    return configIndex.get(config) ?? [];
 }

@@ -14,11 +14,12 @@ function isEdited(file) {
  * Returns a notice for each different thing that is to be said of some configurations.
  * @template T
  * @param {(config: Config) => T[]} facts None, if nothing is.
- * @param {(names: string, facts: T[]) => HTMLElement} notice
+ * @param {(names: HTMLElement, facts: T[]) => HTMLElement} notice
  */
 function configNotices(facts, notice) {
     return groupAlike(site.configs.filter(config => facts(config).length > 0), facts)
-        .map(configs => notice(briefList(configs.map(config => config.name)), facts(configs[0])));
+        .map(configs =>
+                 notice(nameList(configs.map(config => config.name), "board"), facts(configs[0])));
 }
 
 /** @param {Child[]} items */
@@ -37,14 +38,20 @@ function doubtNotices(inFull) {
                                          inFull && bullets(site.gaps))]
                                  : []),
         ...configNotices(({problems}) => inFull ? problems : problems.slice(0, 1).map(() => ""),
-                         (names, problems) =>
-                             make("div.notice", make("b", `The run of ${names} was incomplete. `),
-                                  "A line that seems dead may belong to a unit that is missing.",
-                                  inFull && bullets(problems))),
+                         (names, problems) => make(
+                             "div.notice", make("b", "The run of ", names, " was incomplete. "),
+                             "A line that seems dead may belong to a unit that is missing.",
+                             inFull && bullets(problems))),
+        ...configNotices(({failedSince}) => failedSince ? [""] : [],
+                         names =>
+                             make("p.notice", make("b", "The last run of ", names, " failed. "),
+                                  "These results are from the one before.")),
         ...configNotices(
-            ({changedInput}) => changedInput ? [changedInput] : [],
-            (names, [input]) => make(
-                "p.notice", make("b", `${input} has changed since the run of ${names}. `),
+            ({changedInputs}) => changedInputs,
+            (names, inputs) => make(
+                "p.notice",
+                make("b", nameList(inputs, "file"), inputs.length > 1 ? " have" : " has",
+                     " changed since the run of ", names, ". "),
                 "Flags, units and generated files are still as recorded. Run gmpp update, and then gmpp report.")),
     ];
 }
@@ -67,10 +74,20 @@ function overviewNotices() {
                      : links),
         ...configNotices(({caveats}) => caveats,
                          (names, caveats) =>
-                             make("div.note.caveats",
-                                  `The run of ${names} could not be sure of everything:`,
-                                  bullets(caveats))),
+                             make("div.note.caveats", "The run of ", names,
+                                  " could not be sure of everything:", bullets(caveats))),
     ];
+}
+
+/**
+ * Returns what `gmpp lint` finds, in one file or in all.
+ * @param {string} [file]
+ */
+function lintFindings(file) {
+    return firstFew(
+        site.lint.filter(([[name]]) => !file || name === file)
+            .map(([place, message]) => make("div.finding", placeLink(place, []), ` ${message}`)),
+        "finding");
 }
 
 /** Returns what says that the report is not of all the results, or not of the tree. */

@@ -19,11 +19,8 @@
 const MOST_LISTED = 16;
 const SHARES = /** @type {const} */ (["all", "some", "none"]);
 const ORDERS = /** @type {const} */ (["name", "readers", ...SHARES]);
-/** @type {{rows: FileRow[], shown: string}} */
-const fileTable = {
-    rows: [],
-    shown: ""
-};
+/** What the table of files shows, or is about to. */
+let fileQuery = "";
 
 /** @param {{all: number, some: number, none: number, unknown: number}} counts */
 function shareBar(counts) {
@@ -39,20 +36,23 @@ function shareBar(counts) {
     return having(make("div.bar", parts), {role: "img", title: text});
 }
 
-/** @param {FileRow} row */
-function fileRow(row) {
+/**
+ * @param {FileRow} row
+ * @param {number} total How many targets there are to read it.
+ */
+function fileRow(row, total) {
     const name = make("th", linkTo({file: row.name, text: row.text}, pathName(row.name)),
                       row.tags.map(tag => make("span.tag", tag)));
 
     having(name, {scope: "row"});
     if (row.stale)
         return make("tr", name, make("td.wide"), having(make("td", staleTag()), {colspan: 4}));
-    return make("tr", name,
-                having(make("td.count.wide.quiet", `${row.readers} of ${site.targets.length}`),
-                       {title: row.targets.map(labelOf).join("\n")}),
-                make("td.share", shareBar(row)),
-                SHARES.map(share => make(row[share] ? "td.count" : "td.count.quiet",
-                                         row[share].toLocaleString("en"))));
+    return make(
+        "tr", name,
+        make("td.count.wide", folding([`${row.readers} of ${total}`], row.targets.map(labelOf))),
+        make("td.share", shareBar(row)),
+        SHARES.map(share => make(row[share] ? "td.count" : "td.count.quiet",
+                                 row[share].toLocaleString("en"))));
 }
 
 /** @param {FileRow[]} rows */
@@ -81,18 +81,28 @@ function fileOrder() {
     return {column: ORDERS.find(each => sort.endsWith(each)) ?? "name", reversed: sort[0] === "-"};
 }
 
-function showFiles() {
+/** Returns the targets that the table counts for: those of one configuration, or none for all. */
+function countedTargets() {
+    return site.configs.length > 1 ? targetsOf(route.config ?? "") : [];
+}
+
+async function showFiles() {
     const filter = route.files ?? "", target = chosenTarget(), {column, reversed} = fileOrder();
-    const shown = JSON.stringify([filter, target, column, reversed]),
-          fits = filterOf(filter, pathTest);
+    const scope = countedTargets(), fits = filterOf(filter, pathTest);
+    const query = JSON.stringify([filter, target, column, reversed, scope]);
 
     inputById("file-filter").value = filter;
-    if (shown === fileTable.shown)
+    inputById("file-config").value = scope.length > 0 ? route.config ?? "" : "";
+    if (query === fileQuery)
         return;
-    fileTable.shown = shown;
+    fileQuery = query;
+    const own = scope.length > 0 ? await load(`counts-${scope[0]}`) : undefined;
+    if (query !== fileQuery)
+        return;
     const rows =
-        fileTable.rows.filter(row => fits(row.name) && (target === undefined || row.stale ||
-                                                        row.targets.includes(target)));
+        site.files.flatMap((entry, index) => fits(entry[0]) ? fileRowsOf(entry, index, own) : [])
+            .filter(row => row.stale ||
+                           (target === undefined ? row.readers > 0 : row.targets.includes(target)));
     if (column !== "name")
         rows.sort((a, b) => b[column] - a[column]);
     if (reversed)
@@ -101,8 +111,9 @@ function showFiles() {
     fill(byId("file-count"), count < site.files.length && `${count} of `,
          counted(site.files.length, "file"),
          target !== undefined && `, read by ${labelOf(target)}`);
-    fill(byId("file-rows"),
-         rows.length > 0 ? rows.map(fileRow) : messageRow("No file fits the filter."));
+    fill(byId("file-rows"), rows.length > 0
+                                ? rows.map(row => fileRow(row, scope.length || site.targets.length))
+                                : messageRow("No file fits the filter."));
     showTotals(rows);
     for (const button of byId("files").querySelectorAll("button"))
         button.parentElement?.setAttribute("aria-sort", button.dataset.sort !== column ? "none"
@@ -120,7 +131,10 @@ function targetButton({label, units, stale}, name) {
                         stale > 0 && staleTag(), make("small", counted(units, "unit")));
 
     button.dataset.label = label;
-    button.onclick = () => amend({target: label});
+    button.onclick = () => amend({
+        target: label,
+        config: countedTargets().includes(targetIndex.get(label) ?? -1) ? route.config : ""
+    });
     return button;
 }
 
@@ -149,11 +163,14 @@ function listTargets() {
 
 /**
  * @param {FileEntry} entry
+ * @param {number} index
+ * @param {Record<string, Tally>} [own] One configuration's counts, by file and text.
  * @returns {FileRow[]}
  */
-function fileRowsOf([name, versions, stale, staleLines, script]) {
+function fileRowsOf([name, versions, stale, staleLines, script], index, own) {
     /** @type {Tally[]} */
-    const tallies = stale ? [[[], 0, 0, 0, 0]] : versions;
+    const tallies =
+        stale ? [[[], 0, 0, 0, 0]] : versions.map((tally, i) => own?.[`${index} ${i}`] ?? tally);
 
     return tallies.map(([runs, all, some, none, generated], i) => {
         const targets = numbersIn(runs), text = tallies.length > 1 ? String(i + 1) : "";
@@ -176,7 +193,16 @@ function fileRowsOf([name, versions, stale, staleLines, script]) {
 function setUpOverview() {
     const filter = inputById("file-filter");
 
-    fileTable.rows = site.files.flatMap(fileRowsOf);
+    fill(byId("file-scope"), "Count for ",
+         menu("file-config", "The configuration to count for",
+              [option("", "all configurations"), ...site.configs.map(({name}) => option(name))], "",
+              config => amend({config, target: ""})))
+        .hidden = site.configs.length < 2;
+    fill(byId("lint"),
+         make("header", make("h2", "Switches that cannot work"),
+              make("span.quiet", "as gmpp lint finds them")),
+         lintFindings())
+        .hidden = site.lint.length === 0;
     listTargets();
     fill(byId("problems"), overviewNotices());
     fill(byId("made"), dateLines());
@@ -196,6 +222,12 @@ function setUpOverview() {
         };
     }
     setUpMacros();
+    setUpUses();
+    // What gets the focus is scrolled clear of the sticky heading.
+    for (const head of byId("overview").querySelectorAll("thead"))
+        new ResizeObserver(() => head.parentElement?.parentElement?.style.setProperty(
+                               "--head", `${head.offsetHeight}px`))
+            .observe(head);
 }
 
 async function showOverview() {
@@ -206,8 +238,19 @@ async function showOverview() {
         if (button.dataset.label === label)
             button.closest("details")?.setAttribute("open", "");
     }
-    showFiles();
+    await showFiles();
     if (site.hasPatch)
         showPatch(await load("patch"));
     await showMacros();
+    await showUses();
+}
+
+/** Returns the section that the route is about, if it is not the whole overview. */
+function sectionAsked() {
+    const {uses, macros, differ, left, right, more, files, sort, config} = route;
+
+    return uses                                        ? byId("uses")
+           : macros || differ || left || right || more ? byId("macros")
+           : files || sort || config                   ? byId("files")
+                                                       : undefined;
 }

@@ -4,11 +4,15 @@
 // once it is rebuilt. A place in one is an *anchor*: a line, and how far below the top it stands.
 "use strict";
 
-/** @typedef {{line: number, offset: number}} Anchor */
-/** @typedef {{anchor: Anchor | undefined, scrolls: number[][]}} Whereabouts */
+/** @typedef {{line: number, offset: number, height?: number}} Anchor */
+/** @typedef {{anchor: Anchor | undefined, scrolls: number[][], focus: number}} Whereabouts */
 
 /** The name, in sessionStorage, of the history's entry that is on the screen. */
 let shownEntry = "";
+/** @type {EventTarget | null} What last had the focus. A link loses it as it is followed. */
+let lastFocus = null;
+/** @type {{path: string, offset: number} | undefined} A call that is about to open or close. */
+let heldCall;
 
 /** @param {Element | null | undefined} element In a row. */
 function lineOf(element) {
@@ -40,22 +44,48 @@ function anchorAmong(rows, wanted) {
     const offset = rows[wanted] ? offsetOf(rows[wanted]) : -1;
     const line = offset >= 0 && offset < byId("code").clientHeight ? wanted : topLine();
 
-    return rows[line] && {line, offset: offsetOf(rows[line])};
+    return rows[line] && {line, offset: offsetOf(rows[line]), height: rows[line].offsetHeight};
 }
 
 /**
- * The blocks around the line are laid out first, so that none grows afterwards and moves it.
+ * The blocks around the line are laid out first, so that none grows afterwards and moves it. A line
+ * that was scrolled into, and has become shorter, keeps its end in sight.
  * @param {HTMLElement[]} rows
  * @param {Anchor} anchor
  */
-function scrollToAnchor(rows, {line, offset}) {
+function scrollToAnchor(rows, {line, offset, height = 0}) {
     const row = rows[Math.min(line, rows.length - 1)], block = row?.parentElement;
 
     if (!block)
         return;
     for (const near of [block.previousElementSibling, block, block.nextElementSibling])
         near?.classList.add("near");
-    byId("code").scrollTop += offsetOf(row) - offset;
+    byId("code").scrollTop +=
+        offsetOf(row) -
+        (row.offsetHeight < height ? Math.max(offset, 20 - row.offsetHeight) : offset);
+}
+
+/** @param {string | null | undefined} path */
+function callAt(path) {
+    return byId("code").querySelector(`[data-path="${CSS.escape(path ?? "")}"]`);
+}
+
+/**
+ * Notes where a call stands, so that it stays there however its line wraps after the change.
+ * @param {string | null | undefined} path
+ * @param {Element | null} element
+ */
+function holdCall(path, element) {
+    heldCall = path && element ? {path, offset: offsetOf(element)} : undefined;
+}
+
+function returnToCall() {
+    const element = heldCall && callAt(heldCall.path), code = byId("code");
+
+    if (heldCall && element)
+        code.scrollTop +=
+            offsetOf(element) - Math.max(0, Math.min(heldCall.offset, code.clientHeight - 40));
+    heldCall = undefined;
 }
 
 /**
@@ -66,6 +96,8 @@ function scrollToAnchor(rows, {line, offset}) {
 function reveal(rows, line) {
     const offset = offsetOf(rows[line]), height = byId("code").clientHeight;
 
+    if (offset < 0 && offset + rows[line].offsetHeight >= 20)
+        return;
     if (offset < -60 || offset > height + 40)
         scrollToAnchor(rows, {line, offset: height * 0.4});
     else if (offset < 0 || offset > height - 20)
@@ -76,12 +108,23 @@ function scrollers() {
     return [...document.querySelectorAll("#overview, #target-list, .scroller, #answers")];
 }
 
+/** @returns {HTMLElement[]} */
+function focusables() {
+    const main = byId("file").hidden ? byId("overview") : byId("why");
+
+    return [.../** @type {NodeListOf<HTMLElement>} */ (
+        main.querySelectorAll("a, button, input, select"))];
+}
+
 /** @param {Anchor | undefined} anchor The listing's, if one is shown. */
 function leaveEntry(anchor) {
     const scrolls = scrollers().map(each => [each.scrollLeft, each.scrollTop]);
 
     if (shownEntry)
-        sessionStorage.setItem(shownEntry, JSON.stringify({anchor, scrolls}));
+        sessionStorage.setItem(
+            shownEntry,
+            JSON.stringify(
+                {anchor, scrolls, focus: focusables().findIndex(each => each === lastFocus)}));
     shownEntry = "";
 }
 
@@ -97,7 +140,12 @@ function recallEntry() {
 
 /** @param {Whereabouts | null} before */
 function enterEntry(before) {
-    if (before)
-        scrollers().forEach((each, i) => each.scrollTo(before.scrolls[i][0], before.scrolls[i][1]));
+    if (before) {
+        const focus = focusables()[before.focus];
+        focus?.closest("details")?.setAttribute("open", "");
+        focus?.focus({preventScroll: true});
+        scrollers().forEach((each, i) =>
+                                each.scrollTo(before.scrolls[i]?.[0], before.scrolls[i]?.[1]));
+    }
     shownEntry = history.state;
 }

@@ -7,6 +7,7 @@
  * @property {string} [line]
  * @property {string} [target] A label. Without it, all targets.
  * @property {string} [way] Which of the target's ways of reading the file, from 1.
+ * @property {string} [live] Without that, a line that the way should compile.
  * @property {string} [text] Which of the file's texts, from 1, if no target decides that.
  * @property {string} [view] "expansion" or "compare".
  * @property {string} [other] The target to compare with.
@@ -16,6 +17,8 @@
  * @property {string} [open] The calls that are open, in the order of their opening.
  * @property {string} [files] The file table's filter.
  * @property {string} [sort] Its order: a column, after a "-" for the reverse.
+ * @property {string} [config] The configuration that it counts for. Without it, all.
+ * @property {string} [uses] The macro whose uses are listed.
  * @property {string} [macros] The macro table's filter.
  * @property {string} [differ] "1" for only the macros that differ, "0" for all.
  * @property {string} [left] With right, the macro table's two columns: a label, or "CONFIG:*".
@@ -60,18 +63,21 @@ function linkTo(wanted, ...children) {
 
 /**
  * Returns a place, as a link if the report has its file. A generated file may have a text for each
- * configuration, so the link is for one of the targets whose place it is.
+ * configuration, so the link is for one of the targets whose place it is, and for a reading
+ * that compiles it.
  * @param {Place} place
  * @param {number[]} holders
  */
 function placeLink([file, line], holders) {
     const text = line ? `${file}:${line}` : file, chosen = chosenTarget();
     const entry = site.files[fileIndex.get(file) ?? -1];
-    const needsHolder = chosen === undefined ? entry?.[1].length > 1 : !holders.includes(chosen);
+    const needsHolder =
+        chosen === undefined ? route.view || entry?.[1].length > 1 : !holders.includes(chosen);
     const target = needsHolder && holders.length > 0 ? labelOf(holders[0]) : route.target;
 
     return make("span.place",
-                line && entry ? linkTo({file, line: String(line), target}, text) : text);
+                line && entry ? linkTo({file, line: String(line), live: String(line), target}, text)
+                              : text);
 }
 
 /** Returns the route's target, if the report has it. */

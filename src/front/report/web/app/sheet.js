@@ -16,6 +16,7 @@
  * @property {Item[]} pool
  * @property {[[number, number, number[], Place | null, number], Runs][]} readings
  * @property {{isLatin1: boolean, lines: Line[]}[]} versions
+ * @property {[units: Runs, partners: Record<number, number[]>][]} courses See courses.h.
  * @property {Runs} stale
  */
 
@@ -35,6 +36,10 @@ class Sheet {
         this.versions = data.versions.map(version => version.lines);
         this.isLatin1 = data.versions.map(version => version.isLatin1);
         this.units = units;
+        this.courses = data.courses;
+        /** @type {Map<number, number>} */
+        this.courseOf = new Map(
+            data.courses.flatMap(([runs], course) => numbersIn(runs).map(unit => [unit, course])));
         /** @type {Map<string, any>} What has been worked out. */
         this.known = new Map();
         /** @type {Reading[]} */
@@ -66,7 +71,28 @@ class Sheet {
 
     /** @param {number[]} units */
     unitNames(units) {
-        return briefList([...new Set(units)].map(unit => this.units[unit][1]));
+        return [...new Set(units)].map(unit => this.units[unit][1]);
+    }
+
+    /**
+     * Returns which of a rival unit's readings stands against one of a unit's, from 0; or -1.
+     * @param {number} unit
+     * @param {number} turn
+     * @param {number} rival
+     */
+    partnerOf(unit, turn, rival) {
+        const [, partners] = this.courses[this.courseOf.get(unit) ?? -1] ?? [];
+
+        return partners?.[this.courseOf.get(rival) ?? -1]?.[turn] ?? turn;
+    }
+
+    /**
+     * Tells whether a reading, which may be missing, compiles the line that the route wants live.
+     * @param {Reading | undefined} reading
+     */
+    suitsRoute(reading) {
+        return Boolean(route.live && reading &&
+                       !this.pool.marks(reading.outcome.dead)[Number(route.live)]);
     }
 
     /** @param {number} target */

@@ -26,7 +26,7 @@ function useList({holders}, uses) {
                         make("code", link, parameters,
                              body ? ` = ${body}`
                                   : make("i", body === null ? " is undefined" : " is empty")),
-                        value && make("span.comes", "comes to ", make("b", value)),
+                        usesLink(name), value && make("span.comes", "comes to ", make("b", value)),
                         place && placeLink(place, holders),
                         pasted && make("span.tag", "named by pasting"));
                item.style.setProperty("--depth", String(Math.min(depth, 8)));
@@ -111,19 +111,6 @@ function answersFor({sheet, version, target: chosen, way}, line) {
 }
 
 /**
- * Returns a list that opens to show all of a long one.
- * @param {HTMLElement[]} items
- */
-function folded(items) {
-    const shown = items.length > 4 ? 2 : items.length;
-
-    return make("div.holders", items.slice(0, shown),
-                shown < items.length &&
-                    make("details", make("summary", `and ${items.length - shown} more`),
-                         items.slice(shown)));
-}
-
-/**
  * The last test decides that a line is dead. For a live one, all those of the innermost conditional
  * do: an #else says nothing without the tests that failed before it.
  * @param {Answer} answer
@@ -150,11 +137,13 @@ function answerCard({sheet, target: chosen}, answer) {
                 const readers = new Set(sheet.readingsOf(target).flatMap(reading => reading.units));
                 const whole = new Set(units).size === readers.size && !sheet.stale.has(target);
                 return make("div.holder", targetName(target),
-                            !whole && make("small", `, in ${sheet.unitNames(units)}`));
+                            !whole &&
+                                make("small", ", in ", nameList(sheet.unitNames(units), "unit")));
             });
 
     return make(answer.units.has(chosen ?? -1) ? "section.answer.chosen" : "section.answer",
-                make("header", folded(holders), make(`span.verdict.${verdict}`, verdict)),
+                make("header", make("div.holders", firstFew(holders, "target")),
+                     make(`span.verdict.${verdict}`, verdict)),
                 answer.from && make("div.step.from.quiet", "as included from ",
                                     placeLink(answer.from, card.holders)),
                 deciding.length > 0 && make("div.deciding", make("h3", "Decided by"), deciding),
@@ -192,9 +181,8 @@ function showWhy(scene, line) {
 
     fill(byId("why-title"), "Why ", make("code", `${sheet.name}:${line}`));
     fill(byId("answers"), answers.map(answer => answerCard(scene, answer)),
-         silences.map(([words, holds]) =>
-                          all.some(holds) &&
-                          make("p.silent.quiet", `${words}: ${briefTargets(all.filter(holds))}`)),
+         silences.map(([words, holds]) => all.some(holds) && make("p.silent.quiet", `${words}: `,
+                                                                  targetList(all.filter(holds)))),
          answers.some(answer => !answer.live) &&
              make("p.hint.quiet", "To learn what would make it live, run ",
                   make("code", `gmpp why ${forShell(sheet.name)}:${line} --how`)));
