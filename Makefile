@@ -1,7 +1,7 @@
 # gmpp's own build. `make help` lists the goals, and V=1 shows each command.
 # Each file under mk/build/ adds one part; mk/*.mk are the fragments that users include.
 
-VERSION := 0.2.0
+VERSION := 0.3.0
 BUILD ?= build
 
 .DEFAULT_GOAL := all
