@@ -27,7 +27,11 @@ words() {
     text=$(words <<<"$output")
     for command in $(commands); do
         echo "gmpp $command"
-        [[ $text == *"gmpp$command$(gmpp "$command" --help | words)"* ]]
+        gmpp "$command" --help >help.txt
+        [[ $text == *"gmpp$command$(sed '/^Shared options:$/,/^$/s/^  \(-[^ ]*\).*/\1/' help.txt | words)"* ]]
+        while read -r shared; do
+            [[ $text == *"$(words <<<"$shared")"* ]]
+        done < <(sed -n '/^Shared options:$/,/^$/p' help.txt)
     done
     [ -n "$command" ]
 }

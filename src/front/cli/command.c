@@ -100,7 +100,7 @@ int command_option(struct command_line *line)
         }
         switch (option) {
         case 'h':
-            fputs(help_text(line->argv[0]), stdout);
+            help_print(line->argv[0], stdout);
             exit(diag_finish(STATUS_FINE));
         case 'o':
             line->out = optarg;

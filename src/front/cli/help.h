@@ -2,7 +2,10 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-/* Returns a command's help; for any other name, the program's. */
-const char *help_text(const char *wanted);
+#include <stdio.h>
+
+/* Prints a command's help; for any other name, the program's. A line "Shared options: NAME..."
+ * stands for the lines of shared.txt that have those names. */
+void help_print(const char *command, FILE *out);
 
 #endif

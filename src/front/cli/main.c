@@ -20,7 +20,7 @@ static const struct command {
 
 static void print_overview(FILE *out)
 {
-    fputs(help_text("gmpp"), out);
+    help_print("gmpp", out);
     fputs("\nCommands:\n", out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (commands[i].summary)
@@ -50,7 +50,7 @@ int main(int argc, char **argv)
     else if (!text_among(argv[1], "--help -h help"))
         return command_finish(find_command(argv[1])->run(argc - 1, argv + 1));
     else if (argc > 2)
-        fputs(help_text(find_command(argv[2])->name), stdout);
+        help_print(find_command(argv[2])->name, stdout);
     else
         print_overview(stdout);
     return diag_finish(STATUS_FINE);
