@@ -237,7 +237,9 @@ static const char *mount_all(struct session *session, const struct folder *folde
     if ((why = plan_layers(session)))
         return why;
     plan_real(session);
-    if (session_holds(session, folder->out))
+    /* A kept base lies among the results that it repeats. */
+    if (session_holds(session, folder->out) &&
+        !(folder->reuse_from && path_below(path_join(folder->reuse_from, ".gmpp"), folder->out)))
         hide_results(folder->out);
     if (folder->reuse_from && session_holds(session, folder->reuse_from))
         hide_results(folder->reuse_from);
