@@ -220,3 +220,12 @@ END
     done
     rm "$old"
 }
+
+@test "a build that cannot be confined for want of descriptors says so" {
+    sources a.c
+    put Makefile 'a.o:'
+    for most in {12..32}; do
+        run prlimit --nofile="$most" gmpp run -C tree -o out
+        [[ $output != *'cannot confine'* ]] || says 'make: Too many open files'
+    done
+}

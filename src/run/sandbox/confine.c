@@ -90,15 +90,19 @@ static long landlock_version(void)
     return syscall(CALL_NEW_RULESET, NULL, (size_t)0, ASK_VERSION);
 }
 
-static void grant(int ruleset, const char *path, uint64_t rights)
+/* False, with errno, only for want of a descriptor. */
+static bool grant(int ruleset, const char *path, uint64_t rights)
 {
     struct rule rule = {rights, open(path, O_PATH | O_CLOEXEC)};
 
+    if (rule.fd < 0)
+        return errno != EMFILE;
     if (syscall(CALL_ADD_RULE, ruleset, RULE_BENEATH, &rule, 0) != 0 && errno == EINVAL) {
         rule.rights &= ~(uint64_t)RIGHTS_OVER_NAMES; /* it is no folder */
         syscall(CALL_ADD_RULE, ruleset, RULE_BENEATH, &rule, 0);
     }
     close(rule.fd);
+    return true;
 }
 
 bool confine_self(const struct session *session)
@@ -113,10 +117,10 @@ bool confine_self(const struct session *session)
     if (version < VERSION_RENAMES)
         return true;
     const int ruleset = (int)syscall(CALL_NEW_RULESET, &all, sizeof all, 0);
-    grant(ruleset, "/dev", writing);
-    for (size_t i = 0; i < places.count; i++)
-        grant(ruleset, places.items[i], all);
-    return prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
+    bool is_ready = ruleset >= 0 && grant(ruleset, "/dev", writing);
+    for (size_t i = 0; i < places.count && is_ready; i++)
+        is_ready = grant(ruleset, places.items[i], all);
+    return is_ready && prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
            syscall(CALL_RESTRICT, ruleset, 0) == 0;
 }
 
