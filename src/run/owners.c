@@ -6,6 +6,7 @@
 #include "record/inputs.h"
 #include "record/load.h"
 #include "run/repeat.h"
+#include "run/variables.h"
 
 /* Returns a record with no units if there is none. Its folder is not held. */
 static struct config record_of(const char *out, const char *name)
@@ -68,8 +69,7 @@ bool owners_made_it(const struct request *request, const char *out, const struct
     for (size_t i = 0; i < last.file_count; i++)
         is_there |= text_is(last.files[i].path, file->path) &&
                     digest_same(last.files[i].digest, file->found);
-    return is_there && last.problems.count == 0 &&
-           text_is(strvec_join(&last.request, "\n"), strvec_join(&now.request, "\n"));
+    return is_there && last.problems.count == 0 && variables_same_request(&last, &now.request);
 }
 
 /* Returns one of the leftovers that a board's units read as if it were the user's, or NULL. */

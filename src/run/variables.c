@@ -459,6 +459,21 @@ const char *variables_reveal(const char *word)
     return text_is(word, stand_in(name)) ? mem_format("%s=%s", name, ours ? ours : "") : word;
 }
 
+bool variables_same_request(const struct config *config, const struct strvec *request)
+{
+    const char *const salt = env_get(config->environment.items, SALT);
+    bool is_same = request->count == config->request.count;
+
+    for (size_t i = 0; i < request->count && is_same; i++) {
+        const char *const word = request->items[i], *const name = name_of(word);
+        is_same =
+            salt && strchr(word, '=') && text_is(config->request.items[i], stand_in(name))
+                ? strvec_has(&config->environment, withheld(salt, name, word + strlen(name) + 1))
+                : text_is(config->request.items[i], word);
+    }
+    return is_same;
+}
+
 /* Puts our value in the place of a stand-in in MAKEFLAGS. */
 static void reveal_in_flags(const char *name, struct strvec *env)
 {
