@@ -133,9 +133,9 @@ struct digest inputs_digest(const struct config *config, const struct input *inp
     case INPUT_REF:
         return repository_ref(input->path);
     case INPUT_TRACKED:
-        return repository_tracked(config->tree);
+        return repository_tracked(repository_enter(config, config->tree));
     case INPUT_CHECKOUT:
-        return repository_dirty(config->tree);
+        return repository_dirty(repository_enter(config, config->tree));
     default:
         return stamp_shape(input->path);
     }

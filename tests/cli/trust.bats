@@ -112,3 +112,28 @@ a_tree() {
     says 'names --specs=nano.specs'
     gmpp show -o out a.c --trust | grep 'a_v = 6;'
 }
+
+@test "neither make nor git runs in a tree that came with the record" {
+    need git
+    a_tree
+    makefile <<<'a.o: ; git status --short; cc -c a.c'
+    mkdir sent
+    mv tree sent
+    git -C sent/tree init -q
+    git -C sent/tree add .
+    git -C sent/tree -c user.name=t -c user.email=t@t commit -qm t
+    gmpp run -C sent/tree -o own
+    cp -r own sent/out
+    echo '* filter=spy' >sent/tree/.git/info/attributes
+    git -C sent/tree config filter.spy.clean "touch $PWD/ran; cat"
+    touch -d yesterday sent/tree/a.c
+    for words in 'show a.c' update 'diff --since HEAD' 'lint --since HEAD'; do
+        # shellcheck disable=SC2086
+        run ! gmpp $words -o sent/out
+        says 'With --trust'
+    done
+    gmpp dead -o sent/out --as-recorded
+    [ ! -e ran ]
+    env -C sent gmpp show a.c -o out
+    [ -e ran ]
+}

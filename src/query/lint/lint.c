@@ -10,6 +10,7 @@
 #include "query/where/usage.h"
 #include "query/why/leads.h"
 #include "record/names.h"
+#include "record/repository.h"
 #include "record/unsaved.h"
 #include "run/sandbox/git.h"
 
@@ -210,7 +211,8 @@ struct lint_findings lint_find(const struct selection *selection)
 /* Gives a review the files that differ from a revision's. One that it lacks is empty. */
 static char *read_past(struct review *review, const char *revision)
 {
-    struct git git = git_at(review->selection->configs[0]->tree);
+    const struct config *const config = review->selection->configs[0];
+    struct git git = git_at(repository_enter(config, config->tree));
     char *const top = git_run(&git, "rev-parse --show-toplevel", NULL);
     char *const wanted = mem_format("%s^{commit}", revision);
 
