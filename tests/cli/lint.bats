@@ -39,6 +39,14 @@ END
     gmpp why main.c:4 --how | grep -F 'USE_USART6 may be a misspelling of USE_UART6'
 }
 
+@test "a flag and a test that miss each other are one finding" {
+    printf '#ifdef USE_RADIO\n#endif\n' >main.c
+    project -DUSE_RADOI
+    run -1 gmpp lint
+    [ "${#lines[@]}" = 1 ]
+    says 'main.c:1: warning: USE_RADIO is tested, but nothing can define it, and Makefile:1 gives -DUSE_RADOI'
+}
+
 @test "a switch that anything could set is no misspelling, and nor is a sibling" {
     cat >conf.h <<'END'
 #define USE_UART8

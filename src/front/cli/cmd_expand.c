@@ -302,9 +302,9 @@ int cmd_expand(int argc, char **argv)
     printer.answers = answers_open(&selection);
     const bool complete =
         is_name ? expand_name(&printer, name, operand) : expand_line(&printer, file, operand);
-    if (printer.answers.texts.count == 0 && !complete)
-        return STATUS_FAILED;
     const char *const text = printer.question.text ? printer.question.text : printer.asked.text;
+    if (!text || (printer.answers.texts.count == 0 && !complete))
+        return STATUS_FAILED;
     if (!line.json)
         terminal_open();
     (line.json ? print_json : print_text)(&printer, text + strspn(text, " \t"));

@@ -242,7 +242,7 @@ static void try_goals(const struct how_question *question, struct guess *guess,
 {
     struct search search;
     struct proposal proposal;
-    struct changes taken[HOW_MOST_WAYS];
+    struct changes taken[HOW_MOST_WAYS] = {0};
     unsigned trials = 0;
 
     strvec_free(&how->reasons);

@@ -122,6 +122,21 @@ static void judge_flag(const struct review *review, const struct speller *spelle
     for (size_t i = setters->count; i-- > 0;)
         if (setters->items[i].path && texts_has_word(setters->items[i].text, name))
             place = setters->items[i];
+    /* Where a test lacks just this flag, either may be wrong, and one finding tells of both. */
+    bool is_told = false;
+    for (size_t i = 0; i < findings->count; i++) {
+        struct lint_finding *const test = &findings->items[i];
+        if (test->kind != LINT_MISSPELT || !text_is(test->likely, name))
+            continue;
+        is_told = true;
+        test->message = mem_format(
+            "%s is tested, but nothing can define it, and %s gives -D%s, which nothing uses; spell "
+            "them alike",
+            test->name, place.text ? mem_format("%s:%u", place.name, place.line) : "the build",
+            name);
+    }
+    if (is_told)
+        return;
     *MEM_APPEND(findings->items, findings->count) = (struct lint_finding){
         LINT_UNUSED_FLAG,
         place.path,

@@ -170,7 +170,7 @@ static void take_text(struct review *review, const struct text *text, struct buf
                             !text_among(path_suffix(text->path), ".md .rst .html .svd")};
 
     /* Our own findings may have been saved in the tree. */
-    if (text->is_code || !strstr(bytes->data, "misspelt-switch"))
+    if (bytes->data && (text->is_code || !strstr(bytes->data, "misspelt-switch")))
         take_words(&scan);
     free(scan.paints);
     if (scan.has_zero && text->is_code) {

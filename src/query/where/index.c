@@ -145,7 +145,7 @@ static void take_origin(struct answer_cache *cache, struct origin *origin)
 static void put_site(struct answer_cache *cache, const struct site *site, struct unit_runs *last)
 {
     const bool is_new =
-        last->count != site->units.count ||
+        !last->items || last->count != site->units.count ||
         memcmp(last->items, site->units.items, last->count * sizeof *last->items) != 0;
 
     answer_cache_put_number(cache, site->kind);
