@@ -127,7 +127,7 @@ END
     {
         printf '#if BOARD == 9 || defined `x` /* <b> */\n#endif\n' >unread.h
         seq -f 'int v%g = 1;' 900 | sed G\;G\;G\;G\;G\;G\;G >big.c
-        printf '#if BOARD < 3\nchar *s = "old";\n#endif\nint main(void) { return 0; }\n' >main.c
+        printf 'int first;\n#if BOARD < 3\nchar *s = "old";\n#endif\nint main(void) { return 0; }\n' >main.c
         echo 'fw: main.c big.c ; gcc -DBOARD=$(BOARD) -o $@ $^' >Makefile
         git init -q .
         commit
@@ -142,7 +142,7 @@ END
 
 #### Changed (2)
 
-- `1`, `2`: `main.c:2`
+- `1`, `2`: `main.c:3`
 
 #### Same (1)
 
@@ -154,9 +154,10 @@ END
 
 #### What the compilers see
 
-`main.c:2`, in `1:fw`, `2:fw`
+`main.c:3`, in `1:fw`, `2:fw`
 
 ````diff
+ int first;
 -char *s = "old";
 +char *s = "``` @all <i>";
  int main(void) { return 0; }

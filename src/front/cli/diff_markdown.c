@@ -146,13 +146,26 @@ static void add_untested(struct buf *page, const json_t *stretches)
     close_section(&section);
 }
 
+static long long first_changed_line(const json_t *hunk)
+{
+    const json_t *line;
+    size_t i;
+
+    json_array_foreach(json_object_get(hunk, "lines"), i, line)
+    {
+        const char sign = *json_string_value(line);
+        if (sign != ' ')
+            return json_integer_value(
+                json_array_get(json_array_get(json_object_get(hunk, "numbers"), i), sign == '+'));
+    }
+    return 0;
+}
+
 static void add_hunk(struct buf *out, const json_t *hunk)
 {
     const json_t *const lines = json_object_get(hunk, "lines");
     const size_t count = json_array_size(lines);
-    char *const place = mem_format(
-        "%s:%lld", text_at(hunk, "file"),
-        (long long)json_integer_value(json_array_get(json_object_get(hunk, "first"), 1)));
+    char *const place = mem_format("%s:%lld", text_at(hunk, "file"), first_changed_line(hunk));
     struct buf body = {0};
 
     buf_add_text(&body, "");
