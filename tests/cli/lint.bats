@@ -77,6 +77,9 @@ END
     printf 'CHIP = FALCONS\nFLAGS = -DCHIP_$(CHIP)\n' >other.mk
     project
     gmpp lint
+    printf '#ifdef CONFGI_TIMER\n#endif\n' >>main.c
+    findings | grep -F 'CONFGI_TIMER CONFIG_TIMER'
+    sed -i '/CONFGI/s/CONFGI_TIMER/OTHER/' main.c
     rm other_port.h README Kconfig other.mk
     [ "$(findings | cut -d ' ' -f 3 | xargs)" = 'FEATURE_GAMMAS FEATURE_DELTAS CONFIG_TIMER CHIP_FALCONS' ]
 }

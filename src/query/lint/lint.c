@@ -28,13 +28,27 @@ static bool is_settable(const struct review *review, const char *name)
 
     for (const char *cut = stem; !is && (cut = strchr(cut, '_')) && *++cut;) {
         char *const prefix = mem_strndup(stem, (size_t)(cut - stem));
-        is = (cut - 1 == strchr(stem, '_') && review_word(review, cut) & WORD_ENTRY) ||
+        is = (review_word(review, prefix) & WORD_PREFIX && review_word(review, cut) & WORD_ENTRY) ||
              (review_word(review, prefix) & WORD_OPEN &&
               review_word(review, cut) & (WORD_SCRIPTED | WORD_ENTRY));
         free(prefix);
     }
     free(stem);
     return is;
+}
+
+/* Notes the first parts, such as CONFIG_ and ENABLE_, under which Kconfig's entries are defined. */
+static void note_prefixes(struct review *review)
+{
+    for (size_t i = 0; i < review->words.count; i++) {
+        const char *const word = review->words.entries[i].key, *const cut = strchr(word, '_');
+        if (cut && review_word(review, word) & WORD_SWITCH &&
+            review_word(review, cut + 1) & WORD_ENTRY) {
+            char *const prefix = mem_strndup(word, (size_t)(cut + 1 - word));
+            review_note(review, prefix, WORD_PREFIX);
+            free(prefix);
+        }
+    }
 }
 
 static bool is_switch(const char *name, const void *context)
@@ -189,6 +203,7 @@ static struct lint_findings run_review(struct review review)
 
     review_traces(&review);
     review_texts(&review);
+    note_prefixes(&review);
     struct lint_findings findings = {.is_complete = review.suspects.is_complete};
     for (size_t i = 0; i < review.words.count; i++) {
         const unsigned bits = *(const unsigned *)review.words.entries[i].value;

@@ -10,16 +10,17 @@
 enum {
     WORD_ASKED = 1 << 0,  /* a file that some unit reads tests it, or it is a part of such a name */
     WORD_TESTED = 1 << 1, /* some file tests it */
-    WORD_SETTABLE = 1 << 2, /* something defines it, or speaks of it */
-    WORD_SWITCH = 1 << 3,   /* the project has a way to define it */
-    WORD_FOREIGN = 1 << 4,  /* the compiler or a system header defines it */
-    WORD_FLAG = 1 << 5,     /* the build gives it with -D */
-    WORD_IN_CODE = 1 << 6,  /* some source or header has it */
-    WORD_ZERO = 1 << 7,     /* it is 0 where its existence is tested */
-    WORD_NUMBER = 1 << 8,   /* code uses its value, and not as a yes or a no */
-    WORD_ENTRY = 1 << 9,    /* Kconfig has it, less a first part such as CONFIG_ */
-    WORD_OPEN = 1 << 10,    /* a script makes names by adding to it, as in USE_$(CHIP) */
-    WORD_SCRIPTED = 1 << 11 /* a file that is neither code nor prose has it */
+    WORD_SETTABLE = 1 << 2,  /* something defines it, or speaks of it */
+    WORD_SWITCH = 1 << 3,    /* the project has a way to define it */
+    WORD_FOREIGN = 1 << 4,   /* the compiler or a system header defines it */
+    WORD_FLAG = 1 << 5,      /* the build gives it with -D */
+    WORD_IN_CODE = 1 << 6,   /* some source or header has it */
+    WORD_ZERO = 1 << 7,      /* it is 0 where its existence is tested */
+    WORD_NUMBER = 1 << 8,    /* code uses its value, and not as a yes or a no */
+    WORD_ENTRY = 1 << 9,     /* Kconfig has it, less a first part such as CONFIG_ */
+    WORD_OPEN = 1 << 10,     /* a script makes names by adding to it, as in USE_$(CHIP) */
+    WORD_SCRIPTED = 1 << 11, /* a file that is neither code nor prose has it */
+    WORD_PREFIX = 1 << 12    /* Kconfig's entries are defined with it before them */
 };
 
 struct review {
