@@ -20,8 +20,11 @@ $(VSIX): $(VSCODE)/out/extension.js Makefile
 	$(call step,VSIX) cd $(VSCODE) && npx --yes $(VSCE) package $(VERSION) --no-update-package-json \
 		--allow-missing-repository --out '$(abspath $@)' >/dev/null
 
-lint-typescript: $(VSCODE)/out/extension.js ## run tsc and ESLint on the extension and the editors' tests
-	@rm -rf $(VSCODE)/tests && cp -r tests/lsp $(VSCODE)/tests && cd $(VSCODE) && npx eslint src tests
+lint-typescript: $(VSCODE)/out/extension.js ## run tsc and ESLint on all TypeScript and JavaScript
+	@cd $(VSCODE) && rm -rf tests browser report
+	@cp -r tests/lsp $(VSCODE)/tests && cp -r tests/browser $(VSCODE) && cp -r src/front/report/web/app $(VSCODE)/report
+	@cd $(VSCODE) && npx eslint src tests browser report && \
+		npx tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023 --typeRoots none report/*.js
 
 test-vscode: all $(VSIX) $(BUILD)/have/test-browser ## drive the extension in code-server, under Chromium
 	@$(RUN_TEST) PATH='$(abspath $(BUILD))/bin':"$$PATH" node --test-reporter=tap tests/lsp/vscode.mjs \
