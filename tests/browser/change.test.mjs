@@ -91,7 +91,7 @@ const tests = {
                          ["Since HEAD", "changed", "default", "changed", "b", "same", "a"]);
         assert.deepEqual(await browser.texts(".hunk code, .untested a"),
                          ["both.h:4", "-int only_b;", "+long only_b;"]);
-        await browser.click("#patch tr + tr button");
+        await browser.click("#target-list button[data-label=a]");
         assert.deepEqual(await browser.texts(".hunk"), []);
     },
 

@@ -102,3 +102,15 @@ core/core.c:4: #if 0
 END
     gmpp show core/core.c --config new | grep /new/core/core.c
 }
+
+@test "a header's readings are paired by their #include, wherever an edit moves that" {
+    echo 'V,' >x.h
+    printf 'int a[] = {\n#include "x.h"\n#undef V\n#define V N\n#include "x.h"\n};\n' >a.c
+    printf 'all: t1 t2\nt%%: ; gcc -DV=1 -DN=$* -shared a.c -o $@\n' >Makefile
+    built default
+    run -1 gmpp diff t1 t2
+    [ "$(grep '^[-+][^-+]' <<<"$output")" = $'-1,\n+2,' ]
+    sed -i 's/^#undef V/#undef V\n#define V 7\n#include "x.h"\n#undef V/' a.c
+    run -1 gmpp diff --target t2 --json
+    [ "$(jq -c '[.hunks[] | select(.file == "x.h").lines[] | select(test("^[-+]"))]' <<<"$output")" = '["+7,"]' ]
+}

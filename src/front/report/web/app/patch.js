@@ -84,7 +84,7 @@ function patchRow(alike) {
     return make("tr", verdictCell(verdict), make("th", labelList(labels)),
                 make("td", added + removed > 0 && `+${added} -${removed}`,
                      other_flags && make("span.tag", "other flags")),
-                make("td", targets.length > 0 && button));
+                make("td", targets.length > 0 && verdict !== "same" && button));
 }
 
 /**
