@@ -65,7 +65,9 @@ static void find(struct spot *spot, const struct source *source)
         source_lexer(source, start.offset, (uint32_t)source->text.length, start.line);
 
     spot_free(spot);
-    *spot = (struct spot){spot->position, source, line, .directive = directive_at(source, line)};
+    spot->source = source;
+    spot->line = line;
+    spot->directive = directive_at(source, line);
     for (struct token token = {0}; token.kind != TOKEN_NEWLINE;) {
         if ((token = lex_next(&lexer)).kind == TOKEN_END)
             break;
@@ -122,4 +124,8 @@ void spot_free(struct spot *spot)
     free(spot->written.items);
     free(spot->call.items);
     free(spot->name);
+    spot->written.items = spot->call.items = NULL;
+    spot->written.count = spot->call.count = 0;
+    spot->source = NULL;
+    spot->name = NULL;
 }

@@ -63,8 +63,8 @@ static bool same_board(const struct group *a, const struct group *b)
 
 static void mark_chosen(struct fleet *fleet, const struct fleet *chosen)
 {
-    fleet->has_choice = chosen != NULL;
-    for (size_t i = 0; chosen && i < fleet->boards.count; i++)
+    fleet->has_choice = true;
+    for (size_t i = 0; i < fleet->boards.count; i++)
         for (size_t c = 0; c < chosen->boards.count; c++)
             fleet->is_chosen[i] |= same_board(&fleet->boards.items[i], &chosen->boards.items[c]);
 }
@@ -81,7 +81,8 @@ const struct fleet *study_fleet(const struct workspace *workspace, bool wants_al
         return chosen;
     if (!all) {
         all = load(study_out(workspace), NULL, NULL);
-        mark_chosen(all, chosen);
+        if (chosen)
+            mark_chosen(all, chosen);
     }
     return all;
 }
