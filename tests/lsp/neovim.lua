@@ -58,3 +58,11 @@ dims('19-20 27-27 30-30')
 act(30, 'How do I')
 await('answer', function() return vim.api.nvim_buf_get_name(0):find('dma.c.how.txt') end)
 assert(vim.fn.search('the compiler confirms') > 0)
+
+local running = vim.lsp.get_clients()
+for _, client in ipairs(running) do
+  client:stop()
+end
+await('end of the servers', function()
+  return vim.iter(running):all(function(client) return not vim.lsp.get_client_by_id(client.id) end)
+end)
