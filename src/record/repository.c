@@ -11,8 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void set_ref(struct map *refs, const char *name, const char *value)
+{
+    struct map_entry *const entry = map_enter(refs, name);
+
+    free(entry->value);
+    entry->value = mem_strndup(value, strcspn(value, "\n"));
+}
+
 /* A line of packed-refs is a commit, a space and a name. A ref's own file has just the commit. */
-static void add_packed(const char *path, struct buf *value)
+static void add_packed(const char *path, struct map *refs)
 {
     const char *const git = strstr(path, ".git/"), *const slash =
                                                        strstr(git ? git : path, "/refs/");
@@ -27,20 +35,44 @@ static void add_packed(const char *path, struct buf *value)
         const char *const commit = strsep(&name, " ");
         const char *const below = name ? path_below(slash + 1, name) : NULL;
         if (below)
-            buf_format(value, "%s%s\n", commit, below);
+            set_ref(refs, below, commit);
     }
     strvec_free(&lines);
     buf_free(&text);
     free(packed);
 }
 
+static void add_loose(const char *top, const char *path, struct map *refs)
+{
+    struct strvec names = {0};
+    struct buf text = {0};
+
+    if (fs_is_folder(path))
+        fs_list(path, &names);
+    else if (buf_read_file(&text, path) && text.data)
+        set_ref(refs, path_below(top, path), text.data);
+    for (size_t i = 0; i < names.count; i++) {
+        char *const below = path_join(path, names.items[i]);
+        add_loose(top, below, refs);
+        free(below);
+    }
+    strvec_free(&names);
+    buf_free(&text);
+}
+
 struct digest repository_ref(const char *path)
 {
+    struct map refs = {0};
     struct buf value = {0};
 
-    if (fs_is_folder(path) || !buf_read_file(&value, path))
-        add_packed(path, &value);
+    add_packed(path, &refs);
+    add_loose(path, path, &refs);
+    struct strvec names = map_sorted_keys(&refs);
+    for (size_t i = 0; i < names.count; i++)
+        buf_format(&value, "%s%s\n", (const char *)map_get(&refs, names.items[i]), names.items[i]);
     const struct digest digest = digest_bytes(value.data, value.length);
+    strvec_free(&names);
+    map_free_all(&refs);
     buf_free(&value);
     return digest;
 }

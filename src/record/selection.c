@@ -238,10 +238,13 @@ static char *compare_with_tree(struct selection *selection, struct config *confi
 static void find_stale(struct selection *selection)
 {
     struct map causes = {0};
+    struct strvec old = {0};
 
     for (size_t i = 0; i < selection->config_count; i++) {
         const struct config *const config = selection->configs[i];
         char *const changed = config->as_recorded ? NULL : fresh_build_change(config);
+        if (!changed && !config->as_recorded && !config->image.is_known)
+            strvec_add(&old, config->name);
         if (!changed)
             continue;
         char *const cause =
@@ -261,6 +264,15 @@ static void find_stale(struct selection *selection)
         strvec_free(causes.entries[i].value);
         free(names);
     }
+    if (old.count > 0) {
+        char *const names = some("configuration", &old);
+        strvec_adopt(&selection->warnings,
+                     mem_format("%s: an earlier gmpp noted fewer of the build's inputs, so a "
+                                "change may go unnoticed until you run it again",
+                                names));
+        free(names);
+    }
+    strvec_free(&old);
     map_free_all(&causes);
 }
 

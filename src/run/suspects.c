@@ -4,6 +4,7 @@
  *     board.h: ; ./gen >$@                      make has a recipe for it
  *     gen: ; mkdir $@ && ./gen >$@/board.h      or for a folder that holds it
  *     test -f board.h || ./gen >board.h         it was asked after, or compared, and a unit read it
+ *     test -f stamp || ./gen                    a shell asked after an empty file, or a folder
  *     cc main.o deps/libdep.a                   it was linked, and no unit read its source
  *
  * In the last case something kept the build away, so the files that it asked after are tried too,
@@ -84,8 +85,12 @@ struct search suspects_begin(struct ledger *ledger, const struct history *histor
 static bool is_untracked(const struct search *search, const char *path)
 {
     const struct session *const session = search->session;
+    /* Beside the tree, as under O=../build, what no unit reads may be a toolchain that was fetched.
+     */
+    const bool is_beside = session_discards(session, path) && map_find(&search->read, path) &&
+                           map_find(&search->rules->files, path);
 
-    return session_holds(session, path) && !path_below(session->temporary, path) &&
+    return (session_holds(session, path) || is_beside) && !path_below(session->temporary, path) &&
            !map_find(&search->tracked, path) && !strstr(path, "/.git/") &&
            !inputs_is_tools_note(path);
 }
@@ -282,6 +287,35 @@ static void try_folder(const struct search *search, const struct map *used, cons
     }
 }
 
+/* What a shell does only once may have written a file that units read, and that is yet untried. */
+static void try_guards(const struct search *search, const struct map *used)
+{
+    const struct history *const history = search->history;
+    struct map untried = {0};
+    struct stat status;
+
+    for (size_t i = 0; i < used->count; i++) {
+        const char *const path = used->entries[i].key;
+        const struct suspect *const known = map_get(&search->ledger->suspects, path);
+        if (map_find(&search->read, path) && is_old(search->session, path) &&
+            !(known && known->is_tried))
+            map_add(&untried, path);
+    }
+    for (size_t i = 0; i < history->note_count && untried.count > 0; i++) {
+        const struct note *const note = &history->notes[i];
+        const bool is_scripts = note->kind == ENTRY_LOOKED && *note->first == LOOK_TESTED &&
+                                note->line == 0 && search->tracked.count > 0;
+        char *const path = note->kind == ENTRY_ASKED || is_scripts ? path_looked_at(note) : NULL;
+        if (path && is_scripts && session_holds(search->session, path) && holds_any(&untried, path))
+            try_folder(search, used, path);
+        else if (path && !is_scripts && map_find(used, path) && stat(path, &status) == 0 &&
+                 status.st_size == 0)
+            try_file(search, path);
+        free(path);
+    }
+    map_free(&untried);
+}
+
 void suspects_add_all(struct search *search, const struct inventory *inventory, bool is_clean)
 {
     const struct history *const history = search->history;
@@ -314,6 +348,8 @@ void suspects_add_all(struct search *search, const struct inventory *inventory, 
     for (size_t i = 0; i < search->rules->files.count && !session->in_place; i++)
         if (((const struct rule *)search->rules->files.entries[i].value)->fills)
             try_folder(search, &used, search->rules->files.entries[i].key);
+    if (!session->in_place)
+        try_guards(search, &used);
     map_free(&used);
     map_free(&asked);
 }

@@ -65,6 +65,7 @@ every_query() {
 @test "update takes over format 2, and so does a new run" {
     released 2
     answers 'int util = 41 + 1;' show util.c
+    says 'an earlier gmpp noted fewer of the build'
     cp -a out second
     echo 'int edited;' >>tree/util.c
     gmpp update -o out

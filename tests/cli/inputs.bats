@@ -319,3 +319,18 @@ END
     run -0 gmpp why -o out ring.c:2
     says live
 }
+
+@test "packing git's refs outdates nothing, and a new tag does" {
+    put main.c 'int a;'
+    echo 'main.o: CFLAGS = -DV=$(shell git describe --tags)' | makefile
+    echo main.o: >>tree/Makefile
+    git init -q tree
+    git -C tree -c user.name=a -c user.email=a@example.org commit -q --allow-empty -m one
+    git -C tree tag v1
+    preprocess 0 -- main.o
+    git -C tree pack-refs --all
+    run -0 gmpp list -o out
+    git -C tree tag v2
+    run -1 gmpp list -o out
+    says refs/tags
+}

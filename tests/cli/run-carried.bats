@@ -328,3 +328,24 @@ END
     target prog main.c lib/a.c
     really_compiled 0
 }
+
+@test "a script that goes by a stamp or a folder gives the clean tree's units" {
+    board_tree
+    script tree/build '[ -f stamp ] || { : >stamp && echo "#define ONE $1" >board.h; }' \
+        '[ -d gen ] || { mkdir gen && echo "#define BOARD ONE + $1" >gen/more.h; }' \
+        'cc -include gen/more.h -c main.c'
+    track
+    (cd tree && ./build 1)
+    preprocess 0 --build './build 2'
+    board_is '2 + 2'
+}
+
+@test "a header in a build folder beside the tree is made again" {
+    board_tree
+    put Makefile '../obj/main.o: main.c ../obj/board.h ; cc -I../obj -c $< -o $@' \
+        '../obj/board.h: ; mkdir -p ../obj && echo "#define BOARD $(B)" >$@'
+    make -s -C tree B=1
+    preprocess 0 -- B=2
+    board_is 2
+    grep 'BOARD 1' obj/board.h
+}

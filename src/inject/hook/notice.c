@@ -104,7 +104,7 @@ static enum look look_of_git(enum look look, const char *path)
     const char *const name = path_base(path);
 
     if (look == LOOK_LISTED)
-        return strstr(path, "/refs/tags") ? look : 0;
+        return strstr(path, "/refs/tags") ? LOOK_REF : 0;
     if (look != LOOK_OPENED && look != LOOK_TESTED)
         return 0;
     if (strstr(path, "/refs/") && !strstr(path, "/logs/"))
@@ -181,8 +181,6 @@ void notice(enum look look, int folder, const char *path)
 static void notice_listing(int folder, const char *path)
 {
     notice(hook.in_make ? LOOK_SEARCHED : LOOK_LISTED, folder, path);
-    if (scope == NOTES_HISTORY && path && strstr(path, "refs/tags")) /* the packed ones too */
-        notice(LOOK_OPENED, folder, path);
 }
 
 HOOK_EXPORT DIR *opendir(const char *path)
