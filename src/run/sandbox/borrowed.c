@@ -34,14 +34,19 @@ void borrowed_take_turn(const char *out)
     flock(lock, LOCK_EX);
 }
 
+/* A file keeps its inode if it can, since another program may have it open or locked. */
 static bool put_back(const char *mark, const char *path)
 {
-    struct stat status;
+    struct stat old, now;
 
-    return stat(mark, &status) == 0 && fs_remove_tree(path) &&
-           (S_ISDIR(status.st_mode) ||
-            (fs_copy_file(mark, path) && chmod(path, status.st_mode & ALLPERMS) == 0)) &&
-           fs_remove_tree(mark);
+    if (stat(mark, &old) != 0)
+        return false;
+    if (S_ISDIR(old.st_mode))
+        return fs_remove_tree(path);
+    const bool stays = lstat(path, &now) == 0 && S_ISREG(now.st_mode) && now.st_nlink == 1 &&
+                       now.st_uid == old.st_uid && (now.st_mode & S_IWUSR);
+    return (stays || fs_remove_tree(path)) && fs_copy_file(mark, path) &&
+           chmod(path, old.st_mode & ALLPERMS) == 0;
 }
 
 void borrowed_return(const char *scratch)
@@ -52,7 +57,8 @@ void borrowed_return(const char *scratch)
         fs_list(marks, &names);
         for (size_t n = 0; n < names.count; n++) {
             const char *const path = path_join(temporaries[i], names.items[n]);
-            if (!put_back(path_join(marks, names.items[n]), path))
+            const char *const mark = path_join(marks, names.items[n]);
+            if (!put_back(mark, path) || !fs_remove_tree(mark))
                 diag_warn("cannot undo what the build did to %s:", path);
         }
     }
