@@ -144,6 +144,25 @@ CHANGER(utimensat, ALTERS_BY(flags), at,
         (int at, const char *path, const struct timespec times[2], int flags),
         (at, path, times, flags))
 
+/* A descriptor that can write was checked when it was opened. */
+static bool permits_altering(int fd)
+{
+    char path[sizeof "/proc/self/fd/-2147483648"];
+
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    return (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY || permits(ALTERS, AT_FDCWD, path);
+}
+
+HOOK_EXPORT int fchmod(int fd, mode_t mode)
+{
+    return permits_altering(fd) ? HOOK_NEXT(fchmod)(fd, mode) : -1;
+}
+
+HOOK_EXPORT int futimens(int fd, const struct timespec times[2])
+{
+    return permits_altering(fd) ? HOOK_NEXT(futimens)(fd, times) : -1;
+}
+
 /* make removes its intermediate files with this, which would take the sign of a reading along. */
 HOOK_EXPORT int unlink(const char *path)
 {
