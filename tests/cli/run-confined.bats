@@ -229,3 +229,28 @@ END
         [[ $output != *'cannot confine'* ]] || says 'make: Too many open files'
     done
 }
+
+@test "a folder that a variable names needs no option, whether or not it is there yet" {
+    surroundings
+    sources a.c
+    put Makefile 'a.o: ; mkdir -p $(OLD)/x $(NEW)/x && cp $(OLD)/file $(NEW)/x && cc -c a.c'
+    export OLD=$PWD/far/away NEW=$HOME/.cache/empty/new/tool
+    before=$(outside)
+    for form in "${forms[@]}"; do
+        in_form "$form" 0
+        diff <(echo "$before") <(outside)
+    done
+}
+
+@test "a file that is open for reading keeps its mode and times" {
+    surroundings
+    sources a.c
+    printf '%s\n' '#include <sys/stat.h>' 'int main(void) { return fchmod(0, 0) & futimens(0, 0); }' |
+        cc -xc - -o spoil
+    put Makefile "a.o: ; $PWD/spoil <$PWD/far/away/file; cc -c a.c"
+    before=$(outside)
+    for form in "${forms[@]}"; do
+        in_form "$form" 0
+        diff <(echo "$before") <(outside)
+    done
+}

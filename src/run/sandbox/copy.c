@@ -2,7 +2,8 @@
  * beside the original, so that a path with ".." in it still leads to the right place.
  * The build's HOME is under PREFIX too, so what it adds there is thrown away.
  *
- * A write through one of the links is refused. The next attempt then copies what that leads to. */
+ * A write through one of the links is refused. The next attempt then copies what that leads to.
+ * It does the same for a folder that a variable names, and leads the variable there. */
 #include "run/sandbox/copy.h"
 
 #include "base/env.h"
@@ -194,6 +195,14 @@ void copy_sandbox(struct session *session, const char *out, const struct copy_ex
 
 void copy_redirect(const struct session *session, struct strvec *env)
 {
+    for (size_t i = 0; *session->roots[1] && i < env->count; i++) {
+        const char *const setting = env->items[i], *const value = strchr(setting, '=');
+        if (!value || value[1] != '/')
+            continue;
+        const char *const twin = mem_format("%s%s", session->prefix, path_resolve(value + 1));
+        if (session_holds(session, twin) && !path_below(session->roots[0], twin))
+            env->items[i] = mem_format("%.*s=%s", (int)(value - setting), setting, twin);
+    }
     /* Go is a static program, so its refused write would go unseen. */
     env_set(env, "GOCACHE", path_join(session->temporary, "go-build"));
     if (getenv("XDG_CACHE_HOME"))

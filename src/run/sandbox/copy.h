@@ -15,7 +15,7 @@ struct copy_extras {
 /* Copies the session's first root and the extras to under its scratch folder, less gmpp's results
  * in the output folder, and makes the copies its only roots. Fatal on failure. */
 void copy_sandbox(struct session *session, const char *out, const struct copy_extras *extras);
-/* Leads the home folder and the caches of a build's environment into the copy. */
+/* Leads the home folder, the caches and the extras in a build's environment into the copy. */
 void copy_redirect(const struct session *session, struct strvec *env);
 
 #endif

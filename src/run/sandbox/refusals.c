@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool is_original(const struct session *session, const char *path)
 {
@@ -46,9 +47,24 @@ static char *find_link(const struct session *session, const struct note *refusal
     return link && !text_is(path_parent(link), "/") ? link : NULL;
 }
 
+/* Returns the innermost folder that a variable names and that a write was meant for, or NULL. */
+static char *find_variable(const char *path)
+{
+    char *found = NULL;
+
+    for (char **setting = environ; *setting; setting++) {
+        const char *const value = strchr(*setting, '=');
+        char *const folder = value && value[1] == '/' ? path_resolve(value + 1) : NULL;
+        if (folder && (path_below(folder, path) || path_below(path, folder)) &&
+            (!found || path_below(found, folder)))
+            found = folder;
+    }
+    return found;
+}
+
 static bool take_in(const struct session *session, const char *path, struct copy_extras *extras)
 {
-    if (!path || !fs_exists(path) || is_original(session, path) || extent_is_broad(session, path))
+    if (!path || is_original(session, path) || extent_is_broad(session, path))
         return false;
     for (size_t i = 0; i < COUNT_OF(extras->paths); i++) {
         if (!*extras->paths[i]) {
@@ -104,7 +120,12 @@ const char *refusals_remedy(const struct history *history, bool build_failed,
         /* A cache may be large, and most programs can do without theirs. */
         const bool is_idle = link && strstr(link, "/.cache/") && !build_failed;
         extras->opens_temporary |= opens;
-        if ((opens || (!is_idle && take_in(session, link, extras))) && !cause)
+        const bool has_broken =
+            *session->prefix && build_failed && is_broken_line(history, note->line);
+        const char *const wanted = link && fs_exists(link) && !is_idle ? link
+                                   : has_broken                        ? find_variable(note->first)
+                                                                       : NULL;
+        if ((opens || take_in(session, wanted, extras)) && !cause)
             cause = note->first;
     }
     return cause;
