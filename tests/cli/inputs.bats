@@ -334,3 +334,12 @@ END
     run -1 gmpp list -o out
     says refs/tags
 }
+
+@test "make clean may remove libtool's empty folder" {
+    sources main.c
+    put Makefile 'main.o: main.c ; test -d .libs || mkdir .libs; cc -c $<'
+    make -s -C tree
+    preprocess 0
+    rmdir tree/.libs
+    run -0 gmpp list -o out
+}
