@@ -56,8 +56,11 @@ static void put_word(const struct session *session, const char *directory, const
     if (*word != '-' && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
         session_wrote(session, &status) && !rawfile_placeholder(AT_FDCWD, path, &status))
         digest_file(path, &digest);
-    entry_put(key, is_passing(session, word) ? path_base(word) : word);
+    char *const lasting = mem_strdup(is_passing(session, word) ? path_base(word) : word);
+    unprefix_text(session, lasting);
+    entry_put(key, lasting);
     entry_put_digest(key, digest);
+    free(lasting);
     free(path);
 }
 
