@@ -10,7 +10,7 @@ firmware() {
     put main.c '#include <stdint.h>' '#include "board.h"' '__sfr __at(0x80) P0;' 'int uart(void);' \
         'uint16_t ticks = TICKS;' 'void main(void)' '{' '    P0 = uart();' '    __asm' \
         '#ifdef __SDCC_mcs51' '    nop' '#else' '    halt' '#endif' '    __endasm;' '}' \
-        '#ifdef TRACE' 'int trace;' '#endif' 'int over = 0x7fff + 1u + sizeof(long);'
+        '#ifdef TRACE' 'int trace;' '#endif' 'long size = sizeof(long);'
     put uart.c 'int uart(void) { return FREQ; }'
     put start.a51 '.area CSEG (CODE)' 'nop'
     makefile <<'END'
