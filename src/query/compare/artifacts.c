@@ -37,7 +37,7 @@ static struct map wanted_of(const struct side *side)
     return artifacts;
 }
 
-static void add(const struct contest *contest, const struct artifact *artifact, char *text)
+static void add(const struct contest *contest, const struct artifact *artifact, const char *text)
 {
     struct match *const match = contest->match;
 

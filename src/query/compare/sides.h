@@ -15,7 +15,7 @@ struct side {
 
 /* A difference that is in no unit. */
 struct image_change {
-    char *text;
+    const char *text;
     const struct strvec *targets;
 };
 
