@@ -80,11 +80,16 @@ await inBrowsers({
                          Array(301).fill("#define"));
     },
 
-    async "a double click selects a word, and leaves the page as it was"() {
-        await project.open({file: "long.c", target: "t1", view: "expansion"});
-        for (const [selector, word] of [[".changed .keyword", "int"], [".macro", "WIDE"]]) {
+    async "a double click selects a word, and leaves the page as it was"(test) {
+        await project.open({file: "a.c", target: "t1", view: "expansion"});
+        await browser.run(
+            () => addEventListener("mousedown", event => window.presses = event.detail, true));
+        for (const [selector, word] of [[".changed .keyword", "int"], [".macro", "N"]]) {
             await browser.doubleClick(await browser.locate(`#code ${selector}`));
             await browser.settle();
+            if (await browser.run(() => window.presses) !== 2)
+                return test.skip(
+                    "the machine was too slow for two clicks to count as a double one");
             assert.deepEqual(await browser.texts("#why:not([hidden]), .opened"), []);
             assert.equal(await browser.run(() => getSelection().toString()), word);
         }
