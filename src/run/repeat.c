@@ -95,6 +95,10 @@ struct outcome repeat_run(const struct config *config, const struct repeat *how)
     if (distrust)
         return refusal(mem_format("%s\n", distrust));
     add_words(config, how, &argv);
+    if (strvec_has(&argv, "--in-place") && variables_missing(config))
+        return refusal(mem_format("the record does not keep the value of %s, and this build is in "
+                                  "the tree itself; export it as for the run\n",
+                                  variables_missing(config)));
     add_jobs(how->jobs, &env);
     const struct proc proc = {.argv = argv.items,
                               .directory = fs_is_folder(typed_in) ? typed_in : config->tree,

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/proc.h"
 #include "base/text.h"
 #include "inject/wire/rawfile.h"
 #include "lang/cc/language.h"
@@ -176,11 +177,12 @@ static bool file_shows(char *path, const char *word)
     return shows;
 }
 
-/* Tells whether a word is the project's own: a part of a command, a file's name, a makefile or a
- * generated file. */
+/* Tells whether a word is the project's own: a part of a command, a file's or a program's name,
+ * a makefile or a generated file. */
 static bool is_projects(const struct config *config, const char *word)
 {
-    bool is = fs_holds(config->tree, word) || strcasestr(recorded_words(config, "--"), word);
+    bool is = fs_holds(config->tree, word) || proc_find(word, getenv("PATH")) ||
+              strcasestr(recorded_words(config, "--"), word);
 
     for (size_t i = 0; i < config->image.artifact_count && !is; i++)
         is = strstr(config->image.artifacts[i].name, word);
@@ -452,11 +454,29 @@ bool variables_conceal(struct config *config, const char *log)
     return is_done;
 }
 
+/* An empty value would turn a recipe's $(DIR)/lib into /lib. */
+static const char *our_value(const char *name)
+{
+    return getenv(name) ? getenv(name) : "withheld";
+}
+
 const char *variables_reveal(const char *word)
 {
-    const char *const name = name_of(word), *const ours = getenv(name);
+    const char *const name = name_of(word);
 
-    return text_is(word, stand_in(name)) ? mem_format("%s=%s", name, ours ? ours : "") : word;
+    return text_is(word, stand_in(name)) ? mem_format("%s=%s", name, our_value(name)) : word;
+}
+
+const char *variables_missing(const struct config *config)
+{
+    const char *const flags = env_get(config->environment.items, "MAKEFLAGS");
+
+    for (char **entry = config->environment.items; entry && *entry; entry++) {
+        const char *const name = name_of(*entry), *const word = stand_in(name);
+        if (!getenv(name) && (strvec_has(&config->request, word) || (flags && strstr(flags, word))))
+            return name;
+    }
+    return NULL;
 }
 
 bool variables_same_request(const struct config *config, const struct strvec *request)
@@ -486,7 +506,7 @@ static void reveal_in_flags(const char *name, struct strvec *env)
     for (const char *at = variables_reveal(stand_in(name)); *at; at++)
         buf_format(&text, "%s%c", *at == '$' ? "$" : strchr(" \t\\", *at) ? "\\" : "", *at);
     env_set(env, "MAKEFLAGS", text.data);
-    env_set(env, name, getenv(name) ? getenv(name) : "");
+    env_set(env, name, our_value(name));
     buf_free(&text);
 }
 

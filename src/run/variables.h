@@ -24,6 +24,8 @@ char *variables_record(struct config *config);
 bool variables_conceal(struct config *config, const char *log);
 /* Returns a word of a recorded request, with our value if it stands in for a secret. */
 const char *variables_reveal(const char *word);
+/* Returns the name of such a secret that we do not have, or NULL. */
+const char *variables_missing(const struct config *config);
 /* Tells whether a record is of that request, which still holds its secrets. */
 bool variables_same_request(const struct config *config, const struct strvec *request);
 /* Appends the environment for a repeat of a recorded run. */

@@ -187,3 +187,17 @@ END
     run -1 gmpp update -o out
     says 'and BY_TOOL may be why'
 }
+
+@test "a typed program is kept, and a secret that we lack is never empty, nor guessed in place" {
+    sources a.c
+    makefile <<<$'CFLAGS = $(if $(KEY),-DV=1)\na.o:'
+    gmpp run -C tree -o out -- KEY=madeup_key SUM=sha256sum
+    gmpp run -C tree -o real --in-place -- KEY=madeup_key
+    echo '# edited' >>tree/Makefile
+    gmpp update -o out
+    exact a.c . cc -DV=1 a.c
+    grep -q SUM=sha256sum out/default/manifest.json
+    run -1 gmpp update -o real
+    says 'the value of KEY'
+    KEY=madeup_key gmpp update -o real
+}
