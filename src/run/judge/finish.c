@@ -50,6 +50,9 @@ struct finisher {
     struct map targets;  /* likewise */
     struct map sources;  /* likewise */
     struct map followed; /* the deeds whose looks are watched, by address */
+    struct map
+        stand_ins; /* from a line's deed, by address, to the first name of its passing files */
+    struct map resolved; /* from a path as it was spelt */
 };
 
 static void add_deed(struct finisher *finisher, const struct deed *deed, const char *output);
@@ -60,6 +63,14 @@ static bool add_address(struct map *set, const void *address)
 
     snprintf(key, sizeof key, "%p", address);
     return map_add(set, key);
+}
+
+/* Many lines look at the same few files. */
+static const char *resolve(struct finisher *finisher, const char *spelt)
+{
+    struct map_entry *const entry = map_enter(&finisher->resolved, spelt);
+
+    return entry->value ? entry->value : (entry->value = path_resolve(spelt));
 }
 
 static void add_to_sum(struct digest *sum, struct digest more)
@@ -126,6 +137,32 @@ static void add_ingredient(const struct finisher *finisher, struct draft *draft,
 
 static void add_looks(struct finisher *finisher, struct draft *draft, const struct deed *deed);
 
+/* A script may write and remove hundreds of files. It is one artifact for them all, named after the
+ * first. */
+static void add_maker(struct finisher *finisher, const struct deed *maker, const char *path)
+{
+    char key[24];
+
+    if (maker->is_tool || map_find(&finisher->scripts, path) || fs_exists(path)) {
+        add_deed(finisher, maker, path);
+        return;
+    }
+    snprintf(key, sizeof key, "%p", (const void *)maker);
+    const char *name = map_get(&finisher->stand_ins, key);
+    if (!name) {
+        name = map_find(&finisher->deeds.makers, path)->key;
+        for (size_t i = 0; i < maker->wrote.count; i++) {
+            const char *const other = maker->wrote.entries[i].key;
+            if (strcmp(other, name) < 0 && !is_temporary(finisher, other) && !fs_exists(other) &&
+                !map_find(&finisher->scripts, other))
+                name = other;
+        }
+        map_enter(&finisher->stand_ins, key)->value = (void *)name;
+    }
+    map_add(&draft_of(finisher, ARTIFACT_WRITTEN, name)->outputs, path);
+    add_deed(finisher, maker, name);
+}
+
 /* Watches what a file was made from. The scripts on the way are the draft's. With is_digested, some
  * contents stand for the file already, and its makers need not count. */
 static void follow(struct finisher *finisher, struct draft *draft, const char *path,
@@ -142,7 +179,7 @@ static void follow(struct finisher *finisher, struct draft *draft, const char *p
     for (size_t i = 0; makers && i < makers->count; i++) {
         const struct deed *const maker = makers->items[i];
         if (script || !is_digested)
-            add_deed(finisher, maker, path);
+            add_maker(finisher, maker, path);
         else if (add_address(&finisher->followed, maker))
             add_looks(finisher, NULL, maker);
         for (size_t t = 0; t < maker->took.count && !maker->is_tool && !maker->has_code; t++)
@@ -153,7 +190,7 @@ static void follow(struct finisher *finisher, struct draft *draft, const char *p
 static void add_file(struct finisher *finisher, struct draft *draft, const char *spelt,
                      enum need_kind kind)
 {
-    char *const path = path_resolve(spelt);
+    const char *const path = resolve(finisher, spelt);
     const struct makers *const makers = map_get(&finisher->deeds.makers, path);
     const bool has_own_say = map_find(&finisher->deeds.with_code, path) ||
                              map_find(&finisher->scripts, path) ||
@@ -167,7 +204,6 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
         follow(finisher, draft, path, digest_is_known(digest));
     if (!makers && !has_own_say)
         watched_add_file(&finisher->watched, spelt);
-    free(path);
 }
 
 /* What a script's preprocessor read counts by its tokens. */
@@ -196,7 +232,7 @@ static void add_looks(struct finisher *finisher, struct draft *draft, const stru
         const enum look look = (enum look)note->first[0];
         char *const path =
             look == LOOK_MATCHED ? path_join(note->second, note->third) : mem_strdup(note->second);
-        char *const resolved = path_resolve(path);
+        const char *const resolved = resolve(finisher, path);
         if (note->first[1] != LOOK_DECIDES && session_holds(finisher->session, resolved) &&
             !is_temporary(finisher, resolved) && !strstr(resolved, "/.git/") &&
             !is_read_for_script(finisher, deed, path)) {
@@ -212,7 +248,6 @@ static void add_looks(struct finisher *finisher, struct draft *draft, const stru
                 add_file(finisher, draft, path, NEED_BYTES);
         }
         free(path);
-        free(resolved);
     }
 }
 

@@ -36,6 +36,8 @@ static bool passes_made_link(const struct session *session, const char *path)
 /* The path stays as it was spelt where it can, so that the user's links are watched too. */
 void watched_add_file(struct watched *watched, const char *path)
 {
+    if (!map_add(&watched->asked, path))
+        return;
     char *const clean = path_clean("/", path), *const resolved = path_resolve(path);
     char *const target = path_resolve(clean);
     const bool is_kept = text_is(target, resolved) && !passes_made_link(watched->session, clean);

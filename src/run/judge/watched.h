@@ -10,7 +10,7 @@ struct watched {
     const struct session *session;
     struct config *config;
     const struct map *made; /* the files that the build wrote */
-    struct map seen;
+    struct map seen, asked; /* the inputs' paths, and the files' as they were spelt */
 };
 
 /* Watches a file, or its absence, unless the build made it. */
