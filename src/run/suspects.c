@@ -199,17 +199,28 @@ static char *path_looked_at(const struct note *note)
     return path;
 }
 
+/* Each unit's scanner of dependencies opens the same headers. */
+static bool is_repeated(const struct note *note, struct map *seen)
+{
+    if (note->kind != ENTRY_LOOKED || note->third)
+        return false;
+    char *const key = mem_format("%s %s", note->first, note->second);
+    const bool is_new = map_add(seen, key);
+    free(key);
+    return !is_new;
+}
+
 /* Adds the untracked files that the build went by to used. Those of which it asked whether they are
  * there, or are the same as another, also go into asked. */
 static void gather_looks(const struct search *search, bool is_clean, struct map *used,
                          struct map *asked)
 {
     const struct history *const history = search->history;
-    struct map tested = {0}, opened = {0};
+    struct map tested = {0}, opened = {0}, seen = {0};
 
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
-        char *const path = path_looked_at(note);
+        char *const path = is_repeated(note, &seen) ? NULL : path_looked_at(note);
         const bool is_look = note->kind == ENTRY_LOOKED;
         /* What the build first read and then wrote over, as kconfig does .config, is carried too.
          */
@@ -234,6 +245,7 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
             map_add(asked, tested.entries[i].key);
     map_free(&tested);
     map_free(&opened);
+    map_free(&seen);
 }
 
 /* Returns whether there was one that had not been tried. */
