@@ -51,7 +51,7 @@ struct finisher {
     struct map sources;  /* likewise */
     struct map followed; /* the deeds whose looks are watched, by address */
     struct map
-        stand_ins; /* from a line's deed, by address, to the first name of its passing files */
+        stand_ins;       /* from a line's deed, by address, to the name that stands for its files */
     struct map resolved; /* from a path as it was spelt */
 };
 
@@ -137,24 +137,32 @@ static void add_ingredient(const struct finisher *finisher, struct draft *draft,
 
 static void add_looks(struct finisher *finisher, struct draft *draft, const struct deed *deed);
 
-/* A script may write and remove hundreds of files. It is one artifact for them all, named after the
- * first. */
+static bool has_own_draft(const struct finisher *finisher, const struct deed *maker,
+                          const char *path)
+{
+    return maker->is_tool || text_is(path, maker->target) || is_temporary(finisher, path) ||
+           map_find(&finisher->scripts, path);
+}
+
+/* A line may write hundreds of files besides its target. Those that stay are one artifact, named
+ * after the first, and those that are gone another. */
 static void add_maker(struct finisher *finisher, const struct deed *maker, const char *path)
 {
-    char key[24];
+    const bool stays = fs_exists(path);
+    char key[32];
 
-    if (maker->is_tool || map_find(&finisher->scripts, path) || fs_exists(path)) {
+    if (has_own_draft(finisher, maker, path)) {
         add_deed(finisher, maker, path);
         return;
     }
-    snprintf(key, sizeof key, "%p", (const void *)maker);
+    snprintf(key, sizeof key, "%p%d", (const void *)maker, stays);
     const char *name = map_get(&finisher->stand_ins, key);
     if (!name) {
         name = map_find(&finisher->deeds.makers, path)->key;
         for (size_t i = 0; i < maker->wrote.count; i++) {
             const char *const other = maker->wrote.entries[i].key;
-            if (strcmp(other, name) < 0 && !is_temporary(finisher, other) && !fs_exists(other) &&
-                !map_find(&finisher->scripts, other))
+            if (strcmp(other, name) < 0 && !has_own_draft(finisher, maker, other) &&
+                fs_exists(other) == stays)
                 name = other;
         }
         map_enter(&finisher->stand_ins, key)->value = (void *)name;
