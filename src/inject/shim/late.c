@@ -86,7 +86,7 @@ static bool choose_compile(const struct shim *shim, struct step *step)
     }
     strvec_add(&step->argv, "-o");
     step->output_at = step->argv.count;
-    strvec_add(&step->argv, step->output);
+    strvec_add(&step->argv, path_base(step->output)); /* until it is diverted */
     shim_note_compile(shim, step->source, NULL);
     return true;
 }
