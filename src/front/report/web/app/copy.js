@@ -71,7 +71,8 @@ function pointIn(cell, offset) {
 function takeSecondClick(event) {
     if (event.type === "mousedown" && event.detail !== 2)
         firstClick = undefined;
-    if (!firstClick || event.detail !== 2)
+    // Firefox gives a release no count if the element that was pressed has gone.
+    if (!firstClick || (event.type === "click" && event.detail !== 2))
         return;
     const {cell, offset, before} = firstClick, text = cell.textContent ?? "";
     event.preventDefault();
