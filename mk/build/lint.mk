@@ -17,8 +17,12 @@ lint-shell: $(BUILD)/have/lint
 
 lint-tidy: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(LINT_C)))
 
+# The analyzer follows so many states in a function. With its usual 225,000, CI would take too long.
+TIDY_STATES ?= 40000
+
 $(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h,$(LINT_C)) | $(BUILD)/have/lint
-	$(call step,TIDY) clang-tidy --quiet $< -- $(OWN_CPPFLAGS) $(TIDY_FLAGS) -fno-caret-diagnostics && touch $@
+	$(call step,TIDY) clang-tidy --quiet $< -- $(OWN_CPPFLAGS) $(TIDY_FLAGS) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES) && touch $@
 
 # The examples are other people's kind of tree, and need their own Makefiles' flags.
 $(BUILD)/tidy/examples/mcp/%: TIDY_FLAGS = -Iexamples/mcp/include -I$(BUILD)/tidy -Dlanai=1 -DGM_MCP=1 \

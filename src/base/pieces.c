@@ -26,7 +26,7 @@ void pieces_each(const char *path, void (*visit)(const char *lines, size_t lengt
         const size_t length = newline ? (size_t)(newline + 1 - bytes) : got == 0 ? held : 0;
         if (length == 0)
             continue;
-        const char next = length < held ? bytes[length] : (char)0;
+        const char next = (char)(length < held ? bytes[length] : 0);
         bytes[length] = '\0';
         visit(bytes, length, context);
         bytes[length] = next;

@@ -26,7 +26,7 @@ static int read_rule(FILE *file, struct buf *rule)
             (!in_comment && (strchr("=$;|%", byte) || (byte == '\t' && !rule->length))))
             break;
         if (!in_comment)
-            buf_add_char(rule, byte == '\n' ? ' ' : (char)byte);
+            buf_add_char(rule, (char)(byte == '\n' ? ' ' : byte));
     }
     return byte;
 }

@@ -265,15 +265,6 @@ bool carried_foresee(const struct trial *trial)
     return true;
 }
 
-/* A rule with a prerequisite such as FORCE has run, so its file is up to date. */
-static bool is_forced(const struct rule *rule)
-{
-    for (size_t i = 0; i < rule->prerequisites.count; i++)
-        if (!fs_exists(rule->prerequisites.items[i]))
-            return true;
-    return false;
-}
-
 /* Nothing can be hidden in the user's own tree. */
 static void leave_in_place(const struct search *search)
 {
@@ -283,7 +274,8 @@ static void leave_in_place(const struct search *search)
         if (!ledger_hides(suspect))
             continue;
         suspect->file.owner = CARRIED_USERS;
-        suspect->has_mattered = map_find(&search->read, suspect->file.path) && !is_forced(rule);
+        suspect->has_mattered =
+            map_find(&search->read, suspect->file.path) && !rules_is_forced(rule);
     }
 }
 

@@ -210,13 +210,38 @@ static bool is_repeated(const struct note *note, struct map *seen)
     return !is_new;
 }
 
+/* Returns the words of the makefiles, less depfiles and kbuild's hidden .cmd files. */
+static struct map makefile_words(const struct rules *rules)
+{
+    struct map words = {0};
+
+    for (size_t i = 0; i < rules->files.count; i++) {
+        const char *const path = rules->files.entries[i].key;
+        struct buf text = {0};
+        struct strvec own = {0};
+        if (((const struct rule *)rules->files.entries[i].value)->is_makefile &&
+            *path_base(path) != '.' && depfile_judge(path) != DEPFILE_YES &&
+            buf_read_file(&text, path) && text.length > 0)
+            strvec_split(&own, text.data, " \t\r\n/(){},:;=<>|&\"'\\");
+        for (size_t w = 0; w < own.count; w++)
+            map_add(&words, own.items[w]);
+        strvec_free(&own);
+        buf_free(&text);
+    }
+    return words;
+}
+
 /* Adds the untracked files that the build went by to used. Those of which it asked whether they are
  * there, or are the same as another, also go into asked. */
 static void gather_looks(const struct search *search, bool is_clean, struct map *used,
                          struct map *asked)
 {
     const struct history *const history = search->history;
-    struct map tested = {0}, opened = {0}, seen = {0};
+    struct map tested = {0}, opened = {0}, seen = {0}, dated = {0};
+    /* Outside git every source is untracked, and kbuild's $(wildcard) asks after most. There it
+     * counts for a file that a makefile names, and that make had not yet met as a prerequisite. */
+    const bool is_in_git = search->tracked.count > 0;
+    struct map named = is_in_git ? (struct map){0} : makefile_words(search->rules);
 
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
@@ -229,12 +254,16 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
         if (path && (was_opened || is_old(history->session, path)) && is_untracked(search, path) &&
             depfile_judge(path) != DEPFILE_YES) {
             map_add(used, path);
-            if (!is_look || *note->first == LOOK_MATCHED || *note->first == LOOK_COMPARED)
+            if (!is_look || *note->first == LOOK_COMPARED ||
+                (*note->first == LOOK_MATCHED &&
+                 (is_in_git || (map_find(&named, path_base(path)) && !map_find(&dated, path)))))
                 map_add(asked, path);
             else if (*note->first == LOOK_TESTED && !note->first[1])
                 map_add(&tested, path);
             else if (*note->first == LOOK_OPENED)
                 map_add(&opened, path);
+            else if (*note->first == LOOK_DATED)
+                map_add(&dated, path);
         }
         free(path);
     }
@@ -246,6 +275,8 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
     map_free(&tested);
     map_free(&opened);
     map_free(&seen);
+    map_free(&named);
+    map_free(&dated);
 }
 
 /* Returns whether there was one that had not been tried. */
@@ -358,7 +389,8 @@ void suspects_add_all(struct search *search, const struct inventory *inventory, 
     }
     suspects_add_wanted(search);
     for (size_t i = 0; i < search->rules->files.count && !session->in_place; i++)
-        if (((const struct rule *)search->rules->files.entries[i].value)->fills)
+        if (((const struct rule *)search->rules->files.entries[i].value)->fills &&
+            !rules_is_forced(search->rules->files.entries[i].value))
             try_folder(search, &used, search->rules->files.entries[i].key);
     if (!session->in_place)
         try_guards(search, &used);

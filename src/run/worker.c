@@ -33,6 +33,8 @@ static const struct session *_Atomic spared;
 static pid_t group;
 
 /* These two run in a signal handler, so they use no stream and no heap. */
+/* glibc's getdents64, strtol and usleep take no lock, so a signal's handler may call them. */
+/* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c) */
 static bool is_own_child(int processes, const char *name)
 {
     char text[512] = "";
@@ -73,6 +75,7 @@ void worker_reap(void)
         usleep(PAUSE_MICROSECONDS);
     }
 }
+/* NOLINTEND(bugprone-signal-handler,cert-sig30-c) */
 
 static void stop_working(int number)
 {

@@ -55,8 +55,9 @@ static void add_line(struct hunk *hunk, const struct cutter *cutter, size_t row,
     struct hunk_line *const place = MEM_APPEND(hunk->lines, hunk->line_count);
     for (int each = 0; each < 2; each++) {
         const size_t own = cutter->change->lines.items[row].lines[each];
-        if (own != PAIRING_NONE && (each == side || !changed))
-            place->numbers[each] = cutter->change->texts[each]->lines[own].number;
+        const struct listing *const text = cutter->change->texts[each];
+        if (text && own != PAIRING_NONE && (each == side || !changed))
+            place->numbers[each] = text->lines[own].number;
     }
     if (hunk->body.data[hunk->body.length - 1] != '\n') {
         buf_add_text(&hunk->body, "\n\\ No newline at end of file\n");

@@ -213,7 +213,7 @@ static void add_row(struct summer *summer, const struct match *match, const stru
                             .target = membership->target};
     raise_outlook(&summer->impact, impact_outlook_of(match),
                   match->novelty ? match->novelty : match->doubt);
-    for (size_t i = 0; i < match->pair_count; i++) {
+    for (size_t i = 0; membership->pairs && i < match->pair_count; i++) {
         const struct unit *const *const units =
             summer->comparison->pairs.items[match->first_pair + i].units;
         /* A target that only changed its name has the same code. */

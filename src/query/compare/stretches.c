@@ -21,8 +21,9 @@ struct gatherer {
 
 static bool is_dead(const struct revised_file *file, int side, uint32_t branch)
 {
-    return branch != SOURCE_NONE && file->sources[side] &&
-           !file->taken[side][file->sources[side]->directives[branch].line];
+    const struct source *const source = file->sources[side];
+
+    return branch != SOURCE_NONE && source && !file->taken[side][source->directives[branch].line];
 }
 
 /* Returns the innermost branch that holds both. */
@@ -91,10 +92,8 @@ static uint32_t home_of(const struct revised_file *file, int side, uint32_t line
 {
     const struct source *const source = file->sources[side];
     const uint32_t branch = source ? source_branch_at(source, line) : SOURCE_NONE;
-    const struct directive *const opener =
-        branch == SOURCE_NONE ? NULL : &source->directives[branch];
-    const bool is_guard = opener && line < opener->next_line;
-    const uint32_t holder = is_guard ? opener->parent : branch;
+    const bool is_guard = branch != SOURCE_NONE && line < source->directives[branch].next_line;
+    const uint32_t holder = is_guard ? source->directives[branch].parent : branch;
 
     if (is_dead(file, side, holder))
         return is_guard && is_edit ? branch : holder;

@@ -151,3 +151,11 @@ void rules_add_sources(const struct rules *rules, const char *path, struct map *
         }
     }
 }
+
+bool rules_is_forced(const struct rule *rule)
+{
+    for (size_t i = 0; i < rule->prerequisites.count; i++)
+        if (!fs_exists(rule->prerequisites.items[i]))
+            return true;
+    return false;
+}

@@ -28,5 +28,7 @@ struct rules {
 void rules_read(struct rules *rules, const struct session *session);
 /* Adds to a set the located paths of all that a file is made from. */
 void rules_add_sources(const struct rules *rules, const char *path, struct map *sources);
+/* Tells whether a rule has a prerequisite such as FORCE, so that it has run. */
+bool rules_is_forced(const struct rule *rule);
 
 #endif
