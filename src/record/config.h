@@ -100,11 +100,11 @@ struct config {
     char *commit;        /* that its checkout was at, or NULL */
     struct strvec edits; /* how that differed from it: a digest's digits, and then a path */
     /* For the present query only: */
-    const struct map
-        *elsewhere;        /* from a resolved path to where its contents are instead; or NULL */
+    /* From a resolved path to where its contents are instead; or NULL: */
+    const struct map *elsewhere;
     bool as_recorded;      /* the tree is not to be looked at */
-    struct strvec what_if; /* words to add to each command: -DNAME, -DNAME=VALUE and -UNAME */
     bool is_foreign;       /* no run of ours wrote it where it lies; see trace/trust.h */
+    struct strvec what_if; /* words to add to each command: -DNAME, -DNAME=VALUE and -UNAME */
     struct hold hold;      /* on its folder, while no run may clear that away */
     unsigned char *known;  /* what record/fresh.c has found out about each lookup */
 };

@@ -210,7 +210,23 @@ static bool is_repeated(const struct note *note, struct map *seen)
     return !is_new;
 }
 
-/* Returns the words of the makefiles, less depfiles and kbuild's hidden .cmd files. */
+static void add_wildcard_words(struct map *words, struct buf *text)
+{
+    struct strvec lines = {0}, own = {0};
+
+    buf_remove_all(text, "\\\n");
+    strvec_split(&lines, text->data, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (strchr(lines.items[i], '=') || strstr(lines.items[i], "wildcard"))
+            strvec_split(&own, lines.items[i], " \t\r/(){},:;=");
+    for (size_t i = 0; i < own.count; i++)
+        map_add(words, own.items[i]);
+    strvec_free(&lines);
+    strvec_free(&own);
+}
+
+/* Returns the words that makefiles give to a $(wildcard) or to a variable. kbuild's hidden .cmd
+ * files list every header in one. */
 static struct map makefile_words(const struct rules *rules)
 {
     struct map words = {0};
@@ -218,14 +234,9 @@ static struct map makefile_words(const struct rules *rules)
     for (size_t i = 0; i < rules->files.count; i++) {
         const char *const path = rules->files.entries[i].key;
         struct buf text = {0};
-        struct strvec own = {0};
         if (((const struct rule *)rules->files.entries[i].value)->is_makefile &&
-            *path_base(path) != '.' && depfile_judge(path) != DEPFILE_YES &&
-            buf_read_file(&text, path) && text.length > 0)
-            strvec_split(&own, text.data, " \t\r\n/(){},:;=<>|&\"'\\");
-        for (size_t w = 0; w < own.count; w++)
-            map_add(&words, own.items[w]);
-        strvec_free(&own);
+            *path_base(path) != '.' && buf_read_file(&text, path) && text.length > 0)
+            add_wildcard_words(&words, &text);
         buf_free(&text);
     }
     return words;
@@ -237,9 +248,9 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
                          struct map *asked)
 {
     const struct history *const history = search->history;
-    struct map tested = {0}, opened = {0}, seen = {0}, dated = {0};
+    struct map tested = {0}, opened = {0}, seen = {0};
     /* Outside git every source is untracked, and kbuild's $(wildcard) asks after most. There it
-     * counts for a file that a makefile names, and that make had not yet met as a prerequisite. */
+     * counts only for a file that a makefile names. */
     const bool is_in_git = search->tracked.count > 0;
     struct map named = is_in_git ? (struct map){0} : makefile_words(search->rules);
 
@@ -255,15 +266,12 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
             depfile_judge(path) != DEPFILE_YES) {
             map_add(used, path);
             if (!is_look || *note->first == LOOK_COMPARED ||
-                (*note->first == LOOK_MATCHED &&
-                 (is_in_git || (map_find(&named, path_base(path)) && !map_find(&dated, path)))))
+                (*note->first == LOOK_MATCHED && (is_in_git || map_find(&named, path_base(path)))))
                 map_add(asked, path);
             else if (*note->first == LOOK_TESTED && !note->first[1])
                 map_add(&tested, path);
             else if (*note->first == LOOK_OPENED)
                 map_add(&opened, path);
-            else if (*note->first == LOOK_DATED)
-                map_add(&dated, path);
         }
         free(path);
     }
@@ -276,7 +284,6 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
     map_free(&opened);
     map_free(&seen);
     map_free(&named);
-    map_free(&dated);
 }
 
 /* Returns whether there was one that had not been tried. */

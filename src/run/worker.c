@@ -32,8 +32,8 @@ static volatile sig_atomic_t received, child, is_cut_short;
 static const struct session *_Atomic spared;
 static pid_t group;
 
-/* These two run in a signal handler, so they use no stream and no heap. */
-/* glibc's getdents64, strtol and usleep take no lock, so a signal's handler may call them. */
+/* These run in a signal handler, so they use no stream and no heap. glibc's getdents64, strtol and
+ * usleep take no lock. */
 /* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c) */
 static bool is_own_child(int processes, const char *name)
 {

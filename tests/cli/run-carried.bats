@@ -349,3 +349,18 @@ END
     board_is 2
     grep 'BOARD 1' obj/board.h
 }
+
+@test "outside git, a wildcard's header is made again, and a mere prerequisite costs no new start" {
+    put main.c '#include "plain.h"' '#include "made.h"' 'int v = V;'
+    put plain.h '#define PLAIN'
+    put made.h '#define V 1'
+    makefile <<'END'
+H := made.h
+$(if $(wildcard $(H)),,$(shell echo '#define V $(V)' >$(H)))
+main.o: main.c plain.h
+    cc -c $(firstword $(wildcard $^))
+END
+    preprocess 0 --explain -- V=2
+    grep -F 'int v = 2;' out/default/units/main.i
+    [[ $output != *plain.h* ]]
+}

@@ -131,7 +131,7 @@ static void copy_pair(struct listing aligned[2], const struct cut cuts[2], const
             cuts[leader].extents[turns[leader]].first > 0)
             listing_copy(&aligned[side], cuts[leader].text,
                          cuts[leader].extents[turns[leader]].first - 1, 1);
-        if (turns[side] == READINGS_NONE)
+        if (turns[side] == READINGS_NONE || !cuts[side].extents)
             continue;
         const struct extent extent = cuts[side].extents[turns[side]];
         listing_copy(&aligned[side], cuts[side].text, extent.first, extent.end - extent.first);

@@ -57,7 +57,7 @@ static size_t enter_line(struct verdicts *verdicts, struct map *seen, const stru
         digits);
     char *const key = mem_format("%d %u %s%s", side, line->number, digits, change->name);
     const struct map_entry *const entry = map_enter(seen, key);
-    if (seen->count > verdicts->changes.count)
+    if (!verdicts->changes.items || seen->count > verdicts->changes.count)
         strvec_adopt(&verdicts->changes,
                      mem_format("%s:%u", change->name,
                                 change->texts[shown]->lines[pair->lines[shown]].number));
