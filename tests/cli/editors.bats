@@ -13,7 +13,7 @@ live() {
 
 @test "each board has its own flags and generated header, whatever the tree was last built for" {
     need clangd
-    put main.c '#include "conf.h"' '#if BOARD == 1 && SIZE == 10' '_Static_assert(0, "one");' \
+    put main.c '#include "conf.h"' '#ifndef __clang__' '#elif BOARD == 1 && SIZE == 10' '_Static_assert(0, "one");' \
         '#elif BOARD == 2 && SIZE == 20' '_Static_assert(0, "two");' '#endif' 'int main(void) { return 0; }'
     put conf.h '#define SIZE 99'
     makefile <<'END'

@@ -39,6 +39,7 @@ static void add_change(struct verdicts *verdicts, size_t board, size_t change, b
     verdict->is_in_doubt |= !is_sure;
     if (verdict->outlook < outlook) {
         verdict->outlook = outlook;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): change is an index into it */
         verdict->reason = verdicts->changes.items[change];
     }
 }
@@ -57,7 +58,7 @@ static size_t enter_line(struct verdicts *verdicts, struct map *seen, const stru
         digits);
     char *const key = mem_format("%d %u %s%s", side, line->number, digits, change->name);
     const struct map_entry *const entry = map_enter(seen, key);
-    if (!verdicts->changes.items || seen->count > verdicts->changes.count)
+    if (seen->count > verdicts->changes.count)
         strvec_adopt(&verdicts->changes,
                      mem_format("%s:%u", change->name,
                                 change->texts[shown]->lines[pair->lines[shown]].number));

@@ -29,7 +29,6 @@ struct survey {
 
 static void doubt(struct survey *survey, struct product *product)
 {
-
     if (product->step != 0 && product->step != STEP_UNREAL)
         map_enter(&survey->doubted, history_key(product->step).text)->value = product;
 }
@@ -90,7 +89,6 @@ static const char *only_unit(const struct product *product)
 /* As in `-cc t.c && touch have`. */
 static bool is_heard(const struct survey *survey, const struct product *product)
 {
-
     const struct note *const write = map_get(&survey->writes, history_key(product->line).text);
     return write && write->time > product->time && product->line != 0;
 }
