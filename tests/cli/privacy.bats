@@ -180,7 +180,7 @@ END
 
 @test "a repeat checks a variable that only a prebuilt tool names" {
     sources a.c
-    echo 'char *getenv(); int main(void) { return !getenv("BY_TOOL"); }' | cc -w -xc - -o tree/tool
+    echo 'char *getenv(const char *); int main(void) { return !getenv("BY_TOOL"); }' | cc -w -xc - -o tree/tool
     makefile <<<$'CFLAGS = $(shell ./tool && echo -DV=1)\na.o:'
     BY_TOOL=sesame preprocess 0
     echo '# edited' >>tree/Makefile
