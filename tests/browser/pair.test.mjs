@@ -5,8 +5,8 @@ import {test} from "node:test";
 import vm from "node:vm";
 
 for (const name of ["dom", "pair", "layout"])
-    vm.runInThisContext(
-        fs.readFileSync(new URL(`../../src/front/report/web/app/${name}.js`, import.meta.url), "utf8"));
+    vm.runInThisContext(fs.readFileSync(
+        new URL(`../../src/front/report/web/app/${name}.js`, import.meta.url), "utf8"));
 
 /** The length of the longest common subsequence, by its definition. */
 function longest(a, b) {
