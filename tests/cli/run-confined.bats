@@ -222,6 +222,7 @@ END
 }
 
 @test "a build that cannot be confined for want of descriptors says so" {
+    unset MAKE44 # a log would show that name in place of make's path
     sources a.c
     put Makefile 'a.o:'
     for most in {12..32}; do
