@@ -354,6 +354,7 @@ void carried_record(const struct trial *trial, struct config *config)
         if (file.owner == CARRIED_DOUBTED)
             strvec_add(&doubted, name);
         else if (file.owner == CARRIED_USERS && suspect->has_mattered &&
+                 !map_find(&trial->history->graph.at, suspect->file.path) &&
                  !(session->in_place && owners_made_it(trial->request, trial->out, config, &file)))
             strvec_add(&stale, name);
         else if (ledger_hides(suspect) && !digest_same(file.found, file.made) &&

@@ -260,9 +260,9 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
         const bool is_look = note->kind == ENTRY_LOOKED;
         /* What the build first read and then wrote over, as kconfig does .config, is carried too.
          */
-        const bool was_opened =
+        const bool is_opening =
             is_look && !is_clean && (*note->first == LOOK_OPENED || *note->first == LOOK_INCLUDED);
-        if (path && (was_opened || is_old(history->session, path)) && is_untracked(search, path) &&
+        if (path && (is_opening || is_old(history->session, path)) && is_untracked(search, path) &&
             depfile_judge(path) != DEPFILE_YES) {
             map_add(used, path);
             if (!is_look || *note->first == LOOK_COMPARED ||
@@ -337,6 +337,22 @@ static void try_folder(const struct search *search, const struct map *used, cons
     }
 }
 
+static bool was_opened(const struct history *history, const char *path)
+{
+    bool found = false;
+
+    for (size_t i = 0; i < history->note_count && !found; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind != ENTRY_LOOKED || *note->first != LOOK_OPENED ||
+            !text_is(path_base(note->second), path_base(path)))
+            continue;
+        char *const opened = path_looked_at(note);
+        found = text_is(opened, path);
+        free(opened);
+    }
+    return found;
+}
+
 /* What a shell does only once may have written a file that units read, and that is yet untried. */
 static void try_guards(const struct search *search, const struct map *used)
 {
@@ -359,7 +375,7 @@ static void try_guards(const struct search *search, const struct map *used)
         if (path && is_scripts && session_holds(search->session, path) && holds_any(&untried, path))
             try_folder(search, used, path);
         else if (path && !is_scripts && map_find(used, path) && stat(path, &status) == 0 &&
-                 status.st_size == 0)
+                 status.st_size == 0 && !was_opened(history, path)) /* nobody reads a stamp */
             try_file(search, path);
         free(path);
     }

@@ -364,3 +364,12 @@ END
     grep -F 'int v = 2;' out/default/units/main.i
     [[ $output != *plain.h* ]]
 }
+
+@test "an empty template is not taken for a stamp" {
+    put main.c '#include "plain.h"'
+    put plain.h '#define PLAIN'
+    touch tree/empty.in
+    put Makefile 'main.o: main.c ; test -f empty.in && cat empty.in >empty && cc -c main.c'
+    preprocess 0 --explain
+    [[ $output != *'starting again'* ]]
+}
