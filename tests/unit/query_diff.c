@@ -91,6 +91,7 @@ static void cuts_hunks_and_keeps_each_once(void **state)
         buf_free(&hunks.items[i].body);
         free(hunks.items[i].function);
         free(hunks.items[i].pairs);
+        free(hunks.items[i].lines);
         pairing_free(&two[i].lines);
         listing_free(&after[i]);
     }
