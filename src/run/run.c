@@ -116,6 +116,21 @@ static bool may_go_serial(const struct run *run)
            !run->session->in_place;
 }
 
+/* An object that someone else compiles in the checkout meanwhile shows through an overlay. */
+static void drop_others_objects(const struct session *session, struct strvec *objects)
+{
+    char *const upper = overlay_upper(session->scratch, 0);
+    struct strvec own = {0};
+
+    for (size_t i = 0; i < objects->count; i++)
+        if (*session->prefix || session->in_place || inventory_is_old(session, objects->items[i]) ||
+            fs_holds(upper, path_below(session->roots[0], objects->items[i])))
+            strvec_add(&own, objects->items[i]);
+    strvec_free(objects);
+    *objects = own;
+    free(upper);
+}
+
 /* Sets race to the evidence of one, or to NULL. */
 static int run_passes(const struct run *run, struct history *history, struct inventory *inventory,
                       const char **race)
@@ -129,6 +144,7 @@ static int run_passes(const struct run *run, struct history *history, struct inv
     history_update(history);
     extent_add_build_folders(history);
     *inventory = inventory_take(session);
+    drop_others_objects(session, &inventory->objects);
     *race = may_go_serial(run) ? restart_serially(history, status) : NULL;
     /* These may fail, for want of a vendor's file that they hide. */
     for (enum pass pass = PASS_SOURCES_NEW;

@@ -166,3 +166,16 @@ END
     run -1 gmpp run -C tree -o out --from db.json
     says 'the entry for b.c gave no unit'
 }
+
+@test "an object that someone else compiles in the tree meanwhile is not the build's" {
+    sources a.c other.c
+    mkdir -p notes
+    put Makefile "a.o: a.c ; touch $PWD/notes/started; until test -e $PWD/notes/done; do sleep 0.1; done; cc -c a.c"
+    (
+        timeout 60 sh -c 'until test -e notes/started; do sleep 0.1; done'
+        cc -c tree/other.c -o tree/other.o
+        touch notes/done
+    ) &
+    run -0 gmpp run -C tree -o out --allow-write notes
+    [ -e tree/other.o ]
+}
