@@ -4,6 +4,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "inject/gather/gather.h"
+#include "record/depfile.h"
 #include "run/judge/dataflow.h"
 #include "run/judge/inventory.h"
 
@@ -78,7 +79,8 @@ static enum carried_owner owner_of(const struct evidence *evidence, struct suspe
         suspect->has_mattered = true;
         return CARRIED_BUILDS;
     }
-    if (!fs_exists(path) || suspect->is_proven ||
+    /* automake's configure leaves a dummy in each depfile's place. */
+    if (!fs_exists(path) || suspect->is_proven || depfile_judge(path) == DEPFILE_YES ||
         digest_same(suspect->file.made, suspect->file.found))
         return CARRIED_BUILDS;
     /* No variable can have changed the copy of a fixed file, so somebody has edited it. */

@@ -373,3 +373,16 @@ END
     preprocess 0 --explain
     [[ $output != *'starting again'* ]]
 }
+
+@test "a dummy in a depfile's place holds no settings" {
+    sources main.c
+    put main.Po '# dummy'
+    touch tree/config.status
+    makefile <<'END'
+main.o: main.c ; cc -MD -MF main.Po -c main.c
+main.Po: ; echo '# dummy' >$@
+include main.Po
+END
+    preprocess 0 --explain
+    [[ $output != *settings* ]]
+}
