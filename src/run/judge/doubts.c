@@ -177,7 +177,6 @@ const char *doubts_settle(struct history *history, int status)
             may_be_probe(&survey, product, status))
             doubt(&survey, product);
     }
-    const char *const failed = survey.doubted.count > 0 ? make_doubted(&survey) : NULL;
     for (size_t i = 0; i < survey.doubted.count; i++) {
         const struct product *const product = survey.doubted.entries[i].value;
         const char *const id = only_unit(product);
@@ -188,6 +187,8 @@ const char *doubts_settle(struct history *history, int status)
                            (probe->captured.evidence & SIGN_OWN) ||
                            !(is_heard(&survey, product) || map_find(&survey.asked, product->path)));
     }
+    /* This comes last, since it adds notes, which moves those that the survey points to. */
+    const char *const failed = survey.doubted.count > 0 ? make_doubted(&survey) : NULL;
     dataflow_free(&flow);
     strvec_free(&survey.patterns);
     map_free(&survey.writes);
