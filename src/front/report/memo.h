@@ -11,6 +11,7 @@
 
 #include "front/report/pool.h"
 #include "lang/value/target.h"
+#include "query/trace/trace.h"
 
 /* What is known of one file. {0} is an empty one. */
 struct memo {

@@ -3,7 +3,7 @@
 #define MACRO_DEFINITION_H
 
 #include "lang/macro/tokens.h"
-#include "query/trace/trace.h"
+#include "lang/macro/trace.h"
 
 struct parameter {
     struct token name; /* __VA_ARGS__ for a bare ... */

@@ -3,9 +3,10 @@
 #ifndef MACRO_EXPANSION_H
 #define MACRO_EXPANSION_H
 
+#include "base/map.h"
 #include "base/strvec.h"
 #include "lang/macro/tokens.h"
-#include "query/trace/trace.h"
+#include "lang/macro/trace.h"
 
 enum {
     MACRO_MOST_TOKENS = 4000000, /* in all the steps of one expansion together */

@@ -186,11 +186,11 @@ static bool read_machine(struct value_target *target, struct machine *machine)
     struct spelling size = {.rank = RANK_INT};
     bool known = add_words(target, &size, built_in(trace, "__SIZE_TYPE__"), 0);
 
-    *machine = (struct machine){
-        {1, byte},
-        byte * built_in_number(trace, "__SIZEOF_POINTER__"),
-        built_in(trace, family_named(trace->unit->compiler)->unsigned_chars) != NULL,
-        {size.rank, true}};
+    *machine =
+        (struct machine){{1, byte},
+                         byte * built_in_number(trace, "__SIZEOF_POINTER__"),
+                         built_in(trace, family_named(trace->compiler)->unsigned_chars) != NULL,
+                         {size.rank, true}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const unsigned bits = byte * built_in_number(trace, sizes[i]);
         machine->bits[RANK_SHORT + i] = bits;
@@ -209,9 +209,9 @@ void value_open_target(struct value_target *target, const struct trace *trace)
                                     .is_c90 = standard < 199901 && plus < 201103,
                                     .knows_true = plus != 0 || standard >= 202311,
                                     .knows_ascii = true};
-    for (size_t i = 0; i < trace->unit->arguments.count; i++)
-        target->knows_ascii &= !strstr(trace->unit->arguments.items[i], "exec-charset=");
-    const struct family *const family = family_named(trace->unit->compiler);
+    for (size_t i = 0; i < trace->arguments->count; i++)
+        target->knows_ascii &= !strstr(trace->arguments->items[i], "exec-charset=");
+    const struct family *const family = family_named(trace->compiler);
     if (family->int_bits > 0) { /* A pointer may have a third byte, for its kind of memory. */
         struct machine *const machines = target->machines;
         machines[0] = usual_machines[0];

@@ -2,8 +2,9 @@
 #ifndef VALUE_TARGET_H
 #define VALUE_TARGET_H
 
+#include "base/map.h"
+#include "lang/macro/trace.h"
 #include "lang/value/integer.h"
-#include "query/trace/trace.h"
 
 enum { VALUE_MOST_MACHINES = 4 };
 

@@ -343,6 +343,8 @@ char *assemble_trace(struct trace *trace, struct filemap *filemap, const char *s
                                   .last = &(struct event){.kind = EVENT_PLACE},
                                   .fatal = messages_fatal_place(trace->failure)};
 
+    trace->compiler = trace->unit->compiler;
+    trace->arguments = &trace->unit->arguments;
     assembler.needs |= remarks ? TRACE_BRANCHES : 0;
     if (assembler.needs & TRACE_MACROS)
         macro_changes_open(&assembler.changes, trace, filemap);
@@ -360,4 +362,23 @@ char *assemble_trace(struct trace *trace, struct filemap *filemap, const char *s
     free(assembler.fatal.name);
     free(assembler.frames);
     return assembler.error;
+}
+
+void trace_free(struct trace *trace)
+{
+    for (size_t i = 0; i < trace->inclusion_count; i++) {
+        free(trace->inclusions[i].taken);
+        free(trace->inclusions[i].pieces);
+        free(trace->inclusions[i].stops);
+        buf_free(&trace->inclusions[i].inserted);
+    }
+    free(trace->inclusions);
+    free(trace->macros);
+    free(trace->latest);
+    free(trace->files);
+    free(trace->embedded);
+    free(trace->lines);
+    free(trace->failure);
+    part_release(&trace->reel);
+    *trace = (struct trace){0};
 }

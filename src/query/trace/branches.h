@@ -2,6 +2,7 @@
 #ifndef TRACE_BRANCHES_H
 #define TRACE_BRANCHES_H
 
+#include "query/trace/part.h"
 #include "query/trace/trace.h"
 
 /* Notes that the text after a directive is live. */

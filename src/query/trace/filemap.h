@@ -7,6 +7,7 @@
 #define TRACE_FILEMAP_H
 
 #include "base/map.h"
+#include "query/trace/part.h"
 #include "query/trace/survey.h"
 
 struct filemap {

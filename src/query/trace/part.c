@@ -45,8 +45,12 @@ static void decode_macro(struct part *part, const struct output_line *line)
     char *after;
 
     if (!text_after(name, MARK)) {
+        static struct buf unhooked;
+        unhooked.length = 0;
+        buf_add(&unhooked, name, (size_t)(end - name));
+        buf_remove_all(&unhooked, MARK_HOOK);
         add_event(part, EVENT_MACRO, line->number)->spelling =
-            *spelling_of(name, (size_t)(end - name), line->kind == OUTPUT_DEFINE);
+            *spelling_of(unhooked.data, unhooked.length, line->kind == OUTPUT_DEFINE);
         return;
     }
     for (size_t i = 0; i < COUNT_OF(marks); i++) {

@@ -3,10 +3,8 @@
 #ifndef TRACE_PART_H
 #define TRACE_PART_H
 
-#include "base/buf.h"
 #include "base/digest.h"
-#include "lang/syntax/lex.h"
-#include "query/trace/spelling.h"
+#include "lang/macro/trace.h"
 #include "record/store.h"
 
 enum event_kind {
@@ -64,12 +62,6 @@ struct part {
     const struct store *saved_in;
     uint64_t sum; /* see part_fingerprint */
     bool is_summed;
-};
-
-/* The parts of one output, in order. {0} is an empty one. */
-struct reel {
-    struct part **parts;
-    size_t count;
 };
 
 /* Appends the parts of an output. */

@@ -1,16 +1,60 @@
-#include "query/trace/trace.h"
+#include "lang/macro/trace.h"
 
+#include "base/map.h"
 #include "base/mem.h"
-#include "query/trace/spelling.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 const struct origin trace_built_in = {.kind = ORIGIN_BUILT_IN, .name = "built in"};
+
+static struct map names;       /* to the spelling of an #undef; a name's place is its id */
+static struct map definitions; /* from "NAME(a) body" to its spelling */
+
+/* The result lasts until the next call. */
+static const char *terminated(const char *text, size_t length)
+{
+    static struct buf room;
+
+    room.length = 0;
+    buf_add(&room, text, length);
+    return room.data;
+}
+
+static const struct spelt_macro *undefinition(const char *name, size_t length)
+{
+    struct map_entry *const entry = map_enter(&names, terminated(name, length));
+
+    if (!entry->value) {
+        struct spelt_macro *const spelling = entry->value = mem_alloc(1, sizeof *spelling);
+        *spelling = (struct spelt_macro){entry->key, "", NULL, (uint32_t)(entry - names.entries)};
+    }
+    return entry->value;
+}
+
+const struct spelt_macro *spelling_of(const char *text, size_t length, bool defines)
+{
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    if (!defines)
+        return undefinition(text, length);
+    struct map_entry *const entry = map_enter(&definitions, terminated(text, length));
+    if (entry->value)
+        return entry->value;
+
+    const char *const list = entry->key + strcspn(entry->key, " (");
+    const char *const close = *list == '(' ? strchr(list, ')') : NULL;
+    const char *const rest = close ? close + 1 : list;
+    struct spelt_macro *const spelling = entry->value = mem_alloc(1, sizeof *spelling);
+    *spelling = *undefinition(entry->key, (size_t)(list - entry->key));
+    spelling->parameters = close ? mem_strndup(list, (size_t)(rest - list)) : "";
+    spelling->body = rest + (*rest == ' ');
+    return spelling;
+}
 
 void trace_reserve(struct trace *trace, size_t changes)
 {
     trace->macros = mem_resize(NULL, changes, sizeof *trace->macros);
-    trace->latest_count = spelling_name_count();
+    trace->latest_count = names.count;
     trace->latest = mem_alloc(trace->latest_count, sizeof *trace->latest);
 }
 
@@ -53,8 +97,8 @@ struct macro *trace_add_macro(struct trace *trace, const struct spelt_macro *spe
 const struct macro *trace_macro(const struct trace *trace, const char *name, size_t length,
                                 uint32_t moment)
 {
-    const size_t id = spelling_name_id(name, length);
-    const uint32_t last = id < trace->latest_count ? trace->latest[id] : 0;
+    const struct spelt_macro *const known = map_get(&names, terminated(name, length));
+    const uint32_t last = known && known->id < trace->latest_count ? trace->latest[known->id] : 0;
 
     if (trace->on_lookup)
         trace->on_lookup(name, length, moment, trace->lookup_context);
@@ -95,23 +139,4 @@ char *trace_origin_text(const struct origin *origin)
 {
     return origin->kind <= ORIGIN_SYSTEM_FILE ? mem_format("%s:%u", origin->name, origin->line)
                                               : mem_strdup(origin->name);
-}
-
-void trace_free(struct trace *trace)
-{
-    for (size_t i = 0; i < trace->inclusion_count; i++) {
-        free(trace->inclusions[i].taken);
-        free(trace->inclusions[i].pieces);
-        free(trace->inclusions[i].stops);
-        buf_free(&trace->inclusions[i].inserted);
-    }
-    free(trace->inclusions);
-    free(trace->macros);
-    free(trace->latest);
-    free(trace->files);
-    free(trace->embedded);
-    free(trace->lines);
-    free(trace->failure);
-    part_release(&trace->reel);
-    *trace = (struct trace){0};
 }
