@@ -66,6 +66,26 @@ struct map_entry *map_enter(struct map *map, const char *key)
     return &map->entries[slot->place - 1];
 }
 
+struct map_entry *map_adopt(struct map *map, char *key)
+{
+    struct map_entry *const entry = map_enter(map, key);
+    free(key);
+    return entry;
+}
+
+size_t map_number(struct map *map, char *key)
+{
+    const struct map_entry *const entry = map_adopt(map, key);
+    return (size_t)(entry - map->entries);
+}
+
+void *map_value(struct map_entry *entry, size_t size)
+{
+    if (!entry->value)
+        entry->value = mem_alloc(1, size);
+    return entry->value;
+}
+
 void *map_get(const struct map *map, const char *key)
 {
     const struct map_entry *const entry = map_find(map, key);

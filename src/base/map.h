@@ -29,6 +29,12 @@ struct map {
 struct map_entry *map_find(const struct map *map, const char *key);
 /* Returns key's entry, inserting one with a NULL value if there is none. */
 struct map_entry *map_enter(struct map *map, const char *key);
+/* The same for a key that it frees, such as one from mem_format. */
+struct map_entry *map_adopt(struct map *map, char *key);
+/* The same, but returns the entry's index, which counts the keys that came before it. */
+size_t map_number(struct map *map, char *key);
+/* Returns an entry's value. If that is NULL, it is first set to size zeroed bytes. */
+void *map_value(struct map_entry *entry, size_t size);
 /* Returns key's value, or NULL. */
 void *map_get(const struct map *map, const char *key);
 /* Inserts key, for a map used as a set; false if it was there already. */
