@@ -11,6 +11,7 @@
 #include "lang/macro/partial.h"
 #include "lang/syntax/directive.h"
 #include "lang/value/condition.h"
+#include "query/render/active.h"
 #include "query/render/passage.h"
 #include "query/render/snippet.h"
 
@@ -132,6 +133,24 @@ static void fill_line(struct account *account)
         account->result =
             snippet_text(passage.printed.items, account->token_count ? passage.printed.count : 0);
     passage_close(&passages);
+}
+
+enum line_kind question_kind(const struct inclusion *inclusion, const struct question *question)
+{
+    const struct source *const source = inclusion->source;
+    const struct directive *const directive = directive_at(source, question->line);
+
+    if (question->line > source->line_count)
+        return question->is_at_end ? LINE_CODE : LINE_ABSENT;
+    if (!active_is_live(inclusion->taken, directive && directive->kind != DIRECTIVE_ELSE
+                                              ? directive->parent
+                                              : source_branch_at(source, question->line)))
+        return LINE_DEAD;
+    if (!directive || directive->kind > DIRECTIVE_ELIF)
+        return question->text || !directive ? LINE_CODE : LINE_DIRECTIVE;
+    if (!active_is_tested(source, inclusion->taken, directive))
+        return LINE_UNTESTED;
+    return question->text ? LINE_CODE : LINE_CONDITION;
 }
 
 struct account account_of(struct value_target *target, const struct inclusion *inclusion,

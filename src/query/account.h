@@ -5,7 +5,32 @@
 
 #include "lang/macro/expansion.h"
 #include "lang/value/value.h"
-#include "query/question.h"
+#include "query/trace/trace.h"
+
+/* What `gmpp expand` is asked. */
+struct question {
+    uint32_t line;
+    const char *text; /* to expand in the place of the line's own; or NULL */
+    bool is_at_end;   /* the line is the one after the file's last, and there is a text */
+};
+
+/* A trace has no tokens for text that is not in the file, nor for a condition. This is what must be
+ * put in to get them. {0} is nothing. */
+struct question_needs {
+    uint32_t line;          /* where the text is to be put in */
+    char *text;             /* whose tokens are wanted, or NULL */
+    bool is_unfit;          /* some unit's compiler must not be given that text */
+    struct strvec computed; /* calls such as __has_include(<x.h>), whose values are wanted */
+};
+
+enum line_kind {
+    LINE_CODE,
+    LINE_CONDITION,
+    LINE_DEAD,
+    LINE_UNTESTED,  /* an #elif after a branch that was taken */
+    LINE_DIRECTIVE, /* one that tests nothing */
+    LINE_ABSENT
+};
 
 /* It points into the trace. The fields after last_line are for code and conditions. */
 struct account {
@@ -29,6 +54,8 @@ struct step_summary {
     char *value; /* what the call comes to in the end; NULL if that is no constant */
 };
 
+/* Returns what the question is about, in one reading of the file. */
+enum line_kind question_kind(const struct inclusion *inclusion, const struct question *question);
 /* Returns the account for a reading, in a trace that was made with the needs' insertion. */
 struct account account_of(struct value_target *target, const struct inclusion *inclusion,
                           const struct question *question, const struct question_needs *needs);

@@ -5,7 +5,6 @@
 #include "query/groups.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct chooser {
     const struct selection *selection;

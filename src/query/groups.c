@@ -4,29 +4,30 @@
 #include "base/choose.h"
 #include "base/map.h"
 #include "base/mem.h"
-#include "base/text.h"
 #include "record/names.h"
-
-#include <stdlib.h>
 
 enum { MOST_LISTED = 4 };
 
 static void add_member(struct map *members, const char *target, size_t unit)
 {
-    struct map_entry *const entry = map_enter(members, target);
+    struct group *const group = map_value(map_enter(members, target), sizeof *group);
 
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct group));
-    struct group *const group = entry->value;
     *MEM_APPEND(group->units, group->unit_count) = unit;
+}
+
+static void add_group(struct groups *groups, const struct group *members,
+                      const struct config *config, const char *target, char *label)
+{
+    *MEM_APPEND(groups->items, groups->count) =
+        (struct group){config, target, label, members->units, members->unit_count};
 }
 
 static void add_config(struct groups *groups, const struct selection *selection,
                        const struct config *config, bool with_copies)
 {
     const struct strvec *const wanted = selection_targets(selection, config);
-    struct strvec names = {0};
-    struct map members = {0};
+    const bool names_config = selection->config_count > 1;
+    struct map members = {0}; /* from a target, or "" for none, to a group that has only units */
 
     for (size_t i = 0; i < selection->unit_count; i++) {
         const struct unit *const unit = selection->units[i];
@@ -37,22 +38,17 @@ static void add_config(struct groups *groups, const struct selection *selection,
                             : names_is_shown(config, unit->targets.items[t], wanted))
                 add_member(&members, unit->targets.items[t], i);
     }
-    for (size_t i = 0; i < members.count; i++)
-        strvec_add(&names, members.entries[i].key);
-    strvec_sort_unique(&names);
-    for (size_t i = 1; i <= names.count; i++) {
-        const char *const name = names.items[(i - (*names.items[0] != '\0')) % names.count];
-        struct group *const group = map_get(&members, name);
-        group->config = config;
-        group->target = *name ? mem_strdup(name) : NULL;
-        group->label = !*name && names.count == 1
-                           ? mem_strdup(config->name)
-                           : groups_label(config, group->target, selection->config_count > 1);
-        *MEM_APPEND(groups->items, groups->count) = *group;
-        free(group);
-    }
+    struct strvec names = map_sorted_keys(&members);
+    for (size_t i = 0; i < names.count; i++)
+        if (*names.items[i])
+            add_group(groups, map_get(&members, names.items[i]), config, mem_strdup(names.items[i]),
+                      groups_label(config, names.items[i], names_config));
+    if (map_find(&members, ""))
+        add_group(groups, map_get(&members, ""), config, NULL,
+                  names.count == 1 ? mem_strdup(config->name)
+                                   : groups_label(config, NULL, names_config));
     strvec_free(&names);
-    map_free(&members);
+    map_free_all(&members);
 }
 
 static struct groups gather(const struct selection *selection, bool with_copies)

@@ -251,11 +251,7 @@ static const struct setters *conclude(struct search *search, struct map_entry *e
 static struct map_entry *remembered(const char *config, const char *name)
 {
     static struct map known;
-    char *const key = mem_format("%s %s", config, name);
-    struct map_entry *const entry = map_enter(&known, key);
-
-    free(key);
-    return entry;
+    return map_adopt(&known, mem_format("%s %s", config, name));
 }
 
 static void search_request(struct search *search, const struct config *config, const char *name)

@@ -9,7 +9,6 @@
 #include "query/whatif.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 struct narrowing {
     const struct show_request *request;

@@ -11,7 +11,6 @@
 #include "query/trace/versions.h"
 #include "record/fresh.h"
 #include "record/names.h"
-#include "record/unsaved.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -18,22 +18,18 @@
 /* A NUL among the first bytes marks a binary file, as it does for git. */
 enum { SNIFFED_BYTES = 8000, LARGEST_OTHER_TEXT = 16 << 20 };
 
-static struct text *enter(struct map *texts, const struct config *config, const char *path,
-                          const struct file *file)
+static void enter(struct map *texts, const struct config *config, const char *path,
+                  const struct file *file)
 {
     char version[DIGEST_TEXT_BYTES] = "";
 
     if (file && (file->kept || config->as_recorded))
         digest_format(file->digest, version);
-    char *const key = mem_format("%s\1%s", path, version);
-    struct map_entry *const entry = map_enter(texts, key);
-    free(key);
-    if (!entry->value) {
-        struct text *const text = entry->value = mem_alloc(1, sizeof *text);
+    struct text *const text =
+        map_value(map_adopt(texts, mem_format("%s\1%s", path, version)), sizeof *text);
+    if (!text->path)
         *text = (struct text){path, names_of(config, path), config, file,
                               .is_code = file || project_is_code(path)};
-    }
-    return entry->value;
 }
 
 struct texts texts_list(const struct selection *selection)

@@ -39,10 +39,8 @@ void variants_add(const struct trace *trace, size_t unit, void *context)
         const struct inclusion *const first = &trace->inclusions[i];
         if ((table->only && !text_is(table->only, first->name)) || !map_add(&done, first->name))
             continue;
-        struct map_entry *const entry = map_enter(&table->files, first->name);
-        if (!entry->value)
-            entry->value = mem_alloc(1, sizeof(struct file_variants));
-        struct file_variants *const file = entry->value;
+        struct file_variants *const file =
+            map_value(map_enter(&table->files, first->name), sizeof *file);
         struct variant seen = {.file = first->file,
                                .source = first->source,
                                .taken =

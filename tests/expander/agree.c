@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "lang/syntax/directive.h"
 #include "lang/value/condition.h"
-#include "query/question.h"
+#include "query/account.h"
 #include "query/render/expanded.h"
 #include "query/render/passage.h"
 #include "query/trace/survey.h"

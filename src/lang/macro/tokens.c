@@ -13,13 +13,6 @@ void macro_add_space(struct macro_space space, struct macro_token *token)
     token->token.gap |= space.gap;
 }
 
-struct macro_space macro_join_space(struct macro_space first, struct macro_space second)
-{
-    if (!first.exists)
-        return second;
-    return (struct macro_space){true, first.gap || second.gap, first.firm_gap || second.gap};
-}
-
 void macro_add(struct macro_tokens *list, struct macro_token token)
 {
     *MEM_APPEND(list->items, list->count) = token;

@@ -31,8 +31,6 @@ struct macro_tokens {
 
 /* Puts such white space before a token. */
 void macro_add_space(struct macro_space space, struct macro_token *token);
-/* Returns two runs of such white space as one. */
-struct macro_space macro_join_space(struct macro_space first, struct macro_space second);
 /* Appends a token. */
 void macro_add(struct macro_tokens *list, struct macro_token token);
 /* Appends all of another list. */

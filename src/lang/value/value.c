@@ -1,9 +1,12 @@
 #include "lang/value/value.h"
 
 #include "base/mem.h"
+#include "base/text.h"
 #include "lang/macro/expand.h"
-#include "lang/value/literal.h"
 
+#include <ctype.h>
+#include <jansson.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +25,9 @@ static const struct {
     {"|", OP_BIT_OR, 3, 2},    {"&&", OP_AND, 2, 0},      {"||", OP_OR, 1, 0},
 };
 
+static const char escape_letters[] = "abfnrtv\\\"'?e";
+static const char escape_bytes[] = "\a\b\f\n\r\t\v\\\"'?\033";
+
 struct parser {
     struct value_target *target;
     const struct machine *machine;
@@ -39,6 +45,161 @@ static struct integer fail(struct parser *parser)
     parser->failed = true;
     parser->at = parser->end;
     return (struct integer){.type = {RANK_INT, false}};
+}
+
+/* Returns 16 for a byte that is no digit. */
+static unsigned digit_of(char byte)
+{
+    const int lower = tolower((unsigned char)byte);
+    return isdigit(lower)    ? (unsigned)lower - '0'
+           : isxdigit(lower) ? (unsigned)lower - 'a' + 10
+                             : 16;
+}
+
+/* Returns what follows the digits, or NULL if there are none or they pass 64 bits. */
+static const char *read_digits(const char *text, struct integer *number)
+{
+    const int mark = text[0] == '0' ? tolower((unsigned char)text[1]) : 0;
+    const unsigned base = mark == 'x'                     ? 16
+                          : mark == 'b'                   ? 2
+                          : isdigit(mark) || mark == '\'' ? 8
+                                                          : 10;
+    const char *const first = text + (base == 16 || base == 2 ? 2 : 0), *at = first;
+
+    number->notation = base == 16  ? NOTATION_HEX
+                       : base == 8 ? NOTATION_OCTAL
+                       : base == 2 ? NOTATION_BINARY
+                                   : NOTATION_DECIMAL;
+    for (; digit_of(*at) < base || *at == '\''; at++) {
+        if (*at == '\'')
+            continue;
+        if (number->bits > (UINT64_MAX - digit_of(*at)) / base)
+            return NULL;
+        number->bits = number->bits * base + digit_of(*at);
+        if (isupper((unsigned char)*at))
+            number->notation = NOTATION_BIG_HEX;
+    }
+    return at > first ? at : NULL;
+}
+
+/* Reads the least type that a suffix allows. */
+static bool read_suffix(const char *suffix, struct integer_type *type)
+{
+    const bool leads = tolower((unsigned char)*suffix) == 'u';
+    const char *const ells = suffix + leads;
+    const size_t count = strspn(ells, *ells == 'l' ? "l" : "L");
+    const bool trails = !leads && tolower((unsigned char)ells[count]) == 'u';
+
+    type->rank = count == 0 ? RANK_INT : count == 1 ? RANK_LONG : RANK_LONG_LONG;
+    type->is_unsigned = leads || trails;
+    return count <= 2 && !ells[count + trails];
+}
+
+/* Reads an integer, and gives it the first type that holds it. In C90, one in decimal that is too
+ * large for a long is refused, since compilers differ on it. */
+static struct integer read_number(struct parser *parser, const struct token *token)
+{
+    const bool is_c90 = parser->target->is_c90 && !parser->is_condition;
+    char *const text = lex_spelling(token);
+    struct integer number = {0};
+    const char *const suffix = read_digits(text, &number);
+    const bool well_formed = suffix && read_suffix(suffix, &number.type);
+    const bool decimal = number.notation == NOTATION_DECIMAL;
+
+    free(text);
+    for (struct integer_type *type = &number.type; well_formed; type->rank++) {
+        if (number.bits <= integer_most(parser->machine, *type))
+            return number;
+        if (!decimal &&
+            number.bits <= integer_most(parser->machine, (struct integer_type){type->rank, true})) {
+            type->is_unsigned = true;
+            return number;
+        }
+        if (type->rank == RANK_LONG_LONG ||
+            (type->rank == RANK_LONG && is_c90 && decimal && !type->is_unsigned))
+            break;
+    }
+    return fail(parser);
+}
+
+/* Reads what follows a backslash, and returns what follows that; NULL unless it gives one byte. */
+static const char *read_escape(const char *at, struct buf *bytes)
+{
+    const char *const letter = *at ? strchr(escape_letters, *at) : NULL;
+    const unsigned base = *at == 'x' ? 16 : 8;
+    const char *const first = at + (base == 16);
+    unsigned code = 0;
+
+    if (letter) {
+        buf_add_char(bytes, escape_bytes[letter - escape_letters]);
+        return at + 1;
+    }
+    for (at = first; digit_of(*at) < base && code <= UCHAR_MAX && (base == 16 || at < first + 3);)
+        code = code * base + digit_of(*at++);
+    buf_add_char(bytes, (char)code);
+    return at > first && code <= UCHAR_MAX ? at : NULL;
+}
+
+static bool is_ascii(const char *text)
+{
+    while (*text && isascii((unsigned char)*text))
+        text++;
+    return !*text;
+}
+
+/* Appends the bytes of a literal that has that quote after a prefix of that length; false for
+ * anything else. A character's value is known only if it is written in ASCII. */
+static bool unquote(const struct token *token, size_t prefix, char quote, struct buf *bytes)
+{
+    char *const text = lex_spelling(token);
+    const char *at =
+        text[prefix] == quote && (quote == '"' || is_ascii(text)) ? text + prefix + 1 : NULL;
+
+    while (at && *at && *at != quote) {
+        if (*at == '\\')
+            at = read_escape(at + 1, bytes);
+        else
+            buf_add_char(bytes, *at++);
+    }
+    const bool is_closed = at && *at == quote;
+    free(text);
+    return is_closed;
+}
+
+/* Reads a character constant without a prefix, such as '\n' or 'AB'. */
+static struct integer plain_character(struct parser *parser, const struct token *token)
+{
+    const struct machine *const machine = parser->machine;
+    const struct integer_type plain_char = {RANK_CHAR, machine->char_is_unsigned};
+    struct integer number = {0};
+    struct buf bytes = {0};
+    const bool known = unquote(token, 0, '\'', &bytes) && bytes.length > 0 &&
+                       bytes.length * machine->bits[RANK_CHAR] <= machine->bits[RANK_INT];
+
+    for (size_t i = 0; known && i < bytes.length; i++)
+        number.bits = number.bits << machine->bits[RANK_CHAR] | (unsigned char)bytes.data[i];
+    if (bytes.length == 1)
+        number = integer_convert(machine, number, plain_char);
+    number = integer_convert(machine, number, (struct integer_type){RANK_INT, false});
+    number.type.is_unsigned = parser->is_condition && machine->char_is_unsigned;
+    buf_free(&bytes);
+    return known ? number : fail(parser);
+}
+
+/* Reads one with a prefix of one letter, if its code is below 256. In an #if, it keeps the sign of
+ * its type: L'\0' - 1 > 0 asks for wchar_t's. */
+static struct integer wide_character(struct parser *parser, const struct token *token)
+{
+    struct integer number = {0};
+    struct buf bytes = {0};
+    const bool known = unquote(token, 1, '\'', &bytes) && bytes.length == 1 &&
+                       value_wide_type(parser->target, token->text[0], &number.type);
+
+    number.bits = known ? (unsigned char)bytes.data[0] : 0;
+    if (parser->is_condition)
+        number.type.rank = RANK_INT;
+    buf_free(&bytes);
+    return known ? number : fail(parser);
 }
 
 static bool accept(struct parser *parser, const char *text)
@@ -76,7 +237,7 @@ static void parse_strings(struct parser *parser, struct buf *bytes)
         open++;
     const struct token *const first = parser->at;
     while (parser->at < parser->end && parser->at->kind == TOKEN_LITERAL &&
-           literal_string(parser->at, bytes))
+           unquote(parser->at, text_after(parser->at->text, "u8") ? 2 : 0, '"', bytes))
         parser->at++;
     if (parser->at == first)
         fail(parser);
@@ -108,39 +269,19 @@ static struct integer parse_sizeof(struct parser *parser)
     return parser->target->knows_ascii ? size : fail(parser);
 }
 
-/* In an #if, a wide character keeps the sign of its type: L'\0' - 1 > 0 asks for wchar_t's. */
-static struct integer wide_character(struct parser *parser, const struct token *token)
-{
-    struct integer number = {0};
-
-    if (!parser->target->knows_ascii || !literal_wide_character(token, &number.bits) ||
-        !value_wide_type(parser->target, token->text[0], &number.type))
-        return fail(parser);
-    if (parser->is_condition)
-        number.type.rank = RANK_INT;
-    return number;
-}
-
 static struct integer parse_word(struct parser *parser)
 {
     const struct value_target *const target = parser->target;
     const struct token *const token = parser->at++;
     struct integer number = {.type = {RANK_INT, false}};
 
-    if (token->kind == TOKEN_NUMBER) {
-        const bool is_c90 = target->is_c90 && !parser->is_condition;
-        return literal_number(parser->machine, is_c90, token, &number) ? number : fail(parser);
-    }
-    if (parser->is_assembly)
+    if (token->kind == TOKEN_NUMBER)
+        return read_number(parser, token);
+    if (parser->is_assembly || (token->kind == TOKEN_LITERAL && !target->knows_ascii))
         return fail(parser);
-    if (token->kind == TOKEN_LITERAL && strchr("LuU", token->text[0]))
-        return wide_character(parser, token);
-    if (token->kind == TOKEN_LITERAL) {
-        if (!target->knows_ascii || !literal_character(parser->machine, token, &number))
-            return fail(parser);
-        number.type.is_unsigned = parser->is_condition && parser->machine->char_is_unsigned;
-        return number;
-    }
+    if (token->kind == TOKEN_LITERAL)
+        return strchr("LuU", token->text[0]) ? wide_character(parser, token)
+                                             : plain_character(parser, token);
     if (target->knows_true && (lex_is(token, "true") || lex_is(token, "false"))) {
         number.bits = lex_is(token, "true");
         return number;
@@ -253,6 +394,29 @@ static struct value integer_value(struct parser start)
     return value;
 }
 
+/* Returns bytes as a string literal, to free. Those past ASCII stay as they are if they are UTF-8.
+ */
+static char *quote_bytes(const struct buf *bytes)
+{
+    json_t *const utf8 = json_stringn(bytes->data, bytes->length);
+    struct buf text = {0};
+
+    buf_add_char(&text, '"');
+    for (size_t i = 0; i < bytes->length; i++) {
+        const unsigned char byte = (unsigned char)bytes->data[i];
+        const char *const escape = byte ? strchr(escape_bytes, byte) : NULL;
+        if (escape && !strchr("'?\033", byte))
+            buf_format(&text, "\\%c", escape_letters[escape - escape_bytes]);
+        else if (isascii(byte) ? isprint(byte) : utf8 != NULL)
+            buf_add_char(&text, (char)byte);
+        else
+            buf_format(&text, "\\%03o", byte);
+    }
+    buf_add_char(&text, '"');
+    json_decref(utf8);
+    return buf_take(&text);
+}
+
 static struct value string_value(struct parser parser)
 {
     struct value value = {0};
@@ -261,7 +425,7 @@ static struct value string_value(struct parser parser)
     parse_strings(&parser, &bytes);
     if (!parser.failed && parser.at == parser.end)
         value = (struct value){
-            .kind = VALUE_STRING, .text = literal_quote(&bytes), .key = literal_quote(&bytes)};
+            .kind = VALUE_STRING, .text = quote_bytes(&bytes), .key = quote_bytes(&bytes)};
     buf_free(&bytes);
     return value;
 }

@@ -8,7 +8,6 @@
 #include "base/strvec.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

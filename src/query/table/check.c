@@ -1,7 +1,6 @@
 #include "query/table/check.h"
 
 #include "base/mem.h"
-#include "query/table/macro_survey.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -12,7 +11,7 @@ struct checker {
     const struct macro_table *table;
     struct strvec names; /* those that fit the promise's globs */
     struct breaches found;
-    struct map seen; /* from a breach's words to its index */
+    struct map seen; /* the breaches' words, in the same order */
 };
 
 static bool is_pattern(const char *text, bool wildcards)
@@ -54,15 +53,14 @@ static char *describe(const char *name, const struct definition *definition)
 static void blame(struct checker *checker, char *what, size_t unit)
 {
     struct breaches *const found = &checker->found;
-    struct map_entry *const entry = map_enter(&checker->seen, what);
+    const struct map_entry *const entry = map_enter(&checker->seen, what);
+    const size_t index = (size_t)(entry - checker->seen.entries);
 
-    if (entry->value) {
+    if (index < found->count)
         free(what);
-    } else {
-        *(size_t *)(entry->value = mem_alloc(1, sizeof(size_t))) = found->count;
+    else
         MEM_APPEND(found->items, found->count)->what = what;
-    }
-    struct breach *const breach = &found->items[*(size_t *)entry->value];
+    struct breach *const breach = &found->items[index];
     *MEM_APPEND(breach->units, breach->unit_count) = unit;
 }
 
@@ -162,7 +160,7 @@ struct breaches check_promise(const struct promise *promise, const struct macro_
         else if (promise->kind == PROMISE_SAME)
             check_same(&checker, checker.names.items[i], groups);
     }
-    map_free_all(&checker.seen);
+    map_free(&checker.seen);
     strvec_free(&checker.names);
     strvec_free(&all);
     return checker.found;
@@ -177,7 +175,7 @@ struct check_result *check_all(const struct selection *selection, const struct g
 
     for (size_t i = 0; i < count; i++)
         strvec_add_all(&globs, promises[i].globs.items);
-    const bool complete = macro_survey(&table, selection, &globs, false) &&
+    const bool complete = macros_survey(&table, selection, &globs, false) &&
                           selection->unit_count > 0 && selection_is_complete(selection);
     for (size_t i = 0; i < count; i++) {
         results[i].breaches = check_promise(&promises[i], &table, groups);

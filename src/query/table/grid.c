@@ -1,7 +1,6 @@
 #include "query/table/grid.h"
 
 #include "base/mem.h"
-#include "query/table/macro_survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +32,7 @@ bool grid_make(struct grid *grid, const struct selection *selection, const struc
                bool with_values)
 {
     *grid = (struct grid){.groups = groups_of(selection)};
-    const bool complete = macro_survey(&grid->table, selection, globs, with_values);
+    const bool complete = macros_survey(&grid->table, selection, globs, with_values);
     choose_names(grid, globs);
     return complete;
 }

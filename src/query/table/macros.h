@@ -51,6 +51,11 @@ void macros_open(struct macro_table *table, const struct unit *const *units, siz
                  const struct strvec *globs);
 /* Adds a unit to the table that context points to. */
 void macros_add(const struct trace *trace, size_t unit, void *context);
+/* Makes a selection's table, from its traces or from the last such answer. It has at least the
+ * macros that fit the globs, which must outlast it; an empty list asks for all. False if some unit
+ * did not answer. */
+bool macros_survey(struct macro_table *table, const struct selection *selection,
+                   const struct strvec *globs, bool with_values);
 /* Returns the names that some unit defines or undefines, sorted. */
 struct strvec macros_names(const struct macro_table *table);
 /* Returns each unit's definition of a name, or NULL where it has none, to free. */

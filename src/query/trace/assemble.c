@@ -3,14 +3,14 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "lang/cc/family.h"
 #include "lang/syntax/output.h"
-#include "query/trace/branches.h"
-#include "query/trace/macro_changes.h"
-#include "query/trace/marks.h"
+#include "query/trace/instrument.h"
 #include "query/trace/messages.h"
 #include "query/trace/versions.h"
 #include "record/names.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,13 +27,20 @@ struct frame {
     bool has_marks, has_macros;
 };
 
+/* A macro as #pragma push_macro found it. */
+struct pushed {
+    uint32_t id, moment;
+};
+
 struct assembler {
     struct trace *trace;
     struct filemap *filemap;
     const char *system_file;
     unsigned needs;
     struct remarks *remarks;
-    struct macro_changes changes;
+    struct strvec words; /* if the compiler's own macros come as options too: the user's options */
+    struct pushed *pushed;
+    size_t pushed_count;
     struct frame *frames, *top;
     size_t depth;
     struct inclusion *current; /* NULL while the text is in none */
@@ -141,11 +148,22 @@ static void enter(struct assembler *assembler, const char *name, bool system)
     add_stop(assembler, 0);
 }
 
+/* Tells whether a marked copy of a source would have left a mark.
+ * Every conditional leaves one, except a guard that keeps all of its file out. */
+static bool must_mark(const struct source *source, bool defined_macros)
+{
+    if (source->guarded)
+        return defined_macros;
+    for (uint32_t i = 0; i < source->directive_count; i++)
+        if (source->directives[i].kind == DIRECTIVE_IF)
+            return true;
+    return false;
+}
+
 static void check_marks(const struct assembler *assembler, const struct frame *frame)
 {
     if (assembler->remarks && frame->inclusion != SOURCE_NONE && !frame->has_marks &&
-        branches_must_mark(assembler->trace->inclusions[frame->inclusion].source,
-                           frame->has_macros))
+        must_mark(assembler->trace->inclusions[frame->inclusion].source, frame->has_macros))
         assembler->remarks->unmarked = frame->file.file;
 }
 
@@ -180,6 +198,22 @@ static void take_marker(struct assembler *assembler, const struct event *event)
         add_stop(assembler, leaves ? event->next + assembler->top->shift : 0);
 }
 
+/* Notes the event that came just before a mark.
+ * In `F`, `#if 1`, `(x)`, only the directive keeps F from being called. */
+static void note_text_before(const struct trace *trace, struct inclusion *inclusion,
+                             const struct event *before)
+{
+    if (before->kind != EVENT_TEXT)
+        return;
+    const char *const end = before->text + before->length, *start = end;
+    while (start > before->text && (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
+        start--;
+    const struct macro *const macro =
+        trace_macro(trace, start, (size_t)(end - start), trace->macro_count);
+    inclusion->taken[inclusion->source->directive_count] |= macro && *macro->parameters;
+}
+
+/* Takes the mark that says that the text after a directive is live. */
 static void pass_directive(struct assembler *assembler, const struct event *event)
 {
     struct inclusion *const inclusion = assembler->current;
@@ -189,9 +223,13 @@ static void pass_directive(struct assembler *assembler, const struct event *even
     assembler->top->has_marks = true;
     if (!inclusion || index >= inclusion->source->directive_count)
         return;
-    branches_pass(inclusion, index);
+    const struct directive *const directives = inclusion->source->directives;
+    inclusion->taken[index] = directives[index].kind <= DIRECTIVE_ENDIF;
+    if (directives[index].kind == DIRECTIVE_ENDIF)
+        for (uint32_t i = directives[index].group; i != index; i = directives[i].next)
+            inclusion->taken[index] &= !inclusion->taken[i];
     if (assembler->needs & TRACE_PIECES)
-        branches_note_text(assembler->trace, inclusion, assembler->last);
+        note_text_before(assembler->trace, inclusion, assembler->last);
 }
 
 static bool is_option_pragma(const struct event *event)
@@ -227,6 +265,68 @@ static void take_text(struct assembler *assembler, const struct event *event)
             (struct option_pragma){inclusion->file, line};
 }
 
+static bool is_users_option(const struct strvec *command, const char *name)
+{
+    char *const *const words = command->items;
+
+    for (size_t i = 1; i < command->count; i++) {
+        for (const char *at = words[i]; *name && (at = strstr(at, name)); at++) {
+            const char *const option = at == words[i] ? words[i - 1] : at - 2;
+            if ((at == words[i] || at - words[i] >= 2) && strchr("=(,", at[strlen(name)]) &&
+                (text_after(option, "-D") || text_after(option, "-U")))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void pop_macro(struct assembler *assembler, const struct spelt_macro *name,
+                      const struct origin *here)
+{
+    struct trace *const trace = assembler->trace;
+    size_t i = assembler->pushed_count;
+
+    while (i > 0 && assembler->pushed[i - 1].id != name->id)
+        i--;
+    if (i == 0)
+        return;
+    const struct macro *const old =
+        trace_macro(trace, name->name, strlen(name->name), assembler->pushed[i - 1].moment);
+    if (old)
+        trace_add_macro(trace,
+                        &(struct spelt_macro){old->name, old->parameters, old->body, old->id},
+                        &old->origin)
+            ->computed = old->computed;
+    else if (trace->latest[name->id])
+        trace_add_macro(trace, name, here);
+    memmove(&assembler->pushed[i - 1], &assembler->pushed[i],
+            (assembler->pushed_count - i) * sizeof *assembler->pushed);
+    assembler->pushed_count--;
+}
+
+/* Takes an EVENT_MACRO, EVENT_PUSH, EVENT_POP or EVENT_HAS, which happened at that place. */
+static void take_change(struct assembler *assembler, const struct event *event,
+                        const struct origin *origin)
+{
+    const struct spelt_macro *const spelling = &event->spelling;
+    struct trace *const trace = assembler->trace;
+
+    if (event->kind == EVENT_MACRO) {
+        const bool is_own = origin->kind == ORIGIN_COMMAND_LINE && assembler->words.count > 0 &&
+                            !is_users_option(&assembler->words, spelling->name);
+        trace_add_macro(trace, spelling, is_own ? &trace_built_in : origin);
+    } else if (event->kind == EVENT_PUSH) {
+        *MEM_APPEND(assembler->pushed, assembler->pushed_count) =
+            (struct pushed){spelling->id, trace->macro_count};
+    } else if (event->kind == EVENT_POP) {
+        pop_macro(assembler, spelling, origin);
+    } else if (!trace->latest[spelling->id]) {
+        struct macro *const macro = trace_add_macro(trace, spelling, &trace_built_in);
+        macro->body = "(computed)";
+        macro->computed = true;
+    }
+}
+
 static void take_changes(struct assembler *assembler, const struct event *events, size_t count)
 {
     struct origin origin = origin_at(assembler->top, 0);
@@ -234,7 +334,7 @@ static void take_changes(struct assembler *assembler, const struct event *events
 
     for (size_t i = 0; (assembler->needs & TRACE_MACROS) && i < count; i++) {
         origin.line = origin.kind <= ORIGIN_SYSTEM_FILE ? events[i].number + shift : 0;
-        macro_changes_take(&assembler->changes, &events[i], &origin);
+        take_change(assembler, &events[i], &origin);
         add_stop(assembler, origin.line + 1);
     }
 }
@@ -317,6 +417,22 @@ static void cut_open_files(struct assembler *assembler)
     }
 }
 
+/* Fills in what has no mark, once all the output has been read. */
+static void complete_branches(const struct trace *trace)
+{
+    bool counts = false;
+
+    for (size_t i = 0; i < trace->inclusion_count; i++)
+        counts |= trace->inclusions[i].source->uses_counter;
+    for (size_t i = 0; i < trace->inclusion_count; i++) {
+        const struct source *const source = trace->inclusions[i].source;
+        bool *const taken = trace->inclusions[i].taken;
+        if (source->guarded) /* its #endif has no mark */
+            taken[source->directive_count - 1] = !taken[0];
+        taken[source->directive_count] |= counts;
+    }
+}
+
 static void list_embedded(struct assembler *assembler)
 {
     struct trace *const trace = assembler->trace;
@@ -329,6 +445,20 @@ static void list_embedded(struct assembler *assembler)
         if (file && (file->kept || path_below(versions_top(trace->unit->config), file->path)) &&
             map_add(&assembler->entered, file->path))
             *MEM_APPEND(trace->embedded, trace->embedded_count) = file;
+    }
+}
+
+static void prepare_macros(struct assembler *assembler)
+{
+    struct trace *const trace = assembler->trace;
+    size_t count = 0;
+
+    for (size_t i = 0; i < trace->reel.count; i++)
+        count += trace->reel.parts[i]->change_count;
+    trace_reserve(trace, count);
+    if (trace->unit->profile || family_named(trace->compiler)->defines_by_options) {
+        strvec_add_all(&assembler->words, trace->arguments->items);
+        filemap_add_words(assembler->filemap, &assembler->words);
     }
 }
 
@@ -347,7 +477,7 @@ char *assemble_trace(struct trace *trace, struct filemap *filemap, const char *s
     trace->arguments = &trace->unit->arguments;
     assembler.needs |= remarks ? TRACE_BRANCHES : 0;
     if (assembler.needs & TRACE_MACROS)
-        macro_changes_open(&assembler.changes, trace, filemap);
+        prepare_macros(&assembler);
     enter(&assembler, filemap_source(filemap), false);
     for (size_t i = 0; i < trace->reel.count && take_part(&assembler, trace->reel.parts[i]); i++)
         continue;
@@ -355,9 +485,10 @@ char *assemble_trace(struct trace *trace, struct filemap *filemap, const char *s
         cut_open_files(&assembler);
     else
         check_marks(&assembler, assembler.frames);
-    branches_complete(trace);
+    complete_branches(trace);
     list_embedded(&assembler);
-    macro_changes_close(&assembler.changes);
+    strvec_free(&assembler.words);
+    free(assembler.pushed);
     map_free(&assembler.entered);
     free(assembler.fatal.name);
     free(assembler.frames);

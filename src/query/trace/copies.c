@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/syntax/charset.h"
-#include "query/trace/marks.h"
 #include "query/trace/scratch.h"
 #include "query/trace/versions.h"
 

@@ -1,12 +1,9 @@
 #include "query/trace/dialect.h"
 
 #include "base/map.h"
-#include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "query/trace/survey.h"
-
-#include <stdlib.h>
 
 /* Units that differ only in their macros, folders and sources have one dialect. */
 static char *kind_of(const struct unit *unit)
@@ -25,11 +22,10 @@ static char *kind_of(const struct unit *unit)
 struct dialect dialect_of(const struct unit *unit)
 {
     static struct map known;
-    char *const kind = kind_of(unit);
-    struct dialect *dialect = map_get(&known, kind);
+    const size_t count = known.count;
+    struct dialect *const dialect = map_value(map_adopt(&known, kind_of(unit)), sizeof *dialect);
 
-    if (!dialect) {
-        dialect = map_enter(&known, kind)->value = mem_alloc(1, sizeof *dialect);
+    if (known.count > count) {
         struct trace trace;
         survey_one(
             unit, NULL,
@@ -38,6 +34,5 @@ struct dialect dialect_of(const struct unit *unit)
         *dialect = trace.dialect;
         trace_free(&trace);
     }
-    free(kind);
     return *dialect;
 }

@@ -14,10 +14,7 @@
 static char *lasting(char *text)
 {
     static struct map texts;
-    char *const kept = map_enter(&texts, text)->key;
-
-    free(text);
-    return kept;
+    return map_adopt(&texts, text)->key;
 }
 
 static struct lookup *put(struct filemap *filemap, const char *name, struct lookup found)

@@ -9,7 +9,6 @@
 
 #include "base/mem.h"
 #include "base/strvec.h"
-#include "query/trace/marks.h"
 
 #include <stdlib.h>
 #include <string.h>

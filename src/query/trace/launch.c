@@ -1,14 +1,17 @@
+/* If a compiler cannot be watched, such as a static one, its disguises are *laid out*: they become
+ * links in a folder that stands for the root, where it is then run. A relative name follows the
+ * working folder there. An absolute one in an option gets that root put before it. */
 #include "query/trace/launch.h"
 
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/home.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/cc/compiler.h"
 #include "lang/cc/words.h"
-#include "query/trace/mirror.h"
 #include "query/trace/scratch.h"
 #include "query/trace/trust.h"
 #include "query/trace/versions.h"
@@ -73,6 +76,108 @@ static void add_environment(const struct launch *launch, const struct unit *unit
     if (launch->epoch && !env_get(env->items, "SOURCE_DATE_EPOCH"))
         env_set(env, "SOURCE_DATE_EPOCH", epoch);
     free(epoch);
+}
+
+static bool add_link(const char *root, const char *name, const char *to)
+{
+    char *const link = mem_format("%s%s", root, name);
+    char *const clean = path_clean("/", link);
+    const bool fine = !path_below(root, clean) ||
+                      (fs_make_parents(link) && (symlink(to, link) == 0 || errno == EEXIST));
+
+    free(clean);
+    free(link);
+    return fine;
+}
+
+/* Tells whether what comes before a slash makes it the start of a name: -I, --sysroot=, -DX=". */
+static bool starts_name(const char *word, const char *slash)
+{
+    char *const before = mem_strndup(word, (size_t)(slash - word));
+    const bool starts = slash == word || strchr("=:,\"<", slash[-1]) ||
+                        text_among(before, "-I -iquote -isystem -idirafter -include -imacros");
+
+    free(before);
+    return starts;
+}
+
+static void turn_word(const char *root, char **word)
+{
+    struct buf turned = {0};
+
+    for (const char *at = *word; *at; at++) {
+        if (*at == '/' && starts_name(*word, at)) {
+            char *const inside = mem_format("%s%.*s", root, (int)strcspn(at, "=:,\">"), at);
+            buf_add_text(&turned, fs_exists(inside) && at[1] ? root : "");
+            free(inside);
+        }
+        buf_add_char(&turned, *at);
+    }
+    free(*word);
+    *word = buf_take(&turned);
+}
+
+/* Links what else a folder holds, for __has_include and for newly included files. */
+static void fill_folder(const char *root, const char *folder, const struct map *absent)
+{
+    struct strvec names = {0};
+
+    fs_list(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *const path = path_join(folder, names.items[i]);
+        if (!map_find(absent, path))
+            add_link(root, path, path);
+        free(path);
+    }
+    strvec_free(&names);
+}
+
+/* A folder is filled if it holds a copy, or is in the tree above one. */
+static void note_folders(const char *name, const char *tree, struct map *folders)
+{
+    char *const folder = path_clean("/", name);
+
+    do {
+        *strrchr(folder, '/') = '\0';
+        map_add(folders, folder);
+    } while (*folder && path_below(tree, folder) && *path_below(tree, folder));
+    free(folder);
+}
+
+/* Lays a replay out under a new root, and turns a command's argv and env to it. Other files of the
+ * tree are linked too. False, with errno, on failure. */
+static bool lay_out(const char *root, const struct replay *replay, const char *tree,
+                    struct strvec *argv, struct strvec *env)
+{
+    char *const directory = mem_format("%s%s", root, replay->directory);
+    char *const inside = path_join(replay->directory, "x");
+    struct map folders = {0}, absent = {0};
+    bool fine = fs_make_folders(directory);
+
+    note_folders(inside, tree, &folders);
+    for (size_t i = 0; fine && i < replay->count; i++) {
+        const struct disguise *const disguise = &replay->disguises[i];
+        if (disguise->kind == LOOKUP_ABSENT) {
+            map_add(&absent, disguise->name);
+        } else if (disguise->kind == LOOKUP_READ &&
+                   (disguise->to != disguise->name ||
+                    path_below(replay->directory, disguise->name))) {
+            fine = add_link(root, disguise->name, disguise->to);
+            note_folders(disguise->name, tree, &folders);
+        }
+    }
+    for (size_t i = 1; i < argv->count; i++)
+        turn_word(root, &argv->items[i]);
+    for (size_t i = 0; i < env->count; i++)
+        if (text_after(env->items[i], "CPATH=") || strstr(env->items[i], "_INCLUDE_PATH="))
+            turn_word(root, &env->items[i]);
+    for (size_t i = 0; fine && i < folders.count; i++)
+        fill_folder(root, folders.entries[i].key, &absent);
+    map_free(&folders);
+    map_free(&absent);
+    free(directory);
+    free(inside);
+    return fine;
 }
 
 /* Returns the compiler's path, to free. If the build made a link to it, so do we, since a compiler
@@ -148,8 +253,8 @@ char *launch_start(struct launch *launch, struct filemap *filemap, const struct 
     add_environment(launch, unit, &env);
     error = error ? error : trust_compiler(unit, &env);
     launch->root = launch->is_laid_out ? scratch_new_name() : NULL;
-    if (!error && (!probe || (launch->root && !mirror_make(launch->root, &replay,
-                                                           unit->config->tree, &argv, &env))))
+    if (!error && (!probe || (launch->root &&
+                              !lay_out(launch->root, &replay, unit->config->tree, &argv, &env))))
         error = mem_format("cannot write to %s: %s", scratch_folder(), strerror(errno));
     if (!error)
         error = start(launch, unit, &replay, &argv, &env);
@@ -168,18 +273,20 @@ static bool is_below(const struct lookup *lookup, const void *folder)
 
 void launch_finish(struct launch *launch, const struct filemap *filemap)
 {
-    launch->status = proc_wait(launch->pid);
+    struct rerun *const result = &launch->result;
+
+    result->status = proc_wait(launch->pid);
     scratch_heed_signals();
-    proc_drain_sink(launch->out, &launch->output);
-    proc_drain_sink(launch->err, &launch->messages);
-    if (launch->status != 0 && launch->messages.length == 0)
-        buf_format(&launch->messages, "%s ended with status %d", filemap->unit->compiler,
-                   launch->status);
-    launch->seen = watch_finish(&launch->watch, filemap_source(filemap));
-    lookup_drop(&launch->seen, is_below, scratch_folder());
+    proc_drain_sink(launch->out, &result->text);
+    proc_drain_sink(launch->err, &result->messages);
+    if (result->status != 0 && result->messages.length == 0)
+        buf_format(&result->messages, "%s ended with status %d", filemap->unit->compiler,
+                   result->status);
+    result->seen = watch_finish(&launch->watch, filemap_source(filemap));
+    lookup_drop(&result->seen, is_below, scratch_folder());
     if (launch->root) {
-        buf_remove_all(&launch->output, launch->root);
-        buf_remove_all(&launch->messages, launch->root);
+        buf_remove_all(&result->text, launch->root);
+        buf_remove_all(&result->messages, launch->root);
         fs_remove_tree(launch->root);
         free(launch->root);
     }
@@ -187,7 +294,7 @@ void launch_finish(struct launch *launch, const struct filemap *filemap)
 
 void launch_free(struct launch *launch)
 {
-    buf_free(&launch->output);
-    buf_free(&launch->messages);
-    lookup_free_all(&launch->seen);
+    buf_free(&launch->result.text);
+    buf_free(&launch->result.messages);
+    lookup_free_all(&launch->result.seen);
 }

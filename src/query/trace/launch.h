@@ -13,17 +13,14 @@ enum launch_kind {
 struct launch {
     /* Set by the caller: */
     enum launch_kind kind;
-    bool is_laid_out; /* the compiler cannot be watched; see trace/mirror.h */
+    bool is_laid_out; /* the compiler cannot be watched */
     int64_t epoch;    /* for __DATE__ and __TIME__, unless it is 0 or the unit has its own */
     /* Set while it runs: */
     pid_t pid;
     int out, err;
     struct watch watch;
     char *root;
-    /* Set when it ends: */
-    int status;
-    struct buf output, messages;
-    struct lookups seen; /* less those of our own files */
+    struct rerun result; /* set when it ends; it has no lookups of our own files */
 };
 
 /* Starts the compiler. Returns NULL, or a message to free. */

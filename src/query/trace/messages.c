@@ -5,7 +5,6 @@
 #include "base/strvec.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void add_without_colours(struct buf *out, const char *line)

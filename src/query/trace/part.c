@@ -5,7 +5,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "lang/syntax/output.h"
-#include "query/trace/marks.h"
+#include "query/trace/instrument.h"
 
 #include <stdlib.h>
 #include <string.h>

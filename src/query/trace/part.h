@@ -13,7 +13,7 @@ enum event_kind {
     EVENT_ENTER, /* these three are line markers */
     EVENT_LEAVE,
     EVENT_PLACE,
-    EVENT_PASSED, /* the others are in trace/marks.h */
+    EVENT_PASSED, /* the others are in trace/instrument.h */
     EVENT_NUMBERED,
     EVENT_PUSH,
     EVENT_POP,

@@ -2,7 +2,6 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-#include "query/trace/marks.h"
 #include "query/trace/versions.h"
 #include "record/names.h"
 
@@ -155,10 +154,10 @@ static bool add_changes(const struct site *site, size_t number, const struct str
 }
 
 bool retarget_plan(struct plan *plan, struct filemap *filemap, const struct remarks *remarks,
-                   const struct launch *model, char **notice)
+                   bool is_laid_out, char **notice)
 {
     const struct config *const config = filemap->unit->config;
-    struct launch launch = {.kind = LAUNCH_COMPILE, .is_laid_out = model->is_laid_out};
+    struct launch launch = {.kind = LAUNCH_COMPILE, .is_laid_out = is_laid_out};
     const struct sites sites = sites_of(plan, filemap->unit, remarks);
     struct strvec names = candidates(plan, config);
 
@@ -174,15 +173,16 @@ bool retarget_plan(struct plan *plan, struct filemap *filemap, const struct rema
     drop_patches(plan);
     free(*notice);
     *notice = NULL;
-    for (size_t i = 0; i < sites.count; i++)
-        if (!add_changes(&sites.items[i], i, &names, error ? "" : launch.messages.data) && !*notice)
+    bool is_patched = false;
+    for (size_t i = 0; i < sites.count; i++) {
+        if (!add_changes(&sites.items[i], i, &names, error ? "" : launch.result.messages.data) &&
+            !*notice)
             *notice = mem_format("%s:%u: cannot tell which macros this pragma changes in the real "
                                  "compile; what follows it is shown as -E has it",
                                  names_of(config, sites.items[i].lesson->file->path),
                                  sites.items[i].before.line);
-    bool is_patched = false;
-    for (size_t i = 0; i < sites.count; i++)
         is_patched |= sites.items[i].lesson->patch_count > 0;
+    }
     launch_free(&launch);
     strvec_free(&names);
     free(sites.items);

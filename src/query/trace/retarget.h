@@ -7,10 +7,9 @@
 #include "query/trace/assemble.h"
 #include "query/trace/launch.h"
 
-/* Gives a plan the patches for the live pragmas, and tells whether there are any. model is how to
- * start the compiler. If the compiler's word cannot be had for a pragma, *notice says so, to free.
- */
+/* Gives a plan the patches for the live pragmas, and tells whether there are any. is_laid_out is as
+ * in struct launch. If the compiler's word cannot be had for a pragma, *notice says so, to free. */
 bool retarget_plan(struct plan *plan, struct filemap *filemap, const struct remarks *remarks,
-                   const struct launch *model, char **notice);
+                   bool is_laid_out, char **notice);
 
 #endif

@@ -60,28 +60,22 @@ static struct known *known_of(const struct file *file)
     static struct map by_address, by_version;
     struct map_entry *const entry = entry_at(&by_address, file);
 
-    if (!entry->value) {
-        char *const key = version_key(file);
-        struct map_entry *const version = map_enter(&by_version, key);
-        entry->value = version->value =
-            version->value ? version->value : mem_alloc(1, sizeof(struct known));
-        free(key);
-    }
+    if (!entry->value)
+        entry->value = map_value(map_adopt(&by_version, version_key(file)), sizeof(struct known));
     return entry->value;
 }
 
 static void index_file(struct index *index, struct file *file)
 {
-    char *const key = version_key(file), *const folder = mem_strdup(file->path);
+    char *const folder = mem_strdup(file->path);
 
-    map_enter(&index->versions, key)->value = file;
+    map_adopt(&index->versions, version_key(file))->value = file;
     map_enter(&index->paths, file->path)->value = file;
     for (char *slash; (slash = strrchr(folder, '/'));) {
         *slash = '\0';
         struct map_entry *const entry = map_enter(&index->folders, folder);
         entry->value = file->kept ? file : entry->value;
     }
-    free(key);
     free(folder);
 }
 
@@ -123,8 +117,7 @@ struct file *versions_version(const struct config *config, const struct file *mo
     buf_add(contents, "", 0);
     version.size = (int64_t)contents->length;
     version.digest = digest_bytes(contents->data, contents->length);
-    char *const key = version_key(&version);
-    struct map_entry *const entry = map_enter(&index_of(config)->versions, key);
+    struct map_entry *const entry = map_adopt(&index_of(config)->versions, version_key(&version));
     if (!entry->value) {
         struct file *const file = entry->value = mem_alloc(1, sizeof *file);
         version.path = entry->key + DIGEST_TEXT_BYTES - 1;
@@ -135,7 +128,6 @@ struct file *versions_version(const struct config *config, const struct file *mo
         *contents = (struct buf){0};
     }
     buf_free(contents);
-    free(key);
     return entry->value;
 }
 
@@ -200,14 +192,6 @@ static unsigned push_traits(const struct buf *text, const char *word)
     return traits;
 }
 
-static void find_traits(struct known *known, const struct buf *text)
-{
-    known->traits = push_traits(text, "push_macro") | push_traits(text, "pop_macro") |
-                    (has(text, "_Pragma") ? TRAIT_PRAGMA : 0) |
-                    (has(text, "__DATE__") || has(text, "__TIME") ? TRAIT_DATED : 0);
-    known->has_traits = true;
-}
-
 unsigned versions_traits(const struct config *config, const struct file *file)
 {
     struct known *const known = known_of(file);
@@ -215,7 +199,10 @@ unsigned versions_traits(const struct config *config, const struct file *file)
 
     if (!known->has_traits) {
         free(versions_read(config, file, &text));
-        find_traits(known, &text);
+        known->traits = push_traits(&text, "push_macro") | push_traits(&text, "pop_macro") |
+                        (has(&text, "_Pragma") ? TRAIT_PRAGMA : 0) |
+                        (has(&text, "__DATE__") || has(&text, "__TIME") ? TRAIT_DATED : 0);
+        known->has_traits = true;
         buf_free(&text);
     }
     return known->traits;
