@@ -13,26 +13,16 @@ struct contest {
     const struct strvec *excluded;
 };
 
-static bool is_wanted(const struct side *side, const struct artifact *artifact)
-{
-    bool wanted = side->targets.count == 0 || artifact->targets.count == 0;
-
-    for (size_t i = 0; i < side->targets.count && !wanted; i++)
-        wanted = strvec_has(&artifact->targets, side->targets.items[i]);
-    return wanted;
-}
-
 static struct map wanted_of(const struct side *side)
 {
     const struct image *const image = &side->config->image;
     struct map artifacts = {0};
 
     for (size_t i = 0; i < image->artifact_count; i++) {
-        char *const key =
-            mem_format("%d%s", (int)image->artifacts[i].kind, image->artifacts[i].name);
-        if (is_wanted(side, &image->artifacts[i]))
-            map_enter(&artifacts, key)->value = &image->artifacts[i];
-        free(key);
+        struct artifact *const artifact = &image->artifacts[i];
+        if (artifact->targets.count == 0 || sides_share_target(&artifact->targets, &side->targets))
+            map_adopt(&artifacts, mem_format("%d%s", (int)artifact->kind, artifact->name))->value =
+                artifact;
     }
     return artifacts;
 }

@@ -62,15 +62,12 @@ static bool is_read_untouched(struct finder *finder, const struct match *match)
     const struct unit_pairs *const pairs = &finder->comparison->pairs;
 
     for (size_t i = 0; i < pairs->count && !finder->knows_untouched; i++) {
-        const struct unit *const unit = pairs->items[i].units[0];
-        for (size_t r = 0;
-             unit && pairs->items[i].verdict == PAIR_UNTOUCHED && r < unit->read_count; r++) {
-            char *const key =
-                mem_format("%zu %s", pairs->items[i].match->first_pair,
-                           names_of(unit->config, unit->config->files[unit->reads[r]].path));
-            map_add(&finder->untouched, key);
-            free(key);
-        }
+        const struct unit_pair *const pair = &pairs->items[i];
+        const struct unit *const unit = pair->verdict == PAIR_UNTOUCHED ? pair->units[0] : NULL;
+        for (size_t r = 0; unit && r < unit->read_count; r++)
+            map_adopt(&finder->untouched,
+                      mem_format("%zu %s", pair->match->first_pair,
+                                 names_of(unit->config, unit->config->files[unit->reads[r]].path)));
     }
     finder->knows_untouched = true;
     char *const key = mem_format("%zu %s", match->first_pair, finder->name);
@@ -148,17 +145,14 @@ static void meet(struct finder *finder, int side, size_t edition, size_t slot)
             add_includes(finder->file, pair->slots[each], &includes[each], &key);
     }
     buf_format(&key, " %zu %zu", editions[0], editions[1]);
-    struct map_entry *const entry = map_enter(&finder->meetings, key.data);
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct meeting));
-    struct meeting *const meeting = entry->value;
+    struct meeting *const meeting =
+        map_value(map_adopt(&finder->meetings, buf_take(&key)), sizeof *meeting);
     for (int each = 0; each < 2; each++) {
         meeting->editions[each] = editions[each];
         strvec_free(&meeting->includes[each]);
         meeting->includes[each] = includes[each];
     }
     *MEM_APPEND(meeting->pairs, meeting->pair_count) = finder->comparison->slots[slot].pair;
-    buf_free(&key);
 }
 
 /* Notes the lines that differ and do not count: with all, even those that are changed. */
@@ -173,11 +167,9 @@ static void note_ignored(struct finder *finder, const struct change *change, boo
                            change->texts[0]->lines[pair->lines[0]].number != line->number &&
                            memmem(text->text.data + line->start,
                                   listing_length(text, pair->lines[1]), "__LINE__", 8);
-        if (!moved && pair->verdict != LINE_IGNORED && !(all && pair->verdict == LINE_CHANGED))
-            continue;
-        char *const key = mem_format("%d %u %s", side, line->number, change->name);
-        map_add(moved ? &finder->moved : &finder->respelt, key);
-        free(key);
+        if (moved || pair->verdict == LINE_IGNORED || (all && pair->verdict == LINE_CHANGED))
+            map_adopt(moved ? &finder->moved : &finder->respelt,
+                      mem_format("%d %u %s", side, line->number, change->name));
     }
 }
 
@@ -273,11 +265,9 @@ static bool add_file(struct finder *finder)
     memset(finder->edition_of, 0, comparison->slot_count * sizeof *finder->edition_of);
     each_slot(finder, enter_slot);
     each_slot(finder, meet);
-    for (size_t i = 0; i < finder->meetings.count; i++) {
+    for (size_t i = 0; i < finder->meetings.count; i++)
         made &= add_change(finder, finder->meetings.entries[i].value);
-        free(finder->meetings.entries[i].value);
-    }
-    map_free(&finder->meetings);
+    map_free_all(&finder->meetings);
     for (int side = 0; side < 2 && finder->changes->count == before; side++)
         variants_free_editions(&finder->texts[side]);
     return made;
@@ -287,19 +277,31 @@ static bool is_excluded(const struct comparison *comparison, const char *name)
 {
     const struct config *const config = comparison->matches->sides[1].config;
     char *const path = path_clean(config->tree, name);
-    const bool is = comparison->excluded && project_excludes(comparison->excluded, config, path);
+    const bool is = project_excludes(&comparison->excluded, config, path);
 
     free(path);
     return is;
 }
 
+/* Returns, for each slot, whether it is on that side and counts, to free. */
+static bool *slots_of(const struct comparison *comparison, int side)
+{
+    bool *const counts = mem_alloc(comparison->slot_count, sizeof *counts);
+
+    for (size_t i = 0; i < comparison->pairs.count; i++) {
+        const struct unit_pair *const pair = &comparison->pairs.items[i];
+        if (pair->slots[side] != SIZE_MAX && pair->verdict <= PAIR_LONE)
+            counts[pair->slots[side]] = true;
+    }
+    return counts;
+}
+
 char *changes_find(struct changes *changes, const struct comparison *comparison)
 {
-    struct finder finder = {
-        .comparison = comparison,
-        .changes = changes,
-        .counts = {compare_slots_of(comparison, 0), compare_slots_of(comparison, 1)},
-        .edition_of = mem_alloc(comparison->slot_count, sizeof(size_t))};
+    struct finder finder = {.comparison = comparison,
+                            .changes = changes,
+                            .counts = {slots_of(comparison, 0), slots_of(comparison, 1)},
+                            .edition_of = mem_alloc(comparison->slot_count, sizeof(size_t))};
     const struct map *const tables[] = {&comparison->table.files, &comparison->system_texts};
     struct strvec names = variants_names(&comparison->table);
     bool made = true;

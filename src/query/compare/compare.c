@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "query/compare/fingerprint.h"
 #include "query/compare/flags.h"
-#include "query/compare/twins.h"
 #include "query/project.h"
 #include "query/trace/survey.h"
+#include "query/trace/versions.h"
 #include "record/fresh.h"
 #include "record/key.h"
 #include "record/names.h"
@@ -35,28 +35,26 @@ struct round {
     struct map known_texts; /* from a side, a system header and a digest to an edition's index */
 };
 
+/* Takes over the text. */
 static void add_system_text(struct round *round, const char *name, struct listing *text,
                             size_t index)
 {
-    struct map_entry *const file = map_enter(&round->comparison->system_texts, name);
     const int side = round->tracings[index].slot.side;
+    struct editions *const sides =
+        map_value(map_enter(&round->comparison->system_texts, name), 2 * sizeof *sides);
     char digest[DIGEST_TEXT_BYTES];
 
-    if (!file->value)
-        file->value = mem_alloc(2, sizeof(struct editions));
-    struct editions *const editions = (struct editions *)file->value + side;
     digest_format(digest_bytes(text->text.data, text->text.length), digest);
-    char *const key = mem_format("%d%s%s", side, digest, name);
-    struct map_entry *const known = map_enter(&round->known_texts, key);
+    struct map_entry *const known =
+        map_adopt(&round->known_texts, mem_format("%d%s%s", side, digest, name));
     if (known->value) {
         listing_free(text);
     } else {
-        *(size_t *)(known->value = mem_alloc(1, sizeof(size_t))) = editions->count;
-        MEM_APPEND(editions->items, editions->count)->listing = *text;
+        *(size_t *)map_value(known, sizeof(size_t)) = sides[side].count;
+        MEM_APPEND(sides[side].items, sides[side].count)->listing = *text;
     }
-    struct edition *const edition = &editions->items[*(size_t *)known->value];
+    struct edition *const edition = &sides[side].items[*(size_t *)known->value];
     *MEM_APPEND(edition->units, edition->unit_count) = round->first_slot + index;
-    free(key);
 }
 
 /* A system header has no view, so its text is the lines that the compiler printed. */
@@ -68,17 +66,13 @@ static void add_system_texts(struct round *round, const struct trace *trace, siz
         const struct printed *const line = &trace->lines[i];
         if (line->origin.kind != ORIGIN_SYSTEM_FILE)
             continue;
-        struct map_entry *const entry = map_enter(&texts, line->origin.name);
-        if (!entry->value)
-            entry->value = mem_alloc(1, sizeof(struct listing));
-        listing_add(entry->value, line->text, line->length, line->origin.line);
-        listing_add(entry->value, "\n", 1, line->origin.line);
+        struct listing *const text = map_value(map_enter(&texts, line->origin.name), sizeof *text);
+        listing_add(text, line->text, line->length, line->origin.line);
+        listing_add(text, "\n", 1, line->origin.line);
     }
-    for (size_t i = 0; i < texts.count; i++) {
+    for (size_t i = 0; i < texts.count; i++)
         add_system_text(round, texts.entries[i].key, texts.entries[i].value, index);
-        free(texts.entries[i].value);
-    }
-    map_free(&texts);
+    map_free_all(&texts);
 }
 
 static void visit(const struct trace *trace, size_t index, void *context)
@@ -197,8 +191,8 @@ static bool reads_any(const struct unit *unit, const struct map *names)
 static bool is_excluded(const struct comparison *comparison, const struct config *config,
                         const struct lookup *lookup)
 {
-    return comparison->excluded && comparison->excluded->count > 0 &&
-           project_excludes(comparison->excluded, config, lookup->resolved);
+    return comparison->excluded.count > 0 &&
+           project_excludes(&comparison->excluded, config, lookup->resolved);
 }
 
 static bool is_altered(const struct comparison *comparison, const struct unit *unit)
@@ -238,9 +232,8 @@ static struct digest key_less_excluded(const struct comparison *comparison, cons
 static bool have_same_inputs(const struct comparison *comparison, const struct unit *const units[2])
 {
     return digest_same(units[0]->key, units[1]->key) ||
-           (comparison->excluded && comparison->excluded->count > 0 &&
-            digest_same(key_less_excluded(comparison, units[0]),
-                        key_less_excluded(comparison, units[1])));
+           (comparison->excluded.count > 0 && digest_same(key_less_excluded(comparison, units[0]),
+                                                          key_less_excluded(comparison, units[1])));
 }
 
 /* only is empty, or holds the name of the one file that counts. */
@@ -304,6 +297,120 @@ static bool may_have_moved(const struct comparison *comparison, const struct uni
              fingerprint_may_have_moved(&two[0].print, &two[1].print)));
 }
 
+/* Boards often differ only in macros that a unit never names. If a patch changes that unit for one
+ * of them, the model, it does so for its twins, and no compiler need run again. A name that is made
+ * by pasting would be missed, so this is never used to show that units are the same. */
+struct model {
+    const struct unit_pair *pair;
+    const struct file **files; /* that its compilers entered */
+    size_t file_count;
+    struct map names; /* that have been looked for; to the model if it has them */
+};
+
+static bool is_macro_option(const char *word)
+{
+    return (text_after(word, "-D") || text_after(word, "-U")) && word[2];
+}
+
+static void add_words(struct buf *bytes, const struct strvec *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (!is_macro_option(words->items[i]))
+            buf_add(bytes, words->items[i], strlen(words->items[i]) + 1);
+}
+
+static void write_twin_key(const struct unit_pair *pair, char key[DIGEST_TEXT_BYTES])
+{
+    struct buf bytes = {0};
+
+    for (int side = 0; side < 2; side++) {
+        const struct unit *const unit = pair->units[side];
+        buf_format(&bytes, "%d %s\n%s\n", pair->match->sides[side].as_recorded, unit->compiler,
+                   unit->directory);
+        add_words(&bytes, &unit->preprocess);
+        add_words(&bytes, &unit->environment);
+        buf_add(&bytes, &unit->text, sizeof unit->text);
+        for (size_t i = 0; i < unit->read_count; i++)
+            buf_add(&bytes, &unit->config->files[unit->reads[i]].digest, sizeof(struct digest));
+    }
+    digest_format(digest_bytes(bytes.data, bytes.length), key);
+    buf_free(&bytes);
+}
+
+/* Makes a model of each pair that a round has shown to differ, unless there is one like it. */
+static void add_models(struct map *models, const struct round *round)
+{
+    for (size_t i = 0; i + 1 < round->count; i++) {
+        const struct tracing *const two = &round->tracings[i];
+        const struct unit_pair *const pair = &round->comparison->pairs.items[two->slot.pair];
+        char key[DIGEST_TEXT_BYTES];
+        if (pair->verdict != PAIR_DIFFERENT || two[1].slot.pair != two->slot.pair)
+            continue;
+        write_twin_key(pair, key);
+        struct model *const model = map_value(map_enter(models, key), sizeof *model);
+        if (model->pair)
+            continue;
+        model->pair = pair;
+        for (int side = 0; side < 2; side++)
+            for (size_t f = 0; f < two[side].file_count; f++)
+                *MEM_APPEND(model->files, model->file_count) = two[side].files[f];
+    }
+}
+
+/* Tells whether a model's files, or the values of its own options, may have a name. */
+static bool has_name(struct model *model, const char *name)
+{
+    const struct unit *const unit = model->pair->units[1];
+
+    if (!map_add(&model->names, name))
+        return map_get(&model->names, name) != NULL;
+    bool has = false;
+    for (char *const *word = unit->preprocess.items; *word && !has; word++)
+        has = strstr(*word + strcspn(*word, "="), name) != NULL;
+    for (size_t i = 0; i < model->file_count && !has; i++) {
+        struct buf text = {0};
+        char *const error = versions_read(unit->config, model->files[i], &text);
+        has = error || (text.data && memmem(text.data, text.length, name, strlen(name)));
+        free(error);
+        buf_free(&text);
+    }
+    map_enter(&model->names, name)->value = has ? model : NULL;
+    return has;
+}
+
+/* Appends the macro options of a unit that could matter to a model. */
+static void add_heeded(struct model *model, const struct unit *unit, struct buf *options)
+{
+    for (char *const *word = unit->preprocess.items; *word; word++) {
+        char *const name =
+            is_macro_option(*word) ? mem_strndup(*word + 2, strcspn(*word + 2, "=(")) : NULL;
+        if (name && has_name(model, name))
+            buf_format(options, "%s\n", *word);
+        free(name);
+    }
+    buf_add_char(options, '\n');
+}
+
+/* Returns the match of a model that differs just as a pair will, or NULL. */
+static const struct match *find_twin(const struct map *models, const struct unit_pair *pair)
+{
+    struct buf its = {0}, ours = {0};
+    char key[DIGEST_TEXT_BYTES];
+
+    if (models->count == 0 || !pair->units[0] || !pair->units[1])
+        return NULL;
+    write_twin_key(pair, key);
+    struct model *const model = map_get(models, key);
+    for (int side = 0; side < 2 && model; side++) {
+        add_heeded(model, model->pair->units[side], &its);
+        add_heeded(model, pair->units[side], &ours);
+    }
+    const bool is_twin = model && text_is(its.data, ours.data);
+    buf_free(&its);
+    buf_free(&ours);
+    return is_twin ? model->pair->match : NULL;
+}
+
 /* How far a match has been looked at. */
 struct progress {
     size_t next;   /* its first pair that has not been; SIZE_MAX once it is known to differ */
@@ -312,9 +419,9 @@ struct progress {
 
 struct pace {
     struct progress *matches;
-    size_t width;    /* how many matches the next round may take pairs of */
-    struct map only; /* empty, or holds the name of the one file that counts */
-    struct twins twins;
+    size_t width;      /* how many matches the next round may take pairs of */
+    struct map only;   /* empty, or holds the name of the one file that counts */
+    struct map models; /* for twins, by a digest of all that they share */
 };
 
 /* Adds a match's next pairs that need tracing: all or, to stop early, one more than so far. */
@@ -330,7 +437,7 @@ static void take_pairs(struct round *round, struct pace *pace, size_t index)
         const struct unit_pair *const pair = &comparison->pairs.items[progress->next];
         if (!needs_tracing(comparison, pair, &pace->only))
             continue;
-        if ((match->twin = twins_find(&pace->twins, pair))) {
+        if ((match->twin = find_twin(&pace->models, pair))) {
             progress->next = SIZE_MAX;
             return;
         }
@@ -338,18 +445,6 @@ static void take_pairs(struct round *round, struct pace *pace, size_t index)
             if (pair->units[side])
                 add_tracing(round, progress->next, side);
         progress->traced++;
-    }
-}
-
-static void add_twins(struct twins *twins, const struct round *round)
-{
-    for (struct tracing *two = round->tracings; two + 1 < round->tracings + round->count; two++) {
-        const struct unit_pair *const pair = &round->comparison->pairs.items[two->slot.pair];
-        if (pair->verdict != PAIR_DIFFERENT || two[1].slot.pair != two->slot.pair)
-            continue;
-        for (size_t i = 0; i < two[1].file_count; i++)
-            *MEM_APPEND(two->files, two->file_count) = two[1].files[i];
-        twins_add(twins, pair, two->files, two->file_count);
     }
 }
 
@@ -373,8 +468,8 @@ static bool run_some(struct comparison *comparison, struct pace *pace)
             add_tracing(&pinned, tracings->slot.pair, side);
     }
     excuse_moves(&pinned);
-    if (comparison->stops_early && real.count > 0)
-        add_twins(&pace->twins, &real);
+    if (comparison->stops_early)
+        add_models(&pace->models, &real);
     end_round(&real);
     end_round(&pinned);
     return real.count > 0;
@@ -388,10 +483,7 @@ static bool is_decided(const struct comparison *comparison, const struct match *
 
     for (size_t i = 0; i < match->pair_count && !decided; i++) {
         const struct unit_pair *const pair = &comparison->pairs.items[match->first_pair + i];
-        decided = pair->verdict > PAIR_SAME || !pair->units[0] || !pair->units[1];
-        char *const flags = decided ? NULL : flags_difference(pair->units[0], pair->units[1]);
-        decided |= flags != NULL;
-        free(flags);
+        decided = pair->verdict > PAIR_SAME || !pair->units[0] || !pair->units[1] || pair->flags;
     }
     return decided;
 }
@@ -411,8 +503,11 @@ void compare_run(struct comparison *comparison)
         pace.matches[i].next = pairs->count;
         sides_pair(&comparison->matches[i], pairs);
     }
-    for (size_t i = 0; i < pairs->count; i++)
-        pairs->items[i].slots[0] = pairs->items[i].slots[1] = SIZE_MAX;
+    for (size_t i = 0; i < pairs->count && !comparison->table.only; i++) {
+        const struct unit *const *const units = pairs->items[i].units;
+        if (units[0] && units[1] && units[0] != units[1])
+            pairs->items[i].flags = flags_difference(units[0], units[1]);
+    }
     do {
         for (size_t i = 0; i < comparison->match_count && comparison->stops_early; i++)
             if (pace.matches[i].next != SIZE_MAX && is_decided(comparison, &comparison->matches[i]))
@@ -433,16 +528,4 @@ void compare_add_readers(struct comparison *comparison, const struct map *names)
     }
     run_round(&readers, NULL);
     end_round(&readers);
-}
-
-bool *compare_slots_of(const struct comparison *comparison, int side)
-{
-    bool *const counts = mem_alloc(comparison->slot_count, sizeof *counts);
-
-    for (size_t i = 0; i < comparison->pairs.count; i++) {
-        const struct unit_pair *const pair = &comparison->pairs.items[i];
-        if (pair->slots[side] != SIZE_MAX && pair->verdict <= PAIR_LONE)
-            counts[pair->slots[side]] = true;
-    }
-    return counts;
 }

@@ -17,14 +17,14 @@ struct comparison {
     /* What is asked: */
     struct match *matches;
     size_t match_count;
-    enum view view;                /* expanded or active */
-    bool by_tokens;                /* comments, spacing and the value of __LINE__ do not count */
-    bool heeds_lines;              /* with by_tokens, the value of __LINE__ counts after all */
-    bool stops_early;              /* a match is left once it is seen to differ */
-    bool is_patch;                 /* the sides are before and after */
-    const struct strvec *excluded; /* globs of files whose changes are none; NULL if no patch */
-    const char *system_file;       /* as in struct survey */
-    struct variant_table table;    /* its settings apply; with `only`, no other file counts */
+    enum view view;             /* expanded or active */
+    bool by_tokens;             /* comments, spacing and the value of __LINE__ do not count */
+    bool heeds_lines;           /* with by_tokens, the value of __LINE__ counts after all */
+    bool stops_early;           /* a match is left once it is seen to differ */
+    bool is_patch;              /* the sides are before and after */
+    struct strvec excluded;     /* of a patch: globs of files whose changes are none */
+    const char *system_file;    /* as in struct survey */
+    struct variant_table table; /* its settings apply; with `only`, no other file counts */
     /* What is found: */
     struct unit_pairs pairs;
     struct slot *slots; /* the table's units. A pair names those that count. */
@@ -37,7 +37,5 @@ struct comparison {
 void compare_run(struct comparison *comparison);
 /* Adds to the table the second units of the untouched pairs that read one of the named files. */
 void compare_add_readers(struct comparison *comparison, const struct map *names);
-/* Returns, for each slot, whether it is on that side and counts, to free. */
-bool *compare_slots_of(const struct comparison *comparison, int side);
 
 #endif

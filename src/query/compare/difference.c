@@ -1,9 +1,10 @@
 #include "query/compare/difference.h"
 
 #include "base/mem.h"
+#include "query/compare/patch.h"
 #include "query/groups.h"
 
-static char *find(struct difference *difference, const struct patch *patch, const char *out)
+static char *find(struct difference *difference, const char *out)
 {
     struct comparison *const comparison = &difference->comparison;
 
@@ -21,7 +22,7 @@ static char *find(struct difference *difference, const struct patch *patch, cons
     difference->impact = impact_of(comparison, &difference->hunks);
     if (error || !difference->finds_untested)
         return error;
-    return untested_find(&difference->untested, comparison, patch, out, &difference->excluded);
+    return untested_find(&difference->untested, comparison, out, &difference->excluded);
 }
 
 char *difference_of_patch(struct difference *difference, const struct selection *selection,
@@ -32,14 +33,14 @@ char *difference_of_patch(struct difference *difference, const struct selection 
     char *error = patch_open(&patch, selection);
 
     difference->is_patch = difference->comparison.is_patch = true;
-    difference->comparison.excluded = &difference->excluded;
+    difference->comparison.excluded = difference->excluded;
     difference->labels[0] = revision ? revision : "recorded";
     difference->labels[1] = selection->as_recorded ? "recorded" : "now";
     difference->warnings = patch.problems;
     difference->comparison.matches = patch.matches;
     difference->comparison.match_count = patch.match_count;
     if (!error)
-        error = find(difference, &patch, selection->out);
+        error = find(difference, selection->out);
     patch_close(&patch);
     return error;
 }
@@ -61,7 +62,7 @@ char *difference_of_sides(struct difference *difference, const struct selection 
                      mem_format("these are compared as recorded; the tree has moved on, since %s "
                                 "has changed",
                                 change));
-    return find(difference, NULL, selection->out);
+    return find(difference, selection->out);
 }
 
 struct strvec difference_unit_names(const struct difference *difference, const size_t *pairs,

@@ -113,10 +113,9 @@ static void keep(struct hunks *hunks, struct map *seen, struct hunk hunk,
     char digest[DIGEST_TEXT_BYTES];
 
     digest_format(digest_bytes(hunk.body.data, hunk.body.length), digest);
-    char *const key = mem_format("%d%d %zu %zu %s%s", hunk.present[0], hunk.present[1],
-                                 hunk.first[0], hunk.first[1], digest, hunk.name);
-    const struct map_entry *const entry = map_enter(seen, key);
-    const size_t index = (size_t)(entry - seen->entries);
+    const size_t index =
+        map_number(seen, mem_format("%d%d %zu %zu %s%s", hunk.present[0], hunk.present[1],
+                                    hunk.first[0], hunk.first[1], digest, hunk.name));
     if (index < hunks->count) {
         buf_free(&hunk.body);
         free(hunk.lines);
@@ -127,7 +126,6 @@ static void keep(struct hunks *hunks, struct map *seen, struct hunk hunk,
     struct hunk *const kept = &hunks->items[index];
     for (size_t i = 0; i < change->pair_count; i++)
         *MEM_APPEND(kept->pairs, kept->pair_count) = change->pairs[i];
-    free(key);
 }
 
 static void add_hunks(struct hunks *hunks, struct map *seen, struct cutter *cutter)

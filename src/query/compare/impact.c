@@ -15,8 +15,7 @@ struct summer {
     const struct comparison *comparison;
     struct impact impact;
     bool *is_shown;     /* for each pair: some hunk is of it */
-    char **flags;       /* for each pair */
-    struct map remarks; /* from a kind and a text to an index */
+    struct map remarks; /* each one's kind and text, in order */
 };
 
 /* A target while its row is put together. */
@@ -67,19 +66,15 @@ static void raise_outlook(struct impact *impact, enum outlook outlook, const cha
 static void remark(struct summer *summer, enum remark_kind kind, const char *text, size_t pair)
 {
     struct impact *const impact = &summer->impact;
-    char *const key = mem_format("%d %s", (int)kind, text);
-    struct map_entry *const entry = map_enter(&summer->remarks, key);
+    const size_t index = map_number(&summer->remarks, mem_format("%d %s", (int)kind, text));
 
-    if (!entry->value) {
-        *(size_t *)(entry->value = mem_alloc(1, sizeof(size_t))) = impact->remark_count;
+    if (index == impact->remark_count)
         *MEM_APPEND(impact->remarks, impact->remark_count) =
             (struct remark){.kind = kind, .text = mem_strdup(text)};
-    }
-    struct remark *const found = &impact->remarks[*(size_t *)entry->value];
+    struct remark *const found = &impact->remarks[index];
     if (pair != SIZE_MAX)
         impact_add_index(&found->pairs, pair);
     impact_add_index(&found->rows, impact->row_count - 1);
-    free(key);
 }
 
 /* Counts a pair in the newest row. A unit that only joined or left the target counts as lone. */
@@ -106,14 +101,14 @@ static void count_pair(struct summer *summer, size_t index, unsigned sides)
         remark(summer, REMARK_UNSHOWN, "", index);
         differs = true;
     }
-    if (summer->flags[index])
-        remark(summer, REMARK_FLAGS, summer->flags[index], index);
+    if (pair->flags)
+        remark(summer, REMARK_FLAGS, pair->flags, index);
     row->units++;
     row->differing += differs;
-    row->has_other_flags |= summer->flags[index] != NULL;
+    row->has_other_flags |= pair->flags != NULL;
     if (differs)
         raise_outlook(&summer->impact, OUTLOOK_CHANGED, NULL);
-    else if (summer->flags[index] && summer->comparison->is_patch &&
+    else if (pair->flags && summer->comparison->is_patch &&
              flags_change_code(pair->units[0], pair->units[1]))
         raise_outlook(&summer->impact, OUTLOOK_CHANGED, "flags differ");
     summer->impact.has_unknown |= pair->verdict == PAIR_UNKNOWN;
@@ -125,14 +120,12 @@ static void add_member(struct map *targets, const struct match *match, const cha
     /* Two single targets are one row, whatever their names. */
     const bool are_single =
         match->sides[0].targets.count == 1 && match->sides[1].targets.count == 1;
-    struct map_entry *const entry = map_enter(
-        targets, target && !are_single ? names_of(match->sides[side].config, target) : "");
+    const char *const key =
+        target && !are_single ? names_of(match->sides[side].config, target) : "";
+    struct membership *const membership = map_value(map_enter(targets, key), sizeof *membership);
 
-    if (!entry->value) {
-        struct membership *const made = entry->value = mem_alloc(1, sizeof *made);
-        made->pairs = mem_alloc(match->pair_count, 1);
-    }
-    struct membership *const membership = entry->value;
+    if (!membership->pairs)
+        membership->pairs = mem_alloc(match->pair_count, 1);
     if (side == 1 ? !(membership->sides & IN_SECOND) : !membership->sides)
         membership->target = target ? mem_strdup(target) : NULL;
     membership->sides |= 1U << side;
@@ -228,18 +221,13 @@ static void add_row(struct summer *summer, const struct match *match, const stru
 static void add_rows(struct summer *summer, const struct match *match)
 {
     struct map targets = targets_of(summer->comparison, match);
-    struct strvec names = {0};
+    struct strvec names = map_sorted_keys(&targets);
 
-    for (size_t i = 0; i < targets.count; i++)
-        if (*targets.entries[i].key)
-            strvec_add(&names, targets.entries[i].key);
-    strvec_sort_unique(&names);
-    strvec_add(&names, "");
-    for (size_t i = 0; i < names.count; i++) {
-        const struct membership *const membership = map_get(&targets, names.items[i]);
-        if (membership)
-            add_row(summer, match, &targets, membership);
-    }
+    for (size_t i = 0; i < names.count; i++)
+        if (*names.items[i])
+            add_row(summer, match, &targets, map_get(&targets, names.items[i]));
+    if (map_find(&targets, ""))
+        add_row(summer, match, &targets, map_get(&targets, ""));
     if (match->pair_count == 0)
         add_row(summer, match, &targets, &(struct membership){0});
     for (size_t i = 0; i < targets.count; i++)
@@ -275,24 +263,15 @@ struct impact impact_of(const struct comparison *comparison, const struct hunks 
     const struct unit_pairs *const pairs = &comparison->pairs;
     struct summer summer = {.comparison = comparison,
                             .impact.rows_of_pair = mem_alloc(pairs->count, sizeof(struct indices)),
-                            .is_shown = mem_alloc(pairs->count, sizeof(bool)),
-                            .flags = mem_alloc(pairs->count, sizeof(char *))};
+                            .is_shown = mem_alloc(pairs->count, sizeof(bool))};
 
     for (size_t h = 0; h < hunks->count; h++)
         for (size_t p = 0; p < hunks->items[h].pair_count; p++)
             summer.is_shown[hunks->items[h].pairs[p]] = true;
-    for (size_t i = 0; i < pairs->count && !comparison->table.only; i++) {
-        const struct unit *const *const units = pairs->items[i].units;
-        if (units[0] && units[1] && units[0] != units[1])
-            summer.flags[i] = flags_difference(units[0], units[1]);
-    }
     for (size_t i = 0; i < comparison->match_count; i++)
         add_rows(&summer, &comparison->matches[i]);
     count_hunks(&summer.impact, hunks);
-    for (size_t i = 0; i < pairs->count; i++)
-        free(summer.flags[i]);
-    map_free_all(&summer.remarks);
-    free(summer.flags);
+    map_free(&summer.remarks);
     free(summer.is_shown);
     return summer.impact;
 }

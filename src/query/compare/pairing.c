@@ -5,6 +5,7 @@
 
 #include "base/digest.h"
 #include "base/fs.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/proc.h"
 #include "base/strvec.h"
@@ -20,6 +21,43 @@ struct keyed {
     size_t *starts;  /* of each line's key, and then of the end */
     size_t next;     /* the first line that is not paired yet */
 };
+
+struct partners pairing_open_partners(size_t first, size_t second)
+{
+    const struct partners partners = {
+        {first, second}, mem_alloc(first, sizeof(size_t)), mem_alloc(second, sizeof(bool))};
+
+    for (size_t i = 0; i < first; i++)
+        partners.of_first[i] = PAIRING_NONE;
+    return partners;
+}
+
+void pairing_by_keys(struct partners *partners, char *const *first, char *const *second)
+{
+    struct waiter {
+        struct waiter *later; /* the next free one with its key */
+    } *const waiters = mem_alloc(partners->counts[1], sizeof *waiters);
+    struct map queues = {0}; /* from a key to the first free item of the second list */
+
+    for (size_t i = partners->counts[1]; i-- > 0;) {
+        if (partners->is_taken[i])
+            continue;
+        struct map_entry *const queue = map_enter(&queues, second ? second[i] : "");
+        waiters[i].later = queue->value;
+        queue->value = &waiters[i];
+    }
+    for (size_t i = 0; i < partners->counts[0]; i++) {
+        struct map_entry *const queue = map_find(&queues, first ? first[i] : "");
+        if (partners->of_first[i] != PAIRING_NONE || !queue || !queue->value)
+            continue;
+        struct waiter *const next = queue->value;
+        partners->of_first[i] = (size_t)(next - waiters);
+        partners->is_taken[next - waiters] = true;
+        queue->value = next->later;
+    }
+    map_free(&queues);
+    free(waiters);
+}
 
 static void add_token_keys(struct keyed *text, struct dialect dialect)
 {
@@ -110,13 +148,11 @@ static int key_file(const struct keyed *text, size_t end)
             name);
         buf_format(&lines, "%s\n", name);
     }
-    if (!fs_write_all(fd, lines.data, lines.length) || fcntl(fd, F_SETFD, 0) != 0) {
+    const bool is_ready = fs_write_all(fd, lines.data, lines.length) && fcntl(fd, F_SETFD, 0) == 0;
+    if (!is_ready)
         close(fd);
-        buf_free(&lines);
-        return -1;
-    }
     buf_free(&lines);
-    return fd;
+    return is_ready ? fd : -1;
 }
 
 /* Pairs the lines up to the given ends, in the blocks that diff finds. */

@@ -4,15 +4,27 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "lang/cc/language.h"
 #include "query/compare/artifacts.h"
-#include "query/compare/hidden.h"
-#include "query/compare/rebuild.h"
+#include "query/project.h"
 #include "record/folder.h"
+#include "record/inputs.h"
+#include "record/load.h"
+#include "record/names.h"
 #include "record/roster.h"
+#include "run/repeat.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* A recorded run that is repeated aside, for a side of a match that no record can stand for. */
+struct rebuild {
+    struct match *match;
+    const struct config *config; /* whose run it is */
+    const struct base *base;     /* NULL for the tree now */
+    const char *out;             /* the output folder to write */
+};
 
 struct planner {
     struct patch *patch;
@@ -22,8 +34,99 @@ struct planner {
     const char *kept;     /* the output folder for builds of the revision */
     struct rebuild *rebuilds;
     size_t rebuild_count;
-    struct match **matches; /* of each rebuild */
+    struct jobs jobs;
 };
+
+/* The run may be made in a child process, so what it says is left in a file. */
+static char *message_path(const struct planner *planner, size_t index)
+{
+    return mem_format("%s/%zu.said", planner->patch->folder, index);
+}
+
+/* Beside a kept base is a digest of the run that it repeats. */
+static char *key_path(const struct rebuild *rebuild)
+{
+    return mem_format("%s/.gmpp/%s.repeats", rebuild->out, rebuild->config->name);
+}
+
+/* A variable that the build does not name is recorded by a bare word. */
+static char *key_of(const struct config *config)
+{
+    char *const digits = mem_alloc(DIGEST_TEXT_BYTES, 1);
+    struct buf text = {0};
+
+    buf_format(&text, "%s\n%s\n%s", config->tree, strvec_join(&config->request, "\n"),
+               strvec_join(&config->image.stamps, "\n"));
+    for (char **entry = config->environment.items; entry && *entry; entry++)
+        if (strpbrk(*entry, "= ") && !text_after(*entry, "GMPP_"))
+            buf_format(&text, "\n%s", *entry);
+    digest_format(digest_bytes(text.data, text.length), digits);
+    buf_free(&text);
+    return digits;
+}
+
+static bool run_one(size_t index, void *context)
+{
+    const struct planner *const planner = context;
+    const struct rebuild *const rebuild = &planner->rebuilds[index];
+    const struct revision *const revision = rebuild->base ? &rebuild->base->revision : NULL;
+    const struct repeat how = {
+        .out = rebuild->out,
+        .revision = revision ? mem_format("%s:%s", revision->commit, revision->top) : NULL,
+        .jobs = &planner->jobs};
+
+    unlink(key_path(rebuild));
+    const char *const said = repeat_config(rebuild->config, &how);
+    if (!said && revision)
+        fs_write_file(key_path(rebuild), key_of(rebuild->config), DIGEST_TEXT_BYTES - 1);
+    return !said || fs_write_file(message_path(planner, index), said, strlen(said));
+}
+
+/* Returns what an incomplete run said, to free, or NULL. The words that name the run's log are
+ * left out, since that may be gone. */
+static char *read_message(const struct planner *planner, size_t index)
+{
+    struct buf said = {0};
+
+    if (!buf_read_file(&said, message_path(planner, index)))
+        return NULL;
+    char *const text = buf_take(&said);
+    char *const aside = strstr(text, " (the build's output is in ");
+    if (aside)
+        *aside = '\0';
+    for (char *end; (end = strrchr(text, '\n')) && (!end[1] || strstr(end, "output is in "));)
+        *end = '\0';
+    return text;
+}
+
+/* A folder of kept bases may still hold another commit's record. */
+static const struct config *load(const struct rebuild *rebuild, const char *suffix)
+{
+    struct config *const config = mem_alloc(1, sizeof *config);
+    const char *const name = mem_format("%s%s", rebuild->config->name, suffix);
+
+    if (!fs_holds(rebuild->out, name) || load_config(rebuild->out, name, config))
+        return NULL;
+    config->name = rebuild->config->name;
+    config->as_recorded = true;
+    if (!rebuild->base ||
+        (config->commit && text_is(config->commit, rebuild->base->revision.commit)))
+        return config;
+    load_release(config);
+    return NULL;
+}
+
+/* Returns the complete record that an earlier rebuild left, if that is of the same commit, run and
+ * stamps; or NULL. */
+static const struct config *load_kept(const struct rebuild *rebuild)
+{
+    struct buf key = {0};
+    const bool is_kept =
+        buf_read_file(&key, key_path(rebuild)) && text_is(key.data, key_of(rebuild->config));
+
+    buf_free(&key);
+    return is_kept ? load(rebuild, "") : NULL;
+}
 
 static char *open_base(struct planner *planner, const struct config *config, struct match *match)
 {
@@ -44,21 +147,15 @@ static char *open_base(struct planner *planner, const struct config *config, str
     return why ? mem_strdup(why) : NULL;
 }
 
-static void add_rebuild(struct planner *planner, struct match *match, struct rebuild rebuild)
-{
-    size_t count = planner->rebuild_count;
-
-    *MEM_APPEND(planner->matches, count) = match;
-    *MEM_APPEND(planner->rebuilds, planner->rebuild_count) = rebuild;
-}
-
 static void plan_now(struct planner *planner, struct match *match, const struct config *config)
 {
-    add_rebuild(planner, match,
-                (struct rebuild){config, .out = path_join(planner->patch->folder, "now")});
+    *MEM_APPEND(planner->rebuilds, planner->rebuild_count) =
+        (struct rebuild){match, config, .out = path_join(planner->patch->folder, "now")};
 }
 
-char *patch_list_path(const struct config *config, const char *word)
+/* Returns the resolved path of the list of boards that a word of a record's request names, to free;
+ * NULL if it names none. */
+static char *list_path(const struct config *config, const char *word)
 {
     const char *const each = text_after(word, "--each=");
     const char *const file = each && strchr(each, '=') ? text_after(strchr(each, '='), "=@") : NULL;
@@ -76,7 +173,7 @@ static bool was_listed(struct planner *planner, const struct config *config,
     then.request = (struct strvec){0};
     for (size_t i = 0; i < config->request.count; i++) {
         const char *const word = config->request.items[i];
-        const char *const list = patch_list_path(config, word);
+        const char *const list = list_path(config, word);
         const char *const old = list ? map_get(&base->elsewhere, list) : NULL;
         strvec_adopt(&then.request, old ? mem_format("%.*s@%s", (int)strcspn(word, "@"), word, old)
                                         : mem_strdup(word));
@@ -87,15 +184,15 @@ static bool was_listed(struct planner *planner, const struct config *config,
 static void plan_base(struct planner *planner, struct match *match, const struct config *config)
 {
     const struct strvec *const excluded = planner->patch->excluded;
-    const struct rebuild rebuild = {config, match->base, .out = planner->kept};
+    const struct rebuild rebuild = {match, config, match->base, planner->kept};
 
     if (!was_listed(planner, config, match->base))
         match->novelty = "it is new in the list of boards";
     if (match->novelty || standing_at(config, match->base, excluded, &match->sides[0]))
         return;
-    const struct config *const kept = rebuild_kept(&rebuild);
+    const struct config *const kept = load_kept(&rebuild);
     if (!kept || !standing_at(kept, match->base, excluded, &match->sides[0]))
-        add_rebuild(planner, match, rebuild);
+        *MEM_APPEND(planner->rebuilds, planner->rebuild_count) = rebuild;
 }
 
 static struct match *add_match(struct planner *planner, const struct config *config)
@@ -154,22 +251,40 @@ static bool needs_new_file(const struct config *config, const struct base *base)
     return false;
 }
 
-static void take_result(struct patch *patch, struct match *match, const struct rebuild *rebuild)
+static void take_result(const struct planner *planner, size_t index)
 {
+    const struct rebuild *const rebuild = &planner->rebuilds[index];
+    struct match *const match = rebuild->match;
     const int side = rebuild->base ? 0 : 1;
+    const char *const said = read_message(planner, index);
+    const struct config *result = said ? load(rebuild, FOLDER_INCOMPLETE) : NULL;
 
-    if (rebuild->result)
-        sides_replace(&match->sides[side], rebuild->result, true);
-    if (!rebuild->said)
+    if (!result)
+        result = load(rebuild, "");
+    if (result)
+        sides_replace(&match->sides[side], result, true);
+    if (result && !said)
         return;
     char *const how = mem_format("%s%s %s", rebuild->base ? "at " : "in the tree now",
-                                 rebuild->base ? patch->revision : "",
-                                 rebuild->result ? "is incomplete" : "failed");
-    strvec_adopt(&patch->problems, mem_format("the build of '%s' %s:\n%s", rebuild->config->name,
-                                              how, rebuild->said));
+                                 rebuild->base ? planner->patch->revision : "",
+                                 result ? "is incomplete" : "failed");
+    strvec_adopt(&planner->patch->problems,
+                 mem_format("the build of '%s' %s:\n%s", rebuild->config->name, how,
+                            said ? said : "its record cannot be read"));
     match->doubt = mem_format("its build %s", how);
-    match->lacks[side] = !rebuild->result;
+    match->lacks[side] = !result;
     free(how);
+}
+
+/* Does them side by side. False if one was stopped. */
+static bool rebuild_all(struct planner *planner)
+{
+    jobs_open(&planner->jobs, 0);
+    if (!jobs_each(&planner->jobs, planner->rebuild_count, run_one, planner))
+        return false;
+    for (size_t i = 0; i < planner->rebuild_count; i++)
+        take_result(planner, i);
+    return true;
 }
 
 /* A board that has only one side is set against itself, so that its lines still count as tested. */
@@ -189,6 +304,161 @@ static void settle(const struct patch *patch, struct match *match)
     else if (!match->doubt)
         match->doubt = "an earlier gmpp made its record, which says nothing of links; use --since, "
                        "or run gmpp again on the tree before the patch";
+}
+
+/* A file that git does not track may hide a change, as .config hides one to the defconfig that it
+ * was copied from. Nothing tells what such a file was made from. So if a board goes by one, and the
+ * patch changes a file that is no source, header or input of a link, its verdict is in doubt. */
+struct search {
+    const struct patch *patch;
+    struct map followed; /* the files whose changes are seen, for some board */
+    struct map touched;  /* by what a record tells of its checkout */
+};
+
+/* The files of a patch. */
+struct touched {
+    struct map paths;
+    const char *why; /* they are not known */
+};
+
+static void add_followed(struct search *search, const struct config *config)
+{
+    for (size_t i = 0; i < config->file_count; i++)
+        map_add(&search->followed, config->files[i].path);
+    for (size_t i = 0; i < config->image.artifact_count; i++) {
+        const struct artifact *const artifact = &config->image.artifacts[i];
+        for (size_t n = 0; n < artifact->ingredient_count && artifact->kind != ARTIFACT_WRITTEN;
+             n++)
+            map_add(&search->followed, artifact->ingredients[n].path);
+    }
+    for (size_t i = 0; i < config->request.count; i++) {
+        char *const list = list_path(config, config->request.items[i]);
+        if (list)
+            map_add(&search->followed, list);
+        free(list);
+    }
+}
+
+/* The files that differ from the record's commit in another way than they did at the run. */
+static void find_since_run(const struct patch *patch, const struct config *config, const char *top,
+                           struct touched *touched)
+{
+    struct revision revision;
+    struct map edits = {0};
+
+    if ((touched->why = revision_open(&revision, top, config->commit, config->tree,
+                                      mem_format("%s/run-%s", patch->folder, config->commit))))
+        return;
+    for (size_t i = 0; i < config->edits.count; i++) {
+        const char *const path = config->edits.items[i] + DIGEST_TEXT_BYTES - 1;
+        map_add(&edits, path);
+        if (!text_is(revision_edit(path), config->edits.items[i]))
+            map_add(&touched->paths, path);
+    }
+    for (size_t i = 0; i < revision.changes.count; i++)
+        if (!map_find(&edits, revision.changes.entries[i].key))
+            map_add(&touched->paths, revision.changes.entries[i].key);
+    map_free(&edits);
+}
+
+static const struct touched *touched_for(struct search *search, const struct match *match)
+{
+    const struct config *const recorded = match->sides[0].config;
+    const char *const top = revision_top(match->sides[1].config);
+    char *const edits = strvec_join(&recorded->edits, "\n");
+    struct map_entry *const entry =
+        map_adopt(&search->touched, mem_format("%s\n%s\n%s", top ? top : "",
+                                               recorded->commit ? recorded->commit : "", edits));
+
+    free(edits);
+    if (entry->value)
+        return entry->value;
+    struct touched *const touched = entry->value = mem_alloc(1, sizeof *touched);
+    if (match->base)
+        touched->paths = match->base->revision.changes;
+    else if (top && recorded->commit)
+        find_since_run(search->patch, recorded, top, touched);
+    return touched;
+}
+
+/* A compilation database tells nothing of assembly and links. */
+static bool is_from_database(const struct config *config)
+{
+    for (char **word = config->request.items; word && *word && !text_is(*word, "--"); word++)
+        if (text_after(*word, "--from="))
+            return true;
+    return false;
+}
+
+/* A shell makes an empty file for our output before we start. */
+static bool may_be_origin(const struct search *search, const struct config *config,
+                          const char *path)
+{
+    struct stat status;
+    const struct language *const language = language_of_file(path);
+
+    return (!language || (!language->preprocessed && is_from_database(config))) &&
+           !map_find(&search->followed, path) &&
+           !project_excludes(search->patch->excluded, config, path) &&
+           !(stat(path, &status) == 0 && status.st_size == 0);
+}
+
+static char *doubt_of(const struct config *config, const char *carried, const char *changed)
+{
+    return is_from_database(config)
+               ? mem_format("%s does not tell what %s is for; record the build itself, or "
+                            "--exclude that file",
+                            carried, changed)
+               : mem_format("%s is not in git, and may hide the change to %s; make it inside "
+                            "--build, or --exclude one of the two",
+                            carried, changed);
+}
+
+static char *find_doubt(struct search *search, const struct match *match)
+{
+    const struct config *const config = match->sides[1].config, *const old = match->sides[0].config;
+    const struct touched *touched = NULL;
+    const char *carried = NULL;
+
+    for (size_t i = 0; i < config->carried_count + old->carried_count && !carried; i++) {
+        const struct carried_file *const file = i < config->carried_count
+                                                    ? &config->carried[i]
+                                                    : &old->carried[i - config->carried_count];
+        /* If the recorded build did not write it, what it is made from is not among the inputs. */
+        if ((file->owner == CARRIED_BUILDS &&
+             inputs_was_written(i < config->carried_count ? config : old, file->path)) ||
+            project_excludes(search->patch->excluded, config, file->path))
+            continue;
+        if (!touched)
+            touched = touched_for(search, match);
+        if (!map_find(&touched->paths, file->path))
+            carried = names_of(config, file->path);
+    }
+    if (is_from_database(config)) {
+        touched = touched_for(search, match);
+        carried = "its compilation database";
+    }
+    for (size_t i = 0, known = search->followed.count;
+         carried && known == 0 && i < 2 * search->patch->match_count; i++)
+        add_followed(search, search->patch->matches[i / 2].sides[i % 2].config);
+    if (carried && touched->why)
+        return mem_format("%s may hide a change, and what has changed is not known, since %s",
+                          carried, touched->why);
+    for (size_t i = 0; carried && i < touched->paths.count; i++)
+        if (may_be_origin(search, config, touched->paths.entries[i].key))
+            return doubt_of(config, carried, names_of(config, touched->paths.entries[i].key));
+    return NULL;
+}
+
+static void doubt_hidden_changes(const struct patch *patch)
+{
+    struct search search = {.patch = patch};
+
+    for (size_t i = 0; i < patch->match_count; i++)
+        if (!patch->matches[i].doubt && !patch->matches[i].novelty)
+            patch->matches[i].doubt = find_doubt(&search, &patch->matches[i]);
+    map_free(&search.followed);
+    map_free_all(&search.touched);
 }
 
 static char *plan(struct planner *planner)
@@ -215,16 +485,12 @@ char *patch_open(struct patch *patch, const struct selection *selection)
     char *const error = plan(&planner);
     if (error)
         return error;
-    if (!rebuild_all(planner.rebuilds, planner.rebuild_count, patch->folder))
+    if (planner.rebuild_count > 0 && !rebuild_all(&planner))
         return mem_strdup("a build was stopped, or the temporary folder is full");
-    for (size_t i = 0; i < planner.rebuild_count; i++)
-        take_result(patch, planner.matches[i], &planner.rebuilds[i]);
     for (size_t i = 0; i < patch->match_count; i++)
         settle(patch, &patch->matches[i]);
-    hidden_find(patch);
-    patch->base = patch->match_count > 0 ? patch->matches->base : NULL;
+    doubt_hidden_changes(patch);
     free(planner.rebuilds);
-    free(planner.matches);
     return NULL;
 }
 

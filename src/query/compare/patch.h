@@ -14,16 +14,12 @@ struct patch {
     /* What is found: */
     struct match *matches;
     size_t match_count;
-    const struct base *base; /* the revision in the first board's checkout, or NULL */
-    struct strvec problems;  /* of the runs that failed or were incomplete */
-    char *folder;            /* the temporary one, or NULL */
+    struct strvec problems; /* of the runs that failed or were incomplete */
+    char *folder;           /* the temporary one, or NULL */
 };
 
 /* Makes the matches. Returns NULL, or a message to free. */
 char *patch_open(struct patch *patch, const struct selection *selection);
-/* Returns the resolved path of the list of boards that a word of a record's request names, to free;
- * NULL if it names none. */
-char *patch_list_path(const struct config *config, const char *word);
 /* Removes the temporary folder. */
 void patch_close(struct patch *patch);
 

@@ -15,53 +15,22 @@ char *readings_include(const struct file *file, uint32_t line)
     return mem_format("%s:%u", digits, line);
 }
 
-/* The pairs so far. */
-struct partners {
-    size_t counts[2];
-    size_t *of_first;
-    bool *is_taken; /* for each of the second's */
-};
-
-/* Pairs the free readings that have one word, in order. With no lists, all have. */
-static void pair_by(struct partners *partners, char *const *first, char *const *second)
+static struct partners find_partners(const struct readings *first, const struct readings *second)
 {
-    size_t *const later = mem_alloc(partners->counts[1] + 1, sizeof *later);
-    struct map queues = {0}; /* from a word to the index of its first free reading */
+    struct partners partners = pairing_open_partners(first->count, second->count);
 
-    for (size_t i = partners->counts[1]; i-- > 0;) {
-        if (partners->is_taken[i])
-            continue;
-        struct map_entry *const queue = map_enter(&queues, second ? second[i] : "");
-        if (!queue->value)
-            *(size_t *)(queue->value = mem_alloc(1, sizeof(size_t))) = READINGS_NONE;
-        later[i] = *(size_t *)queue->value;
-        *(size_t *)queue->value = i;
-    }
-    for (size_t i = 0; i < partners->counts[0]; i++) {
-        size_t *const next = map_get(&queues, first ? first[i] : "");
-        if (partners->of_first[i] != READINGS_NONE || !next || *next == READINGS_NONE)
-            continue;
-        partners->of_first[i] = *next;
-        partners->is_taken[*next] = true;
-        *next = later[*next];
-    }
-    map_free_all(&queues);
-    free(later);
+    if (first->includes.count > 0 && second->includes.count > 0)
+        pairing_by_keys(&partners, first->includes.items, second->includes.items);
+    if (first->texts.count > 0 && second->texts.count > 0)
+        pairing_by_keys(&partners, first->texts.items, second->texts.items);
+    pairing_by_keys(&partners, NULL, NULL);
+    return partners;
 }
 
 size_t *readings_pair(const struct readings *first, const struct readings *second)
 {
-    struct partners partners = {{first->count, second->count},
-                                mem_alloc(first->count + 1, sizeof(size_t)),
-                                mem_alloc(second->count + 1, sizeof(bool))};
+    const struct partners partners = find_partners(first, second);
 
-    for (size_t i = 0; i < first->count; i++)
-        partners.of_first[i] = READINGS_NONE;
-    if (first->includes.count > 0 && second->includes.count > 0)
-        pair_by(&partners, first->includes.items, second->includes.items);
-    if (first->texts.count > 0 && second->texts.count > 0)
-        pair_by(&partners, first->texts.items, second->texts.items);
-    pair_by(&partners, NULL, NULL);
     free(partners.is_taken);
     return partners.of_first;
 }
@@ -157,15 +126,11 @@ void readings_align(struct listing aligned[2], const struct listing *const texts
         if (is_patch || !are_counterparts)
             sides[side].texts = cuts[side].digests;
     }
-    size_t *const partners = readings_pair(&sides[0], &sides[1]);
-    bool *const is_met = mem_alloc(cuts[1].count + 1, sizeof *is_met);
-    for (size_t i = 0; i < cuts[0].count; i++) {
-        add_pair(&pairs, cuts, i, partners[i]);
-        if (partners[i] != READINGS_NONE)
-            is_met[partners[i]] = true;
-    }
+    const struct partners partners = find_partners(&sides[0], &sides[1]);
+    for (size_t i = 0; i < cuts[0].count; i++)
+        add_pair(&pairs, cuts, i, partners.of_first[i]);
     for (size_t i = 0; i < cuts[1].count; i++)
-        if (!is_met[i])
+        if (!partners.is_taken[i])
             add_pair(&pairs, cuts, READINGS_NONE, i);
     for (size_t i = 0; i < pairs.count; i++)
         copy_pair(aligned, cuts, pairs.items[i].turns, pairs.count > 1);
@@ -175,6 +140,6 @@ void readings_align(struct listing aligned[2], const struct listing *const texts
     }
     map_free(&pairs.seen);
     free(pairs.items);
-    free(partners);
-    free(is_met);
+    free(partners.of_first);
+    free(partners.is_taken);
 }

@@ -4,10 +4,10 @@
 #define COMPARE_READINGS_H
 
 #include "base/strvec.h"
-#include "query/render/listing.h"
+#include "query/compare/pairing.h"
 #include "record/config.h"
 
-#define READINGS_NONE SIZE_MAX
+#define READINGS_NONE PAIRING_NONE
 
 /* One unit's readings of one file, in order. Each list is empty, or has a word for each. */
 struct readings {

@@ -1,9 +1,8 @@
 #include "query/compare/sides.h"
 
 #include "base/choose.h"
-#include "base/map.h"
 #include "base/mem.h"
-#include "base/text.h"
+#include "query/compare/pairing.h"
 #include "record/fresh.h"
 #include "record/names.h"
 
@@ -20,16 +19,12 @@ void sides_targets(const struct unit *unit, struct strvec *targets)
             strvec_add_all(targets, image->artifacts[i].targets.items);
 }
 
-static bool is_wanted(const struct unit *unit, const struct strvec *wanted)
+bool sides_share_target(const struct strvec *own, const struct strvec *wanted)
 {
-    struct strvec own = {0};
-    bool is = false;
-
-    sides_targets(unit, &own);
-    for (size_t i = 0; i < wanted->count && !is; i++)
-        is = strvec_has(&own, wanted->items[i]);
-    strvec_free(&own);
-    return is;
+    for (size_t i = 0; i < wanted->count; i++)
+        if (strvec_has(own, wanted->items[i]))
+            return true;
+    return wanted->count == 0;
 }
 
 struct side sides_of_config(const struct config *config, const struct strvec *targets,
@@ -38,9 +33,14 @@ struct side sides_of_config(const struct config *config, const struct strvec *ta
     struct side side = {.config = config, .as_recorded = as_recorded};
 
     strvec_add_all(&side.targets, targets->items);
-    for (size_t u = 0; u < config->unit_count; u++)
-        if (targets->count == 0 || is_wanted(&config->units[u], targets))
+    for (size_t u = 0; u < config->unit_count; u++) {
+        struct strvec own = {0};
+        if (targets->count > 0)
+            sides_targets(&config->units[u], &own);
+        if (sides_share_target(&own, targets))
             *MEM_APPEND(side.units, side.unit_count) = &config->units[u];
+        strvec_free(&own);
+    }
     return side;
 }
 
@@ -145,65 +145,46 @@ const char *sides_moved_on(const struct match *match)
     return NULL;
 }
 
-/* The second side's units that have one key and no partner yet. */
-struct queue {
-    size_t *units;
-    size_t count, next;
-};
-
-static struct queue *queue_of(struct map *queues, const struct unit *unit, bool by_object)
+static void pair_by_names(struct partners *partners, const struct match *match, bool by_object)
 {
-    char *const key =
-        mem_format("%d\n%s\n%s", (int)unit->kind, names_of(unit->config, unit->source),
-                   by_object ? names_of(unit->config, unit->object) : "");
-    struct map_entry *const entry = map_enter(queues, key);
+    struct strvec keys[2] = {{0}, {0}};
 
-    free(key);
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct queue));
-    return entry->value;
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; i < match->sides[side].unit_count; i++) {
+            const struct unit *const unit = match->sides[side].units[i];
+            strvec_adopt(&keys[side],
+                         mem_format("%d\n%s\n%s", (int)unit->kind,
+                                    names_of(unit->config, unit->source),
+                                    by_object ? names_of(unit->config, unit->object) : ""));
+        }
+    }
+    pairing_by_keys(partners, keys[0].items, keys[1].items);
+    strvec_free(&keys[0]);
+    strvec_free(&keys[1]);
 }
 
-static void find_partners(struct unit_pair *firsts, const struct match *match, bool *taken,
-                          bool by_object)
+static void add_pair(struct unit_pairs *pairs, const struct match *match, const struct unit *first,
+                     const struct unit *second)
 {
-    const struct side *const second = &match->sides[1];
-    struct map queues = {0};
-
-    for (size_t i = 0; i < second->unit_count; i++) {
-        struct queue *const queue = queue_of(&queues, second->units[i], by_object);
-        if (!taken[i])
-            *MEM_APPEND(queue->units, queue->count) = i;
-    }
-    for (size_t i = 0; i < match->sides[0].unit_count; i++) {
-        struct queue *const queue = queue_of(&queues, firsts[i].units[0], by_object);
-        if (firsts[i].units[1] || queue->next == queue->count)
-            continue;
-        taken[queue->units[queue->next]] = true;
-        firsts[i].units[1] = second->units[queue->units[queue->next++]];
-    }
-    for (size_t i = 0; i < queues.count; i++) {
-        free(((struct queue *)queues.entries[i].value)->units);
-        free(queues.entries[i].value);
-    }
-    map_free(&queues);
+    *MEM_APPEND(pairs->items, pairs->count) =
+        (struct unit_pair){{first, second}, match, .slots = {SIZE_MAX, SIZE_MAX}};
 }
 
 void sides_pair(struct match *match, struct unit_pairs *pairs)
 {
     const struct side *const first = &match->sides[0], *const second = &match->sides[1];
-    bool *const taken = mem_alloc(second->unit_count, sizeof *taken);
+    struct partners partners = pairing_open_partners(first->unit_count, second->unit_count);
 
+    pair_by_names(&partners, match, true);
+    pair_by_names(&partners, match, false);
     match->first_pair = pairs->count;
     for (size_t i = 0; i < first->unit_count; i++)
-        *MEM_APPEND(pairs->items, pairs->count) =
-            (struct unit_pair){.units = {first->units[i]}, .match = match};
-    for (int by_object = 1; by_object >= 0 && first->unit_count > 0; by_object--)
-        find_partners(pairs->items + match->first_pair, match, taken, by_object);
+        add_pair(pairs, match, first->units[i],
+                 partners.of_first[i] == PAIRING_NONE ? NULL : second->units[partners.of_first[i]]);
     for (size_t i = 0; i < second->unit_count; i++)
-        if (!taken[i])
-            *MEM_APPEND(pairs->items, pairs->count) =
-                (struct unit_pair){.units = {NULL, second->units[i]}, .match = match};
+        if (!partners.is_taken[i])
+            add_pair(pairs, match, NULL, second->units[i]);
     match->pair_count = pairs->count - match->first_pair;
-    free(taken);
+    free(partners.of_first);
+    free(partners.is_taken);
 }

@@ -45,6 +45,7 @@ struct unit_pair {
         PAIR_FAILED, /* one does not preprocess */
         PAIR_UNKNOWN /* one has no trace */
     } verdict;
+    char *flags;     /* from flags_difference; NULL too if only one file counts */
     char *failure;   /* the compiler's message, of the second side if both fail */
     size_t slots[2]; /* each unit's index in the comparison's table of variants */
 };
@@ -61,6 +62,8 @@ struct side sides_of_config(const struct config *config, const struct strvec *ta
 void sides_replace(struct side *side, const struct config *config, bool as_recorded);
 /* Appends the targets that a unit is in or, as a script, helps to make. */
 void sides_targets(const struct unit *unit, struct strvec *targets);
+/* Tells whether one of some targets is wanted. An empty list wants anything. */
+bool sides_share_target(const struct strvec *own, const struct strvec *wanted);
 /* Reads two names, each a target, a configuration or CONFIG:TARGET. Two configurations are taken as
  * recorded. Returns NULL, or a message with the choices or the near matches, to free. */
 char *sides_named(struct match *match, const struct selection *selection, char *const names[2]);

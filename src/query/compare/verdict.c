@@ -56,14 +56,13 @@ static size_t enter_line(struct verdicts *verdicts, struct map *seen, const stru
     digest_format(
         digest_bytes(text->text.data + line->start, listing_length(text, pair->lines[side])),
         digits);
-    char *const key = mem_format("%d %u %s%s", side, line->number, digits, change->name);
-    const struct map_entry *const entry = map_enter(seen, key);
-    if (seen->count > verdicts->changes.count)
+    const size_t index =
+        map_number(seen, mem_format("%d %u %s%s", side, line->number, digits, change->name));
+    if (index == verdicts->changes.count)
         strvec_adopt(&verdicts->changes,
                      mem_format("%s:%u", change->name,
                                 change->texts[shown]->lines[pair->lines[shown]].number));
-    free(key);
-    return (size_t)(entry - seen->entries);
+    return index;
 }
 
 static bool is_blank(const struct listing *text, size_t line)
