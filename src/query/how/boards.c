@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+/* How many of a target's units are tried, for a line of a header that several read. */
+enum { MOST_UNITS = 3 };
+
 enum state { STATE_APART, STATE_DEAD, STATE_LIVE };
 
 static void note(const struct explanation *explanation, size_t unit, void *context)
@@ -44,7 +47,7 @@ static bool search(struct board *board, const struct inquiry *inquiry, const enu
     const struct subject *const subject = &inquiry->subject;
     size_t tried = 0;
 
-    for (size_t i = 0; i < board->group->unit_count && tried < BOARDS_MOST_UNITS; i++) {
+    for (size_t i = 0; i < board->group->unit_count && tried < MOST_UNITS; i++) {
         const size_t index = board->group->units[i];
         const struct how_question question = {inquiry->selection->units[index],
                                               subject->name,

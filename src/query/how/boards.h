@@ -6,9 +6,6 @@
 #include "query/how/how.h"
 #include "query/why/inquiry.h"
 
-/* How many of a target's units are tried, for a line of a header that several read. */
-enum { BOARDS_MOST_UNITS = 3 };
-
 struct board {
     const struct group *group;
     const struct unit *unit; /* the one that was searched; NULL if none leads to the line */

@@ -66,11 +66,7 @@ static struct variable *variable_of(struct puzzle *puzzle, uint32_t node,
     buf_format(&key, "@%u",
                counts ? node
                       : last_change(puzzle->guess->outline, node, count == 1 ? key.data : NULL));
-    struct map_entry *const entry = map_enter(&puzzle->variables, key.data);
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct variable));
-    buf_free(&key);
-    return entry->value;
+    return map_value(map_adopt(&puzzle->variables, buf_take(&key)), sizeof(struct variable));
 }
 
 /* Reads tokens that have no name in them. */
@@ -207,11 +203,9 @@ bool clash_find(struct guess *guess, struct needs *needs)
             needs->items[kept++] = needs->items[i];
     }
     needs->count = kept;
-    for (size_t i = 0; i < puzzle.variables.count; i++) {
+    for (size_t i = 0; i < puzzle.variables.count; i++)
         free(((struct variable *)puzzle.variables.entries[i].value)->values);
-        free(puzzle.variables.entries[i].value);
-    }
-    map_free(&puzzle.variables);
+    map_free_all(&puzzle.variables);
     free(puzzle.formulas);
     free(puzzle.is_left_out);
     return clashes;

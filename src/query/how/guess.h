@@ -20,6 +20,7 @@ enum cost {
 
 /* A flag, or an edit of one #define or #undef. */
 struct change {
+    char *name;
     struct macro macro; /* the name's new meaning */
     uint32_t node;      /* what is edited; OUTLINE_NONE for a flag */
     enum cost cost;

@@ -6,8 +6,7 @@
 #include "query/trace/trace.h"
 #include "record/selection.h"
 
-/* How many guesses the compiler is asked about, and how many answers are given. */
-enum { HOW_MOST_TRIALS = 8, HOW_MOST_WAYS = 3 };
+enum { HOW_MOST_WAYS = 3 };
 
 struct how_question {
     const struct unit *unit;

@@ -27,11 +27,7 @@ static void add_sheet(struct builder *builder, struct sheet sheet,
 
 static unsigned *copies_of(struct builder *builder, const char *path)
 {
-    struct map_entry *const entry = map_enter(&builder->copies, path);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(unsigned));
-    return entry->value;
+    return map_value(map_enter(&builder->copies, path), sizeof(unsigned));
 }
 
 static void add_next_inclusion(struct builder *builder, uint32_t branch)
@@ -93,15 +89,11 @@ static bool follow(struct builder *builder, const struct inclusion *inclusion,
 static void link_change(struct outline *outline, const struct source *source, struct node *node)
 {
     const struct token subject = directive_subject(source, node->directive);
-    char *const name = lex_spelling(&subject);
-    struct map_entry *const entry = map_enter(&outline->changes, name);
+    struct map_entry *const entry = map_adopt(&outline->changes, lex_spelling(&subject));
 
     if (entry->value)
         node->previous = *(uint32_t *)entry->value;
-    else
-        entry->value = mem_alloc(1, sizeof(uint32_t));
-    *(uint32_t *)entry->value = outline->node_count;
-    free(name);
+    *(uint32_t *)map_value(entry, sizeof(uint32_t)) = outline->node_count;
 }
 
 static bool find_kind(const struct source *source, const struct directive *directive,

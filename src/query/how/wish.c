@@ -17,8 +17,7 @@ struct trial {
     const char *name;
     struct map tried;
     struct strvec found;
-    const struct needs
-        *goal; /* if set, a value must suit each of these tests that names the macro */
+    const struct needs *goal; /* if set, a value must suit all its tests of the macro */
 };
 
 /* Tells whether a clause can come out as wanted, if the tests of other macros oblige. */
@@ -225,18 +224,16 @@ static void try_values(struct trial *trial, const struct macro_expansion *expans
         strvec_add(&trial->found, body && text_is(body, "1") ? "0" : "1");
 }
 
-struct wishes wish_find(struct viewpoint viewpoint, const struct clause *test, bool holds,
+struct strvec wish_find(struct viewpoint viewpoint, const struct clause *test, bool holds,
                         const struct macro_expansion *expansion, const struct macro_name *name,
                         const struct needs *goal)
 {
     struct trial trial = {viewpoint, test, holds ? TRUTH_TRUE : TRUTH_FALSE, .name = name->name};
     const bool is_defined = name->macro && name->macro->body;
-    struct wishes wishes = {.toggles = name->tested};
 
     if (is_defined ? name->expanded && !*name->macro->parameters && !name->macro->computed
                    : !name->tested)
         try_values(&trial, expansion, name, goal);
-    wishes.bodies = trial.found;
     map_free(&trial.tried);
-    return wishes;
+    return trial.found;
 }

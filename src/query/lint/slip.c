@@ -53,12 +53,9 @@ void slip_learn(struct speller *speller, const char *name)
 {
     for (size_t at = 0; name[at];) {
         const struct part part = part_at(name, at);
-        char *const text = spell(name, part);
-        struct map_entry *const entry = map_enter(&speller->parts, text);
-        if (!entry->value)
-            entry->value = mem_alloc(1, sizeof(size_t));
-        ++*(size_t *)entry->value;
-        free(text);
+        size_t *const count =
+            map_value(map_adopt(&speller->parts, spell(name, part)), sizeof *count);
+        ++*count;
         at += part.length + (name[at + part.length] != '\0');
     }
 }

@@ -92,14 +92,12 @@ static struct tests find_tests(const struct source *source)
 
 static struct tests *tests_of(struct reviewer *reviewer, const struct inclusion *inclusion)
 {
-    char *const key = mem_format("%p %s", (const void *)inclusion->source, inclusion->name);
-    struct map_entry *const entry = map_enter(&reviewer->sources, key);
-    struct tests *tests = entry->value;
+    struct map_entry *const entry = map_adopt(
+        &reviewer->sources, mem_format("%p %s", (const void *)inclusion->source, inclusion->name));
 
-    free(key);
-    if (tests)
-        return tests;
-    tests = entry->value = mem_alloc(1, sizeof *tests);
+    if (entry->value)
+        return entry->value;
+    struct tests *const tests = map_value(entry, sizeof *tests);
     *tests = find_tests(inclusion->source);
     for (size_t i = 0; i < tests->count; i++) {
         const char *const name = tests->items[i].name;

@@ -36,11 +36,7 @@ unsigned review_word(const struct review *review, const char *word)
 
 void review_note(struct review *review, const char *word, unsigned bits)
 {
-    struct map_entry *const entry = map_enter(&review->words, word);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof bits);
-    *(unsigned *)entry->value |= bits;
+    *(unsigned *)map_value(map_enter(&review->words, word), sizeof bits) |= bits;
 }
 
 bool review_read_past(const struct review *review, const char *path, struct buf *bytes)

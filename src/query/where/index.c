@@ -19,11 +19,7 @@ struct indexer {
 
 static struct sites *sites_of(struct index *index, const char *name)
 {
-    struct map_entry *const entry = map_enter(&index->names, name);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct sites));
-    return entry->value;
+    return map_value(map_enter(&index->names, name), sizeof(struct sites));
 }
 
 /* Each configuration has names of its own for the files. */

@@ -12,8 +12,7 @@ struct site {
     enum declared_kind kind;
     struct origin origin;          /* without its file */
     const char *parameters, *body; /* a macro's */
-    struct origin
-        until; /* where a macro is undefined or defined anew; its name is NULL if nowhere */
+    struct origin until;           /* where a macro is undefined or defined anew, or {0} */
     bool is_weak, is_local;
     struct unit_runs units;
 };

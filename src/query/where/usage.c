@@ -29,7 +29,7 @@ struct spellings {
 struct finder {
     const struct strvec *globs;
     struct usages usages;
-    struct map places;  /* from a place and a name to the index of its usage */
+    struct map places;  /* each usage's place and name, in order */
     struct map sources; /* from a name and a source's address to a struct spellings */
 };
 
@@ -52,19 +52,17 @@ static bool may_hold(const struct finder *finder, const struct buf *text)
 static size_t enter(struct finder *finder, const struct source *source, struct usage usage,
                     const char *name, const struct token *token, bool is_through)
 {
-    char *const key = mem_format("%s:%u %s", usage.file, token->line, name);
-    struct map_entry *const entry = map_enter(&finder->places, key);
+    const size_t index =
+        map_number(&finder->places, mem_format("%s:%u %s", usage.file, token->line, name));
 
-    free(key);
-    if (!entry->value) {
-        *(size_t *)(entry->value = mem_alloc(1, sizeof(size_t))) = finder->usages.count;
+    if (index == finder->usages.count) {
         usage.name = mem_strdup(name);
         usage.line = token->line;
         usage.text = source_token_line(source, token);
         usage.through = is_through ? lex_spelling(token) : NULL;
         *MEM_APPEND(finder->usages.items, finder->usages.count) = usage;
     }
-    return *(size_t *)entry->value;
+    return index;
 }
 
 static struct spellings find_spellings(struct finder *finder, const struct source *source,
@@ -85,13 +83,13 @@ static struct spellings find_spellings(struct finder *finder, const struct sourc
 
 static void add_spelt(struct finder *finder, const struct inclusion *inclusion, uint32_t unit)
 {
-    char *const key = mem_format("%p %s", (const void *)inclusion->source, inclusion->name);
-    struct spellings *spellings = map_get(&finder->sources, key);
+    struct map_entry *const entry = map_adopt(
+        &finder->sources, mem_format("%p %s", (const void *)inclusion->source, inclusion->name));
+    const bool is_new = !entry->value;
+    struct spellings *const spellings = map_value(entry, sizeof *spellings);
 
-    if (!spellings) {
-        spellings = map_enter(&finder->sources, key)->value = mem_alloc(1, sizeof *spellings);
+    if (is_new)
         *spellings = find_spellings(finder, inclusion->source, inclusion->name);
-    }
     for (size_t i = 0; i < spellings->count; i++) {
         const struct spelling *const spelling = &spellings->items[i];
         if (spelling->directive && spelling->directive->kind <= DIRECTIVE_ELIF
@@ -99,7 +97,6 @@ static void add_spelt(struct finder *finder, const struct inclusion *inclusion, 
                 : active_is_live(inclusion->taken, spelling->branch))
             runs_add(&finder->usages.items[spelling->usage].units, unit);
     }
-    free(key);
 }
 
 /* Adds the names that the macros in some tokens lead to, and returns how many tokens were read. */
@@ -197,7 +194,7 @@ struct usages usage_find(const struct selection *selection, const struct strvec 
     for (size_t i = 0; i < finder.sources.count; i++)
         free(((struct spellings *)finder.sources.entries[i].value)->items);
     map_free_all(&finder.sources);
-    map_free_all(&finder.places);
+    map_free(&finder.places);
     buf_free(&bytes);
     free(texts.items);
     return finder.usages;

@@ -34,12 +34,10 @@ struct finder {
 static struct where_name *name_for(struct finder *finder, const char *name)
 {
     struct map_entry *const entry = map_enter(&finder->names, name);
+    struct where_name *const found = map_value(entry, sizeof *found);
 
-    if (!entry->value) {
-        entry->value = mem_alloc(1, sizeof(struct where_name));
-        ((struct where_name *)entry->value)->name = entry->key;
-    }
-    return entry->value;
+    found->name = entry->key;
+    return found;
 }
 
 /* Takes over units and value. */

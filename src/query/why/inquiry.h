@@ -2,8 +2,8 @@
 #ifndef WHY_INQUIRY_H
 #define WHY_INQUIRY_H
 
+#include "query/groups.h"
 #include "query/subject.h"
-#include "query/why/unread.h"
 #include "query/why/why.h"
 
 enum verdict {
@@ -13,6 +13,14 @@ enum verdict {
     VERDICT_NO_LINE,   /* its version of the file is shorter */
     VERDICT_UNREACHED, /* it fails before it gets there */
     VERDICT_UNREAD     /* it does not read the file */
+};
+
+/* An #include in a file that a unit reads. It names the unread file, or another unread one that
+ * leads there. */
+struct route {
+    size_t unit;      /* the first that reads the file, as an index into the selection */
+    const char *file; /* the short path of the file that holds it; NULL if there is no route */
+    uint32_t line;
 };
 
 /* One reading of the file. */

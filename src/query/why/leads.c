@@ -119,13 +119,12 @@ static void search_group(struct map *owners, const struct selection *everything,
     }
     if (!first)
         return;
-    struct map_entry *const entry = map_enter(owners, leads_flag(first, name));
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct strvec));
-    strvec_adopt(entry->value, count == group->unit_count
-                                   ? mem_strdup(group->label)
-                                   : mem_format("%s (%s%s)", group->label, first->source,
-                                                count > 1 ? " and others" : ""));
+    struct strvec *const labels =
+        map_value(map_enter(owners, leads_flag(first, name)), sizeof *labels);
+    strvec_adopt(labels, count == group->unit_count
+                             ? mem_strdup(group->label)
+                             : mem_format("%s (%s%s)", group->label, first->source,
+                                          count > 1 ? " and others" : ""));
 }
 
 static const struct findings *findings_of(struct lead_finder *finder, const char *name)
@@ -147,9 +146,8 @@ static const struct findings *findings_of(struct lead_finder *finder, const char
         add_lead(&findings->flags, LEAD_FLAG, mem_format("-D%s", owners.entries[i].key),
                  groups_brief_list(owners.entries[i].value));
         strvec_free(owners.entries[i].value);
-        free(owners.entries[i].value);
     }
-    map_free(&owners);
+    map_free_all(&owners);
     return findings;
 }
 
@@ -256,17 +254,16 @@ static void add_sighting(struct leads *leads, const struct trace *trace, const c
 {
     const struct config *const config = sighting->unit->config;
     const char *const path = names_of(config, sighting->file->path);
+    const bool is_here = text_is(config->name, trace->unit->config->name);
     bool is_included = false;
 
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         if (!text_is(trace->inclusions[i].name, path))
             continue;
-        if (text_is(config->name, trace->unit->config->name) ||
-            find_define(trace->inclusions[i].source, name, 0) != SOURCE_NONE)
+        if (is_here || find_define(trace->inclusions[i].source, name, 0) != SOURCE_NONE)
             return;
         is_included = true;
     }
-    const bool is_here = text_is(config->name, trace->unit->config->name);
     add_lead(leads, is_included ? LEAD_VERSION : LEAD_HEADER,
              mem_format("%s:%u", path, sighting->line),
              is_included ? mem_strdup(config->name)
@@ -310,7 +307,6 @@ void leads_close(struct lead_finder *finder)
         struct findings *const findings = finder->by_name.entries[i].value;
         free(findings->sightings);
         leads_free(&findings->flags);
-        free(findings);
     }
-    map_free(&finder->by_name);
+    map_free_all(&finder->by_name);
 }
