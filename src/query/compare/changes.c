@@ -30,7 +30,6 @@ struct finder {
     struct map respelt, moved; /* the lines, by file and number */
     /* The file in hand: */
     const char *name;
-    bool is_system;
     struct editions *texts;           /* for each side */
     const struct file_variants *file; /* NULL for a system header */
     struct map meetings;
@@ -130,7 +129,7 @@ static void meet(struct finder *finder, int side, size_t edition, size_t slot)
 
     editions[side] = edition;
     editions[!side] = (partner == SIZE_MAX ? 0 : finder->edition_of[partner]) - 1;
-    if (finder->is_system && pair->verdict != PAIR_DIFFERENT)
+    if (!finder->file && pair->verdict != PAIR_DIFFERENT)
         return;
     if (editions[!side] == SIZE_MAX) {
         editions[!side] =
@@ -213,12 +212,12 @@ static bool add_change(struct finder *finder, struct meeting *meeting)
     const struct listing *const first = change.texts[0] ? change.texts[0] : &nothing;
     const struct listing *const second = change.texts[1] ? change.texts[1] : &nothing;
     const bool same = listing_same(first, second);
-    if (!same && finder->is_system && text_after(finder->name, "/usr/"))
+    if (!same && !finder->file && text_after(finder->name, "/usr/"))
         strvec_add(&finder->changes->installed, finder->name);
     else if (!same || (by_tokens && first->count > 0 && strstr(first->text.data, "__LINE__")))
         made = pairing_make(&change.lines, first, second,
-                            by_tokens || finder->is_system ? &dialect : NULL);
-    if (by_tokens && !finder->is_system) {
+                            by_tokens || !finder->file ? &dialect : NULL);
+    if (by_tokens && finder->file) {
         drop_same_pairs(finder->comparison, &change);
         note_ignored(finder, &change, change.pair_count == 0);
     }
@@ -250,12 +249,17 @@ static void enter_slot(struct finder *finder, int side, size_t edition, size_t s
     finder->edition_of[slot] = edition + 1;
 }
 
-static bool add_file(struct finder *finder)
+/* Takes a file in hand, and adds its changes. file is NULL for a system header. */
+static bool add_file(struct finder *finder, const char *name, const struct file_variants *file,
+                     struct editions texts[2])
 {
     const struct comparison *const comparison = finder->comparison;
     const size_t before = finder->changes->count;
     bool made = true;
 
+    finder->name = name;
+    finder->file = file;
+    finder->texts = texts;
     for (int side = 0; side < 2 && comparison->relocates; side++) {
         for (size_t e = 0; e < finder->texts[side].count; e++) {
             struct edition *const edition = &finder->texts[side].items[e];
@@ -302,7 +306,6 @@ char *changes_find(struct changes *changes, const struct comparison *comparison)
                             .changes = changes,
                             .counts = {slots_of(comparison, 0), slots_of(comparison, 1)},
                             .edition_of = mem_alloc(comparison->slot_count, sizeof(size_t))};
-    const struct map *const tables[] = {&comparison->table.files, &comparison->system_texts};
     struct strvec names = variants_names(&comparison->table);
     bool made = true;
 
@@ -310,18 +313,16 @@ char *changes_find(struct changes *changes, const struct comparison *comparison)
     for (size_t i = 0; i < comparison->system_texts.count; i++)
         strvec_add(&names, comparison->system_texts.entries[i].key);
     strvec_sort_unique(&names);
-    for (size_t i = 0; i < names.count * 2 && made; i++) {
-        const struct map_entry *const file = map_find(tables[i % 2], names.items[i / 2]);
-        struct editions own[2];
-        if (!file || is_excluded(comparison, file->key))
+    for (size_t i = 0; i < names.count && made; i++) {
+        const struct map_entry *const own = map_find(&comparison->table.files, names.items[i]);
+        const struct map_entry *const system = map_find(&comparison->system_texts, names.items[i]);
+        if (is_excluded(comparison, names.items[i]))
             continue;
-        finder.name = file->key;
-        finder.is_system = i % 2 == 1;
-        finder.file = finder.is_system ? NULL : file->value;
-        finder.texts = finder.is_system ? file->value : own;
-        for (int side = 0; side < 2 && !finder.is_system; side++)
-            own[side] = variants_editions(file->value, comparison->view, finder.counts[side]);
-        made = add_file(&finder);
+        struct editions texts[2];
+        for (int side = 0; side < 2 && own; side++)
+            texts[side] = variants_editions(own->value, comparison->view, finder.counts[side]);
+        made = (!own || add_file(&finder, own->key, own->value, texts)) &&
+               (!system || add_file(&finder, system->key, NULL, system->value));
     }
     strvec_sort_unique(&changes->installed);
     changes->respelt = finder.respelt.count;

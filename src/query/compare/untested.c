@@ -75,8 +75,12 @@ static bool is_dead(const struct revised_file *file, int side, uint32_t branch)
 /* Returns the innermost branch that holds both. */
 static uint32_t common_branch(const struct source *source, uint32_t a, uint32_t b)
 {
-    while (a != b && a != SOURCE_NONE && b != SOURCE_NONE)
-        *(a > b ? &a : &b) = source->directives[a > b ? a : b].parent;
+    while (a != b && a != SOURCE_NONE && b != SOURCE_NONE) {
+        if (a > b)
+            a = source->directives[a].parent;
+        else
+            b = source->directives[b].parent;
+    }
     return a == b ? a : SOURCE_NONE;
 }
 

@@ -52,15 +52,15 @@ static uint32_t bound_error(const struct outline *outline, const struct goal *go
 
 static struct goal goal_at(const struct outline *outline, uint32_t sheet, uint32_t line)
 {
-    const struct directive *const own = directive_at(outline->sheets[sheet].source, line);
-    struct goal goal = {outline_branch_at(outline, sheet, line), .error = OUTLINE_NONE};
+    const struct source *const source = outline->sheets[sheet].source;
+    const uint32_t holder = source_branch_at(source, line);
+    const uint32_t branch = holder == SOURCE_NONE
+                                ? outline->sheets[sheet].branch
+                                : outline_node_of(outline, sheet, &source->directives[holder]);
+    const uint32_t own = outline_node_of(outline, sheet, directive_at(source, line));
+    const bool is_error = own != OUTLINE_NONE && outline->nodes[own].kind == NODE_ERROR;
 
-    goal.needs = outline_needs(outline, goal.branch);
-    for (uint32_t i = outline->sheets[sheet].first; own && i < outline->node_count; i++)
-        if (outline->nodes[i].kind == NODE_ERROR && outline->nodes[i].sheet == sheet &&
-            outline->nodes[i].directive == own)
-            goal.error = i;
-    return goal;
+    return (struct goal){branch, is_error ? own : OUTLINE_NONE, outline_needs(outline, branch)};
 }
 
 /* Tells whether nothing can reach a goal, and if so makes that the answer. */
@@ -446,7 +446,10 @@ static void take(struct how_way *way, const struct how_question *question,
         strvec_add(&way->notes, "the line is an #error, so the unit then fails to compile");
     for (size_t i = 0; i < proposal->changes.count; i++) {
         const struct change *const change = proposal->changes.items[i];
-        (change->node == OUTLINE_NONE ? add_flag : add_edit)(way, question, outline, change);
+        if (change->node == OUTLINE_NONE)
+            add_flag(way, question, outline, change);
+        else
+            add_edit(way, question, outline, change);
     }
     place_missing(way, question->selection);
 }

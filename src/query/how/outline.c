@@ -166,16 +166,13 @@ void outline_open(struct outline *outline, const struct trace *trace)
     map_free_all(&builder.copies);
 }
 
-uint32_t outline_branch_at(const struct outline *outline, uint32_t index, uint32_t line)
+uint32_t outline_node_of(const struct outline *outline, uint32_t sheet,
+                         const struct directive *directive)
 {
-    const struct sheet *const sheet = &outline->sheets[index];
-    const uint32_t branch = source_branch_at(sheet->source, line);
-
-    for (uint32_t i = sheet->first; branch != SOURCE_NONE && i < outline->node_count; i++)
-        if (outline->nodes[i].sheet == index &&
-            outline->nodes[i].directive == &sheet->source->directives[branch])
+    for (uint32_t i = outline->sheets[sheet].first; directive && i < outline->node_count; i++)
+        if (outline->nodes[i].sheet == sheet && outline->nodes[i].directive == directive)
             return i;
-    return sheet->branch;
+    return OUTLINE_NONE;
 }
 
 struct needs outline_needs(const struct outline *outline, uint32_t branch)

@@ -60,8 +60,9 @@ struct needs {
 
 /* Makes the outline of a trace, which must outlast it. */
 void outline_open(struct outline *outline, const struct trace *trace);
-/* Returns the innermost branch that holds a line of a sheet, or OUTLINE_NONE. */
-uint32_t outline_branch_at(const struct outline *outline, uint32_t sheet, uint32_t line);
+/* Returns the node that a directive, which may be NULL, has in a sheet; or OUTLINE_NONE. */
+uint32_t outline_node_of(const struct outline *outline, uint32_t sheet,
+                         const struct directive *directive);
 /* Returns what it takes to enter a branch, or OUTLINE_NONE. The items are to be freed. */
 struct needs outline_needs(const struct outline *outline, uint32_t branch);
 /* Returns the last change of a name before a node, or OUTLINE_NONE. */

@@ -132,9 +132,12 @@ static void add_expanded(struct finder *finder, const struct trace *trace,
     const struct macro_scope scope = {trace, .inclusion = inclusion, .one_line = true};
     const struct tokens written = live_written(inclusion);
 
-    for (size_t at = 0, used; at<written.count; at += used> 0 ? used : 1)
-        used = add_reached(finder, &scope, inclusion,
-                           (struct tokens){written.items + at, written.count - at}, unit);
+    for (size_t at = 0; at < written.count;) {
+        const size_t used =
+            add_reached(finder, &scope, inclusion,
+                        (struct tokens){written.items + at, written.count - at}, unit);
+        at += used > 0 ? used : 1;
+    }
     free(written.items);
     for (uint32_t i = 0; i < source->directive_count; i++) {
         const struct directive *const directive = &source->directives[i];

@@ -2,8 +2,20 @@
 #ifndef WHERE_WHERE_H
 #define WHERE_WHERE_H
 
+#include "lang/syntax/declared.h"
 #include "query/groups.h"
-#include "query/where/index.h"
+#include "query/runs.h"
+#include "query/trace/trace.h"
+
+/* One definition in one place. Its strings last until exit. */
+struct site {
+    enum declared_kind kind;
+    struct origin origin;          /* without its file */
+    const char *parameters, *body; /* a macro's */
+    struct origin until;           /* where a macro is undefined or defined anew, or {0} */
+    bool is_weak, is_local;
+    struct unit_runs units;
+};
 
 /* A definition, with one value. */
 struct meaning {

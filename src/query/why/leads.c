@@ -298,7 +298,6 @@ void leads_free(struct leads *leads)
         free(leads->items[i].detail);
     }
     free(leads->items);
-    *leads = (struct leads){0};
 }
 
 void leads_close(struct lead_finder *finder)

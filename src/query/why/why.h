@@ -1,11 +1,36 @@
 /* Why a line is live or dead in one reading of a file, and what it becomes. Answers own their
- * memory, so they outlast the trace. */
+ * memory, so they outlast the trace.
+ *
+ * They list the macros that an expansion went through, and tell which of them mattered. In
+ *
+ *     #if IS_ENABLED(CONFIG_USB)
+ *
+ * CONFIG_USB matters, and the macros that IS_ENABLED is built of are *helpers*. Like the lists,
+ * this is found by expanding: a name matters if another value for it gives another result. */
 #ifndef WHY_WHY_H
 #define WHY_WHY_H
 
+#include "lang/value/value.h"
 #include "query/render/expanded.h"
 #include "query/render/passage.h"
-#include "query/why/uses.h"
+#include "query/why/leads.h"
+
+struct use {
+    char *name;
+    char *parameters, *body; /* as in struct macro; body is NULL if it is undefined */
+    struct origin origin;    /* its name is NULL if the macro never was defined */
+    unsigned depth;          /* 0 if the tokens name it themselves */
+    bool pasted;             /* its name is not written, but formed by ## */
+    bool is_helper;
+    char *value;        /* what it comes to, where the body does not show that; or NULL */
+    struct leads leads; /* where an undefined one would come from, if that was asked */
+};
+
+struct uses {
+    struct use *items; /* each name once, followed by those that it leads to */
+    size_t count;
+    unsigned long line; /* what __LINE__ was throughout, or 0 */
+};
 
 /* A condition that the compiler tested. */
 struct why_condition {
@@ -60,7 +85,9 @@ struct why_condition why_constant(const struct why *why, uint32_t line,
 struct why_line why_line(const struct why *why, uint32_t line);
 /* Adds, to each undefined macro that mattered, where it would come from. */
 void why_add_leads(struct why_line *answer, const struct trace *trace, struct lead_finder *finder);
-/* Removes the helpers from an answer. */
+/* Removes the helpers from a list, and moves up what they led to. */
+void uses_drop_helpers(struct uses *uses);
+/* The same for all the lists of an answer. */
 void why_drop_helpers(struct why_line *answer);
 /* Frees an answer. */
 void why_free_line(struct why_line *answer);
