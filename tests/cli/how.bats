@@ -167,6 +167,12 @@ END
     flags_are a.c:14 -DA
 }
 
+@test "a #define with no space after its name changes that name" {
+    printf '#ifndef A\n#ifdef B\n#define A-1\n#endif\n#ifdef A\nint late;\n#endif\n#endif\n' >a.c
+    record a.c -w
+    flags_are a.c:6 -DB
+}
+
 @test "a guess that the compiler refutes is not given, and the search says that it ran out" {
     mkdir tree
     cd tree

@@ -28,6 +28,23 @@ struct token directive_subject(const struct source *source, const struct directi
     return lex_code(&lexer);
 }
 
+struct directive_macro directive_macro(const struct source *source,
+                                       const struct directive *directive)
+{
+    const struct token subject = directive_subject(source, directive);
+    char *const whole = source_directive_text(source, directive);
+    char *const name = subject.kind == TOKEN_NAME ? lex_spelling(&subject) : mem_strdup("");
+    const char *const rest = *name ? strchr(whole, ' ') + 1 + strlen(name) : "";
+    const size_t length = *rest == '(' && strchr(rest, ')') ? strcspn(rest, ")") + 1 : 0;
+    const char *const body = rest + length + (rest[length] == ' ');
+    const struct directive_macro macro = {name, mem_strndup(rest, length),
+                                          directive->kind == DIRECTIVE_DEFINE ? mem_strdup(body)
+                                                                              : NULL};
+
+    free(whole);
+    return macro;
+}
+
 struct token *directive_condition(const struct source *source, const struct directive *directive,
                                   size_t *count)
 {

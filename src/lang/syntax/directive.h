@@ -4,12 +4,22 @@
 
 #include "lang/syntax/source.h"
 
+/* A #define or an #undef, spelt as by source_directive_text. Its strings are to free. */
+struct directive_macro {
+    char *name;
+    char *parameters; /* with the parentheses; "" if it has none */
+    char *body;       /* NULL for an #undef */
+};
+
 /* Returns the directive that a line is part of, or NULL. */
 const struct directive *directive_at(const struct source *source, uint32_t line);
 /* Tells whether a directive has that name, such as "undef". */
 bool directive_is(const struct source *source, const struct directive *directive, const char *name);
 /* Returns the first token after a directive's name: for a #define, the macro. */
 struct token directive_subject(const struct source *source, const struct directive *directive);
+/* Takes a #define or an #undef apart. */
+struct directive_macro directive_macro(const struct source *source,
+                                       const struct directive *directive);
 /* Returns the expression that an #if or #elif tests, to free, and sets *count. For #ifndef X it is
  * `!defined X`. */
 struct token *directive_condition(const struct source *source, const struct directive *directive,

@@ -215,30 +215,20 @@ const struct clause *outline_clause(struct outline *outline, uint32_t index)
     return node->clause;
 }
 
-static const char *keep(struct outline *outline, const char *text, size_t length)
-{
-    strvec_adopt(&outline->texts, mem_strndup(text, length));
-    return outline->texts.items[outline->texts.count - 1];
-}
-
 const struct macro *outline_macro(struct outline *outline, uint32_t index)
 {
     struct node *const node = &outline->nodes[index];
 
-    if (node->macro)
-        return node->macro;
-    char *const text = source_directive_text(outline->sheets[node->sheet].source, node->directive);
-    const char *const name = text + strcspn(text, " ") + (strchr(text, ' ') != NULL);
-    const char *const list = name + strcspn(name, " (");
-    const char *const close = *list == '(' ? strchr(list, ')') : NULL;
-    const char *const body = close ? close + 1 + (close[1] == ' ') : list + (*list == ' ');
-    node->macro = mem_alloc(1, sizeof *node->macro);
-    *node->macro = (struct macro){
-        .name = keep(outline, name, (size_t)(list - name)),
-        .parameters = keep(outline, list, close ? (size_t)(close + 1 - list) : 0),
-        .body =
-            node->directive->kind == DIRECTIVE_DEFINE ? keep(outline, body, strlen(body)) : NULL};
-    free(text);
+    if (!node->macro) {
+        const struct directive_macro parts =
+            directive_macro(outline->sheets[node->sheet].source, node->directive);
+        node->macro = mem_alloc(1, sizeof *node->macro);
+        *node->macro = (struct macro){parts.name, parts.parameters, .body = parts.body};
+        strvec_adopt(&outline->texts, parts.name);
+        strvec_adopt(&outline->texts, parts.parameters);
+        if (parts.body)
+            strvec_adopt(&outline->texts, parts.body);
+    }
     return node->macro;
 }
 

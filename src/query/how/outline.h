@@ -43,8 +43,8 @@ struct outline {
     uint32_t sheet_count;
     struct node *nodes;
     uint32_t node_count;
-    struct map changes; /* from a name to a uint32_t: the node of its last change */
-    struct strvec texts;
+    struct map changes;  /* from a name to a uint32_t: the node of its last change */
+    struct strvec texts; /* those of the nodes' macros */
 };
 
 /* What must come of one branch's test for some text to be live. */

@@ -441,15 +441,12 @@ static void add_written_macro(struct finder *finder, const struct text *text,
     char *const name = lex_spelling(&subject);
 
     if (subject.kind == TOKEN_NAME && declared_fits(name, finder->glob)) {
-        const char *const whole = source_directive_text(source, directive);
-        const char *const rest =
-            strstr(strstr(whole, "define") + strlen("define"), name) + strlen(name);
-        const size_t length = *rest == '(' && strchr(rest, ')') ? strcspn(rest, ")") + 1 : 0;
-        add_written(finder, text, name,
+        const struct directive_macro macro = directive_macro(source, directive);
+        add_written(finder, text, macro.name,
                     (struct site){DECLARED_MACRO,
                                   {.line = directive->line},
-                                  mem_strndup(rest, length),
-                                  rest + length + (rest[length] == ' '),
+                                  macro.parameters,
+                                  macro.body,
                                   .is_local = true});
     }
     free(name);
