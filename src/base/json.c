@@ -49,6 +49,13 @@ json_t *json_text(const char *bytes)
     return bytes ? json_text_n(bytes, strlen(bytes)) : json_null();
 }
 
+json_t *json_adopt(char *bytes)
+{
+    json_t *const value = json_text(bytes);
+    free(bytes);
+    return value;
+}
+
 json_t *json_bytes(const char *bytes)
 {
     static struct recoder recoder = {.to = "UTF-8", .from = "ISO-8859-1"};
@@ -71,18 +78,8 @@ json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *))
     return array;
 }
 
-static json_t *marks;
-
-void json_mark_output(const char *key, json_t *value)
-{
-    marks = marks ? marks : json_object();
-    json_object_set_new(marks, key, value);
-}
-
 void json_print(FILE *out, json_t *value)
 {
-    if (out == stdout && marks && json_is_object(value))
-        json_object_update(value, marks);
     json_dumpf(value, out, JSON_ENCODE_ANY);
     json_decref(value);
 }
@@ -91,11 +88,4 @@ void json_print_item(FILE *out, size_t index, json_t *value)
 {
     fputs(index > 0 ? ",\n" : "\n", out);
     json_print(out, value);
-}
-
-void json_end_items(size_t count, const char *key)
-{
-    if (count == 0 && json_object_get(marks, key))
-        json_print_item(stdout, 0, json_object());
-    puts("\n]");
 }

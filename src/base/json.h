@@ -10,20 +10,17 @@
 json_t *json_text_n(const char *bytes, size_t length);
 /* The same for a string; JSON's null for NULL. */
 json_t *json_text(const char *bytes);
+/* The same, and frees the string. */
+json_t *json_adopt(char *bytes);
 /* For reading back exactly: one character, U+0001 to U+00FF, a byte; JSON's null for NULL. */
 json_t *json_bytes(const char *bytes);
 /* Undoes json_bytes, for the caller to free; NULL if value is no such string. */
 char *json_bytes_value(const json_t *value);
 /* Returns an array of the items, each through json_text or json_bytes. */
 json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *));
-/* Gives a key to each object that is printed to stdout from now on, and takes value over. */
-void json_mark_output(const char *key, json_t *value);
 /* Prints a value on one line, and releases it. */
 void json_print(FILE *out, json_t *value);
 /* The same for the item at index of an array whose brackets the caller prints. */
 void json_print_item(FILE *out, size_t index, json_t *value);
-/* Closes such an array, of that many items, on stdout. If there is none to bear the mark of that
- * key, it gets one that holds only the marks. */
-void json_end_items(size_t count, const char *key);
 
 #endif

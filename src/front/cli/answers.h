@@ -20,7 +20,15 @@ struct map_entry *answers_add(struct answers *answers, size_t unit, const char *
 /* Returns the targets that gave an answer, as "app" or, if its units differ, "app, in a.c (a.o)".
  */
 struct strvec answers_headings(const struct answers *answers, const struct map_entry *answer);
-/* Returns the same as an array of objects with the keys config, target and units. */
+/* Returns a group as an object with the keys config and target. */
+json_t *answers_group_json(const struct group *group);
+/* The same, with the key units for those of its units that are marked; NULL if none is. */
+json_t *answers_marked_json(const struct selection *selection, const struct group *group,
+                            const bool *marked);
+/* Returns an array of those, for the groups that have a marked unit. */
+json_t *answers_targets_json(const struct selection *selection, const struct groups *groups,
+                             const bool *marked);
+/* The same for the units that gave an answer. */
 json_t *answers_json(const struct answers *answers, const struct map_entry *answer);
 
 #endif

@@ -1,4 +1,3 @@
-#include "base/json.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "front/cli/command.h"
@@ -6,7 +5,6 @@
 #include "query/groups.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static void drop_same(struct verdicts *verdicts)
 {
@@ -52,58 +50,44 @@ static void print_reasons(const struct verdicts *verdicts)
     }
 }
 
-static void print_json(const struct verdicts *verdicts)
+static void print_json(const struct selection *selection, const struct verdicts *verdicts)
 {
     json_t *const list = json_array();
 
     for (size_t i = 0; i < verdicts->count; i++)
         json_array_append_new(list, verdict_to_json(&verdicts->items[i]));
-    json_print(stdout, list);
-    putchar('\n');
+    command_print_json(selection, list);
 }
 
 int cmd_affected(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"since", required_argument, NULL, 'R'}, {"cover", no_argument, NULL, 'C'}, {0}};
-    struct command_line line = {.argc = argc,
-                                .argv = argv,
-                                .options = known,
-                                .reads = true,
-                                .takes_json = true,
-                                .takes_failed = true,
-                                .takes_exclude = true};
+    static const struct option options[] = {{"cover", no_argument, NULL, 'C'}, {0}};
+    struct command_line line = {argc, argv, .options = options,
+                                .takes = TAKES_QUERY | TAKES_SINCE | TAKES_EXCLUDE | TAKES_FAILED};
     struct difference difference = {.comparison = {.by_tokens = true, .heeds_lines = true}};
     struct selection selection;
-    const char *since = NULL;
     bool covers = false;
 
-    for (int option; (option = command_option(&line)) != -1;) {
-        since = option == 'R' ? optarg : since;
-        covers |= option == 'C';
-    }
+    while (command_option(&line) != -1)
+        covers = true;
     if (line.operands.count > 0)
         diag_fatal("affected takes only options; for a revision, write --since %s",
                    text_quoted(*line.operands.items));
-    if (line.as_recorded && !since)
+    if (line.choice.as_recorded && !line.since)
         diag_fatal("--as-recorded would compare the record with itself; add --since");
-    struct choice choice = command_choice(&line);
-    choice.ignores_build = true;
-    command_open(&choice, &selection);
+    line.choice.ignores_build = true;
+    command_select(&line, &selection);
     difference.excluded = line.excluded;
     difference.comparison.stops_early = !covers;
-    const char *const error = difference_of_patch(&difference, &selection, since);
-    if (error)
-        diag_fatal("%s", error);
-    for (size_t i = 0; i < difference.warnings.count; i++)
-        diag_warn("%s", difference.warnings.items[i]);
+    command_check(difference_of_patch(&difference, &selection, line.since));
+    command_warn(&difference.warnings);
     struct verdicts verdicts = verdict_all(&difference);
     drop_same(&verdicts);
     if (covers)
         keep_cover(&verdicts);
     print_reasons(&verdicts);
     if (line.json)
-        print_json(&verdicts);
+        print_json(&selection, &verdicts);
     for (size_t i = 0; i < verdicts.count && !line.json; i++)
         puts(verdicts.items[i].config->name);
     return STATUS_FINE;

@@ -21,7 +21,7 @@ int cmd_cc(int argc, char **argv)
             run_options_take(option, &request);
     command_expect(&line, 1, SIZE_MAX, "flags and files, after --");
     const struct typed typed = typed_read(&line.operands, profile);
-    request.out = line.out;
+    request.out = line.choice.out;
     request.config = command_config(&line);
     request.make_words = line.operands;
     request.files = typed.response_files;

@@ -1,17 +1,17 @@
-#include "base/json.h"
 #include "base/mem.h"
 #include "base/text.h"
-#include "front/cli/reading.h"
+#include "front/cli/command.h"
 #include "query/table/check.h"
 #include "record/names.h"
 
 #include <stdlib.h>
 
-/* The first four are in the order of enum promise_kind. */
-static const struct option options[] = {
-    {"exactly-one", required_argument, NULL, '0'}, {"defined", required_argument, NULL, '1'},
-    {"undefined", required_argument, NULL, '2'},   {"same", required_argument, NULL, '3'},
-    {"unit", required_argument, NULL, 'N'},        {0}};
+/* In the order of enum promise_kind. */
+static const struct option options[] = {{"exactly-one", required_argument, NULL, '0'},
+                                        {"defined", required_argument, NULL, '1'},
+                                        {"undefined", required_argument, NULL, '2'},
+                                        {"same", required_argument, NULL, '3'},
+                                        {0}};
 
 static void print_unit(const struct selection *selection, size_t index, bool names_targets)
 {
@@ -87,32 +87,29 @@ static void read_promise(struct promise *promise, enum promise_kind kind, const 
 
 int cmd_check(int argc, char **argv)
 {
-    struct command_line line = {
-        argc, argv, "", options, .reads = true, .takes_json = true, .takes_failed = true};
+    struct command_line line = {argc, argv, .options = options,
+                                .takes = TAKES_QUERY | TAKES_UNIT | TAKES_FAILED};
     struct selection selection;
     struct promise *promises = NULL;
-    const char *unit = NULL;
     size_t count = 0;
     bool fine = true;
 
     for (int option; (option = command_option(&line)) != -1;)
-        if (option == 'N')
-            unit = optarg;
-        else
-            read_promise(MEM_APPEND(promises, count), (enum promise_kind)(option - '0'), optarg);
+        read_promise(MEM_APPEND(promises, count), (enum promise_kind)(option - '0'), optarg);
     command_expect(&line, 0, 0, "no operand");
     if (count == 0)
         diag_fatal("nothing to check; give --exactly-one, --defined, --undefined or --same");
-    reading_select(&line, unit, &selection);
-    reading_warn_of_caveats(&selection);
-    if (!unit)
+    command_select(&line, &selection);
+    command_warn_of_caveats(&selection);
+    if (!line.unit)
         groups_keep_kind(&selection, UNIT_SOURCE);
     const struct groups groups = groups_of(&selection);
     struct check_result *const results = check_all(&selection, &groups, promises, count);
     fputs(line.json ? "[" : "", stdout);
     for (size_t i = 0; i < count; i++) {
         if (line.json)
-            json_print_item(stdout, i, result_to_json(&selection, &promises[i], &results[i]));
+            command_print_item(&selection, i,
+                               result_to_json(&selection, &promises[i], &results[i]));
         else
             print_result(&selection, &promises[i], &results[i]);
         if (results[i].verdict == CHECK_OK && results[i].breaches.vacuous &&

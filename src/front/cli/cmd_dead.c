@@ -1,11 +1,9 @@
-#include "base/json.h"
 #include "base/mem.h"
+#include "front/cli/command.h"
 #include "front/cli/diagnostics.h"
-#include "front/cli/reading.h"
 #include "front/cli/terminal.h"
 #include "query/dead.h"
 #include "query/project.h"
-#include "query/subject.h"
 
 static const char unread[] = "no unit reads this file";
 
@@ -60,34 +58,27 @@ static void leave_out(struct dead_findings *findings, const struct strvec *globs
     findings->count = kept;
 }
 
-static void print_json(const struct dead_findings *findings)
+static void print_json(const struct selection *selection, const struct dead_findings *findings)
 {
     putchar('[');
     for (size_t i = 0; i < findings->count; i++) {
         const struct dead_finding *const finding = &findings->items[i];
-        json_print_item(stdout, i,
-                        json_pack("{so so sI sI so so}", "file", json_text(finding->name), "path",
-                                  json_text(finding->path), "first", (json_int_t)finding->first,
-                                  "last", (json_int_t)finding->last, "condition",
-                                  json_text(finding->condition), "generated_in",
-                                  json_text(finding->generated_in)));
+        command_print_item(selection, i,
+                           json_pack("{so so sI sI so so}", "file", json_text(finding->name),
+                                     "path", json_text(finding->path), "first",
+                                     (json_int_t)finding->first, "last", (json_int_t)finding->last,
+                                     "condition", json_text(finding->condition), "generated_in",
+                                     json_text(finding->generated_in)));
     }
-    json_end_items(findings->count, "stale");
+    command_end_findings(selection, findings->count);
 }
 
 int cmd_dead(int argc, char **argv)
 {
     static const struct option options[] = {{"unread", no_argument, NULL, 'u'}, {0}};
-    struct command_line line = {argc,
-                                argv,
-                                "",
-                                options,
-                                .reads = true,
-                                .takes_json = true,
-                                .takes_what_if = true,
-                                .takes_failed = true,
-                                .takes_exclude = true,
-                                .takes_places = true};
+    struct command_line line = {argc, argv, .options = options,
+                                .takes = TAKES_QUERY | TAKES_WHAT_IF | TAKES_EXCLUDE |
+                                         TAKES_PLACES | TAKES_FAILED};
     struct selection selection;
     bool lists_files = false;
 
@@ -97,22 +88,21 @@ int cmd_dead(int argc, char **argv)
     command_select(&line, &selection);
     struct subject subject = {.units = selection.units, .unit_count = selection.unit_count};
     if (line.operands.count == 1)
-        subject = reading_subject(&selection, line.operands.items[0]);
+        subject = command_subject(&selection, line.operands.items[0]);
     struct dead_findings findings = lists_files ? dead_find_unread(&selection)
                                                 : dead_find(subject.units, subject.unit_count,
                                                             subject.name, subject.system_file);
     if (!findings.is_complete)
         diag_warn(lists_files ? "those units may read some of these files"
                               : "the files that those units read are left out");
-    findings.is_complete &= reading_is_complete(&selection);
+    findings.is_complete &= selection_is_complete(&selection);
     leave_out(&findings, &line.excluded, selection.configs[0]);
     if (line.quickfix || line.sarif) {
         const struct diagnostics diagnostics = diagnostics_of(&findings);
-        line.sarif ? diagnostics_print_sarif(&diagnostics, selection.configs[0])
-                   : diagnostics_print_quickfix(&diagnostics);
+        diagnostics_print(&diagnostics, line.sarif, selection.configs[0]);
     } else {
         terminal_open();
-        line.json ? print_json(&findings) : print_text(&findings);
+        line.json ? print_json(&selection, &findings) : print_text(&findings);
     }
-    return terminal_close(findings.is_complete ? STATUS_FINE : STATUS_FAILED);
+    return findings.is_complete ? STATUS_FINE : STATUS_FAILED;
 }

@@ -1,43 +1,293 @@
-#include "base/json.h"
+#include "base/mem.h"
 #include "base/text.h"
+#include "front/cli/command.h"
+#include "front/cli/diagnostics.h"
 #include "front/cli/diff_markdown.h"
-#include "front/cli/diff_text.h"
-#include "front/cli/reading.h"
 #include "front/cli/terminal.h"
-#include "query/subject.h"
+#include "query/compare/difference.h"
+#include "query/groups.h"
 #include "run/sandbox/revision.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-struct diff_options {
-    const char *since;
-    bool stat, markdown;
-    struct macro_policy policy;
-};
+enum { MOST_REMARKS_OF_A_KIND = 20 };
 
-static void read_options(struct command_line *line, struct diff_options *options,
-                         struct comparison *comparison)
+/* Of many configurations, one whose several targets are all there is named in their place. */
+static struct strvec row_labels(const struct difference *difference, const struct indices *rows)
 {
-    for (int option; (option = command_option(line)) != -1;) {
-        reading_policy(option, &options->policy);
-        if (option == 'V')
-            comparison->view = reading_view(optarg, VIEW_ACTIVE);
-        if (option == 'R')
-            options->since = optarg;
-        comparison->by_tokens |= option == 'T';
-        options->stat |= option == 'S';
-        options->markdown |= option == 'M';
+    const struct impact_row *const all = difference->impact.rows;
+    struct strvec labels = {0};
+
+    for (size_t i = 0; i < rows->count; i++) {
+        const size_t first = rows->items[i];
+        size_t count = 1;
+        while (first + count < difference->impact.row_count &&
+               all[first + count].config == all[first].config)
+            count++;
+        const bool is_whole = difference->comparison.match_count > 1 && count > 1 &&
+                              (first == 0 || all[first - 1].config != all[first].config) &&
+                              i + count <= rows->count &&
+                              rows->items[i + count - 1] == first + count - 1;
+        strvec_add(&labels, is_whole ? all[first].config->name : all[first].label);
+        i += is_whole ? count - 1 : 0;
     }
-    if (options->markdown && (line->json || line->quickfix || line->sarif))
+    return labels;
+}
+
+/* Prints the first few of some names between two texts, and frees them. */
+static void print_list(FILE *out, const char *before, struct strvec names, const char *after)
+{
+    char *const list = groups_brief_list(&names);
+
+    fprintf(out, "%s%s%s", before, list, after);
+    free(list);
+    strvec_free(&names);
+}
+
+static void print_file_heading(const struct difference *difference, const struct hunk *hunk)
+{
+    for (int side = 0; side < 2; side++) {
+        const char *const sign = side == 0 ? "---" : "+++";
+        char *const line = hunk->present[side]
+                               ? mem_format("%s %s/%s\n", sign, difference->labels[side],
+                                            hunk->name + (hunk->name[0] == '/'))
+                               : mem_format("%s /dev/null\n", sign);
+        terminal_print(COLOUR_BOLD, line);
+        free(line);
+    }
+}
+
+static bool same_file(const struct hunk *a, const struct hunk *b)
+{
+    return a->name == b->name && memcmp(a->present, b->present, sizeof a->present) == 0;
+}
+
+static bool share_a_row(const struct indices *a, const struct indices *b)
+{
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        if (a->items[i] == b->items[j])
+            return true;
+        *(a->items[i] < b->items[j] ? &i : &j) += 1;
+    }
+    return false;
+}
+
+/* Tells whether one target has another hunk for the same lines, so that only units tell them apart.
+ */
+static bool has_rival(const struct difference *difference, size_t index)
+{
+    const struct hunk *const hunk = &difference->hunks.items[index];
+
+    for (int step = -1; step <= 1; step += 2) {
+        for (size_t i = index + (size_t)step; i < difference->hunks.count; i += (size_t)step) {
+            const struct hunk *const other = &difference->hunks.items[i];
+            if (!same_file(hunk, other) || other->first[0] > hunk->first[0] + hunk->count[0] ||
+                hunk->first[0] > other->first[0] + other->count[0])
+                break;
+            if (share_a_row(&difference->impact.rows_of_hunk[index],
+                            &difference->impact.rows_of_hunk[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void print_hunk_heading(const struct difference *difference, size_t index)
+{
+    const struct hunk *const hunk = &difference->hunks.items[index];
+    struct buf range = {0};
+
+    buf_add_text(&range, "@@");
+    for (int side = 0; side < 2; side++) {
+        buf_format(&range, " %c%zu", "-+"[side], hunk -> first[side]);
+        if (hunk->count[side] != 1)
+            buf_format(&range, ",%zu", hunk->count[side]);
+    }
+    buf_add_text(&range, " @@");
+    terminal_print(COLOUR_CYAN, range.data);
+    printf("%s%s", *hunk->function ? " " : "", hunk->function);
+    if (difference->is_patch)
+        print_list(stdout, " [", row_labels(difference, &difference->impact.rows_of_hunk[index]),
+                   "]");
+    if (has_rival(difference, index))
+        print_list(stdout, " as in ",
+                   difference_unit_names(difference, hunk->pairs, hunk->pair_count), "");
+    putchar('\n');
+    buf_free(&range);
+}
+
+static void print_hunks(const struct difference *difference)
+{
+    for (size_t i = 0; i < difference->hunks.count; i++) {
+        const struct hunk *const hunk = &difference->hunks.items[i];
+        if (i == 0 || !same_file(hunk, hunk - 1))
+            print_file_heading(difference, hunk);
+        print_hunk_heading(difference, i);
+        for (size_t at = 0, length; at < hunk->body.length; at += length) {
+            const char *const line = hunk->body.data + at;
+            length = (size_t)((const char *)rawmemchr(line, '\n') + 1 - line);
+            terminal_write(*line == '+'   ? COLOUR_GREEN
+                           : *line == '-' ? COLOUR_RED
+                                          : COLOUR_NONE,
+                           line, length);
+        }
+    }
+}
+
+static void print_row(const struct impact_row *row, int width)
+{
+    printf("%-*s  ", width, row->label);
+    terminal_print(row->outlook >= OUTLOOK_CHANGED ? COLOUR_BOLD : COLOUR_DIM,
+                   impact_outlook_name(row->outlook));
+    if (row->differing > 0)
+        printf("  %zu of %zu unit%s, +%zu -%zu", row->differing, row->units,
+               text_plural(row->units), row->lines[1], row->lines[0]);
+    else if (row->reason && row->outlook == OUTLOOK_CHANGED)
+        printf("  %s", row->reason);
+    puts(row->has_other_flags && (row->differing > 0 || row->outlook < OUTLOOK_CHANGED)
+             ? "  (other flags)"
+             : "");
+}
+
+/* Prints a line for each target, and the changed lines that nothing compiles. is_narrowed tells
+ * that some recorded boards may have been left out. */
+static void print_stat(const struct difference *difference, bool is_narrowed)
+{
+    const struct impact *const impact = &difference->impact;
+    size_t width = 0;
+
+    for (size_t i = 0; i < impact->row_count; i++)
+        width = strlen(impact->rows[i].label) > width ? strlen(impact->rows[i].label) : width;
+    for (size_t i = 0; i < impact->row_count; i++)
+        print_row(&impact->rows[i], (int)width);
+    if (difference->untested.count > 0)
+        terminal_print(COLOUR_YELLOW, is_narrowed
+                                          ? "Changed lines that no selected board compiles:\n"
+                                          : "Changed lines that no recorded board compiles:\n");
+    for (size_t i = 0; i < difference->untested.count; i++) {
+        const struct stretch *const stretch = &difference->untested.items[i];
+        char *const reason = untested_reason(stretch);
+        printf("  %s:%u", stretch->name, stretch->first);
+        if (stretch->last > stretch->first)
+            printf("-%u", stretch->last);
+        printf(": %s\n", reason);
+        free(reason);
+    }
+}
+
+/* Returns the changed lines that nothing compiles, at their places in the tree now. */
+static struct diagnostics untested_diagnostics(const struct difference *difference)
+{
+    static const struct diagnostic_rule rule = {
+        "untested-change", "A change that no recorded board compiles", "warning"};
+    struct diagnostics found = {.is_complete =
+                                    difference->is_complete && !difference->impact.has_unknown};
+
+    for (size_t i = 0; i < difference->untested.count; i++) {
+        const struct stretch *const stretch = &difference->untested.items[i];
+        const char *const reason = untested_reason(stretch);
+        *MEM_APPEND(found.items, found.count) =
+            (struct diagnostic){&rule,
+                                stretch->path,
+                                stretch->now,
+                                stretch->was_removed ? stretch->now : stretch->last,
+                                mem_format("changed, and compiled by no board: %s", reason),
+                                reason};
+    }
+    return found;
+}
+
+static void print_remark(const struct difference *difference, const struct remark *remark,
+                         FILE *out)
+{
+    static const char *const leads[] = {[REMARK_UNSHOWN] = "Tokens differ outside this view in ",
+                                        [REMARK_FAILED] = "Cannot preprocess ",
+                                        [REMARK_UNKNOWN] = "Not compared: "};
+    static const char *const patch_leads[] = {"Gone unit", "New unit"};
+    const int side = remark->kind == REMARK_ONLY_SECOND;
+
+    if (remark->kind == REMARK_FLAGS)
+        fprintf(out, "Flags of %zu unit%s: %s", remark->pairs.count,
+                text_plural(remark->pairs.count), remark->text);
+    else if (remark->kind == REMARK_IMAGE)
+        fprintf(out, "Image: %s", remark->text);
+    else if (remark->kind <= REMARK_ONLY_SECOND && difference->is_patch)
+        fprintf(out, "%s: %s", patch_leads[side], remark->text);
+    else if (remark->kind <= REMARK_ONLY_SECOND)
+        fprintf(out, "Only in %s: %s", difference->labels[side], remark->text);
+    else
+        print_list(out, leads[remark->kind],
+                   difference_unit_names(difference, remark->pairs.items, remark->pairs.count), "");
+    if (difference->is_patch || difference->impact.row_count > 1)
+        print_list(out, " [", row_labels(difference, &remark->rows), "]");
+    if (remark->kind == REMARK_FAILED)
+        fprintf(out, ":\n%s", remark->text);
+    if (remark->kind != REMARK_FAILED || !text_ends(remark->text, "\n"))
+        fputc('\n', out);
+}
+
+/* Prints each reason once for which boards are new or in doubt. */
+static void print_doubts(const struct difference *difference, FILE *out)
+{
+    struct map reasons = {0};
+
+    for (size_t i = 0; i < difference->comparison.match_count && difference->is_patch; i++) {
+        const struct match *const match = &difference->comparison.matches[i];
+        if (!match->novelty && !match->doubt)
+            continue;
+        char *const line = match->novelty ? mem_format("New board: %s [", match->novelty)
+                                          : mem_format("Unknown: %s [", match->doubt);
+        struct map_entry *const entry = map_enter(&reasons, line);
+        if (!entry->value)
+            entry->value = mem_alloc(1, sizeof(struct strvec));
+        strvec_add(entry->value, match->sides[1].config->name);
+        free(line);
+    }
+    for (size_t i = 0; i < reasons.count; i++)
+        print_list(out, reasons.entries[i].key, *(struct strvec *)reasons.entries[i].value, "]\n");
+    map_free_all(&reasons);
+}
+
+/* Prints what no hunk shows: flags, units that came or went, and what was ignored. */
+static void print_remarks(const struct difference *difference, FILE *out)
+{
+    const struct changes *const changes = &difference->changes;
+
+    print_doubts(difference, out);
+    for (enum remark_kind kind = 0; kind < REMARK_KINDS; kind++) {
+        size_t count = 0;
+        for (size_t i = 0; i < difference->impact.remark_count; i++)
+            if (difference->impact.remarks[i].kind == kind && count++ < MOST_REMARKS_OF_A_KIND)
+                print_remark(difference, &difference->impact.remarks[i], out);
+        if (count > MOST_REMARKS_OF_A_KIND)
+            fprintf(out, "  and %zu more like these; --json has all\n",
+                    count - MOST_REMARKS_OF_A_KIND);
+    }
+    if (changes->installed.count > 0) {
+        char *const list = groups_brief_list(&changes->installed);
+        fprintf(out, "System headers that differ: %s. Give one as FILE to see how.\n", list);
+        free(list);
+    }
+    if (changes->respelt + changes->moved > 0)
+        fprintf(out, "%zu line%s ignored: %zu for comments or spacing, %zu for a moved __LINE__\n",
+                changes->respelt + changes->moved, text_plural(changes->respelt + changes->moved),
+                changes->respelt, changes->moved);
+}
+
+/* Fatal if the options and the operands do not go together. */
+static void check_line(const struct command_line *line, bool as_markdown, enum view view)
+{
+    if (as_markdown && (line->json || line->quickfix || line->sarif))
         diag_fatal("choose one of --json, --markdown, --quickfix and --sarif");
-    if (options->markdown && line->operands.count > 1)
+    if (as_markdown && line->operands.count > 1)
         diag_fatal("--markdown sums up a patch, so it takes no sides");
-    reading_check_policy(&options->policy, comparison->view);
-    comparison->table.policy = &options->policy;
+    command_check_policy(line, view);
     command_expect(line, 0, 3, "");
-    if (options->since && line->operands.count > 1)
+    if (line->since && line->operands.count > 1)
         diag_fatal("--since compares a revision with the tree, so it takes no sides");
-    if (line->as_recorded && !options->since && line->operands.count < 2)
+    if (line->choice.as_recorded && !line->since && line->operands.count < 2)
         diag_fatal(
             "--as-recorded would compare the record with itself; name two sides, or --since");
 }
@@ -81,11 +331,11 @@ static void print_text(const struct difference *difference, const struct command
     if (stat || difference->hunks.count > 0)
         terminal_open();
     if (stat)
-        diff_print_stat(difference,
-                        !difference->is_patch || line->configs.count + line->targets.count > 0);
-    diff_print_remarks(difference, is_aside ? stderr : stdout);
+        print_stat(difference, !difference->is_patch ||
+                                   line->choice.configs.count + line->choice.targets.count > 0);
+    print_remarks(difference, is_aside ? stderr : stdout);
     if (!stat)
-        diff_print_hunks(difference);
+        print_hunks(difference);
 }
 
 static bool has_two_sides(const struct comparison *comparison)
@@ -98,58 +348,48 @@ static bool has_two_sides(const struct comparison *comparison)
 
 int cmd_diff(int argc, char **argv)
 {
-    static const struct option known[] = {{"view", required_argument, NULL, 'V'},
-                                          {"since", required_argument, NULL, 'R'},
-                                          {"tokens", no_argument, NULL, 'T'},
-                                          {"stat", no_argument, NULL, 'S'},
-                                          {"markdown", no_argument, NULL, 'M'},
-                                          READING_POLICY_OPTIONS,
-                                          {0}};
-    struct command_line line = {argc,
-                                argv,
-                                "",
-                                known,
-                                .reads = true,
-                                .takes_json = true,
-                                .takes_failed = true,
-                                .takes_exclude = true,
-                                .takes_places = true};
-    struct diff_options options = {0};
-    struct difference difference = {0};
+    static const struct option options[] = {{"view", required_argument, NULL, 'V'},
+                                            {"tokens", no_argument, NULL, 'T'},
+                                            {"stat", no_argument, NULL, 'S'},
+                                            {"markdown", no_argument, NULL, 'M'},
+                                            {0}};
+    struct command_line line = {argc, argv, .options = options,
+                                .takes = TAKES_QUERY | TAKES_SINCE | TAKES_POLICY | TAKES_EXCLUDE |
+                                         TAKES_PLACES | TAKES_FAILED};
+    struct difference difference = {.comparison.table.policy = &line.policy};
     struct selection selection;
+    bool as_stat = false, as_markdown = false;
 
-    read_options(&line, &options, &difference.comparison);
-    difference.finds_untested =
-        options.stat || options.markdown || line.json || line.quickfix || line.sarif;
+    for (int option; (option = command_option(&line)) != -1;) {
+        if (option == 'V')
+            difference.comparison.view = command_view(optarg, VIEW_ACTIVE);
+        difference.comparison.by_tokens |= option == 'T';
+        as_stat |= option == 'S';
+        as_markdown |= option == 'M';
+    }
+    check_line(&line, as_markdown, difference.comparison.view);
+    difference.finds_untested = as_stat || as_markdown || line.json || line.quickfix || line.sarif;
     difference.excluded = line.excluded;
     const struct strvec *const operands = &line.operands;
     const bool is_patch = operands->count < 2;
-    struct choice choice = command_choice(&line);
-    choice.ignores_build = is_patch;
-    command_open(&choice, &selection);
+    line.choice.ignores_build = is_patch;
+    command_select(&line, &selection);
     if (operands->count % 2 == 1)
-        choose_file(&difference.comparison, &selection, operands, options.since);
-    const char *const error = is_patch
-                                  ? difference_of_patch(&difference, &selection, options.since)
-                                  : difference_of_sides(&difference, &selection, operands->items);
-    if (error)
-        diag_fatal("%s", error);
-    for (size_t i = 0; i < difference.warnings.count; i++)
-        diag_warn("%s", difference.warnings.items[i]);
+        choose_file(&difference.comparison, &selection, operands, line.since);
+    command_check(is_patch ? difference_of_patch(&difference, &selection, line.since)
+                           : difference_of_sides(&difference, &selection, operands->items));
+    command_warn(&difference.warnings);
     if (line.json) {
-        json_print(stdout, difference_to_json(&difference));
-        putchar('\n');
-    } else if (options.markdown) {
+        command_print_json(&selection, difference_to_json(&difference));
+    } else if (as_markdown) {
         diff_print_markdown(difference_to_json(&difference));
     } else if (line.quickfix || line.sarif) {
-        const struct diagnostics found = diff_diagnostics(&difference);
-        line.sarif ? diagnostics_print_sarif(&found, selection.configs[0])
-                   : diagnostics_print_quickfix(&found);
+        const struct diagnostics found = untested_diagnostics(&difference);
+        diagnostics_print(&found, line.sarif, selection.configs[0]);
     } else {
-        print_text(&difference, &line, options.stat);
+        print_text(&difference, &line, as_stat);
     }
     if (difference.impact.has_unknown || !has_two_sides(&difference.comparison))
-        return terminal_close(STATUS_CANNOT_START);
-    return terminal_close(difference.impact.differs || !difference.is_complete ? STATUS_FAILED
-                                                                               : STATUS_FINE);
+        return STATUS_CANNOT_START;
+    return difference.impact.differs || !difference.is_complete ? STATUS_FAILED : STATUS_FINE;
 }

@@ -44,19 +44,17 @@ static int export_view(const struct request *request, const char *view)
 
 static void write_texts(const struct request *request, const struct strvec *wanted)
 {
-    struct strvec configs = {0};
+    struct command_line line = {.choice = {.out = request->out, .ignores_build = true}};
     struct selection selection;
 
-    strvec_add(&configs, request->config);
-    command_open(&(struct choice){.out = request->out, .configs = configs, .ignores_build = true},
-                 &selection);
+    strvec_add(&line.choice.configs, request->config);
+    command_select(&line, &selection);
     privacy_adopt(selection.configs[0], selection.out, path_resolve("."));
     for (size_t i = 0; i < wanted->count; i++) {
         const struct unit *unit;
         struct buf text = {0};
-        const char *error = goal_find(selection.configs[0], wanted->items[i], &unit);
-        if (error || (error = config_read_output(unit, &text)))
-            diag_fatal("%s", error);
+        command_check(goal_find(selection.configs[0], wanted->items[i], &unit));
+        command_check(config_read_output(unit, &text));
         if (!fs_make_parents(wanted->items[i]) ||
             !fs_write_file(wanted->items[i], text.data, text.length))
             diag_fatal("cannot write %s:", wanted->items[i]);

@@ -1,7 +1,6 @@
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "front/cli/reading.h"
+#include "front/cli/command.h"
 #include "query/groups.h"
 #include "record/names.h"
 
@@ -17,15 +16,15 @@ static void print_json(const struct selection *selection)
     for (size_t i = 0; i < selection->unit_count; i++) {
         const struct unit *const unit = selection->units[i];
         char *const output = config_is_record_only(unit->config) ? NULL : config_output_path(unit);
-        json_print_item(stdout, i,
-                        json_pack("{so so so so so so so so so ss}", "config",
-                                  json_text(unit->config->name), "source", json_text(unit->source),
-                                  "object", json_text(unit->object), "targets",
-                                  json_list(&unit->targets, json_text), "directory",
-                                  json_text(unit->directory), "arguments",
-                                  json_list(&unit->arguments, json_text), "output",
-                                  json_text(output), "tree", json_text(unit->config->tree),
-                                  "profile", json_text(unit->profile), "kind", kinds[unit->kind]));
+        command_print_item(
+            selection, i,
+            json_pack("{so so so so so so so so so ss}", "config", json_text(unit->config->name),
+                      "source", json_text(unit->source), "object", json_text(unit->object),
+                      "targets", json_list(&unit->targets, json_text), "directory",
+                      json_text(unit->directory), "arguments",
+                      json_list(&unit->arguments, json_text), "output", json_text(output), "tree",
+                      json_text(unit->config->tree), "profile", json_text(unit->profile), "kind",
+                      kinds[unit->kind]));
         free(output);
     }
     puts("\n]");
@@ -38,17 +37,6 @@ static struct strvec config_names(const struct selection *selection)
     for (size_t i = 0; i < selection->config_count; i++)
         strvec_add(&names, selection->configs[i]->name);
     return names;
-}
-
-static void print_names(struct strvec names, bool json)
-{
-    if (json) {
-        json_print(stdout, json_list(&names, json_text));
-        putchar('\n');
-    }
-    for (size_t i = 0; i < names.count && !json; i++)
-        puts(names.items[i]);
-    strvec_free(&names);
 }
 
 static void print_heading(const struct selection *selection, const struct group *group)
@@ -105,7 +93,7 @@ int cmd_list(int argc, char **argv)
                                             {"configs", no_argument, NULL, 'C'},
                                             {"kind", required_argument, NULL, 'K'},
                                             {0}};
-    struct command_line line = {argc, argv, "", options, .reads = true, .takes_json = true};
+    struct command_line line = {argc, argv, .options = options, .takes = TAKES_QUERY};
     struct selection selection;
     const char *kind = kinds[UNIT_SOURCE];
     int form = 0;
@@ -124,12 +112,16 @@ int cmd_list(int argc, char **argv)
     if (!wants_scripts && !wants_all && strcasecmp(kind, kinds[UNIT_SOURCE]) != 0)
         diag_fatal("no kind '%s'; choose unit, script or all", kind);
     command_select(&line, &selection);
-    reading_warn_of_caveats(&selection);
+    command_warn_of_caveats(&selection);
     if (!wants_all)
         groups_keep_kind(&selection, wants_scripts ? UNIT_SCRIPT : UNIT_SOURCE);
     if (form) {
-        print_names(form == 'T' ? groups_target_names(&selection) : config_names(&selection),
-                    line.json);
+        const struct strvec names =
+            form == 'T' ? groups_target_names(&selection) : config_names(&selection);
+        if (line.json)
+            command_print_json(&selection, json_list(&names, json_text));
+        for (size_t i = 0; i < names.count && !line.json; i++)
+            puts(names.items[i]);
     } else if (line.json) {
         print_json(&selection);
     } else {

@@ -15,19 +15,17 @@ static void add_narrowing(struct strvec *words, const char *option, const struct
 }
 
 /* Gives the report what `gmpp affected --since` finds, and tells whether all was compared. */
-static bool add_patch(struct report *report, const struct command_line *line, const char *revision)
+static bool add_patch(struct report *report, const struct command_line *line)
 {
     struct difference difference = {.comparison = {.by_tokens = true, .heeds_lines = true},
                                     .finds_untested = true};
-    struct choice choice = command_choice(line);
+    struct choice choice = line->choice;
     struct selection selection;
 
     choice.takes_failed = choice.ignores_build = true;
-    const char *error = selection_load(&selection, &choice);
-    if (error || (error = difference_of_patch(&difference, &selection, revision)))
-        diag_fatal("%s", error);
-    for (size_t i = 0; i < difference.warnings.count; i++)
-        diag_warn("%s", difference.warnings.items[i]);
+    command_check(selection_load(&selection, &choice));
+    command_check(difference_of_patch(&difference, &selection, line->since));
+    command_warn(&difference.warnings);
     report->patch = difference_to_json(&difference);
     return difference.is_complete && !difference.impact.has_unknown;
 }
@@ -40,37 +38,34 @@ static void print_result(const struct report *report, const char *page, bool as_
     diag_warn("reported on %zu file%s of %zu target%s, for a browser to open", report->files,
               text_plural(report->files), report->targets, text_plural(report->targets));
     if (as_json)
-        json_print(stdout,
-                   json_pack("{so sI sI sI sb}", "page", json_text(page), "file_count",
-                             (json_int_t)report->files, "target_count", (json_int_t)report->targets,
-                             "stale_file_count", (json_int_t)report->stale_files, "complete",
-                             report->complete));
-    puts(as_json ? "" : page);
+        command_print_json(report->selection,
+                           json_pack("{so sI sI sI sb}", "page", json_text(page), "file_count",
+                                     (json_int_t)report->files, "target_count",
+                                     (json_int_t)report->targets, "stale_file_count",
+                                     (json_int_t)report->stale_files, "complete",
+                                     report->complete));
+    else
+        puts(page);
 }
 
 int cmd_report(int argc, char **argv)
 {
-    static const struct option options[] = {{"since", required_argument, NULL, 'R'}, {0}};
-    struct command_line line = {argc, argv, "", options, .reads = true, .takes_json = true};
+    struct command_line line = {argc, argv, .takes = TAKES_QUERY | TAKES_SINCE};
     struct selection selection;
     struct report report = {.selection = &selection};
-    const char *since = NULL;
 
-    while (command_option(&line) != -1)
-        since = optarg;
+    command_option(&line);
     command_expect(&line, 0, 0, "nothing");
     command_select(&line, &selection);
-    add_narrowing(&report.narrowing, "--config", &line.configs);
-    add_narrowing(&report.narrowing, "--target", &line.targets);
-    const bool is_compared = !since || add_patch(&report, &line, since);
+    add_narrowing(&report.narrowing, "--config", &line.choice.configs);
+    add_narrowing(&report.narrowing, "--target", &line.choice.targets);
+    const bool is_compared = !line.since || add_patch(&report, &line);
     const char *const folder = path_for_user(path_join(selection.out, "report"));
     for (size_t i = 0; i < selection.config_count; i++)
         privacy_adopt(selection.configs[i], selection.out, selection.out);
     if (!privacy_hide(selection.out, folder))
         diag_fatal("cannot write to %s:", folder);
-    const char *const error = report_write(&report, folder);
-    if (error)
-        diag_fatal("%s", error);
+    command_check(report_write(&report, folder));
     report.complete &= is_compared;
     print_result(&report, path_join(folder, "index.html"), line.json);
     return report.complete ? STATUS_FINE : STATUS_FAILED;

@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "front/cli/answers.h"
-#include "front/cli/reading.h"
+#include "front/cli/command.h"
 #include "front/cli/terminal.h"
 #include "front/cli/where_print.h"
 #include "query/choices.h"
@@ -19,7 +19,6 @@
 
 struct request {
     struct show_request show;
-    const char *unit;
     bool tidies, numbers, json;
 };
 
@@ -95,23 +94,21 @@ static json_t *lines_json(const struct listing *listing)
 static void print_json(const struct selection *selection, const struct subject *subject,
                        enum view view, const struct editions *editions)
 {
-    struct answers answers = answers_open(selection);
+    const struct groups groups = groups_of(selection);
     json_t *const texts = json_array();
 
     for (size_t i = 0; i < editions->count; i++) {
         const struct edition *const edition = &editions->items[i];
-        char *const key = mem_format("%zu", i);
+        bool *const marked = mem_alloc(selection->unit_count, sizeof *marked);
         for (size_t u = 0; u < edition->unit_count; u++)
-            answers_add(&answers, subject->indices[edition->units[u]], key);
-        json_array_append_new(texts,
-                              json_pack("{so so}", "targets",
-                                        answers_json(&answers, map_find(&answers.texts, key)),
-                                        "lines", lines_json(&edition->listing)));
-        free(key);
+            marked[subject->indices[edition->units[u]]] = true;
+        json_array_append_new(texts, json_pack("{so so}", "targets",
+                                               answers_targets_json(selection, &groups, marked),
+                                               "lines", lines_json(&edition->listing)));
+        free(marked);
     }
-    json_print(stdout, json_pack("{so ss so}", "file", json_text(subject->name), "view",
-                                 reading_view_name(view), "texts", texts));
-    putchar('\n');
+    command_print_json(selection, json_pack("{so ss so}", "file", json_text(subject->name), "view",
+                                            command_view_name(view), "texts", texts));
 }
 
 /* Says why there is nothing to print. That is fatal if what was asked for does not exist. */
@@ -172,7 +169,7 @@ static int show(const struct selection *selection, const struct subject *subject
     terminal_open();
     print_listing(&editions->items->listing, dialect_for(subject, editions->items),
                   request->numbers);
-    return terminal_close(status);
+    return status;
 }
 
 /* Reads a line's number, and moves past it; absent if there are no digits. */
@@ -240,38 +237,27 @@ int cmd_show(int argc, char **argv)
                                             {"function", required_argument, NULL, 'F'},
                                             {"format", no_argument, NULL, 'T'},
                                             {"number", no_argument, NULL, 'n'},
-                                            {"unit", required_argument, NULL, 'u'},
-                                            READING_POLICY_OPTIONS,
                                             {0}};
-    struct command_line line = {argc,
-                                argv,
-                                "n",
-                                options,
-                                .reads = true,
-                                .takes_json = true,
-                                .takes_what_if = true,
-                                .takes_failed = true};
+    struct command_line line = {argc, argv, "n", options, .takes = TAKES_QUESTION | TAKES_POLICY};
     struct request request = {.show.view = VIEW_EXPANDED};
     struct selection selection;
 
     for (int option; (option = command_option(&line)) != -1;) {
         if (option == 'V')
-            request.show.view = reading_view(optarg, VIEW_FULL);
+            request.show.view = command_view(optarg, VIEW_FULL);
         else if (option == 'F')
             request.show.function = optarg;
-        else if (option == 'u')
-            request.unit = optarg;
         request.tidies |= option == 'T';
         request.numbers |= option == 'n';
-        reading_policy(option, &request.show.policy);
     }
     command_expect(&line, !request.show.function, 1, "a file, or --function");
     request.json = request.show.holds_all = line.json;
-    reading_check_policy(&request.show.policy, request.show.view);
+    request.show.policy = line.policy;
+    command_check_policy(&line, request.show.view);
     if (line.operands.count > 0)
         cut_range(line.operands.items[0], &request.show);
-    reading_select(&line, request.unit, &selection);
-    const struct subject subject = reading_subject(
+    command_select(&line, &selection);
+    const struct subject subject = command_subject(
         &selection, line.operands.count > 0 ? line.operands.items[0]
                                             : file_of_function(&selection, request.show.function));
     return show(&selection, &subject, &request);

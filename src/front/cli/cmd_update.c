@@ -23,6 +23,7 @@ int cmd_update(int argc, char **argv)
     }
     command_expect(&line, 0, 0, NULL);
     jobs_open(&jobs, slots);
-    how.out = text_is(line.out, "preprocessed") ? selection_find_folder(line.out) : line.out;
-    return update_run(&line.configs, &how, survey_rerun);
+    how.out = text_is(line.choice.out, "preprocessed") ? selection_find_folder(line.choice.out)
+                                                       : line.choice.out;
+    return update_run(&line.choice.configs, &how, survey_rerun);
 }

@@ -1,29 +1,18 @@
-#include "front/cli/reading.h"
+#include "front/cli/command.h"
 #include "front/cli/terminal.h"
 #include "front/cli/where_print.h"
 
 int cmd_where(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"uses", no_argument, NULL, 's'}, {"unit", required_argument, NULL, 'u'}, {0}};
-    struct command_line line = {argc,
-                                argv,
-                                "",
-                                options,
-                                .reads = true,
-                                .takes_json = true,
-                                .takes_what_if = true,
-                                .takes_failed = true};
+    static const struct option options[] = {{"uses", no_argument, NULL, 's'}, {0}};
+    struct command_line line = {argc, argv, .options = options, .takes = TAKES_QUESTION};
     struct selection selection;
-    const char *unit = NULL;
     bool wants_uses = false;
 
-    for (int option; (option = command_option(&line)) != -1;) {
-        wants_uses |= option == 's';
-        unit = option == 'u' ? optarg : unit;
-    }
+    while (command_option(&line) != -1)
+        wants_uses = true;
     command_expect(&line, 1, 1, "a name");
-    reading_select(&line, unit, &selection);
+    command_select(&line, &selection);
     const char *const glob = line.operands.items[0];
     const struct usages usages =
         wants_uses ? usage_find(&selection, &line.operands, true) : (struct usages){0};
@@ -39,6 +28,5 @@ int cmd_where(int argc, char **argv)
         where_print_uses(&selection, &usages, line.json);
     else
         where_print(&selection, &where, line.json);
-    return terminal_close(is_complete && selection_is_complete(&selection) ? STATUS_FINE
-                                                                           : STATUS_FAILED);
+    return is_complete && selection_is_complete(&selection) ? STATUS_FINE : STATUS_FAILED;
 }

@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "front/cli/answers.h"
-#include "front/cli/reading.h"
+#include "front/cli/command.h"
 #include "front/cli/terminal.h"
 #include "front/cli/where_print.h"
 #include "front/cli/why_print.h"
@@ -142,9 +142,9 @@ static void print_place(const struct inquiry *inquiry)
            inquiry->asked.text + strspn(inquiry->asked.text, " \t"));
 }
 
-static void print_answers(const struct inquiry *inquiry, const struct answers *answers)
+static void print_answers(const struct inquiry *inquiry, const struct answers *answers,
+                          const struct silent *silent)
 {
-    const struct silent silent = find_silent(inquiry, answers);
     const bool is_source = language_is_source(inquiry->subject.name);
 
     print_place(inquiry);
@@ -156,21 +156,21 @@ static void print_answers(const struct inquiry *inquiry, const struct answers *a
             why_print_heading(headings.items[i], why_verdict_text(answer->verdict));
         fputs(answer->text, stdout);
     }
-    fputs(silent.unknown.count + silent.strangers.count > 0 || silent.how ? "\n" : "", stdout);
-    if (silent.unknown.count > 0)
-        why_print_heading(groups_brief_list(&silent.unknown), "unknown, since a unit failed");
-    if (silent.how)
-        why_print_heading(groups_brief_list(&silent.takers), silent.how);
-    if (silent.strangers.count > 0)
-        why_print_heading(groups_brief_list(&silent.strangers), why_verdict_text(VERDICT_UNREAD));
-    if (silent.strangers.count > 0 && inquiry->subject.unit_count == 0 && !silent.how)
-        puts(!reading_is_complete(inquiry->selection)
+    fputs(silent->unknown.count + silent->strangers.count > 0 || silent->how ? "\n" : "", stdout);
+    if (silent->unknown.count > 0)
+        why_print_heading(groups_brief_list(&silent->unknown), "unknown, since a unit failed");
+    if (silent->how)
+        why_print_heading(groups_brief_list(&silent->takers), silent->how);
+    if (silent->strangers.count > 0)
+        why_print_heading(groups_brief_list(&silent->strangers), why_verdict_text(VERDICT_UNREAD));
+    if (silent->strangers.count > 0 && inquiry->subject.unit_count == 0 && !silent->how)
+        puts(!selection_is_complete(inquiry->selection)
                  ? "  the run was incomplete, so a unit that is missing may read it"
              : is_source ? "  no rule compiled it, and no #include names it"
                          : "  no #include names it, unless through a macro");
-    if (silent.readers.count > 0)
+    if (silent->readers.count > 0)
         printf("\nIt is %s for %s.\n", is_source ? "compiled" : "read",
-               groups_brief_list(&silent.readers));
+               groups_brief_list(&silent->readers));
 }
 
 static json_t *place_json(const struct inquiry *inquiry)
@@ -179,9 +179,8 @@ static json_t *place_json(const struct inquiry *inquiry)
                      (json_int_t)inquiry->line, "text", json_text(inquiry->asked.text));
 }
 
-static void add_json(json_t *object, const struct inquiry *inquiry, const struct answers *answers)
+static void add_json(json_t *object, const struct answers *answers, const struct silent *silent)
 {
-    const struct silent silent = find_silent(inquiry, answers);
     json_t *const list = json_array();
 
     for (size_t e = 0; e < answers->texts.count; e++) {
@@ -191,17 +190,17 @@ static void add_json(json_t *object, const struct inquiry *inquiry, const struct
         json_array_append_new(list, answer->json);
     }
     json_object_set_new(object, "answers", list);
-    json_object_set_new(object, "unknown", json_list(&silent.unknown, json_text));
-    json_object_set_new(object, "unread", json_list(&silent.strangers, json_text));
-    json_object_set_new(object, "not_preprocessed", json_list(&silent.takers, json_text));
-    json_object_set_new(object, "read_elsewhere", json_list(&silent.readers, json_text));
+    json_object_set_new(object, "unknown", json_list(&silent->unknown, json_text));
+    json_object_set_new(object, "unread", json_list(&silent->strangers, json_text));
+    json_object_set_new(object, "not_preprocessed", json_list(&silent->takers, json_text));
+    json_object_set_new(object, "read_elsewhere", json_list(&silent->readers, json_text));
 }
 
 static void expect_line(const struct inquiry *inquiry, const char *place)
 {
     if (inquiry->asked.most_lines == 0)
         diag_fatal("no line %s; the file is empty, or in a folder of the compiler's own", place);
-    reading_expect_line(&inquiry->asked, inquiry->subject.name, place);
+    command_expect_line(&inquiry->asked, inquiry->subject.name, place);
 }
 
 /* What is asked of each line. */
@@ -252,14 +251,14 @@ static int explain(struct request *request, struct inquiry *inquiry, const char 
     if (status != STATUS_FINE && findings.answers.texts.count == 0)
         return status;
     expect_line(inquiry, place);
+    const struct silent silent = find_silent(inquiry, &findings.answers);
     json_t *const object = place_json(inquiry);
     begin_text(request);
     if (request->objects)
-        add_json(object, inquiry, &findings.answers);
+        add_json(object, &findings.answers, &silent);
     else
-        print_answers(inquiry, &findings.answers);
-    conclude(request, inquiry, find_silent(inquiry, &findings.answers).strangers.count > 0, object,
-             findings.leads);
+        print_answers(inquiry, &findings.answers, &silent);
+    conclude(request, inquiry, silent.strangers.count > 0, object, findings.leads);
     return status;
 }
 
@@ -294,10 +293,8 @@ static int ask(struct request *request, const char *place)
     struct inquiry inquiry = request->inquiry;
     char *const file = mem_strdup(place);
 
-    inquiry.line = reading_cut_line(file);
-    const char *const error = inquiry_open(&inquiry, file);
-    if (error)
-        diag_fatal("%s", error);
+    inquiry.line = command_cut_line(file);
+    command_check(inquiry_open(&inquiry, file));
     return (request->wants_how ? tell_how : explain)(request, &inquiry, place);
 }
 
@@ -351,20 +348,21 @@ static int answer(struct request *request, const char *operand)
         json_object_set(first, "others", request->objects);
     }
     if (first)
-        json_print(stdout, first);
-    return terminal_close(status);
+        command_print_json(selection, first);
+    return status;
 }
 
 /* What the user left out may still show where a macro comes from, or where the line is live. */
-static const struct selection *widen(const struct command_line *line, const char *unit,
+static const struct selection *widen(const struct command_line *line,
                                      const struct selection *selection, struct selection *wide)
 {
-    const struct choice choice = {.out = line->out,
-                                  .as_recorded = line->as_recorded,
+    const struct choice choice = {.out = line->choice.out,
+                                  .as_recorded = line->choice.as_recorded,
                                   .takes_failed = true,
                                   .ignores_build = true};
 
-    if (!unit && line->configs.count + line->targets.count + line->what_if.count == 0)
+    if (!line->unit &&
+        line->choice.configs.count + line->choice.targets.count + line->choice.what_if.count == 0)
         return selection;
     const char *const error = selection_load(wide, &choice);
     if (error)
@@ -374,27 +372,16 @@ static const struct selection *widen(const struct command_line *line, const char
 
 int cmd_why(int argc, char **argv)
 {
-    static const struct option options[] = {{"unit", required_argument, NULL, 'u'},
-                                            {"how", no_argument, NULL, 'H'},
+    static const struct option options[] = {{"how", no_argument, NULL, 'H'},
                                             {"hold", required_argument, NULL, 'L'},
                                             {"verbose", no_argument, NULL, 'v'},
                                             {0}};
-    struct command_line line = {argc,
-                                argv,
-                                "v",
-                                options,
-                                .reads = true,
-                                .takes_json = true,
-                                .takes_what_if = true,
-                                .takes_failed = true};
+    struct command_line line = {argc, argv, "v", options, .takes = TAKES_QUESTION};
     struct selection selection, wide;
     struct request request = {.inquiry = {&selection, .detail = DETAIL_USUAL}};
-    const char *unit = NULL;
 
     for (int option; (option = command_option(&line)) != -1;) {
-        if (option == 'u')
-            unit = optarg;
-        else if (option == 'v')
+        if (option == 'v')
             request.inquiry.detail = DETAIL_HELPERS;
         else if (option == 'L')
             strvec_split(&request.held, optarg, ", ");
@@ -406,9 +393,9 @@ int cmd_why(int argc, char **argv)
         diag_fatal("--hold goes with --how");
     const char *const operand = line.operands.items[0];
     if (!where_is_name(operand))
-        reading_cut_line(mem_strdup(operand));
-    reading_select(&line, unit, &selection);
-    request.inquiry.everything = widen(&line, unit, &selection, &wide);
+        command_cut_line(mem_strdup(operand));
+    command_select(&line, &selection);
+    request.inquiry.everything = widen(&line, &selection, &wide);
     request.objects = line.json ? json_array() : NULL;
     return answer(&request, operand);
 }

@@ -9,16 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void diagnostics_print_quickfix(const struct diagnostics *diagnostics)
-{
-    for (size_t i = 0; i < diagnostics->count; i++) {
-        const struct diagnostic *const item = &diagnostics->items[i];
-        char *const path = path_for_user(item->path);
-        printf("%s:%u: %s\n", path, item->first, item->message);
-        free(path);
-    }
-}
-
 static char *uri_of(const char *top, const char *path)
 {
     const char *const below = path_below(top, path);
@@ -75,7 +65,7 @@ static json_t *result_of(const struct diagnostic *item, const char *top, struct 
     return result;
 }
 
-void diagnostics_print_sarif(const struct diagnostics *diagnostics, const struct config *config)
+static void print_sarif(const struct diagnostics *diagnostics, const struct config *config)
 {
     const char *const top = config->top ? config->top : config->tree;
     json_t *const rules = json_array(), *const results = json_array();
@@ -97,4 +87,17 @@ void diagnostics_print_sarif(const struct diagnostics *diagnostics, const struct
     json_decref(log);
     map_free(&named);
     map_free_all(&seen);
+}
+
+void diagnostics_print(const struct diagnostics *diagnostics, bool as_sarif,
+                       const struct config *config)
+{
+    if (as_sarif)
+        print_sarif(diagnostics, config);
+    for (size_t i = 0; i < diagnostics->count && !as_sarif; i++) {
+        const struct diagnostic *const item = &diagnostics->items[i];
+        char *const path = path_for_user(item->path);
+        printf("%s:%u: %s\n", path, item->first, item->message);
+        free(path);
+    }
 }

@@ -28,9 +28,9 @@ struct diagnostics {
     bool is_complete; /* none can be missing */
 };
 
-/* Prints FILE:LINE: MESSAGE for each, with FILE from the current folder. */
-void diagnostics_print_quickfix(const struct diagnostics *diagnostics);
-/* Prints a SARIF 2.1.0 log of one run. Files are named from the top of config's checkout. */
-void diagnostics_print_sarif(const struct diagnostics *diagnostics, const struct config *config);
+/* Prints a SARIF 2.1.0 log of one run, with files named from the top of config's checkout; or else
+ * FILE:LINE: MESSAGE for each, with FILE from the current folder. */
+void diagnostics_print(const struct diagnostics *diagnostics, bool as_sarif,
+                       const struct config *config);
 
 #endif

@@ -140,9 +140,9 @@ void run_options_read(int argc, char **argv, struct request *request)
             jobs = optarg;
         else
             take(option, request);
-    request->out = line.out;
+    request->out = line.choice.out;
     request->config = command_config(&line);
-    if (request->each.count > 0 && line.configs.count == 0)
+    if (request->each.count > 0 && line.choice.configs.count == 0)
         request->config = NULL;
     else if (request->each.count > 0 && request->board.count == 0)
         strvec_adopt(&request->command, mem_format("--prefix=%s", request->config));

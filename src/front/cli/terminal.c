@@ -104,7 +104,7 @@ void terminal_print(enum colour colour, const char *text)
     terminal_write(colour, text, strlen(text));
 }
 
-int terminal_close(int status)
+void terminal_close(void)
 {
     if (pager >= 0) {
         fflush(stdout);
@@ -112,5 +112,4 @@ int terminal_close(int status)
         dup2(screen, STDOUT_FILENO);
         proc_wait(pager);
     }
-    return status;
 }

@@ -29,7 +29,7 @@ bool terminal_has_colour(void);
 void terminal_write(enum colour colour, const char *text, size_t length);
 /* The same for a string. */
 void terminal_print(enum colour colour, const char *text);
-/* Waits for the user to leave the pager, if there is one, and returns status. */
-int terminal_close(int status);
+/* Waits for the user to leave the pager, if there is one. */
+void terminal_close(void);
 
 #endif

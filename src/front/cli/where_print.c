@@ -2,6 +2,8 @@
 
 #include "base/mem.h"
 #include "base/text.h"
+#include "front/cli/answers.h"
+#include "front/cli/command.h"
 #include "front/cli/terminal.h"
 #include "lang/cc/language.h"
 #include "record/names.h"
@@ -217,48 +219,32 @@ static void print_name(const struct printer *printer, const struct where_name *n
     }
 }
 
-static json_t *target_json(const struct printer *printer, const bool *units,
-                           const struct group *group)
-{
-    json_t *const objects = json_array();
-
-    for (size_t i = 0; i < group->unit_count; i++)
-        if (units[group->units[i]])
-            json_array_append_new(objects,
-                                  json_text(printer->selection->units[group->units[i]]->object));
-    return json_pack("{so so so}", "config", json_text(group->config->name), "target",
-                     json_text(group->target), "units", objects);
-}
-
 static json_t *meaning_json(const struct printer *printer, const struct where_name *name,
                             const struct meaning *meaning)
 {
     const struct site *const site = &meaning->site;
     const struct setters leads = leads_of(printer, name->name, meaning);
     const bool has_file = site->origin.kind <= ORIGIN_SYSTEM_FILE;
-    char *const place = trace_origin_text(&site->origin);
-    char *const until = site->until.name ? trace_origin_text(&site->until) : NULL;
     json_t *const holders = json_array(), *const losers = json_array();
 
     for (size_t g = 0; g < printer->groups.count; g++) {
         const struct group *const group = &printer->groups.items[g];
         if (where_is_in(meaning, group))
             json_array_append_new(where_is_overridden(name, meaning, group) ? losers : holders,
-                                  target_json(printer, meaning->units, group));
+                                  answers_marked_json(printer->selection, group, meaning->units));
     }
-    json_t *const object =
-        json_pack("{so ss so so so so so so so sb sb sb so so so so}", "name",
-                  json_text(name->name), "kind", kinds[site->kind], "place", json_text(place),
-                  "file", json_text(has_file ? site->origin.name : NULL), "line",
-                  has_file ? json_integer(site->origin.line) : json_null(), "parameters",
-                  json_text(site->body && *site->parameters ? site->parameters : NULL), "value",
-                  json_text(site->body), "comes_to", json_text(meaning->value), "until",
-                  json_text(until), "weak", site->is_weak, "local", site->is_local, "compiled",
-                  meaning->units != NULL, "condition", json_text(meaning->condition), "targets",
-                  holders, "overridden", losers, "leads", where_leads_json(&leads));
+    json_t *const object = json_pack(
+        "{so ss so so so so so so so sb sb sb so so so so}", "name", json_text(name->name), "kind",
+        kinds[site->kind], "place", json_adopt(trace_origin_text(&site->origin)), "file",
+        json_text(has_file ? site->origin.name : NULL), "line",
+        has_file ? json_integer(site->origin.line) : json_null(), "parameters",
+        json_text(site->body && *site->parameters ? site->parameters : NULL), "value",
+        json_text(site->body), "comes_to", json_text(meaning->value), "until",
+        json_adopt(site->until.name ? trace_origin_text(&site->until) : NULL), "weak",
+        site->is_weak, "local", site->is_local, "compiled", meaning->units != NULL, "condition",
+        json_text(meaning->condition), "targets", holders, "overridden", losers, "leads",
+        where_leads_json(&leads));
     free(leads.items);
-    free(until);
-    free(place);
     return object;
 }
 
@@ -271,13 +257,14 @@ void where_print(const struct selection *selection, const struct where *where, b
     fputs(as_json ? "[" : "", stdout);
     for (const struct where_name *name = where->names; name < where->names + where->count; name++) {
         for (size_t i = 0; as_json && i < name->count; i++)
-            json_print_item(stdout, printed++, meaning_json(&printer, name, &name->meanings[i]));
+            command_print_item(selection, printed++,
+                               meaning_json(&printer, name, &name->meanings[i]));
         fputs(!as_json && name > where->names ? "\n" : "", stdout);
         if (!as_json)
             print_name(&printer, name);
     }
     if (as_json)
-        json_end_items(printed, "stale");
+        command_end_findings(selection, printed);
 }
 
 static const char *const roles[] = {[MENTION_CODE] = "use",
@@ -285,47 +272,44 @@ static const char *const roles[] = {[MENTION_CODE] = "use",
                                     [MENTION_BODY] = "body",
                                     [MENTION_UNDEF] = "undef"};
 
-static void print_use(const struct usage *usage, struct strvec *labels)
+static void print_use(const struct usage *usage, const struct groups *groups, bool *units)
 {
+    struct strvec labels = {0};
+
+    for (size_t g = 0; g < groups->count; g++)
+        if (where_is_in(&(struct meaning){.units = units}, &groups->items[g]))
+            strvec_add(&labels, groups->items[g].label);
     print_place(&(struct origin){.line = usage->line, .name = usage->file});
     printf(": %s\n    %s%s", usage->text + strspn(usage->text, " \t"), roles[usage->role],
            usage->role == MENTION_BODY ? " of a macro" : "");
     if (usage->through)
         printf(" of %s, %s %s", usage->name, usage->is_pasted ? "pasted by" : "through",
                usage->through);
-    fputs(labels->count == 0 ? "; dead, for no target compiles it\n" : "", stdout);
-    print_list("; in ", labels);
+    fputs(labels.count == 0 ? "; dead, for no target compiles it\n" : "", stdout);
+    print_list("; in ", &labels);
 }
 
 void where_print_uses(const struct selection *selection, const struct usages *usages, bool as_json)
 {
-    const struct printer printer = {selection, .groups = where_groups(selection)};
+    const struct groups groups = where_groups(selection);
 
     fputs(as_json ? "[" : "", stdout);
     for (size_t i = 0; i < usages->count; i++) {
         const struct usage *const usage = &usages->items[i];
-        const struct meaning holders = {.units = runs_mask(&usage->units, selection->unit_count)};
-        json_t *const targets = as_json ? json_array() : NULL;
-        struct strvec labels = {0};
-        for (size_t g = 0; g < printer.groups.count; g++) {
-            const struct group *const group = &printer.groups.items[g];
-            if (where_is_in(&holders, group) && as_json)
-                json_array_append_new(targets, target_json(&printer, holders.units, group));
-            else if (where_is_in(&holders, group))
-                strvec_add(&labels, group->label);
-        }
+        bool *const units = runs_mask(&usage->units, selection->unit_count);
         if (as_json)
-            json_print_item(stdout, i,
-                            json_pack("{so ss so sI so so sb sb so}", "name",
-                                      json_text(usage->name), "kind", roles[usage->role], "file",
-                                      json_text(usage->file), "line", (json_int_t)usage->line,
-                                      "text", json_text(usage->text), "through",
-                                      json_text(usage->through), "pasted", usage->is_pasted,
-                                      "compiled", usage->units.count > 0, "targets", targets));
+            command_print_item(selection, i,
+                               json_pack("{so ss so sI so so sb sb so}", "name",
+                                         json_text(usage->name), "kind", roles[usage->role], "file",
+                                         json_text(usage->file), "line", (json_int_t)usage->line,
+                                         "text", json_text(usage->text), "through",
+                                         json_text(usage->through), "pasted", usage->is_pasted,
+                                         "compiled", usage->units.count > 0, "targets",
+                                         answers_targets_json(selection, &groups, units)));
         else
-            print_use(usage, &labels);
-        free(holders.units);
+            print_use(usage, &groups, units);
+        free(units);
     }
     if (as_json)
-        json_end_items(usages->count, "stale");
+        command_end_findings(selection, usages->count);
 }

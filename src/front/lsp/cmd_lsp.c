@@ -121,9 +121,10 @@ static bool has_place(const struct method *method, const json_t *params)
 
     if (!message_text(json_object_get(params, "textDocument"), "uri"))
         return false;
-    return method->takes == TAKES_POSITION ? position_is_sound(json_object_get(params, "position"))
-                                           : position_is_sound(json_object_get(range, "start")) &&
-                                                 position_is_sound(json_object_get(range, "end"));
+    return method->asked == ASKED_AT_POSITION
+               ? position_is_sound(json_object_get(params, "position"))
+               : position_is_sound(json_object_get(range, "start")) &&
+                     position_is_sound(json_object_get(range, "end"));
 }
 
 static void hear_request(struct server *server, const json_t *id, const char *name, json_t *params)
@@ -139,7 +140,7 @@ static void hear_request(struct server *server, const json_t *id, const char *na
     } else if (text_is(name, "shutdown")) {
         server->stage = STAGE_SHUT_DOWN;
         client_reply(id, json_null());
-    } else if (!method || method->takes == TAKES_NO_REQUEST) {
+    } else if (!method || method->asked == ASKED_BY_SERVER) {
         client_refuse(id, ERROR_NO_METHOD, "no such method");
     } else if (method->lane == LANE_COMMAND) {
         execute(server, id, params);
@@ -249,10 +250,10 @@ int cmd_lsp(int argc, char **argv)
         if (option == 't')
             workspace->target = mem_strdup(optarg);
     command_expect(&line, 0, 0, NULL);
-    if (line.configs.count > 1)
+    if (line.choice.configs.count > 1)
         diag_fatal("lsp takes one --config; a glob may choose several");
-    workspace->config = line.configs.count > 0 ? line.configs.items[0] : NULL;
-    workspace->out = text_is(line.out, "preprocessed") ? NULL : mem_strdup(line.out);
+    workspace->config = line.choice.configs.count > 0 ? line.choice.configs.items[0] : NULL;
+    workspace->out = text_is(line.choice.out, "preprocessed") ? NULL : mem_strdup(line.choice.out);
     workspace->temporary = fs_make_temporary();
     server.agenda = (struct agenda){workspace, .waiting = json_array()};
     signal(SIGPIPE, SIG_IGN);

@@ -22,17 +22,17 @@
 enum { WATCH_MILLISECONDS = 1000, LOW_PRIORITY = 10 };
 
 static const struct method methods[] = {
-    {"textDocument/hover", job_hover, LANE_CURSOR, TAKES_POSITION},
-    {"textDocument/definition", job_definition, LANE_CURSOR, TAKES_POSITION},
-    {"textDocument/references", job_references, LANE_CURSOR, TAKES_POSITION},
-    {"textDocument/codeAction", job_actions, LANE_CURSOR, TAKES_RANGE},
-    {"textDocument/inlayHint", job_hints, LANE_PAINT, TAKES_RANGE},
-    {"workspace/executeCommand", job_command, LANE_COMMAND, TAKES_NOTHING},
-    {"definition in the tree", job_definition_in_tree, LANE_TREE, TAKES_NO_REQUEST},
-    {"references in the tree", job_references_in_tree, LANE_TREE, TAKES_NO_REQUEST},
-    {"dimming", job_dimming, LANE_PAINT, TAKES_NO_REQUEST},
-    {"lint", job_lint, LANE_TREE, TAKES_NO_REQUEST},
-    {"status", job_status, LANE_PAINT, TAKES_NO_REQUEST},
+    {"textDocument/hover", job_hover, LANE_CURSOR, ASKED_AT_POSITION},
+    {"textDocument/definition", job_definition, LANE_CURSOR, ASKED_AT_POSITION},
+    {"textDocument/references", job_references, LANE_CURSOR, ASKED_AT_POSITION},
+    {"textDocument/codeAction", job_actions, LANE_CURSOR, ASKED_IN_RANGE},
+    {"textDocument/inlayHint", job_hints, LANE_PAINT, ASKED_IN_RANGE},
+    {"workspace/executeCommand", job_command, LANE_COMMAND, ASKED_ANYWHERE},
+    {"definition in the tree", job_definition_in_tree, LANE_TREE, ASKED_BY_SERVER},
+    {"references in the tree", job_references_in_tree, LANE_TREE, ASKED_BY_SERVER},
+    {"dimming", job_dimming, LANE_PAINT, ASKED_BY_SERVER},
+    {"lint", job_lint, LANE_TREE, ASKED_BY_SERVER},
+    {"status", job_status, LANE_PAINT, ASKED_BY_SERVER},
 };
 
 const struct method *worker_method(const char *name)

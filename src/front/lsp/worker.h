@@ -22,7 +22,7 @@ struct method {
     const char *name;
     json_t *(*answer)(struct job *job);
     enum lane lane;
-    enum { TAKES_NOTHING, TAKES_POSITION, TAKES_RANGE, TAKES_NO_REQUEST } takes;
+    enum { ASKED_ANYWHERE, ASKED_AT_POSITION, ASKED_IN_RANGE, ASKED_BY_SERVER } asked;
 };
 
 /* {0} is none. */
