@@ -7,10 +7,10 @@ GM_INCLUDES := -Isrc/gm/sim/include -Isrc/gm/route
 TIDY_FLAGS += $(GM_INCLUDES)
 
 # What calls GM, and so is compiled again for each GM; and what does not.
-GM_CALLERS := src/gm/route/gmroute.c $(wildcard src/gm/card/*.c src/gm/cli/*.c)
+GM_CALLERS := src/gm/route/gmroute.c $(wildcard src/gm/cli/*.c)
 GM_TEXT := $(BUILD)/obj/src/gm/route/gmroute_text.o
 GM_FABRIC := $(call objects,src/gm/fabric) $(GM_TEXT)
-GM_ROUTE_REST := $(GM_OUT)/obj/gm_route_help.o $(GM_FABRIC) $(BUILD)/libbase.a
+GM_ROUTE_REST := $(GM_FABRIC) $(BUILD)/libbase.a
 GM_SIM := $(GM_OUT)/sim2/lib/libgm.a
 
 $(BUILD)/obj/src/gm/%.o $(BUILD)/obj/examples/routes/%.o: OWN_CPPFLAGS += $(GM_INCLUDES)
@@ -20,20 +20,15 @@ all: $(BUILD)/bin/gm-route
 $(BUILD)/bin/gm-route: $(GM_CALLERS:%.c=$(BUILD)/obj/%.o) $(GM_ROUTE_REST) $(GM_SIM)
 	$(call step,LINK) $(LINK) -o $@ $^ -ljansson
 
-# A file becomes a string that is named as its object is.
-$(GM_OUT)/obj/gm_route_help.o: src/gm/cli/help.txt
-$(GM_OUT)/obj/gm_sim_default_map.o: examples/routes/two-ways.map
-$(GM_OUT)/obj/gm_route_help.o $(GM_OUT)/obj/gm_sim_default_map.o: $(GM_OUT)/obj/%.o:
-	$(call step,EMBED) { echo 'const char $*[] = {'; od -An -v -td1 $^ | sed 's/[0-9]\b/&,/g'; \
-		echo '0};'; } | $(CC) $(CFLAGS) -c -x c - -o $@
+$(BUILD)/obj/src/gm/cli/main.o: src/gm/cli/help.txt
+$(BUILD)/obj/src/gm/sim/world.o: examples/routes/two-ways.map
 
 .PHONY: gm-sim
 gm-sim: $(foreach tree,sim1 sim2,$(addprefix $(GM_OUT)/$(tree)/, \
 	lib/libgm.a include/gm.h include/gm_internal.h))
 gm-sim: ## build the simulator as two GM trees, gm/sim1 and gm/sim2
 
-$(GM_OUT)/sim1/lib/libgm.a $(GM_SIM): $(filter-out %/nodes.o,$(call objects,src/gm/sim)) \
-	$(GM_OUT)/obj/gm_sim_default_map.o $(GM_FABRIC) \
+$(GM_OUT)/sim1/lib/libgm.a $(GM_SIM): $(filter-out %/nodes.o,$(call objects,src/gm/sim)) $(GM_FABRIC) \
 	$(patsubst %,$(BUILD)/obj/src/base/%.o,buf diag hash map mem strvec text)
 $(GM_OUT)/sim1/lib/libgm.a: $(GM_OUT)/obj/nodes-gm1.o
 $(GM_SIM): $(BUILD)/obj/src/gm/sim/nodes.o

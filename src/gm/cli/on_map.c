@@ -1,47 +1,61 @@
 /* The commands that work on a map, and need no card. */
 #include "base/mem.h"
 #include "base/text.h"
-#include "gm/cli/commands.h"
+#include "gm/cli/command.h"
 #include "gm/fabric/dot.h"
+#include "gm/fabric/mapfile.h"
 #include "gm/fabric/paths.h"
 #include "gm/fabric/verify.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool find_host(const struct request *request, const struct fabric *fabric, size_t operand,
-                      uint32_t *host)
+/* Returns the fabric of --map, with the links of --down marked. It lasts until exit. */
+static const struct fabric *read_map(const struct request *request)
+{
+    static struct fabric fabric;
+    struct reader reader;
+
+    reader_open(&reader, request->map);
+    if (!mapfile_read(&reader, &fabric))
+        diag_fatal("%s", reader.fault);
+    reader_close(&reader);
+    for (size_t i = 0; i < request->down.count; i++) {
+        const char *const fault = fabric_mark_down(&fabric, request->down.items[i]);
+        if (fault)
+            diag_fatal("--down: %s", fault);
+    }
+    return &fabric;
+}
+
+static uint32_t find_host(const struct request *request, const struct fabric *fabric,
+                          size_t operand)
 {
     const char *const name = request->operands.items[operand];
+    const uint32_t host = fabric_find_host(fabric, name);
 
-    *host = fabric_find_host(fabric, name);
-    if (*host != FABRIC_NONE)
-        return true;
+    if (host != FABRIC_NONE)
+        return host;
     if (fabric_find(fabric, name) == FABRIC_NONE)
-        diag_warn("%s: unknown host '%s'", request->map, name);
-    else
-        diag_warn("%s: '%s' is a switch, not a host", request->map, name);
-    return false;
+        diag_fatal("%s: unknown host '%s'", request->map, name);
+    diag_fatal("%s: '%s' is a switch, not a host", request->map, name);
 }
 
 /* Traces the operands FROM ROUTE. */
-static bool follow(const struct request *request, const struct fabric *fabric, struct trace *trace)
+static void follow(const struct request *request, const struct fabric *fabric, struct trace *trace)
 {
-    struct gmroute route;
-    uint32_t from;
+    const uint32_t from = find_host(request, fabric, 0);
+    const struct gmroute route = request_last_route(request);
 
-    if (!find_host(request, fabric, 0, &from) || !request_route_from(request, 1, &route))
-        return false;
     trace_route(fabric, from, &route, trace);
-    return true;
 }
 
-int command_trace(const struct request *request, const struct fabric *fabric)
+int command_trace(const struct request *request)
 {
+    const struct fabric *const fabric = read_map(request);
     struct trace trace;
 
-    if (!follow(request, fabric, &trace))
-        return STATUS_CANNOT_START;
+    follow(request, fabric, &trace);
     printf("from %s\n", fabric->nodes[trace.from].name);
     for (unsigned i = 0; i < trace.hop_count; i++) {
         const struct trace_hop *const hop = &trace.hops[i];
@@ -75,13 +89,12 @@ static void print_routes(const struct fabric *fabric, uint32_t from, const struc
     }
 }
 
-int command_paths(const struct request *request, const struct fabric *fabric)
+int command_paths(const struct request *request)
 {
+    const struct fabric *const fabric = read_map(request);
     const size_t most = request->most;
-    uint32_t from, to;
-
-    if (!find_host(request, fabric, 0, &from) || !find_host(request, fabric, 1, &to))
-        return STATUS_CANNOT_START;
+    const uint32_t from = find_host(request, fabric, 0);
+    const uint32_t to = find_host(request, fabric, 1);
     struct gmroute *const routes = mem_alloc(most + 1, sizeof *routes);
     const size_t found = paths_between(fabric, from, to, routes, most + 1);
 
@@ -97,8 +110,9 @@ int command_paths(const struct request *request, const struct fabric *fabric)
     return found ? STATUS_FINE : STATUS_FAILED;
 }
 
-int command_verify(const struct request *request, const struct fabric *fabric)
+int command_verify(const struct request *request)
 {
+    const struct fabric *const fabric = read_map(request);
     struct verify_result result;
     struct reader reader;
 
@@ -111,10 +125,8 @@ int command_verify(const struct request *request, const struct fabric *fabric)
                result.routes - result.misses, result.routes - result.misses == 1 ? "s" : "",
                result.misses, result.misses == 1 ? "es" : "");
     fflush(stdout);
-    if (!whole) {
-        diag_warn("%s", reader.fault);
-        return STATUS_CANNOT_START;
-    }
+    if (!whole)
+        diag_fatal("%s", reader.fault);
     if (result.unrouted)
         diag_warn("warning: those hosts lack a route to %zu destination%s in all", result.unrouted,
                   text_plural(result.unrouted));
@@ -124,17 +136,16 @@ int command_verify(const struct request *request, const struct fabric *fabric)
     return result.misses ? STATUS_FAILED : STATUS_FINE;
 }
 
-int command_dot(const struct request *request, const struct fabric *fabric)
+int command_dot(const struct request *request)
 {
+    const struct fabric *const fabric = read_map(request);
     const size_t operands = request->operands.count;
     struct trace trace;
 
-    if (operands == 1) {
-        diag_warn("dot takes both FROM and ROUTE, or neither");
-        return STATUS_CANNOT_START;
-    }
-    if (operands > 0 && !follow(request, fabric, &trace))
-        return STATUS_CANNOT_START;
+    if (operands == 1)
+        diag_fatal("dot takes both FROM and ROUTE, or neither");
+    if (operands > 0)
+        follow(request, fabric, &trace);
     dot_write(stdout, fabric, operands > 0 ? &trace : NULL);
     return STATUS_FINE;
 }

@@ -6,7 +6,6 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct host {
     size_t block_line; /* where its own block starts */
@@ -149,13 +148,8 @@ bool routesfile_read(struct reader *reader, const struct routesfile_visitor *vis
     return whole;
 }
 
-void routesfile_write_header(struct buf *out, size_t host_count)
-{
-    buf_format(out, "%zu 1\n", host_count);
-}
-
-void routesfile_write_block(struct buf *out, const char *source, const struct routesfile_row *rows,
-                            size_t count)
+static void write_block(struct buf *out, const char *source, const struct routesfile_row *rows,
+                        size_t count)
 {
     size_t routes = 0, bytes = 0;
 
@@ -169,4 +163,11 @@ void routesfile_write_block(struct buf *out, const char *source, const struct ro
         if (rows[i].route.length != GMROUTE_NONE)
             buf_format(out, "\"%s\" %s\n", rows[i].host,
                        rows[i].route.length ? gmroute_deltas(&rows[i].route).text : "");
+}
+
+void routesfile_write(struct buf *out, const struct routesfile_row *rows, size_t count)
+{
+    buf_format(out, "%zu 1\n", count);
+    for (size_t i = 0; i < count; i++)
+        write_block(out, rows[i].host, rows, rows[i].is_source ? count : 0);
 }

@@ -23,15 +23,13 @@ struct routesfile_visitor {
 
 struct routesfile_row {
     const char *host;
-    struct gmroute route;
+    bool is_source;
+    struct gmroute route; /* from the source */
 };
 
 /* Reads a whole file. If false, the reader has the fault. */
 bool routesfile_read(struct reader *reader, const struct routesfile_visitor *visitor);
-/* Writes the first line of a file of one route a pair. A block for each host must follow. */
-void routesfile_write_header(struct buf *out, size_t host_count);
-/* Writes a source's block, leaving out the rows that have no route. */
-void routesfile_write_block(struct buf *out, const char *source, const struct routesfile_row *rows,
-                            size_t count);
+/* Appends a file in which the source's block has the rows' routes, and the others are empty. */
+void routesfile_write(struct buf *out, const struct routesfile_row *rows, size_t count);
 
 #endif

@@ -1,7 +1,5 @@
 /* GM's calls about nodes and their routes. This file holds all that differs between GM-1 and
  * GM-2, and is compiled once for each. */
-#include "gm/sim/nodes.h"
-
 #include "gm/sim/port.h"
 #include "gm/sim/world.h"
 

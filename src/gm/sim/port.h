@@ -1,8 +1,8 @@
-/* What an open port holds. GM's calls on it are in port.c, nodes.c, send.c and receive.c. */
+/* What an open port holds. GM's calls on it are in port.c and nodes.c. */
 #ifndef GM_SIM_PORT_H
 #define GM_SIM_PORT_H
 
-#include "gm/sim/mail.h"
+#include "gm/sim/state.h"
 
 #include <gm.h>
 
@@ -54,11 +54,10 @@ struct gm_port {
     char name[GM_MAX_HOST_NAME_LEN + 1];
 };
 
-/* Returns the first of this process's open ports. */
-struct gm_port *port_first(void);
-/* Tells whether these bytes lie in the port's DMA memory. */
-bool port_has_dma(const struct gm_port *port, const void *memory, gm_size_t length);
-/* Ends a program that breaks a rule of GM's which a card would not check. */
-_Noreturn void port_misuse(const char *call, const char *what);
+/* Returns a card's node id; GM_NO_SUCH_NODE_ID for FABRIC_NONE. GM-1's are the map's gmIds; GM-2's
+ * are local, and the local card's is 1. */
+unsigned nodes_id(uint32_t card);
+/* Returns a node id's card, or FABRIC_NONE. */
+uint32_t nodes_card(unsigned node);
 
 #endif

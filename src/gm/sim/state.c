@@ -1,6 +1,10 @@
 /* The file is one line of text, then a record for each pair of cards. A record of zeros means
  * "never set", so the file is mostly holes. Holding a port is a lock on one byte, which the kernel
- * drops however the process ends. */
+ * drops however the process ends.
+ *
+ * A port that offers buffers has a mailbox, a file beside the state file: first the number of
+ * buffers of each priority and size, then the messages. As with a card, a sender learns whether
+ * its message was taken without the receiving program having to run. */
 #include "gm/sim/state.h"
 
 #include "base/mem.h"
@@ -13,10 +17,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #define MAGIC "gm-sim state 1, fabric "
-enum { HEADER_LENGTH = sizeof MAGIC + 16, MUTEX_BYTE = 0 };
+enum {
+    HEADER_LENGTH = sizeof MAGIC + 16,
+    MUTEX_BYTE = 0,
+    COUNTS_LENGTH = MAIL_PRIORITIES * MAIL_SIZES
+};
 
 struct record {
     unsigned char is_set;
@@ -38,38 +47,28 @@ static bool set_lock(const struct state *state, int command, short type, off_t a
     return true;
 }
 
-void state_lock(const struct state *state)
+/* Keeps other processes out until unlock_state. */
+static void lock_state(const struct state *state)
 {
     set_lock(state, F_SETLKW, F_WRLCK, MUTEX_BYTE);
 }
 
-void state_unlock(const struct state *state)
+static void unlock_state(const struct state *state)
 {
     set_lock(state, F_SETLK, F_UNLCK, MUTEX_BYTE);
 }
 
-static off_t port_byte(uint32_t card, unsigned port_id)
+static off_t port_byte(struct mail_address port)
 {
-    return MUTEX_BYTE + 1 + (off_t)card * GM_NUM_PORTS + port_id;
+    return MUTEX_BYTE + 1 + (off_t)port.card * GM_NUM_PORTS + port.port_id;
 }
 
-bool state_port_is_held(const struct state *state, uint32_t card, unsigned port_id)
+static bool is_held(const struct state *state, struct mail_address port)
 {
-    struct flock lock = one_byte(F_WRLCK, port_byte(card, port_id));
+    struct flock lock = one_byte(F_WRLCK, port_byte(port));
 
     /* Unlike F_GETLK, this sees the locks of our own process too. */
     return fcntl(state->fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-}
-
-bool state_hold_port(const struct state *state, uint32_t card, unsigned port_id)
-{
-    return !state_port_is_held(state, card, port_id) &&
-           set_lock(state, F_SETLK, F_WRLCK, port_byte(card, port_id));
-}
-
-void state_release_port(const struct state *state, uint32_t card, unsigned port_id)
-{
-    set_lock(state, F_SETLK, F_UNLCK, port_byte(card, port_id));
 }
 
 static off_t record_place(const struct state *state, uint32_t from, uint32_t to)
@@ -81,9 +80,9 @@ void state_get_route(const struct state *state, uint32_t from, uint32_t to, stru
 {
     struct record record;
 
-    state_lock(state);
+    lock_state(state);
     const ssize_t got = pread(state->fd, &record, sizeof record, record_place(state, from, to));
-    state_unlock(state);
+    unlock_state(state);
     if (got != sizeof record || !record.is_set)
         return;
     *route = record.route;
@@ -96,9 +95,9 @@ bool state_set_route(const struct state *state, uint32_t from, uint32_t to,
 {
     const struct record record = {.is_set = 1, .route = *route};
 
-    state_lock(state);
+    lock_state(state);
     const ssize_t put = pwrite(state->fd, &record, sizeof record, record_place(state, from, to));
-    state_unlock(state);
+    unlock_state(state);
     return put == sizeof record;
 }
 
@@ -172,7 +171,7 @@ char *state_open(struct state *state, const char *path, uint64_t hash, uint32_t 
     if (!set_lock(state, F_SETLKW, F_WRLCK, MUTEX_BYTE))
         return mem_format("%s: cannot lock it: %s", state->path, strerror(errno));
     const char *const fault = settle_header(state, hash);
-    state_unlock(state);
+    unlock_state(state);
     return fault ? mem_format("%s: %s", state->path, fault) : NULL;
 }
 
@@ -182,4 +181,114 @@ void state_close(struct state *state)
         close(state->fd);
     free(state->path);
     *state = (struct state){0};
+}
+
+static char *box_name(const struct state *state, struct mail_address port)
+{
+    return mem_format("%s.mail-%u-%u", state->path, port.card, port.port_id);
+}
+
+static void remove_box(const struct state *state, struct mail_address port)
+{
+    char *const name = box_name(state, port);
+
+    unlink(name);
+    free(name);
+}
+
+bool mail_open(const struct state *state, struct mail_address port)
+{
+    lock_state(state);
+    const bool held = !is_held(state, port) && set_lock(state, F_SETLK, F_WRLCK, port_byte(port));
+    if (held)
+        remove_box(state, port); /* one left by a process that was killed */
+    unlock_state(state);
+    return held;
+}
+
+void mail_close(const struct state *state, struct mail_address port)
+{
+    lock_state(state);
+    remove_box(state, port);
+    set_lock(state, F_SETLK, F_UNLCK, port_byte(port));
+    unlock_state(state);
+}
+
+/* Locks the state, and returns the mailbox or -1. Either way, box_leave must follow. */
+static int box_enter(const struct state *state, struct mail_address port, int flags)
+{
+    char *const name = box_name(state, port);
+
+    lock_state(state);
+    const int box = open(name, O_RDWR | O_NOFOLLOW | O_CLOEXEC | flags, 0666);
+    free(name);
+    return box;
+}
+
+static void box_leave(const struct state *state, int box)
+{
+    if (box >= 0)
+        close(box);
+    unlock_state(state);
+}
+
+/* Changes a count of buffers by one; false if that would take it below zero. */
+static bool count_buffer(int box, unsigned priority, unsigned size, int change)
+{
+    unsigned char counts[MAIL_PRIORITIES][MAIL_SIZES] = {{0}};
+
+    if (pread(box, counts, sizeof counts, 0) < 0 || counts[priority][size] + change < 0)
+        return false;
+    counts[priority][size] = (unsigned char)(counts[priority][size] + change);
+    return pwrite(box, counts, sizeof counts, 0) == sizeof counts;
+}
+
+bool mail_offer(const struct state *state, struct mail_address port, unsigned priority,
+                unsigned size)
+{
+    const int box = box_enter(state, port, O_CREAT);
+    const bool offered = box >= 0 && count_buffer(box, priority, size, +1);
+
+    box_leave(state, box);
+    return offered;
+}
+
+static bool append(int box, const struct mail_envelope *envelope, const void *data)
+{
+    const struct iovec parts[] = {{(void *)envelope, sizeof *envelope},
+                                  {(void *)data, envelope->length}};
+    const off_t end = lseek(box, 0, SEEK_END);
+
+    if (writev(box, parts, COUNT_OF(parts)) == (ssize_t)(sizeof *envelope + envelope->length))
+        return true;
+    if (ftruncate(box, end) == 0)
+        count_buffer(box, envelope->priority, envelope->size, +1);
+    return false;
+}
+
+enum mail_result mail_post(const struct state *state, struct mail_address to,
+                           const struct mail_envelope *envelope, const void *data)
+{
+    enum mail_result result = MAIL_NO_BUFFER;
+    const int box = box_enter(state, to, 0);
+
+    if (!is_held(state, to))
+        result = MAIL_PORT_CLOSED;
+    else if (box >= 0 && count_buffer(box, envelope->priority, envelope->size, -1) &&
+             append(box, envelope, data))
+        result = MAIL_TAKEN;
+    box_leave(state, box);
+    return result;
+}
+
+void mail_collect(const struct state *state, struct mail_address port, struct buf *mail)
+{
+    const size_t before = mail->length;
+    const int box = box_enter(state, port, 0);
+
+    if (box >= 0 && lseek(box, 0, SEEK_END) > COUNTS_LENGTH &&
+        !(lseek(box, COUNTS_LENGTH, SEEK_SET) == COUNTS_LENGTH && buf_read_fd(mail, box) &&
+          ftruncate(box, COUNTS_LENGTH) == 0))
+        mail->length = before;
+    box_leave(state, box);
 }

@@ -1,11 +1,26 @@
-/* The file that the processes on one simulated fabric share: each card's table, and who holds
- * which port. {0} is a closed one. */
+/* The files that the processes on one simulated fabric share: each card's table, who holds which
+ * port, and the messages that have reached a port. {0} is a closed one. */
 #ifndef GM_SIM_STATE_H
 #define GM_SIM_STATE_H
 
+#include "base/buf.h"
 #include "gm/route/gmroute_text.h"
 
 #include <stdint.h>
+
+enum { MAIL_PRIORITIES = 2, MAIL_SIZES = 32 };
+
+struct mail_address {
+    uint32_t card, port_id;
+};
+
+/* In a mailbox, each is followed by length bytes. */
+struct mail_envelope {
+    struct mail_address from;
+    uint32_t priority, size, length;
+};
+
+enum mail_result { MAIL_TAKEN, MAIL_PORT_CLOSED, MAIL_NO_BUFFER };
 
 struct state {
     char *path; /* absolute */
@@ -25,15 +40,17 @@ void state_get_route(const struct state *state, uint32_t from, uint32_t to, stru
 bool state_set_route(const struct state *state, uint32_t from, uint32_t to,
                      const struct gmroute *route);
 
-/* Keeps other processes out until state_unlock. The calls below need it. */
-void state_lock(const struct state *state);
-/* Lets them in again. */
-void state_unlock(const struct state *state);
-/* Tells whether any process, this one included, holds a port. */
-bool state_port_is_held(const struct state *state, uint32_t card, unsigned port_id);
-/* Takes a port, until it is released or the process ends; false if it is held. */
-bool state_hold_port(const struct state *state, uint32_t card, unsigned port_id);
-/* Releases a port. */
-void state_release_port(const struct state *state, uint32_t card, unsigned port_id);
+/* Takes a port, with an empty mailbox; false if it is held. */
+bool mail_open(const struct state *state, struct mail_address port);
+/* Removes the port's mailbox, and releases it. */
+void mail_close(const struct state *state, struct mail_address port);
+/* Tells senders that the port has one more buffer; false, with errno, on an error. */
+bool mail_offer(const struct state *state, struct mail_address port, unsigned priority,
+                unsigned size);
+/* Leaves a message for a port, if it has offered a buffer that fits. */
+enum mail_result mail_post(const struct state *state, struct mail_address to,
+                           const struct mail_envelope *envelope, const void *data);
+/* Moves the port's waiting envelopes and messages to the end of mail. */
+void mail_collect(const struct state *state, struct mail_address port, struct buf *mail);
 
 #endif

@@ -1,5 +1,6 @@
 #include "gm/sim/world.h"
 
+#include "base/embed.h"
 #include "base/mem.h"
 #include "gm/fabric/mapfile.h"
 #include "gm/fabric/paths.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const char gm_sim_default_map[]; /* embedded by the build */
+EMBED(gm_sim_default_map, "examples/routes/two-ways.map");
 
 enum { USUAL_TIMEOUT_MS = 100, LONGEST_TIMEOUT_MS = 3600000 };
 
