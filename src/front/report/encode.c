@@ -1,6 +1,5 @@
 #include "front/report/encode.h"
 
-#include "base/mem.h"
 #include "base/text.h"
 #include "query/render/paint.h"
 
@@ -69,18 +68,6 @@ size_t encode_width(const char *text, const char *end, struct encoding encoding)
 json_t *encode_number(size_t number)
 {
     return json_integer((json_int_t)number);
-}
-
-void encode_add_to_runs(json_t *runs, size_t number)
-{
-    json_t *const last = json_array_get(runs, json_array_size(runs) - 1);
-
-    if (last && (size_t)json_integer_value(last) + 1 >= number) {
-        json_integer_set(last, (json_int_t)number);
-        return;
-    }
-    json_array_append_new(runs, encode_number(number));
-    json_array_append_new(runs, encode_number(number));
 }
 
 json_t *encode_runs(const struct unit_runs *runs)

@@ -25,9 +25,7 @@ json_t *encode_text_in(const char *text, struct encoding file);
 size_t encode_width(const char *text, const char *end, struct encoding encoding);
 /* Returns a whole number. */
 json_t *encode_number(size_t number);
-/* Adds a number to a list of runs, first and last by turns. None there may be greater. */
-void encode_add_to_runs(json_t *runs, size_t number);
-/* Returns a set as such a list. */
+/* Returns a set as a list of its runs, first and last by turns. */
 json_t *encode_runs(const struct unit_runs *runs);
 /* Returns a place as a name and a line, which is 0 outside files; null if it has no name. */
 json_t *encode_place(const struct origin *origin);

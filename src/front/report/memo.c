@@ -1,16 +1,101 @@
 #include "front/report/memo.h"
 
 #include "base/mem.h"
-#include "front/report/encode.h"
-#include "front/report/questions.h"
+#include "front/report/outcome.h"
 #include "query/trace/survey.h"
 #include "record/store.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Units may reach one output through different macros. This many lists of questions are tried. */
 enum { MOST_LISTS = 16 };
+
+/* A question is the index of one of the inclusion's stops, and then a terminated name. The index
+ * after the last stands for the end of the unit. */
+struct listener {
+    const struct trace *trace;
+    const struct inclusion *inclusion;
+    struct map asked;
+    struct buf key, *questions;
+};
+
+static void add_number(struct buf *buf, uint32_t number)
+{
+    buf_add(buf, &number, sizeof number);
+}
+
+static void add_string(struct buf *buf, const char *text)
+{
+    buf_add(buf, text ? text : "\n", text ? strlen(text) + 1 : 2);
+}
+
+static void add_question(struct listener *listener, size_t stop, const char *name, size_t length)
+{
+    listener->key.length = 0;
+    for (size_t rest = stop; rest > 0; rest /= 64)
+        buf_add_char(&listener->key, (char)('0' + rest % 64));
+    buf_add_char(&listener->key, ' ');
+    buf_add(&listener->key, name, length);
+    if (!map_add(&listener->asked, listener->key.data))
+        return;
+    add_number(listener->questions, (uint32_t)stop);
+    buf_add(listener->questions, name, strnlen(name, length));
+    buf_add_char(listener->questions, '\0');
+}
+
+static void hear_lookup(const char *name, size_t length, uint32_t moment, void *context)
+{
+    struct listener *const listener = context;
+    const struct inclusion *const inclusion = listener->inclusion;
+    size_t low = 0;
+
+    for (size_t high = inclusion->stop_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (inclusion->stops[middle].moment < moment)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low < inclusion->stop_count && inclusion->stops[low].moment == moment)
+        add_question(listener, low, name, length);
+    if (moment == listener->trace->macro_count)
+        add_question(listener, inclusion->stop_count, name, length);
+}
+
+/* Appends an inclusion's outcome, as outcome_write does, and each question that came up, once. */
+static void overhear(const struct trace *trace, const struct inclusion *inclusion,
+                     struct buf *outcome, struct buf *questions)
+{
+    struct listener listener = {trace, inclusion, .questions = questions};
+    struct trace overheard = *trace;
+
+    overheard.on_lookup = hear_lookup;
+    overheard.lookup_context = &listener;
+    outcome_write(&overheard, inclusion, outcome);
+    map_free(&listener.asked);
+    buf_free(&listener.key);
+}
+
+/* A name that is no macro may be a typedef, which decides the value of a cast. */
+static void add_answer(struct buf *answers, struct value_target *target, const char *name,
+                       uint32_t moment)
+{
+    const struct token token = {name, (uint32_t)strlen(name), .kind = TOKEN_NAME};
+    const struct macro *const macro = trace_macro(target->trace, name, token.length, moment);
+    struct integer_type type;
+
+    if (macro) {
+        add_number(answers, macro->origin.line);
+        add_string(answers, macro->origin.name);
+        add_string(answers, macro->parameters);
+        add_string(answers, macro->body);
+    }
+    /* The typedefs are read at the first need. Few names are among them. */
+    const bool is_type = (!target->has_typedefs || map_find(&target->typedefs, name)) &&
+                         value_read_type(target, target->machines, &token, 1, &type) > 0 &&
+                         map_find(&target->typedefs, name);
+    add_number(answers, is_type ? 1 + 2 * (uint32_t)type.rank + type.is_unsigned : 0);
+}
 
 /* Another build of gmpp may word an outcome otherwise, so the program is part of every key. */
 static struct digest take_digest(struct buf *buf)
@@ -52,6 +137,7 @@ static struct digest digest_of_output(struct memo *memo, const struct value_targ
     return take_digest(&all);
 }
 
+/* Puts some questions to an inclusion that has the same stops as the one that raised them. */
 static struct digest digest_of_answers(struct digest output, const struct buf *questions,
                                        struct value_target *target,
                                        const struct inclusion *inclusion)
@@ -60,7 +146,14 @@ static struct digest digest_of_answers(struct digest output, const struct buf *q
 
     buf_add(&all, &output, sizeof output);
     buf_add(&all, questions->data, questions->length);
-    questions_answer(questions, target, inclusion, &all);
+    for (size_t at = 0; at < questions->length; at += strlen(questions->data + at) + 1) {
+        uint32_t stop;
+        memcpy(&stop, questions->data + at, sizeof stop);
+        at += sizeof stop;
+        add_answer(&all, target, questions->data + at,
+                   stop < inclusion->stop_count ? inclusion->stops[stop].moment
+                                                : target->trace->macro_count);
+    }
     return take_digest(&all);
 }
 
@@ -136,7 +229,7 @@ static struct digest find_outcome(struct memo *memo, struct digest output,
         if (outcome_under(memo, key, pool))
             return key;
     }
-    questions_overhear(target->trace, inclusion, &text, &questions);
+    overhear(target->trace, inclusion, &text, &questions);
     const struct digest key = digest_of_answers(output, &questions, target, inclusion);
     keep_questions(memo, output, &questions);
     buf_free(&questions);
@@ -212,12 +305,10 @@ void memo_print_text(const struct memo *memo, const struct source *source, struc
 
 void memo_free(struct memo *memo)
 {
-    for (size_t i = 0; i < memo->questions.count; i++) {
+    for (size_t i = 0; i < memo->questions.count; i++)
         buf_free(memo->questions.entries[i].value);
-        free(memo->questions.entries[i].value);
-    }
     for (size_t i = 0; i < memo->outcomes.count; i++)
         json_decref(memo->outcomes.entries[i].value);
-    map_free(&memo->questions);
+    map_free_all(&memo->questions);
     map_free(&memo->outcomes);
 }

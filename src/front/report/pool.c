@@ -59,6 +59,11 @@ json_t *pool_add_list(struct pool *pool, json_t *links)
     return pool_add(pool, json_pack("[o]", links));
 }
 
+json_t *pool_add_runs(struct pool *pool, const struct unit_runs *runs)
+{
+    return pool_add(pool, json_pack("[[]o]", encode_runs(runs)));
+}
+
 void pool_drain(struct pool *pool, struct buf *out)
 {
     for (size_t i = 0; i < pool_items(pool)->count; i++) {

@@ -11,6 +11,7 @@
 #include "base/buf.h"
 #include "base/json.h"
 #include "base/map.h"
+#include "query/runs.h"
 
 /* {0} is an empty one. */
 struct pool {
@@ -22,6 +23,8 @@ struct pool {
 json_t *pool_add(struct pool *pool, json_t *item);
 /* The same for an item that has nothing but links. */
 json_t *pool_add_list(struct pool *pool, json_t *links);
+/* The same for one that is a set of numbers. */
+json_t *pool_add_runs(struct pool *pool, const struct unit_runs *runs);
 /* Compresses a pool that will probably get no more items. Any later call unpacks it. */
 void pool_pack(struct pool *pool);
 /* Returns its items' texts, as the keys of a map. */

@@ -9,6 +9,93 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A unit's *course* through a file is the list of the #includes by which it reads it. Which
+ * reading stands against which follows from two courses, so the page is told for each two that it
+ * may have to compare. */
+struct course {
+    struct readings readings;
+    struct unit_runs units;
+};
+
+/* Notes a unit's course, as words of readings_include, and frees the list. Units come in order. */
+static void add_course(struct sheet *sheet, struct strvec *includes, uint32_t unit)
+{
+    char *const key = strvec_join(includes, " ");
+    struct map_entry *const entry = map_enter(&sheet->courses, key);
+    struct course *course = entry->value;
+
+    if (course) {
+        strvec_free(includes);
+    } else {
+        course = entry->value = mem_alloc(1, sizeof *course);
+        course->readings = (struct readings){includes->count, .includes = *includes};
+    }
+    runs_add(&course->units, unit);
+    sheet->is_read_twice |= course->readings.count > 1;
+    free(key);
+}
+
+/* Marks the sources of a course's units, or only tells whether one of them is marked. */
+static bool meets_sources(const struct course *course, const uint32_t *first_with_source,
+                          bool *sources, bool marks)
+{
+    bool meets = false;
+
+    for (size_t i = 0; i < course->units.count; i++)
+        for (uint32_t u = course->units.items[i].first; u <= course->units.items[i].last; u++)
+            meets |= sources[first_with_source[u]] |= marks;
+    return meets;
+}
+
+static void add_partners(json_t *all, const struct course *own, const struct course *other,
+                         size_t number)
+{
+    size_t *const partners = readings_pair(&own->readings, &other->readings);
+    char *const key = mem_format("%zu", number);
+    json_t *const list = json_array();
+    bool is_in_order = true;
+
+    for (size_t i = 0; i < own->readings.count; i++) {
+        const bool is_lone = partners[i] == READINGS_NONE;
+        is_in_order &= is_lone ? i >= other->readings.count : partners[i] == i;
+        json_array_append_new(list, is_lone ? json_integer(-1) : encode_number(partners[i]));
+    }
+    if (!is_in_order)
+        json_object_set(all, key, list);
+    json_decref(list);
+    free(key);
+    free(partners);
+}
+
+/* Frees the courses, and returns for each its units and, by the number of another, the partner
+ * of each reading there, or -1. Readings that pair in order are left out, and so are courses that
+ * no two units of one source have. */
+static json_t *finish_courses(struct sheet *sheet, const struct macro_table *macros)
+{
+    const uint32_t *const first_with_source = macros->first_with_source;
+    const struct map *const known = &sheet->courses;
+    json_t *const list = json_array();
+
+    for (size_t i = 0; i < known->count && sheet->is_read_twice; i++) {
+        const struct course *const own = known->entries[i].value;
+        bool *const sources = mem_alloc(macros->unit_count, sizeof *sources);
+        json_t *const partners = json_object();
+        meets_sources(own, first_with_source, sources, true);
+        for (size_t other = 0; other < known->count; other++)
+            if (meets_sources(known->entries[other].value, first_with_source, sources, false))
+                add_partners(partners, own, known->entries[other].value, other);
+        json_array_append_new(list, json_pack("[oo]", encode_runs(&own->units), partners));
+        free(sources);
+    }
+    for (size_t i = 0; i < known->count; i++) {
+        struct course *const course = known->entries[i].value;
+        strvec_free(&course->readings.includes);
+        free(course->units.items);
+    }
+    map_free_all(&sheet->courses);
+    return list;
+}
+
 static struct sheet *sheet_named(struct map *sheets, const char *name)
 {
     struct map_entry *const entry = map_enter(sheets, name);
@@ -91,8 +178,8 @@ void sheet_add_trace(struct map *sheets, const struct trace *trace, size_t unit)
     }
     memo_end(&visit);
     for (size_t i = 0; i < courses.count; i++)
-        courses_add(&sheet_named(sheets, courses.entries[i].key)->courses, courses.entries[i].value,
-                    (uint32_t)unit);
+        add_course(sheet_named(sheets, courses.entries[i].key), courses.entries[i].value,
+                   (uint32_t)unit);
     map_free_all(&courses);
     free(turns);
 }
@@ -110,13 +197,12 @@ void sheet_add_stale(struct map *sheets, const struct unit *unit, size_t index)
         if (!versions_is_own(unit->config, file))
             continue;
         struct sheet *const sheet = sheet_named(sheets, names_of(unit->config, file->path));
-        if (!sheet->stale) {
+        if (sheet->stale.count == 0) {
             const struct source *const source =
                 versions_source(unit->config, file, (struct dialect){0});
             sheet->stale_lines = source ? source->line_count : 0;
-            sheet->stale = json_array();
         }
-        encode_add_to_runs(sheet->stale, index);
+        runs_add(&sheet->stale, (uint32_t)index);
     }
 }
 
@@ -140,13 +226,13 @@ void sheet_finish(struct sheet *sheet, const struct macro_table *macros, struct 
         buf_add_text(out, ",\n");
     }
     buf_add_text(out, "],\"courses\":");
-    encode_print(out,
-                 courses_finish(&sheet->courses, macros->first_with_source, macros->unit_count));
+    encode_print(out, finish_courses(sheet, macros));
     buf_add_text(out, ",\"stale\":");
-    encode_print(out, sheet->stale ? sheet->stale : json_array());
+    encode_print(out, encode_runs(&sheet->stale));
     buf_add_char(out, '}');
     memo_free(&sheet->memo);
     map_free(&sheet->readings);
+    free(sheet->stale.items);
     free(sheet->versions);
     free(sheet);
 }

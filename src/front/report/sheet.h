@@ -2,7 +2,6 @@
 #ifndef REPORT_SHEET_H
 #define REPORT_SHEET_H
 
-#include "front/report/courses.h"
 #include "front/report/memo.h"
 #include "query/table/macros.h"
 
@@ -25,12 +24,13 @@ struct sheet {
     struct version *versions;
     size_t version_count;
     struct map readings; /* from the JSON of each to its struct reading */
-    struct courses courses;
+    struct map courses;  /* from the joined words of each to its struct course */
+    bool is_read_twice;  /* by some unit */
     struct pool pool;
     struct memo memo;
-    bool is_script;       /* it is the source of a script */
-    uint32_t stale_lines; /* its length as a stale unit would read it */
-    json_t *stale;        /* runs of the units that read the file but gave no answer; or NULL */
+    bool is_script;         /* it is the source of a script */
+    uint32_t stale_lines;   /* its length as a stale unit would read it */
+    struct unit_runs stale; /* the units that read the file but gave no answer */
 };
 
 /* Adds a unit's readings to a map from short paths to sheets. Units must come in order. */

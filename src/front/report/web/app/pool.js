@@ -22,7 +22,7 @@
  * @property {number} uses
  */
 /** @typedef {{start: number, end: number, opening: number}} Call Offsets into a text. */
-/** @typedef {{line: Line, calls: Call[], value: string | null}} Opening See openings.h. */
+/** @typedef {{line: Line, calls: Call[], value: string | null}} Opening See outcome.c. */
 /**
  * @typedef {object} Stretch Lines that the preprocessor changed.
  * @property {number} first

@@ -16,7 +16,7 @@
  * @property {Item[]} pool
  * @property {[[number, number, number[], Place | null, number], Runs][]} readings
  * @property {{isLatin1: boolean, lines: Line[]}[]} versions
- * @property {[units: Runs, partners: Record<number, number[]>][]} courses See courses.h.
+ * @property {[units: Runs, partners: Record<number, number[]>][]} courses See sheet.c.
  * @property {Runs} stale
  */
 
