@@ -10,7 +10,7 @@ LIBRARY_FOLDERS := $(filter-out src/front/cli src/inject/hook src/inject/watch/p
 	$(shell find src/front src/query src/run src/inject src/record src/lang -type d))
 $(BUILD)/libgmpp.a: $(filter-out %/main.o,$(call objects,$(LIBRARY_FOLDERS)))
 $(BUILD)/obj/src/lang/cc/profile.o: src/lang/cc/usual.profile
-$(BUILD)/obj/src/front/cli/help.o: $(wildcard src/front/cli/help/*.txt)
+$(BUILD)/obj/src/front/cli/main.o: $(wildcard src/front/cli/help/*.txt)
 
 $(BUILD)/bin/gmpp: $(call objects,src src/front/cli) $(BUILD)/libgmpp.a $(BUILD)/libbase.a
 	$(call step,LINK) $(LINK) -o $@ $^ $(LIBRARIES)

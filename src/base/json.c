@@ -78,6 +78,11 @@ json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *))
     return array;
 }
 
+const char *json_string_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
 void json_print(FILE *out, json_t *value)
 {
     json_dumpf(value, out, JSON_ENCODE_ANY);

@@ -18,6 +18,8 @@ json_t *json_bytes(const char *bytes);
 char *json_bytes_value(const json_t *value);
 /* Returns an array of the items, each through json_text or json_bytes. */
 json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *));
+/* Returns an object's member if that is a string, and otherwise NULL. */
+const char *json_string_at(const json_t *object, const char *key);
 /* Prints a value on one line, and releases it. */
 void json_print(FILE *out, json_t *value);
 /* The same for the item at index of an array whose brackets the caller prints. */

@@ -238,6 +238,7 @@ END
     two_targets
     built default
     gmpp why conf.h:5 --json >out
+    [ "$(wc -l <out)" = 1 ]
     is jq -c '.answers[] | [.targets[].target, .verdict, (.readings[0].conditions[0] | .values, .macros[0].place)]' out <<'END'
 ["big","live","4 > 2","command line"]
 ["small","dead","1 > 2","command line"]

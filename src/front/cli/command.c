@@ -3,7 +3,6 @@
 #include "base/jobs.h"
 #include "base/mem.h"
 #include "base/text.h"
-#include "front/cli/help.h"
 #include "front/cli/terminal.h"
 #include "query/groups.h"
 #include "record/load.h"
@@ -121,7 +120,7 @@ int command_option(struct command_line *line)
         const int option = next_option(line);
         switch (option) {
         case 'h':
-            help_print(line->argv[0], stdout);
+            command_help(line->argv[0]);
             exit(diag_finish(STATUS_FINE));
         case 'o':
             line->choice.out = optarg;

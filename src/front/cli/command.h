@@ -45,6 +45,8 @@ struct command_line {
     struct strvec operands; /* once the options are done */
 };
 
+/* Prints a command's help; fatal if there is none of that name. */
+void command_help(const char *name);
 /* Returns the command's next own option as getopt_long does, or -1 after the last. Takes --help
  * and the shared options itself. An unknown option is fatal. */
 int command_option(struct command_line *line);

@@ -87,7 +87,7 @@ bool terminal_has_colour(void)
 
 void terminal_write(enum colour colour, const char *text, size_t length)
 {
-    static const char *const codes[] = {"", "1", "2", "31", "32", "33", "34", "35", "36"};
+    static const char *const codes[] = {"", "1", "2", "31", "32", "33", "35", "36"};
     const bool paints = coloured && colour != COLOUR_NONE && length > 0;
     const bool ends_line = paints && text[length - 1] == '\n';
 

@@ -12,7 +12,6 @@ enum colour {
     COLOUR_RED,
     COLOUR_GREEN,
     COLOUR_YELLOW,
-    COLOUR_BLUE,
     COLOUR_MAGENTA,
     COLOUR_CYAN
 };

@@ -10,17 +10,19 @@
 
 enum { MOST_LEADS = 4 };
 
+static const struct {
+    const char *key, *words;
+} verdicts[] = {
+    [VERDICT_LIVE] = {"live", "live"},
+    [VERDICT_DEAD] = {"dead", "dead"},
+    [VERDICT_MIXED] = {"mixed", "live in some inclusions"},
+    [VERDICT_NO_LINE] = {"no-line", "its version of the file has no such line"},
+    [VERDICT_UNREACHED] = {"unreached", "the compiler stops at an error before it gets there"},
+    [VERDICT_UNREAD] = {"unread", "the file is not read"}};
+
 const char *why_verdict_text(enum verdict verdict)
 {
-    static const char *const texts[] = {
-        [VERDICT_LIVE] = "live",
-        [VERDICT_DEAD] = "dead",
-        [VERDICT_MIXED] = "live in some inclusions",
-        [VERDICT_NO_LINE] = "its version of the file has no such line",
-        [VERDICT_UNREACHED] = "the compiler stops at an error before it gets there",
-        [VERDICT_UNREAD] = "the file is not read"};
-
-    return texts[verdict];
+    return verdicts[verdict].words;
 }
 
 static void add_lead(struct buf *text, const struct lead *lead)
@@ -233,17 +235,13 @@ static json_t *reading_json(const struct reading *reading, bool is_one_of_severa
 
 json_t *why_json(const struct explanation *explanation)
 {
-    static const char *const verdicts[] = {
-        [VERDICT_LIVE] = "live",           [VERDICT_DEAD] = "dead",
-        [VERDICT_MIXED] = "mixed",         [VERDICT_NO_LINE] = "no-line",
-        [VERDICT_UNREACHED] = "unreached", [VERDICT_UNREAD] = "unread"};
     const struct route *const route = &explanation->route;
     json_t *const readings = json_array();
 
     for (size_t i = 0; i < explanation->reading_count; i++)
         json_array_append_new(
             readings, reading_json(&explanation->readings[i], explanation->reading_count > 1));
-    return json_pack("{ss so so so so}", "verdict", verdicts[explanation->verdict], "failure",
+    return json_pack("{ss so so so so}", "verdict", verdicts[explanation->verdict].key, "failure",
                      json_text(explanation->error), "other_text",
                      json_text(explanation->other_text), "include",
                      route->file ? json_pack("{so sI}", "file", json_text(route->file), "line",

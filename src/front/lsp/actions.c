@@ -8,7 +8,6 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "front/cli/command.h"
-#include "front/lsp/message.h"
 #include "front/lsp/position.h"
 #include "front/lsp/spot.h"
 #include "query/render/active.h"
@@ -35,13 +34,13 @@ static const struct command {
     [ACTION_UPDATE] = {.name = "gmpp.update", .title = "Run gmpp update"},
 };
 
-json_t *job_command_names(void)
+const struct strvec *job_command_names(void)
 {
-    json_t *const names = json_array();
+    static struct strvec names;
 
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        json_array_append_new(names, json_string(commands[i].name));
-    return names;
+    while (names.count < COUNT_OF(commands))
+        strvec_add(&names, commands[names.count].name);
+    return &names;
 }
 
 static json_t *board_json(const struct group *board)
@@ -177,9 +176,8 @@ static json_t *update(const struct workspace *workspace)
     strvec_adopt(&argv, home_path("bin/gmpp"));
     strvec_add(&argv, "update");
     add_option(&argv, "-o", study_out(workspace));
-    buf_add_text(&text, "");
     proc_capture(&(struct proc){.argv = argv.items}, &text, &text);
-    return json_pack("{so}", "text", json_text(text.data));
+    return json_pack("{so}", "text", json_adopt(buf_take(&text)));
 }
 
 /* A command may exit from anywhere, and says why on stderr. */
@@ -208,7 +206,7 @@ json_t *job_command(struct job *job)
     struct strvec argv = {0};
     struct buf text = {0};
 
-    while (!text_is(command->name, message_text(job->params, "command")))
+    while (!text_is(command->name, json_string_at(job->params, "command")))
         command++;
     if (!command->run)
         return update(workspace);

@@ -318,11 +318,10 @@ json_t *job_hover(struct job *job)
     if (hover.spot.source)
         add_conditions(&hover);
     if (hover.text.length > 0) {
-        char *const text = with_caveats(&hover);
         result = json_pack("{s{ss so} so*}", "contents", "kind",
-                           hover.is_markdown ? "markdown" : "plaintext", "value", json_text(text),
-                           "range", hover.is_macro ? spot_range(&hover.spot) : NULL);
-        free(text);
+                           hover.is_markdown ? "markdown" : "plaintext", "value",
+                           json_adopt(with_caveats(&hover)), "range",
+                           hover.is_macro ? spot_range(&hover.spot) : NULL);
     }
     spot_free(&hover.spot);
     free(hover.said);

@@ -37,6 +37,6 @@ json_t *job_status(struct job *job);
 /* Runs the gmpp command behind a code action. Returns {text, uri}; `gmpp update` has no uri. */
 json_t *job_command(struct job *job);
 /* Returns the names of the commands that job_command takes. */
-json_t *job_command_names(void);
+const struct strvec *job_command_names(void);
 
 #endif

@@ -118,8 +118,3 @@ bool message_write(int fd, json_t *value)
     free(whole);
     return is_written;
 }
-
-const char *message_text(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}

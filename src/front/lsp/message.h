@@ -16,8 +16,7 @@ enum message_error {
     ERROR_INTERNAL = -32603,
     ERROR_NOT_INITIALIZED = -32002,
     ERROR_CANCELLED = -32800,
-    ERROR_CONTENT_MODIFIED = -32801,
-    ERROR_FAILED = -32803
+    ERROR_CONTENT_MODIFIED = -32801
 };
 
 /* The bytes that have come and are not yet a message. {0} is a new one. */
@@ -43,7 +42,5 @@ bool message_read(struct message_reader *reader, int fd);
 bool message_next(struct message_reader *reader, struct message *message);
 /* Writes a value, and releases it; false if that fails. */
 bool message_write(int fd, json_t *value);
-/* Returns an object's member if that is a string, and otherwise NULL. */
-const char *message_text(const json_t *object, const char *key);
 
 #endif

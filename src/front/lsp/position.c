@@ -35,9 +35,7 @@ json_t *position_uri(const char *path)
     for (const char *at = path; *at; at++)
         buf_format(&uri, isalnum((unsigned char)*at) || strchr("/-._~", *at) ? "%c" : "%%%02X",
                    (unsigned char)*at);
-    json_t *const value = json_string(uri.data);
-    buf_free(&uri);
-    return value;
+    return json_adopt(buf_take(&uri));
 }
 
 static json_int_t number(const json_t *position, const char *key)

@@ -124,8 +124,5 @@ void spot_free(struct spot *spot)
     free(spot->written.items);
     free(spot->call.items);
     free(spot->name);
-    spot->written.items = spot->call.items = NULL;
-    spot->written.count = spot->call.count = 0;
-    spot->source = NULL;
-    spot->name = NULL;
+    *spot = (struct spot){.position = spot->position};
 }

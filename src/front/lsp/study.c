@@ -1,20 +1,100 @@
 #include "front/lsp/study.h"
 
+#include "base/fs.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "front/lsp/sentry.h"
 #include "query/trace/messages.h"
 #include "query/trace/survey.h"
+#include "record/config.h"
+#include "record/load.h"
 #include "record/names.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* A common header has thousands of units. Past this many macros, inclusions and pieces, their
  * traces are read from the store each time. */
 enum { MOST_HELD = 600000, WEIGHT_OF_INCLUSION = 4 };
 enum { LONGEST_WARNING = 600 };
+
+/* {0} is an absent file. */
+struct file_state {
+    int64_t inode, size, ctime;
+};
+
+static struct map watched; /* from a path to its struct file_state */
+
+static struct file_state state_of(const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return (struct file_state){0};
+    return (struct file_state){(int64_t)status.st_ino, status.st_size,
+                               fs_nanoseconds(status.st_ctim)};
+}
+
+void study_watch(const char *path)
+{
+    struct map_entry *const entry = map_enter(&watched, path);
+
+    if (!entry->value)
+        *(struct file_state *)(entry->value = mem_alloc(1, sizeof(struct file_state))) =
+            state_of(path);
+}
+
+/* Watches an output folder's list of configurations, and each one's record. */
+static void watch_results(const char *out)
+{
+    struct strvec names = {0};
+
+    study_watch(out);
+    load_names(out, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *const manifest = mem_format("%s/%s/manifest.json", out, names.items[i]);
+        study_watch(manifest);
+        free(manifest);
+    }
+    strvec_free(&names);
+}
+
+/* What a glob matches changes with the folder that it is in. */
+static void watch_input(const char *glob)
+{
+    const size_t plain = strcspn(glob, "*?[");
+    char *const start = mem_strndup(glob, plain + 1), *const folder = path_parent(start);
+
+    study_watch(glob);
+    if (glob[plain])
+        study_watch(folder);
+    free(start);
+    free(folder);
+}
+
+/* Watches all that a configuration's build and compilers looked at. What a compiler wanted of a
+ * folder is among its other lookups. */
+static void watch_config(const struct config *config)
+{
+    for (size_t i = 0; i < config->lookup_count; i++)
+        if (config->lookups[i].place && config->lookups[i].kind != LOOKUP_FOLDER)
+            study_watch(config->lookups[i].place);
+    for (size_t i = 0; i < config->input_count; i++)
+        if (!fs_is_folder(config->inputs[i].path))
+            watch_input(config->inputs[i].path);
+}
+
+bool study_is_outdated(void)
+{
+    for (size_t i = 0; i < watched.count; i++) {
+        const struct file_state now = state_of(watched.entries[i].key);
+        if (memcmp(&now, watched.entries[i].value, sizeof now) != 0)
+            return true;
+    }
+    return false;
+}
 
 const char *study_out(const struct workspace *workspace)
 {
@@ -42,11 +122,11 @@ static struct fleet *load(const char *out, const char *config, const char *targe
         strvec_add(&choice.configs, config);
     if (target)
         strvec_add(&choice.targets, target);
-    sentry_watch_results(out);
+    watch_results(out);
     if ((fleet->error = selection_load(&fleet->selection, &choice)))
         fleet->selection = (struct selection){0};
     for (size_t i = 0; i < fleet->selection.config_count; i++)
-        sentry_watch_config(fleet->selection.configs[i]);
+        watch_config(fleet->selection.configs[i]);
     fleet->staleness = staleness_of(&fleet->selection);
     fleet->boards = groups_of(&fleet->selection);
     fleet->is_chosen = mem_alloc(fleet->boards.count, sizeof *fleet->is_chosen);
@@ -137,7 +217,7 @@ static void hold(const struct trace *given, size_t index, void *context)
         free(error);
     }
     for (size_t i = 0; i < trace.file_count; i++)
-        sentry_watch(trace.files[i]->path);
+        study_watch(trace.files[i]->path);
     holding->weight += trace.macro_count;
     for (size_t i = 0; i < trace.inclusion_count; i++) {
         study->reads[unit] |= !trace.failure && is_reading(study, &trace, i);

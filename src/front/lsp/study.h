@@ -36,6 +36,11 @@ struct visit {
     size_t unit;
 };
 
+/* Notes how a path stands now, before it is read. It may be absent. A worker remembers what it has
+ * read, so it must end when such a file changes. Fleets and studies watch their own files. */
+void study_watch(const char *path);
+/* Tells whether a watched file has changed. */
+bool study_is_outdated(void);
 /* Returns the output folder. */
 const char *study_out(const struct workspace *workspace);
 /* Returns the chosen boards or, if all are wanted or none is chosen, all. Each is loaded once. */

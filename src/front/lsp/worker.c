@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "front/lsp/sentry.h"
 #include "front/lsp/study.h"
 #include "record/store.h"
 #include "record/unsaved.h"
@@ -49,7 +48,7 @@ static void take_text(const struct document *document)
     const struct buf *const text = &document->text;
     struct buf saved = {0};
 
-    sentry_watch(document->path);
+    study_watch(document->path);
     const bool is_there = buf_read_file(&saved, document->path);
     const bool is_same =
         is_there && saved.length >= text->length &&
@@ -65,7 +64,7 @@ static void answer(const struct workspace *workspace, int socket, const json_t *
 {
     const json_t *const params = json_object_get(asked, "params");
     struct job job = {workspace, workspace_document(workspace, params), .params = params};
-    const struct method *const method = worker_method(message_text(asked, "method"));
+    const struct method *const method = worker_method(json_string_at(asked, "method"));
     json_t *const result = method->answer(&job);
     char *const out = path_resolve(study_out(workspace));
 
@@ -92,12 +91,12 @@ static _Noreturn void work(const struct workspace *workspace, int socket)
             if (poll(&(struct pollfd){socket, POLLIN, 0}, 1, WATCH_MILLISECONDS) > 0) {
                 if (!message_read(&reader, socket))
                     exit(STATUS_FINE);
-            } else if (sentry_sees_change()) {
+            } else if (study_is_outdated()) {
                 message.value = NULL;
                 break;
             }
         }
-        if (!message.value || (!is_new && sentry_sees_change()))
+        if (!message.value || (!is_new && study_is_outdated()))
             break;
         answer(workspace, socket, message.value);
         json_decref(message.value);
@@ -132,7 +131,7 @@ static void start(struct worker *worker, const struct workspace *workspace, enum
 void worker_send(struct worker *worker, const struct workspace *workspace, json_t *job)
 {
     if (!worker->pid)
-        start(worker, workspace, worker_method(message_text(job, "method"))->lane);
+        start(worker, workspace, worker_method(json_string_at(job, "method"))->lane);
     message_write(worker->socket, json_incref(job));
 }
 

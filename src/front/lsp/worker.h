@@ -32,8 +32,7 @@ struct worker {
     struct message_reader reader;
 };
 
-/* Returns the method of a name, or NULL.
- */
+/* Returns the method of a name, or NULL. */
 const struct method *worker_method(const char *name);
 /* Sends a job, {method, params}, to a worker that is started if there is none. It replies with
  * {result, notice, topic, successor}; or with {outdated}, at any time, and then ends. */

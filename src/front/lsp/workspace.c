@@ -5,7 +5,6 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "front/lsp/message.h"
 #include "front/lsp/position.h"
 
 #include <inttypes.h>
@@ -49,20 +48,20 @@ void workspace_start(struct workspace *workspace, const json_t *params)
     const json_t *const folder = json_array_get(json_object_get(params, "workspaceFolders"), 0);
 
     workspace->root =
-        position_path(folder ? message_text(folder, "uri") : message_text(params, "rootUri"));
+        position_path(folder ? json_string_at(folder, "uri") : json_string_at(params, "rootUri"));
     if (!workspace->root || chdir(workspace->root) != 0) {
         free(workspace->root);
         workspace->root = path_resolve(".");
     }
-    if (message_text(options, "config") || message_text(options, "target"))
+    if (json_string_at(options, "config") || json_string_at(options, "target"))
         workspace_choose(workspace, options);
     note_abilities(workspace, json_object_get(params, "capabilities"));
 }
 
 void workspace_choose(struct workspace *workspace, const json_t *board)
 {
-    replace(&workspace->config, message_text(board, "config"));
-    replace(&workspace->target, message_text(board, "target"));
+    replace(&workspace->config, json_string_at(board, "config"));
+    replace(&workspace->target, json_string_at(board, "target"));
 }
 
 struct document *workspace_document(const struct workspace *workspace, const json_t *params)
@@ -113,10 +112,10 @@ struct document *workspace_edit(struct workspace *workspace, const json_t *param
     if (known) {
         document = take_out(workspace, known);
     } else {
-        if (!message_text(item, "text") ||
-            !(document.path = position_path(message_text(item, "uri"))))
+        if (!json_string_at(item, "text") ||
+            !(document.path = position_path(json_string_at(item, "uri"))))
             return NULL;
-        document.uri = mem_strdup(message_text(item, "uri"));
+        document.uri = mem_strdup(json_string_at(item, "uri"));
         buf_add_text(&document.text, "");
     }
     apply(&document.text, item);

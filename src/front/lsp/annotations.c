@@ -1,13 +1,18 @@
-/* What the editor shows of a document's branches: dimming, and the boards that take each. */
+/* What the editor shows in a document: dimming, the boards that take each branch, and warnings. */
 #include "front/lsp/job.h"
 
 #include "base/mem.h"
+#include "base/text.h"
+#include "front/cli/diagnostics.h"
 #include "front/lsp/position.h"
 #include "front/lsp/study.h"
 #include "query/dead.h"
+#include "query/lint/lint.h"
 #include "query/render/active.h"
 
 #include <stdlib.h>
+
+enum { SEVERITY_WARNING = 2 };
 
 /* Returns the study if its records are current. The status tells the user why they are not. */
 static struct study *current_study(const struct job *job, bool wants_all)
@@ -103,9 +108,8 @@ static json_t *hint(const struct study *study, const bool *live, json_t *positio
                             ? mem_format("%s: %s", tally, brief)
                             : mem_strdup(tally);
     json_t *const made =
-        json_pack("{so so so* sb}", "position", position, "label", json_text(label), "tooltip",
+        json_pack("{so so so* sb}", "position", position, "label", json_adopt(label), "tooltip",
                   *all ? json_text(all) : NULL, "paddingLeft", true);
-    free(label);
     free(tally);
     free(brief);
     free(all);
@@ -137,4 +141,32 @@ json_t *job_hints(struct job *job)
     }
     free(takers.by_line);
     return hints;
+}
+
+/* The findings are of the whole tree, and serve for each document in turn. */
+json_t *job_lint(struct job *job)
+{
+    static struct lint_findings findings;
+    static bool are_found;
+    const struct fleet *const fleet = study_fleet(job->workspace, true);
+    const struct study *const study = study_of(fleet, job->document, TRACE_BRANCHES);
+    struct ruler ruler = {.text = &job->document->text};
+    json_t *const warnings = json_array();
+
+    if (fleet->staleness || study->failure || study->subject.unit_count == 0)
+        return warnings;
+    if (!are_found)
+        findings = lint_find(&fleet->selection);
+    are_found = true;
+    for (size_t i = 0; i < findings.count; i++) {
+        const struct lint_finding *const finding = &findings.items[i];
+        if (text_is(finding->file, study->subject.name))
+            json_array_append_new(warnings,
+                                  json_pack("{so si ss ss so}", "range",
+                                            position_name(&ruler, finding->line, finding->name),
+                                            "severity", SEVERITY_WARNING, "source", "gmpp", "code",
+                                            diagnostics_of_lint[finding->kind].name, "message",
+                                            json_text(finding->message)));
+    }
+    return warnings;
 }
