@@ -5,6 +5,7 @@
 
 #include "lang/macro/expansion.h"
 #include "lang/value/value.h"
+#include "query/subject.h"
 #include "query/trace/trace.h"
 
 /* What `gmpp expand` is asked. */
@@ -54,6 +55,15 @@ struct step_summary {
     char *value; /* what the call comes to in the end; NULL if that is no constant */
 };
 
+struct expand_request {
+    const struct subject *subject;
+    struct question question;
+    /* Called for each unit, by its index in the subject, with an account for each time that it read
+     * the file. They are freed afterwards. */
+    void (*visit)(struct account *accounts, size_t count, size_t unit, void *context);
+    void *context;
+};
+
 /* Returns what the question is about, in one reading of the file. */
 enum line_kind question_kind(const struct inclusion *inclusion, const struct question *question);
 /* Returns the account for a reading, in a trace that was made with the needs' insertion. */
@@ -63,5 +73,8 @@ struct account account_of(struct value_target *target, const struct inclusion *i
 struct step_summary account_summarize(struct account *account, const struct macro_step *step);
 /* Frees an account. */
 void account_free(struct account *account);
+/* Gives the accounts; false if some unit could not answer. On units that have been traced, a line
+ * of code takes no run of the compiler, and a condition or some text takes at most one for each. */
+bool expand_run(const struct expand_request *request);
 
 #endif

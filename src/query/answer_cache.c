@@ -1,5 +1,6 @@
 #include "query/answer_cache.h"
 
+#include "base/mem.h"
 #include "query/trace/survey.h"
 #include "record/store.h"
 
@@ -31,46 +32,55 @@ bool answer_cache_open(struct answer_cache *cache, const char *question,
     cache->store = can_keep ? units[0]->config->store : NULL;
     cache->key = digest_bytes(asked.data, asked.length);
     buf_free(&asked);
-    if (can_keep && store_cache_get(cache->store, cache->key, &cache->bytes))
-        return true;
-    buf_free(&cache->bytes);
-    return false;
+    cache->is_reading = can_keep && store_cache_get(cache->store, cache->key, &cache->bytes);
+    if (!cache->is_reading)
+        buf_free(&cache->bytes);
+    return cache->is_reading;
 }
 
-uint32_t answer_cache_take_number(struct answer_cache *cache)
+/* Returns the bytes that are read, or else those given. */
+static const void *carry(struct answer_cache *cache, const void *bytes, size_t size)
 {
-    uint32_t number;
-
-    memcpy(&number, cache->bytes.data + cache->at, sizeof number);
-    cache->at += sizeof number;
-    return number;
+    if (cache->is_reading) {
+        bytes = cache->bytes.data + cache->at;
+        cache->at += size;
+    } else if (cache->store) {
+        buf_add(&cache->bytes, bytes, size);
+    }
+    return bytes;
 }
 
-const char *answer_cache_take_text(struct answer_cache *cache)
+uint32_t answer_cache_number(struct answer_cache *cache, size_t number)
 {
-    const uint32_t size = answer_cache_take_number(cache);
+    const uint32_t given = (uint32_t)number;
+    uint32_t carried;
 
-    cache->at += size;
-    return size > 0 ? cache->bytes.data + cache->at - size : NULL;
+    memcpy(&carried, carry(cache, &given, sizeof given), sizeof carried);
+    return carried;
 }
 
-void answer_cache_put_number(struct answer_cache *cache, size_t number)
+const char *answer_cache_text(struct answer_cache *cache, const char *text)
 {
-    const uint32_t narrow = (uint32_t)number;
-
-    if (cache->store)
-        buf_add(&cache->bytes, &narrow, sizeof narrow);
+    const uint32_t size = answer_cache_number(cache, text ? strlen(text) + 1 : 0);
+    return size > 0 ? carry(cache, text, size) : NULL;
 }
 
-void answer_cache_put_text(struct answer_cache *cache, const char *text)
+void *answer_cache_array(struct answer_cache *cache, void *items, size_t *count, size_t size)
 {
-    answer_cache_put_number(cache, text ? strlen(text) + 1 : 0);
-    if (cache->store && text)
-        buf_add(&cache->bytes, text, strlen(text) + 1);
+    *count = answer_cache_number(cache, *count);
+    return cache->is_reading ? mem_alloc(*count, size) : items;
+}
+
+struct map_entry *answer_cache_entry(struct answer_cache *cache, struct map *map, size_t index)
+{
+    return map_enter(map,
+                     answer_cache_text(cache, cache->is_reading ? NULL : map->entries[index].key));
 }
 
 void answer_cache_keep(struct answer_cache *cache)
 {
+    if (cache->is_reading)
+        return;
     if (cache->store && cache->warnings == diag_warning_count)
         store_cache_put(cache->store, cache->key, (struct digest){0}, cache->bytes.data,
                         cache->bytes.length);

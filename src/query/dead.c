@@ -130,7 +130,7 @@ static struct dead_findings survey_units(const struct unit *const *units, size_t
         .is_complete = survey_ask(
             &survey, &(struct premise){.needs = TRACE_BRANCHES | (is_what_if ? TRACE_MACROS : 0)})};
     struct map doubtful = doubtful_files(&survey, search.answered);
-    struct strvec names = variants_names(&search.table);
+    struct strvec names = map_sorted_keys(&search.table.files);
 
     for (size_t i = 0; i < names.count; i++)
         if (!map_find(&doubtful, names.items[i]))
@@ -141,46 +141,31 @@ static struct dead_findings survey_units(const struct unit *const *units, size_t
     return findings;
 }
 
-static void put_findings(struct answer_cache *cache, const struct dead_findings *findings)
+static void carry_findings(struct answer_cache *cache, struct dead_findings *findings)
 {
-    answer_cache_put_number(cache, findings->count);
+    findings->items =
+        answer_cache_array(cache, findings->items, &findings->count, sizeof *findings->items);
     for (size_t i = 0; i < findings->count; i++) {
-        const struct dead_finding *const finding = &findings->items[i];
-        answer_cache_put_text(cache, finding->name);
-        answer_cache_put_text(cache, finding->path);
-        answer_cache_put_text(cache, finding->generated_in);
-        answer_cache_put_number(cache, finding->first);
-        answer_cache_put_number(cache, finding->last);
-        answer_cache_put_text(cache, finding->condition);
+        struct dead_finding *const finding = &findings->items[i];
+        finding->name = answer_cache_text(cache, finding->name);
+        finding->path = answer_cache_text(cache, finding->path);
+        finding->generated_in = answer_cache_text(cache, finding->generated_in);
+        finding->first = answer_cache_number(cache, finding->first);
+        finding->last = answer_cache_number(cache, finding->last);
+        finding->condition = answer_cache_text(cache, finding->condition);
     }
-}
-
-static struct dead_findings take_findings(struct answer_cache *cache)
-{
-    struct dead_findings findings = {.is_complete = true};
-
-    for (size_t left = answer_cache_take_number(cache); left > 0; left--) {
-        struct dead_finding *const finding = MEM_APPEND(findings.items, findings.count);
-        finding->name = answer_cache_take_text(cache);
-        finding->path = answer_cache_take_text(cache);
-        finding->generated_in = answer_cache_take_text(cache);
-        finding->first = answer_cache_take_number(cache);
-        finding->last = answer_cache_take_number(cache);
-        finding->condition = answer_cache_take_text(cache);
-    }
-    return findings;
 }
 
 struct dead_findings dead_find(const struct unit *const *units, size_t unit_count, const char *only,
                                const char *system_file)
 {
     struct answer_cache cache = {0};
+    struct dead_findings findings = {.is_complete = true};
 
-    if (!only && answer_cache_open(&cache, "dead 1", units, unit_count))
-        return take_findings(&cache);
-    const struct dead_findings findings = survey_units(units, unit_count, only, system_file);
+    if (only || !answer_cache_open(&cache, "dead 1", units, unit_count))
+        findings = survey_units(units, unit_count, only, system_file);
     if (findings.is_complete) {
-        put_findings(&cache, &findings);
+        carry_findings(&cache, &findings);
         answer_cache_keep(&cache);
     }
     return findings;

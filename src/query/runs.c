@@ -21,21 +21,11 @@ bool *runs_mask(const struct unit_runs *runs, size_t unit_count)
     return mask;
 }
 
-void runs_put(struct answer_cache *cache, const struct unit_runs *runs)
+void runs_carry(struct answer_cache *cache, struct unit_runs *runs)
 {
-    answer_cache_put_number(cache, runs->count);
+    runs->items = answer_cache_array(cache, runs->items, &runs->count, sizeof *runs->items);
     for (size_t i = 0; i < runs->count; i++) {
-        answer_cache_put_number(cache, runs->items[i].first);
-        answer_cache_put_number(cache, runs->items[i].last);
-    }
-}
-
-void runs_take(struct answer_cache *cache, struct unit_runs *runs)
-{
-    runs->count = answer_cache_take_number(cache);
-    runs->items = mem_alloc(runs->count, sizeof *runs->items);
-    for (size_t i = 0; i < runs->count; i++) {
-        runs->items[i].first = answer_cache_take_number(cache);
-        runs->items[i].last = answer_cache_take_number(cache);
+        runs->items[i].first = answer_cache_number(cache, runs->items[i].first);
+        runs->items[i].last = answer_cache_number(cache, runs->items[i].last);
     }
 }

@@ -18,9 +18,7 @@ struct unit_runs {
 void runs_add(struct unit_runs *runs, uint32_t unit);
 /* Returns, for each of that many units, whether it is in the set; to free. */
 bool *runs_mask(const struct unit_runs *runs, size_t unit_count);
-/* Appends a set to an answer. */
-void runs_put(struct answer_cache *cache, const struct unit_runs *runs);
-/* Reads the next set of an answer. */
-void runs_take(struct answer_cache *cache, struct unit_runs *runs);
+/* Writes a set to an answer, or reads it. */
+void runs_carry(struct answer_cache *cache, struct unit_runs *runs);
 
 #endif

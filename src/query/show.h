@@ -1,4 +1,4 @@
-/* One file's view, in each of the ways that the units have it. */
+/* One file's view, in each of the ways that the units have it, and how a user picks one. */
 #ifndef QUERY_SHOW_H
 #define QUERY_SHOW_H
 
@@ -23,5 +23,9 @@ struct shown {
 
 /* Returns the file's different texts. */
 struct shown show_editions(const struct subject *subject, const struct show_request *request);
+/* Returns, for each edition, the options that each choose it: by configuration or target where
+ * that is enough, and otherwise by unit. The editions' units index the subject's. */
+struct strvec *choices_of(const struct selection *selection, const struct subject *subject,
+                          const struct editions *editions);
 
 #endif

@@ -61,11 +61,6 @@ void variants_add(const struct trace *trace, size_t unit, void *context)
     map_free(&done);
 }
 
-struct strvec variants_names(const struct variant_table *table)
-{
-    return map_sorted_keys(&table->files);
-}
-
 static int compare_indices(const void *a, const void *b)
 {
     const size_t left = *(const size_t *)a, right = *(const size_t *)b;

@@ -55,8 +55,6 @@ struct editions {
 
 /* Adds a unit's files to the table that context points to. */
 void variants_add(const struct trace *trace, size_t unit, void *context);
-/* Returns the short paths, sorted. */
-struct strvec variants_names(const struct variant_table *table);
 /* Returns a file's different expanded or active texts among the units that chosen marks; NULL
  * marks all. */
 struct editions variants_editions(const struct file_variants *file, enum view view,

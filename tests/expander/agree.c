@@ -138,7 +138,7 @@ static struct listing with_definitions(const struct trace *trace, const struct m
     struct listing whole = {0};
     uint32_t moment = 0, next = 0;
 
-    expanded_partly(trace, trace->inclusions, policy, &view);
+    expanded_inclusion(trace, trace->inclusions, policy, &view);
     for (size_t i = 0; i < view.listing.count; i++) {
         const uint32_t line = view.listing.lines[i].number;
         while (next < source->directive_count && source->directives[next].next_line <= line)

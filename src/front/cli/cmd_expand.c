@@ -6,8 +6,7 @@
 #include "front/cli/where_print.h"
 #include "lang/macro/partial.h"
 #include "query/account.h"
-#include "query/expand.h"
-#include "query/trace/dialect.h"
+#include "query/trace/survey.h"
 #include "query/trace/versions.h"
 #include "record/names.h"
 

@@ -6,12 +6,11 @@
 #include "front/cli/command.h"
 #include "front/cli/terminal.h"
 #include "front/cli/where_print.h"
-#include "query/choices.h"
 #include "query/groups.h"
 #include "query/render/paint.h"
 #include "query/render/tidy.h"
 #include "query/show.h"
-#include "query/trace/dialect.h"
+#include "query/trace/survey.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -18,8 +18,8 @@
 #include "lang/value/condition.h"
 #include "lang/value/target.h"
 #include "query/render/active.h"
+#include "query/render/live.h"
 #include "query/render/passage.h"
-#include "query/render/snippet.h"
 #include "query/why/why.h"
 
 #include <stdlib.h>

@@ -337,7 +337,7 @@ static void write_page(struct site *site, const struct macro_table *table,
 static json_t *write_macros(struct site *site, const struct macro_table *table,
                             const struct groups *groups)
 {
-    struct strvec all = macros_names(table), names = {0}, alike = {0};
+    struct strvec all = map_sorted_keys(&table->rows), names = {0}, alike = {0};
 
     for (size_t i = 0; i < all.count; i++)
         strvec_add(macros_differs(table, all.items[i], groups) ? &names : &alike, all.items[i]);

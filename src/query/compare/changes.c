@@ -306,7 +306,7 @@ char *changes_find(struct changes *changes, const struct comparison *comparison)
                             .changes = changes,
                             .counts = {slots_of(comparison, 0), slots_of(comparison, 1)},
                             .edition_of = mem_alloc(comparison->slot_count, sizeof(size_t))};
-    struct strvec names = variants_names(&comparison->table);
+    struct strvec names = map_sorted_keys(&comparison->table.files);
     bool made = true;
 
     *changes = (struct changes){0};

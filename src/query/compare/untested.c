@@ -356,7 +356,7 @@ static void add_edited(struct search *search, const char *name)
 static void add_dead_branches(struct search *search)
 {
     struct comparison *const comparison = search->comparison;
-    struct strvec names = variants_names(&comparison->table);
+    struct strvec names = map_sorted_keys(&comparison->table.files);
     const struct variant *two[2];
     struct map edited = {0};
 

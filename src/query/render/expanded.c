@@ -320,13 +320,7 @@ static size_t expand_line(struct expander *expander, size_t start)
 }
 
 void expanded_inclusion(const struct trace *trace, const struct inclusion *inclusion,
-                        struct expansion *expansion)
-{
-    expanded_partly(trace, inclusion, NULL, expansion);
-}
-
-void expanded_partly(const struct trace *trace, const struct inclusion *inclusion,
-                     const struct macro_policy *policy, struct expansion *expansion)
+                        const struct macro_policy *policy, struct expansion *expansion)
 {
     struct expander expander = {.in = passage_open(trace, inclusion),
                                 .policy = policy && macro_is_partial(policy) ? policy : NULL,
@@ -400,7 +394,7 @@ void expanded_file(const struct trace *trace, const struct file *file,
         struct expansion expansion = {0};
         if (inclusion->file != file || trace_is_repeat(trace, inclusion))
             continue;
-        expanded_partly(trace, inclusion, policy, &expansion);
+        expanded_inclusion(trace, inclusion, policy, &expansion);
         const struct buf *const text = &expansion.listing.text;
         char digits[DIGEST_TEXT_BYTES];
         digest_format(digest_bytes(text->data, text->length), digits);

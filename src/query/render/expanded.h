@@ -18,12 +18,10 @@ struct expansion {
     size_t stretch_count;
 };
 
-/* Fills an empty expansion with one reading of a file. */
+/* Fills an empty expansion with one reading of a file, expanding only what a policy asks for; NULL
+ * asks for all. */
 void expanded_inclusion(const struct trace *trace, const struct inclusion *inclusion,
-                        struct expansion *expansion);
-/* The same, expanding only what a policy asks for; NULL asks for all. */
-void expanded_partly(const struct trace *trace, const struct inclusion *inclusion,
-                     const struct macro_policy *policy, struct expansion *expansion);
+                        const struct macro_policy *policy, struct expansion *expansion);
 /* Returns the stretch that holds a source line, or NULL. */
 const struct stretch *expanded_stretch_at(const struct expansion *expansion, uint32_t line);
 /* Frees an expansion. */

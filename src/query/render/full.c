@@ -2,7 +2,6 @@
 
 #include "base/mem.h"
 #include "lang/syntax/output.h"
-#include "query/trace/dialect.h"
 #include "query/trace/messages.h"
 #include "query/trace/survey.h"
 

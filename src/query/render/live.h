@@ -1,4 +1,5 @@
-/* The tokens of one inclusion: as the file has them, and as the compiler printed them. */
+/* The tokens of one inclusion: as the file has them, and as the compiler printed them. A *snippet*
+ * is a little code that is in no file. */
 #ifndef RENDER_LIVE_H
 #define RENDER_LIVE_H
 
@@ -19,5 +20,9 @@ struct tokens live_printed(const struct trace *trace, const struct inclusion *in
 size_t live_find_line(const struct tokens *tokens, uint32_t line);
 /* Returns the index of the first token from at on that is no comment or newline. */
 size_t live_skip_blank(const struct tokens *tokens, size_t at);
+/* Returns the tokens of a text, which must outlast them, as if they all stood on that line. */
+struct tokens snippet_tokens(const char *text, struct dialect dialect, uint32_t line);
+/* Returns the code among some tokens as text, to free. Only a pragma keeps a line of its own. */
+char *snippet_text(const struct token *tokens, size_t count);
 
 #endif

@@ -144,7 +144,7 @@ struct breaches check_promise(const struct promise *promise, const struct macro_
                               const struct groups *groups)
 {
     struct checker checker = {.promise = promise, .table = table};
-    struct strvec all = macros_names(table);
+    struct strvec all = map_sorted_keys(&table->rows);
 
     for (size_t i = 0; i < all.count; i++)
         if (strvec_matches(&promise->globs, all.items[i]))

@@ -8,7 +8,7 @@
 /* A name with no wildcard gets a row even if nothing defines it: that is the answer. */
 static void choose_names(struct grid *grid, const struct strvec *globs)
 {
-    struct strvec all = macros_names(&grid->table);
+    struct strvec all = map_sorted_keys(&grid->table.rows);
 
     for (size_t i = 0; i < all.count; i++)
         if (globs->count > 0 ? strvec_matches(globs, all.items[i])

@@ -112,53 +112,33 @@ void macros_add(const struct trace *trace, size_t unit, void *context)
     }
 }
 
-static void put_table(struct answer_cache *cache, const struct macro_table *table)
+static void carry_row(struct answer_cache *cache, struct macro_row *row)
 {
-    answer_cache_put_number(cache, table->rows.count);
-    for (size_t r = 0; r < table->rows.count; r++) {
-        const struct macro_row *const row = table->rows.entries[r].value;
-        answer_cache_put_text(cache, row->name);
-        answer_cache_put_number(cache, row->count);
-        for (size_t i = 0; i < row->count; i++) {
-            const struct definition *const definition = &row->definitions[i];
-            answer_cache_put_text(cache, definition->parameters);
-            answer_cache_put_text(cache, definition->body);
-            answer_cache_put_number(cache, definition->origin.kind);
-            answer_cache_put_text(cache, definition->origin.name);
-            answer_cache_put_number(cache, definition->origin.line);
-            runs_put(cache, &definition->units);
-        }
-    }
-    answer_cache_put_number(cache, table->readers.count);
-    for (size_t i = 0; i < table->readers.count; i++) {
-        answer_cache_put_text(cache, table->readers.entries[i].key);
-        runs_put(cache, table->readers.entries[i].value);
+    row->definitions =
+        answer_cache_array(cache, row->definitions, &row->count, sizeof *row->definitions);
+    for (size_t i = 0; i < row->count; i++) {
+        struct definition *const definition = &row->definitions[i];
+        struct origin *const origin = &definition->origin;
+        definition->parameters = answer_cache_text(cache, definition->parameters);
+        definition->body = answer_cache_text(cache, definition->body);
+        origin->kind = answer_cache_number(cache, origin->kind);
+        origin->name = answer_cache_text(cache, origin->name);
+        origin->line = answer_cache_number(cache, origin->line);
+        runs_carry(cache, &definition->units);
     }
 }
 
-static void take_table(struct answer_cache *cache, struct macro_table *table)
+static void carry_table(struct answer_cache *cache, struct macro_table *table)
 {
-    memset(table->answered, true, table->unit_count);
-    for (size_t left = answer_cache_take_number(cache); left > 0; left--) {
-        struct macro_row *const row = mem_alloc(1, sizeof *row);
-        row->name = answer_cache_take_text(cache);
-        row->count = answer_cache_take_number(cache);
-        row->definitions = mem_alloc(row->count, sizeof *row->definitions);
-        for (size_t i = 0; i < row->count; i++) {
-            struct definition *const definition = &row->definitions[i];
-            definition->parameters = answer_cache_take_text(cache);
-            definition->body = answer_cache_take_text(cache);
-            definition->origin.kind = answer_cache_take_number(cache);
-            definition->origin.name = answer_cache_take_text(cache);
-            definition->origin.line = answer_cache_take_number(cache);
-            runs_take(cache, &definition->units);
-        }
-        map_enter(&table->rows, row->name)->value = row;
+    for (size_t i = 0, count = answer_cache_number(cache, table->rows.count); i < count; i++) {
+        struct map_entry *const entry = answer_cache_entry(cache, &table->rows, i);
+        struct macro_row *const row = map_value(entry, sizeof *row);
+        row->name = entry->key;
+        carry_row(cache, row);
     }
-    for (size_t left = answer_cache_take_number(cache); left > 0; left--) {
-        struct map_entry *const entry = map_enter(&table->readers, answer_cache_take_text(cache));
-        runs_take(cache, entry->value = mem_alloc(1, sizeof(struct unit_runs)));
-    }
+    for (size_t i = 0, count = answer_cache_number(cache, table->readers.count); i < count; i++)
+        runs_carry(cache, map_value(answer_cache_entry(cache, &table->readers, i),
+                                    sizeof(struct unit_runs)));
 }
 
 static void visit(const struct trace *trace, size_t unit, void *context)
@@ -178,24 +158,18 @@ bool macros_survey(struct macro_table *table, const struct selection *selection,
     /* A table that is kept must serve any later question. */
     macros_open(table, selection->units, selection->unit_count, cache.store ? &every_macro : globs);
     table->has_values = with_values;
-    if (is_known) {
-        take_table(&cache, table);
-        return true;
-    }
+    memset(table->answered, is_known, table->unit_count);
     /* A value may need the unit's typedefs. */
-    const bool complete = survey_ask(
-        &(struct survey){selection->units, selection->unit_count, NULL, visit, table},
-        &(struct premise){.needs = with_values ? TRACE_USUAL : TRACE_MACROS | TRACE_BRANCHES});
+    const bool complete =
+        is_known ||
+        survey_ask(
+            &(struct survey){selection->units, selection->unit_count, NULL, visit, table},
+            &(struct premise){.needs = with_values ? TRACE_USUAL : TRACE_MACROS | TRACE_BRANCHES});
     if (complete) {
-        put_table(&cache, table);
+        carry_table(&cache, table);
         answer_cache_keep(&cache);
     }
     return complete;
-}
-
-struct strvec macros_names(const struct macro_table *table)
-{
-    return map_sorted_keys(&table->rows);
 }
 
 const struct definition **macros_by_unit(const struct macro_table *table, const char *name)

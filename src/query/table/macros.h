@@ -56,8 +56,6 @@ void macros_add(const struct trace *trace, size_t unit, void *context);
  * did not answer. */
 bool macros_survey(struct macro_table *table, const struct selection *selection,
                    const struct strvec *globs, bool with_values);
-/* Returns the names that some unit defines or undefines, sorted. */
-struct strvec macros_names(const struct macro_table *table);
 /* Returns each unit's definition of a name, or NULL where it has none, to free. */
 const struct definition **macros_by_unit(const struct macro_table *table, const char *name);
 /* Returns the values among a group's units, given what macros_by_unit returned. */

@@ -50,6 +50,8 @@ bool survey_ask(const struct survey *survey, const struct premise *premise);
 /* The same for one unit, whose trace is the caller's to free if the result is true. */
 bool survey_one(const struct unit *unit, const char *system_file, const struct premise *premise,
                 struct trace *trace);
+/* Returns the dialect of a unit's trace, or plain C's if its compiler cannot be asked. */
+struct dialect dialect_of(const struct unit *unit);
 /* Tells whether a unit would be traced with other inputs or options than the record's. */
 bool survey_is_altered(const struct unit *unit);
 

@@ -142,104 +142,66 @@ static void visit(const struct trace *trace, size_t unit, void *context)
     }
 }
 
-static void put_origin(struct answer_cache *cache, const struct origin *origin)
+static void carry_origin(struct answer_cache *cache, struct origin *origin)
 {
-    answer_cache_put_number(cache, origin->kind);
-    answer_cache_put_number(cache, origin->line);
-    answer_cache_put_text(cache, origin->name);
-}
-
-static void take_origin(struct answer_cache *cache, struct origin *origin)
-{
-    origin->kind = answer_cache_take_number(cache);
-    origin->line = answer_cache_take_number(cache);
-    origin->name = answer_cache_take_text(cache);
+    origin->kind = answer_cache_number(cache, origin->kind);
+    origin->line = answer_cache_number(cache, origin->line);
+    origin->name = answer_cache_text(cache, origin->name);
 }
 
 /* A header's definitions follow one another and have the same units, which are written once. */
-static void put_site(struct answer_cache *cache, const struct site *site, struct unit_runs *last)
+static void carry_site(struct answer_cache *cache, struct site *site, struct unit_runs *last)
 {
     const bool is_new =
         !last->items || last->count != site->units.count ||
         memcmp(last->items, site->units.items, last->count * sizeof *last->items) != 0;
 
-    answer_cache_put_number(cache, site->kind);
-    put_origin(cache, &site->origin);
-    put_origin(cache, &site->until);
-    answer_cache_put_text(cache, site->parameters);
-    answer_cache_put_text(cache, site->body);
-    answer_cache_put_number(cache, site->is_weak);
-    answer_cache_put_number(cache, site->is_local);
-    answer_cache_put_number(cache, is_new);
-    if (is_new)
-        runs_put(cache, &site->units);
+    site->kind = answer_cache_number(cache, site->kind);
+    carry_origin(cache, &site->origin);
+    carry_origin(cache, &site->until);
+    site->parameters = answer_cache_text(cache, site->parameters);
+    site->body = answer_cache_text(cache, site->body);
+    site->is_weak = answer_cache_number(cache, site->is_weak);
+    site->is_local = answer_cache_number(cache, site->is_local);
+    if (answer_cache_number(cache, is_new))
+        runs_carry(cache, &site->units);
+    else if (cache->is_reading)
+        site->units = *last;
     *last = site->units;
 }
 
-static void take_site(struct answer_cache *cache, struct site *site, struct unit_runs *last)
-{
-    site->kind = answer_cache_take_number(cache);
-    take_origin(cache, &site->origin);
-    take_origin(cache, &site->until);
-    site->parameters = answer_cache_take_text(cache);
-    site->body = answer_cache_take_text(cache);
-    site->is_weak = answer_cache_take_number(cache);
-    site->is_local = answer_cache_take_number(cache);
-    if (answer_cache_take_number(cache))
-        runs_take(cache, last);
-    site->units = *last;
-}
-
-static void put_index(struct answer_cache *cache, const struct index *index)
+static void carry_index(struct answer_cache *cache, struct index *index)
 {
     struct unit_runs last = {0};
 
-    answer_cache_put_number(cache, index->names.count);
-    for (size_t n = 0; n < index->names.count; n++) {
-        const struct sites *const sites = index->names.entries[n].value;
-        answer_cache_put_text(cache, index->names.entries[n].key);
-        answer_cache_put_number(cache, sites->count);
+    for (size_t n = 0, count = answer_cache_number(cache, index->names.count); n < count; n++) {
+        struct sites *const sites =
+            map_value(answer_cache_entry(cache, &index->names, n), sizeof *sites);
+        sites->items = answer_cache_array(cache, sites->items, &sites->count, sizeof *sites->items);
         for (size_t i = 0; i < sites->count; i++)
-            put_site(cache, &sites->items[i], &last);
+            carry_site(cache, &sites->items[i], &last);
     }
-    answer_cache_put_number(cache, index->files.count);
-    for (size_t i = 0; i < index->files.count; i++) {
-        answer_cache_put_text(cache, index->files.entries[i].key);
-        answer_cache_put_number(cache, index->files.entries[i].value != NULL);
+    for (size_t i = 0, count = answer_cache_number(cache, index->files.count); i < count; i++) {
+        struct map_entry *const entry = answer_cache_entry(cache, &index->files, i);
+        entry->value = answer_cache_number(cache, entry->value != NULL) ? entry->key : NULL;
     }
-}
-
-static struct index take_index(struct answer_cache *cache)
-{
-    struct index index = {.is_complete = true};
-    struct unit_runs last = {0};
-
-    for (size_t left = answer_cache_take_number(cache); left > 0; left--) {
-        struct sites *const sites = sites_of(&index, answer_cache_take_text(cache));
-        for (size_t count = answer_cache_take_number(cache); count > 0; count--)
-            take_site(cache, MEM_APPEND(sites->items, sites->count), &last);
-    }
-    for (size_t left = answer_cache_take_number(cache); left > 0; left--) {
-        struct map_entry *const entry = map_enter(&index.files, answer_cache_take_text(cache));
-        entry->value = answer_cache_take_number(cache) ? entry->key : NULL;
-    }
-    return index;
 }
 
 /* Returns a selection's index. It has every macro, and at least the other names that fit a glob. */
 static struct index index_of(const struct selection *selection, const char *glob)
 {
     struct answer_cache cache;
-
-    if (answer_cache_open(&cache, "names 2", selection->units, selection->unit_count))
-        return take_index(&cache);
+    const bool is_known =
+        answer_cache_open(&cache, "names 2", selection->units, selection->unit_count);
     /* An index that is kept must serve any later question. */
     struct indexer indexer = {.glob = cache.store ? "*" : glob};
+
     indexer.index.is_complete =
+        is_known ||
         survey_ask(&(struct survey){selection->units, selection->unit_count, NULL, visit, &indexer},
                    &(struct premise){.needs = TRACE_BRANCHES | TRACE_MACROS | TRACE_LINES});
     if (indexer.index.is_complete) {
-        put_index(&cache, &indexer.index);
+        carry_index(&cache, &indexer.index);
         answer_cache_keep(&cache);
     }
     buf_free(&indexer.text);

@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "lang/syntax/directive.h"
 #include "query/render/active.h"
-#include "query/trace/dialect.h"
 #include "query/trace/messages.h"
 #include "query/trace/survey.h"
 #include "query/trace/versions.h"

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "lang/syntax/directive.h"
 #include "query/render/active.h"
-#include "query/trace/dialect.h"
+#include "query/trace/survey.h"
 #include "query/trace/versions.h"
 #include "query/why/headers.h"
 #include "record/names.h"

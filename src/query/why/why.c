@@ -267,7 +267,7 @@ void why_free_condition(struct why_condition *condition)
 void why_open(struct why *why, const struct trace *trace, const struct inclusion *inclusion)
 {
     *why = (struct why){.trace = trace, .inclusion = inclusion};
-    expanded_inclusion(trace, inclusion, &why->expansion);
+    expanded_inclusion(trace, inclusion, NULL, &why->expansion);
     /* The expansion held the same tokens, and has freed them by now. */
     why->passages = passage_open(trace, inclusion);
 }
