@@ -238,11 +238,8 @@ static void print_doubts(const struct difference *difference, FILE *out)
             continue;
         char *const line = match->novelty ? mem_format("New board: %s [", match->novelty)
                                           : mem_format("Unknown: %s [", match->doubt);
-        struct map_entry *const entry = map_enter(&reasons, line);
-        if (!entry->value)
-            entry->value = mem_alloc(1, sizeof(struct strvec));
-        strvec_add(entry->value, match->sides[1].config->name);
-        free(line);
+        strvec_add(map_value(map_adopt(&reasons, line), sizeof(struct strvec)),
+                   match->sides[1].config->name);
     }
     for (size_t i = 0; i < reasons.count; i++)
         print_list(out, reasons.entries[i].key, *(struct strvec *)reasons.entries[i].value, "]\n");

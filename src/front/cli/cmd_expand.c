@@ -232,9 +232,7 @@ static struct outline outline_to(const struct macro_expansion *expansion, unsign
     for (uint32_t i = 0, end; i < expansion->step_count && levels > 0; i = end) {
         const struct macro_step *const step = &expansion->steps[i];
         char *const call = macro_text(step->call), *const gives = macro_text(step->replacement);
-        char *const key = mem_format("%u %s\n%s", step->parent, call, gives);
-        const struct map_entry *const entry = map_enter(&seen, key);
-        const size_t index = (size_t)(entry - seen.entries);
+        const size_t index = map_number(&seen, mem_format("%u %s\n%s", step->parent, call, gives));
         const bool is_new = index >= outline.count;
         struct row *const row =
             is_new ? MEM_APPEND(outline.rows, outline.count) : &outline.rows[index];
@@ -245,7 +243,6 @@ static struct outline outline_to(const struct macro_expansion *expansion, unsign
             end++;
         row->times++;
         row->below += is_new ? end - i - 1 : 0;
-        free(key);
         free(call);
         free(gives);
     }

@@ -41,14 +41,11 @@ static json_t *message_of(const char *text)
 static json_t *fingerprint_of(const struct diagnostic *item, const char *uri, struct map *seen)
 {
     char *const key = mem_format("%s %s %s", item->rule->name, uri, item->identity);
-    struct map_entry *const entry = map_enter(seen, key);
     char digest[DIGEST_TEXT_BYTES];
 
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(size_t));
     digest_format(digest_bytes(key, strlen(key)), digest);
-    free(key);
-    return json_sprintf("%s:%zu", digest, ++*(size_t *)entry->value);
+    size_t *const count = map_value(map_adopt(seen, key), sizeof *count);
+    return json_sprintf("%s:%zu", digest, ++*count);
 }
 
 static json_t *result_of(const struct diagnostic *item, const char *top, struct map *seen)

@@ -337,7 +337,7 @@ void why_print_how(const struct boards *boards)
     for (size_t i = 0; i < boards->selected.count; i++) {
         const struct board *const board = &boards->items[i];
         if (board->how)
-            given[i] = map_enter(&texts, how_text(board->how))->key;
+            given[i] = map_adopt(&texts, how_text(board->how))->key;
         else
             strvec_add(board->is_live ? &live : &apart, board->group->label);
     }

@@ -39,9 +39,8 @@ static struct opened *open_file(struct search *search, const struct text *text)
 
     if (is_made)
         digest_format(text->file->digest, digest);
-    char *const key = mem_format("%s%s", digest, text->path);
-    struct map_entry *const entry = map_enter(&search->files, key);
-    free(key);
+    struct map_entry *const entry =
+        map_adopt(&search->files, mem_format("%s%s", digest, text->path));
     if (entry->value)
         return entry->value;
     struct opened *const opened = entry->value = mem_alloc(1, sizeof *opened);

@@ -42,8 +42,7 @@ void study_watch(const char *path)
     struct map_entry *const entry = map_enter(&watched, path);
 
     if (!entry->value)
-        *(struct file_state *)(entry->value = mem_alloc(1, sizeof(struct file_state))) =
-            state_of(path);
+        *(struct file_state *)map_value(entry, sizeof(struct file_state)) = state_of(path);
 }
 
 /* Watches an output folder's list of configurations, and each one's record. */

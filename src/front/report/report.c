@@ -356,11 +356,7 @@ static json_t *write_macros(struct site *site, const struct macro_table *table,
 
 static void add_user(struct map *users, const char *name, uint32_t file)
 {
-    struct map_entry *const entry = map_enter(users, name);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct unit_runs));
-    runs_add(entry->value, file);
+    runs_add(map_value(map_enter(users, name), sizeof(struct unit_runs)), file);
 }
 
 /* Adds a file to a map from names: for each macro that it spells out or goes through, and each name

@@ -20,8 +20,7 @@ struct course {
 /* Notes a unit's course, as words of readings_include, and frees the list. Units come in order. */
 static void add_course(struct sheet *sheet, struct strvec *includes, uint32_t unit)
 {
-    char *const key = strvec_join(includes, " ");
-    struct map_entry *const entry = map_enter(&sheet->courses, key);
+    struct map_entry *const entry = map_adopt(&sheet->courses, strvec_join(includes, " "));
     struct course *course = entry->value;
 
     if (course) {
@@ -32,7 +31,6 @@ static void add_course(struct sheet *sheet, struct strvec *includes, uint32_t un
     }
     runs_add(&course->units, unit);
     sheet->is_read_twice |= course->readings.count > 1;
-    free(key);
 }
 
 /* Marks the sources of a course's units, or only tells whether one of them is marked. */
@@ -98,11 +96,7 @@ static json_t *finish_courses(struct sheet *sheet, const struct macro_table *mac
 
 static struct sheet *sheet_named(struct map *sheets, const char *name)
 {
-    struct map_entry *const entry = map_enter(sheets, name);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct sheet));
-    return entry->value;
+    return map_value(map_enter(sheets, name), sizeof(struct sheet));
 }
 
 static size_t version_of(struct sheet *sheet, const struct inclusion *inclusion)
@@ -162,11 +156,10 @@ void sheet_add_trace(struct map *sheets, const struct trace *trace, size_t unit)
         const struct inclusion *const inclusion = &trace->inclusions[i];
         if (trace_is_repeat(trace, inclusion))
             continue;
-        struct map_entry *const entry = map_enter(&courses, inclusion->name);
-        if (!entry->value)
-            entry->value = mem_alloc(1, sizeof(struct strvec));
-        strvec_adopt(entry->value, readings_include(inclusion->from.file, inclusion->from.line));
-        turns[i] = ((const struct strvec *)entry->value)->count;
+        struct strvec *const course =
+            map_value(map_enter(&courses, inclusion->name), sizeof *course);
+        strvec_adopt(course, readings_include(inclusion->from.file, inclusion->from.line));
+        turns[i] = course->count;
     }
     memo_begin(&visit, trace);
     for (size_t i = 0; i < trace->inclusion_count; i++) {

@@ -46,9 +46,8 @@ static char *name_alias(const char *name)
 /* Gives a host an alias, which it frees, unless another host has it. */
 static bool claim(struct fabric *fabric, char *alias, struct fabric_node *host)
 {
-    struct map_entry *const entry = map_enter(&fabric->aliases, alias);
+    struct map_entry *const entry = map_adopt(&fabric->aliases, alias);
 
-    free(alias);
     if (!entry->value)
         entry->value = host;
     return entry->value == host;

@@ -246,9 +246,8 @@ static bool settle_link(struct parser *parser, uint32_t index, unsigned port)
 static bool check_unique(struct parser *parser, struct map *seen, char *value, const char *host,
                          size_t line)
 {
-    struct map_entry *const entry = map_enter(seen, value);
+    struct map_entry *const entry = map_adopt(seen, value);
 
-    free(value);
     if (entry->value)
         return reader_fail_at(parser->in, line, "\"%s\" has the same %s as \"%s\"", host,
                               entry->key, (const char *)entry->value);
