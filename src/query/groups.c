@@ -15,18 +15,23 @@ static void add_member(struct map *members, const char *target, size_t unit)
     *MEM_APPEND(group->units, group->unit_count) = unit;
 }
 
-static void add_group(struct groups *groups, const struct group *members,
-                      const struct config *config, const char *target, char *label)
+static void add_group(struct groups *groups, const struct selection *selection,
+                      const struct config *config, const struct map *members, const char *name)
 {
-    *MEM_APPEND(groups->items, groups->count) =
-        (struct group){config, target, label, members->units, members->unit_count};
+    struct group *const group = MEM_APPEND(groups->items, groups->count);
+
+    *group = *(const struct group *)map_get(members, name);
+    group->config = config;
+    group->target = *name ? mem_strdup(name) : NULL;
+    group->label = !*name && members->count == 1
+                       ? mem_strdup(config->name)
+                       : groups_label(config, group->target, selection->config_count > 1);
 }
 
 static void add_config(struct groups *groups, const struct selection *selection,
                        const struct config *config, bool with_copies)
 {
     const struct strvec *const wanted = selection_targets(selection, config);
-    const bool names_config = selection->config_count > 1;
     struct map members = {0}; /* from a target, or "" for none, to a group that has only units */
 
     for (size_t i = 0; i < selection->unit_count; i++) {
@@ -41,12 +46,9 @@ static void add_config(struct groups *groups, const struct selection *selection,
     struct strvec names = map_sorted_keys(&members);
     for (size_t i = 0; i < names.count; i++)
         if (*names.items[i])
-            add_group(groups, map_get(&members, names.items[i]), config, mem_strdup(names.items[i]),
-                      groups_label(config, names.items[i], names_config));
+            add_group(groups, selection, config, &members, names.items[i]);
     if (map_find(&members, ""))
-        add_group(groups, map_get(&members, ""), config, NULL,
-                  names.count == 1 ? mem_strdup(config->name)
-                                   : groups_label(config, NULL, names_config));
+        add_group(groups, selection, config, &members, "");
     strvec_free(&names);
     map_free_all(&members);
 }
