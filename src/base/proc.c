@@ -72,6 +72,24 @@ int proc_run(const struct proc *proc)
     return pid < 0 ? PROC_NOT_STARTED : proc_wait(pid);
 }
 
+pid_t proc_meanwhile(bool (*work)(const char *path), const char *path)
+{
+    const pid_t pid = tether_fork(SIGKILL);
+    const int cause = pid > 0 || work(path) ? 0 : errno;
+
+    if (pid == 0)
+        _exit(cause);
+    return pid > 0 ? pid : -cause;
+}
+
+bool proc_join(pid_t work)
+{
+    const int status = work > 0 ? proc_wait(work) : -work;
+
+    errno = status;
+    return status == 0;
+}
+
 int proc_open_sink(void)
 {
     const int fd = memfd_create("output", MFD_CLOEXEC);

@@ -27,6 +27,10 @@ int proc_wait(pid_t pid);
 void proc_interrupt(void (*finish)(void));
 /* Starts and waits. */
 int proc_run(const struct proc *proc);
+/* Calls work(path) in a child, or at once if there can be none. The result is for proc_join. */
+pid_t proc_meanwhile(bool (*work)(const char *path), const char *path);
+/* Waits for such work, and returns what it did, with its errno. */
+bool proc_join(pid_t work);
 /* Returns a file in memory, for one of a program's streams. */
 int proc_open_sink(void);
 /* Appends all that was written to such a file, and closes it. */

@@ -93,24 +93,28 @@ void store_cache_trim(struct store *store, size_t bytes)
     database_step(store, trim);
 }
 
-void store_cache_flush(struct store *store)
+void store_cache_write(struct store *store)
 {
     bool has_unowned = false;
 
-    if (store->process != getpid() || store->waiting.count == 0)
-        return;
-    const bool began = database_begin(store);
     for (size_t i = 0; i < store->waiting.count; i++) {
         struct waiting *const waiting = store->waiting.entries[i].value;
         has_unowned |= !digest_is_known(waiting->owner);
-        if (began)
-            write_entry(store, waiting);
+        write_entry(store, waiting);
         buf_free(&waiting->packed);
         free(waiting);
     }
-    if (began && has_unowned)
+    if (has_unowned)
         store_cache_trim(store, STORE_CACHE_BYTES);
-    database_end(store);
     map_free(&store->waiting);
     store->waiting_bytes = 0;
+}
+
+void store_cache_flush(struct store *store)
+{
+    if (store->process != getpid() || store->waiting.count == 0)
+        return;
+    database_begin(store);
+    store_cache_write(store);
+    database_end(store);
 }

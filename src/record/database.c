@@ -112,7 +112,9 @@ bool database_begin(struct store *store)
     const bool is_new = stat(store->path, &status) != 0 || status.st_size == 0;
 
     store->is_writing = database_open(store, true);
-    return (!is_new || database_run(store, "PRAGMA auto_vacuum = FULL")) &&
+    /* An empty store is not worth waiting for. It reaches the disk with its first commit. */
+    return (!is_new || database_run(store, "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL;"
+                                           "PRAGMA synchronous = EXTRA")) &&
            database_run(store, "BEGIN IMMEDIATE") && database_run(store, schema);
 }
 

@@ -6,6 +6,8 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/proc.h"
+#include "base/text.h"
 #include "record/compile_commands.h"
 #include "record/layout.h"
 #include "record/manifest.h"
@@ -76,6 +78,26 @@ static bool put_on_disk(const char *folder)
            nftw(folder, finish_writing, 1, FTW_PHYS) == 0;
 }
 
+/* The texts and their links are most of a stage, and are waited for while the record is written. */
+static const char bulk[] = "units targets";
+
+static bool put_part_on_disk(const char *stage, bool is_bulk)
+{
+    struct strvec names = {0};
+    bool is_safe = fs_list(stage, &names);
+
+    for (size_t i = 0; i < names.count && is_safe; i++)
+        if (text_among(names.items[i], bulk) == is_bulk)
+            is_safe = put_on_disk(path_join(stage, names.items[i]));
+    strvec_free(&names);
+    return is_safe;
+}
+
+static bool put_bulk_on_disk(const char *stage)
+{
+    return put_part_on_disk(stage, true);
+}
+
 static char *cannot_place(const struct folder *folder)
 {
     return mem_format("cannot put the results in %s: %s", folder->shown, strerror(errno));
@@ -92,8 +114,6 @@ static char *replace(const struct folder *folder, const char *place)
     char *error = NULL;
     sigset_t all, before;
 
-    if (!put_on_disk(folder_stage(folder)))
-        return cannot_place(folder);
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     if (swap_in(folder_stage(folder), place, folder_old_place(folder)) && wait_for(folder->out)) {
@@ -159,6 +179,27 @@ static bool open_stage(const char *stage)
            chmod(stage, usual.st_mode & ALLPERMS) == 0;
 }
 
+/* Writes the record and the rest of the stage, and waits for the disk to have it all. */
+static char *fill_stage(const struct config *config, const struct folder *folder, const char *place)
+{
+    const char *const stage = config->folder;
+    const bool has_texts = !config_is_record_only(config);
+
+    if (!privacy_guard(config, folder->out))
+        return cannot_place(folder);
+    const pid_t texts = has_texts ? proc_meanwhile(put_bulk_on_disk, stage) : 0;
+    char *error = save_config(config);
+    if (!error)
+        error = has_texts ? compile_commands_write(config, place) : drop_texts(config);
+    if (!error && has_texts)
+        share_texts(config, folder->out);
+    fs_remove_tree(path_join(stage, "raw"));
+    if (!error && !(open_stage(stage) && privacy_guard(config, folder->out) &&
+                    put_part_on_disk(stage, false) && wait_for(stage)))
+        error = cannot_place(folder);
+    return proc_join(texts) || error ? error : cannot_place(folder);
+}
+
 /* Runs of different configurations take turns, so that none drops what another has just put in. */
 static char *record_and_replace(const struct config *config, const struct folder *folder,
                                 const char *place)
@@ -168,15 +209,7 @@ static char *record_and_replace(const struct config *config, const struct folder
     if (turn < 0)
         return cannot_place(folder);
     flock(turn, LOCK_EX);
-    char *error = privacy_guard(config, folder->out) ? save_config(config) : cannot_place(folder);
-    if (!error)
-        error = config_is_record_only(config) ? drop_texts(config)
-                                              : compile_commands_write(config, place);
-    if (!error && !config_is_record_only(config))
-        share_texts(config, folder->out);
-    fs_remove_tree(path_join(config->folder, "raw"));
-    if (!error && !(open_stage(config->folder) && privacy_guard(config, folder->out)))
-        error = cannot_place(folder);
+    char *error = fill_stage(config, folder, place);
     futimens(turn, NULL);
     if (!error)
         error = replace(folder, place);

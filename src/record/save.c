@@ -86,6 +86,8 @@ static char *put_all(const struct config *config, struct digest record, const st
     }
     for (size_t i = 0; config_is_record_only(config) && i < config->unit_count && !error; i++)
         error = put_text(config, &config->units[i], &needs);
+    if (!config->is_foreign)
+        store_seal(config->store, record);
     char *const failure = store_commit(config->store, record, needs.items, needs.count);
     free(needs.items);
     map_free(&needs.seen);
@@ -131,8 +133,6 @@ char *save_config(const struct config *config)
         error = put_all(config, record, &bytes);
         if (error && store_set_aside(config->store))
             error = put_all(config, record, &bytes);
-        if (!error && !config->is_foreign)
-            store_seal(config->store, record);
     }
     clear_kept(config);
     buf_free(&bytes);

@@ -141,6 +141,7 @@ char *store_commit(struct store *store, struct digest record, const struct diges
                    size_t count)
 {
     insert(store, "REPLACE INTO records VALUES(?1, ?2)", record, needs, count * sizeof *needs);
+    store_cache_write(store);
     return database_end(store) ? NULL : database_error(store);
 }
 
@@ -157,7 +158,6 @@ static struct digest seal_of(const struct store *store, struct digest record)
 void store_seal(struct store *store, struct digest record)
 {
     store_cache_put(store, seal_of(store, record), record, "", 0);
-    store_cache_flush(store);
 }
 
 bool store_is_sealed(struct store *store, struct digest record)

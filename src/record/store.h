@@ -38,6 +38,8 @@ void store_cache_put(struct store *store, struct digest key, struct digest owner
 void store_cache_trim(struct store *store, size_t bytes);
 /* Writes the entries that are waiting. A process that ends by _exit or exec must call it. */
 void store_cache_flush(struct store *store);
+/* The same, within a transaction that has been begun. */
+void store_cache_write(struct store *store);
 
 /* Starts the one transaction that adds a record. */
 char *store_begin(struct store *store);
@@ -45,10 +47,12 @@ char *store_begin(struct store *store);
 void store_put(struct store *store, struct digest digest, const void *bytes, size_t length);
 /* Tells whether those contents are there and sound. */
 bool store_has(struct store *store, struct digest digest);
-/* Notes what a record needs (itself, contents, and its units' keys), and commits. */
+/* Notes what a record needs (itself, contents, and its units' keys), and commits, with the cache's
+ * entries that are waiting. */
 char *store_commit(struct store *store, struct digest record, const struct digest *needs,
                    size_t count);
-/* Notes that a run put a record in this very file. No copy of the file bears that out. */
+/* Within that transaction, notes that a run put a record in this very file. No copy of the file
+ * bears that out. */
 void store_seal(struct store *store, struct digest record);
 /* Tells whether one did. */
 bool store_is_sealed(struct store *store, struct digest record);

@@ -65,6 +65,7 @@ static char *add_record(struct store *store, uint64_t seed)
     if (error)
         return error;
     store_put(store, record, bytes, sizeof bytes);
+    store_seal(store, record);
     return store_commit(store, record, &record, 1);
 }
 
@@ -78,10 +79,8 @@ static bool survives(const char *top, const struct buf *earlier)
 
     assert_true(fs_make_parents(file) && fs_write_file(file, earlier->data, earlier->length));
     const char *const error = add_record(store, 4);
-    if (!error) {
-        store_seal(store, record_of(4));
+    if (!error)
         store_collect(store, (struct digest[]){record_of(1), record_of(2), record_of(4)}, 3);
-    }
     fault.cause = 0;
     assert_false(error && store_set_aside(store));
     assert_true(store_has(store, record_of(1)) && store_has(store, record_of(2)));
