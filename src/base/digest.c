@@ -1,5 +1,7 @@
 #include "base/digest.h"
 
+#include "base/diag.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,21 +25,42 @@ struct digest digest_bytes(const void *bytes, size_t length)
     return from_library(XXH3_128bits(length > 0 ? bytes : "", length));
 }
 
+struct digester *digest_begin(void)
+{
+    XXH3_state_t *const state = XXH3_createState();
+
+    if (!state)
+        diag_fatal("out of memory");
+    XXH3_128bits_reset(state);
+    return (struct digester *)state;
+}
+
+void digest_add(struct digester *digester, const void *bytes, size_t length)
+{
+    XXH3_128bits_update((XXH3_state_t *)digester, bytes, length);
+}
+
+struct digest digest_end(struct digester *digester)
+{
+    const XXH128_hash_t hash = XXH3_128bits_digest((XXH3_state_t *)digester);
+
+    XXH3_freeState((XXH3_state_t *)digester);
+    return from_library(hash);
+}
+
 bool digest_file(const char *path, struct digest *digest)
 {
     char block[1 << 16];
-    XXH3_state_t state;
     ssize_t got;
 
     const int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
-    XXH3_INITSTATE(&state);
-    XXH3_128bits_reset(&state);
+    struct digester *const digester = digest_begin();
     while ((got = read(fd, block, sizeof block)) > 0)
-        XXH3_128bits_update(&state, block, (size_t)got);
+        digest_add(digester, block, (size_t)got);
     close(fd);
-    *digest = from_library(XXH3_128bits_digest(&state));
+    *digest = digest_end(digester);
     return got == 0;
 }
 

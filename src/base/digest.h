@@ -17,6 +17,10 @@ enum { DIGEST_TEXT_BYTES = 33 };
 struct digest digest_bytes(const void *bytes, size_t length);
 /* Digests a file's contents; false, with errno, if it cannot be read. */
 bool digest_file(const char *path, struct digest *digest);
+/* These three give the digest of bytes that come in pieces. The last frees what the first made. */
+struct digester *digest_begin(void);
+void digest_add(struct digester *digester, const void *bytes, size_t length);
+struct digest digest_end(struct digester *digester);
 /* Tells whether two digests are equal. */
 bool digest_same(struct digest a, struct digest b);
 /* Tells whether a digest is other than {0}. */

@@ -43,6 +43,7 @@ struct unit {
     unsigned clock;      /* enum unit_clock */
     int64_t time;        /* if it took any, when it was preprocessed; in seconds */
     struct digest key;   /* from key_of_unit: units with equal keys have equal traces */
+    bool may_take_files; /* during a run: its text may have an .incbin or an .include */
     /* What another run needs to use it again: */
     struct digest command; /* from key_of_command */
     struct digest text;    /* of its .i */

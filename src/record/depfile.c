@@ -69,7 +69,9 @@ enum depfile_verdict depfile_judge(const char *path)
 {
     struct stat status;
     FILE *const file =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+        !language_of_file(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode)
+            ? fopen(path, "re")
+            : NULL;
     enum depfile_verdict verdict = file ? DEPFILE_BLANK : DEPFILE_NO;
     struct buf rule = {0};
 

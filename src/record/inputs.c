@@ -36,13 +36,20 @@ static bool is_litter(const char *path)
            text_among(name, ".git .deps tags TAGS cscope.out compile_commands.json");
 }
 
+/* A listing asks about every entry of one folder, so the last folder's answer is kept. */
 bool inputs_is_result(const struct config *config, const char *path)
 {
-    char *const mark = path_join(path, ".gmpp"), *const parent = path_parent(path);
+    static char *last_folder;
+    static bool is_last_in_one;
+    char *const parent = path_parent(path);
     const char *const below = path_below(config->tree, parent);
-    const bool found = fs_is_folder(mark) || (below && *below && inputs_is_result(config, parent));
 
-    free(mark);
+    if (below && *below && !(last_folder && text_is(parent, last_folder))) {
+        is_last_in_one = inputs_is_result(config, parent);
+        free(last_folder);
+        last_folder = mem_strdup(parent);
+    }
+    const bool found = (below && *below && is_last_in_one) || fs_holds(path, ".gmpp");
     free(parent);
     return found;
 }

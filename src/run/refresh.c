@@ -12,7 +12,6 @@
 #include "inject/gather/review.h"
 #include "inject/journal/captured.h"
 #include "lang/cc/compiler.h"
-#include "lang/cc/intake.h"
 #include "record/fresh.h"
 #include "record/inputs.h"
 #include "record/load.h"
@@ -156,14 +155,14 @@ static bool redo_unit(size_t piece, void *context)
     if (refresh->replay(unit, 0, &rerun) || rerun.status != 0 || !rerun.seen.watched ||
         !fs_write_file(text_path, rerun.text.data, rerun.text.length))
         return false;
-    if (intake_is_likely(rerun.text.data, rerun.text.length)) /* which only a run follows */
-        return false;
     if (unit->profile && text_ends(unit->source, ".c") &&
         !review_stand_in(NULL, "c", true, text_path, &rerun.messages))
         return false;
     struct lookups now;
     gather_text(&captured.unit, &(struct new_text){text_path, NULL, &rerun.seen, start}, NULL,
                 &now);
+    if (captured.unit.may_take_files) /* which only a run follows */
+        return false;
     const bool reads_same = have_same_names(&old, &now);
     if (!has_markers(unit)) {
         if (!reads_same)

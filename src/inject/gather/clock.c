@@ -1,7 +1,6 @@
 #include "inject/gather/clock.h"
 
 #include "base/env.h"
-#include "base/pieces.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -38,47 +37,33 @@ static bool was_read_from_clock(const char *text, bool is_date, time_t start, ti
     return false;
 }
 
-struct search {
-    time_t start, end;
-    bool is_other_zone;
-    unsigned clock;
-};
-
-static void search_lines(const char *lines, size_t length, void *context)
+static unsigned search(const char *lines, size_t length, bool takes_any, time_t start, time_t end)
 {
-    struct search *const search = context;
     const char *const last = lines + length;
+    unsigned clock = 0;
 
     for (const char *at = lines; (at = memchr(at, '"', (size_t)(last - at)));) {
         at++;
-        if (has_shape(at, "99:99:99") &&
-            (search->is_other_zone || was_read_from_clock(at, false, search->start, search->end)))
-            search->clock |= UNIT_TIME;
+        if (has_shape(at, "99:99:99") && (takes_any || was_read_from_clock(at, false, start, end)))
+            clock |= UNIT_TIME;
         if (has_shape(at, "aaa _9 9999") &&
-            (search->is_other_zone || was_read_from_clock(at, true, search->start, search->end)))
-            search->clock |= UNIT_DATE;
+            (takes_any || was_read_from_clock(at, true, start, end)))
+            clock |= UNIT_DATE;
         if (has_shape(at, "aaa aaa _9 99:99:99 9999"))
-            search->clock |= UNIT_TIMESTAMP;
+            clock |= UNIT_TIMESTAMP;
     }
+    return clock;
 }
 
 bool clock_may_show(const struct buf *text)
 {
-    struct search search = {.is_other_zone = true};
-
-    if (text->data)
-        search_lines(text->data, text->length, &search);
-    return search.clock != 0;
+    return text->data && search(text->data, text->length, true, 0, 0) != 0;
 }
 
-void clock_note_text(struct unit *unit, const char *text_path, time_t start, time_t end)
+unsigned clock_shown(const struct unit *unit, const char *lines, size_t length, time_t start)
 {
     const char *const ours = getenv("TZ"), *const its = env_get(unit->environment.items, "TZ");
-    struct search search = {start, end, strcmp(ours ? ours : "/", its ? its : "/") != 0, 0};
 
-    pieces_each(text_path, search_lines, &search);
-    unit->clock = search.clock;
-    unit->time = unit->clock ? start : 0;
-    if (!digest_file(text_path, &unit->text))
-        diag_fatal("cannot read %s:", text_path);
+    return search(lines, length, strcmp(ours ? ours : "/", its ? its : "/") != 0, start,
+                  time(NULL));
 }

@@ -7,7 +7,7 @@
 
 /* Tells whether a text has a string that looks like a date or a time. */
 bool clock_may_show(const struct buf *text);
-/* Sets the clock, time and text of a unit that was preprocessed between those two times. */
-void clock_note_text(struct unit *unit, const char *text_path, time_t start, time_t end);
+/* Returns, as enum unit_clock, what some lines took from the clock since that time. */
+unsigned clock_shown(const struct unit *unit, const char *lines, size_t length, time_t start);
 
 #endif

@@ -11,6 +11,7 @@
 #include "inject/gather/misses.h"
 #include "inject/journal/unprefix.h"
 #include "inject/wire/rawfile.h"
+#include "lang/cc/intake.h"
 #include "lang/syntax/output.h"
 
 #include <fcntl.h>
@@ -83,43 +84,72 @@ static void add_miss(const char *name, enum lookup_kind kind, void *context)
         lookup_named(collector, name)->kind = kind;
 }
 
-static struct lookups complete(const struct unit *unit, const struct lookups *seen,
-                               const char *marked_path)
+static void add_seen(struct collector *collector, const struct lookups *seen)
 {
-    struct collector collector = {.unit = unit};
+    const struct unit *const unit = collector->unit;
 
     if (unit->compiler[0] == '/')
-        lookup_named(&collector, unit->compiler)->kind = LOOKUP_PROGRAM;
+        lookup_named(collector, unit->compiler)->kind = LOOKUP_PROGRAM;
     for (size_t i = 0; i < seen->count; i++) {
         const struct lookup *const noted = &seen->items[i];
-        struct lookup *const lookup = lookup_named(&collector, noted->name);
+        struct lookup *const lookup = lookup_named(collector, noted->name);
         if (lookup->kind != LOOKUP_PROGRAM && noted->kind == LOOKUP_READ)
             lookup_set_read(lookup, noted->version->size, noted->version->mtime);
         else if (lookup->kind != LOOKUP_PROGRAM)
             lookup->kind = noted->kind;
     }
-    enter(unit->preprocess.items[unit->preprocess.count - 1], false, &collector);
-    if (collector.lookups.read_count > 0)
-        pieces_each(marked_path, enter_marked, &collector);
-    if (!seen->watched) {
-        struct strvec entered = map_sorted_keys(&collector.entered);
-        misses_each(unit, &entered, add_miss, &collector);
-        strvec_free(&entered);
-    }
-    map_free(&collector.names);
-    map_free(&collector.entered);
-    return collector.lookups;
+    enter(unit->preprocess.items[unit->preprocess.count - 1], false, collector);
+}
+
+/* All that a run wants of a text is taken in one reading, while the build still has other work. */
+struct reading {
+    struct unit *unit;
+    time_t start;
+    struct digester *digester;
+    struct collector *collector; /* NULL if the markers are not to be read here */
+};
+
+static void read_lines(const char *lines, size_t length, void *context)
+{
+    const struct reading *const reading = context;
+    struct unit *const unit = reading->unit;
+
+    if (reading->collector)
+        enter_marked(lines, length, reading->collector);
+    digest_add(reading->digester, lines, length);
+    unit->clock |= clock_shown(unit, lines, length, reading->start);
+    unit->may_take_files |= intake_is_likely(lines, length);
 }
 
 bool gather_text(struct unit *unit, const struct new_text *text, const struct session *session,
                  struct lookups *lookups)
 {
+    struct collector collector = {.unit = unit};
+    struct reading reading = {unit, text->start, digest_begin(), NULL};
+
+    add_seen(&collector, text->seen);
+    /* A private copy's path is still in the markers, as it is in the lookups. */
+    if (collector.lookups.read_count > 0 && (text->marked_path || (session && *session->prefix)))
+        pieces_each(text->marked_path ? text->marked_path : text->path, enter_marked, &collector);
+    else if (collector.lookups.read_count > 0)
+        reading.collector = &collector;
+    const bool is_written = !session || unprefix_file(session, text->path);
+    unit->clock = 0;
+    unit->may_take_files = false;
+    if (is_written)
+        pieces_each(text->path, read_lines, &reading);
+    unit->text = digest_end(reading.digester);
+    unit->time = unit->clock ? text->start : 0;
     unit->watched = text->seen->watched;
-    *lookups = complete(unit, text->seen, text->marked_path ? text->marked_path : text->path);
-    if (session && !unprefix_file(session, text->path))
-        return false;
-    clock_note_text(unit, text->path, text->start, time(NULL));
-    return true;
+    if (!unit->watched) {
+        struct strvec entered = map_sorted_keys(&collector.entered);
+        misses_each(unit, &entered, add_miss, &collector);
+        strvec_free(&entered);
+    }
+    *lookups = collector.lookups;
+    map_free(&collector.names);
+    map_free(&collector.entered);
+    return is_written;
 }
 
 struct lookups gather_recorded(const struct unit *unit)

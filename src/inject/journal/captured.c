@@ -22,6 +22,7 @@ void captured_put(const struct captured *captured, struct entry *entry)
     entry_put_list(entry, &unit->preprocess);
     entry_put_list(entry, &unit->environment);
     entry_put_number(entry, unit->watched);
+    entry_put_number(entry, unit->may_take_files);
     entry_put_number(entry, unit->clock);
     entry_put_number(entry, unit->time);
     entry_put_digest(entry, unit->command);
@@ -47,6 +48,7 @@ struct captured captured_take(struct entry *entry)
     unit->preprocess = entry_take_list(entry);
     unit->environment = entry_take_list(entry);
     unit->watched = entry_take_number(entry) != 0;
+    unit->may_take_files = entry_take_number(entry) != 0;
     unit->clock = (unsigned)entry_take_number(entry);
     unit->time = entry_take_number(entry);
     unit->command = entry_take_digest(entry);

@@ -8,6 +8,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "inject/journal/unprefix.h"
+#include "lang/cc/intake.h"
 #include "record/key.h"
 
 #include <ctype.h>
@@ -141,6 +142,7 @@ static bool accept_rest(const struct reuse *reuse, const struct unit *offered, s
         return false;
     buf_add_text(&yield->messages, length > 0 ? effects : "");
     reuse->unit->watched = true;
+    reuse->unit->may_take_files = intake_is_likely(text, text_length);
     reuse->unit->clock = offered->clock;
     reuse->unit->time = offered->time;
     reuse->unit->text = offered->text;

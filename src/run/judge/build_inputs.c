@@ -111,8 +111,12 @@ static void add_listing(struct gathering *gathering, enum look look, const char 
 
     if (seen)
         inputs_list(glob, &paths);
+    /* Most folders that are listed have gained no name, and looking at each entry is slow. */
+    const bool is_as_before =
+        seen && text_is(pattern, "*") && folder && !is_builds_work(gathering, folder);
     for (size_t i = 0; i < paths.count; i++)
-        if (is_builds_work(gathering, paths.items[i]))
+        if (is_as_before ? map_find(&gathering->written, paths.items[i]) != NULL
+                         : is_builds_work(gathering, paths.items[i]))
             strvec_adopt(&seen->made, users_path(gathering->session, paths.items[i]));
     strvec_free(&paths);
     free(glob);

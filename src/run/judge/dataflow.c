@@ -94,9 +94,11 @@ static void add_commands(struct dataflow *flow, const struct history *history, s
 {
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
-        struct reach *const line = enter(flow, history_key(note->line).text);
         const char *const path = written_at(note);
         struct stat status;
+        if (!path && (note->kind != ENTRY_LOOKED || !note->first[1]))
+            continue;
+        struct reach *const line = enter(flow, history_key(note->line).text);
         if (path)
             map_add(written, path);
         if (path && note->kind != ENTRY_LINKED && !line->has_output)
@@ -201,8 +203,8 @@ bool dataflow_heeds(const struct dataflow *flow, const struct note *note)
 {
     const struct reach *const line = map_get(&flow->reaches, history_key(note->line).text);
 
-    return line->until == ALWAYS ||
-           note->time <= (line->has_output ? line->last_command : flow->last_command);
+    return (line && line->until == ALWAYS) ||
+           note->time <= (line && line->has_output ? line->last_command : flow->last_command);
 }
 
 const char *dataflow_from_file(const struct dataflow *flow, const char *path, size_t time)

@@ -51,8 +51,7 @@ struct finisher {
     struct map sources;  /* likewise */
     struct map followed; /* the deeds whose looks are watched, by address */
     struct map
-        stand_ins;       /* from a line's deed, by address, to the name that stands for its files */
-    struct map resolved; /* from a path as it was spelt */
+        stand_ins; /* from a line's deed, by address, to the name that stands for its files */
 };
 
 static void add_deed(struct finisher *finisher, const struct deed *deed, const char *output);
@@ -65,12 +64,12 @@ static bool add_address(struct map *set, const void *address)
     return map_add(set, key);
 }
 
-/* Many lines look at the same few files. */
+/* Where a folder on the way has gone, ".." can only be taken as it is spelt. */
 static const char *resolve(struct finisher *finisher, const char *spelt)
 {
-    struct map_entry *const entry = map_enter(&finisher->resolved, spelt);
+    const char *const path = resolver_follow(&finisher->watched.resolver, spelt);
 
-    return entry->value ? entry->value : (entry->value = path_resolve(spelt));
+    return strstr(path, "/..") ? path_resolve(spelt) : path;
 }
 
 static void add_to_sum(struct digest *sum, struct digest more)
@@ -211,7 +210,7 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
     if (draft && (makers || has_own_say))
         follow(finisher, draft, path, digest_is_known(digest));
     if (!makers && !has_own_say)
-        watched_add_file(&finisher->watched, spelt);
+        watched_add_file(&finisher->watched, spelt, path);
 }
 
 /* What a script's preprocessor read counts by its tokens. */
@@ -372,7 +371,7 @@ static void add_unit(struct finisher *finisher, const struct candidate *candidat
     char *const text = captured_text_path(finisher->session, candidate->captured.id);
     struct needs needs = {.directory = unit->directory};
 
-    needs_of_unit(&needs, &unit->arguments, text,
+    needs_of_unit(&needs, &unit->arguments, unit->may_take_files ? text : NULL,
                   !strvec_has(&unit->preprocess, "assembler-with-cpp") &&
                       !strvec_has(&unit->preprocess, "-xassembler-with-cpp") &&
                       !text_among(path_suffix(unit->source), ".S .sx .s"));

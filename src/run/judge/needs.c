@@ -3,7 +3,6 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
-#include "base/pieces.h"
 #include "base/text.h"
 #include "lang/cc/intake.h"
 #include "lang/cc/option.h"
@@ -215,22 +214,14 @@ void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembl
     strvec_free(&flat);
 }
 
-static void note_intake(const char *lines, size_t length, void *context)
-{
-    *(bool *)context |= intake_is_likely(lines, length);
-}
-
 void needs_of_unit(struct needs *needs, const struct strvec *words, const char *text_path,
                    bool is_c)
 {
     struct strvec flat = flatten(words);
     struct buf text = {0};
-    bool takes_files = false;
 
     add_folders(needs, &flat, "-I");
-    if (fs_exists(text_path))
-        pieces_each(text_path, note_intake, &takes_files);
-    if (takes_files && buf_read_file(&text, text_path))
+    if (text_path && buf_read_file(&text, text_path))
         scan_assembly(needs, &text, is_c);
     /* Such as -specs=FILE, -fprofile-use=FILE and -fplugin=FILE. */
     for (size_t i = 1; i < words->count; i++) {

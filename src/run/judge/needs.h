@@ -16,7 +16,8 @@ struct needs {
 
 /* Finds them for a tool's words. With assembles, its operands are assembly whatever their names. */
 void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembles);
-/* Finds those that a unit's compile takes in besides the text that is at text_path. */
+/* Finds those that a unit's compile takes in besides its text. That is at text_path, which is NULL
+ * if it names no file. */
 void needs_of_unit(struct needs *needs, const struct strvec *words, const char *text_path,
                    bool is_c);
 /* Frees what was found. */

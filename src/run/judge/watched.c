@@ -34,14 +34,15 @@ static bool passes_made_link(const struct session *session, const char *path)
 }
 
 /* The path stays as it was spelt where it can, so that the user's links are watched too. */
-void watched_add_file(struct watched *watched, const char *path)
+void watched_add_file(struct watched *watched, const char *spelt, const char *resolved)
 {
-    if (!map_add(&watched->asked, path))
+    if (!map_add(&watched->asked, spelt))
         return;
-    char *const clean = path_clean("/", path), *const resolved = path_resolve(path);
-    char *const target = path_resolve(clean);
-    const bool is_kept = text_is(target, resolved) && !passes_made_link(watched->session, clean);
-    struct input input = {.kind = INPUT_ABSENT, .path = is_kept ? clean : resolved};
+    char *const clean = path_clean("/", spelt);
+    const bool is_kept = !text_is(clean, resolved) &&
+                         text_is(resolver_follow(&watched->resolver, clean), resolved) &&
+                         !passes_made_link(watched->session, clean);
+    struct input input = {.kind = INPUT_ABSENT, .path = mem_strdup(is_kept ? clean : resolved)};
     struct stat status;
 
     if (stat(resolved, &status) != 0) {
@@ -52,8 +53,7 @@ void watched_add_file(struct watched *watched, const char *path)
         if (digest_file(resolved, &input.digest))
             add(watched, input);
     }
-    free(is_kept ? resolved : clean);
-    free(target);
+    free(clean);
 }
 
 struct digest watched_add_listing(struct watched *watched, const char *folder, const char *pattern)
@@ -65,7 +65,8 @@ struct digest watched_add_listing(struct watched *watched, const char *folder, c
     inputs_list(input.path, &paths);
     for (size_t i = 0; i < paths.count; i++) {
         const bool is_ignored = map_find(watched->made, paths.items[i]) ||
-                                language_is_object(paths.items[i]) || fs_is_folder(paths.items[i]);
+                                language_is_object(paths.items[i]) ||
+                                (!language_of_file(paths.items[i]) && fs_is_folder(paths.items[i]));
         unprefix_text(watched->session, paths.items[i]);
         strvec_add(is_ignored ? &input.ignored : &input.names,
                    config_short_path(watched->config, paths.items[i]));

@@ -3,6 +3,7 @@
 #define JUDGE_WATCHED_H
 
 #include "base/map.h"
+#include "base/resolver.h"
 #include "inject/wire/session.h"
 #include "record/config.h"
 
@@ -11,10 +12,11 @@ struct watched {
     struct config *config;
     const struct map *made; /* the files that the build wrote */
     struct map seen, asked; /* the inputs' paths, and the files' as they were spelt */
+    struct resolver resolver;
 };
 
 /* Watches a file, or its absence, unless the build made it. */
-void watched_add_file(struct watched *watched, const char *path);
+void watched_add_file(struct watched *watched, const char *spelt, const char *resolved);
 /* Watches what a pattern matches in a folder. Returns a digest of the names that are the user's. */
 struct digest watched_add_listing(struct watched *watched, const char *folder, const char *pattern);
 
