@@ -104,6 +104,16 @@ void jobs_open(struct jobs *jobs, unsigned slots)
     jobs->flags = mem_format("-j%u --jobserver-auth=%d,%d", slots, reader, writer);
 }
 
+bool jobs_take(const struct jobs *jobs, char *token)
+{
+    return jobs->tokens >= 0 && read(jobs->tokens, token, 1) == 1;
+}
+
+void jobs_give(const struct jobs *jobs, char token)
+{
+    fs_write_all(jobs->tokens, &token, 1);
+}
+
 /* What a crew's processes share. */
 struct tally {
     atomic_size_t next;
@@ -112,7 +122,7 @@ struct tally {
 };
 
 struct crew {
-    int tokens;
+    const struct jobs *jobs;
     size_t count;
     bool (*work)(size_t, void *);
     void *context;
@@ -123,10 +133,8 @@ static bool work_through(const struct crew *crew);
 
 static void release(const struct crew *crew)
 {
-    const char token = crew->tally->token;
-
     if (atomic_fetch_sub(&crew->tally->spare, 1) > 0)
-        fs_write_all(crew->tokens, &token, 1);
+        jobs_give(crew->jobs, crew->tally->token);
 }
 
 /* Forks a helper if a token is free, and returns its id; otherwise -1. */
@@ -134,7 +142,7 @@ static pid_t hire(const struct crew *crew)
 {
     char token;
 
-    if (crew->tokens < 0 || read(crew->tokens, &token, 1) != 1)
+    if (!jobs_take(crew->jobs, &token))
         return -1;
     crew->tally->token = token;
     crew->tally->spare++;
@@ -177,7 +185,7 @@ bool jobs_each(const struct jobs *jobs, size_t count, bool (*work)(size_t, void 
     if (count <= 1)
         return count == 0 || work(0, context);
     struct tally *const tally = mem_share(sizeof *tally);
-    const bool fine = work_through(&(struct crew){jobs->tokens, count, work, context, tally});
+    const bool fine = work_through(&(struct crew){jobs, count, work, context, tally});
     munmap(tally, sizeof *tally);
     return fine;
 }

@@ -16,6 +16,10 @@ enum { JOBS_MOST = 4096 };
 /* Makes a jobserver of that many slots. For 0, joins the one that MAKEFLAGS names or, if there is
  * none, makes one with a slot a processor. */
 void jobs_open(struct jobs *jobs, unsigned slots);
+/* Takes a free slot, for work that the caller starts besides its own; false if there is none. */
+bool jobs_take(const struct jobs *jobs, char *token);
+/* Gives it back. */
+void jobs_give(const struct jobs *jobs, char token);
 /* Calls work(i, context) for each i below count, as many at once as there are slots, and tells
  * whether all returned true. A call may be made in a child process, which then makes further
  * calls: results must go to files. */

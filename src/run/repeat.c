@@ -69,15 +69,14 @@ static void add_jobs(const struct jobs *jobs, struct strvec *env)
     free(flags);
 }
 
-static struct outcome refusal(char *message)
+static struct running refusal(char *message)
 {
-    return (struct outcome){STATUS_CANNOT_START, mem_strdup(""), message};
+    return (struct running){.pid = -1, .refusal = message};
 }
 
-struct outcome repeat_run(const struct config *config, const struct repeat *how)
+struct running repeat_start(const struct config *config, const struct repeat *how)
 {
     struct strvec argv = {0}, env = {0};
-    struct buf tally = {0}, messages = {0};
 
     if (config->request.count < 2)
         return refusal(mem_format("the record of %s does not say how it was run, since an earlier "
@@ -103,14 +102,34 @@ struct outcome repeat_run(const struct config *config, const struct repeat *how)
     const struct proc proc = {.argv = argv.items,
                               .directory = fs_is_folder(typed_in) ? typed_in : config->tree,
                               .env = env.items,
+                              .out = proc_open_sink(),
+                              .err = how->verbose ? 0 : proc_open_sink(),
                               .is_foreground = true};
-    const int status = proc_capture(&proc, &tally, how->verbose ? NULL : &messages);
-    if (status == PROC_NOT_STARTED)
-        return refusal(mem_format("cannot run %s: %s\n", *argv.items, strerror(errno)));
+    struct running running = {proc_start(&proc), proc.out, proc.err, NULL};
+    if (running.pid < 0)
+        running.refusal = mem_format("cannot run %s: %s\n", *argv.items, strerror(errno));
     strvec_free(&argv);
     strvec_free(&env);
     free(typed_in);
-    return (struct outcome){status, buf_take(&tally), buf_take(&messages)};
+    return running;
+}
+
+struct outcome repeat_finish(struct running running)
+{
+    const int status = running.pid < 0 ? STATUS_CANNOT_START : proc_wait(running.pid);
+    struct buf tally = {0}, messages = {0};
+
+    if (running.tally)
+        proc_drain_sink(running.tally, &tally);
+    if (running.messages)
+        proc_drain_sink(running.messages, &messages);
+    return (struct outcome){status, buf_take(&tally),
+                            running.refusal ? running.refusal : buf_take(&messages)};
+}
+
+struct outcome repeat_run(const struct config *config, const struct repeat *how)
+{
+    return repeat_finish(repeat_start(config, how));
 }
 
 char *repeat_config(const struct config *config, const struct repeat *how)

@@ -24,11 +24,21 @@ struct outcome {
     char *messages; /* whole lines */
 };
 
+/* A run that is under way. */
+struct running {
+    pid_t pid;           /* -1 if it could not be started */
+    int tally, messages; /* sinks; the second is 0 if they are shown */
+    char *refusal;       /* why not */
+};
+
 /* Sets config's request to what repeats this one. Its tree must be set. */
 void repeat_record(const struct request *request, struct config *config);
 /* Runs config's request. Only its name, tree and request need be set; with no environment, the run
  * gets ours. */
 struct outcome repeat_run(const struct config *config, const struct repeat *how);
+/* The same in two halves. */
+struct running repeat_start(const struct config *config, const struct repeat *how);
+struct outcome repeat_finish(struct running running);
 /* The same, for a caller that wants only the results. Returns NULL if they are complete. Otherwise
  * returns what the run said, to free; if it made any unit, they are in out all the same. config's
  * own record stays as it is unless out is its output folder. May be called under jobs_each. */

@@ -1,8 +1,10 @@
 #include "run/start.h"
 
 #include "base/fs.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "record/load.h"
 #include "record/sweep.h"
 #include "run/builder.h"
 #include "run/compile_db.h"
@@ -38,22 +40,64 @@ static void warn_of_idle(const struct sweep *sweep, const struct request *reques
     strvec_free(&idle);
 }
 
-/* Boards take turns, each with all the jobs, so that each can reuse the units of those before. */
-static struct summary run_boards(const struct sweep *sweep, struct request *request,
-                                 const char *tree)
+/* Tells whether most units of the second board are the first one's too. */
+static bool are_alike(const struct sweep *sweep, const char *out)
+{
+    struct map keys = {0};
+    struct config board = {0};
+    char digits[DIGEST_TEXT_BYTES];
+    size_t shared = 0;
+
+    for (size_t b = 0; b < 2; b++) {
+        if (load_config(out, sweep->boards[b].name, &board))
+            return true;
+        load_release(&board);
+        for (size_t i = 0; i < board.unit_count; i++) {
+            digest_format(board.units[i].key, digits);
+            shared += !map_add(&keys, digits);
+        }
+    }
+    map_free(&keys);
+    return shared * 2 >= board.unit_count;
+}
+
+static struct running start_board(const struct board *board, struct request *request,
+                                  const char *tree)
 {
     const struct repeat how = {request->out, NULL, &request->jobs, request->explains,
                                request->verbose};
+    struct config config = {.name = board->name, .tree = mem_strdup(tree)};
+
+    request->board = board->settings;
+    repeat_record(request, &config);
+    return repeat_start(&config, &how);
+}
+
+/* Boards take turns, so that each can reuse the units of those before. If the first two show that
+ * there is little to reuse, the rest go two at a time, and fill each other's serial stretches. */
+static struct summary run_boards(const struct sweep *sweep, struct request *request,
+                                 const char *tree)
+{
+    const bool may_overlap = sweep->count > 3 && request->isolation != ISOLATION_NONE &&
+                             request->allowed.count == 0 && !request->verbose;
     struct summary summary = {0};
+    struct running now, next = {0};
+    bool overlaps = false;
+    char token = 0;
 
     for (size_t i = 0; i < sweep->count; i++)
         summary_expect(&summary, sweep->boards[i].name);
     for (size_t i = 0; i < sweep->count; i++) {
-        struct config board = {.name = sweep->boards[i].name, .tree = mem_strdup(tree)};
-        request->board = sweep->boards[i].settings;
-        repeat_record(request, &board);
-        summary_begin(&summary, board.name);
-        summary_report(&summary, board.name, repeat_run(&board, &how), NULL);
+        const bool was_started = overlaps;
+        if (i == 2 && may_overlap && !are_alike(sweep, path_resolve(request->out)))
+            overlaps = jobs_take(&request->jobs, &token);
+        summary_begin(&summary, sweep->boards[i].name);
+        now = was_started ? next : start_board(&sweep->boards[i], request, tree);
+        if (overlaps && i + 1 < sweep->count)
+            next = start_board(&sweep->boards[i + 1], request, tree);
+        else if (overlaps)
+            jobs_give(&request->jobs, token);
+        summary_report(&summary, sweep->boards[i].name, repeat_finish(now), NULL);
     }
     return summary;
 }
