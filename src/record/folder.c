@@ -109,6 +109,7 @@ char *folder_claim(struct folder *folder, const char *out, const char *config)
         diag_warn("waiting for another run that is writing %s/%s", folder->shown, config);
         flock(lock, LOCK_EX);
     }
+    fs_remove_tree(folder_attempts(folder)); /* of a run that was killed */
     return NULL;
 }
 
@@ -120,6 +121,11 @@ bool folder_holds_results(const char *path)
 char *folder_stage(const struct folder *folder)
 {
     return private_path(folder, "stage");
+}
+
+char *folder_attempts(const struct folder *folder)
+{
+    return private_path(folder, "attempts");
 }
 
 /* What gmpp writes in a configuration's folder. Anything else there is the user's. */

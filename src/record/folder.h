@@ -33,6 +33,8 @@ char *folder_begin(const struct folder *folder, char **temporary);
 void folder_end(const struct folder *folder);
 /* Returns the stage's absolute path. */
 char *folder_stage(const struct folder *folder);
+/* Returns the path of an output folder in which a run's attempts leave their units for the next. */
+char *folder_attempts(const struct folder *folder);
 /* Returns the absolute path of the configuration's folder, with a suffix added. */
 char *folder_place(const struct folder *folder, const char *suffix);
 /* Returns an unused name, to free, under which a replaced folder can wait. */

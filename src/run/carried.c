@@ -88,13 +88,15 @@ static void hide_folder(const struct ledger *ledger, const struct session *sessi
     free(folder);
 }
 
-void carried_hide(const struct trial *trial, const struct session *session)
+void carried_hide(const struct trial *trial, struct session *session)
 {
     ledger_load(trial->ledger, session);
+    session->hides_twins = !session->in_place;
     if (trial->request->is_clean)
         remove_ignored(trial, session, session->roots[0]);
     for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
         const struct suspect *const suspect = ledger_at(trial->ledger, i);
+        session->hides_twins &= !suspect->is_twin || ledger_hides(suspect);
         if (!ledger_hides(suspect) || session->in_place ||
             !session_discards(session, suspect->file.path))
             continue;
@@ -120,8 +122,24 @@ static void drop_doubts(const struct trial *trial)
     }
 }
 
+/* Each was the same as a file that the build had written, which is now in its place if any is. */
+static void enter_twins(const struct trial *trial)
+{
+    const struct history *const history = trial->history;
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        if (history->notes[i].kind != ENTRY_HID)
+            continue;
+        struct suspect *const suspect = ledger_enter(trial->ledger, history->notes[i].first);
+        suspect->is_twin = suspect->is_tried = suspect->is_listed = suspect->is_proven = true;
+        suspect->file.owner = CARRIED_BUILDS;
+        suspect->file.found = gather_digest(history->session, suspect->file.path);
+    }
+}
+
 char *carried_judge(const struct trial *trial, int status)
 {
+    enter_twins(trial);
     if (trial->ledger->suspects.count == 0)
         return NULL;
     const struct suspect *const taken =
@@ -150,12 +168,13 @@ static bool is_lone_make(const struct trial *trial)
 static struct history run_dry(const struct trial *trial)
 {
     struct session *const session = trial->history->session;
-    struct history history = {.session = session, .journal = fopen(session->journal, "re")};
+    struct history history = {.session = session};
     struct builder dry = *trial->builder;
     const char *const command = trial->request->build;
+    struct stat journal;
 
-    if (history.journal)
-        fseeko(history.journal, 0, SEEK_END);
+    if (stat(session->journal, &journal) == 0)
+        history.place = journal.st_size;
     dry.argv = (struct strvec){0};
     strvec_add(&dry.argv, trial->builder->argv.items[0]);
     strvec_add(&dry.argv, command ? "-c" : "-n");
@@ -164,8 +183,7 @@ static struct history run_dry(const struct trial *trial)
     else
         strvec_add_all(&dry.argv, trial->builder->argv.items + 1);
     session->pass = PASS_OUTPUTS_OLD;
-    launch_aside(trial->request, session, &dry, trial->folder, "/dev/null");
-    history_update(&history);
+    launch_aside(trial->request, &history, &dry, trial->folder);
     return history;
 }
 
@@ -251,16 +269,34 @@ static const struct suspect *try_makefiles(const struct trial *trial, const stru
     return NULL;
 }
 
+/* Returns how many files were still there. */
+static size_t hide_wanted(const struct ledger *ledger, const struct session *session)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < ledger->suspects.count; i++) {
+        const char *const path = ledger_at(ledger, i)->file.path;
+        count += ledger_hides(ledger_at(ledger, i)) && inventory_is_old(session, path) &&
+                 session_discards(session, path) && unlink(path) == 0;
+    }
+    return count;
+}
+
+/* Without one file, make may go into rules that show more, as it does to build kconfig. */
 bool carried_foresee(const struct trial *trial)
 {
     const struct session *const session = trial->history->session;
 
     if (session->in_place || !is_lone_make(trial) || !suspects_are_likely(session, trial->folder))
         return false;
-    const struct history history = run_dry(trial);
+    struct history history = run_dry(trial);
     struct search search = suspects_begin(trial->ledger, &history);
     suspects_add_wanted(&search);
     try_makefiles(trial, search.rules);
+    while (hide_wanted(trial->ledger, session) > 0) {
+        history = run_dry(trial);
+        suspects_add_wanted(&search);
+    }
     ledger_save(trial->ledger, session);
     return true;
 }

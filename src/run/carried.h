@@ -18,7 +18,7 @@ struct trial {
 };
 
 /* In a fresh sandbox, removes what is taken for the build's, and what --clean leaves out. */
-void carried_hide(const struct trial *trial, const struct session *session);
+void carried_hide(const struct trial *trial, struct session *session);
 /* Before any build: if the tree looks built, finds out what dry runs can tell, and returns true.
  * The sandbox is then used up. This only saves an attempt. */
 bool carried_foresee(const struct trial *trial);

@@ -164,26 +164,29 @@ static void add_goals(struct history *history, const struct config *config, stru
     strvec_free(&goals);
 }
 
-char *explain_cost(struct history *history, const struct config *config, unsigned attempts,
-                   bool has_explained)
+struct cost explain_cost(struct history *history, const struct config *config)
 {
-    size_t units;
-    const size_t compiled = count_compiled(history, ENTRY_COMPILED, &units);
-    const size_t recalled = count_compiled(history, ENTRY_RECALLED, &units);
-    const bool is_many = compiled * 10 > units;
-    struct buf line = {0};
+    struct cost cost = {0};
 
-    if (!is_many && attempts == 1)
-        return NULL;
+    cost.compiled = count_compiled(history, ENTRY_COMPILED, &cost.units);
+    cost.recalled = count_compiled(history, ENTRY_RECALLED, &cost.units);
+    cost.is_high = cost.compiled * 10 > cost.units;
+    buf_add_text(&cost.goals, "");
+    if (cost.is_high)
+        add_goals(history, config, &cost.goals);
+    return cost;
+}
+
+void explain_print_cost(const struct cost *cost, unsigned attempts, bool has_explained)
+{
     if (attempts > 1)
-        buf_format(&line, "The build was started %u times%s", attempts, is_many ? ", and " : "");
-    if (is_many)
-        buf_format(&line, "%zu of %zu unit%s %s really compiled", compiled, units,
-                   text_plural(units), compiled == 1 ? "was" : "were");
-    if (is_many && recalled > 0)
-        buf_format(&line, ", %zu of them before", recalled);
-    buf_add_text(&line, has_explained ? "." : "; --explain says why.");
-    if (is_many)
-        add_goals(history, config, &line);
-    return buf_take(&line);
+        fprintf(stderr, "The build was started %u times%s", attempts,
+                cost->is_high ? ", and " : "");
+    if (cost->is_high)
+        fprintf(stderr, "%zu of %zu unit%s %s really compiled", cost->compiled, cost->units,
+                text_plural(cost->units), cost->compiled == 1 ? "was" : "were");
+    if (cost->is_high && cost->recalled > 0)
+        fprintf(stderr, ", %zu of them before", cost->recalled);
+    if (cost->is_high || attempts > 1)
+        fprintf(stderr, "%s%s\n", has_explained ? "." : "; --explain says why.", cost->goals.data);
 }

@@ -6,10 +6,17 @@
 
 /* Prints a line for each real compile in a judged history, with its reason. config has its tree. */
 void explain_compiles(const struct history *history, const struct config *config);
-/* Returns the summary's line, for a run that was started that many times; NULL if it was started
- * once and no more than a tenth of its units were really compiled. A second line names a goal that
- * stops short of those compiles. */
-char *explain_cost(struct history *history, const struct config *config, unsigned attempts,
-                   bool has_explained);
+
+/* How much a run has really compiled. */
+struct cost {
+    size_t units, compiled, recalled;
+    bool is_high;
+    struct buf goals; /* a line on those that would have spared it, after a newline; or empty */
+};
+
+/* Works that out, before the history is made a record. */
+struct cost explain_cost(struct history *history, const struct config *config);
+/* Says so if it is high, or if the build was started more than once. */
+void explain_print_cost(const struct cost *cost, unsigned attempts, bool has_explained);
 
 #endif

@@ -83,8 +83,9 @@ static bool drain(const struct output *output)
 }
 
 /* A process that the build leaves behind may hold the pipe, so its end is not waited for. */
-static int follow(pid_t build, const struct session *session, const struct output *output)
+static int follow(pid_t build, struct history *history, const struct output *output)
 {
+    const struct session *const session = history->session;
     const bool shows_progress = !output->echoes && isatty(STDERR_FILENO);
     unsigned shown = 0;
     int status = 0;
@@ -92,6 +93,7 @@ static int follow(pid_t build, const struct session *session, const struct outpu
     for (bool is_open = true; waitpid(build, &status, is_open ? WNOHANG : 0) != build;) {
         poll(&(struct pollfd){.fd = output->pipe, .events = POLLIN}, 1, TICK_MILLISECONDS);
         is_open = drain(output);
+        history_follow(history);
         if (shows_progress && shown != session->units) {
             shown = session->units;
             fprintf(stderr, "\rgmpp: %u unit%s so far\033[K", shown, text_plural(shown));
@@ -120,10 +122,11 @@ static pid_t start_confined(const struct session *session, const struct proc *pr
     _exit(status == PROC_NOT_STARTED ? STATUS_CANNOT_START : status);
 }
 
-static int launch(const struct request *request, struct session *session,
+static int launch(const struct request *request, struct history *history,
                   const struct builder *builder, const char *folder, const char *log_path,
                   bool echoes)
 {
+    struct session *const session = history->session;
     struct strvec env = {0};
     int ends[2];
 
@@ -147,22 +150,23 @@ static int launch(const struct request *request, struct session *session,
     if (build < 0)
         diag_fatal("cannot run %s:", builder->program);
     close(ends[1]);
-    const int status = follow(build, session, &(struct output){ends[0], log, echoes});
+    const int status = follow(build, history, &(struct output){ends[0], log, echoes});
     close(ends[0]);
     close(proc.in);
     close(log);
+    history_update(history);
     return status;
 }
 
-int launch_build(const struct request *request, struct session *session,
+int launch_build(const struct request *request, struct history *history,
                  const struct builder *builder, const char *folder)
 {
-    return launch(request, session, builder, folder, path_join(session->stage, "make.log"),
+    return launch(request, history, builder, folder, path_join(history->session->stage, "make.log"),
                   request->verbose);
 }
 
-int launch_aside(const struct request *request, struct session *session,
-                 const struct builder *builder, const char *folder, const char *log_path)
+void launch_aside(const struct request *request, struct history *history,
+                  const struct builder *builder, const char *folder)
 {
-    return launch(request, session, builder, folder, log_path, false);
+    launch(request, history, builder, folder, "/dev/null", false);
 }

@@ -14,6 +14,7 @@ struct suspect {
     bool is_tried;  /* it has been hidden */
     bool is_listed; /* in the record. Outside git, that is only for one that was tried. */
     bool is_proven; /* the build's, since with other variables it makes the same */
+    bool is_twin;   /* the hook hid it; see hook/twin.c */
     bool is_makefile, is_template; /* as in struct rule */
     bool has_mattered; /* the build can make it, and units are wrong or missing if it does not */
     struct strvec sources; /* the other suspects that make would make it from */
@@ -34,9 +35,17 @@ struct suspect *ledger_at(const struct ledger *ledger, size_t index);
 bool ledger_hides(const struct suspect *suspect);
 /* Returns the user's name for a path in the sandbox. */
 const char *ledger_users_path(const struct session *session, const char *path);
+/* Returns a digest of which suspects are to be hidden. It is never {0}. */
+struct digest ledger_hidden(const struct ledger *ledger, const struct session *session);
 /* Reads what the last attempt saved. */
 void ledger_load(struct ledger *ledger, const struct session *session);
 /* Saves the suspects for the next attempt. */
 void ledger_save(const struct ledger *ledger, const struct session *session);
+/* Takes over what later attempts have saved of the files that they took back. */
+void ledger_catch_up(struct ledger *ledger, const struct session *session);
+/* Returns, packed, the saved suspects that have been tried. */
+struct buf ledger_tried(const struct ledger *ledger);
+/* Saves those for a run's first attempt. False, and saves none, if any of the files has changed. */
+bool ledger_resume(const struct ledger *ledger, const char *bytes, size_t length);
 
 #endif

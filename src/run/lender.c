@@ -4,14 +4,19 @@
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/proc.h"
+#include "base/tether.h"
 #include "base/text.h"
 #include "inject/shim/reuse.h"
 #include "record/fresh.h"
 #include "record/load.h"
+#include "record/save.h"
+#include "record/settle.h"
 #include "record/store.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -160,6 +165,7 @@ pid_t lender_start(const struct folder *folder, const char *scratch)
     struct lender lender = {0};
     pid_t pid = 0;
 
+    add_folder(&lender, folder_attempts(folder), folder->config);
     add_folder(&lender, folder->out, folder->config);
     if (folder->reuse_from)
         add_folder(&lender, folder->reuse_from, folder->config);
@@ -172,6 +178,39 @@ pid_t lender_start(const struct folder *folder, const char *scratch)
     strvec_free(&lender.outs);
     strvec_free(&lender.names);
     return pid > 0 ? pid : 0;
+}
+
+static char *attempt_place(const struct folder *folder, unsigned attempt)
+{
+    return mem_format("%s/%u", folder_attempts(folder), attempt);
+}
+
+/* A child does it, since a configuration can be settled only once. */
+bool lender_keep(const struct config *config, const struct folder *folder, unsigned attempt)
+{
+    const char *const out = folder_attempts(folder);
+    struct config kept = *config;
+
+    kept.folder = attempt_place(folder, attempt);
+    kept.name = mem_strdup(path_base(kept.folder));
+    kept.store = store_of(out);
+    mkdir(out, S_IRWXU);
+    if (!fs_make_folders(path_join(out, ".gmpp")) || rename(folder_stage(folder), kept.folder) != 0)
+        return false;
+    const pid_t pid = tether_fork(SIGKILL);
+    if (pid == 0) {
+        settle_config(&kept);
+        _exit(save_config(&kept) ? STATUS_FAILED : STATUS_FINE);
+    }
+    if (pid > 0)
+        proc_wait(pid);
+    return true;
+}
+
+void lender_take_back(const struct folder *folder, unsigned attempt)
+{
+    if (rename(attempt_place(folder, attempt), folder_stage(folder)) != 0)
+        diag_fatal("cannot write to the output folder %s:", folder->shown);
 }
 
 void lender_stop(pid_t lender)

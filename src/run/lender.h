@@ -9,6 +9,11 @@
 
 /* Starts it on a socket in scratch. Returns its id, or 0 if there is nothing to lend. */
 pid_t lender_start(const struct folder *folder, const char *scratch);
+/* Outside the sandbox, turns the stage into a record from which the run's later attempts borrow.
+ * False if it could not be moved. */
+bool lender_keep(const struct config *config, const struct folder *folder, unsigned attempt);
+/* Makes that the stage again. */
+void lender_take_back(const struct folder *folder, unsigned attempt);
 /* Ends it, if it was started. */
 void lender_stop(pid_t lender);
 

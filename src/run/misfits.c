@@ -2,8 +2,10 @@
 
 #include "base/fs.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "inject/gather/gather.h"
+#include "inject/wire/look.h"
 #include "record/depfile.h"
 #include "run/judge/dataflow.h"
 #include "run/judge/inventory.h"
@@ -12,17 +14,17 @@
 struct evidence {
     struct ledger *ledger;
     const struct history *history;
-    struct map writers; /* from a path to the note of its last writing */
-    struct map broken;  /* the numbers of the recipe lines that failed */
-    struct map read;    /* by units */
-    struct dataflow flow;
+    struct map writers;    /* from a path to the note of its last writing */
+    struct map broken;     /* the numbers of the recipe lines that failed */
+    struct map read;       /* by units */
+    struct dataflow *flow; /* traced when it is first needed */
 };
 
 static struct evidence evidence_of(struct ledger *ledger, const struct history *history,
                                    bool failed)
 {
     struct evidence evidence = {ledger, history, .read = inventory_read_paths(history),
-                                .flow = dataflow_trace(history, SINKS_COMMANDS)};
+                                .flow = mem_alloc(1, sizeof(struct dataflow))};
 
     for (size_t i = 0; i < history->note_count; i++) {
         struct note *const note = &history->notes[i];
@@ -36,6 +38,20 @@ static struct evidence evidence_of(struct ledger *ledger, const struct history *
     return evidence;
 }
 
+/* `indent <x.h >new; cmp new x.h || mv new x.h` makes nothing of nothing. */
+static bool is_emptied(const struct history *history, const struct note *writing, const char *path)
+{
+    struct stat status;
+    const bool is_empty = stat(path, &status) == 0 && status.st_size == 0;
+    bool was_wanted = false;
+
+    for (const struct note *note = history->notes; is_empty && note < writing; note++)
+        was_wanted |= note->line == writing->line && note->kind == ENTRY_LOOKED &&
+                      *note->first == LOOK_OPENED &&
+                      text_is(path_base(note->second), path_base(path));
+    return was_wanted;
+}
+
 /* `gen >$@` leaves a file even if there is no gen. make removes an intermediate one again. */
 static bool was_made(const struct evidence *evidence, const char *path)
 {
@@ -43,7 +59,8 @@ static bool was_made(const struct evidence *evidence, const char *path)
     struct stat status;
 
     if (writing)
-        return !map_find(&evidence->broken, history_key(writing->line).text);
+        return !map_find(&evidence->broken, history_key(writing->line).text) &&
+               !is_emptied(evidence->history, writing, path);
     return map_find(&evidence->history->graph.at, path) ||
            (lstat(path, &status) == 0 && session_wrote(evidence->history->session, &status));
 }
@@ -86,8 +103,12 @@ static enum carried_owner owner_of(const struct evidence *evidence, struct suspe
     /* No variable can have changed the copy of a fixed file, so somebody has edited it. */
     if (suspect->is_template || came_with_setting(evidence, suspect))
         return CARRIED_DOUBTED;
-    const bool steers = suspect->is_makefile || dataflow_from_file(&evidence->flow, path, 0);
-    return steers && !map_find(&evidence->read, path) ? CARRIED_DOUBTED : CARRIED_BUILDS;
+    if (map_find(&evidence->read, path))
+        return CARRIED_BUILDS;
+    if (!suspect->is_makefile && evidence->flow->reaches.count == 0)
+        *evidence->flow = dataflow_trace(evidence->history, SINKS_COMMANDS);
+    return suspect->is_makefile || dataflow_from_file(evidence->flow, path, 0) ? CARRIED_DOUBTED
+                                                                               : CARRIED_BUILDS;
 }
 
 static bool has_source_among(const struct suspect *suspect, const struct map *others)

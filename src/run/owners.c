@@ -1,12 +1,19 @@
 #include "run/owners.h"
 
+#include "base/fs.h"
 #include "base/map.h"
 #include "base/mem.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "lang/cc/language.h"
 #include "record/inputs.h"
 #include "record/load.h"
+#include "record/real.h"
 #include "run/repeat.h"
 #include "run/variables.h"
+
+#include <string.h>
+#include <unistd.h>
 
 /* Returns a record with no units if there is none. Its folder is not held. */
 static struct config record_of(const char *out, const char *name)
@@ -70,6 +77,66 @@ bool owners_made_it(const struct request *request, const char *out, const struct
         is_there |= text_is(last.files[i].path, file->path) &&
                     digest_same(last.files[i].digest, file->found);
     return is_there && last.problems.count == 0 && variables_same_request(&last, &now.request);
+}
+
+/* The memo is among the kept results, so it is private, and serves in no copy of the folder. A run
+ * that is made aside has none. */
+static char *memo_path(const struct folder *folder)
+{
+    const char *const real = folder->reuse_from ? NULL : real_open(folder);
+
+    return real ? mem_format("%s/%s.carried", real, folder->config) : NULL;
+}
+
+static struct digest memo_seal(const char *path, const char *bytes, size_t length)
+{
+    const struct digest parts[] = {stamp_birth(path_parent(path)), digest_bytes(bytes, length)};
+
+    return digest_bytes(parts, sizeof parts);
+}
+
+static bool builds_alike(const struct request *request, const struct folder *folder,
+                         const char *tree)
+{
+    const struct config last = record_of(folder->out, folder->config);
+    struct config now = {.tree = mem_strdup(tree)};
+
+    repeat_record(request, &now);
+    bool is_alike = last.tree && text_is(last.tree, tree) && !last.is_foreign &&
+                    variables_same_request(&last, &now.request) && variables_are_same(&last);
+    for (size_t i = 0; i < last.input_count && is_alike; i++) {
+        const struct input *const input = &last.inputs[i];
+        is_alike = (input->kind == INPUT_FILE && language_of_file(input->path)) ||
+                   input->kind == INPUT_CHECKOUT || !inputs_change(&last, input);
+    }
+    return is_alike;
+}
+
+bool owners_recall(const struct ledger *ledger, const struct request *request,
+                   const struct folder *folder, const char *tree)
+{
+    const char *const path = memo_path(folder);
+    struct buf memo = {0};
+
+    if (!path || !buf_read_file(&memo, path) || unlink(path) != 0 ||
+        memo.length < sizeof(struct digest))
+        return false;
+    const size_t length = memo.length - sizeof(struct digest);
+    const struct digest seal = memo_seal(path, memo.data, length);
+    return memcmp(memo.data + length, &seal, sizeof seal) == 0 &&
+           builds_alike(request, folder, tree) && ledger_resume(ledger, memo.data, length);
+}
+
+void owners_remember(const struct ledger *ledger, const struct folder *folder)
+{
+    struct buf memo = ledger_tried(ledger);
+    const char *const path = memo_path(folder);
+
+    if (!path)
+        return;
+    const struct digest seal = memo_seal(path, memo.data, memo.length);
+    buf_add(&memo, &seal, sizeof seal);
+    fs_write_file(path, memo.data, memo.length);
 }
 
 /* Returns one of the leftovers that a board's units read as if it were the user's, or NULL. */

@@ -3,7 +3,7 @@
 #ifndef RUN_OWNERS_H
 #define RUN_OWNERS_H
 
-#include "record/config.h"
+#include "record/folder.h"
 #include "run/ledger.h"
 #include "run/request.h"
 
@@ -14,6 +14,13 @@ bool owners_know_builds(const struct request *request, const char *out, const ch
 /* Tells whether the last run of the same request left that very file in the tree. */
 bool owners_made_it(const struct request *request, const char *out, const struct config *config,
                     const struct carried_file *file);
+
+/* Starts a new ledger from what the configuration's last run found out, and tells whether it did.
+ * That takes the same request and variables, the same carried files, and no edit but to sources. */
+bool owners_recall(const struct ledger *ledger, const struct request *request,
+                   const struct folder *folder, const char *tree);
+/* Keeps the ledger of a complete run for that. */
+void owners_remember(const struct ledger *ledger, const struct folder *folder);
 
 /* What the boards of a sweep show of the files that some of them kept. Each may be NULL. */
 struct comparison {

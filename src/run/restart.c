@@ -24,7 +24,8 @@ const char *restart_serially(const struct history *history, int status)
     return race_find(session, failed, status != 0 ? log_complaint(session) : "");
 }
 
-/* Returns the path of a placeholder that was read as it is, or NULL. */
+/* Returns the path of a placeholder that was read as it is, or NULL. That of a unit which failed
+ * cannot be made real, so anyone may have read it. */
 static const char *find_peeked(const struct history *history)
 {
     const struct note *const note = history_find(history, ENTRY_PEEKED);
@@ -33,7 +34,7 @@ static const char *find_peeked(const struct history *history)
     for (size_t i = 0; i < history->graph.count && !note; i++) {
         const char *const path = history->graph.products[i]->path;
         if (stat(path, &status) == 0 && rawfile_was_read(&status) &&
-            rawfile_placeholder(AT_FDCWD, path, &status))
+            rawfile_placeholder(AT_FDCWD, path, &status) > STEP_FAILED)
             return path;
     }
     return note ? note->first : NULL;

@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/proc.h"
 #include "inject/journal/fill.h"
 #include "record/real.h"
 #include "record/stamp.h"
@@ -16,7 +17,9 @@
 #include "run/judge/passes.h"
 #include "run/judge/units.h"
 #include "run/launch.h"
+#include "run/lender.h"
 #include "run/log.h"
+#include "run/owners.h"
 #include "run/restart.h"
 #include "run/results.h"
 #include "run/sandbox/borrowed.h"
@@ -36,12 +39,13 @@
 
 /* An attempt's results, past the exit statuses. */
 enum {
-    AGAIN_UNSTARTED = 10, /* there is no overlay here */
+    AGAIN_UNSTARTED = WORKER_AGAIN, /* there is no overlay here */
     AGAIN_IN_COPY,
     AGAIN_WITH_EXTRAS,
     AGAIN_COMPILING,
     AGAIN_SERIALLY,
     AGAIN_CLEANER,
+    AGAIN_HELD,    /* an attempt that is waiting has proved right */
     AGAIN_FORESEEN /* only dry runs were made */
 };
 
@@ -53,6 +57,7 @@ struct run {
     struct folder folder;
     struct copy_extras *extras; /* shared, so that an attempt can tell the next */
     struct ledger *ledger;
+    struct digest *held; /* shared too: ledger_hidden of the attempt that is waiting, or {0} */
     bool has_foreseen;
     unsigned attempts; /* at the build, with this one */
 };
@@ -95,20 +100,6 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
     return stage;
 }
 
-/* Says why the run starts again in that way, to a user who asked, and returns the way. */
-static int again(const struct run *run, int way, const char *reason)
-{
-    const char *const how = way == AGAIN_SERIALLY    ? " with one job"
-                            : way == AGAIN_COMPILING ? " with real compiles, as --compile does"
-                            : way == AGAIN_IN_COPY   ? " in a private copy"
-                                                     : "";
-
-    /* Real compiles take so long that anyone would wonder. */
-    if (run->request->explains || run->request->verbose || way == AGAIN_COMPILING)
-        diag_warn("starting again%s, because %s", how, reason);
-    return way;
-}
-
 /* Tells whether the several jobs were gmpp's idea, so that it may take them back. */
 static bool may_go_serial(const struct run *run)
 {
@@ -138,10 +129,9 @@ static int run_passes(const struct run *run, struct history *history, struct inv
     struct session *const session = history->session;
     const char *const folder = mem_format("%s%s", session->prefix, run->tree);
     worker_spare(run->request->is_repeat ? NULL : session);
-    const int status = launch_build(run->request, session, &run->builder, folder);
+    const int status = launch_build(run->request, history, &run->builder, folder);
 
     worker_spare(NULL);
-    history_update(history);
     extent_add_build_folders(history);
     *inventory = inventory_take(session);
     drop_others_objects(session, &inventory->objects);
@@ -152,44 +142,168 @@ static int run_passes(const struct run *run, struct history *history, struct inv
         if (!passes_wanted(history, inventory, pass))
             continue;
         session->pass = pass;
-        launch_build(run->request, session, &run->builder, folder);
-        history_update(history);
+        launch_build(run->request, history, &run->builder, folder);
     }
     return status;
 }
 
-/* Returns a line on what the run has cost, or NULL. */
-static const char *explain(const struct run *run, struct history *history,
-                           const struct config *config)
-{
-    const struct request *const request = run->request;
+/* One attempt, from when its build has ended. */
+struct ending {
+    const struct run *run;
+    const char *here; /* the folder that gmpp was started in */
+    struct history *history;
+    struct results results;
+    pid_t clearing;    /* of the overlay's layers; see proc_meanwhile */
+    unsigned attempts; /* of the whole run */
+    bool has_left;
+    bool is_kept; /* by lender_keep */
+};
 
-    if (request->explains)
-        explain_compiles(history, config);
-    /* Whoever asks for real compiles knows of them. */
-    return history->session->substitutes || run->attempts > 1
-               ? explain_cost(history, config, run->attempts, request->explains)
-               : NULL;
+static void leave_sandbox(struct ending *ending)
+{
+    const char *const scratch = ending->run->session->scratch;
+
+    if (ending->has_left)
+        return;
+    ending->has_left = true;
+    overlay_leave();
+    borrowed_return(scratch);
+    if (chdir(ending->here) != 0)
+        diag_fatal("cannot return to %s:", ending->here);
+    ending->clearing = proc_meanwhile(overlay_clear, scratch);
 }
 
-static void leave_sandbox(const struct run *run, const char *here)
+/* Says why the run starts again in that way, to a user who asked, and returns the way. */
+static int again(struct ending *ending, int way, const char *reason)
 {
-    overlay_leave();
-    borrowed_return(run->session->scratch);
-    if (chdir(here) != 0)
-        diag_fatal("cannot return to %s:", here);
+    const struct run *const run = ending->run;
+    struct config *const config = &ending->results.config;
+    const char *const how = way == AGAIN_SERIALLY    ? " with one job"
+                            : way == AGAIN_COMPILING ? " with real compiles, as --compile does"
+                            : way == AGAIN_IN_COPY   ? " in a private copy"
+                                                     : "";
+
+    /* Real compiles take so long that anyone would wonder. */
+    if (run->request->explains || run->request->verbose || way == AGAIN_COMPILING)
+        diag_warn("starting again%s, because %s", how, reason);
+    if (!config->folder)
+        assemble_config(ending->history, config);
+    leave_sandbox(ending);
+    ending->is_kept = config->unit_count > 0 && lender_keep(config, &run->folder, run->attempts);
+    return way;
+}
+
+/* The files that are now to be tried may all prove to be the user's. This attempt was then right,
+ * so it waits for the others to tell. Returns only in that case, or if it cannot wait. */
+static bool await_trial(struct ending *ending, struct digest hidden, const char *reason)
+{
+    const struct run *const run = ending->run;
+
+    again(ending, AGAIN_CLEANER, reason);
+    if (!ending->is_kept)
+        return false;
+    proc_join(ending->clearing);
+    ending->clearing = 0;
+    *run->held = hidden;
+    ending->attempts = worker_hold(AGAIN_CLEANER);
+    *run->held = (struct digest){0};
+    lender_take_back(&run->folder, run->attempts);
+    ledger_catch_up(run->ledger, ending->history->session);
+    return true;
+}
+
+static int go_back(const struct run *run, const char *reason)
+{
+    if (run->request->explains || run->request->verbose)
+        diag_warn("keeping the results from before that, because %s", reason);
+    return AGAIN_HELD;
 }
 
 /* Nothing more is compiled or started again for a user who has had enough. */
-static int publish_so_far(const struct run *run, struct results *results, struct history *history,
-                          const char *here)
+static int publish_so_far(struct ending *ending)
 {
-    history->session->busy = 0;
-    units_decide(history);
-    results_gather(results, history);
+    struct results *const results = &ending->results;
+
+    ending->history->session->busy = 0;
+    results_gather(results, ending->history);
     strvec_add(&results->config.problems,
                "stopped while really compiling, so later units are missing");
-    leave_sandbox(run, here);
+    leave_sandbox(ending);
+    return results_publish(results, &ending->run->folder);
+}
+
+/* Returns how the run must go on if the way that it took could have changed a text; or else 0. */
+static int doubt_way(struct ending *ending, int status, const char *race)
+{
+    const struct run *const run = ending->run;
+    struct history *const history = ending->history;
+    const bool failed = status != 0 || history_find(history, ENTRY_FAILED);
+    const char *cause =
+        run->request->isolation < ISOLATION_COPY ? shortfall_find(history->session, failed) : NULL;
+
+    if (cause && run->request->isolation == ISOLATION_OVERLAY)
+        diag_fatal("an overlay cannot serve (%s); leave --isolation out to use a private copy",
+                   cause);
+    if (cause)
+        return again(ending, AGAIN_IN_COPY, mem_format("an overlay cannot serve (%s)", cause));
+    if ((cause = refusals_find_original(history))) {
+        diag_warn("%s", cause);
+        return STATUS_FAILED;
+    }
+    if ((cause = refusals_remedy(history, failed, run->extras)))
+        return again(ending, AGAIN_WITH_EXTRAS, mem_format("the build writes to %s", cause));
+    if (race)
+        return again(ending, AGAIN_SERIALLY, race);
+    cause = restart_compiling(history, status);
+    return cause ? again(ending, AGAIN_COMPILING, cause) : 0;
+}
+
+static int build_and_judge(struct ending *ending, const struct trial *trial)
+{
+    const struct run *const run = ending->run;
+    struct history *const history = ending->history;
+    struct results *const results = &ending->results;
+    struct inventory inventory;
+    const char *race, *leftover;
+    const int status = run_passes(run, history, &inventory, &race);
+    const bool failed = status != 0 || history_find(history, ENTRY_FAILED);
+
+    units_decide(history);
+    if (worker_is_cut_short())
+        return publish_so_far(ending);
+    const int way = doubt_way(ending, status, race);
+    if (way != 0)
+        return way;
+    leftover = carried_judge(trial, status);
+    const struct digest hidden = ledger_hidden(run->ledger, history->session);
+    if (leftover)
+        return digest_same(hidden, *run->held) ? go_back(run, leftover)
+                                               : again(ending, AGAIN_CLEANER, leftover);
+    if (run->request->explains)
+        explain_compiles(history, &results->config);
+    const struct cost cost = explain_cost(history, &results->config);
+    results_gather(results, history);
+    if (status != 0)
+        strvec_adopt(&results->config.problems, log_failure(history->session, status));
+    refusals_report(history, failed, &results->config);
+    audit_check(history, &inventory, &results->config);
+    if (results->config.problems.count == 0)
+        results->hint =
+            mem_format("%s%s",
+                       run->request->build
+                           ? "The command compiles nothing"
+                           : "The goal compiles nothing; name one that does, as in `gmpp run -- "
+                             "GOAL` or `make preprocess GOALS=GOAL`",
+                       log_tail(history->session));
+    if ((leftover = carried_search(trial, &inventory)) && !await_trial(ending, hidden, leftover))
+        return AGAIN_CLEANER;
+    leave_sandbox(ending);
+    if ((leftover = carried_consult(trial)))
+        return again(ending, AGAIN_CLEANER, leftover);
+    /* Whoever asks for real compiles knows of them. */
+    if (history->session->substitutes || ending->attempts > 1)
+        explain_print_cost(&cost, ending->attempts, run->request->explains);
+    carried_record(trial, &results->config);
     return results_publish(results, &run->folder);
 }
 
@@ -197,11 +311,10 @@ static int attempt(const char *scratch, void *context)
 {
     const struct run *const run = context;
     const char *const here = path_resolve("."), *const stage = enter_sandbox(run, scratch);
-    struct results results = {.request = run->request, .config.tree = mem_strdup(run->tree)};
+    struct history history = {0};
 
     if (!stage)
         return AGAIN_UNSTARTED;
-    struct history history = {0};
     const struct trial trial = {.ledger = run->ledger,
                                 .request = run->request,
                                 .builder = &run->builder,
@@ -212,61 +325,12 @@ static int attempt(const char *scratch, void *context)
     history.session = setup_share(run->session, scratch, stage);
     if (!run->has_foreseen && run->attempts == 1 && carried_foresee(&trial))
         return AGAIN_FORESEEN;
-    struct inventory inventory;
-    const char *race;
-    const int status = run_passes(run, &history, &inventory, &race);
-    if (worker_is_cut_short())
-        return publish_so_far(run, &results, &history, here);
-    const char *const shortfall =
-        run->request->isolation < ISOLATION_COPY
-            ? shortfall_find(history.session, status != 0 || history_find(&history, ENTRY_FAILED))
-            : NULL;
-    if (shortfall && run->request->isolation == ISOLATION_OVERLAY)
-        diag_fatal("an overlay cannot serve (%s); leave --isolation out to use a private copy",
-                   shortfall);
-    if (shortfall)
-        return again(run, AGAIN_IN_COPY, mem_format("an overlay cannot serve (%s)", shortfall));
-    const char *const reach = refusals_find_original(&history);
-    if (reach) {
-        diag_warn("%s", reach);
-        return STATUS_FAILED;
-    }
-    const bool failed = status != 0 || history_find(&history, ENTRY_FAILED);
-    const char *const refused = refusals_remedy(&history, failed, run->extras);
-    if (refused)
-        return again(run, AGAIN_WITH_EXTRAS, mem_format("the build writes to %s", refused));
-    if (race)
-        return again(run, AGAIN_SERIALLY, race);
-    units_decide(&history);
-    const char *const doubt = restart_compiling(&history, status);
-    if (doubt)
-        return again(run, AGAIN_COMPILING, doubt);
-    const char *leftover = carried_judge(&trial, status);
-    if (leftover)
-        return again(run, AGAIN_CLEANER, leftover);
-    const char *const cost = explain(run, &history, &results.config);
-    results_gather(&results, &history);
-    if (status != 0)
-        strvec_adopt(&results.config.problems, log_failure(history.session, status));
-    refusals_report(&history, failed, &results.config);
-    audit_check(&history, &inventory, &results.config);
-    if (results.config.problems.count == 0)
-        results.hint =
-            mem_format("%s%s",
-                       run->request->build
-                           ? "The command compiles nothing"
-                           : "The goal compiles nothing; name one that does, as in `gmpp run -- "
-                             "GOAL` or `make preprocess GOALS=GOAL`",
-                       log_tail(history.session));
-    if ((leftover = carried_search(&trial, &inventory)))
-        return again(run, AGAIN_CLEANER, leftover);
-    leave_sandbox(run, here);
-    if ((leftover = carried_consult(&trial)))
-        return again(run, AGAIN_CLEANER, leftover);
-    if (cost)
-        fprintf(stderr, "%s\n", cost);
-    carried_record(&trial, &results.config);
-    return results_publish(&results, &run->folder);
+    struct ending ending = {
+        run, here, &history, .attempts = run->attempts,
+        .results = {.request = run->request, .config.tree = mem_strdup(run->tree)}};
+    const int status = build_and_judge(&ending, &trial);
+    proc_join(ending.clearing);
+    return status;
 }
 
 /* The preloaded library's name cannot hold a space or a colon, and a sandbox cannot hold scratch.
@@ -292,16 +356,20 @@ int run_make(struct request *request)
     struct ledger ledger = ledger_open();
 
     run.extras = mem_share(sizeof *run.extras);
+    run.held = mem_share(sizeof *run.held);
     run.ledger = &ledger;
     run.session = setup_compilers(request);
     run.builder = builder_choose(request, run.tree);
     const char *const top = checkout_top(run.tree);
     choose_temporary(top ? top : run.tree);
     worker_claim(&run.folder, request);
+    run.has_foreseen = owners_recall(&ledger, request, &run.folder, run.tree);
     for (run.attempts = 1;;) {
         if (run.extras->opens_temporary)
             borrowed_take_turn(run.folder.reuse_from ? run.folder.reuse_from : run.folder.out);
-        const int status = worker_run(&run.folder, attempt, &run);
+        int status = worker_run(&run.folder, attempt, &run);
+        if (status == AGAIN_HELD)
+            status = worker_resume(&run.folder, run.attempts);
         run.attempts += status != AGAIN_UNSTARTED && status != AGAIN_FORESEEN;
         if (status == AGAIN_UNSTARTED || status == AGAIN_IN_COPY)
             request->isolation = ISOLATION_COPY;
@@ -311,7 +379,10 @@ int run_make(struct request *request)
             run.has_foreseen = true;
         else if (status == AGAIN_SERIALLY)
             jobs_open(&request->jobs, 1);
-        else if (status != AGAIN_WITH_EXTRAS && status != AGAIN_CLEANER)
+        if (status == STATUS_FINE && (run.has_foreseen || run.attempts > 2) &&
+            request->isolation != ISOLATION_NONE)
+            owners_remember(&ledger, &run.folder);
+        if (status < WORKER_AGAIN || status > AGAIN_FORESEEN)
             return status;
     }
 }

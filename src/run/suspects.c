@@ -12,6 +12,7 @@
  * as out of date. */
 #include "run/suspects.h"
 
+#include "base/env.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
@@ -21,6 +22,7 @@
 #include "lang/cc/language.h"
 #include "record/depfile.h"
 #include "record/inputs.h"
+#include "run/sandbox/checkout.h"
 #include "run/sandbox/git.h"
 
 #include <fcntl.h>
@@ -34,9 +36,40 @@ static void add_tracked(const char *root, struct map *tracked)
     struct git git = git_at(root);
     struct strvec paths = {0};
 
-    git_add_paths(&git, "-c safe.directory=* ls-files -z --recurse-submodules", NULL, &paths);
+    if (checkout_top(root))
+        git_add_paths(&git, "-c safe.directory=* ls-files -z --recurse-submodules", NULL, &paths);
     for (size_t i = 0; i < paths.count; i++)
         map_add(tracked, paths.items[i]);
+    strvec_free(&paths);
+}
+
+/* A tarball is untracked, but has the .gitignore files of its checkout. They are believed if they
+ * cover all that the build has made, with some generated source among it. */
+static void add_unignored(struct search *search)
+{
+    const struct history *const history = search->history;
+    const char *const empty = path_join(search->session->scratch, "ignores");
+    struct git git = git_at(search->session->roots[0]);
+    struct strvec paths = {0};
+    bool has_generated = false, covers_all = true;
+
+    for (size_t i = 0; i < history->file_count; i++)
+        has_generated |= history->files[i].kept;
+    if (search->tracked.count > 0 || !has_generated)
+        return;
+    git_run(&git, "init -q --bare --template=", empty);
+    env_set(&git.env, "GIT_DIR", empty);
+    git_add_paths(&git, "--work-tree=. ls-files -z -o --exclude-per-directory=.gitignore", NULL,
+                  &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        map_add(&search->unignored, paths.items[i]);
+    for (size_t i = 0; i < history->file_count; i++)
+        covers_all &=
+            !history->files[i].kept || !map_find(&search->unignored, history->files[i].path);
+    for (size_t i = 0; i < history->graph.count; i++)
+        covers_all &= !map_find(&search->unignored, history->graph.products[i]->path);
+    if (!covers_all)
+        map_free(&search->unignored);
     strvec_free(&paths);
 }
 
@@ -74,6 +107,7 @@ struct search suspects_begin(struct ledger *ledger, const struct history *histor
         .history = history,
         .session = session,
         .rules = &history->rules,
+        .resolver = mem_alloc(1, sizeof(struct resolver)),
         .read = inventory_read_paths(history),
     };
 
@@ -187,14 +221,17 @@ void suspects_add_wanted(struct search *search)
 }
 
 /* Returns the located path of the one file that a note is about, to free; or NULL. */
-static char *path_looked_at(const struct note *note)
+static char *path_looked_at(const struct search *search, const struct note *note)
 {
     if (note->kind == ENTRY_ASKED)
-        return path_locate(note->first);
+        return mem_strdup(note->first);
     if (note->kind != ENTRY_LOOKED)
         return NULL;
-    char *const spelt = path_join(note->second, *note->first == LOOK_MATCHED ? note->third : "");
-    char *const path = path_locate(*note->first == LOOK_MATCHED ? spelt : note->second);
+    char *const spelt = *note->first == LOOK_MATCHED ? path_join(note->second, note->third)
+                                                     : mem_strdup(note->second);
+    char *const located = resolver_locate(search->resolver, spelt);
+    char *const path = path_clean("/", located);
+    free(located);
     free(spelt);
     return path;
 }
@@ -244,11 +281,10 @@ static struct map makefile_words(const struct rules *rules)
 
 /* Adds the untracked files that the build went by to used. Those of which it asked whether they are
  * there, or are the same as another, also go into asked. */
-static void gather_looks(const struct search *search, bool is_clean, struct map *used,
-                         struct map *asked)
+static void gather_looks(struct search *search, bool is_clean, struct map *used, struct map *asked)
 {
     const struct history *const history = search->history;
-    struct map tested = {0}, opened = {0}, seen = {0};
+    struct map tested = {0}, seen = {0};
     /* Outside git every source is untracked, and kbuild's $(wildcard) asks after most. There it
      * counts only for a file that a makefile names. */
     const bool is_in_git = search->tracked.count > 0;
@@ -256,7 +292,7 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
 
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
-        char *const path = is_repeated(note, &seen) ? NULL : path_looked_at(note);
+        char *const path = is_repeated(note, &seen) ? NULL : path_looked_at(search, note);
         const bool is_look = note->kind == ENTRY_LOOKED;
         /* What the build first read and then wrote over, as kconfig does .config, is carried too.
          */
@@ -266,22 +302,22 @@ static void gather_looks(const struct search *search, bool is_clean, struct map 
             depfile_judge(path) != DEPFILE_YES) {
             map_add(used, path);
             if (!is_look || *note->first == LOOK_COMPARED ||
-                (*note->first == LOOK_MATCHED && (is_in_git || map_find(&named, path_base(path)))))
+                (*note->first == LOOK_MATCHED && !map_find(&search->unignored, path) &&
+                 (is_in_git || map_find(&named, path_base(path)))))
                 map_add(asked, path);
             else if (*note->first == LOOK_TESTED && !note->first[1])
                 map_add(&tested, path);
             else if (*note->first == LOOK_OPENED)
-                map_add(&opened, path);
+                map_add(&search->opened, path);
         }
         free(path);
     }
     /* A scanner of dependencies also asks after headers, but goes on to read them. */
     for (size_t i = 0; i < tested.count; i++)
         if (map_find(&search->read, tested.entries[i].key) &&
-            !map_find(&opened, tested.entries[i].key))
+            !map_find(&search->opened, tested.entries[i].key))
             map_add(asked, tested.entries[i].key);
     map_free(&tested);
-    map_free(&opened);
     map_free(&seen);
     map_free(&named);
 }
@@ -324,7 +360,8 @@ static bool holds_any(const struct map *paths, const char *folder)
 /* A checkout would have to be fetched again, and is the same for every board. */
 static void try_folder(const struct search *search, const struct map *used, const char *folder)
 {
-    if (!fs_is_folder(folder) || fs_holds(folder, ".git") || holds_any(&search->tracked, folder))
+    if (!fs_is_folder(folder) || fs_holds(folder, ".git") || holds_any(&search->tracked, folder) ||
+        holds_any(&search->unignored, folder))
         return;
     for (size_t i = 0; i < used->count; i++) {
         const char *const path = used->entries[i].key, *const below = path_below(folder, path);
@@ -335,22 +372,6 @@ static void try_folder(const struct search *search, const struct map *used, cons
         for (const char *slash = below; slash; slash = strchr(slash + 1, '/'))
             ledger_enter(search->ledger, path)->depth++;
     }
-}
-
-static bool was_opened(const struct history *history, const char *path)
-{
-    bool found = false;
-
-    for (size_t i = 0; i < history->note_count && !found; i++) {
-        const struct note *const note = &history->notes[i];
-        if (note->kind != ENTRY_LOOKED || *note->first != LOOK_OPENED ||
-            !text_is(path_base(note->second), path_base(path)))
-            continue;
-        char *const opened = path_looked_at(note);
-        found = text_is(opened, path);
-        free(opened);
-    }
-    return found;
 }
 
 /* What a shell does only once may have written a file that units read, and that is yet untried. */
@@ -371,11 +392,12 @@ static void try_guards(const struct search *search, const struct map *used)
         const struct note *const note = &history->notes[i];
         const bool is_scripts = note->kind == ENTRY_LOOKED && *note->first == LOOK_TESTED &&
                                 note->line == 0 && search->tracked.count > 0;
-        char *const path = note->kind == ENTRY_ASKED || is_scripts ? path_looked_at(note) : NULL;
+        char *const path =
+            note->kind == ENTRY_ASKED || is_scripts ? path_looked_at(search, note) : NULL;
         if (path && is_scripts && session_holds(search->session, path) && holds_any(&untried, path))
             try_folder(search, used, path);
         else if (path && !is_scripts && map_find(used, path) && stat(path, &status) == 0 &&
-                 status.st_size == 0 && !was_opened(history, path)) /* nobody reads a stamp */
+                 status.st_size == 0 && !map_find(&search->opened, path)) /* nobody reads a stamp */
             try_file(search, path);
         free(path);
     }
@@ -395,6 +417,7 @@ void suspects_add_all(struct search *search, const struct inventory *inventory, 
     for (size_t i = 0; i < history->graph.prebuilt.count; i++)
         if (is_carried(search, history->graph.prebuilt.entries[i].key))
             map_add(&used, history->graph.prebuilt.entries[i].key);
+    add_unignored(search);
     gather_looks(search, is_clean, &used, &asked);
     for (size_t i = 0; i < used.count && is_in_git; i++)
         ledger_enter(search->ledger, used.entries[i].key)->is_listed = true;

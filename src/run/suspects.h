@@ -2,6 +2,7 @@
 #ifndef RUN_SUSPECTS_H
 #define RUN_SUSPECTS_H
 
+#include "base/resolver.h"
 #include "run/judge/inventory.h"
 #include "run/ledger.h"
 
@@ -10,8 +11,11 @@ struct search {
     const struct history *history;
     const struct session *session;
     const struct rules *rules;
-    struct map tracked; /* by git; empty outside it */
-    struct map read;    /* by units */
+    struct map tracked;   /* by git; empty outside it */
+    struct map unignored; /* outside git, the files that a checkout would have tracked, if known */
+    struct resolver *resolver;
+    struct map opened; /* the untracked files that recipes have read */
+    struct map read;   /* by units */
 };
 
 /* Guesses whether the build that starts in a folder will find generated files there. A wrong guess

@@ -494,6 +494,26 @@ bool variables_same_request(const struct config *config, const struct strvec *re
     return is_same;
 }
 
+bool variables_are_same(const struct config *config)
+{
+    const struct strvec *const recorded = &config->environment;
+    const char *const salt = env_get(recorded->items, SALT);
+    const char *const flags = env_get(recorded->items, "MAKEFLAGS");
+    bool are_same =
+        salt && text_is(flags ? flags : "", makeflags_for_build(getenv("MAKEFLAGS"), ""));
+
+    for (char **setting = environ; *setting && are_same; setting++) {
+        const char *const name = name_of(*setting);
+        are_same = fits(passing, name) || text_is(name, "MAKEFLAGS") || !getenv(name) ||
+                   strvec_has(recorded, *setting) || strvec_has(recorded, hashed(name)) ||
+                   strvec_has(recorded, withheld(salt, name, getenv(name)));
+    }
+    for (char **entry = recorded->items; are_same && *entry; entry++)
+        are_same = !strpbrk(*entry, "= ") || text_among(name_of(*entry), SALT " MAKEFLAGS") ||
+                   getenv(name_of(*entry));
+    return are_same;
+}
+
 /* Puts our value in the place of a stand-in in MAKEFLAGS. */
 static void reveal_in_flags(const char *name, struct strvec *env)
 {

@@ -28,6 +28,9 @@ const char *variables_reveal(const char *word);
 const char *variables_missing(const struct config *config);
 /* Tells whether a record is of that request, which still holds its secrets. */
 bool variables_same_request(const struct config *config, const struct strvec *request);
+/* Tells whether we have all the variables that a record's build names, as they were, and no new
+ * one. */
+bool variables_are_same(const struct config *config);
 /* Appends the environment for a repeat of a recorded run. */
 void variables_restore(const struct config *config, struct strvec *env);
 

@@ -4,6 +4,7 @@
 #include "run/worker.h"
 
 #include "base/diag.h"
+#include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
@@ -15,12 +16,14 @@
 #include "run/sandbox/borrowed.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,6 +34,14 @@ static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static volatile sig_atomic_t received, child, is_cut_short;
 static const struct session *_Atomic spared;
 static pid_t group;
+
+struct worker {
+    pid_t pid;
+    int socket;
+};
+
+static struct worker held;
+static int to_parent;
 
 /* These run in a signal handler, so they use no stream and no heap. glibc's getdents64, strtol and
  * usleep take no lock. */
@@ -127,6 +138,7 @@ static void handle_stops(void (*handler)(int))
 void worker_rejoin_group(void)
 {
     setpgid(0, group);
+    close(to_parent); /* whose closing tells of the child's end */
 }
 
 void worker_claim(struct folder *folder, const struct request *request)
@@ -149,10 +161,55 @@ static void offer_stamps(const struct folder *folder, const char *scratch)
     load_release(&repeated);
 }
 
+static void dismiss_held(void)
+{
+    if (held.pid > 0 && kill(held.pid, SIGKILL) == 0) {
+        proc_wait(held.pid);
+        close(held.socket);
+    }
+    held.pid = 0;
+}
+
+/* Returns the result of a child, once it has ended or is held. */
+static int await(struct worker worker)
+{
+    int status;
+
+    child = worker.pid;
+    if (received)
+        kill(worker.pid, SIGTERM);
+    if (TEMP_FAILURE_RETRY(read(worker.socket, &status, sizeof status)) == sizeof status) {
+        dismiss_held();
+        held = worker;
+    } else {
+        close(worker.socket);
+        status = proc_wait(worker.pid);
+    }
+    child = 0;
+    if (status > SIGNALLED)
+        diag_warn("stopped; any earlier results are as they were");
+    return status;
+}
+
+static int clean_up(const struct folder *folder, int status)
+{
+    folder_end(folder);
+    if (received || status < WORKER_AGAIN || status >= SIGNALLED) {
+        dismiss_held();
+        fs_remove_tree(folder_attempts(folder));
+        real_trim(folder);
+    }
+    handle_stops(SIG_DFL);
+    if (received)
+        raise(received);
+    return status;
+}
+
 int worker_run(const struct folder *folder, int (*work)(const char *scratch, void *context),
                void *context)
 {
     char *scratch;
+    int ends[2];
 
     signal(SIGCHLD, SIG_DFL);
     handle_stops(pass_on);
@@ -164,7 +221,9 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
         offer_stamps(folder, scratch);
     fflush(NULL);
     const pid_t lender = lender_start(folder, scratch);
-    const pid_t pid = tether_fork(SIGTERM);
+    const pid_t pid =
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? tether_fork(SIGTERM) : -1;
+    int status = STATUS_CANNOT_START;
     if (pid == 0) {
         handle_stops(stop_working);
         signal(SIGUSR1, cut_short);
@@ -172,23 +231,36 @@ int worker_run(const struct folder *folder, int (*work)(const char *scratch, voi
         setpgid(0, 0);
         prctl(PR_SET_CHILD_SUBREAPER, 1);
         tether_set(false);
+        close(ends[0]);
+        to_parent = ends[1];
         exit(received ? SIGNALLED + SIGTERM : work(scratch, context));
-    }
-    child = pid;
-    if (pid > 0 && received)
-        kill(pid, SIGTERM);
-    const int status = pid < 0 ? STATUS_CANNOT_START : proc_wait(pid);
-    child = 0;
-    lender_stop(lender);
-    if (pid < 0)
+    } else if (pid < 0) {
         diag_warn("cannot start a process:");
-    else if (status > SIGNALLED)
-        diag_warn("stopped; any earlier results are as they were");
+    } else {
+        close(ends[1]);
+        status = await((struct worker){pid, ends[0]});
+    }
+    lender_stop(lender);
     borrowed_return(scratch);
-    folder_end(folder);
-    real_trim(folder);
-    handle_stops(SIG_DFL);
-    if (received)
-        raise(received);
-    return status;
+    return clean_up(folder, status);
+}
+
+unsigned worker_hold(int result)
+{
+    unsigned number;
+
+    if (!fs_write_all(to_parent, &result, sizeof result) ||
+        TEMP_FAILURE_RETRY(read(to_parent, &number, sizeof number)) != sizeof number)
+        exit(result);
+    return number;
+}
+
+int worker_resume(const struct folder *folder, unsigned number)
+{
+    const struct worker worker = held;
+
+    held.pid = 0;
+    handle_stops(pass_on);
+    send(worker.socket, &number, sizeof number, MSG_NOSIGNAL);
+    return clean_up(folder, await(worker));
 }

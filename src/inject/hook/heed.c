@@ -42,9 +42,9 @@ bool heed_found(int folder, const char *path, const struct stat *status, bool ma
     if (!hook.session || !(S_ISREG(status->st_mode) || S_ISDIR(status->st_mode)) ||
         !session_wrote(hook.session, status))
         return false;
-    const bool is_placeholder = rawfile_placeholder(folder, path, status) != 0;
-    const bool was_read = is_placeholder && rawfile_was_read(status);
-    const bool forces = is_placeholder && may_measure && hook.heed == HEED_ALL;
+    const int64_t id = rawfile_placeholder(folder, path, status);
+    const bool was_read = id > STEP_FAILED && rawfile_was_read(status);
+    const bool forces = id != 0 && may_measure && hook.heed == HEED_ALL;
     if ((was_read || hook.heed != HEED_NOTHING) && hook_locate(folder, path, true, located)) {
         journal_note(hook.session, was_read ? ENTRY_PEEKED : ENTRY_TESTED, hook.line.id, located,
                      hook.line.flags & LINE_SHELL ? "$(shell)" : NULL, NULL);

@@ -5,6 +5,7 @@
 #include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
+#include "inject/hook/twin.h"
 #include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
 
@@ -85,6 +86,7 @@ __attribute__((constructor)) static void start(int argc, char **argv, char **env
         lineage_start(argv);
         catch_self(argv, env);
         demand_start(argv);
+        twin_hide(argv);
     }
     errno = cause;
 }

@@ -6,6 +6,7 @@
 #include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
 #include "inject/hook/notice.h"
+#include "inject/hook/twin.h"
 #include "inject/wire/rawfile.h"
 
 #include <errno.h>
@@ -43,6 +44,8 @@ static bool prepare(int folder, const char *path, int flags)
     if (!exists)
         (flags & O_CREAT ? lineage_creates : lineage_missed)(folder, path);
     const bool reads = (flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC);
+    if (reads && exists && !is_new)
+        twin_spare(&status);
     if (reads && (exists ? !is_new && S_ISREG(status.st_mode) : !(flags & O_CREAT)))
         notice(LOOK_OPENED, folder, path);
     else if (exists && !is_new && !(flags & O_TRUNC) && !hook.touches && S_ISREG(status.st_mode))

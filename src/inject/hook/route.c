@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
+#include "inject/hook/twin.h"
 #include "inject/wire/look.h"
 #include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
@@ -99,6 +100,7 @@ static void note_unseen(const struct route *route, const char *path)
     if (rawfile_stat(AT_FDCWD, path, &status, 0) != 0 || !S_ISREG(status.st_mode) ||
         !hook_locate(AT_FDCWD, path, true, located))
         return;
+    twin_spare(&status);
     journal_note(hook.session, ENTRY_LOOKED, route->line.id, letters, located, NULL);
     if (session_wrote(hook.session, &status) && !rawfile_placeholder(AT_FDCWD, path, &status))
         journal_note(hook.session, ENTRY_READ, route->line.id, located, NULL, NULL);

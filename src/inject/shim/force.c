@@ -142,7 +142,7 @@ static bool force_path(const struct shim *shim, const char *path)
     if (id == 0)
         return true;
     const char *const resolved = path_resolve(path), *const result = make_real(shim, id);
-    if (rawfile_was_read(&status))
+    if (rawfile_was_read(&status) && id != STEP_FAILED)
         shim_note(shim, ENTRY_PEEKED, resolved);
     if (id == STEP_UNREAL)
         shim_note(shim, ENTRY_UNREAL, resolved);

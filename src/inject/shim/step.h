@@ -6,13 +6,7 @@
 
 #include "inject/journal/product.h"
 #include "inject/shim/shim.h"
-
-/* Ids that lead to no step. Whatever is made from one of these gets the same id. */
-enum {
-    STEP_FAILED = 1, /* a unit in it could not be preprocessed */
-    STEP_UNREAL = 2, /* it takes a tool that cannot run here */
-    STEP_FIRST
-};
+#include "inject/wire/rawfile.h"
 
 struct step_input {
     size_t at;     /* the word of argv that names it; 0 if none does by itself */

@@ -39,6 +39,7 @@ enum entry_kind {
     ENTRY_PROBE = 'P',      /* the compiler of a feature probe that a profile had to answer */
     ENTRY_LOOKED = 'Z',     /* see wire/look.h */
     ENTRY_ASKED = 'a',      /* a file from before the run that a shell tested */
+    ENTRY_HID = 'h',        /* a file from before the run; see hook/twin.c */
     ENTRY_SHELL = 'H',      /* see wire/trail.h */
     ENTRY_COMMAND = 'D',    /* likewise */
     ENTRY_MISSED = 'Y',     /* a file or folder that a line asked for, and that was not there */

@@ -11,6 +11,13 @@
 enum { PLACEHOLDER_SIZE = 4093 };
 #define PLACEHOLDER_MARK "#error gmpp placeholder "
 
+/* Placeholders' ids that lead to no step. Whatever is made from one of these gets the same id. */
+enum {
+    STEP_FAILED = 1, /* a unit in it could not be preprocessed */
+    STEP_UNREAL = 2, /* it takes a tool that cannot run here */
+    STEP_FIRST
+};
+
 enum file_kind {
     FILE_MISSING,
     FILE_PLACEHOLDER,

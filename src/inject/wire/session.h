@@ -42,6 +42,7 @@ struct session {
     bool substitutes; /* compiles are put off until something needs them */
     bool in_place;    /* the sandbox is the user's own folders */
     bool has_namespace;
+    bool hides_twins;     /* see hook/twin.c */
     bool opens_temporary; /* /tmp has no layer and the build needs it, so it is really written */
     int64_t start;        /* nanoseconds; a file that changed later is the build's work */
     int tokens;           /* the jobserver's descriptor, if it still leads to tokens_inode */
@@ -61,6 +62,7 @@ struct session {
     size_t compiler_count;
     struct named_compiler compilers[SESSION_MOST_COMPILERS];
     atomic_ullong plain_parts[256]; /* hashes of compilers' files that take no variable */
+    atomic_uchar opened[1 << 13];   /* bits, by inode, for hook/twin.c */
     atomic_ullong looks[1 << 14];   /* hashes of what hook/notice.c has noted */
 };
 

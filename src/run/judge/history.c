@@ -42,14 +42,16 @@ static void add_note(struct history *history, struct entry *entry)
         note->product->used = true;
 }
 
-void history_update(struct history *history)
+/* An entry that is still being written is read again next time. */
+void history_follow(struct history *history)
 {
     struct entry entry = {0};
 
     if (!history->journal && !(history->journal = fopen(history->session->journal, "re")))
         diag_fatal("cannot read %s:", history->session->journal);
-    clearerr(history->journal);
+    fseeko(history->journal, history->place, SEEK_SET);
     while (!history->session->broken && entry_read(&entry, history->journal)) {
+        history->place += (off_t)(sizeof(uint32_t) + entry.bytes.length);
         history->time++;
         if (entry.kind == ENTRY_UNIT)
             add_captured(history, &entry);
@@ -60,6 +62,11 @@ void history_update(struct history *history)
             add_note(history, &entry);
     }
     buf_free(&entry.bytes);
+}
+
+void history_update(struct history *history)
+{
+    history_follow(history);
     rules_read(&history->rules, history->session);
 }
 

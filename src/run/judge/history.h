@@ -30,6 +30,7 @@ struct note {
 struct history {
     struct session *session;
     FILE *journal;
+    off_t place; /* of the next entry */
     size_t time;
     struct map candidates; /* from an id, oldest first */
     struct captured
@@ -45,6 +46,8 @@ struct history {
 };
 
 /* Reads what the journal has gained since the last call. history starts with only its session. */
+void history_follow(struct history *history);
+/* The same once the build has ended, when it also reads the rules of its makes. */
 void history_update(struct history *history);
 /* Returns the path of a file that a compiler read and that has since changed, or that one missed
  * and that has since come; or NULL. failed says that the build or a unit did. */

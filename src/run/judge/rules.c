@@ -29,7 +29,7 @@ struct reader {
 
 struct paragraph {
     char *heading;
-    bool is_considered, is_phony, has_recipe, does_something, fills, does_more_than_copy;
+    bool is_considered, is_phony, has_recipe, does_something, fills, does_more_than_copy, fails;
 };
 
 static struct rule *rule_named(const struct reader *reader, const char *name)
@@ -73,7 +73,7 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
             rule->folder = mem_strdup(reader->folder);
         }
         rule->has_recipe = true;
-        rule->does_something |= paragraph.does_something;
+        rule->does_something |= paragraph.does_something && !paragraph.fails;
         rule->fills |= paragraph.fills;
         rule->is_template = names.count == 0 && !paragraph.does_more_than_copy;
         rule->is_remade |= map_find(&reader->makefiles, name) != NULL;
@@ -89,6 +89,12 @@ static bool is_fixed_copy(const char *command)
     return text_after(command, "echo ")
                ? !strchr(command, '>')
                : text_after(command, "cp ") && (!variable || text_is(variable, "$@"));
+}
+
+/* As in kbuild's rule for .config, which only says how to get one. */
+static bool is_failure(const char *command)
+{
+    return text_among(command, "false /bin/false") || text_is(command, "exit 1");
 }
 
 static void read_make(struct reader *reader, char *text)
@@ -107,6 +113,7 @@ static void read_make(struct reader *reader, char *text)
             paragraph.has_recipe |= text_after(line, "#  recipe to execute") != NULL;
         } else if (paragraph.has_recipe) {
             paragraph.does_something |= line[strspn(line, " \t@:")] != '\0';
+            paragraph.fails |= is_failure(line + strspn(line, " \t@"));
             paragraph.fills |=
                 strchr(line, '>') || !(strcasestr(line, "mkdir") || strstr(line, "echo "));
             paragraph.does_more_than_copy |= !is_fixed_copy(line + strspn(line, " \t@"));

@@ -270,6 +270,11 @@ char *overlay_enter(struct session *session, const struct folder *folder, const 
     return bound;
 }
 
+bool overlay_clear(const char *scratch)
+{
+    return fs_remove_tree(path_join(scratch, "layers"));
+}
+
 void overlay_leave(void)
 {
     for (; cover_count > 0; cover_count--) {

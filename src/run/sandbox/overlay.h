@@ -22,5 +22,7 @@ char *overlay_upper(const char *scratch, size_t index);
 char *overlay_lower(size_t index);
 /* Takes the overlays away again, if there are any. */
 void overlay_leave(void);
+/* After that, removes what the build wrote into the layers. */
+bool overlay_clear(const char *scratch);
 
 #endif
