@@ -229,3 +229,15 @@ END
     [ "$(find out/default/units -name '*.i' | wc -l)" = 3 ]
     [ -z "$(ls -A tmp)" ]
 }
+
+@test "a source that the build preprocesses itself is not preprocessed again to be a script" {
+    spy
+    put table.S '#include "rows.h"' 'ROWS'
+    put rows.h '#define ROWS 3'
+    put Makefile 'table.txt: table.S ; $(CC) -E $< >$@'
+    again 0
+    counted e 1
+    cmp <(cd tree && cc -E table.S) "$(gmpp list -o out --kind script --json | jq -r '.[].output')"
+    put rows.h '#define ROWS 4'
+    gmpp show -o out table.S | grep -x 4
+}

@@ -276,7 +276,10 @@ static bool obtain(struct job *job)
     };
 
     job->unit.command = reuse_key(&reuse, &job->depfile_options);
-    if (!reuse_take(&reuse, &job->yield) && !preprocess(job))
+    if (capture->seen &&
+        fs_write_file(job->text_path, capture->printed->data, capture->printed->length))
+        note_lookups(job, capture->seen, capture->start);
+    else if (!reuse_take(&reuse, &job->yield) && !preprocess(job))
         return false;
     reuse_keep(&reuse, &job->yield.messages);
     return true;

@@ -17,6 +17,10 @@ struct capture {
     /* For a script, what the build's own command printed. It becomes the text, and the capture
      * fails unless the call prints the same code. */
     const struct buf *printed;
+    /* If that command was the same call and was watched, what it looked for since that time. The
+     * compiler then need not run again. */
+    struct lookups *seen;
+    time_t start;
     bool writes_depfile; /* and shows the messages, since no real compile will */
     int64_t first_id;    /* set by capture_all: argument i, if a unit, has the id first_id + i */
     int64_t *places;     /* likewise: where its entry is in the journal */

@@ -338,7 +338,10 @@ int recall_run(struct recall *recall, const struct proc *proc)
     proc_drain_sink(captured.err, &recall->err);
     if (status == STATUS_FINE && wrote_outputs(recall, proc->directory, &written))
         keep(recall, proc, &seen);
-    lookup_free_all(&seen);
+    if (recall->seen)
+        *recall->seen = seen;
+    else
+        lookup_free_all(&seen);
     strvec_free(&written);
     errno = cause;
     return status;

@@ -9,6 +9,7 @@
 #include "base/digest.h"
 #include "base/proc.h"
 #include "inject/shim/shim.h"
+#include "record/lookup.h"
 
 struct recall {
     const struct shim *shim;
@@ -19,6 +20,7 @@ struct recall {
     struct digest key;     /* {0} if nothing is to be kept */
     struct strvec sources; /* of its units */
     struct buf out, err;
+    struct lookups *seen; /* if set, gets those of a tool that really runs under the watcher */
 };
 
 /* Tells whether a program is a compiler or a linker. Others are quicker run than recalled. */

@@ -1,5 +1,6 @@
 /* The build's command runs first, as it is, and what it prints is the script's text. Then the
- * script is captured like a unit, by a command that reads a file and that queries can repeat. */
+ * script is captured like a unit, by a command that reads a file and that queries can repeat. For
+ * a plain source, that is the build's own command, and it is not run twice. */
 #include "inject/shim/script.h"
 
 #include "base/buf.h"
@@ -14,6 +15,7 @@
 #include "inject/shim/capture.h"
 #include "inject/shim/recall.h"
 #include "inject/shim/stand_in.h"
+#include "inject/watch/watch.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -28,6 +30,8 @@ struct script {
     bool is_piped;      /* the input is stdin */
     const char *output; /* absolute; what stands for it, if it is a pipe */
     struct buf source, text;
+    struct lookups *seen; /* by the build's command */
+    time_t start;
 };
 
 void script_parse_cpp(struct invocation *call, const struct strvec *words)
@@ -83,9 +87,9 @@ static const char *find_output(const struct shim *shim, const struct invocation 
     return text_after(output, "/proc/") ? "-" : output;
 }
 
-static int run_real(const struct shim *shim, const struct invocation *call)
+static int run_real(const struct shim *shim, const struct invocation *call, struct lookups *seen)
 {
-    struct recall recall = {.shim = shim, .is_noted = true, .is_text = true};
+    struct recall recall = {.shim = shim, .is_noted = true, .is_text = true, .seen = seen};
     const struct argument *input = NULL;
 
     if (shim->profile)
@@ -120,7 +124,7 @@ static int run_kept(struct script *script)
         diag_fatal("cannot read the preprocessor's input:");
     }
     dup2(out, STDOUT_FILENO);
-    const int status = run_real(script->shim, script->call);
+    const int status = run_real(script->shim, script->call, script->seen);
     dup2(own_out, STDOUT_FILENO);
     proc_drain_sink(out, &script->text);
     return status;
@@ -165,12 +169,16 @@ static bool capture_as(const struct script *script, const char *source, const ch
     }
     call.output =
         text_is(script->output, "-") && *shim->line.target ? shim->line.target : script->output;
+    script->seen->watched = text_is(source, script->input->value) &&
+                            invocation_is_unit(script->input) && watch_saw(script->seen, source);
     struct capture capture = {.session = shim->session,
                               .line = shim->line.id,
                               .compiler = &compiler,
                               .call = &call,
                               .kind = UNIT_SCRIPT,
-                              .printed = &script->text};
+                              .printed = &script->text,
+                              .seen = script->seen->watched ? script->seen : NULL,
+                              .start = script->start};
     if (!capture_all(&capture, &shim->jobs))
         return false;
     report_product(script, capture.first_id + (int64_t)index);
@@ -303,7 +311,11 @@ static void capture_script(const struct script *script, const char *redirected)
 
 int script_run(const struct shim *shim, const struct invocation *call)
 {
-    struct script script = {.shim = shim, .call = call, .input = find_input(call)};
+    struct script script = {.shim = shim,
+                            .call = call,
+                            .input = find_input(call),
+                            .seen = &(struct lookups){0},
+                            .start = time(NULL)};
     struct stat status;
 
     script.is_piped = script.input && text_among(script.input->value, "- /dev/stdin");
@@ -312,7 +324,7 @@ int script_run(const struct shim *shim, const struct invocation *call)
         script.output = find_output(shim, call);
     if (!script.output || probe_is_named(shim->session, call) ||
         !probe_may_be_script(probe_signs(shim->session, &shim->line, script.output)))
-        return run_real(shim, call);
+        return run_real(shim, call, NULL);
     const char *const redirected = script.is_piped ? path_resolve("/proc/self/fd/0") : NULL;
     const int result = run_kept(&script);
     if (!goes_to_stdout(call))

@@ -208,18 +208,24 @@ struct lookups watch_finish_all(struct watch *watch, struct strvec *written)
     return lookups;
 }
 
+bool watch_saw(const struct lookups *lookups, const char *source)
+{
+    for (size_t i = 0; i < lookups->count; i++) {
+        const struct lookup lookup = lookups->items[i];
+        /* A wrapper may respell the source, and a driver that only finds it proves nothing. */
+        if ((lookup.kind == LOOKUP_READ ||
+             (lookup.kind == LOOKUP_ABSENT && text_is(lookup.name, source))) &&
+            text_is(path_base(lookup.name), path_base(source)))
+            return true;
+    }
+    return false;
+}
+
 struct lookups watch_finish(struct watch *watch, const char *source)
 {
     struct lookups lookups = watch_finish_all(watch, NULL);
 
-    for (size_t i = 0; i < lookups.count; i++) {
-        const struct lookup lookup = lookups.items[i];
-        /* A wrapper may respell the source, and a driver that only finds it proves nothing. */
-        lookups.watched |= (lookup.kind == LOOKUP_READ ||
-                            (lookup.kind == LOOKUP_ABSENT && text_is(lookup.name, source))) &&
-                           text_is(path_base(lookup.name), path_base(source));
-    }
-    if (!lookups.watched)
+    if (!(lookups.watched = watch_saw(&lookups, source)))
         lookup_free_all(&lookups);
     return lookups;
 }

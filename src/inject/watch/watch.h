@@ -52,6 +52,8 @@ pid_t watch_start(struct watch *watch, const char *library, const struct proc *p
 struct lookups watch_finish(struct watch *watch, const char *source);
 /* The same for any tool. Appends the names that it wrote to, unless that list is NULL. */
 struct lookups watch_finish_all(struct watch *watch, struct strvec *written);
+/* Tells whether such lookups show a compiler at work on a source. */
+bool watch_saw(const struct lookups *lookups, const char *source);
 /* Does both, for a compiler whose output goes to the file proc->out, and returns as proc_capture
  * does. One that the library upsets is run again without it. */
 int watch_run(const char *library, const struct proc *proc, const char *source,
