@@ -10,6 +10,6 @@ fuzz-shell: $(BUILD)/have/fuzz ## fuzz the reader of recipes and shell scripts
 		-verbosity=0 -print_final_stats=1 -artifact_prefix=$(GM_FUZZ)/ $(GM_FUZZ)/shell
 
 $(BUILD)/bin/fuzz-shell: $(BUILD)/obj/tests/fuzz/shell.o \
-	$(addprefix $(BUILD)/obj/src/inject/probe/,fate.o scan.o shell.o word.o) \
+	$(addprefix $(BUILD)/obj/src/inject/probe/,fate.o shell.o word.o) \
 	$(BUILD)/obj/src/lang/cc/words.o $(BUILD)/libbase.a
 	$(call step,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)

@@ -52,10 +52,7 @@ void store_cache_put(struct store *store, struct digest key, struct digest owner
     if (store->process != getpid())
         database_open(store, false);
     digest_format(key, name);
-    struct map_entry *const entry = map_enter(&store->waiting, name);
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct waiting));
-    struct waiting *const waiting = entry->value;
+    struct waiting *const waiting = map_value(map_enter(&store->waiting, name), sizeof *waiting);
     waiting->key = key;
     if (digest_is_known(owner))
         waiting->owner = owner;

@@ -50,9 +50,8 @@ static size_t count_compiled(const struct history *history, enum entry_kind kind
         const struct candidate *const candidate = history->candidates.entries[i].value;
         if (candidate->unit != candidate || candidate->captured.unit.kind != UNIT_SOURCE)
             continue;
-        struct map_entry *const entry = map_enter(&sources, candidate->captured.unit.source);
-        entry->value = entry->value ? entry->value : mem_alloc(1, sizeof(size_t));
-        ++*(size_t *)entry->value;
+        ++*(size_t *)map_value(map_enter(&sources, candidate->captured.unit.source),
+                               sizeof(size_t));
         ++*units;
     }
     for (size_t i = 0; i < history->note_count; i++) {

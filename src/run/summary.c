@@ -34,12 +34,10 @@ void summary_begin(const struct summary *summary, const char *name)
 
 static void add_remark(struct summary *summary, const char *remark, const char *name)
 {
-    struct map_entry *const entry = map_enter(&summary->remarks, remark);
+    struct strvec *const names = map_value(map_enter(&summary->remarks, remark), sizeof *names);
 
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct strvec));
-    if (!strvec_has(entry->value, name))
-        strvec_add(entry->value, name);
+    if (!strvec_has(names, name))
+        strvec_add(names, name);
 }
 
 void summary_report(struct summary *summary, const char *name, struct outcome outcome,

@@ -65,7 +65,7 @@ static void begin_line(struct route *route, const char *text, char *const *env, 
 }
 
 /* Notes a program that is given a source, to see later whether it was a compiler. */
-static void note_suspect(const struct route *route, char *const *argv)
+static void note_stranger(const struct route *route, char *const *argv)
 {
     const char *source = NULL, *output = NULL;
     char located_source[PATH_MAX], located_output[PATH_MAX];
@@ -84,7 +84,7 @@ static void note_suspect(const struct route *route, char *const *argv)
         return;
     /* The hook does not see what a static program writes. */
     const bool names_output = output && hook_locate(AT_FDCWD, output, false, located_output);
-    journal_note(hook.session, has_options ? ENTRY_SUSPECT : ENTRY_GIVEN, route->line.id,
+    journal_note(hook.session, has_options ? ENTRY_STRANGER : ENTRY_GIVEN, route->line.id,
                  path_base(route->program), located_source,
                  names_output ? located_output : route->line.target);
     if (!hook.driver && hook_locate(AT_FDCWD, "/proc/self/fd/1", true, located_output))
@@ -151,7 +151,7 @@ void route_choose(struct route *route, const struct route_request *request)
     if (route->to_shim || kind == FILE_MISSING)
         return;
     if (is_active && heed_of(path_base(route->program), argv) == HEED_ALL)
-        note_suspect(route, argv);
+        note_stranger(route, argv);
     if (kind != FILE_STATIC && kind != FILE_FOREIGN)
         return;
     note_unseen(route, route->program);

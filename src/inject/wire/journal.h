@@ -27,7 +27,7 @@ enum entry_kind {
     ENTRY_BLOB = 'I',     /* a binary file of no known kind that make looked at */
     ENTRY_STAMP = 'T',    /* a stamp file that make looked at */
     ENTRY_GIVEN = 'g',    /* an unknown program, a source that it got, any output that it got */
-    ENTRY_SUSPECT = '?',  /* likewise, with such options as a compiler takes */
+    ENTRY_STRANGER = '?', /* likewise, with such options as a compiler takes */
     ENTRY_PRINTED = '>',  /* where such a program's stdout goes */
     ENTRY_PRECOMPILED =
         'p',                /* a header's name without .gch, and the source that it was made from */

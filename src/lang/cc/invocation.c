@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "lang/cc/carried.h"
+#include "lang/cc/forwarded.h"
 #include "lang/cc/words.h"
 
 #include <stdlib.h>
@@ -76,15 +76,15 @@ void invocation_parse(struct invocation *call, char *const *argv)
             given = text_is(argument->value, "none") ? NULL : language_named(argument->value);
         at += argument->count;
     }
-    carried_parse(call);
+    forwarded_parse(call);
 }
 
 void invocation_free(struct invocation *call)
 {
     for (size_t i = 0; i < call->argument_count; i++) {
-        for (size_t c = 0; c < call->arguments[i].carried_count; c++)
-            free(call->arguments[i].carried[c].word);
-        free(call->arguments[i].carried);
+        for (size_t c = 0; c < call->arguments[i].forwarded_count; c++)
+            free(call->arguments[i].forwarded[c].word);
+        free(call->arguments[i].forwarded);
     }
     strvec_free(&call->words);
     strvec_free(&call->response_files);
@@ -186,8 +186,8 @@ void invocation_add_options(const struct invocation *call, unsigned classes, str
 {
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const argument = &call->arguments[i];
-        if (carried_by(argument->class))
-            carried_add(call, argument, classes, argv);
+        if (forwarded_by(argument->class))
+            forwarded_add(call, argument, classes, argv);
         else if ((!argument->is_input || argument->may_be_value) &&
                  (classes & CLASS_BIT(argument->class)))
             add_words(call, argument, argv);
@@ -196,18 +196,18 @@ void invocation_add_options(const struct invocation *call, unsigned classes, str
 
 char *invocation_depfile(const struct invocation *call, const struct argument *source)
 {
-    const char *name = NULL, *carried_name = NULL;
+    const char *name = NULL, *forwarded_name = NULL;
 
     for (size_t i = 0; i < call->argument_count; i++) {
         const struct argument *const option = &call->arguments[i];
         if (option->class == OPTION_DEPEND_FILE)
             name = option->value;
-        for (size_t c = 0; c < option->carried_count; c++)
-            if (option->carried[c].class == OPTION_DEPEND_FILE)
-                carried_name = option->carried[c].value;
+        for (size_t c = 0; c < option->forwarded_count; c++)
+            if (option->forwarded[c].class == OPTION_DEPEND_FILE)
+                forwarded_name = option->forwarded[c].value;
     }
-    if (carried_name || name)
-        return mem_strdup(carried_name ? carried_name : name);
+    if (forwarded_name || name)
+        return mem_strdup(forwarded_name ? forwarded_name : name);
     if (!(call->classes & CLASS_BIT(OPTION_DEPEND)))
         return NULL;
     char *const output =

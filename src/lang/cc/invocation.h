@@ -9,8 +9,8 @@
 /* Where the driver stops. Of several, the one that is last here wins. */
 enum stage { STAGE_LINK, STAGE_OBJECT, STAGE_ASSEMBLY, STAGE_TEXT, STAGE_QUERY };
 
-/* A word that an option such as -Wp, carries to another program. */
-struct carried {
+/* A word that an option such as -Wp, forwards to another program. */
+struct forwarded {
     char *word;
     enum option_class class; /* of the option that it is, or is the value of */
     const char *value;       /* NULL if that is in the next word */
@@ -27,8 +27,8 @@ struct argument {
     bool language_given;             /* by -x, not by its suffix */
     bool may_be_value;               /* an input by its looks, but after an unknown option */
     const char *side_file;           /* an option's; see options.def */
-    struct carried *carried;
-    size_t carried_count;
+    struct forwarded *forwarded;
+    size_t forwarded_count;
 };
 
 struct invocation {
@@ -40,7 +40,7 @@ struct invocation {
     enum stage stage;
     const char *output; /* -o, or NULL */
     size_t unit_count;  /* inputs that are preprocessed and then compiled */
-    unsigned classes;   /* CLASS_BITs of its options; carried ones count, but for CLASSES_DEPEND */
+    unsigned classes; /* CLASS_BITs of its options; forwarded ones count, but for CLASSES_DEPEND */
 };
 
 /* Takes a command apart. Response files are read from the current folder. */
@@ -56,7 +56,7 @@ char *invocation_output(const struct invocation *call, const struct argument *in
 /* Appends the real command, less its other inputs and what only the linker needs. */
 void invocation_for_source(const struct invocation *call, const struct argument *source,
                            struct strvec *argv);
-/* Appends, in order, the options of the given classes, whether the driver's own or carried. */
+/* Appends, in order, the options of the given classes, whether the driver's own or forwarded. */
 void invocation_add_options(const struct invocation *call, unsigned classes, struct strvec *argv);
 /* Appends the options that make -E write the depfile that compiling source would write. */
 void invocation_add_depfile(const struct invocation *call, const struct argument *source,

@@ -19,7 +19,7 @@ enum option_class {
     OPTION_PREPROCESS,    /* means the same to any cpp, so a stand-in gets it too */
     OPTION_SHAPE,         /* -P, -C, -dM: changes what -E prints, though not what is compiled */
     OPTION_CLANG_SHAPE,   /* likewise, but GNU cpp has no such option */
-    OPTION_FOR_CPP,       /* -Wp, and -Xpreprocessor, which carry options of any class */
+    OPTION_FOR_CPP,       /* -Wp, and -Xpreprocessor, which forward options of any class */
     OPTION_FOR_CLANG,     /* -Xclang, likewise */
     OPTION_FOR_ASSEMBLER, /* -Wa, and -Xassembler, likewise */
     OPTION_END,           /* --, after which all words are inputs */

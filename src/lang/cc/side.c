@@ -72,10 +72,10 @@ bool side_files(const struct compiler *compiler, const struct invocation *call,
         const struct argument *const option = &call->arguments[i];
         if (option->class == OPTION_SIDE_OUTPUT)
             named &= add_name(&naming, option->side_file, option->value);
-        for (size_t c = 0; c < option->carried_count; c++) {
-            const struct carried *const carried = &option->carried[c];
-            if (carried->class == OPTION_SIDE_OUTPUT && carried->value)
-                named &= add_name(&naming, carried->side_file, carried->value);
+        for (size_t c = 0; c < option->forwarded_count; c++) {
+            const struct forwarded *const forwarded = &option->forwarded[c];
+            if (forwarded->class == OPTION_SIDE_OUTPUT && forwarded->value)
+                named &= add_name(&naming, forwarded->side_file, forwarded->value);
         }
     }
     free(stem);

@@ -12,7 +12,7 @@
 #include "run/judge/assemble.h"
 #include "run/judge/dataflow.h"
 #include "run/judge/object.h"
-#include "run/judge/suspects.h"
+#include "run/judge/strangers.h"
 
 #include <ar.h>
 #include <fcntl.h>
@@ -206,7 +206,7 @@ void audit_check(const struct history *history, const struct inventory *inventor
     for (size_t i = 0; i < history->note_count; i++)
         if (history->notes[i].kind == ENTRY_FORGIVEN)
             strvec_adopt(&audit.forgiven, name_of(&audit, history->notes[i].first));
-    suspects_check(history, &audit.read, config, &audit.seen);
+    strangers_check(history, &audit.read, config, &audit.seen);
     check_linked(&audit);
     check_unlinked(&audit);
     add_caveat(config, "Linked as prebuilt, so with no unit", &audit.prebuilt);

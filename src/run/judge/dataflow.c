@@ -31,11 +31,7 @@ struct reach {
 
 static struct reach *enter(struct dataflow *flow, const char *key)
 {
-    struct map_entry *const entry = map_enter(&flow->reaches, key);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct reach));
-    return entry->value;
+    return map_value(map_enter(&flow->reaches, key), sizeof(struct reach));
 }
 
 static const struct reach *reach_at(const struct dataflow *flow, const char *key, size_t time)

@@ -26,12 +26,9 @@ static struct deed *deed_of_line(struct deeds *deeds, int64_t line)
 
 static void write_file(struct deeds *deeds, struct deed *deed, const char *path)
 {
-    struct map_entry *const entry = map_enter(&deeds->makers, path);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct makers));
-    struct makers *const makers = entry->value;
+    struct makers *const makers = map_value(map_enter(&deeds->makers, path), sizeof *makers);
     struct map_entry *const own = map_enter(&deed->wrote, path);
+
     if (!own->value)
         *MEM_APPEND(makers->items, makers->count) = deed;
     own->value = deed;

@@ -129,8 +129,7 @@ static void add_ingredient(const struct finisher *finisher, struct draft *draft,
     unprefix_text(finisher->session, name);
     struct map_entry *const entry = map_enter(&draft->ingredients, name);
     if (!entry->value || is_temporary(finisher, path))
-        add_to_sum(entry->value ? entry->value : (entry->value = mem_alloc(1, sizeof digest)),
-                   digest);
+        add_to_sum(map_value(entry, sizeof digest), digest);
     free(name);
 }
 

@@ -16,13 +16,8 @@ static char *stem_of(const char *path)
 
 static void add_source(struct inventory *inventory, const char *path)
 {
-    char *const stem = stem_of(path);
-    struct map_entry *const entry = map_enter(&inventory->sources, stem);
-
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct strvec));
-    strvec_add(entry->value, path);
-    free(stem);
+    strvec_add(map_value(map_adopt(&inventory->sources, stem_of(path)), sizeof(struct strvec)),
+               path);
 }
 
 /* A tree may have many thousands of files, so they are told apart by their names alone. */

@@ -68,13 +68,11 @@ static void accuse(struct replay *replay, const struct recipe_line *line, const 
 
 static void note_write(struct replay *replay, const struct recipe_line *line, const char *path)
 {
-    struct map_entry *const entry = map_enter(&replay->files, path);
-    struct written *const file = entry->value ? entry->value : mem_alloc(1, sizeof *file);
+    struct written *const file = map_value(map_enter(&replay->files, path), sizeof *file);
 
     *file = (struct written){line->rule, file->rule == line->rule ? file->rule_before : file->rule,
                              replay->time};
     replay->has_shared |= file->rule_before != NULL;
-    entry->value = file;
 }
 
 static void note_read(struct replay *replay, const struct recipe_line *line, const char *path)

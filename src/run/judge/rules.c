@@ -36,13 +36,9 @@ static struct rule *rule_named(const struct reader *reader, const char *name)
 {
     char *const spelt = path_join(reader->folder, name);
     char *const path = resolver_locate(reader->rules->resolver, spelt);
-    struct map_entry *const entry = map_enter(&reader->rules->files, path);
 
     free(spelt);
-    free(path);
-    if (!entry->value)
-        entry->value = mem_alloc(1, sizeof(struct rule));
-    return entry->value;
+    return map_value(map_adopt(&reader->rules->files, path), sizeof(struct rule));
 }
 
 static void take_makefiles(struct reader *reader, char *line)
