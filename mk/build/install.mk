@@ -4,7 +4,7 @@
 PREFIX ?= /usr/local
 
 INSTALLED_PROGRAMS := bin/gmpp bin/gm-route lib/gmpp/gmpp-shim
-INSTALLED_DOCS := $(addprefix share/doc/gmpp/,LICENSE $(wildcard README.md docs/*.*))
+INSTALLED_DOCS := $(addprefix share/doc/gmpp/,LICENSE $(wildcard README.md CHANGELOG.md docs/*.*))
 INSTALLED_LIBRARY := $(patsubst src/gm/%,share/gmpp/%,$(wildcard src/gm/route/*))
 INSTALLED := $(GMPP_PARTS:$(BUILD)/%=%) bin/gm-route $(INSTALLED_DOCS) $(INSTALLED_LIBRARY) \
 	$(foreach program,gmpp gm-route,share/man/man1/$(program).1 \

@@ -122,6 +122,20 @@ static void drop_doubts(const struct trial *trial)
     }
 }
 
+bool carried_was_missed(const struct trial *trial)
+{
+    const struct tables *const tables = &trial->history->tables;
+
+    for (size_t i = 0; i < tables->lookup_count; i++) {
+        const struct lookup *const lookup = &tables->lookups[i];
+        const struct suspect *const suspect = map_get(&trial->ledger->suspects, lookup->resolved);
+        if (lookup->kind == LOOKUP_ABSENT && suspect && ledger_hides(suspect) &&
+            !fs_exists(lookup->resolved))
+            return true;
+    }
+    return false;
+}
+
 /* Each was the same as a file that the build had written, which is now in its place if any is. */
 static void enter_twins(const struct trial *trial)
 {

@@ -22,6 +22,8 @@ void carried_hide(const struct trial *trial, struct session *session);
 /* Before any build: if the tree looks built, finds out what dry runs can tell, and returns true.
  * The sandbox is then used up. This only saves an attempt. */
 bool carried_foresee(const struct trial *trial);
+/* Tells whether a compiler looked in vain for a hidden file. */
+bool carried_was_missed(const struct trial *trial);
 /* After the build, which ended with that status: takes back the hidden files that are not the
  * build's. Returns why another attempt is needed, or NULL. */
 char *carried_judge(const struct trial *trial, int status);

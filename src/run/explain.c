@@ -112,8 +112,9 @@ static size_t count_among(struct history *history, struct product *product, stru
 }
 
 /* Names the few programs or libraries that hold all the units between them, and that one make had
- * made before the needless compiles began. */
-static void add_goals(struct history *history, const struct config *config, struct buf *line)
+ * made before the needless compiles began. Those must be most of all that were compiled. */
+static void add_goals(struct history *history, const struct config *config, size_t compiled,
+                      struct buf *line)
 {
     struct map needed = {0}, left = {0};
     struct strvec goals = {0};
@@ -150,7 +151,7 @@ static void add_goals(struct history *history, const struct config *config, stru
             folder = rule->folder;
         }
     }
-    if (missing == 0 && folder) {
+    if (missing == 0 && folder && needed.count * 2 < compiled) {
         const bool is_top = text_is(folder + strlen(history->session->prefix), config->tree);
         unprefix_list(history->session, &goals);
         buf_format(
@@ -172,7 +173,7 @@ struct cost explain_cost(struct history *history, const struct config *config)
     cost.is_high = cost.compiled * 10 > cost.units;
     buf_add_text(&cost.goals, "");
     if (cost.is_high)
-        add_goals(history, config, &cost.goals);
+        add_goals(history, config, cost.compiled, &cost.goals);
     return cost;
 }
 

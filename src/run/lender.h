@@ -1,5 +1,8 @@
 /* A process that answers the shims' questions about earlier runs; see shim/reuse.h. It stays
- * outside the sandbox, where it can read the store and the user's tree. */
+ * outside the sandbox, where it can read the store and the user's tree. Files named by each
+ * command's key would need no process. But under --record-only they would bring back the texts that
+ * the store keeps in a tenth of the room, and a sweep would write them for boards that never ask.
+ */
 #ifndef RUN_LENDER_H
 #define RUN_LENDER_H
 

@@ -212,8 +212,16 @@ static bool await_trial(struct ending *ending, struct digest hidden, const char 
     return true;
 }
 
-static int go_back(const struct run *run, const char *reason)
+/* Returns how the run must go on if a file was hidden wrongly; or else 0. */
+static int doubt_hiding(struct ending *ending, const struct trial *trial, int status)
 {
+    const struct run *const run = ending->run;
+    const char *const reason = carried_judge(trial, status);
+
+    if (!reason)
+        return 0;
+    if (!digest_same(ledger_hidden(run->ledger, ending->history->session), *run->held))
+        return again(ending, AGAIN_CLEANER, reason);
     if (run->request->explains || run->request->verbose)
         diag_warn("keeping the results from before that, because %s", reason);
     return AGAIN_HELD;
@@ -271,14 +279,14 @@ static int build_and_judge(struct ending *ending, const struct trial *trial)
     units_decide(history);
     if (worker_is_cut_short())
         return publish_so_far(ending);
-    const int way = doubt_way(ending, status, race);
-    if (way != 0)
+    /* A compile that failed for want of a hidden header would fail at once too. */
+    int way = history_find(history, ENTRY_STUCK) && carried_was_missed(trial)
+                  ? doubt_hiding(ending, trial, status)
+                  : 0;
+    if (way || (way = doubt_way(ending, status, race)) ||
+        (way = doubt_hiding(ending, trial, status)))
         return way;
-    leftover = carried_judge(trial, status);
     const struct digest hidden = ledger_hidden(run->ledger, history->session);
-    if (leftover)
-        return digest_same(hidden, *run->held) ? go_back(run, leftover)
-                                               : again(ending, AGAIN_CLEANER, leftover);
     if (run->request->explains)
         explain_compiles(history, &results->config);
     const struct cost cost = explain_cost(history, &results->config);

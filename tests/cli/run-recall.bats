@@ -241,3 +241,17 @@ END
     put rows.h '#define ROWS 4'
     gmpp show -o out table.S | grep -x 4
 }
+
+@test "no goal is named if later units need most of the compiles" {
+    sources main.c a.c b.c last.c
+    makefile <<'END'
+image: last.a ; cat $< >$@
+last.a: last.o ; ar rc $@ $<
+last.o: size.h
+size.h: prog ; cksum $< | sed 's,^,// ,' >$@
+prog: main.o a.o b.o ; cc -o $@ $^
+END
+    preprocess 0
+    says '4 of 4 units were really compiled'
+    [[ $output != *'would give the same units'* ]]
+}

@@ -130,6 +130,19 @@ END
     started_once
 }
 
+@test "a compile that fails for want of a hidden header does not bring real compiles" {
+    put tool.c '#include <board.h>' 'int main(void) { return BOARD; }'
+    put own/board.h '#define BOARD 0'
+    put usual/board.h
+    sources main.c
+    put Makefile 'main.o: tool ; ./tool && cc -c main.c' 'tool: tool.o ; cc -o $@ $<' \
+        'tool.o: ; cc -c $(if $(wildcard own/board.h),-Iown,-Iown -Iusual) tool.c'
+    preprocess 0 --explain
+    says 'started 2 times'
+    [[ $output != *'with real compiles'* ]]
+    units main.c tool.c
+}
+
 @test "a rule that only says how to get a file is no reason to hide it" {
     header_tree
     put Makefile 'main.o: main.c board.h ; cc -c main.c' 'board.h:' '	@echo >&2 Configure first' '	@false'
