@@ -255,3 +255,17 @@ END
     says '4 of 4 units were really compiled'
     [[ $output != *'would give the same units'* ]]
 }
+
+@test "a kept object serves whatever else has its base name" {
+    spy
+    sources a.c
+    makefile <<'END'
+one: a.o pic/a.o ; cksum pic/a.o >$@
+both: a.o pic/a.o ; cksum a.o >$@ && cksum pic/a.o >>$@
+pic/a.o: a.c ; mkdir -p pic && $(CC) -fpic -c $< -o $@
+END
+    again 0 -- one
+    counted c 1
+    again 0 -- both
+    counted c 1
+}

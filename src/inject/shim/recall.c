@@ -47,13 +47,13 @@ static bool is_passing(const struct session *session, const char *name)
 
 /* A file that the build wrote counts by its contents, so that boards do not share one key. */
 static void put_word(const struct session *session, const char *directory, const char *word,
-                     struct entry *key)
+                     bool is_output, struct entry *key)
 {
     char *const path = path_join(directory, word);
     struct digest digest = {0};
     struct stat status;
 
-    if (*word != '-' && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+    if (*word != '-' && !is_output && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
         session_wrote(session, &status) && !rawfile_placeholder(AT_FDCWD, path, &status))
         digest_file(path, &digest);
     char *const lasting = mem_strdup(is_passing(session, word) ? path_base(word) : word);
@@ -83,7 +83,8 @@ void recall_name(struct recall *recall, const struct proc *proc, const int64_t *
     for (size_t i = 0; i < unit_count && is_known; i++)
         is_known = capture_identify(session, units[i], &key, &recall->sources);
     for (char *const *word = proc->argv; *word; word++)
-        put_word(session, proc->directory, *word, &key);
+        put_word(session, proc->directory, *word, word > proc->argv && text_is(word[-1], "-o"),
+                 &key);
     if (is_known)
         recall->key = digest_bytes(key.bytes.data, key.bytes.length);
     strvec_free(&heeded);
