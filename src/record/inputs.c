@@ -186,8 +186,24 @@ char *inputs_change(const struct config *config, const struct input *input)
                                                      : input->path);
 }
 
+const char *inputs_newly_tracked(const struct config *config)
+{
+    for (size_t i = 0; i < config->carried_count; i++) {
+        const struct carried_file *const file = &config->carried[i];
+        if (file->owner == CARRIED_BUILDS && !digest_same(file->found, file->made) &&
+            repository_is_trusted(config, config->tree) &&
+            repository_tracks(config->tree, file->path))
+            return file->path;
+    }
+    return NULL;
+}
+
 char *inputs_reason_to_repeat(const struct config *config)
 {
+    const char *const tracked = inputs_newly_tracked(config);
+
+    if (tracked)
+        return mem_format("git now tracks %s", config_short_path(config, tracked));
     for (size_t i = 0; i < config->input_count; i++) {
         const struct input *const input = &config->inputs[i];
         if (input->kind == INPUT_CHECKOUT)

@@ -44,6 +44,8 @@ void inputs_list(const char *pattern, struct strvec *paths);
 bool inputs_could_replace(const struct config *config, const char *path);
 /* Returns, to free, the path or the few words that tell what has changed of an input; or NULL. */
 char *inputs_change(const struct config *config, const struct input *input);
+/* Returns a file that the run made anew and differently, and that git tracks by now; or NULL. */
+const char *inputs_newly_tracked(const struct config *config);
 /* Returns why only a new run can tell that it would give the same record, to free; or NULL. */
 char *inputs_reason_to_repeat(const struct config *config);
 /* Tells whether the build wrote the file at a resolved path, so that the tree's is not the one that

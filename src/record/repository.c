@@ -140,6 +140,18 @@ struct digest repository_tracked(const char *folder)
     return digest_bytes(names->data, names->length);
 }
 
+bool repository_tracks(const char *folder, const char *path)
+{
+    const struct buf *const names = ask(folder, "ls-files -z :/");
+    char *const name = path_relative(folder, path);
+    bool tracks = false;
+
+    for (size_t at = 0; at < names->length && !tracks; at += strlen(names->data + at) + 1)
+        tracks = text_is(names->data + at, name);
+    free(name);
+    return tracks;
+}
+
 struct digest repository_dirty(const char *folder)
 {
     const bool is_dirty = ask(folder, "status --porcelain --untracked-files=no")->length > 0;

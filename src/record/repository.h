@@ -17,6 +17,8 @@ const char *repository_enter(const struct config *config, const char *folder);
 struct digest repository_ref(const char *path);
 /* Returns that of the list of files that git tracks in the checkout that holds a folder. */
 struct digest repository_tracked(const char *folder);
+/* Tells whether an absolute path is among those. */
+bool repository_tracks(const char *folder, const char *path);
 /* Returns that of whether any of those differs from the last commit. */
 struct digest repository_dirty(const char *folder);
 

@@ -138,6 +138,8 @@ static void leave_sandbox(struct ending *ending)
     borrowed_return(scratch);
     if (chdir(ending->here) != 0)
         diag_fatal("cannot return to %s:", ending->here);
+    if (getenv("PWD")) /* which a private copy changes, and the record keeps */
+        setenv("PWD", ledger_users_path(ending->run->session, getenv("PWD")), 1);
     ending->clearing = proc_meanwhile(overlay_clear, scratch);
 }
 

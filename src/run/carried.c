@@ -17,6 +17,7 @@
 #include "base/text.h"
 #include "inject/gather/gather.h"
 #include "run/launch.h"
+#include "run/makeflags.h"
 #include "run/misfits.h"
 #include "run/owners.h"
 #include "run/sandbox/git.h"
@@ -88,10 +89,26 @@ static void hide_folder(const struct ledger *ledger, const struct session *sessi
     free(folder);
 }
 
+/* With make's -o, the user has said whose a file is. */
+static void spare_old_files(const struct trial *trial, struct session *session)
+{
+    struct strvec names = {0};
+
+    makeflags_old_files(&trial->request->make_words, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *const path = path_locate(path_join(trial->folder, names.items[i]));
+        struct suspect *const suspect = ledger_enter(trial->ledger, path);
+        suspect->is_tried = true;
+        suspect->file.found = gather_digest(session, path);
+        session->hides_twins = false;
+    }
+}
+
 void carried_hide(const struct trial *trial, struct session *session)
 {
     ledger_load(trial->ledger, session);
     session->hides_twins = !session->in_place;
+    spare_old_files(trial, session);
     if (trial->request->is_clean)
         remove_ignored(trial, session, session->roots[0]);
     for (size_t i = 0; i < trial->ledger->suspects.count; i++) {

@@ -90,6 +90,18 @@ void makeflags_of_command(const struct strvec *argv, const char *variables, stru
     }
 }
 
+void makeflags_old_files(const struct strvec *words, struct strvec *files)
+{
+    for (char **word = words->items; word && *word; word++) {
+        if (text_among(*word, "-o --old-file --assume-old") && word[1])
+            strvec_add(files, *++word);
+        else if (text_after(*word, "--old-file=") || text_after(*word, "--assume-old="))
+            strvec_add(files, strchr(*word, '=') + 1);
+        else if (text_after(*word, "-o"))
+            strvec_add(files, *word + strlen("-o"));
+    }
+}
+
 const char *makeflags_take_jobs(struct strvec *words)
 {
     struct strvec kept = {0};

@@ -12,6 +12,8 @@ char *makeflags_without(const char *old, const char *variables);
 /* Appends those of a make's own arguments that give its Makefiles their meaning: -f, -e and the
  * like, and assignments other than to those variables. */
 void makeflags_of_command(const struct strvec *argv, const char *variables, struct strvec *words);
+/* Appends the files that make's arguments name with -o, which it is not to make again. */
+void makeflags_old_files(const struct strvec *words, struct strvec *files);
 /* Takes -j and its number out of make's arguments. Returns that number, or NULL. */
 const char *makeflags_take_jobs(struct strvec *words);
 

@@ -10,6 +10,8 @@
 #include "run/judge/dataflow.h"
 #include "run/judge/inventory.h"
 
+#include <stdlib.h>
+
 /* What a build did with some files hidden. */
 struct evidence {
     struct ledger *ledger;
@@ -136,17 +138,68 @@ static void keep_sources(const struct evidence *evidence, const struct suspect *
 struct misfit {
     struct suspect *suspect;
     enum carried_owner owner;
+    enum { CHANCE_NONE, CHANCE_SPOILT, CHANCE_FAIR } chance; /* that the build had to make it */
 };
 
-/* One file's absence can spoil many, so only the likeliest causes are taken back. Those are made
- * from no other misfit, and are makefiles if any is. Of several makefiles, the newest may have been
- * written by a recipe that the others hold. */
-static int suspicion(const struct suspect *suspect, const struct map *misfits, int64_t newest)
+/* Returns the misfit that a note tells of being looked for, or NULL. */
+static struct misfit *misfit_sought(const struct note *note, const struct map *misfits)
 {
+    if (note->kind != ENTRY_LOOKED)
+        return NULL;
+    const bool is_match = *note->first == LOOK_MATCHED;
+    char *const spelt = is_match ? path_join(note->second, note->third) : mem_strdup(note->second);
+    char *const path = path_clean("/", spelt);
+    struct misfit *const misfit = map_get(misfits, path);
+    free(spelt);
+    free(path);
+    return misfit;
+}
+
+/* The build had its chance to make a file if it looked for it, or make came to its rule. But if
+ * that line failed, it may have done so for want of another: one that it went on to miss, or one
+ * without which a unit failed. */
+static void find_chances(const struct evidence *evidence, const struct map *misfits)
+{
+    const struct history *const history = evidence->history;
+    const bool has_failed_unit =
+        history_find(history, ENTRY_FAILED) || history_find(history, ENTRY_STUCK);
+    struct map lasts = {0}; /* from a line that failed to the last misfit that it looked for */
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        struct misfit *const misfit = misfit_sought(note, misfits);
+        if (!misfit || misfit->chance == CHANCE_FAIR)
+            continue;
+        const bool broke = map_find(&evidence->broken, history_key(note->line).text);
+        misfit->chance = broke ? CHANCE_SPOILT : CHANCE_FAIR;
+        if (broke)
+            map_enter(&lasts, history_key(note->line).text)->value = misfit;
+    }
+    for (size_t i = 0; i < lasts.count && !has_failed_unit; i++)
+        ((struct misfit *)lasts.entries[i].value)->chance = CHANCE_FAIR;
+    for (size_t i = 0; i < misfits->count; i++) {
+        struct misfit *const misfit = misfits->entries[i].value;
+        const struct rule *const rule = map_get(&history->rules.files, misfits->entries[i].key);
+        if (misfit->owner != CARRIED_DOUBTED &&
+            map_find(&evidence->writers, misfits->entries[i].key))
+            misfit->chance = CHANCE_SPOILT;
+        else if (misfit->owner == CARRIED_DOUBTED || (rule && rule->has_recipe))
+            misfit->chance = CHANCE_FAIR;
+    }
+    map_free(&lasts);
+}
+
+/* One file's absence can spoil many, so only the likeliest causes are taken back. Those are made
+ * from no other misfit, and are makefiles if any is, or else had the best chance. Of several
+ * makefiles, the newest may have been written by a recipe that the others hold. */
+static int suspicion(const struct misfit *misfit, const struct map *misfits, int64_t newest)
+{
+    const struct suspect *const suspect = misfit->suspect;
+
     return has_source_among(suspect, misfits) ? 0
-           : !suspect->is_makefile            ? 1
-           : suspect->mtime == newest         ? 2
-                                              : 3;
+           : !suspect->is_makefile            ? 1 + (int)misfit->chance
+           : suspect->mtime == newest         ? 4
+                                              : 5;
 }
 
 const struct suspect *misfits_take_back(struct ledger *ledger, const struct map *files,
@@ -165,19 +218,21 @@ const struct suspect *misfits_take_back(struct ledger *ledger, const struct map 
         if (owner == CARRIED_BUILDS)
             continue;
         struct misfit *const misfit = mem_alloc(1, sizeof *misfit);
-        *misfit = (struct misfit){suspect, owner};
+        *misfit = (struct misfit){suspect, owner, CHANCE_NONE};
         map_enter(&misfits, suspect->file.path)->value = misfit;
         if (suspect->is_makefile && suspect->mtime > newest)
             newest = suspect->mtime;
     }
+    if (misfits.count > 1)
+        find_chances(&evidence, &misfits);
     for (size_t i = 0; i < misfits.count; i++) {
         const struct misfit *const misfit = misfits.entries[i].value;
-        const int level = suspicion(misfit->suspect, &misfits, newest);
+        const int level = suspicion(misfit, &misfits, newest);
         highest = level > highest ? level : highest;
     }
     for (size_t i = 0; i < misfits.count; i++) {
         const struct misfit *const misfit = misfits.entries[i].value;
-        if (suspicion(misfit->suspect, &misfits, newest) < highest)
+        if (suspicion(misfit, &misfits, newest) < highest)
             continue;
         misfit->suspect->file.owner = misfit->owner;
         if (misfit->owner == CARRIED_DOUBTED || misfit->suspect->is_makefile)

@@ -103,7 +103,8 @@ static bool builds_alike(const struct request *request, const struct folder *fol
 
     repeat_record(request, &now);
     bool is_alike = last.tree && text_is(last.tree, tree) && !last.is_foreign &&
-                    variables_same_request(&last, &now.request) && variables_are_same(&last);
+                    variables_same_request(&last, &now.request) && variables_are_same(&last) &&
+                    !inputs_newly_tracked(&last);
     for (size_t i = 0; i < last.input_count && is_alike; i++) {
         const struct input *const input = &last.inputs[i];
         is_alike = (input->kind == INPUT_FILE && language_of_file(input->path)) ||

@@ -279,6 +279,23 @@ static struct map makefile_words(const struct rules *rules)
     return words;
 }
 
+/* `ifeq ($(wildcard gen/?.h),)` asks after all that it matches, if git tracks none of them. */
+static void add_sole_matches(const struct search *search, const struct note *note,
+                             struct map *asked)
+{
+    char *const pattern = inputs_glob(note->second, note->third);
+    struct strvec paths = {0};
+    bool are_carried = true;
+
+    inputs_list(pattern, &paths);
+    for (size_t i = 0; i < paths.count && are_carried; i++)
+        are_carried = is_carried(search, paths.items[i]);
+    for (size_t i = 0; i < paths.count && are_carried; i++)
+        map_add(asked, paths.items[i]);
+    strvec_free(&paths);
+    free(pattern);
+}
+
 /* Adds the untracked files that the build went by to used. Those of which it asked whether they are
  * there, or are the same as another, also go into asked. */
 static void gather_looks(struct search *search, bool is_clean, struct map *used, struct map *asked)
@@ -294,6 +311,8 @@ static void gather_looks(struct search *search, bool is_clean, struct map *used,
         const struct note *const note = &history->notes[i];
         char *const path = is_repeated(note, &seen) ? NULL : path_looked_at(search, note);
         const bool is_look = note->kind == ENTRY_LOOKED;
+        if (is_in_git && is_look && *note->first == LOOK_MATCHED && strpbrk(note->third, "*?["))
+            add_sole_matches(search, note, asked);
         /* What the build first read and then wrote over, as kconfig does .config, is carried too.
          */
         const bool is_opening =
@@ -430,7 +449,8 @@ void suspects_add_all(struct search *search, const struct inventory *inventory, 
         const char *const path = asked.entries[i].key;
         const struct rule *const rule = map_get(&search->rules->files, path);
         if ((is_in_git || !language_is_source(path)) && !(rule && rule->is_first) &&
-            (is_kept_away || map_find(&search->read, path)))
+            (is_kept_away || map_find(&search->read, path) ||
+             (is_in_git && map_find(&history->graph.taken, path))))
             try_file(search, path);
     }
     suspects_add_wanted(search);

@@ -82,6 +82,59 @@ END
     done
 }
 
+@test "a private copy remembers too" {
+    header_tree
+    put Makefile 'main.o: main.c ; test -f board.h && cc -c main.c'
+    preprocess 0 --isolation copy
+    preprocess 0 --isolation copy --explain
+    started_once
+}
+
+@test "one file's absence does not make another the user's" {
+    header_tree
+    put local.h '#define BOARD 2'
+    put main.c '#include "board.h"' '#include "local.h"' 'int board = MADE;'
+    put board.h '#define MADE 1'
+    for recipe in 'test -f local.h && { test -f board.h || echo "#define MADE 2" >board.h; }' \
+        'test -f board.h || sed s/BOARD/MADE/ local.h >board.h; test -f local.h'; do
+        put Makefile "main.o: main.c | ready ; cc -c main.c" "ready: ; $recipe"
+        preprocess 0
+        board_is 2
+    done
+}
+
+@test "make's -o keeps a file, and so does git add" {
+    header_tree
+    put Makefile 'main.o: main.c' "	test -f board.h || echo '#define BOARD 2' >board.h" '	cc -c main.c'
+    git init -q tree
+    git -C tree add Makefile main.c
+    preprocess 0 --explain -- -o board.h
+    started_once
+    board_is 1
+    preprocess 0
+    board_is 2
+    git -C tree add board.h
+    gmpp update -o out
+    board_is 1
+}
+
+@test "in git, a pattern may guard a header, and a test a linker script" {
+    put main.c '#include "made/board.h"' 'int board = BOARD;'
+    put layout.S 'size = B;'
+    makefile <<'END'
+$(if $(wildcard made/*.h),,$(shell mkdir -p made; echo '#define BOARD $(B)' >made/board.h))
+image: main.o
+    test -f layout.ld || cc -E -P -DB=$(B) layout.S -o layout.ld
+    ld -r -o $@ main.o layout.ld
+END
+    git init -q tree
+    git -C tree add .
+    make -s -C tree B=1
+    preprocess 0 -- B=2
+    board_is 2
+    gmpp show -o out layout.S | grep 'size = 2;'
+}
+
 # compares COMMAND: a script puts a header's text into ./new, and then runs the command.
 compares() {
     header_tree
