@@ -321,7 +321,7 @@ bool carried_foresee(const struct trial *trial)
     if (session->in_place || !is_lone_make(trial) || !suspects_are_likely(session, trial->folder))
         return false;
     struct history history = run_dry(trial);
-    struct search search = suspects_begin(trial->ledger, &history);
+    struct search search = suspects_begin(trial->ledger, &history, true);
     suspects_add_wanted(&search);
     try_makefiles(trial, search.rules);
     while (hide_wanted(trial->ledger, session) > 0) {
@@ -349,7 +349,7 @@ static void leave_in_place(const struct search *search)
 char *carried_search(const struct trial *trial, const struct inventory *inventory)
 {
     const struct session *const session = trial->history->session;
-    struct search search = suspects_begin(trial->ledger, trial->history);
+    struct search search = suspects_begin(trial->ledger, trial->history, false);
     struct map tried = {0};
 
     for (size_t i = 0; i < trial->ledger->suspects.count; i++)

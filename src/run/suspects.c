@@ -43,15 +43,31 @@ static void add_tracked(const char *root, struct map *tracked)
     strvec_free(&paths);
 }
 
+/* Such as kbuild's .config, or a depfile. */
+static bool ignores_a_makefile(const struct search *search)
+{
+    const struct map *const files = &search->rules->files;
+
+    for (size_t i = 0; i < files->count; i++) {
+        const char *const path = files->entries[i].key;
+        if (((const struct rule *)files->entries[i].value)->is_makefile &&
+            session_holds(search->session, path) && fs_exists(path) &&
+            !map_find(&search->unignored, path))
+            return true;
+    }
+    return false;
+}
+
 /* A tarball is untracked, but has the .gitignore files of its checkout. They are believed if they
- * cover all that the build has made, with some generated source among it. */
-static void add_unignored(struct search *search)
+ * cover all that the build has made, with some generated source among it. A dry run makes
+ * nothing, so there a lesser sign serves until the build has run. */
+static void add_unignored(struct search *search, bool is_dry)
 {
     const struct history *const history = search->history;
     const char *const empty = path_join(search->session->scratch, "ignores");
     struct git git = git_at(search->session->roots[0]);
     struct strvec paths = {0};
-    bool has_generated = false, covers_all = true;
+    bool has_generated = is_dry, covers_all = true;
 
     for (size_t i = 0; i < history->file_count; i++)
         has_generated |= history->files[i].kept;
@@ -68,7 +84,7 @@ static void add_unignored(struct search *search)
             !history->files[i].kept || !map_find(&search->unignored, history->files[i].path);
     for (size_t i = 0; i < history->graph.count; i++)
         covers_all &= !map_find(&search->unignored, history->graph.products[i]->path);
-    if (!covers_all)
+    if (!covers_all || (is_dry && !ignores_a_makefile(search)))
         map_free(&search->unignored);
     strvec_free(&paths);
 }
@@ -99,7 +115,7 @@ bool suspects_are_likely(const struct session *session, const char *folder)
     return false;
 }
 
-struct search suspects_begin(struct ledger *ledger, const struct history *history)
+struct search suspects_begin(struct ledger *ledger, const struct history *history, bool is_dry)
 {
     const struct session *const session = history->session;
     struct search search = {
@@ -113,6 +129,7 @@ struct search suspects_begin(struct ledger *ledger, const struct history *histor
 
     for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
         add_tracked(session->roots[i], &search.tracked);
+    add_unignored(&search, is_dry);
     return search;
 }
 
@@ -212,7 +229,8 @@ void suspects_add_wanted(struct search *search)
             continue;
         if (rule->is_makefile)
             enter(search, path);
-        if (rule->does_something && !is_starting_point(rule) && !map_find(&settings, path))
+        if (rule->does_something && !is_starting_point(rule) && !map_find(&settings, path) &&
+            !map_find(&search->unignored, path))
             try_file(search, path);
     }
     note_sources(search);
@@ -436,7 +454,6 @@ void suspects_add_all(struct search *search, const struct inventory *inventory, 
     for (size_t i = 0; i < history->graph.prebuilt.count; i++)
         if (is_carried(search, history->graph.prebuilt.entries[i].key))
             map_add(&used, history->graph.prebuilt.entries[i].key);
-    add_unignored(search);
     gather_looks(search, is_clean, &used, &asked);
     for (size_t i = 0; i < used.count && is_in_git; i++)
         ledger_enter(search->ledger, used.entries[i].key)->is_listed = true;

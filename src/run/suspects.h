@@ -21,8 +21,8 @@ struct search {
 /* Guesses whether the build that starts in a folder will find generated files there. A wrong guess
  * costs only time. */
 bool suspects_are_likely(const struct session *session, const char *folder);
-/* Starts a search in an attempt's sandbox. */
-struct search suspects_begin(struct ledger *ledger, const struct history *history);
+/* Starts a search in an attempt's sandbox, after a dry run or a build. */
+struct search suspects_begin(struct ledger *ledger, const struct history *history, bool is_dry);
 /* Enters, as the build's, the new ones that make has recipes for. */
 void suspects_add_wanted(struct search *search);
 /* The same for all that a finished build gives cause to try. In git, enters the rest as the user's.

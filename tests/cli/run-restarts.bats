@@ -181,6 +181,12 @@ END
     put Makefile 'main.o: main.c ; echo >made.h; cc -c -include $(wildcard board.h) main.c'
     preprocess 0 --explain
     started_once
+    put Makefile 'main.o: main.c board.h ; echo >made.h; cc -c main.c' 'board.h: ; echo "#define BOARD 2" >$@'
+    preprocess 0
+    board_is 1
+    put .gitignore '*.o'
+    preprocess 0
+    board_is 2
 }
 
 @test "a compile that fails for want of a hidden header does not bring real compiles" {
