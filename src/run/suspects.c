@@ -70,7 +70,7 @@ static void add_unignored(struct search *search, bool is_dry)
     bool has_generated = is_dry, covers_all = true;
 
     for (size_t i = 0; i < history->file_count; i++)
-        has_generated |= history->files[i].kept;
+        has_generated |= history->files[i].kept && path_below(git.folder, history->files[i].path);
     if (search->tracked.count > 0 || !has_generated)
         return;
     git_run(&git, "init -q --bare --template=", empty);

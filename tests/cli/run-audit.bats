@@ -179,3 +179,11 @@ END
     run -0 gmpp run -C tree -o out --allow-write notes
     [ -e tree/other.o ]
 }
+
+@test "a long list of objects with no unit is cut" {
+    sources main.c
+    for number in $(seq 10 32); do put "a$number.s" ''; done
+    put Makefile 'prog: main.o $(patsubst %.s,%.o,$(wildcard *.s)) ; cc -o $@ $^'
+    preprocess 0
+    says 'a28.o, a29.o and 3 more'
+}

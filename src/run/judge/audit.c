@@ -187,11 +187,17 @@ static void check_unlinked(struct audit *audit)
     }
 }
 
+/* Every query repeats a caveat, so a long list is cut. */
 static void add_caveat(struct config *config, const char *what, struct strvec *names)
 {
+    enum { MOST_NAMED = 20 };
+
     strvec_sort_unique(names);
+    const size_t more = names->count > MOST_NAMED ? names->count - MOST_NAMED : 0;
+    const struct strvec named = {.items = names->items, .count = names->count - more};
     if (names->count > 0)
-        strvec_adopt(&config->caveats, mem_format("%s: %s", what, strvec_join(names, ", ")));
+        strvec_adopt(&config->caveats, mem_format("%s: %s%s", what, strvec_join(&named, ", "),
+                                                  more ? mem_format(" and %zu more", more) : ""));
 }
 
 void audit_check(const struct history *history, const struct inventory *inventory,
