@@ -40,10 +40,10 @@ struct unit {
     size_t span_count;
     bool watched;        /* if not, its lookups are only the files that its line markers name */
     bool may_be_watched; /* it was not, but nobody has tried */
+    bool may_take_files; /* during a run: its text may have an .incbin or an .include */
     unsigned clock;      /* enum unit_clock */
     int64_t time;        /* if it took any, when it was preprocessed; in seconds */
     struct digest key;   /* from key_of_unit: units with equal keys have equal traces */
-    bool may_take_files; /* during a run: its text may have an .incbin or an .include */
     /* What another run needs to use it again: */
     struct digest command; /* from key_of_command */
     struct digest text;    /* of its .i */

@@ -6,6 +6,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -24,6 +25,15 @@ static const char schema[] =
 
 static bool note(struct store *store, int code)
 {
+    int last = 0;
+
+    /* SQLite takes a read that fails with EIO for damage. */
+    if (store->failure == SQLITE_OK && code == SQLITE_CORRUPT &&
+        sqlite3_file_control(store->database, NULL, SQLITE_FCNTL_LAST_ERRNO, &last) == SQLITE_OK &&
+        last == EIO) {
+        store->failure = SQLITE_IOERR;
+        store->cause = EIO;
+    }
     if (store->failure == SQLITE_OK && code != SQLITE_OK && code != SQLITE_ROW &&
         code != SQLITE_DONE) {
         store->failure = code;

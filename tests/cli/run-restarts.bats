@@ -76,7 +76,10 @@ END
         case $way in
         argument) preprocess 0 -- B=2 ;;
         variable) B=2 preprocess 0 ;;
-        makefile) echo 'B = 2' >>tree/Makefile && preprocess 0 ;;
+        makefile)
+            echo 'B = 2' >>tree/Makefile
+            preprocess 0
+            ;;
         esac
         board_is 2
     done
@@ -95,7 +98,7 @@ END
     put local.h '#define BOARD 2'
     put main.c '#include "board.h"' '#include "local.h"' 'int board = MADE;'
     put board.h '#define MADE 1'
-    for recipe in 'test -f local.h && { test -f board.h || echo "#define MADE 2" >board.h; }' \
+    for recipe in 'test -f local.h || exit; test -f board.h || echo "#define MADE 2" >board.h' \
         'test -f board.h || sed s/BOARD/MADE/ local.h >board.h; test -f local.h'; do
         put Makefile "main.o: main.c | ready ; cc -c main.c" "ready: ; $recipe"
         preprocess 0

@@ -121,8 +121,10 @@ json_t *spot_range(const struct spot *spot)
 
 void spot_free(struct spot *spot)
 {
-    free(spot->written.items);
-    free(spot->call.items);
-    free(spot->name);
-    *spot = (struct spot){.position = spot->position};
+    const struct spot old = *spot;
+
+    *spot = (struct spot){.position = old.position};
+    free(old.written.items);
+    free(old.call.items);
+    free(old.name);
 }

@@ -52,8 +52,9 @@ static void hide_if_twin(const char *old, const char *new)
     if (language_of_file(old) && rawfile_stat(AT_FDCWD, old, &was, AT_SYMLINK_NOFOLLOW) == 0 &&
         rawfile_stat(AT_FDCWD, new, &is, 0) == 0 && S_ISREG(was.st_mode) && S_ISREG(is.st_mode) &&
         !session_wrote(hook.session, &was) && session_wrote(hook.session, &is) &&
-        !is_spared(&was) && was.st_size == is.st_size && hook_locate(AT_FDCWD, old, false, located) &&
-        session_holds(hook.session, located) && have_same_bytes(old, new) && unlink(located) == 0)
+        !is_spared(&was) && was.st_size == is.st_size &&
+        hook_locate(AT_FDCWD, old, false, located) && session_holds(hook.session, located) &&
+        have_same_bytes(old, new) && unlink(located) == 0)
         journal_note(hook.session, ENTRY_HID, hook.line.id, located, NULL, NULL);
 }
 
