@@ -17,6 +17,17 @@ need() {
     done
 }
 
+need_strace() {
+    need strace
+    strace -o /dev/null true 2>/dev/null || skip 'processes cannot be traced here'
+}
+
+# traced CALLS COMMAND...: lists those system calls of gmpp's own processes in `trace`, as they end.
+# Without `status`, strace breaks a call's line in two when another process makes one meanwhile.
+traced() {
+    strace -f -b execve -y -o trace -e status=successful,failed -e trace="$1" "${@:2}"
+}
+
 # need_newer gcc|clang: sets $newer to GCC 15 or a current clang, from GCC15 or CLANG19, or skips.
 need_newer() {
     # shellcheck disable=SC2034 # for the tests

@@ -11,11 +11,6 @@ recorded() {
     preprocess 0
 }
 
-need_strace() {
-    need strace
-    strace -o /dev/null true 2>/dev/null || skip 'processes cannot be traced here'
-}
-
 # killed CALL N COMMAND...: kills gmpp's process at its Nth such system call. Fails if none did.
 killed() {
     strace -f -b execve -o trace -e trace="$1" -e inject="$1:signal=KILL:when=$2" "${@:3}" \

@@ -68,12 +68,11 @@ END
 }
 
 @test "equal texts of two boards are offered for sharing, and stay two files" {
-    need strace
-    strace -o /dev/null true 2>/dev/null || skip 'processes cannot be traced here'
+    need_strace
     sources a.c
     makefile <<<'a.o:'
     preprocess 0 --config one
-    strace -f -b execve -y -o trace -e trace=ioctl gmpp run -C tree -o out --config two
+    traced ioctl gmpp run -C tree -o out --config two
     grep 'one/units/a.i>, .*FIDEDUPERANGE' trace
     echo 'int spoilt;' >>out/one/units/a.i
     (cd tree && cc -E a.c) | cmp - out/two/units/a.i

@@ -192,8 +192,7 @@ END
 }
 
 @test "a kernel with neither Landlock nor namespaces is named in the summary" {
-    need strace
-    strace -o /dev/null true || skip 'no tracing here'
+    need_strace
     sources a.c
     put Makefile 'a.o:'
     ASAN_OPTIONS=detect_leaks=0 run -0 strace -fo /dev/null -e trace=unshare,landlock_create_ruleset \

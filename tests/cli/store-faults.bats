@@ -20,11 +20,6 @@ earlier_answer() {
     [ -z "$(find out -name '*damaged*')" ]
 }
 
-need_strace() {
-    need strace
-    strace -o /dev/null true 2>/dev/null || skip 'processes cannot be traced here'
-}
-
 # fails CALL ERROR N: a run in which the Nth such call on the store fails. False if there was none.
 fails() {
     rm -rf out
@@ -68,8 +63,7 @@ fails() {
 @test "the record and every file are on the disk before they replace the earlier ones" {
     need_strace
     earlier
-    strace -f -b execve -y -o trace -e trace=fsync,fdatasync,rename,renameat2 \
-        gmpp run -C next -o out --config one
+    traced fsync,fdatasync,rename,renameat2 gmpp run -C next -o out --config one
     sed '/rename.*one.stage",/q' trace >before
     for file in store.db one.stage one.stage/manifest.json one.stage/units one.stage/units/a.i; do
         grep -F "out/.gmpp/$file>)" before
