@@ -1,6 +1,7 @@
 #include "front/report/memo.h"
 
 #include "base/mem.h"
+#include "base/sorted.h"
 #include "front/report/outcome.h"
 #include "query/trace/survey.h"
 #include "record/store.h"
@@ -47,17 +48,10 @@ static void hear_lookup(const char *name, size_t length, uint32_t moment, void *
 {
     struct listener *const listener = context;
     const struct inclusion *const inclusion = listener->inclusion;
-    size_t low = 0;
+    const size_t stop = SORTED_FIND(inclusion->stops, inclusion->stop_count, moment, moment);
 
-    for (size_t high = inclusion->stop_count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (inclusion->stops[middle].moment < moment)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < inclusion->stop_count && inclusion->stops[low].moment == moment)
-        add_question(listener, low, name, length);
+    if (stop < inclusion->stop_count && inclusion->stops[stop].moment == moment)
+        add_question(listener, stop, name, length);
     if (moment == listener->trace->macro_count)
         add_question(listener, inclusion->stop_count, name, length);
 }

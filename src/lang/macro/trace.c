@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/mem.h"
+#include "base/sorted.h"
 
 #include <string.h>
 
@@ -113,16 +114,9 @@ const struct macro *trace_macro(const struct trace *trace, const char *name, siz
 
 uint32_t trace_moment(const struct inclusion *inclusion, uint32_t line)
 {
-    size_t low = 1;
+    const size_t passed = SORTED_FIND(inclusion->stops, inclusion->stop_count, line, line + 1ULL);
 
-    for (size_t high = inclusion->stop_count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (inclusion->stops[middle].line <= line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return inclusion->stops[low - 1].moment;
+    return inclusion->stops[passed > 0 ? passed - 1 : 0].moment;
 }
 
 bool trace_is_repeat(const struct trace *trace, const struct inclusion *inclusion)

@@ -1,6 +1,7 @@
 #include "lang/syntax/source.h"
 
 #include "base/mem.h"
+#include "base/sorted.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -203,19 +204,13 @@ char *source_directive_text(const struct source *source, const struct directive 
 
 uint32_t source_branch_at(const struct source *source, uint32_t line)
 {
-    uint32_t low = 0;
+    const uint32_t passed =
+        (uint32_t)SORTED_FIND(source->directives, source->directive_count, first_line, line + 1ULL);
 
-    for (uint32_t high = source->directive_count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (source->directives[middle].first_line <= line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0)
+    if (passed == 0)
         return SOURCE_NONE;
-    const struct directive *const last = &source->directives[low - 1];
-    return last->kind < DIRECTIVE_ENDIF ? low - 1 : last->parent;
+    const struct directive *const last = &source->directives[passed - 1];
+    return last->kind < DIRECTIVE_ENDIF ? passed - 1 : last->parent;
 }
 
 struct source_place source_logical_line(const struct source *source, uint32_t line, bool after)

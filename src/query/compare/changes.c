@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/sorted.h"
 #include "base/text.h"
 #include "query/compare/fingerprint.h"
 #include "query/compare/readings.h"
@@ -104,16 +105,8 @@ static bool has_headings(const struct listing *text)
 static void add_includes(const struct file_variants *file, size_t slot, struct strvec *includes,
                          struct buf *key)
 {
-    size_t at = 0;
-
-    for (size_t high = file->turn_count; at < high;) {
-        const size_t middle = at + (high - at) / 2;
-        if (file->turns[middle].unit < slot)
-            at = middle + 1;
-        else
-            high = middle;
-    }
-    for (; at < file->turn_count && file->turns[at].unit == slot; at++) {
+    for (size_t at = SORTED_FIND(file->turns, file->turn_count, unit, slot);
+         at < file->turn_count && file->turns[at].unit == slot; at++) {
         strvec_adopt(includes, readings_include(file->turns[at].from, file->turns[at].line));
         buf_format(key, " %s", includes->items[includes->count - 1]);
     }

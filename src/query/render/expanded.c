@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/map.h"
 #include "base/mem.h"
+#include "base/sorted.h"
 #include "base/text.h"
 #include "lang/macro/check.h"
 #include "query/render/align.h"
@@ -337,16 +338,10 @@ void expanded_inclusion(const struct trace *trace, const struct inclusion *inclu
 
 const struct stretch *expanded_stretch_at(const struct expansion *expansion, uint32_t line)
 {
-    for (size_t low = 0, high = expansion->stretch_count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (expansion->stretches[middle].last_line < line)
-            low = middle + 1;
-        else if (expansion->stretches[middle].first_line > line)
-            high = middle;
-        else
-            return &expansion->stretches[middle];
-    }
-    return NULL;
+    const struct stretch *const all = expansion->stretches;
+    const size_t at = SORTED_FIND(all, expansion->stretch_count, last_line, line);
+
+    return at < expansion->stretch_count && all[at].first_line <= line ? &all[at] : NULL;
 }
 
 void expanded_free(struct expansion *expansion)

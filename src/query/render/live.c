@@ -1,6 +1,7 @@
 #include "query/render/live.h"
 
 #include "base/mem.h"
+#include "base/sorted.h"
 #include "lang/macro/tokens.h"
 
 #include <string.h>
@@ -102,16 +103,7 @@ struct tokens live_printed(const struct trace *trace, const struct inclusion *in
 
 size_t live_find_line(const struct tokens *tokens, uint32_t line)
 {
-    size_t low = 0;
-
-    for (size_t high = tokens->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (tokens->items[middle].line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return SORTED_FIND(tokens->items, tokens->count, line, line);
 }
 
 size_t live_skip_blank(const struct tokens *tokens, size_t at)
