@@ -4,6 +4,7 @@
 #include "base/choose.h"
 #include "base/map.h"
 #include "base/mem.h"
+#include "base/text.h"
 #include "record/names.h"
 
 enum { MOST_LISTED = 4 };
@@ -70,6 +71,29 @@ struct groups groups_of(const struct selection *selection)
 struct groups groups_with_copies(const struct selection *selection)
 {
     return gather(selection, true);
+}
+
+bool groups_has_marked(const struct group *group, const bool *marked)
+{
+    for (size_t i = 0; i < group->unit_count; i++)
+        if (marked[group->units[i]])
+            return true;
+    return false;
+}
+
+const struct artifact *groups_artifact_with(const struct group *group, const char *path)
+{
+    const struct image *const image = &group->config->image;
+
+    for (size_t i = 0; i < image->artifact_count; i++) {
+        const struct artifact *const artifact = &image->artifacts[i];
+        const bool is_in = group->target ? strvec_has(&artifact->targets, group->target)
+                                         : artifact->targets.count == 0;
+        for (size_t n = 0; is_in && n < artifact->ingredient_count; n++)
+            if (text_is(artifact->ingredients[n].path, path))
+                return artifact;
+    }
+    return NULL;
 }
 
 char *groups_label(const struct config *config, const char *target, bool names_config)

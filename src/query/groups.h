@@ -26,6 +26,10 @@ struct groups {
 struct groups groups_of(const struct selection *selection);
 /* The same, with a group for each of those forms too. */
 struct groups groups_with_copies(const struct selection *selection);
+/* Tells whether a group has one of the selection's units that are marked. */
+bool groups_has_marked(const struct group *group, const bool *marked);
+/* Returns the artifact by which a file goes into a group's target with no preprocessor, or NULL. */
+const struct artifact *groups_artifact_with(const struct group *group, const char *path);
 /* Returns a target, or NULL for none, as TARGET or as CONFIG:TARGET, to free. */
 char *groups_label(const struct config *config, const char *target, bool names_config);
 /* Returns a unit as "SOURCE (OBJECT)", to free. */

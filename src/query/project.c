@@ -29,7 +29,7 @@ static char *lowest_folder(const struct config *config)
     return folder;
 }
 
-static void add_visible(const char *folder, const char *out, struct strvec *paths)
+void project_add_visible(const char *folder, const char *out, struct strvec *paths)
 {
     struct strvec names = {0};
 
@@ -40,7 +40,7 @@ static void add_visible(const char *folder, const char *out, struct strvec *path
         const bool counts =
             names.items[i][0] != '.' && !text_is(path, out) && lstat(path, &status) == 0;
         if (counts && S_ISDIR(status.st_mode))
-            add_visible(path, out, paths);
+            project_add_visible(path, out, paths);
         else if (counts)
             strvec_add(paths, path);
         free(path);
@@ -64,7 +64,7 @@ struct strvec project_files(const struct selection *selection)
         if (may_ask)
             git_add_paths(&git, "ls-files -z --recurse-submodules", NULL, &paths);
         if (paths.count == before)
-            add_visible(folders.items[i], selection->out, &paths);
+            project_add_visible(folders.items[i], selection->out, &paths);
     }
     strvec_free(&folders);
     strvec_sort_unique(&paths);

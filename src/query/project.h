@@ -8,6 +8,8 @@
  * git all that are not hidden. They are sought in the lowest folder of the checkout that holds the
  * tree and its units' sources. */
 struct strvec project_files(const struct selection *selection);
+/* Appends the absolute path of each file under a folder that is neither hidden nor in out. */
+void project_add_visible(const char *folder, const char *out, struct strvec *paths);
 /* Tells whether a path is that of a source or a header, by its suffix. */
 bool project_is_code(const char *path);
 /* Tells whether --exclude leaves an absolute path out. A glob with a slash starts at the top of the

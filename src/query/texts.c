@@ -77,10 +77,14 @@ bool texts_read(const struct text *text, struct buf *bytes)
            !memchr(bytes->data, 0, bytes->length < SNIFFED_BYTES ? bytes->length : SNIFFED_BYTES);
 }
 
+bool texts_is_assembly(const struct text *text)
+{
+    return text_among(path_suffix(text->path), ".S .sx .s");
+}
+
 struct source *texts_scan(const struct text *text, struct buf *bytes)
 {
-    return source_scan(
-        bytes, (struct dialect){.assembler = text_among(path_suffix(text->path), ".S .sx")});
+    return source_scan(bytes, (struct dialect){.assembler = texts_is_assembly(text)});
 }
 
 bool texts_may_hold(const char *bytes, size_t length, const char *glob)

@@ -22,6 +22,8 @@ struct texts {
 struct texts texts_list(const struct selection *selection);
 /* Replaces bytes with one's contents; false if it cannot be read, or is no text. */
 bool texts_read(const struct text *text, struct buf *bytes);
+/* Tells whether one is for an assembler, by its suffix. */
+bool texts_is_assembly(const struct text *text);
 /* Scans those contents, which it takes over, in the dialect that the suffix implies. */
 struct source *texts_scan(const struct text *text, struct buf *bytes);
 /* Tells whether some bytes may hold a name that fits a glob. It is quick, and errs towards yes. */

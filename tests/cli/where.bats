@@ -102,6 +102,46 @@ END
     nm -l "$BATS_TEST_TMPDIR/fw" | grep -E 'T uart_init.*boards/b.c:2$'
 }
 
+@test "odd declarations, plain assembly and libraries are as nm has them" {
+    cd -P "$BATS_TEST_TMPDIR"
+    cat >a.c <<'END'
+void late(void) __attribute__((weak));
+void late(void) { }
+static int hidden(void);
+int hidden(void) { return 0; }
+#pragma weak tick = late
+__attribute__((weak)) void hook(void) { }
+__attribute__((weak)) void reset(void) { }
+int strong, feeble __attribute__((weak));
+int takes(int weak) { return weak + hidden(); }
+extern __typeof__(takes) other __attribute__((alias("takes")));
+__attribute__((unused)) extern int elsewhere;
+typedef void (handler)(void);
+handler declared, *pointer;
+struct class { int member; } (bracketed), *class;
+_Atomic(int) atom;
+void (__attribute__((noreturn)) *die)(void);
+int operator(int throw) { return throw; }
+int main(void) { hook(); }
+END
+    printf '.globl reset, start\nreset: start: nop\n.weak irq\n.set irq, reset\n' >start.s
+    echo 'void hook(void) { }' >b.c
+    printf '%s\n' 'fw: a.o start.o libb.a' '	$(CC) -z noexecstack -o $@ $(BEFORE) $^ -Wl,--no-whole-archive' \
+        'libb.a: b.o' '	$(AR) rc $@ $^' >Makefile
+    built plain
+    built whole BEFORE=-Wl,--whole-archive
+    make -s
+    gmpp where '*' --config plain --json | jq -r '.[] | select(.compiled and .kind != "macro" and .kind != "type") |
+        "\(.name) \(if .weak then "W" elif .local then "t" elif .kind == "variable" then "B" else "T" end)"' | sort >ours
+    nm -P --defined-only a.o b.o start.o | awk 'NF > 1 && $1 !~ /^[$.]/ { sub("V", "W", $2); print $1, $2 }' | sort | diff - ours
+    gmpp where handler | grep -Fx 'a.c:12: type handler'
+    gmpp where reset | grep -A 1 '^a.c' | grep -Fx '    overridden in plain:fw, whole:fw'
+    nm -P fw | grep '^hook W'
+    gmpp where hook >out
+    grep -Fx '    in force unless the link takes the other from its library, in plain:fw' out
+    grep -Fx '    overridden in whole:fw' out
+}
+
 @test "types, variables and enumerators count; members, parameters, locals and declarations do not" {
     found '*' --config a | grep ' main.c:' | grep -v ' macro ' >"$BATS_TEST_TMPDIR/names"
     diff - "$BATS_TEST_TMPDIR/names" <<'END'
@@ -193,11 +233,12 @@ END
     printf 'namespace n {\nclass A {\n  int member;\n  void inside() { }\n};\nusing B = A;\n}\n' >a.cc
     printf '.macro func name\n\\name:\n.endm\n.weak reset\nreset: nop\nfunc idle\n' >b.S
     gmpp cc -- -c a.cc b.S 2>log
-    echo 'void n::later() { }' >>a.cc
+    echo 'void n::later() { } struct C : public n::A { }; bool operator<(C, C);' >>a.cc
     found '[A-Za-z]*' | grep -E ' (a.cc|b.S):' | grep -v '^name ' | cut -d ' ' -f 1-3 >out
     diff - out <<'END'
 A type a.cc:2
 B type a.cc:6
+C type a.cc:8
 idle label b.S:6
 inside function a.cc:4
 n::later function a.cc:8

@@ -60,16 +60,12 @@ json_t *answers_group_json(const struct group *group)
 json_t *answers_marked_json(const struct selection *selection, const struct group *group,
                             const bool *marked)
 {
-    json_t *const units = json_array(), *object = NULL;
+    json_t *const units = json_array(), *const object = answers_group_json(group);
 
     for (size_t i = 0; i < group->unit_count; i++)
         if (marked[group->units[i]])
             json_array_append_new(units, json_text(selection->units[group->units[i]]->object));
-    if (json_array_size(units) > 0) {
-        object = answers_group_json(group);
-        json_object_set(object, "units", units);
-    }
-    json_decref(units);
+    json_object_set_new(object, "units", units);
     return object;
 }
 
@@ -78,11 +74,10 @@ json_t *answers_targets_json(const struct selection *selection, const struct gro
 {
     json_t *const targets = json_array();
 
-    for (size_t g = 0; g < groups->count; g++) {
-        json_t *const target = answers_marked_json(selection, &groups->items[g], marked);
-        if (target)
-            json_array_append_new(targets, target);
-    }
+    for (size_t g = 0; g < groups->count; g++)
+        if (groups_has_marked(&groups->items[g], marked))
+            json_array_append_new(targets,
+                                  answers_marked_json(selection, &groups->items[g], marked));
     return targets;
 }
 

@@ -22,7 +22,7 @@ struct map_entry *answers_add(struct answers *answers, size_t unit, const char *
 struct strvec answers_headings(const struct answers *answers, const struct map_entry *answer);
 /* Returns a group as an object with the keys config and target. */
 json_t *answers_group_json(const struct group *group);
-/* The same, with the key units for those of its units that are marked; NULL if none is. */
+/* The same, with the key units for those of its units that are marked. */
 json_t *answers_marked_json(const struct selection *selection, const struct group *group,
                             const bool *marked);
 /* Returns an array of those, for the groups that have a marked unit. */

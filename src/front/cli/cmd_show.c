@@ -213,10 +213,11 @@ static const char *file_of_function(const struct selection *selection, const cha
          name++)
         for (const struct meaning *meaning = name->meanings;
              meaning && meaning < name->meanings + name->count; meaning++)
-            for (size_t g = 0; g < groups.count && meaning->site.kind == DECLARED_FUNCTION; g++)
-                if (where_is_in(meaning, &groups.items[g]) &&
-                    !where_is_overridden(name, meaning, &groups.items[g]))
+            for (size_t g = 0; g < groups.count && meaning->site.kind == DECLARED_FUNCTION; g++) {
+                const enum where_fate fate = where_fate(selection, name, meaning, &groups.items[g]);
+                if (fate == FATE_IN_FORCE || fate == FATE_IN_DOUBT)
                     strvec_add(&files, meaning->site.origin.name);
+            }
     strvec_sort_unique(&files);
     if (files.count == 1)
         return files.items[0];

@@ -96,17 +96,9 @@ static const char *way_into(const struct group *group, const char *path)
         [ARTIFACT_ASSEMBLED] = "the file is assembled as it is, not preprocessed",
         [ARTIFACT_COMPILED] = "the assembler takes the file in as it is, not preprocessed",
         [ARTIFACT_WRITTEN] = "a recipe reads the file, but no compiler does"};
-    const struct image *const image = &group->config->image;
+    const struct artifact *const artifact = groups_artifact_with(group, path);
 
-    for (size_t i = 0; i < image->artifact_count; i++) {
-        const struct artifact *const artifact = &image->artifacts[i];
-        const bool is_in = group->target ? strvec_has(&artifact->targets, group->target)
-                                         : artifact->targets.count == 0;
-        for (size_t n = 0; is_in && n < artifact->ingredient_count; n++)
-            if (text_is(artifact->ingredients[n].path, path))
-                return ways[artifact->kind];
-    }
-    return NULL;
+    return artifact ? ways[artifact->kind] : NULL;
 }
 
 static struct silent find_silent(const struct inquiry *inquiry, const struct answers *answers)

@@ -134,22 +134,26 @@ static bool is_rivalled(const struct where_name *name, const struct meaning *mea
 static void print_targets(const struct printer *printer, const struct where_name *name,
                           const struct meaning *meaning)
 {
-    struct strvec holders = {0}, losers = {0};
+    static const char *const leads[] = {
+        [FATE_IN_FORCE] = "    in ",
+        [FATE_IN_DOUBT] = "    in force unless the link takes the other from its library, in ",
+        [FATE_OVERRIDDEN] = "    overridden in "};
+    struct strvec labels[COUNT_OF(leads)] = {{0}};
 
     for (size_t g = 0; g < printer->groups.count; g++) {
         const struct group *const group = &printer->groups.items[g];
-        if (!where_is_in(meaning, group))
+        const enum where_fate fate = where_fate(printer->selection, name, meaning, group);
+        if (fate == FATE_ABSENT)
             continue;
         struct strvec sources = sources_in(printer, meaning->units, group);
         char *const brief = groups_brief_list(&sources);
-        strvec_adopt(
-            where_is_overridden(name, meaning, group) ? &losers : &holders,
-            mem_format(is_rivalled(name, meaning, group) ? "%s (%s)" : "%s", group->label, brief));
+        strvec_adopt(&labels[fate], mem_format(is_rivalled(name, meaning, group) ? "%s (%s)" : "%s",
+                                               group->label, brief));
         free(brief);
         strvec_free(&sources);
     }
-    print_list("    in ", &holders);
-    print_list("    overridden in ", &losers);
+    for (size_t fate = FATE_IN_FORCE; fate < COUNT_OF(leads); fate++)
+        print_list(leads[fate], &labels[fate]);
 }
 
 static void print_place(const struct origin *origin)
@@ -189,7 +193,8 @@ static void print_lacking(const struct printer *printer, const struct where_name
 
     for (size_t g = 0; g < printer->groups.count; g++) {
         size_t i = 0;
-        while (i < name->count && !where_is_in(&name->meanings[i], &printer->groups.items[g]))
+        while (i < name->count && where_fate(printer->selection, name, &name->meanings[i],
+                                             &printer->groups.items[g]) == FATE_ABSENT)
             i++;
         /* Scripts, and what is never linked, are expected to lack most names. */
         if (i == name->count && !text_ends(printer->groups.items[g].label, GROUPS_NO_TARGET))
@@ -229,9 +234,15 @@ static json_t *meaning_json(const struct printer *printer, const struct where_na
 
     for (size_t g = 0; g < printer->groups.count; g++) {
         const struct group *const group = &printer->groups.items[g];
-        if (where_is_in(meaning, group))
-            json_array_append_new(where_is_overridden(name, meaning, group) ? losers : holders,
-                                  answers_marked_json(printer->selection, group, meaning->units));
+        const enum where_fate fate = where_fate(printer->selection, name, meaning, group);
+        json_t *const target = fate == FATE_ABSENT
+                                   ? NULL
+                                   : answers_marked_json(printer->selection, group, meaning->units);
+        if (target && fate != FATE_OVERRIDDEN)
+            json_array_append(holders, target);
+        if (target && fate != FATE_IN_FORCE)
+            json_array_append(losers, target);
+        json_decref(target);
     }
     json_t *const object = json_pack(
         "{so ss so so so so so so so sb sb sb so so so so}", "name", json_text(name->name), "kind",
@@ -277,7 +288,7 @@ static void print_use(const struct usage *usage, const struct groups *groups, bo
     struct strvec labels = {0};
 
     for (size_t g = 0; g < groups->count; g++)
-        if (where_is_in(&(struct meaning){.units = units}, &groups->items[g]))
+        if (groups_has_marked(&groups->items[g], units))
             strvec_add(&labels, groups->items[g].label);
     print_place(&(struct origin){.line = usage->line, .name = usage->file});
     printf(": %s\n    %s%s", usage->text + strspn(usage->text, " \t"), roles[usage->role],

@@ -106,7 +106,7 @@ static void offer_board(json_t *actions, const struct fleet *fleet, const bool *
 {
     const struct group *board = fleet->boards.items;
 
-    while (!study_has_marked(board, live))
+    while (!groups_has_marked(board, live))
         board++;
     char *const title = mem_format("Choose %s, which compiles this", board->label);
     offer(actions, title, "gmpp.chooseBoard", board_json(board));

@@ -303,18 +303,10 @@ void study_each(struct study *study, void (*call)(const struct visit *, void *),
     }
 }
 
-bool study_has_marked(const struct group *board, const bool *marked)
-{
-    for (size_t i = 0; i < board->unit_count; i++)
-        if (marked[board->units[i]])
-            return true;
-    return false;
-}
-
 void study_boards(const struct fleet *fleet, const bool *marked, struct strvec *labels)
 {
     for (size_t i = 0; i < fleet->boards.count; i++)
-        if (study_has_marked(&fleet->boards.items[i], marked))
+        if (groups_has_marked(&fleet->boards.items[i], marked))
             strvec_add(labels, fleet->boards.items[i].label);
 }
 
@@ -324,8 +316,8 @@ bool study_is_dimmed(const struct study *study, const bool *live)
 
     for (size_t i = 0; i < fleet->boards.count; i++)
         if ((fleet->is_chosen[i] || !fleet->has_choice) &&
-            (study_has_marked(&fleet->boards.items[i], live) ||
-             study_has_marked(&fleet->boards.items[i], study->fails)))
+            (groups_has_marked(&fleet->boards.items[i], live) ||
+             groups_has_marked(&fleet->boards.items[i], study->fails)))
             return false;
     return true;
 }
@@ -338,9 +330,9 @@ char *study_tally(const struct study *study, const bool *live, struct strvec *la
 
     study_boards(study->fleet, live, labels);
     for (size_t i = 0; i < boards->count; i++) {
-        const bool fails = study_has_marked(&boards->items[i], study->fails);
-        readers += fails || study_has_marked(&boards->items[i], study->reads);
-        unknown += fails && !study_has_marked(&boards->items[i], live);
+        const bool fails = groups_has_marked(&boards->items[i], study->fails);
+        readers += fails || groups_has_marked(&boards->items[i], study->reads);
+        unknown += fails && !groups_has_marked(&boards->items[i], live);
     }
     buf_format(&text, "live in %zu of %zu board%s", labels->count, readers, text_plural(readers));
     if (unknown > 0)

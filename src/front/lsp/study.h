@@ -52,8 +52,6 @@ char *study_path(const struct fleet *fleet, const struct document *document);
 struct study *study_of(const struct fleet *fleet, const struct document *document, unsigned needs);
 /* Calls a function for each reading by a unit that preprocesses. */
 void study_each(struct study *study, void (*call)(const struct visit *, void *), void *context);
-/* Tells whether one of a board's units is marked. */
-bool study_has_marked(const struct group *board, const bool *marked);
 /* Appends the label of each board that has a marked unit. */
 void study_boards(const struct fleet *fleet, const bool *marked, struct strvec *labels);
 /* Tells whether a line that those units compile is skipped by the chosen boards, or else by all. */

@@ -20,33 +20,52 @@ struct word {
     bool apart;    /* a blank line or a directive comes before it */
 };
 
+/* What any declaration, #pragma or assembler's directive says of a name holds for all of them. */
+enum {
+    TRAIT_WEAK = 1 << 0,
+    TRAIT_STATIC = 1 << 1,
+    TRAIT_EXPORTED = 1 << 2, /* in assembly */
+    TRAIT_TYPE = 1 << 3,
+    TRAIT_FUNCTION = 1 << 4 /* with TRAIT_TYPE, a function's type */
+};
+
 struct finder {
     struct word *words;
     size_t count;
     struct declarations found;
-    struct map weak; /* the names that a #pragma or an assembler's directive makes so */
+    struct map traits; /* from a name to an unsigned of those bits */
 };
 
 /* Words that have parentheses after them in a head, but name nothing. */
 static const char operators[] = "__attribute__ __attribute __declspec __asm__ __asm asm alignas "
-                                "_Alignas decltype typeof __typeof__ __typeof noexcept throw "
-                                "requires _Pragma _Atomic";
+                                "_Alignas decltype typeof __typeof__ __typeof _Pragma _Atomic";
 static const char types[] = "void int char long short signed unsigned float double _Bool __int128";
 static const char qualifiers[] = "const volatile static extern typedef inline register restrict "
                                  "constexpr __restrict __extension__ __thread _Thread_local";
-static const char tags[] = "struct union class enum";
 
+static void note(struct finder *finder, const struct token *name, unsigned traits)
+{
+    if (traits)
+        *(unsigned *)map_value(map_adopt(&finder->traits, lex_spelling(name)), sizeof traits) |=
+            traits;
+}
+
+/* `#pragma weak NAME = OTHER` also defines the name. */
 static void read_directive(struct finder *finder, struct lexer *lexer)
 {
-    struct token before = {0};
+    struct token words[4] = {0};
+    size_t count = 0;
 
-    for (struct token token; (token = lex_code(lexer)).kind > TOKEN_NEWLINE; before = token) {
-        if (before.text && lex_is(&before, "weak")) {
-            char *const name = lex_spelling(&token);
-            map_add(&finder->weak, name);
-            free(name);
-        }
-    }
+    for (struct token token; (token = lex_code(lexer)).kind > TOKEN_NEWLINE;)
+        if (count < COUNT_OF(words))
+            words[count++] = token;
+    if (count < 3 || !lex_is(&words[0], "pragma") || !lex_is(&words[1], "weak"))
+        return;
+    note(finder, &words[2], TRAIT_WEAK);
+    if (count > 3)
+        *MEM_APPEND(finder->found.items, finder->found.count) =
+            (struct declared){lex_spelling(&words[2]), DECLARED_FUNCTION, words->line, words->line,
+                              .last = words->line};
 }
 
 static void read_words(struct finder *finder, struct lexer lexer)
@@ -104,6 +123,36 @@ static bool has_among(const struct finder *finder, size_t at, size_t end, const 
     return at < end;
 }
 
+static bool has_traits(const struct finder *finder, size_t at, unsigned wanted)
+{
+    char *const name = is_name(finder, at) ? lex_spelling(&finder->words[at].token) : NULL;
+    const unsigned *const traits = name ? map_get(&finder->traits, name) : NULL;
+
+    free(name);
+    return traits && (*traits & wanted) == wanted;
+}
+
+/* A header may be C or C++, so the keywords that only C++ has count only where no name could be. */
+static bool is_operator(const struct finder *finder, size_t at)
+{
+    return is_among(finder, at, operators) ||
+           (is_among(finder, at, "noexcept throw requires") && !is(finder, at - 1, "*") &&
+            (!is_name(finder, at - 1) || is_among(finder, at - 1, "const volatile noexcept")));
+}
+
+static bool is_overload(const struct finder *finder, size_t at)
+{
+    return is(finder, at, "operator") && !is(finder, at + 1, ";") &&
+           (!is(finder, at + 1, "(") || is(finder, at + 3, "("));
+}
+
+static bool is_tag(const struct finder *finder, size_t at)
+{
+    return is_among(finder, at, "struct union enum") ||
+           (is(finder, at, "class") && !is_among(finder, at - 1, "struct union") &&
+            (is_name(finder, at + 1) || is(finder, at + 1, "{") || is(finder, at + 2, "[")));
+}
+
 /* Returns the index of the bracket that closes the one at open, or of the last word. */
 static size_t closing(const struct finder *finder, size_t open, const char *pair)
 {
@@ -111,7 +160,9 @@ static size_t closing(const struct finder *finder, size_t open, const char *pair
 
     for (; at + 1 < finder->count; at++) {
         const struct token *const token = &finder->words[at].token;
-        if (token->kind != TOKEN_SIGN)
+        if (*pair == '<' && *token->text == '(')
+            at = closing(finder, at, "()");
+        if (token->kind != TOKEN_SIGN || (token->length > 1 && !lex_is(token, ">>")))
             continue;
         depth += *token->text == pair[0];
         if (*token->text == pair[1] && depth <= token->length)
@@ -119,6 +170,46 @@ static size_t closing(const struct finder *finder, size_t open, const char *pair
         depth -= *token->text == pair[1] ? token->length : 0; /* >> closes two */
     }
     return at;
+}
+
+/* Returns the last word of the brackets or the attribute that start at a word; else that word. */
+static size_t skip_group(const struct finder *finder, size_t at)
+{
+    at += is(finder, at + 1, "(") && is_operator(finder, at);
+    return is(finder, at, "(")   ? closing(finder, at, "()")
+           : is(finder, at, "[") ? closing(finder, at, "[]")
+           : is(finder, at, "{") ? closing(finder, at, "{}")
+                                 : at;
+}
+
+/* Tells whether some words have a keyword outside their brackets. */
+static bool has_specifier(const struct finder *finder, size_t at, size_t end, const char *keyword)
+{
+    while (at < end && !is(finder, at, keyword))
+        at = skip_group(finder, at) + 1;
+    return at < end;
+}
+
+/* Tells whether some words have one of the listed attributes. A parameter's does not count. */
+static bool has_attribute(const struct finder *finder, size_t at, size_t end, const char *list)
+{
+    for (size_t last; at < end; at = last + 1) {
+        last = skip_group(finder, at);
+        const bool is_attribute = last > at && (is_name(finder, at) || is(finder, at + 1, "["));
+        if (is_attribute && has_among(finder, at, last, list))
+            return true;
+    }
+    return false;
+}
+
+/* In a file as it is written, a macro may stand for the attribute. */
+static unsigned linkage(const struct finder *finder, size_t at, size_t name, size_t end)
+{
+    const bool is_weak = has_attribute(finder, at, end, "weak __weak__") ||
+                         has_among(finder, at, name, "__weak __WEAK");
+
+    return (is_weak ? TRAIT_WEAK : 0) |
+           (has_specifier(finder, at, name, "static") ? TRAIT_STATIC : 0);
 }
 
 static char *spell_name(const struct finder *finder, size_t head, size_t first, size_t end)
@@ -133,23 +224,15 @@ static char *spell_name(const struct finder *finder, size_t head, size_t first, 
     return buf_take(&name);
 }
 
-/* Adds the name from first up to end. Its specifiers are those from head up to head_end. */
+/* Adds the name from first up to end, with the qualifiers that it has from head on. */
 static struct declared *add(struct finder *finder, enum declared_kind kind, size_t head,
-                            size_t first, size_t end, size_t head_end)
+                            size_t first, size_t end)
 {
     struct declared *const added = MEM_APPEND(finder->found.items, finder->found.count);
     const uint32_t line = finder->words[first].token.line;
-    const bool is_linked = kind == DECLARED_FUNCTION || kind == DECLARED_VARIABLE;
 
-    *added = (struct declared){
-        spell_name(finder, head, first, end),
-        kind,
-        line,
-        line,
-        line,
-        .is_weak = is_linked && has_among(finder, head, head_end, "weak __weak__ __weak"),
-        .is_local =
-            !is_linked || has_among(finder, head, first < head_end ? first : head_end, "static")};
+    *added =
+        (struct declared){spell_name(finder, head, first, end), kind, line, line, .last = line};
     return added;
 }
 
@@ -167,7 +250,7 @@ static void add_functions(struct finder *finder, size_t head, size_t end)
         size_t after = at + 1;
         if (is(finder, at, ":") && finder->found.count > before)
             return;
-        if (is(finder, at, "operator"))
+        if (is_overload(finder, at))
             for (after++; after < end && !is(finder, after, "("); after++)
                 continue;
         const size_t open = after + (is(finder, after, ")") && is(finder, at - 1, "("));
@@ -176,8 +259,13 @@ static void add_functions(struct finder *finder, size_t head, size_t end)
         const size_t close = closing(finder, open, "()");
         if (is(finder, close + 1, "(") && close == open + 2)
             continue; /* a type, and then a name in parentheses */
-        if (!is_among(finder, at, operators) && !is_among(finder, at, types))
-            add(finder, DECLARED_FUNCTION, head, at, after, end);
+        if (!is_operator(finder, at) && !is_among(finder, at, types)) {
+            struct declared *const added = add(finder, DECLARED_FUNCTION, head, at, after);
+            const unsigned traits = linkage(finder, head, at, end);
+            added->is_weak = traits & TRAIT_WEAK;
+            added->is_local = traits & TRAIT_STATIC;
+            note(finder, &finder->words[at].token, TRAIT_FUNCTION);
+        }
         at = close;
     }
 }
@@ -192,14 +280,13 @@ static bool is_old_style(const struct finder *finder, size_t head, size_t end)
     return false;
 }
 
-/* Returns the last word of the brackets or the attribute that start at a word; else that word. */
-static size_t skip_group(const struct finder *finder, size_t at)
+/* Tells whether a parenthesis is part of a declarator, and opens neither parameters nor a macro's
+ * arguments. */
+static bool is_grouping(const struct finder *finder, size_t at, bool has_name)
 {
-    at += is(finder, at + 1, "(") && is_among(finder, at, operators);
-    return is(finder, at, "(")   ? closing(finder, at, "()")
-           : is(finder, at, "[") ? closing(finder, at, "[]")
-           : is(finder, at, "{") ? closing(finder, at, "{}")
-                                 : at;
+    return is(finder, at + 1, "*") ||
+           (!has_name && (!is_name(finder, at - 1) || is_among(finder, at - 1, types) ||
+                          has_traits(finder, at - 1, TRAIT_TYPE)));
 }
 
 /* Returns the name of the declarator that starts at a word, or end. The first of a head has its
@@ -209,14 +296,21 @@ static size_t declarator_name(const struct finder *finder, size_t at, size_t end
     size_t name = end;
 
     for (; at < end && !is(finder, at, "=") && !is(finder, at, ","); at++) {
-        if (is(finder, at, "(") && !is(finder, at + 1, "*"))
+        if (is_overload(finder, at))
+            return end;
+        if (is(finder, at, "(") ? !is_grouping(finder, at, name < end) : is(finder, at, ")"))
             break;
         if (is(finder, at, "<"))
             at = closing(finder, at, "<>");
-        if (!is_name(finder, at) || is_among(finder, at, operators)) {
-            has_type |= is(finder, at, "{") || is_among(finder, at, "typeof __typeof__ __typeof");
+        if (is(finder, at, ":")) /* a type's bases */
+            while (at + 1 < end && !is(finder, at, "{"))
+                at++;
+        if (!is_name(finder, at) || is_operator(finder, at)) {
+            has_type |= is(finder, at, "{") ||
+                        (is(finder, at + 1, "(") &&
+                         is_among(finder, at, "typeof __typeof__ __typeof decltype _Atomic"));
             at = is(finder, at, "(") ? at : skip_group(finder, at);
-        } else if (is_among(finder, at, tags) || is(finder, at + 1, "::")) {
+        } else if (is_tag(finder, at) || is(finder, at + 1, "::")) {
             has_type &= is(finder, at + 1, "::");
         } else if (!is_among(finder, at, qualifiers)) {
             const bool is_attribute =
@@ -230,36 +324,51 @@ static size_t declarator_name(const struct finder *finder, size_t at, size_t end
     return name;
 }
 
+/* Tells whether a name is declared as a function: by parameters, by a typedef or by typeof. */
+static bool declares_function(const struct finder *finder, size_t first, size_t name)
+{
+    if (is(finder, name + 1 + (is(finder, name - 1, "(") && is(finder, name + 1, ")")), "("))
+        return true;
+    if (name != first && !is(finder, name - 1, ","))
+        return false;
+    return is(finder, first - 1, ")")
+               ? is(finder, first - 3, "(") && has_traits(finder, first - 2, TRAIT_FUNCTION)
+               : !is_tag(finder, first - 2) &&
+                     has_traits(finder, first - 1, TRAIT_TYPE | TRAIT_FUNCTION);
+}
+
 /* Adds what a head that ends at a semicolon defines. */
 static void add_declarators(struct finder *finder, size_t head, size_t end)
 {
-    size_t specifiers = head;
+    const size_t first = declarator_name(finder, head, end, false);
+    const bool is_type = has_specifier(finder, head, first, "typedef");
+    const bool is_extern = has_specifier(finder, head, first, "extern");
+    const unsigned shared = linkage(finder, head, first, first);
 
-    while (specifiers < end && is_among(finder, specifiers, qualifiers))
-        specifiers++;
-    const bool is_type = has_among(finder, head, specifiers, "typedef");
-    const bool is_extern = has_among(finder, head, specifiers, "extern");
     if (is(finder, head, "using") && is(finder, head + 2, "="))
-        add(finder, DECLARED_TYPE, head, head + 1, head + 2, head);
-    if (is_among(finder, head, "using template namespace"))
+        add(finder, DECLARED_TYPE, head, head + 1, head + 2);
+    if (is_among(finder, head + is_among(finder, head, "__extension__ extern"),
+                 "using template namespace"))
         return;
-    for (size_t at = head, first = end; at < end; at++) {
-        const size_t name = declarator_name(finder, at, end, at > head);
-        size_t sign = end; /* its = */
-        first = first < name ? first : name;
+    for (size_t at = first; at < end; at++) {
+        const size_t start = at, name = at > first ? declarator_name(finder, at, end, true) : first;
+        bool has_value = false;
         for (; at < end && !is(finder, at, ","); at = skip_group(finder, at) + 1)
-            sign = sign == end && is(finder, at, "=") ? at : sign;
-        const bool is_function = is(finder, name + 1, "(");
-        if (name < end && (is_type || sign < end || !(is_function || is_extern) ||
-                           has_among(finder, name + 1, at, "alias __alias__")))
+            has_value |= is(finder, at, "=");
+        if (name == end)
+            continue;
+        const bool is_function = declares_function(finder, first, name);
+        const bool defines = is_type || has_value || !(is_function || is_extern) ||
+                             has_attribute(finder, start, at, "alias __alias__ ifunc __ifunc__");
+        note(finder, &finder->words[name].token,
+             (is_type ? TRAIT_TYPE : shared | linkage(finder, start, start, at)) |
+                 (is_function && defines ? TRAIT_FUNCTION : 0));
+        if (defines)
             add(finder,
                 is_type       ? DECLARED_TYPE
                 : is_function ? DECLARED_FUNCTION
                               : DECLARED_VARIABLE,
-                head, name, name + 1,
-                first != name ? first
-                : sign < at   ? sign
-                              : at);
+                head, name, name + 1);
     }
 }
 
@@ -270,19 +379,20 @@ static size_t read_type(struct finder *finder, size_t tag, size_t brace, unsigne
 {
     size_t name = tag;
 
-    for (size_t at = tag + 1; at < brace && !is(finder, at, ":"); at = skip_group(finder, at) + 1)
-        if (is_name(finder, at) && !is_among(finder, at, operators) &&
-            !is_among(finder, at, "class struct final"))
+    for (size_t at = tag + 1; at < brace && !is(finder, at, ":") && !is(finder, at, "<");
+         at = skip_group(finder, at) + 1)
+        if (is_name(finder, at) && !is_operator(finder, at) && !is_tag(finder, at) &&
+            (name == tag || !is(finder, at, "final")))
             name = at;
     if (name > tag)
-        add(finder, DECLARED_TYPE, name, name, name + 1, name);
+        add(finder, DECLARED_TYPE, name, name, name + 1);
     if (!is(finder, tag, "enum"))
         return read_scope(finder, brace + 1, depth + 1, true);
     const size_t close = closing(finder, brace, "{}");
     for (size_t at = brace + 1; at < close; at = skip_group(finder, at) + 1)
         if (is_name(finder, at) && (at == brace + 1 || is(finder, at - 1, ",")) &&
             !is(finder, at + 1, "("))
-            add(finder, DECLARED_CONSTANT, at, at, at + 1, at);
+            add(finder, DECLARED_CONSTANT, at, at, at + 1);
     return close;
 }
 
@@ -349,7 +459,7 @@ static size_t read_scope(struct finder *finder, size_t at, unsigned depth, bool 
         if (is_name(finder, at)) {
             if (is(finder, at, "template") && is(finder, at + 1, "<"))
                 at = closing(finder, at, "<>");
-            else if (is_among(finder, at, tags) && !is(finder, at - 1, "enum"))
+            else if (is_tag(finder, at) && !is(finder, at - 1, "enum"))
                 head.tag = at;
         } else if (is(finder, at, "(")) {
             at = closing(finder, at, "()");
@@ -390,32 +500,35 @@ static bool opens_routine(const struct finder *finder, size_t at)
     return opens;
 }
 
+/* Reads the statement that starts at a word, and tells whether that is only a label. */
+static bool read_statement(struct finder *finder, size_t at)
+{
+    const bool is_directive = is(finder, at, ".");
+    const size_t operand = at + 1 + (is_directive || is(finder, at + 1, "("));
+    const bool is_label = is(finder, at + 1, ":");
+
+    if (is_name(finder, at) && (is_label || is(finder, at + 1, "=")))
+        add(finder, DECLARED_LABEL, at, at, at + 1);
+    else if (is_name(finder, operand) &&
+             (is_directive ? is_among(finder, at + 1, "set thumb_set equ equiv comm lcomm") &&
+                                 is(finder, operand + 1, ",")
+                           : opens_routine(finder, at)))
+        add(finder, DECLARED_LABEL, at, operand, operand + 1);
+    if (is_directive && is_among(finder, at + 1, "weak global globl comm"))
+        for (size_t name = operand;
+             is_name(finder, name) && (name == operand || is(finder, name - 1, ",")); name += 2)
+            note(finder, &finder->words[name].token,
+                 TRAIT_EXPORTED | (is(finder, at + 1, "weak") ? TRAIT_WEAK : 0));
+    return is_label;
+}
+
 static void read_assembly(struct finder *finder)
 {
-    struct map exported = {0};
-
-    for (size_t at = 0; at < finder->count; at++) {
-        if (at > 0 && !is(finder, at - 1, ";") &&
-            finder->words[at - 1].token.line == finder->words[at].token.line)
-            continue;
-        const size_t operand = at + 1 + is(finder, at + 1, "(");
-        if (is_name(finder, at) && is(finder, at + 1, ":"))
-            add(finder, DECLARED_LABEL, at, at, at + 1, at);
-        else if (is_name(finder, operand) && opens_routine(finder, at))
-            add(finder, DECLARED_LABEL, at, operand, operand + 1, at);
-        if (is(finder, at, ".") && is_among(finder, at + 1, "weak global globl") &&
-            is_name(finder, at + 2)) {
-            char *const name = lex_spelling(&finder->words[at + 2].token);
-            map_add(is(finder, at + 1, "weak") ? &finder->weak : &exported, name);
-            free(name);
-        }
-    }
-    for (size_t i = 0; i < finder->found.count; i++) {
-        const char *const name = finder->found.items[i].name;
-        finder->found.items[i].is_local =
-            !map_find(&exported, name) && !map_find(&finder->weak, name);
-    }
-    map_free(&exported);
+    for (size_t at = 0; at < finder->count; at++)
+        if (at == 0 || is(finder, at - 1, ";") ||
+            finder->words[at - 1].token.line != finder->words[at].token.line)
+            while (at < finder->count && read_statement(finder, at))
+                at += 2;
 }
 
 struct declarations declared_find(const char *text, size_t length, struct dialect dialect)
@@ -428,9 +541,16 @@ struct declarations declared_find(const char *text, size_t length, struct dialec
         read_assembly(&finder);
     else
         read_scope(&finder, 0, 0, false);
-    for (size_t i = 0; i < finder.found.count && finder.weak.count > 0; i++)
-        finder.found.items[i].is_weak |= map_find(&finder.weak, finder.found.items[i].name) != NULL;
-    map_free(&finder.weak);
+    for (size_t i = 0; i < finder.found.count; i++) {
+        struct declared *const found = &finder.found.items[i];
+        const bool is_linked = found->kind != DECLARED_TYPE && found->kind != DECLARED_CONSTANT;
+        const unsigned *const known = is_linked ? map_get(&finder.traits, found->name) : NULL;
+        const unsigned traits = known ? *known : 0;
+        found->is_weak |= (traits & TRAIT_WEAK) != 0;
+        found->is_local |= !is_linked || (dialect.assembler ? !(traits & TRAIT_EXPORTED)
+                                                            : (traits & TRAIT_STATIC) != 0);
+    }
+    map_free_all(&finder.traits);
     free(finder.words);
     return finder.found;
 }

@@ -192,7 +192,7 @@ static struct index index_of(const struct selection *selection, const char *glob
 {
     struct answer_cache cache;
     const bool is_known =
-        answer_cache_open(&cache, "names 2", selection->units, selection->unit_count);
+        answer_cache_open(&cache, "names 3", selection->units, selection->unit_count);
     /* An index that is kept must serve any later question. */
     struct indexer indexer = {.glob = cache.store ? "*" : glob};
 
@@ -225,6 +225,7 @@ struct finder {
     size_t pending_count;
     struct dead_findings dead;
     bool has_dead;
+    bool is_assembled; /* the text in hand goes into some target, with no preprocessor */
 };
 
 static struct where_name *name_for(struct finder *finder, const char *name)
@@ -392,8 +393,9 @@ static void add_written(struct finder *finder, const struct text *text, const ch
         return;
     struct where_name *const found = name_for(finder, name);
     site.origin.name = text->name;
-    *MEM_APPEND(found->meanings, found->count) =
-        (struct meaning){site, .condition = condition, .path = text->path};
+    *MEM_APPEND(found->meanings, found->count) = (struct meaning){
+        site, finder->is_assembled ? mem_alloc(finder->selection->unit_count, sizeof(bool)) : NULL,
+        .condition = condition, .path = text->path};
 }
 
 static void add_written_macro(struct finder *finder, const struct text *text,
@@ -420,7 +422,7 @@ static void search_text(struct finder *finder, const struct text *text, struct b
     struct declarations found =
         declared_find(source->text.data, source->text.length, source->dialect);
 
-    for (uint32_t i = 0; i < source->directive_count; i++)
+    for (uint32_t i = 0; !finder->is_assembled && i < source->directive_count; i++)
         if (source->directives[i].kind == DIRECTIVE_DEFINE)
             add_written_macro(finder, text, source, &source->directives[i]);
     for (size_t i = 0; i < found.count; i++) {
@@ -438,17 +440,27 @@ static void search_text(struct finder *finder, const struct text *text, struct b
     source_free(source);
 }
 
-static void find_written(struct finder *finder)
+static bool is_assembled(const struct groups *groups, const struct text *text)
 {
-    const struct texts texts = texts_list(finder->selection);
+    for (size_t g = 0; !text->file && texts_is_assembly(text) && g < groups->count; g++)
+        if (groups_artifact_with(&groups->items[g], text->path))
+            return true;
+    return false;
+}
+
+/* Searches the texts that are assembled, or the others. */
+static void find_written(struct finder *finder, const struct texts *texts, bool wants_assembled)
+{
+    const struct groups groups = groups_of(finder->selection);
     struct buf bytes = {0};
 
-    for (size_t i = 0; i < texts.count; i++)
-        if (texts.items[i].is_code && texts_read(&texts.items[i], &bytes) &&
+    finder->is_assembled = wants_assembled;
+    for (const struct text *text = texts->items; text < texts->items + texts->count; text++)
+        if ((text->is_code || texts_is_assembly(text)) &&
+            is_assembled(&groups, text) == wants_assembled && texts_read(text, &bytes) &&
             texts_may_hold(bytes.data, bytes.length, finder->glob))
-            search_text(finder, &texts.items[i], &bytes);
+            search_text(finder, text, &bytes);
     buf_free(&bytes);
-    free(texts.items);
 }
 
 char *where_unknown(const struct selection *selection, const char *glob)
@@ -465,9 +477,12 @@ char *where_unknown(const struct selection *selection, const char *glob)
 struct where where_find(const struct selection *selection, const char *glob)
 {
     struct finder finder = {selection, glob, .index = index_of(selection, glob)};
+    const struct texts texts = texts_list(selection);
 
     find_compiled(&finder);
-    find_written(&finder);
+    find_written(&finder, &texts, true);
+    find_written(&finder, &texts, false);
+    free(texts.items);
     struct strvec names = map_sorted_keys(&finder.names);
     struct where where = {mem_alloc(names.count, sizeof *where.names), names.count,
                           .is_complete = finder.index.is_complete};
@@ -495,21 +510,46 @@ struct groups where_groups(const struct selection *selection)
     return groups;
 }
 
-bool where_is_in(const struct meaning *meaning, const struct group *group)
+static bool is_in(const struct meaning *meaning, const struct group *group)
 {
-    for (size_t i = 0; meaning->units && i < group->unit_count; i++)
-        if (meaning->units[group->units[i]])
-            return true;
-    return false;
+    return meaning->units && (meaning->path ? groups_artifact_with(group, meaning->path) != NULL
+                                            : groups_has_marked(group, meaning->units));
 }
 
-bool where_is_overridden(const struct where_name *name, const struct meaning *meaning,
-                         const struct group *group)
+/* A linker takes a library's member only to find a name that it lacks, and a weak one will do. */
+static bool is_surely_linked(const struct selection *selection, const struct meaning *meaning,
+                             const struct group *group)
 {
-    for (size_t i = 0; meaning->site.is_weak && group->target && i < name->count; i++) {
-        const struct meaning *const other = &name->meanings[i];
-        if (!other->site.is_weak && !other->site.is_local && where_is_in(other, group))
-            return true;
+    const struct image *const image = &group->config->image;
+
+    for (size_t i = 0; i < image->artifact_count; i++) {
+        const struct strvec *const options = &image->artifacts[i].options;
+        for (size_t o = 0; o < options->count; o++)
+            if (strstr(options->items[o], "--whole-archive") &&
+                strvec_has(&image->artifacts[i].targets, group->target))
+                return true;
     }
-    return false;
+    for (size_t i = 0; i < group->unit_count; i++) {
+        const struct strvec *const targets = &selection->units[group->units[i]]->targets;
+        for (size_t t = 0; meaning->units[group->units[i]] && t < targets->count; t++)
+            if (text_ends(targets->items[t], ".a"))
+                return false;
+    }
+    return true;
+}
+
+enum where_fate where_fate(const struct selection *selection, const struct where_name *name,
+                           const struct meaning *meaning, const struct group *group)
+{
+    enum where_fate fate = is_in(meaning, group) ? FATE_IN_FORCE : FATE_ABSENT;
+
+    for (size_t i = 0; fate && meaning->site.is_weak && group->target && i < name->count; i++) {
+        const struct meaning *const other = &name->meanings[i];
+        if (other->site.is_weak || other->site.is_local || !is_in(other, group))
+            continue;
+        if (is_surely_linked(selection, other, group))
+            return FATE_OVERRIDDEN;
+        fate = FATE_IN_DOUBT;
+    }
+    return fate;
 }

@@ -20,11 +20,11 @@ struct site {
 /* A definition, with one value. */
 struct meaning {
     struct site site;
-    bool *units; /* for each selected unit, whether it has this; NULL if no unit compiles it */
+    bool *units; /* for each selected unit, whether it has this; NULL if no target compiles it */
     char *value; /* what a macro comes to, or NULL */
     bool is_set_by_build;  /* it is a flag, or in a file that the build wrote */
     const char *condition; /* if no unit compiles it, the dead branch; NULL if the file is unread */
-    const char *path;      /* if no unit compiles it, its file's absolute path */
+    const char *path;      /* if no unit has it, as in plain assembly, its file's absolute path */
 };
 
 struct where_name {
@@ -40,6 +40,13 @@ struct where {
     bool is_complete; /* every unit answered */
 };
 
+enum where_fate {
+    FATE_ABSENT,
+    FATE_IN_FORCE,
+    FATE_IN_DOUBT, /* it is weak, and the linker may or may not take another from a library */
+    FATE_OVERRIDDEN
+};
+
 /* Finds the definitions of the names that fit a glob. */
 struct where where_find(const struct selection *selection, const char *glob);
 /* Returns the message for a glob that nothing fits, with the nearest names, to free. */
@@ -47,11 +54,8 @@ char *where_unknown(const struct selection *selection, const char *glob);
 /* Returns a selection's groups, less the libraries, which would only repeat what their images have.
  */
 struct groups where_groups(const struct selection *selection);
-/* Tells whether some unit of a group has a meaning. */
-bool where_is_in(const struct meaning *meaning, const struct group *group);
-/* Tells whether the linker takes another of a name's definitions for a group, as this one is weak.
- */
-bool where_is_overridden(const struct where_name *name, const struct meaning *meaning,
-                         const struct group *group);
+/* Returns what becomes of one of a name's meanings in a group's target. */
+enum where_fate where_fate(const struct selection *selection, const struct where_name *name,
+                           const struct meaning *meaning, const struct group *group);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/syntax/directive.h"
+#include "query/project.h"
 #include "query/render/active.h"
 #include "query/trace/messages.h"
 #include "query/trace/survey.h"
@@ -15,7 +16,6 @@
 #include "query/why/headers.h"
 #include "record/names.h"
 
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,23 +31,6 @@ struct round {
     struct lead_finder finder;
 };
 
-static void list_tree(const struct selection *selection, const char *base, struct strvec *paths)
-{
-    char *tops[] = {selection->configs[0]->tree, NULL};
-    FTS *const walk = fts_open(tops, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
-
-    for (FTSENT *entry; walk && (entry = fts_read(walk));) {
-        if (entry->fts_info != FTS_D) {
-            if (entry->fts_info != FTS_DP && text_is(entry->fts_name, base))
-                strvec_add(paths, entry->fts_path);
-        } else if (text_is(entry->fts_path, selection->out) || text_is(entry->fts_name, ".git")) {
-            fts_set(walk, entry, FTS_SKIP);
-        }
-    }
-    if (walk)
-        fts_close(walk);
-}
-
 /* Appends the absolute path of each file in the tree that wanted is a path of, or a tail of one. */
 static void find_on_disk(const struct selection *selection, const char *wanted,
                          struct strvec *paths)
@@ -57,7 +40,7 @@ static void find_on_disk(const struct selection *selection, const char *wanted,
     struct strvec alike = {0};
 
     if (!exact) {
-        list_tree(selection, path_base(wanted), &alike);
+        project_add_visible(selection->configs[0]->tree, selection->out, &alike);
         strvec_sort_unique(&alike);
         choose_matches(&alike, wanted, paths);
     } else if (!fs_is_folder(exact)) {
@@ -303,14 +286,6 @@ static bool *mark_readers(const struct selection *selection, const struct subjec
     return reads;
 }
 
-static bool has_marked(const struct group *group, const bool *marked)
-{
-    for (size_t i = 0; i < group->unit_count; i++)
-        if (marked[group->units[i]])
-            return true;
-    return false;
-}
-
 static void add_unit(struct round *round, struct route route)
 {
     round->units[round->count] = round->inquiry->selection->units[route.unit];
@@ -330,7 +305,7 @@ static void add_routes(struct round *round)
     struct groups groups = groups_of(selection);
     bool *const is_asked = mark_readers(selection, subject);
     for (size_t i = 0; i < groups.count; i++) {
-        const struct route route = has_marked(&groups.items[i], is_asked)
+        const struct route route = groups_has_marked(&groups.items[i], is_asked)
                                        ? (struct route){0}
                                        : find_route(selection, &groups.items[i], subject->path);
         if (route.file) {
@@ -371,7 +346,7 @@ void inquiry_readers(const struct selection *selection, const struct subject *su
     bool *const reads = mark_readers(selection, subject);
 
     for (size_t i = 0; i < groups.count; i++)
-        if (has_marked(&groups.items[i], reads))
+        if (groups_has_marked(&groups.items[i], reads))
             strvec_add(labels, groups.items[i].label);
     free(reads);
 }
