@@ -221,7 +221,7 @@ await editor.stop();
 END
 }
 
-@test "positions hold with CRLF, a BOM, tabs and wide characters, and paths through links" {
+@test "positions hold with CRLF, a BOM, Latin-1, tabs and wide characters, and paths through links" {
     mkdir 'tree/real é%20'
     ln -s 'real é%20' 'tree/a link'
     printf '%b' '\xef\xbb\xbf/* 😀 */\t#define ONE 1\r\n#define TICKS "```" "[x](y)"\r\n#if 0\r\n\t"😀é"\r\n#endif\r\n' \
@@ -242,6 +242,10 @@ assert.match(await editor.hover(file, "TICKS;"), /\n````c\n[^]*"```" "\[x\]\(y\)
 editor.notify("textDocument/didChange", {textDocument: {...place.textDocument, version: 99}, contentChanges:
     [{range: {start: {line: 0, character: 21}, end: {line: 0, character: 22}}, text: "77"}]});
 assert.match(await editor.hover(file, "ONE,"), /#define ONE 77\n/);
+fs.writeFileSync("a link/old.h", "/* \xb0\xf6\xdf */ #define OLD 1\n", "latin1");
+editor.put(file, '#include "old.h"\nint old = OLD;\n');
+assert.deepEqual((await editor.ask("textDocument/definition", editor.at(file, "OLD")))[0].range,
+    {start: {line: 0, character: 18}, end: {line: 0, character: 21}});
 await editor.stop();
 END
 }

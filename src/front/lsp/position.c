@@ -83,19 +83,27 @@ uint32_t position_last_line(const struct buf *text)
     return ruler.line > 0 ? ruler.line : 1;
 }
 
-/* A character of four bytes is two units. */
-static int units(char byte)
+/* Steps over a character, and returns its units. In a file that is not open, a byte may be no part
+ * of UTF-8, as in Latin-1, and is then a character by itself. */
+static int step(const struct buf *text, size_t *at)
 {
-    return (unsigned char)byte >= 0xF0 ? 2 : ((unsigned char)byte & 0xC0) != 0x80;
+    const unsigned char *const bytes = (const unsigned char *)text->data + *at;
+    const size_t wanted = *bytes >= 0xF0 ? 4 : *bytes >= 0xE0 ? 3 : *bytes >= 0xC2 ? 2 : 1;
+    size_t length = 1;
+
+    while (length < wanted && (bytes[length] & 0xC0) == 0x80)
+        length++;
+    *at += length == wanted ? length : 1;
+    return length == 4 ? 2 : 1;
 }
 
 size_t position_offset(const struct buf *text, const json_t *position)
 {
     size_t at = seek(&(struct ruler){.text = text}, position_line(position));
+    json_int_t left = number(position, "character");
 
-    for (json_int_t left = number(position, "character");
-         !ends_line(text, at) && units(text->data[at]) <= left; at++)
-        left -= units(text->data[at]);
+    for (size_t next = at; !ends_line(text, at) && (left -= step(text, &next)) >= 0;)
+        at = next;
     return at;
 }
 
@@ -104,8 +112,8 @@ json_t *position_at(struct ruler *ruler, uint32_t line, size_t byte)
     const size_t start = seek(ruler, line);
     json_int_t character = 0;
 
-    for (size_t i = 0; i < byte && !ends_line(ruler->text, start + i); i++)
-        character += units(ruler->text->data[start + i]);
+    for (size_t at = start; at - start < byte && !ends_line(ruler->text, at);)
+        character += step(ruler->text, &at);
     return json_pack("{sI sI}", "line", (json_int_t)line - 1, "character", character);
 }
 
