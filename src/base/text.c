@@ -45,6 +45,13 @@ static char *number_in(char *place)
     return colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")] ? colon : NULL;
 }
 
+const char *text_line_start(const char *text, const char *at)
+{
+    while (at > text && at[-1] != '\n' && at[-1] != '\r')
+        at--;
+    return at;
+}
+
 bool text_cut_line(char *place, unsigned long *line)
 {
     if (!number_in(place))

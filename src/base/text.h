@@ -15,6 +15,8 @@ bool text_ends(const char *text, const char *suffix);
 bool text_among(const char *word, const char *list);
 /* Returns text past its UTF-8 byte order mark, if it has one. */
 const char *text_skip_bom(const char *text);
+/* Returns the start of the line of a text that holds a place. */
+const char *text_line_start(const char *text, const char *at);
 /* Cuts :LINE or :LINE:COLUMN off the end of a place, and sets *line. False if it has neither. */
 bool text_cut_line(char *place, unsigned long *line);
 /* Takes each occurrence of text out of some bytes, and returns their new length. */

@@ -14,7 +14,6 @@
 #include "query/render/active.h"
 #include "query/render/passage.h"
 #include "query/trace/survey.h"
-#include "query/whatif.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -374,7 +373,6 @@ static void give_accounts(const struct inquiry *inquiry, const struct trace *tra
     size_t count = 0;
     struct value_target target;
 
-    whatif_warn(trace, &trace->unit->config->what_if);
     value_open_target(&target, trace);
     for (size_t i = 0; i < trace->inclusion_count; i++)
         if (is_asked(inquiry, trace, i))

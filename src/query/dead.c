@@ -7,7 +7,6 @@
 #include "query/answer_cache.h"
 #include "query/project.h"
 #include "query/trace/survey.h"
-#include "query/whatif.h"
 #include "record/names.h"
 
 #include <stdlib.h>
@@ -84,7 +83,6 @@ static void visit(const struct trace *trace, size_t unit, void *context)
     struct search *const search = context;
 
     search->answered[unit] = true;
-    whatif_warn(trace, &trace->unit->config->what_if);
     variants_add(trace, unit, &search->table);
 }
 
@@ -208,7 +206,7 @@ struct dead_findings dead_find_unread(const struct selection *selection)
         .is_complete =
             survey_ask(&(struct survey){altered, altered_count, NULL, visit_reader, &read},
                        &(struct premise){.needs = TRACE_BRANCHES})};
-    const struct strvec paths = project_files(selection);
+    const struct strvec paths = project_files(selection, false);
     for (size_t i = 0; i < paths.count; i++) {
         const char *const path = paths.items[i];
         if (project_is_code(path) && !map_find(&read, path) && fs_exists(path))

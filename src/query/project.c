@@ -48,7 +48,18 @@ void project_add_visible(const char *folder, const char *out, struct strvec *pat
     strvec_free(&names);
 }
 
-struct strvec project_files(const struct selection *selection)
+static void add_untracked(struct git *git, struct strvec *paths)
+{
+    struct strvec all = {0};
+
+    git_add_paths(git, "ls-files -z --others --exclude-standard", NULL, &all);
+    for (size_t i = 0; i < all.count; i++)
+        if (project_is_code(all.items[i]))
+            strvec_add(paths, all.items[i]);
+    strvec_free(&all);
+}
+
+struct strvec project_files(const struct selection *selection, bool with_untracked)
 {
     struct strvec folders = {0}, paths = {0};
     bool may_ask = true;
@@ -65,6 +76,8 @@ struct strvec project_files(const struct selection *selection)
             git_add_paths(&git, "ls-files -z --recurse-submodules", NULL, &paths);
         if (paths.count == before)
             project_add_visible(folders.items[i], selection->out, &paths);
+        else if (with_untracked)
+            add_untracked(&git, &paths);
     }
     strvec_free(&folders);
     strvec_sort_unique(&paths);

@@ -6,8 +6,8 @@
 
 /* Returns their absolute paths, sorted: the files that git tracks, in submodules too, or outside
  * git all that are not hidden. They are sought in the lowest folder of the checkout that holds the
- * tree and its units' sources. */
-struct strvec project_files(const struct selection *selection);
+ * tree and its units' sources. with_untracked adds the sources and headers that are new to git. */
+struct strvec project_files(const struct selection *selection, bool with_untracked);
 /* Appends the absolute path of each file under a folder that is neither hidden nor in out. */
 void project_add_visible(const char *folder, const char *out, struct strvec *paths);
 /* Tells whether a path is that of a source or a header, by its suffix. */

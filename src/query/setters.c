@@ -75,7 +75,7 @@ static void shelve_others(struct shelf *shelf, const struct selection *selection
     static struct strvec paths;
 
     if (paths.count == 0 && !selection->configs[0]->as_recorded)
-        paths = project_files(selection);
+        paths = project_files(selection, false);
     for (size_t i = 0; i < paths.count; i++)
         if (is_wanted(paths.items[i]) && map_add(seen, paths.items[i]))
             shelve(shelf, selection->configs[0], paths.items[i]);
@@ -93,13 +93,6 @@ bool setters_is_generated(const struct config *config, const struct file *file)
                             "enerated", strlen("enerated"));
     buf_free(&text);
     return says;
-}
-
-static const char *line_start(const struct buf *bytes, const char *at)
-{
-    while (at > bytes->data && at[-1] != '\n')
-        at--;
-    return at;
 }
 
 static const char *skip_blanks(const char *at)
@@ -204,8 +197,8 @@ static void search_lines(struct search *search, const char *word, const char *so
     const struct buf *const bytes = search->page->bytes;
 
     for (const char *at = bytes->data; (at = texts_find_word(bytes->data, at, word)); at++) {
-        const char *const line = line_start(bytes, at), *const after =
-                                                            skip_blanks(at + strlen(word));
+        const char *const line = text_line_start(bytes->data, at), *const after = skip_blanks(
+                                                                       at + strlen(word));
         const bool is_unset = text_after(after, "is not set") != NULL;
         const bool is_assigned = after[*after && strchr(":?+", *after)] == '=';
         struct buf text = {0};
@@ -225,7 +218,7 @@ static void search_kconfig(struct search *search, const char *word)
 {
     for (const char *at = search->page->bytes->data;
          (at = texts_find_word(search->page->bytes->data, at, word)); at++) {
-        const char *const line = line_start(search->page->bytes, at);
+        const char *const line = text_line_start(search->page->bytes->data, at);
         size_t length;
         if (setters_kconfig_entry(line, &length) == at)
             add_kconfig(search, line);

@@ -7,7 +7,6 @@
 #include "query/render/active.h"
 #include "query/render/full.h"
 #include "query/trace/survey.h"
-#include "query/whatif.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -146,7 +145,6 @@ static void visit(const struct trace *trace, size_t unit, void *context)
     struct gathering *const gathering = context;
     struct strvec idle = {0};
 
-    whatif_warn(trace, &trace->unit->config->what_if);
     variants_add(trace, unit, &gathering->table);
     for (size_t i = 0; i < gathering->idle->count; i++)
         if (!fits_a_macro(gathering->idle->items[i], trace))

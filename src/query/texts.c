@@ -50,7 +50,7 @@ struct texts texts_list(const struct selection *selection)
                 enter(&found, config, config->inputs[i].path, NULL);
     }
     if (!selection->configs[0]->as_recorded) {
-        paths = project_files(selection);
+        paths = project_files(selection, true);
         for (size_t i = 0; i < paths.count; i++)
             enter(&found, selection->configs[0], paths.items[i], NULL);
     }

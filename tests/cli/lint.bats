@@ -73,7 +73,7 @@ END
     printf '#if defined FEATURE_OMEGAS || defined FEATURE_OMEGA\n#endif\n#if 0\n#if FEATURE_SIGMAS\n#endif\n#endif\n' >>main.c
     echo '#define FEATURE_GAMMAS' >other_port.h
     echo 'Build with -DFEATURE_DELTAS for more.' >README
-    printf 'config TIMER\n\tbool\n' >Kconfig
+    printf '\xef\xbb\xbfconfig TIMER\r\n\tbool\r\n' >Kconfig
     printf 'CHIP = FALCONS\nFLAGS = -DCHIP_$(CHIP)\n' >other.mk
     project
     gmpp lint
@@ -104,6 +104,13 @@ int led = LED_PIN;
 #ifdef BANK
 #endif
 int bank = BANK;
+#define REVISION 0
+#define MODE 0
+#if defined REVISION && defined MODE
+#endif
+#if REVISION >= 2
+#endif
+int in_mode(int mode) { if (MODE == mode) return 1; return 0; }
 #if defined TRACE && TRACE
 #endif
 #define PIN(colour) PIN_##colour
@@ -125,6 +132,10 @@ END
     commit
     is findings <<<'main.c:2 misspelt-switch USE_TELEMTRY USE_TELEMETRY'
     gmpp lint --since HEAD
+    echo '#define USE_TELEMTRY' >new_port.h
+    gmpp lint
+    gmpp where USE_TELEMTRY
+    rm new_port.h
     sed -i 's/USE_BARO/USE_BAROO/; s/GPS 1/GPS 0/' conf.h
     sed -i 1G main.c
     is findings --since HEAD <<'END'

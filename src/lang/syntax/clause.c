@@ -1,7 +1,6 @@
 #include "lang/syntax/clause.h"
 
 #include "base/mem.h"
-#include "base/text.h"
 
 #include <stdlib.h>
 
@@ -25,14 +24,9 @@ size_t clause_closing(const struct token *tokens, size_t count)
  * or count. */
 static size_t find_outside(const struct token *tokens, size_t count, size_t at, const char *signs)
 {
-    for (; at < count; at += clause_closing(tokens + at, count - at) + 1) {
-        char *const spelling = lex_spelling(&tokens[at]);
-        const bool found = text_among(spelling, signs);
-        free(spelling);
-        if (found)
-            return at;
-    }
-    return count;
+    while (at < count && !lex_among(&tokens[at], signs))
+        at += clause_closing(tokens + at, count - at) + 1;
+    return at < count ? at : count;
 }
 
 /* Tells whether a ! before the tokens would apply to them all: X, F(x), defined X, (a + b). */
@@ -78,6 +72,24 @@ static struct clause parse(const struct token *tokens, size_t count, unsigned de
 struct clause clause_parse(const struct token *tokens, size_t count)
 {
     return parse(tokens, count, 0);
+}
+
+enum truth clause_truth(const struct clause *clause,
+                        enum truth (*judge)(const struct clause *test, void *context),
+                        void *context)
+{
+    if (clause->kind == CLAUSE_TEST)
+        return judge(clause, context);
+    /* One part with the decisive outcome is enough for the other outcome to be out of reach. */
+    const enum truth decisive = clause->kind == CLAUSE_ALL ? TRUTH_FALSE : TRUTH_TRUE;
+    bool is_known = true;
+    for (size_t i = 0; i < clause->part_count; i++) {
+        const enum truth part = clause_truth(&clause->parts[i], judge, context);
+        if (part == decisive)
+            return clause->kind == CLAUSE_ANY ? TRUTH_TRUE : TRUTH_FALSE;
+        is_known &= part != TRUTH_UNKNOWN;
+    }
+    return !is_known ? TRUTH_UNKNOWN : clause->kind == CLAUSE_ANY ? TRUTH_FALSE : TRUTH_TRUE;
 }
 
 bool clause_names(const struct clause *clause, const char *name)

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NESTING = 200, LONGEST_KEYWORD = 31 };
+enum { MOST_NESTING = 200 };
 
 struct word {
     struct token token;
@@ -108,12 +108,7 @@ static bool is_name(const struct finder *finder, size_t at)
 
 static bool is_among(const struct finder *finder, size_t at, const char *list)
 {
-    char word[LONGEST_KEYWORD + 1] = "";
-
-    if (!is_name(finder, at) || finder->words[at].token.length > LONGEST_KEYWORD)
-        return false;
-    memcpy(word, finder->words[at].token.text, finder->words[at].token.length);
-    return text_among(word, list);
+    return is_name(finder, at) && lex_among(&finder->words[at].token, list);
 }
 
 static bool has_among(const struct finder *finder, size_t at, size_t end, const char *list)

@@ -4,9 +4,10 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_DELIMITER = 16 };
+enum { LONGEST_DELIMITER = 16, LONGEST_LISTED = 31 };
 
 unsigned lex_dialect_number(struct dialect dialect)
 {
@@ -267,6 +268,18 @@ bool lex_is(const struct token *token, const char *text)
             return false;
     }
     return !*text;
+}
+
+bool lex_among(const struct token *token, const char *list)
+{
+    char word[LONGEST_LISTED + 1] = "";
+
+    if (token->length > LONGEST_LISTED)
+        return false;
+    char *const joined = memchr(token->text, '\\', token->length) ? lex_spelling(token) : NULL;
+    const bool is = text_among(joined ? joined : memcpy(word, token->text, token->length), list);
+    free(joined);
+    return is;
 }
 
 bool lex_same(const struct token *a, const struct token *b)

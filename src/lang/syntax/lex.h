@@ -49,6 +49,8 @@ struct token lex_next(struct lexer *lexer);
 struct token lex_code(struct lexer *lexer);
 /* Tells whether a token is spelt as text. */
 bool lex_is(const struct token *token, const char *text);
+/* Tells whether it is spelt as one of the short, space-separated words of a list. */
+bool lex_among(const struct token *token, const char *list);
 /* Tells whether two tokens are written alike. */
 bool lex_same(const struct token *a, const struct token *b);
 /* Tells whether a token is the sign that opens a directive, in any of its spellings. */

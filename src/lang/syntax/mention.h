@@ -21,9 +21,8 @@ struct mention {
     const struct directive *directive; /* the one that it is part of, or NULL */
     uint32_t branch;                   /* the one that holds it, or SOURCE_NONE */
     struct token before[2];            /* the token before it, and the one before that */
-    /* Private: */
-    struct lexer lexer;
-    uint32_t next;
+    struct lexer lexer;                /* just past it */
+    uint32_t next;                     /* private */
 };
 
 /* Goes on to the next name; false after the last. */

@@ -241,12 +241,10 @@ char *source_line_text(const struct source *source, uint32_t line)
 char *source_token_line(const struct source *source, const struct token *token)
 {
     const char *const first = text_skip_bom(source->text.data);
-    const char *start = token->text;
 
-    if ((uintptr_t)start - (uintptr_t)first >= source->text.length)
+    if ((uintptr_t)token->text - (uintptr_t)first >= source->text.length)
         return source_line_text(source, token->line);
-    while (start > first && start[-1] != '\n' && start[-1] != '\r')
-        start--;
+    const char *const start = text_line_start(first, token->text);
     return mem_strndup(start, strcspn(start, "\r\n"));
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "lang/syntax/clause.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,27 +36,16 @@ enum truth condition_truth(struct value_target *target, const struct macro_expan
     return truth_of(condition_value(target, expansion->result, true));
 }
 
-static enum truth clause_truth(struct value_target *target, const struct clause *clause)
+static enum truth code_truth(const struct clause *test, void *target)
 {
-    if (clause->kind == CLAUSE_TEST)
-        return truth_of(value_of(target, clause->tokens, clause->count));
-    /* One part with the decisive outcome is enough for the other outcome to be out of reach. */
-    const enum truth decisive = clause->kind == CLAUSE_ALL ? TRUTH_FALSE : TRUTH_TRUE;
-    bool is_known = true;
-    for (size_t i = 0; i < clause->part_count; i++) {
-        const enum truth part = clause_truth(target, &clause->parts[i]);
-        if (part == decisive)
-            return clause->kind == CLAUSE_ANY ? TRUTH_TRUE : TRUTH_FALSE;
-        is_known &= part != TRUTH_UNKNOWN;
-    }
-    return !is_known ? TRUTH_UNKNOWN : clause->kind == CLAUSE_ANY ? TRUTH_FALSE : TRUTH_TRUE;
+    return truth_of(value_of(target, test->tokens, test->count));
 }
 
 enum truth condition_code_truth(struct value_target *target, const struct token *tokens,
                                 size_t count)
 {
     struct clause clause = clause_parse(tokens, count);
-    const enum truth truth = clause_truth(target, &clause);
+    const enum truth truth = clause_truth(&clause, code_truth, target);
 
     clause_free(&clause);
     return truth;

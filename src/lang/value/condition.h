@@ -4,9 +4,8 @@
 #define VALUE_CONDITION_H
 
 #include "lang/macro/expand.h"
+#include "lang/syntax/clause.h"
 #include "lang/value/value.h"
-
-enum truth { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN };
 
 /* Returns the value of some tokens of an expansion, as part of an #if or else of C code. */
 struct value condition_value(struct value_target *target, struct macro_tokens tokens, bool is_if);

@@ -16,13 +16,17 @@ struct variable {
     int64_t value;
 };
 
-/* A clause over variables. A test holds if its variable's place against number is in `when`. */
-struct formula {
-    const struct clause *clause;
-    struct formula *parts;
+/* A test holds if its variable's place against number is in `when`. */
+struct test {
     struct variable *variable; /* NULL for a constant, which is then number */
     enum { BELOW = 1, EQUAL = 2, ABOVE = 4, DEFINED = 8 } when;
     int64_t number;
+};
+
+/* A clause over variables. */
+struct formula {
+    const struct clause *clause;
+    struct test *tests; /* each at the index of its first token */
 };
 
 struct puzzle {
@@ -95,71 +99,54 @@ static unsigned comparison_of(const struct token *sign)
     return 0;
 }
 
-static struct formula read_test(struct puzzle *puzzle, uint32_t node, const struct clause *test)
+static struct test read_test(struct puzzle *puzzle, uint32_t node, const struct clause *clause)
 {
-    const struct token *subject = test->tokens;
-    size_t length = test->count;
-    struct formula formula = {test, .when = BELOW | ABOVE};
+    const struct token *subject = clause->tokens;
+    size_t length = clause->count;
+    struct test test = {.when = BELOW | ABOVE};
 
-    if (read_constant(puzzle, subject, length, &formula.number))
-        return formula;
+    if (read_constant(puzzle, subject, length, &test.number))
+        return test;
     if ((length == 2 || length == 4) && lex_is(subject, "defined")) {
-        formula.when = DEFINED;
+        test.when = DEFINED;
         subject += length / 2;
         length = 1;
     } else if (length == 3 && comparison_of(&subject[1]) &&
-               read_constant(puzzle, &subject[2], 1, &formula.number)) {
-        formula.when = comparison_of(&subject[1]);
+               read_constant(puzzle, &subject[2], 1, &test.number)) {
+        test.when = comparison_of(&subject[1]);
         length = 1;
     } else {
-        formula.number = 0;
+        test.number = 0;
     }
-    struct variable *const variable = formula.variable = variable_of(puzzle, node, subject, length);
+    struct variable *const variable = test.variable = variable_of(puzzle, node, subject, length);
     for (int64_t step = -1; step <= 1; step++)
-        *MEM_APPEND(variable->values, variable->value_count) = formula.number + step;
-    return formula;
+        *MEM_APPEND(variable->values, variable->value_count) = test.number + step;
+    return test;
 }
 
-static struct formula read_clause(struct puzzle *puzzle, uint32_t node, const struct clause *clause)
+static void read_tests(struct puzzle *puzzle, uint32_t node, const struct formula *formula,
+                       const struct clause *clause)
 {
     if (clause->kind == CLAUSE_TEST)
-        return read_test(puzzle, node, clause);
-    const struct formula formula = {clause,
-                                    .parts = mem_alloc(clause->part_count, sizeof *formula.parts)};
+        formula->tests[clause->tokens - formula->clause->tokens] = read_test(puzzle, node, clause);
     for (size_t i = 0; i < clause->part_count; i++)
-        formula.parts[i] = read_clause(puzzle, node, &clause->parts[i]);
-    return formula;
+        read_tests(puzzle, node, formula, &clause->parts[i]);
 }
 
-static void free_formula(const struct formula *formula)
+/* Returns what a test comes to, with the variables that are set so far. */
+static enum truth judge(const struct clause *clause, void *context)
 {
-    for (size_t i = 0; i < formula->clause->part_count; i++)
-        free_formula(&formula->parts[i]);
-    free(formula->parts);
-}
+    const struct formula *const formula = context;
+    const struct test *const test = &formula->tests[clause->tokens - formula->clause->tokens];
+    const struct variable *const variable = test->variable;
 
-/* Tells whether a formula can still have an outcome, with the variables that are set so far. */
-static bool is_possible(const struct formula *formula, bool holds)
-{
-    const struct clause *const clause = formula->clause;
-    const struct variable *const variable = formula->variable;
-
-    if (clause->kind == CLAUSE_NOT)
-        return is_possible(formula->parts, !holds);
-    if (clause->kind != CLAUSE_TEST) {
-        const bool takes_all = (clause->kind == CLAUSE_ALL) == holds;
-        for (size_t i = 0; i < clause->part_count; i++)
-            if (is_possible(&formula->parts[i], holds) != takes_all)
-                return !takes_all;
-        return takes_all;
-    }
     if (!variable)
-        return (formula->number != 0) == holds;
-    const unsigned place = variable->value < formula->number   ? BELOW
-                           : variable->value > formula->number ? ABOVE
-                                                               : EQUAL;
-    return !variable->is_set ||
-           ((formula->when & (place | (variable->is_defined ? DEFINED : 0))) != 0) == holds;
+        return test->number != 0 ? TRUTH_TRUE : TRUTH_FALSE;
+    const unsigned place = variable->value < test->number   ? BELOW
+                           : variable->value > test->number ? ABOVE
+                                                            : EQUAL;
+    const bool holds = test->when & (place | (variable->is_defined ? DEFINED : 0));
+    return !variable->is_set ? TRUTH_UNKNOWN : holds ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
 /* Tries all values from one variable on. True if that takes too long. */
@@ -167,7 +154,8 @@ static bool is_solvable(struct puzzle *puzzle, size_t from)
 {
     for (size_t i = 0; i < puzzle->needs->count; i++)
         if (!puzzle->is_left_out[i] &&
-            !is_possible(&puzzle->formulas[i], puzzle->needs->items[i].holds))
+            clause_truth(puzzle->formulas[i].clause, judge, &puzzle->formulas[i]) ==
+                (puzzle->needs->items[i].holds ? TRUTH_FALSE : TRUTH_TRUE))
             return false;
     if (from == puzzle->variables.count || from == MOST_VARIABLES || ++puzzle->steps > MOST_STEPS)
         return true;
@@ -189,16 +177,19 @@ bool clash_find(struct guess *guess, struct needs *needs)
                             .is_left_out = mem_alloc(needs->count, sizeof(bool))};
     size_t kept = 0;
 
-    for (size_t i = 0; i < needs->count; i++)
-        puzzle.formulas[i] = read_clause(&puzzle, needs->items[i].node,
-                                         outline_clause(guess->outline, needs->items[i].node));
+    for (size_t i = 0; i < needs->count; i++) {
+        const struct clause *const clause = outline_clause(guess->outline, needs->items[i].node);
+        puzzle.formulas[i] =
+            (struct formula){clause, mem_alloc(clause->count + 1, sizeof(struct test))};
+        read_tests(&puzzle, needs->items[i].node, &puzzle.formulas[i], clause);
+    }
     const bool clashes = !is_solvable(&puzzle, 0);
     for (size_t i = 0; clashes && i < needs->count; i++) {
         puzzle.is_left_out[i] = true;
         puzzle.is_left_out[i] = !is_solvable(&puzzle, 0);
     }
     for (size_t i = 0; i < needs->count; i++) {
-        free_formula(&puzzle.formulas[i]);
+        free(puzzle.formulas[i].tests);
         if (!puzzle.is_left_out[i])
             needs->items[kept++] = needs->items[i];
     }

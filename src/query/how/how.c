@@ -413,7 +413,7 @@ static void add_edit(struct how_way *way, const struct how_question *question,
 static void place_missing(struct how_way *way, const struct selection *selection)
 {
     struct strvec paths = way->missing.count > 0 && !selection->configs[0]->as_recorded
-                              ? project_files(selection)
+                              ? project_files(selection, true)
                               : (struct strvec){0};
 
     for (size_t i = 0; i < way->missing.count; i++) {

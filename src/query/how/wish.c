@@ -20,21 +20,13 @@ struct trial {
     const struct needs *goal; /* if set, a value must suit all its tests of the macro */
 };
 
-/* Tells whether a clause can come out as wanted, if the tests of other macros oblige. */
-static bool suits(struct viewpoint viewpoint, const struct clause *clause, bool holds)
+/* The tests of other macros may yet go either way. */
+static enum truth own_truth(const struct clause *test, void *context)
 {
-    if (clause->kind == CLAUSE_NOT)
-        return suits(viewpoint, clause->parts, !holds);
-    if (clause->kind == CLAUSE_TEST) {
-        if (!clause_names(clause, viewpoint.trial->name))
-            return true;
-        return guess_truth(viewpoint, clause) != (holds ? TRUTH_FALSE : TRUTH_TRUE);
-    }
-    const bool takes_all = (clause->kind == CLAUSE_ALL) == holds;
-    for (size_t i = 0; i < clause->part_count; i++)
-        if (suits(viewpoint, &clause->parts[i], holds) != takes_all)
-            return !takes_all;
-    return takes_all;
+    const struct viewpoint *const viewpoint = context;
+
+    return clause_names(test, viewpoint->trial->name) ? guess_truth(*viewpoint, test)
+                                                      : TRUTH_UNKNOWN;
 }
 
 static bool turns(const struct trial *trial, const char *body)
@@ -47,7 +39,8 @@ static bool turns(const struct trial *trial, const char *body)
     for (size_t i = 0; does && trial->goal && i < trial->goal->count; i++) {
         const struct need need = trial->goal->items[i];
         viewpoint.node = need.node;
-        does = suits(viewpoint, outline_clause(viewpoint.guess->outline, need.node), need.holds);
+        does = clause_truth(outline_clause(viewpoint.guess->outline, need.node), own_truth,
+                            &viewpoint) != (need.holds ? TRUTH_FALSE : TRUTH_TRUE);
     }
     return does;
 }

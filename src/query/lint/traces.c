@@ -48,15 +48,6 @@ static void suspect(struct reviewer *reviewer, enum lint_kind kind,
                               message};
 }
 
-static bool is_among(const struct token *token, const char *list)
-{
-    char *const word = lex_spelling(token);
-    const bool is = token->kind == TOKEN_NAME && text_among(word, list);
-
-    free(word);
-    return is;
-}
-
 static bool is_commented_out(const struct source *source, uint32_t branch)
 {
     for (; branch != SOURCE_NONE; branch = source->directives[branch].parent) {
@@ -77,9 +68,9 @@ static struct tests find_tests(const struct source *source)
         const bool is_bracketed = lex_is(&at.before[0], "(");
         const struct token *const lead = &at.before[is_bracketed];
         const bool is_test = at.role == MENTION_TEST && !text_is(at.name.data, "defined");
-        const bool asks_defined = is_among(lead, "defined ifdef ifndef elifdef elifndef");
+        const bool asks_defined = lex_among(lead, "defined ifdef ifndef elifdef elifndef");
         if (is_test && is_bracketed && lead->kind == TOKEN_NAME && !asks_defined &&
-            !is_among(lead, "if elif"))
+            !lex_among(lead, "if elif"))
             calling = at.directive;
         const bool counts = (is_test && (asks_defined || calling != at.directive)) ||
                             (is_bracketed && lex_is(lead, "IS_ENABLED") && at.role != MENTION_BODY);
@@ -127,11 +118,11 @@ static bool is_deliberate(const struct source *source, const struct test *test, 
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;
          before[1] = before[0], before[0] = token) {
         const struct token *const lead = &before[lex_is(&before[0], "(")];
-        if (lex_is_hash(&before[0]) && is_among(&token, "error warning"))
+        if (lex_is_hash(&before[0]) && lex_among(&token, "error warning"))
             return true;
         if (lex_is(&token, test->name) &&
-            (is_among(lead, "define undef") ||
-             (counts_value && !is_among(lead, "defined ifdef ifndef"))))
+            (lex_among(lead, "define undef") ||
+             (counts_value && !lex_among(lead, "defined ifdef ifndef"))))
             return true;
     }
     return false;

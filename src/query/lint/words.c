@@ -125,7 +125,8 @@ static void take_words(struct scan *scan)
 {
     char words[2][LONGEST_WORD + 1];
 
-    for (const char *line = scan->bytes->data, *at = line; *line; line = at += *at == '\n') {
+    for (const char *line = text_skip_bom(scan->bytes->data), *at = line; *line;
+         line = at += *at == '\n') {
         unsigned turn = 0;
         take_entry(scan->review, line);
         for (words[1][0] = '\0'; *at && *at != '\n';) {
@@ -142,20 +143,30 @@ static void take_words(struct scan *scan)
     }
 }
 
-/* `if (X)` takes a yes or a no, while `write(X)` and `#if MODE == X` take a number. */
+/* `if (X)` and `X == 1` take a yes or a no, while `write(X)`, `X < 4` and `MODE == X` take a
+ * number. */
+static bool is_number(const struct mention *at)
+{
+    static const char signs[] = "+ - * / % << >> & | ^ < > <= >= == !=";
+    struct lexer ahead = at->lexer;
+    const struct token sign = lex_code(&ahead), operand = lex_code(&ahead);
+    const struct token *const before = at->before;
+
+    if (lex_among(&sign, signs))
+        return !(lex_among(&sign, "== != >") && lex_is(&operand, "0")) &&
+               !(lex_among(&sign, "== !=") && lex_is(&operand, "1"));
+    if (at->role == MENTION_TEST)
+        return lex_among(before, signs);
+    return !lex_among(before, "! && ||") &&
+           !(lex_is(before, "(") && lex_among(before + 1, "if IS_ENABLED"));
+}
+
 static void find_numbers(struct review *review, const struct source *source)
 {
-    for (struct mention at = {.source = source}; mention_next(&at);) {
-        const struct token *const before = at.before;
-        const bool is_truth =
-            lex_is(before, "!") || lex_is(before, "&&") || lex_is(before, "||") ||
-            (lex_is(before, "(") && (lex_is(before + 1, "if") || lex_is(before + 1, "IS_ENABLED")));
-        if (review_word(review, at.name.data) & WORD_ZERO &&
-            (at.role == MENTION_TEST
-                 ? lex_is(before, "==") || lex_is(before, "!=")
-                 : (at.role == MENTION_CODE || at.role == MENTION_BODY) && !is_truth))
+    for (struct mention at = {.source = source}; mention_next(&at);)
+        if (at.role != MENTION_DEFINED && at.role != MENTION_UNDEF &&
+            review_word(review, at.name.data) & WORD_ZERO && is_number(&at))
             review_note(review, at.name.data, WORD_NUMBER);
-    }
 }
 
 static void take_text(struct review *review, const struct text *text, struct buf *bytes)

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "query/answer_cache.h"
 #include "query/trace/survey.h"
-#include "query/whatif.h"
 #include "record/names.h"
 
 #include <stdlib.h>
@@ -141,12 +140,6 @@ static void carry_table(struct answer_cache *cache, struct macro_table *table)
                                     sizeof(struct unit_runs)));
 }
 
-static void visit(const struct trace *trace, size_t unit, void *context)
-{
-    whatif_warn(trace, &trace->unit->config->what_if);
-    macros_add(trace, unit, context);
-}
-
 bool macros_survey(struct macro_table *table, const struct selection *selection,
                    const struct strvec *globs, bool with_values)
 {
@@ -163,7 +156,7 @@ bool macros_survey(struct macro_table *table, const struct selection *selection,
     const bool complete =
         is_known ||
         survey_ask(
-            &(struct survey){selection->units, selection->unit_count, NULL, visit, table},
+            &(struct survey){selection->units, selection->unit_count, NULL, macros_add, table},
             &(struct premise){.needs = with_values ? TRACE_USUAL : TRACE_MACROS | TRACE_BRANCHES});
     if (complete) {
         carry_table(&cache, table);

@@ -34,13 +34,6 @@ char *messages_tidy(const char *messages)
     return buf_take(&out);
 }
 
-static const char *line_start(const char *text, const char *at)
-{
-    while (at > text && at[-1] != '\n')
-        at--;
-    return at;
-}
-
 /* As in "a.c:9:10: fatal error: x.h: No such file or directory", where the column is optional. */
 struct message_place messages_fatal_place(const char *messages)
 {
@@ -50,7 +43,7 @@ struct message_place messages_fatal_place(const char *messages)
 
     if (!end)
         return place;
-    const char *const start = line_start(messages, end);
+    const char *const start = text_line_start(messages, end);
     place.name = mem_strndup(start, (size_t)(end - start));
     if (text_cut_line(place.name, &line))
         place.line = (uint32_t)line;
@@ -60,7 +53,7 @@ struct message_place messages_fatal_place(const char *messages)
 char *messages_first_error(const char *messages)
 {
     const char *const error = strstr(messages, "error: ");
-    const char *const start = error ? line_start(messages, error) : messages;
+    const char *const start = error ? text_line_start(messages, error) : messages;
 
     return mem_strndup(start, strcspn(start, "\n"));
 }

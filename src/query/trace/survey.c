@@ -18,6 +18,7 @@
 #include "query/trace/scratch.h"
 #include "query/trace/stored.h"
 #include "query/trace/versions.h"
+#include "query/trace/whatif.h"
 #include "record/fresh.h"
 #include "record/names.h"
 
@@ -368,6 +369,8 @@ static bool conclude(struct surveyor *surveyor, struct tracing *tracing, size_t 
     if (!is_quiet && tracing->terms.notice && map_add(&notices, tracing->terms.notice))
         diag_warn("%s", tracing->terms.notice);
     tracing_close(tracing);
+    if (fine && !is_quiet && !surveyor->premise->words)
+        whatif_warn(trace);
     if (fine)
         surveyor->survey->visit(trace, index, surveyor->survey->context);
     else if (error && !is_quiet)

@@ -9,7 +9,6 @@
 #include "query/render/live.h"
 #include "query/texts.h"
 #include "query/trace/survey.h"
-#include "query/whatif.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -156,7 +155,6 @@ static void add_expanded(struct finder *finder, const struct trace *trace,
 
 static void visit(const struct trace *trace, size_t unit, void *context)
 {
-    whatif_warn(trace, &trace->unit->config->what_if);
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         add_spelt(context, &trace->inclusions[i], (uint32_t)unit);
         if (!trace_is_repeat(trace, &trace->inclusions[i]))

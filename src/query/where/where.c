@@ -10,7 +10,6 @@
 #include "query/setters.h"
 #include "query/texts.h"
 #include "query/trace/survey.h"
-#include "query/whatif.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -130,7 +129,6 @@ static void visit(const struct trace *trace, size_t unit, void *context)
 {
     struct indexer *const indexer = context;
 
-    whatif_warn(trace, &trace->unit->config->what_if);
     add_macros(indexer, trace, unit);
     if (trace->unit->kind == UNIT_SOURCE)
         add_declared(indexer, trace, unit);

@@ -12,7 +12,6 @@
 #include "query/trace/messages.h"
 #include "query/trace/survey.h"
 #include "query/trace/versions.h"
-#include "query/whatif.h"
 #include "query/why/headers.h"
 #include "record/names.h"
 
@@ -182,7 +181,6 @@ static void visit(const struct trace *trace, size_t index, void *context)
     const struct route *const route = &round->routes[index];
     struct explanation explanation = {0};
 
-    whatif_warn(trace, &inquiry->selection->what_if);
     explanation.verdict = explain(round, &explanation, trace, inquiry->subject.name, inquiry->line);
     if (explanation.verdict == VERDICT_UNREAD && route->file) {
         explanation.route = *route;

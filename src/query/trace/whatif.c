@@ -1,4 +1,4 @@
-#include "query/whatif.h"
+#include "query/trace/whatif.h"
 
 #include "base/mem.h"
 #include "base/text.h"
@@ -47,9 +47,10 @@ static const struct macro *find_override(const struct trace *trace, const char *
     return NULL;
 }
 
-void whatif_warn(const struct trace *trace, const struct strvec *words)
+void whatif_warn(const struct trace *trace)
 {
     static struct map given;
+    const struct strvec *const words = &trace->unit->config->what_if;
 
     for (size_t i = 0; i < words->count; i++) {
         const char *const word = words->items[i];
