@@ -232,6 +232,9 @@ END
     run -0 --separate-stderr gmpp why a.c:3 -DSPEED=2
     [[ $output == *': dead'* ]]
     [ "$stderr" = 'gmpp: conf.h:1 overrides -DSPEED=2 with #define SPEED 1' ]
+    record a.c -Wp,-DSAFE,-DTURBO=0
+    gmpp why a.c:3 -DTURBO -USAFE | grep -F ': live'
+    gmpp why a.c:3 --how --hold SPEED | grep -F -- '-DTURBO=1 -DSAFE=0'
 }
 
 @test "--json has the same answer" {

@@ -3,6 +3,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "lang/cc/family.h"
 #include "query/trace/versions.h"
 #include "record/fresh.h"
 #include "record/inputs.h"
@@ -294,11 +295,29 @@ const char *filemap_source(const struct filemap *filemap)
     return filemap->unit->preprocess.items[filemap->unit->preprocess.count - 1];
 }
 
+/* A driver puts what -Wp gives it after its own -D and -U, so ours must then go the same way. */
+static void add_last(const struct unit *unit, const struct strvec *more, struct strvec *words)
+{
+    bool forwards = false;
+
+    for (size_t i = 1; more->count > 0 && i < unit->preprocess.count; i++) {
+        const char *const word = unit->preprocess.items[i];
+        forwards |= text_is(word, "-Xpreprocessor") || strstr(word, ",-D") || strstr(word, ",-U");
+    }
+    for (size_t i = 0; i < more->count; i++) {
+        const char *const word = more->items[i];
+        if (forwards && !family_named(unit->compiler)->to_cpp &&
+            (text_after(word, "-D") || text_after(word, "-U")))
+            strvec_add(words, "-Xpreprocessor");
+        strvec_add(words, word);
+    }
+}
+
 void filemap_add_words(const struct filemap *filemap, struct strvec *words)
 {
-    strvec_add_all(words, filemap->unit->config->what_if.items);
+    add_last(filemap->unit, &filemap->unit->config->what_if, words);
     if (filemap->premise->words)
-        strvec_add_all(words, filemap->premise->words->items);
+        add_last(filemap->unit, filemap->premise->words, words);
 }
 
 void filemap_close(struct filemap *filemap)
