@@ -242,7 +242,7 @@ assert.match(await editor.hover(file, "TICKS;"), /\n````c\n[^]*"```" "\[x\]\(y\)
 editor.notify("textDocument/didChange", {textDocument: {...place.textDocument, version: 99}, contentChanges:
     [{range: {start: {line: 0, character: 21}, end: {line: 0, character: 22}}, text: "77"}]});
 assert.match(await editor.hover(file, "ONE,"), /#define ONE 77\n/);
-fs.writeFileSync("a link/old.h", "/* \xb0\xf6\xdf */ #define OLD 1\n", "latin1");
+fs.writeFileSync("a link/old.h", "/* \xb0\xb1\xdf */ #define OLD 1\n", "latin1");
 editor.put(file, '#include "old.h"\nint old = OLD;\n');
 assert.deepEqual((await editor.ask("textDocument/definition", editor.at(file, "OLD")))[0].range,
     {start: {line: 0, character: 18}, end: {line: 0, character: 21}});

@@ -123,9 +123,11 @@ _Atomic(int) atom;
 void (__attribute__((noreturn)) *die)(void);
 int operator(int throw) { return throw; }
 int main(void) { hook(); }
+double _Complex (conjure)(void);
+#define start start
 END
     printf '.globl reset, start\nreset: start: nop\n.weak irq\n.set irq, reset\n' >start.s
-    echo 'void hook(void) { }' >b.c
+    printf 'void hook(void) { }\n#if 0\nHANDLER(x)\nALIGNED(4) struct { int a; } table[2];\n#endif\n' >b.c
     printf '%s\n' 'fw: a.o start.o libb.a' '	$(CC) -z noexecstack -o $@ $(BEFORE) $^ -Wl,--no-whole-archive' \
         'libb.a: b.o' '	$(AR) rc $@ $^' >Makefile
     built plain
@@ -134,6 +136,7 @@ END
     gmpp where '*' --config plain --json | jq -r '.[] | select(.compiled and .kind != "macro" and .kind != "type") |
         "\(.name) \(if .weak then "W" elif .local then "t" elif .kind == "variable" then "B" else "T" end)"' | sort >ours
     nm -P --defined-only a.o b.o start.o | awk 'NF > 1 && $1 !~ /^[$.]/ { sub("V", "W", $2); print $1, $2 }' | sort | diff - ours
+    gmpp where table | grep -F 'b.c:4: variable table  [dead'
     gmpp where handler | grep -Fx 'a.c:12: type handler'
     gmpp where reset | grep -A 1 '^a.c' | grep -Fx '    overridden in plain:fw, whole:fw'
     nm -P fw | grep '^hook W'

@@ -159,7 +159,7 @@ static void print_answers(const struct inquiry *inquiry, const struct answers *a
         puts(!selection_is_complete(inquiry->selection)
                  ? "  the run was incomplete, so a unit that is missing may read it"
              : is_source ? "  no rule compiled it, and no #include names it"
-                         : "  no #include names it, unless through a macro");
+                         : "  no #include leads to it, unless through a macro");
     if (silent->readers.count > 0)
         printf("\nIt is %s for %s.\n", is_source ? "compiled" : "read",
                groups_brief_list(&silent->readers));

@@ -39,7 +39,8 @@ struct finder {
 /* Words that have parentheses after them in a head, but name nothing. */
 static const char operators[] = "__attribute__ __attribute __declspec __asm__ __asm asm alignas "
                                 "_Alignas decltype typeof __typeof__ __typeof _Pragma _Atomic";
-static const char types[] = "void int char long short signed unsigned float double _Bool __int128";
+static const char types[] =
+    "void int char long short signed unsigned float double _Bool _Complex __int128";
 static const char qualifiers[] = "const volatile static extern typedef inline register restrict "
                                  "constexpr __restrict __extension__ __thread _Thread_local";
 
@@ -293,8 +294,13 @@ static size_t declarator_name(const struct finder *finder, size_t at, size_t end
     for (; at < end && !is(finder, at, "=") && !is(finder, at, ","); at++) {
         if (is_overload(finder, at))
             return end;
-        if (is(finder, at, "(") ? !is_grouping(finder, at, name < end) : is(finder, at, ")"))
+        const bool has_arguments = is(finder, at, "(") && !is_grouping(finder, at, name < end);
+        if (name < end && (has_arguments || is(finder, at, ")")))
             break;
+        if (has_arguments) { /* a macro's, as in `ALIGNED(4) char bytes[8]` */
+            at = closing(finder, at, "()");
+            has_type = false;
+        }
         if (is(finder, at, "<"))
             at = closing(finder, at, "<>");
         if (is(finder, at, ":")) /* a type's bases */
@@ -429,7 +435,8 @@ static struct head head_at(const struct finder *finder, size_t first)
 /* Handles a brace in a head, and returns the last word that it dealt with. */
 static size_t open_brace(struct finder *finder, struct head *head, size_t brace, unsigned depth)
 {
-    size_t end = head->has_value ? brace : read_function(finder, head->first, brace);
+    const bool follows_tag = head->tag != SIZE_MAX && brace <= head->tag + 2;
+    size_t end = head->has_value || follows_tag ? brace : read_function(finder, head->first, brace);
 
     if (end == brace && (head->has_value || depth == MOST_NESTING))
         return closing(finder, brace, "{}");

@@ -425,7 +425,8 @@ static void search_text(struct finder *finder, const struct text *text, struct b
             add_written_macro(finder, text, source, &source->directives[i]);
     for (size_t i = 0; i < found.count; i++) {
         const struct declared *const declared = &found.items[i];
-        const struct sites *const compiled = map_get(&finder->index.names, declared->name);
+        const struct sites *const compiled =
+            finder->is_assembled ? NULL : map_get(&finder->index.names, declared->name);
         /* As it is written, `HANDLER(a) {` looks like a function of that name. */
         if (declared_fits(declared->name, finder->glob) && !(compiled && compiled->items->body))
             add_written(finder, text, declared->name,
