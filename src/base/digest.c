@@ -79,6 +79,14 @@ void digest_format(struct digest digest, char text[DIGEST_TEXT_BYTES])
     snprintf(text, DIGEST_TEXT_BYTES, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);
 }
 
+struct digest_name digest_name(struct digest digest)
+{
+    struct digest_name name;
+
+    digest_format(digest, name.text);
+    return name;
+}
+
 static uint64_t parse_half(const char *text)
 {
     char digits[HALF_DIGITS + 1] = "";

@@ -13,6 +13,10 @@ struct digest {
 
 enum { DIGEST_TEXT_BYTES = 33 };
 
+struct digest_name {
+    char text[DIGEST_TEXT_BYTES];
+};
+
 /* Returns the digest of some bytes. */
 struct digest digest_bytes(const void *bytes, size_t length);
 /* Digests a file's contents; false, with errno, if it cannot be read. */
@@ -27,6 +31,8 @@ bool digest_same(struct digest a, struct digest b);
 bool digest_is_known(struct digest digest);
 /* Writes 32 hexadecimal digits and a terminator. */
 void digest_format(struct digest digest, char text[DIGEST_TEXT_BYTES]);
+/* Returns those digits, for use within the caller's expression. */
+struct digest_name digest_name(struct digest digest);
 /* Reads 32 such digits; false if text does not start with them. */
 bool digest_parse(const char *text, struct digest *digest);
 

@@ -25,7 +25,7 @@ struct exporter {
     const struct selection *selection;
     enum view view;
     struct variant_table table;
-    bool *answered;
+    bool *unanswered;
     struct embedding *embeddings;
     size_t embedding_count;
     struct destination destination;
@@ -37,7 +37,7 @@ static void visit(const struct trace *trace, size_t unit, void *context)
 {
     struct exporter *const exporter = context;
 
-    exporter->answered[unit] = true;
+    exporter->unanswered[unit] = false;
     variants_add(trace, unit, &exporter->table);
     for (size_t i = 0; exporter->view == VIEW_ACTIVE && i < trace->embedded_count; i++)
         *MEM_APPEND(exporter->embeddings, exporter->embedding_count) =
@@ -169,14 +169,6 @@ static void export_group(struct exporter *exporter, const struct group *group)
     free(chosen);
 }
 
-static bool is_answered(const struct exporter *exporter, const struct group *group)
-{
-    for (size_t i = 0; i < group->unit_count; i++)
-        if (!exporter->answered[group->units[i]])
-            return false;
-    return true;
-}
-
 /* Each unit's text goes where targets/ has its link. One that has none leaves the earlier files. */
 static void export_texts(struct exporter *exporter, const struct group *group)
 {
@@ -207,12 +199,13 @@ static void export_texts(struct exporter *exporter, const struct group *group)
 struct export_result export_trees(const struct selection *selection, enum view view,
                                   const struct macro_policy *policy, const char *folder)
 {
-    const struct groups groups = groups_with_copies(selection);
+    const struct groups groups = groups_of(selection);
     struct exporter exporter = {.selection = selection,
                                 .view = view,
                                 .table = {.expands = view == VIEW_EXPANDED, .policy = policy},
-                                .answered = mem_alloc(selection->unit_count, sizeof(bool))};
+                                .unanswered = mem_alloc(selection->unit_count, sizeof(bool))};
 
+    memset(exporter.unanswered, true, selection->unit_count);
     destination_open(&exporter.destination, folder);
     exporter.result.complete =
         !exporter.destination.error &&
@@ -223,14 +216,14 @@ struct export_result export_trees(const struct selection *selection, enum view v
     for (int pass = 0; view != VIEW_FULL && pass < 2 && !exporter.destination.error; pass++) {
         exporter.writes = pass == 1;
         for (size_t i = 0; i < groups.count; i++) {
-            if (is_answered(&exporter, &groups.items[i]))
+            if (!groups_has_marked(&groups.items[i], exporter.unanswered))
                 export_group(&exporter, &groups.items[i]);
             else if (exporter.writes)
                 diag_warn("%s was not exported", groups.items[i].label);
         }
     }
     exporter.result.error = destination_close(&exporter.destination);
-    free(exporter.answered);
+    free(exporter.unanswered);
     free(exporter.embeddings);
     return exporter.result;
 }

@@ -68,11 +68,6 @@ struct groups groups_of(const struct selection *selection)
     return gather(selection, false);
 }
 
-struct groups groups_with_copies(const struct selection *selection)
-{
-    return gather(selection, true);
-}
-
 bool groups_has_marked(const struct group *group, const bool *marked)
 {
     for (size_t i = 0; i < group->unit_count; i++)
@@ -159,7 +154,7 @@ char *groups_brief_list(const struct strvec *names)
 
 struct strvec groups_target_names(const struct selection *selection)
 {
-    const struct groups groups = groups_with_copies(selection);
+    const struct groups groups = gather(selection, true);
     struct strvec names = {0};
 
     for (size_t i = 0; i < groups.count; i++) {

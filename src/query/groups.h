@@ -24,8 +24,6 @@ struct groups {
 /* Returns the groups of a selection. A unit may be in several. An image's other forms, such as
  * its .bin and .hex, have none of their own. */
 struct groups groups_of(const struct selection *selection);
-/* The same, with a group for each of those forms too. */
-struct groups groups_with_copies(const struct selection *selection);
 /* Tells whether a group has one of the selection's units that are marked. */
 bool groups_has_marked(const struct group *group, const bool *marked);
 /* Returns the artifact by which a file goes into a group's target with no preprocessor, or NULL. */

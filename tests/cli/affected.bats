@@ -188,3 +188,84 @@ counted() {
     run -2 gmpp affected --since HEAD
     [[ $output == *'submodule moved'*'not here'* ]]
 }
+
+# images TEXT...: those lines of a makefile follow a rule that links fw.
+images() {
+    printf '%s\n' 'fw: main.o ; gcc -nostdlib -static -Wl,-e0,-z,noexecstack $^ $(LIBS) -o $@' "$@" >Makefile
+    echo 'int v = 1;' >main.c
+}
+
+# remarks 'TEXT...': diff has just those to say of the images.
+remarks() {
+    run -1 gmpp diff --json
+    [ "$(jq -r '.remarks[].text' <<<"$output" | sort | xargs)" = "$1" ] || { echo "$output" && false; }
+}
+
+@test "a link's inputs are also what the driver adds, and what an archive or a script only names" {
+    objects() { for name in member.o found.o 'a b'; do echo ".data; .long $1" | as -o "$name"; done; ar rcD lib/libfound.a found.o; }
+    mkdir lib
+    objects 1
+    ar rcTD thin.a member.o
+    echo 'INPUT("a b")' >more.ld
+    echo 'v = 1;' >spec.ld
+    printf '*link:\n+ spec.ld\n' >my.specs
+    images 'export LIBRARY_PATH = lib' 'LIBS = -lfound thin.a more.ld -specs=my.specs'
+    sed -i s/v/w/ main.c
+    sweep a
+    objects 2
+    sed -i s/1/2/ spec.ld
+    remarks 'a b differs lib/libfound.a differs member.o differs spec.ld differs'
+}
+
+@test "a file is followed through assembler macros, and into git config and date" {
+    printf '.macro raw file\n.incbin "\\file"\n.endm\n.macro font name\nraw \\name\\().bin\n.endm\n' >macros.inc
+    printf '.include "macros.inc"\n.data\nfont serif\n' >font.s
+    echo 1 >serif.bin
+    printf '[a]\nv = 2001\n' >settings
+    echo 2001-01-01 >day
+    images 'fw: font.o' 'CFLAGS = -DV=$(shell git config -f settings a.v) -DW=$(shell date -f day +%Y)'
+    sweep a
+    sed -i s/1/2/ serif.bin settings day
+    remarks '-DV=2001 -DW=2001 became -DV=2002 -DW=2002 serif.bin differs'
+}
+
+@test "a mode or a link that a recipe packs counts, and so does a script that can no longer run" {
+    mkdir root
+    echo 1 >root/init
+    ln -s one root/link
+    printf '#!/bin/sh\n' >generate
+    chmod +x generate
+    images 'fw: | root.tar' 'root.tar: ; tar -cf $@ root' 'main.o: h.h' 'h.h: ; ./generate >$@'
+    echo '#include "h.h"' >>main.c
+    sweep a
+    chmod -x generate
+    lists a
+    grep 'a: unknown' ../why
+    chmod +x generate root/init
+    ln -sf two root/link
+    remarks 'root differs root/init differs'
+}
+
+@test "objects that swap their sources make another image" {
+    echo 'int w = 2;' >other.c
+    images 'fw: two.o' 'main.o: main.c ; gcc -c $< -o $@' 'two.o: other.c ; gcc -c $< -o $@'
+    sweep a
+    sed -i 's/: main.c/: other.c/; t; s/: other.c/: main.c/' Makefile
+    remarks 'fw is made from other files'
+}
+
+@test "in assembly and scripts a space may count and a comment does not; a place counts if it is in the code" {
+    printf '%s\n' 'all: $(BOARD).out' 'asm.out: a.S ; gcc -c $< -o $@' 'gap.out: b.S ; gcc -c $< -o $@' \
+        'script.out: fw.ld.S ; gcc -E -P -x c $< -o $@' 'file.out: file.c ; gcc -c $< -o $@' \
+        'checked.out: add.c ; gcc -fsanitize=undefined -c $< -o $@' 'plain.out: add.c ; gcc -c $< -o $@' >Makefile
+    printf '# one\n.byte 1,2\n' >a.S
+    printf '.ifc a.b,a.b\n.byte 1\n.endif\n' >b.S
+    echo 'SECTIONS { .data : { *(.data.rel) } }' >fw.ld.S
+    echo '#include "one.h"' >file.c
+    echo 'const char *f(void) { return __builtin_FILE(); }' | tee one.h >two.h
+    echo 'int f(int x) { return x + 1; }' >add.c
+    sweep asm,gap,script,file,checked,plain
+    sed -i 's/one/two/; s/1,2/1, 2/; s/ifc a/& /; s/\.rel/ &/' a.S b.S fw.ld.S file.c
+    sed -i '1i /* moved */' add.c
+    lists 'checked file gap script'
+}

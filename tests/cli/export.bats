@@ -76,3 +76,12 @@ load views
     done
     run -2 gmpp show empty.h --function f
 }
+
+@test "an image's other forms, and a section dumped from an object, get no tree" {
+    echo 'int main(void) { return 0; }' >a.c
+    printf '%s\n' 'all: fw.bin a.ctr' 'fw: a.o ; gcc $< -o $@' 'fw.bin: fw ; objcopy -O binary $< $@' \
+        'a.ctr: a.o ; objcopy -j .text -O binary $< $@' >Makefile
+    gmpp run 2>/dev/null
+    gmpp export --view full out
+    is ls out <<<fw
+}

@@ -74,6 +74,7 @@ END
     mv old.h new.h
     git mv moved.c vendor
     sed -i s/old.h/new.h/ main.c
+    ln -s main.c alias.c
     is untested </dev/null
     sed -i 's/rate = 1/rate = 2/' new.h
     sed -i 's/[27];/0;/' spare.c vendor/hal.c

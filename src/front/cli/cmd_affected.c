@@ -77,7 +77,7 @@ int cmd_affected(int argc, char **argv)
         diag_fatal("--as-recorded would compare the record with itself; add --since");
     line.choice.ignores_build = true;
     command_select(&line, &selection);
-    difference.excluded = line.excluded;
+    difference.comparison.excluded = line.excluded;
     difference.comparison.stops_early = !covers;
     command_check(difference_of_patch(&difference, &selection, line.since));
     command_warn(&difference.warnings);

@@ -107,7 +107,7 @@ static void print_hunk_heading(const struct difference *difference, size_t index
     buf_add_text(&range, " @@");
     terminal_print(COLOUR_CYAN, range.data);
     printf("%s%s", *hunk->function ? " " : "", hunk->function);
-    if (difference->is_patch)
+    if (difference->comparison.is_patch)
         print_list(stdout, " [", row_labels(difference, &difference->impact.rows_of_hunk[index]),
                    "]");
     if (has_rival(difference, index))
@@ -181,8 +181,7 @@ static struct diagnostics untested_diagnostics(const struct difference *differen
 {
     static const struct diagnostic_rule rule = {
         "untested-change", "A change that no recorded board compiles", "warning"};
-    struct diagnostics found = {.is_complete =
-                                    difference->is_complete && !difference->impact.has_unknown};
+    struct diagnostics found = {.is_complete = difference->is_complete};
 
     for (size_t i = 0; i < difference->untested.count; i++) {
         const struct stretch *const stretch = &difference->untested.items[i];
@@ -212,14 +211,14 @@ static void print_remark(const struct difference *difference, const struct remar
                 text_plural(remark->pairs.count), remark->text);
     else if (remark->kind == REMARK_IMAGE)
         fprintf(out, "Image: %s", remark->text);
-    else if (remark->kind <= REMARK_ONLY_SECOND && difference->is_patch)
+    else if (remark->kind <= REMARK_ONLY_SECOND && difference->comparison.is_patch)
         fprintf(out, "%s: %s", patch_leads[side], remark->text);
     else if (remark->kind <= REMARK_ONLY_SECOND)
         fprintf(out, "Only in %s: %s", difference->labels[side], remark->text);
     else
         print_list(out, leads[remark->kind],
                    difference_unit_names(difference, remark->pairs.items, remark->pairs.count), "");
-    if (difference->is_patch || difference->impact.row_count > 1)
+    if (difference->comparison.is_patch || difference->impact.row_count > 1)
         print_list(out, " [", row_labels(difference, &remark->rows), "]");
     if (remark->kind == REMARK_FAILED)
         fprintf(out, ":\n%s", remark->text);
@@ -232,7 +231,8 @@ static void print_doubts(const struct difference *difference, FILE *out)
 {
     struct map reasons = {0};
 
-    for (size_t i = 0; i < difference->comparison.match_count && difference->is_patch; i++) {
+    for (size_t i = 0; i < difference->comparison.match_count && difference->comparison.is_patch;
+         i++) {
         const struct match *const match = &difference->comparison.matches[i];
         if (!match->novelty && !match->doubt)
             continue;
@@ -503,11 +503,8 @@ static bool is_revision(const struct selection *selection, const char *name)
 {
     const char *why;
     const char *const top = revision_top(selection->configs[0]);
-    char *const commit = top ? revision_resolve(top, name, &why) : NULL;
-    const bool is = commit != NULL;
 
-    free(commit);
-    return is;
+    return top && revision_resolve(top, name, &why);
 }
 
 /* The file is the last operand. */
@@ -533,12 +530,12 @@ static void print_text(const struct difference *difference, const struct command
                        bool stat)
 {
     /* Two sides are expected to have other flags, and when they agree the output is empty. */
-    const bool is_aside = !difference->is_patch && !stat && !difference->impact.differs;
+    const bool is_aside = !difference->comparison.is_patch && !stat && !difference->impact.differs;
 
     if (stat || difference->hunks.count > 0)
         terminal_open();
     if (stat)
-        print_stat(difference, !difference->is_patch ||
+        print_stat(difference, !difference->comparison.is_patch ||
                                    line->choice.configs.count + line->choice.targets.count > 0);
     print_remarks(difference, is_aside ? stderr : stdout);
     if (!stat)
@@ -576,7 +573,7 @@ int cmd_diff(int argc, char **argv)
     }
     check_line(&line, as_markdown, difference.comparison.view);
     difference.finds_untested = as_stat || as_markdown || line.json || line.quickfix || line.sarif;
-    difference.excluded = line.excluded;
+    difference.comparison.excluded = line.excluded;
     const struct strvec *const operands = &line.operands;
     const bool is_patch = operands->count < 2;
     line.choice.ignores_build = is_patch;

@@ -27,7 +27,7 @@ static bool add_patch(struct report *report, const struct command_line *line)
     command_check(difference_of_patch(&difference, &selection, line->since));
     command_warn(&difference.warnings);
     report->patch = difference_to_json(&difference);
-    return difference.is_complete && !difference.impact.has_unknown;
+    return difference.is_complete;
 }
 
 static void print_result(const struct report *report, const char *page, bool as_json)

@@ -41,11 +41,10 @@ static json_t *message_of(const char *text)
 static json_t *fingerprint_of(const struct diagnostic *item, const char *uri, struct map *seen)
 {
     char *const key = mem_format("%s %s %s", item->rule->name, uri, item->identity);
-    char digest[DIGEST_TEXT_BYTES];
-
-    digest_format(digest_bytes(key, strlen(key)), digest);
+    const struct digest digest = digest_bytes(key, strlen(key));
     size_t *const count = map_value(map_adopt(seen, key), sizeof *count);
-    return json_sprintf("%s:%zu", digest, ++*count);
+
+    return json_sprintf("%s:%zu", digest_name(digest).text, ++*count);
 }
 
 static json_t *result_of(const struct diagnostic *item, const char *top, struct map *seen)

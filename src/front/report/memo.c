@@ -151,17 +151,9 @@ static struct digest digest_of_answers(struct digest output, const struct buf *q
     return take_digest(&all);
 }
 
-static struct map_entry *enter_digest(struct map *map, struct digest key)
-{
-    char name[DIGEST_TEXT_BYTES];
-
-    digest_format(key, name);
-    return map_enter(map, name);
-}
-
 static struct buf *questions_under(struct memo *memo, struct digest key)
 {
-    struct map_entry *const entry = enter_digest(&memo->questions, key);
+    struct map_entry *const entry = map_enter(&memo->questions, digest_name(key).text);
 
     if (!entry->value)
         store_cache_get(memo->store, key, entry->value = mem_alloc(1, sizeof(struct buf)));
@@ -181,7 +173,7 @@ static struct digest list_key(struct digest output, size_t index)
 /* Returns the outcome that has a key, bringing it into the pool if the store has it; or NULL. */
 static json_t *outcome_under(struct memo *memo, struct digest key, struct pool *pool)
 {
-    struct map_entry *const entry = enter_digest(&memo->outcomes, key);
+    struct map_entry *const entry = map_enter(&memo->outcomes, digest_name(key).text);
     struct buf text = {0};
 
     if (!entry->value && store_cache_get(memo->store, key, &text))
@@ -228,7 +220,7 @@ static struct digest find_outcome(struct memo *memo, struct digest output,
     keep_questions(memo, output, &questions);
     buf_free(&questions);
     store_cache_put(memo->store, key, (struct digest){0}, text.data, text.length);
-    struct map_entry *const entry = enter_digest(&memo->outcomes, key);
+    struct map_entry *const entry = map_enter(&memo->outcomes, digest_name(key).text);
     if (!entry->value)
         entry->value = encode_number(pool_merge(pool, text.data));
     buf_free(&text);

@@ -36,22 +36,13 @@ const struct map *pool_items(struct pool *pool)
     return &pool->items;
 }
 
-static size_t add_text(struct pool *pool, const char *text)
-{
-    pool_items(pool);
-    const struct map_entry *const entry = map_enter(&pool->items, text);
-
-    return (size_t)(entry - pool->items.entries);
-}
-
 json_t *pool_add(struct pool *pool, json_t *item)
 {
     struct buf text = {0};
 
     encode_print(&text, item);
-    const size_t number = add_text(pool, text.data);
-    buf_free(&text);
-    return encode_number(number);
+    pool_items(pool);
+    return encode_number(map_number(&pool->items, buf_take(&text)));
 }
 
 json_t *pool_add_list(struct pool *pool, json_t *links)
@@ -77,20 +68,19 @@ void pool_drain(struct pool *pool, struct buf *out)
 size_t pool_merge(struct pool *pool, const char *text)
 {
     size_t *numbers = NULL, count = 0, number = 0;
-    struct buf item = {0};
 
+    pool_items(pool);
     for (const char *end; (end = strstr(text, ",\n")); text = end + 2) {
         const char *at = text + strlen("[[");
-        item.length = 0;
+        struct buf item = {0};
         buf_add_text(&item, "[[");
         for (char *after; *at != ']' && count > 0; at = after + (*after == ',')) {
             const size_t link = strtoul(at, &after, 10);
             buf_format(&item, *after == ',' ? "%zu," : "%zu", numbers[link]);
         }
         buf_add(&item, at, (size_t)(end - at));
-        *MEM_APPEND(numbers, count) = number = add_text(pool, item.data);
+        *MEM_APPEND(numbers, count) = number = map_number(&pool->items, buf_take(&item));
     }
-    buf_free(&item);
     free(numbers);
     return number;
 }

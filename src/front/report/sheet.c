@@ -48,13 +48,14 @@ static bool meets_sources(const struct course *course, const uint32_t *first_wit
 static void add_partners(json_t *all, const struct course *own, const struct course *other,
                          size_t number)
 {
-    size_t *const partners = readings_pair(&own->readings, &other->readings);
+    const struct partners found = readings_pair(&own->readings, &other->readings);
+    size_t *const partners = found.of_first;
     char *const key = mem_format("%zu", number);
     json_t *const list = json_array();
     bool is_in_order = true;
 
     for (size_t i = 0; i < own->readings.count; i++) {
-        const bool is_lone = partners[i] == READINGS_NONE;
+        const bool is_lone = partners[i] == PAIRING_NONE;
         is_in_order &= is_lone ? i >= other->readings.count : partners[i] == i;
         json_array_append_new(list, is_lone ? json_integer(-1) : encode_number(partners[i]));
     }
@@ -63,6 +64,7 @@ static void add_partners(json_t *all, const struct course *own, const struct cou
     json_decref(list);
     free(key);
     free(partners);
+    free(found.is_taken);
 }
 
 /* Frees the courses, and returns for each its units and, by the number of another, the partner

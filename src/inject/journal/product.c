@@ -14,6 +14,7 @@ void product_report(struct session *session, int64_t line, const struct product_
     entry_put_list(&entry, &told->units);
     entry_put_number(&entry, told->step);
     entry_put_list(&entry, &told->words);
+    entry_put_list(&entry, &told->linker);
     entry_put(&entry, told->words.count > 0 ? path_resolve(".") : "");
     entry_send(&entry, session);
 }
@@ -29,6 +30,7 @@ struct product_entry product_take(struct entry *entry)
     told.units = entry_take_list(entry);
     told.step = entry_take_number(entry);
     told.words = entry_take_list(entry);
+    told.linker = entry_take_list(entry);
     told.directory = entry_take(entry);
     return told;
 }

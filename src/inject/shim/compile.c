@@ -191,6 +191,8 @@ static int make_one_output(const struct compile *compile, bool waits)
     struct step step = {0};
 
     plan_step(compile, waits, &step);
+    if (compile->call.stage == STAGE_LINK && compile->call.family->reader == READER_DRIVER)
+        linker_ask_driver(shim, &step);
     if (compile->call.unit_count > 0 && !waits)
         return defer_run_now(shim, &step, shim->argv);
     return defer_link(shim, &step, compile->signs);

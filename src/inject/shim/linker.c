@@ -2,7 +2,10 @@
 
 #include "base/fs.h"
 #include "base/mem.h"
+#include "base/path.h"
+#include "base/proc.h"
 #include "base/text.h"
+#include "lang/cc/words.h"
 
 #include <stdlib.h>
 
@@ -98,4 +101,35 @@ void linker_scan(struct step *step, const struct family *family)
     family_add_names(family->link_sides, &words, step->output, &step->sides);
     strvec_free(&words);
     strvec_free(&folders);
+}
+
+static bool may_search_project(const struct shim *shim, const struct strvec *argv)
+{
+    bool may = getenv("LIBRARY_PATH") || getenv("GCC_EXEC_PREFIX") ||
+               session_holds(shim->session, path_resolve(shim->program));
+
+    for (char *const *word = argv->items; *word && !may; word++)
+        may = text_after(*word, "-B") || text_after(*word, "--sysroot") ||
+              text_after(*word, "-specs") || text_after(*word, "--specs");
+    return may;
+}
+
+/* With -###, each command is a line that starts with a space. The link is the last. */
+void linker_ask_driver(const struct shim *shim, struct step *step)
+{
+    struct strvec argv = {0}, lines = {0};
+    struct buf said = {0};
+
+    if (shim->profile || !may_search_project(shim, &step->argv))
+        return;
+    strvec_add_all(&argv, step->argv.items);
+    strvec_add(&argv, "-###");
+    proc_capture(&(struct proc){.argv = argv.items, .program = shim->program}, &said, &said);
+    strvec_split(&lines, said.length > 0 ? said.data : "", "\n");
+    for (size_t i = lines.count; i-- > 0 && step->product.linker.count == 0;)
+        if (*lines.items[i] == ' ')
+            words_split(&step->product.linker, lines.items[i], WORDS_RESPONSE);
+    strvec_free(&argv);
+    strvec_free(&lines);
+    buf_free(&said);
 }

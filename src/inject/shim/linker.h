@@ -8,5 +8,8 @@
 /* Reads the step's argv, with no source left in it, for the libraries that -l names, the files
  * inside -Wl, side files, and the kind of the result. Adds them to the step. */
 void linker_scan(struct step *step, const struct family *family);
+/* Asks a compiler driver for the linker's command, if it may add files or folders of the project's
+ * to the step's own words. */
+void linker_ask_driver(const struct shim *shim, struct step *step);
 
 #endif

@@ -46,6 +46,9 @@ static enum question question_of_git(char *const *words)
          !has_option(words, "-[modsk]* --mod* --oth* --del* --stage")) ||
         (text_is(*words, "rev-parse") && has_option(words, "--show-* --*-dir --git-path --is-*")))
         return ASKS_NOTHING;
+    if ((text_is(*words, "config") && has_option(words, "-f* --file* --blob*")) ||
+        has_option(words, "--no-index"))
+        return ASKS_MORE;
     return text_among(*words, "describe rev-parse rev-list log status diff diff-index diff-files "
                               "symbolic-ref name-rev branch tag show-ref for-each-ref merge-base "
                               "config remote") ||
@@ -113,7 +116,11 @@ static int give(const struct shim *shim, const struct buf *answer)
 int stamps_answer(const struct shim *shim)
 {
     const bool is_git = text_is(path_base(shim->program), "git");
-    const enum question kind = is_git ? question_of_git(shim->argv) : ASKS_STAMP;
+    const enum question kind =
+        is_git ? question_of_git(shim->argv)
+        : text_is(path_base(shim->program), "date") && has_option(shim->argv, "-f* --file*")
+            ? ASKS_NOTHING
+            : ASKS_STAMP;
     const char *const question =
         place_of(shim->session->scratch, kind == ASKS_STAMP ? name_of_question(shim) : "more");
     const long count =

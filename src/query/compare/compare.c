@@ -42,11 +42,10 @@ static void add_system_text(struct round *round, const char *name, struct listin
     const int side = round->tracings[index].slot.side;
     struct editions *const sides =
         map_value(map_enter(&round->comparison->system_texts, name), 2 * sizeof *sides);
-    char digest[DIGEST_TEXT_BYTES];
-
-    digest_format(digest_bytes(text->text.data, text->text.length), digest);
     struct map_entry *const known =
-        map_adopt(&round->known_texts, mem_format("%d%s%s", side, digest, name));
+        map_adopt(&round->known_texts,
+                  mem_format("%d%s%s", side, listing_name(text, 0, text->count).text, name));
+
     if (known->value) {
         listing_free(text);
     } else {
@@ -75,6 +74,11 @@ static void add_system_texts(struct round *round, const struct trace *trace, siz
     map_free_all(&texts);
 }
 
+static bool excuses_lines(const struct comparison *comparison)
+{
+    return comparison->by_tokens && !comparison->heeds_lines;
+}
+
 static void visit(const struct trace *trace, size_t index, void *context)
 {
     struct round *const round = context;
@@ -86,7 +90,9 @@ static void visit(const struct trace *trace, size_t index, void *context)
         tracing->failure = mem_strdup(trace->failure);
         return;
     }
-    tracing->print = fingerprint_take(trace, comparison->relocates, tracing->pinned);
+    tracing->print =
+        fingerprint_take(trace, comparison->relocates,
+                         comparison->is_patch && !excuses_lines(comparison), tracing->pinned);
     for (size_t i = 0; comparison->stops_early && i < trace->file_count; i++)
         *MEM_APPEND(tracing->files, tracing->file_count) = trace->files[i];
     if (round->keeps_texts)
@@ -121,7 +127,8 @@ static void run_round(struct round *round, const struct strvec *words)
         survey_ask(&(struct survey){units, round->count, comparison->system_file, visit, round},
                    &(struct premise){.as_recorded = as_recorded,
                                      .words = words,
-                                     .needs = TRACE_LINES | (round->keeps_texts ? TRACE_USUAL : 0),
+                                     .needs = TRACE_LINES |
+                                              (round->keeps_texts ? TRACE_USUAL : TRACE_MACROS),
                                      .takes_failed = true});
     free(units);
     free(as_recorded);
@@ -146,11 +153,6 @@ static bool have_texts(const struct tracing two[2])
 static bool have_same_tokens(const struct tracing two[2])
 {
     return have_texts(two) && digest_same(two[0].print.tokens, two[1].print.tokens);
-}
-
-static bool excuses_lines(const struct comparison *comparison)
-{
-    return comparison->by_tokens && !comparison->heeds_lines;
 }
 
 /* Finds the pairs in a round that differ only by __LINE__ or the clock; compare/fingerprint.h says
@@ -217,12 +219,9 @@ static struct digest key_less_excluded(const struct comparison *comparison, cons
     const struct lookup **const lookups = config_lookups(unit, &count);
     struct strvec reads = {0};
 
-    for (size_t i = 0; i < count; i++) {
-        char digits[DIGEST_TEXT_BYTES];
-        digest_format(lookups[i]->digest, digits);
+    for (size_t i = 0; i < count; i++)
         if (lookups[i]->kind == LOOKUP_READ && !is_excluded(comparison, unit->config, lookups[i]))
-            strvec_add(&reads, digits);
-    }
+            strvec_add(&reads, digest_name(lookups[i]->digest).text);
     const struct digest key = key_of_command(unit, &reads);
     strvec_free(&reads);
     free(lookups);
@@ -319,7 +318,7 @@ static void add_words(struct buf *bytes, const struct strvec *words)
             buf_add(bytes, words->items[i], strlen(words->items[i]) + 1);
 }
 
-static void write_twin_key(const struct unit_pair *pair, char key[DIGEST_TEXT_BYTES])
+static struct digest_name twin_key(const struct unit_pair *pair)
 {
     struct buf bytes = {0};
 
@@ -333,8 +332,9 @@ static void write_twin_key(const struct unit_pair *pair, char key[DIGEST_TEXT_BY
         for (size_t i = 0; i < unit->read_count; i++)
             buf_add(&bytes, &unit->config->files[unit->reads[i]].digest, sizeof(struct digest));
     }
-    digest_format(digest_bytes(bytes.data, bytes.length), key);
+    const struct digest key = digest_bytes(bytes.data, bytes.length);
     buf_free(&bytes);
+    return digest_name(key);
 }
 
 /* Makes a model of each pair that a round has shown to differ, unless there is one like it. */
@@ -343,11 +343,10 @@ static void add_models(struct map *models, const struct round *round)
     for (size_t i = 0; i + 1 < round->count; i++) {
         const struct tracing *const two = &round->tracings[i];
         const struct unit_pair *const pair = &round->comparison->pairs.items[two->slot.pair];
-        char key[DIGEST_TEXT_BYTES];
         if (pair->verdict != PAIR_DIFFERENT || two[1].slot.pair != two->slot.pair)
             continue;
-        write_twin_key(pair, key);
-        struct model *const model = map_value(map_enter(models, key), sizeof *model);
+        struct model *const model =
+            map_value(map_enter(models, twin_key(pair).text), sizeof *model);
         if (model->pair)
             continue;
         model->pair = pair;
@@ -395,12 +394,10 @@ static void add_heeded(struct model *model, const struct unit *unit, struct buf 
 static const struct match *find_twin(const struct map *models, const struct unit_pair *pair)
 {
     struct buf its = {0}, ours = {0};
-    char key[DIGEST_TEXT_BYTES];
 
     if (models->count == 0 || !pair->units[0] || !pair->units[1])
         return NULL;
-    write_twin_key(pair, key);
-    struct model *const model = map_get(models, key);
+    struct model *const model = map_get(models, twin_key(pair).text);
     for (int side = 0; side < 2 && model; side++) {
         add_heeded(model, model->pair->units[side], &its);
         add_heeded(model, pair->units[side], &ours);

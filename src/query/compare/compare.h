@@ -22,7 +22,7 @@ struct comparison {
     bool heeds_lines;           /* with by_tokens, the value of __LINE__ counts after all */
     bool stops_early;           /* a match is left once it is seen to differ */
     bool is_patch;              /* the sides are before and after */
-    struct strvec excluded;     /* of a patch: globs of files whose changes are none */
+    struct strvec excluded;     /* globs of files whose changes are none */
     const char *system_file;    /* as in struct survey */
     struct variant_table table; /* its settings apply; with `only`, no other file counts */
     /* What is found: */

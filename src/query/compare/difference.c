@@ -1,8 +1,13 @@
 #include "query/compare/difference.h"
 
+#include "base/json.h"
 #include "base/mem.h"
 #include "query/compare/patch.h"
+#include "query/compare/verdict.h"
 #include "query/groups.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static char *find(struct difference *difference, const char *out)
 {
@@ -18,22 +23,22 @@ static char *find(struct difference *difference, const char *out)
     }
     compare_run(comparison);
     char *const error = changes_find(&difference->changes, comparison);
-    difference->hunks = hunks_of(&difference->changes, difference->is_patch);
+    difference->hunks = hunks_of(&difference->changes, comparison->is_patch);
     difference->impact = impact_of(comparison, &difference->hunks);
+    difference->is_complete &= !difference->impact.has_unknown;
     if (error || !difference->finds_untested)
         return error;
-    return untested_find(&difference->untested, comparison, out, &difference->excluded);
+    return untested_find(&difference->untested, comparison, out);
 }
 
 char *difference_of_patch(struct difference *difference, const struct selection *selection,
                           const char *revision)
 {
-    struct patch patch = {revision, &difference->excluded,
+    struct patch patch = {revision, &difference->comparison.excluded,
                           .is_quick = difference->comparison.stops_early};
     char *error = patch_open(&patch, selection);
 
-    difference->is_patch = difference->comparison.is_patch = true;
-    difference->comparison.excluded = difference->excluded;
+    difference->comparison.is_patch = true;
     difference->labels[0] = revision ? revision : "recorded";
     difference->labels[1] = selection->as_recorded ? "recorded" : "now";
     difference->warnings = patch.problems;
@@ -76,4 +81,110 @@ struct strvec difference_unit_names(const struct difference *difference, const s
     }
     strvec_sort_unique(&names);
     return names;
+}
+
+/* Takes over the list. */
+static json_t *list_of(struct strvec items)
+{
+    json_t *const list = json_list(&items, json_text);
+
+    strvec_free(&items);
+    return list;
+}
+
+static json_t *labels_of(const struct difference *difference, const struct indices *rows)
+{
+    json_t *const labels = json_array();
+
+    for (size_t i = 0; i < rows->count; i++)
+        json_array_append_new(labels, json_text(difference->impact.rows[rows->items[i]].label));
+    return labels;
+}
+
+static json_t *row_to_json(const struct impact_row *row)
+{
+    const char *const verdict =
+        impact_outlook_name(row->outlook == OUTLOOK_NEW ? OUTLOOK_CHANGED : row->outlook);
+
+    return json_pack("{so so so ss sI sI sI sI sb}", "label", json_text(row->label), "config",
+                     json_text(row->config->name), "target", json_text(row->target), "verdict",
+                     verdict, "unit_count", (json_int_t)row->units, "changed_units",
+                     (json_int_t)row->differing, "removed", (json_int_t)row->lines[0], "added",
+                     (json_int_t)row->lines[1], "other_flags", row->has_other_flags);
+}
+
+static json_t *hunk_to_json(const struct difference *difference, size_t index)
+{
+    const struct hunk *const hunk = &difference->hunks.items[index];
+    json_t *const lines = json_array(), *const numbers = json_array();
+
+    for (size_t i = 0; i < hunk->line_count; i++)
+        json_array_append_new(numbers, json_pack("[II]", (json_int_t)hunk->lines[i].numbers[0],
+                                                 (json_int_t)hunk->lines[i].numbers[1]));
+    for (size_t at = 0, length; at < hunk->body.length; at += length + 1) {
+        const char *const line = hunk->body.data + at;
+        length = (size_t)((const char *)rawmemchr(line, '\n') - line);
+        json_array_append_new(lines, json_text_n(line, length));
+    }
+    return json_pack("{so s[II] s[II] so so so so}", "file", json_text(hunk->name), "first",
+                     (json_int_t)hunk->first[0], (json_int_t)hunk->first[1], "count",
+                     (json_int_t)hunk->count[0], (json_int_t)hunk->count[1], "lines", lines,
+                     "numbers", numbers, "targets",
+                     labels_of(difference, &difference->impact.rows_of_hunk[index]), "units",
+                     list_of(difference_unit_names(difference, hunk->pairs, hunk->pair_count)));
+}
+
+static json_t *remark_to_json(const struct difference *difference, const struct remark *remark)
+{
+    static const char *const kinds[REMARK_KINDS] = {"flags",  "gone",    "new",  "unshown",
+                                                    "failed", "unknown", "image"};
+
+    return json_pack(
+        "{ss so so so}", "kind", kinds[remark->kind], "text", json_text(remark->text), "targets",
+        labels_of(difference, &remark->rows), "units",
+        list_of(difference_unit_names(difference, remark->pairs.items, remark->pairs.count)));
+}
+
+static json_t *stretch_to_json(const struct stretch *stretch)
+{
+    return json_pack("{so sI sI so so sb so}", "file", json_text(stretch->name), "first",
+                     (json_int_t)stretch->first, "last", (json_int_t)stretch->last, "condition",
+                     json_text(stretch->condition), "macros",
+                     json_list(&stretch->macros, json_text), "removed", stretch->was_removed,
+                     "reason", json_adopt(untested_reason(stretch)));
+}
+
+static json_t *boards_to_json(const struct difference *difference)
+{
+    const struct verdicts verdicts =
+        difference->comparison.is_patch ? verdict_all(difference) : (struct verdicts){0};
+    json_t *const boards = json_array();
+
+    for (size_t i = 0; i < verdicts.count; i++)
+        json_array_append_new(boards, verdict_to_json(&verdicts.items[i]));
+    return boards;
+}
+
+json_t *difference_to_json(const struct difference *difference)
+{
+    const struct impact *const impact = &difference->impact;
+    const bool is_complete = difference->is_complete;
+    json_t *const targets = json_array(), *const hunks = json_array();
+    json_t *const remarks = json_array(), *const untested = json_array();
+
+    for (size_t i = 0; i < impact->row_count; i++)
+        json_array_append_new(targets, row_to_json(&impact->rows[i]));
+    for (size_t i = 0; i < difference->hunks.count; i++)
+        json_array_append_new(hunks, hunk_to_json(difference, i));
+    for (size_t i = 0; i < impact->remark_count; i++)
+        json_array_append_new(remarks, remark_to_json(difference, &impact->remarks[i]));
+    for (size_t i = 0; i < difference->untested.count; i++)
+        json_array_append_new(untested, stretch_to_json(&difference->untested.items[i]));
+    return json_pack(
+        "{s[oo] sb sb so so so so so so s{sI sI}}", "sides", json_text(difference->labels[0]),
+        json_text(difference->labels[1]), "same", is_complete && !impact->differs, "complete",
+        is_complete, "boards", boards_to_json(difference), "targets", targets, "hunks", hunks,
+        "remarks", remarks, "system_headers", json_list(&difference->changes.installed, json_text),
+        "untested", untested, "ignored", "spelling", (json_int_t)difference->changes.respelt,
+        "moved", (json_int_t)difference->changes.moved);
 }

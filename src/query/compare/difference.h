@@ -18,13 +18,11 @@
 #include <jansson.h>
 
 struct difference {
-    struct comparison comparison; /* the caller sets its view, by_tokens, table and system_file */
+    struct comparison comparison; /* the caller sets what is asked, but for the matches */
     bool finds_untested;          /* likewise set by the caller */
-    struct strvec excluded;       /* likewise: the globs of --exclude */
     /* What is found: */
     const char *labels[2];
-    bool is_patch;          /* the sides are before and after, for perhaps many configurations */
-    bool is_complete;       /* no match is in doubt */
+    bool is_complete;       /* no match is in doubt, and each pair was compared */
     struct strvec warnings; /* for the user */
     struct changes changes;
     struct hunks hunks;

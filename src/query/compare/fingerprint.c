@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/mem.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -12,13 +13,21 @@ enum { LONGEST_CALL = 200 };
 
 static const char *const pinnable[] = {"__LINE__", "__DATE__", "__TIME__", "__TIMESTAMP__"};
 
-/* The compiler, not the preprocessor, puts a line's number in its place. */
-static const char caller_line[] = "__builtin_LINE";
+/* What starts a comment in each processor's assembly. For all, so does a # at the start of a line.
+ */
+static const struct {
+    const char *macro, *sign;
+} comments[] = {{"__arm__", "@"},    {"__aarch64__", ""}, {"__AVR__", ";"},
+                {"__MSP430__", ";"}, {"__i386__", "#"},   {"__x86_64__", "#"},
+                {"__riscv", "#"},    {"__mips__", "#"},   {"__xtensa__", "#"}};
 
 struct taker {
     struct fingerprint print;
     const struct config *home; /* whose path is taken out, or NULL */
     const struct fingerprint *pinned;
+    const char *comment; /* its sign, or NULL if the text is no assembly that we know */
+    bool heeds_gaps;     /* the text is not C */
+    char last;           /* of the last token, or a newline */
     struct buf tokens;
     size_t count, next_mask;
     uint32_t first_line, last_line; /* what __LINE__ may be in the text in hand */
@@ -111,7 +120,7 @@ static void drop_digits(struct buf *text, size_t from)
     text->length = kept;
 }
 
-static void add_token(struct taker *taker, const struct token *token)
+static void add_token(struct taker *taker, const struct token *token, const struct origin *origin)
 {
     const struct fingerprint *const pinned = taker->pinned;
     const size_t start = taker->tokens.length;
@@ -127,14 +136,64 @@ static void add_token(struct taker *taker, const struct token *token)
         else
             taker->tokens.length = start;
     }
-    if (token->length == strlen(caller_line) &&
-        memcmp(token->text, caller_line, token->length) == 0)
+    /* The compiler, not the preprocessor, puts the place in for these. */
+    if (lex_is(token, "__builtin_LINE"))
         buf_format(&taker->tokens, "%u", taker->first_line);
+    if (lex_is(token, "__builtin_FILE") || lex_is(token, "__builtin_FILE_NAME"))
+        buf_add_text(&taker->tokens, origin->name);
     buf_add_char(&taker->tokens, '\0');
     if (token->kind != TOKEN_SIGN)
         note_digits(taker, token);
     note_pins(taker, token);
     taker->count++;
+}
+
+/* In assembly and in scripts, ".data .rel" is not ".data.rel", nor "a -b" always "a-b". */
+static void add_line(struct taker *taker, const struct printed *line, struct dialect dialect)
+{
+    struct lexer lexer = lex_start(line->text, line->length, dialect);
+    const size_t before = taker->count;
+
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
+        const bool is_first = taker->count == before, is_apart = is_first || token.gap > 0;
+        if (token.kind == TOKEN_NEWLINE)
+            continue;
+        if (taker->comment && is_apart &&
+            (*token.text == *taker->comment || (is_first && *token.text == '#')))
+            break;
+        if (taker->heeds_gaps && is_apart && !strchr("\n,;:=([{}", taker->last) &&
+            !strchr(",;=)]{}", *token.text))
+            buf_add_char(&taker->tokens, ' ');
+        add_token(taker, &token, &line->origin);
+        taker->last = token.text[token.length - 1];
+    }
+    /* The end of a line ends a #pragma or an instruction. */
+    if (taker->count > before && (dialect.assembler || line->text[0] == '#'))
+        buf_add_char(&taker->tokens, taker->last = '\n');
+}
+
+static const char *comment_sign(const struct trace *trace)
+{
+    for (size_t i = 0;
+         i < COUNT_OF(comments) && trace->dialect.assembler && trace->unit->kind == UNIT_SOURCE;
+         i++) {
+        const struct macro *const macro =
+            trace_macro(trace, comments[i].macro, strlen(comments[i].macro), trace->macro_count);
+        if (macro && macro->origin.kind == ORIGIN_BUILT_IN)
+            return comments[i].sign;
+    }
+    return NULL;
+}
+
+/* Tells whether the compiler is told to put the places of statements into the code. */
+static bool is_instrumented(const struct unit *unit)
+{
+    bool is = false;
+
+    for (char *const *word = unit->arguments.items; *word && !is; word++)
+        is = text_after(*word, "-fsanitize=") ||
+             text_among(*word, "--coverage -fprofile-arcs -fcoverage-mapping");
+    return is;
 }
 
 /* A call that spans lines is printed on its first, and may have the number of any. Returns the
@@ -164,11 +223,16 @@ static bool renumbers_lines(const struct trace *trace)
     return false;
 }
 
-struct fingerprint fingerprint_take(const struct trace *trace, bool relocates,
+struct fingerprint fingerprint_take(const struct trace *trace, bool relocates, bool heeds_places,
                                     const struct fingerprint *pinned)
 {
-    struct taker taker = {
-        .home = relocates ? trace->unit->config : NULL, .pinned = pinned, .last_line = UINT32_MAX};
+    struct taker taker = {.home = relocates ? trace->unit->config : NULL,
+                          .pinned = pinned,
+                          .comment = comment_sign(trace),
+                          .heeds_gaps =
+                              trace->dialect.assembler || trace->unit->kind == UNIT_SCRIPT,
+                          .last_line = UINT32_MAX};
+    const bool has_places = heeds_places && !taker.heeds_gaps && is_instrumented(trace->unit);
     const bool is_renumbered = renumbers_lines(trace); /* then any number may be a line's */
     struct dialect dialect = trace->dialect;
 
@@ -176,16 +240,13 @@ struct fingerprint fingerprint_take(const struct trace *trace, bool relocates,
     buf_add_text(&taker.tokens, "");
     for (size_t i = 0, bounded = 0; i < trace->line_count; i++) {
         const struct printed *const line = &trace->lines[i];
-        struct lexer lexer = lex_start(line->text, line->length, dialect);
         const size_t before = taker.count;
         if (i == bounded && !is_renumbered)
             bounded = bound_lines(&taker, trace, i);
-        for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
-            if (token.kind != TOKEN_NEWLINE)
-                add_token(&taker, &token);
-        /* The end of a line ends a #pragma or an instruction. */
-        if (taker.count > before && (dialect.assembler || line->text[0] == '#'))
-            buf_add_char(&taker.tokens, '\n');
+        add_line(&taker, line, dialect);
+        if (has_places && taker.count > before)
+            buf_format(&taker.tokens, "%s:%u:%zu", line->origin.name, line->origin.line,
+                       strspn(line->text, " "));
     }
     taker.print.takes_files =
         memmem(taker.tokens.data, taker.tokens.length, "incbin", 6) ||

@@ -32,9 +32,11 @@ struct fingerprint {
 
 /* Appends the options that pin the clock's macros and, if asked, __LINE__. */
 void fingerprint_pins(struct strvec *words, bool pins_line);
-/* Takes the fingerprint of a trace that has its lines. With relocates, the tree's own path is taken
- * out of strings. pinned is NULL, or the same unit's pinned fingerprint, whose masks then apply. */
-struct fingerprint fingerprint_take(const struct trace *trace, bool relocates,
+/* Takes the fingerprint of a trace that has its lines and macros. With relocates, the tree's own
+ * path is taken out of strings. With heeds_places, it counts where code stands, if a sanitizer or
+ * the like is to report that. pinned is NULL, or the same unit's pinned fingerprint, whose masks
+ * then apply. */
+struct fingerprint fingerprint_take(const struct trace *trace, bool relocates, bool heeds_places,
                                     const struct fingerprint *pinned);
 /* Tells whether two units may differ in a value of __LINE__. */
 bool fingerprint_may_have_moved(const struct fingerprint *a, const struct fingerprint *b);

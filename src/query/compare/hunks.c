@@ -110,12 +110,11 @@ static struct hunk cut(struct cutter *cutter, size_t end)
 static void keep(struct hunks *hunks, struct map *seen, struct hunk hunk,
                  const struct change *change)
 {
-    char digest[DIGEST_TEXT_BYTES];
+    const struct digest body = digest_bytes(hunk.body.data, hunk.body.length);
+    const size_t index = map_number(seen, mem_format("%d%d %zu %zu %s%s", hunk.present[0],
+                                                     hunk.present[1], hunk.first[0], hunk.first[1],
+                                                     digest_name(body).text, hunk.name));
 
-    digest_format(digest_bytes(hunk.body.data, hunk.body.length), digest);
-    const size_t index =
-        map_number(seen, mem_format("%d%d %zu %zu %s%s", hunk.present[0], hunk.present[1],
-                                    hunk.first[0], hunk.first[1], digest, hunk.name));
     if (index < hunks->count) {
         buf_free(&hunk.body);
         free(hunk.lines);

@@ -142,11 +142,9 @@ static int key_file(const struct keyed *text, size_t end)
     struct buf lines = {0};
 
     for (size_t i = text->next; i < end; i++) {
-        char name[DIGEST_TEXT_BYTES];
-        digest_format(
-            digest_bytes(text->keys.data + text->starts[i], text->starts[i + 1] - text->starts[i]),
-            name);
-        buf_format(&lines, "%s\n", name);
+        const struct digest key =
+            digest_bytes(text->keys.data + text->starts[i], text->starts[i + 1] - text->starts[i]);
+        buf_format(&lines, "%s\n", digest_name(key).text);
     }
     const bool is_ready = fs_write_all(fd, lines.data, lines.length) && fcntl(fd, F_SETFD, 0) == 0;
     if (!is_ready)

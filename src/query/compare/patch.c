@@ -50,9 +50,8 @@ static char *key_path(const struct rebuild *rebuild)
 }
 
 /* A variable that the build does not name is recorded by a bare word. */
-static char *key_of(const struct config *config)
+static struct digest_name key_of(const struct config *config)
 {
-    char *const digits = mem_alloc(DIGEST_TEXT_BYTES, 1);
     struct buf text = {0};
 
     buf_format(&text, "%s\n%s\n%s", config->tree, strvec_join(&config->request, "\n"),
@@ -60,9 +59,9 @@ static char *key_of(const struct config *config)
     for (char **entry = config->environment.items; entry && *entry; entry++)
         if (strpbrk(*entry, "= ") && !text_after(*entry, "GMPP_"))
             buf_format(&text, "\n%s", *entry);
-    digest_format(digest_bytes(text.data, text.length), digits);
+    const struct digest key = digest_bytes(text.data, text.length);
     buf_free(&text);
-    return digits;
+    return digest_name(key);
 }
 
 static bool run_one(size_t index, void *context)
@@ -78,7 +77,7 @@ static bool run_one(size_t index, void *context)
     unlink(key_path(rebuild));
     const char *const said = repeat_config(rebuild->config, &how);
     if (!said && revision)
-        fs_write_file(key_path(rebuild), key_of(rebuild->config), DIGEST_TEXT_BYTES - 1);
+        fs_write_file(key_path(rebuild), key_of(rebuild->config).text, DIGEST_TEXT_BYTES - 1);
     return !said || fs_write_file(message_path(planner, index), said, strlen(said));
 }
 
@@ -122,7 +121,7 @@ static const struct config *load_kept(const struct rebuild *rebuild)
 {
     struct buf key = {0};
     const bool is_kept =
-        buf_read_file(&key, key_path(rebuild)) && text_is(key.data, key_of(rebuild->config));
+        buf_read_file(&key, key_path(rebuild)) && text_is(key.data, key_of(rebuild->config).text);
 
     buf_free(&key);
     return is_kept ? load(rebuild, "") : NULL;

@@ -9,13 +9,10 @@
 /* A line's number means the same only in the same text, so the file goes by its digest. */
 char *readings_include(const struct file *file, uint32_t line)
 {
-    char digits[DIGEST_TEXT_BYTES];
-
-    digest_format(file ? file->digest : (struct digest){0}, digits);
-    return mem_format("%s:%u", digits, line);
+    return mem_format("%s:%u", digest_name(file ? file->digest : (struct digest){0}).text, line);
 }
 
-static struct partners find_partners(const struct readings *first, const struct readings *second)
+struct partners readings_pair(const struct readings *first, const struct readings *second)
 {
     struct partners partners = pairing_open_partners(first->count, second->count);
 
@@ -25,14 +22,6 @@ static struct partners find_partners(const struct readings *first, const struct 
         pairing_by_keys(&partners, first->texts.items, second->texts.items);
     pairing_by_keys(&partners, NULL, NULL);
     return partners;
-}
-
-size_t *readings_pair(const struct readings *first, const struct readings *second)
-{
-    const struct partners partners = find_partners(first, second);
-
-    free(partners.is_taken);
-    return partners.of_first;
 }
 
 /* The lines of one reading in a listing. Its heading, if it has one, is the line before. */
@@ -55,22 +44,19 @@ static struct cut cut_readings(const struct listing *text, bool keeps_repeats)
 
     for (size_t at = 0; text && (at < text->count || cut.count == 0);) {
         const size_t first = at + expanded_is_heading(text, at);
-        struct buf lines = {0};
-        char digits[DIGEST_TEXT_BYTES];
-        for (at = first; at < text->count && !expanded_is_heading(text, at); at++)
-            buf_add(&lines, text->text.data + text->lines[at].start, listing_length(text, at));
-        digest_format(digest_bytes(lines.data, lines.length), digits);
-        if (map_add(&seen, digits) || keeps_repeats) {
+        for (at = first; at < text->count && !expanded_is_heading(text, at);)
+            at++;
+        const struct digest_name name = listing_name(text, first, at - first);
+        if (map_add(&seen, name.text) || keeps_repeats) {
             *MEM_APPEND(cut.extents, cut.count) = (struct extent){first, at};
-            strvec_add(&cut.digests, digits);
+            strvec_add(&cut.digests, name.text);
         }
-        buf_free(&lines);
     }
     map_free(&seen);
     return cut;
 }
 
-/* Different pairs of readings, each an index or READINGS_NONE for each side. */
+/* Different pairs of readings, each an index or PAIRING_NONE for each side. */
 struct pairs {
     struct pair {
         size_t turns[2];
@@ -81,9 +67,8 @@ struct pairs {
 
 static void add_pair(struct pairs *pairs, const struct cut cuts[2], size_t first, size_t second)
 {
-    char *const key =
-        mem_format("%s %s", first == READINGS_NONE ? "" : cuts[0].digests.items[first],
-                   second == READINGS_NONE ? "" : cuts[1].digests.items[second]);
+    char *const key = mem_format("%s %s", first == PAIRING_NONE ? "" : cuts[0].digests.items[first],
+                                 second == PAIRING_NONE ? "" : cuts[1].digests.items[second]);
 
     if (map_add(&pairs->seen, key))
         *MEM_APPEND(pairs->items, pairs->count) = (struct pair){{first, second}};
@@ -94,14 +79,14 @@ static void add_pair(struct pairs *pairs, const struct cut cuts[2], size_t first
 static void copy_pair(struct listing aligned[2], const struct cut cuts[2], const size_t turns[2],
                       bool has_heading)
 {
-    const int leader = turns[1] != READINGS_NONE && cuts[1].extents[turns[1]].first > 0;
+    const int leader = turns[1] != PAIRING_NONE && cuts[1].extents[turns[1]].first > 0;
 
     for (int side = 0; side < 2; side++) {
-        if (has_heading && cuts[side].text && turns[leader] != READINGS_NONE &&
+        if (has_heading && cuts[side].text && turns[leader] != PAIRING_NONE &&
             cuts[leader].extents[turns[leader]].first > 0)
             listing_copy(&aligned[side], cuts[leader].text,
                          cuts[leader].extents[turns[leader]].first - 1, 1);
-        if (turns[side] == READINGS_NONE)
+        if (turns[side] == PAIRING_NONE)
             continue;
         const struct extent extent = cuts[side].extents[turns[side]];
         listing_copy(&aligned[side], cuts[side].text, extent.first, extent.end - extent.first);
@@ -126,12 +111,12 @@ void readings_align(struct listing aligned[2], const struct listing *const texts
         if (is_patch || !are_counterparts)
             sides[side].texts = cuts[side].digests;
     }
-    const struct partners partners = find_partners(&sides[0], &sides[1]);
+    const struct partners partners = readings_pair(&sides[0], &sides[1]);
     for (size_t i = 0; i < cuts[0].count; i++)
         add_pair(&pairs, cuts, i, partners.of_first[i]);
     for (size_t i = 0; i < cuts[1].count; i++)
         if (!partners.is_taken[i])
-            add_pair(&pairs, cuts, READINGS_NONE, i);
+            add_pair(&pairs, cuts, PAIRING_NONE, i);
     for (size_t i = 0; i < pairs.count; i++)
         copy_pair(aligned, cuts, pairs.items[i].turns, pairs.count > 1);
     for (int side = 0; side < 2; side++) {

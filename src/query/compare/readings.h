@@ -7,8 +7,6 @@
 #include "query/compare/pairing.h"
 #include "record/config.h"
 
-#define READINGS_NONE PAIRING_NONE
-
 /* One unit's readings of one file, in order. Each list is empty, or has a word for each. */
 struct readings {
     size_t count;
@@ -18,9 +16,8 @@ struct readings {
 
 /* Returns a word for the #include at a line of a file, which may be NULL; to free. */
 char *readings_include(const struct file *file, uint32_t line);
-/* Returns, for each of the first unit's readings, the index of the second's or READINGS_NONE; to
- * free. Those by one #include come together, then those with one text, then the rest in order. */
-size_t *readings_pair(const struct readings *first, const struct readings *second);
+/* Pairs those by one #include, then those with one text, then the rest in order. */
+struct partners readings_pair(const struct readings *first, const struct readings *second);
 /* Fills two empty listings with two texts of expanded_file, which may be NULL: each different pair
  * of readings, under one heading on both sides. With no includes, the units are not each other's
  * counterparts, so how often they read the file does not count. */

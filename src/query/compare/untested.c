@@ -36,7 +36,6 @@ struct removed {
 struct search {
     struct stretches *untested;
     struct comparison *comparison;
-    const struct strvec *excluded;
     const struct base *base; /* the revision in the first board's checkout, or NULL */
     struct strvec changed;   /* the paths that may differ, sorted; they last until exit */
     struct removed removed;
@@ -207,7 +206,8 @@ static void add_stretches(struct search *search, const struct revised_file *file
 
 static bool is_excluded(const struct search *search, const char *path)
 {
-    return project_excludes(search->excluded, search->comparison->matches->sides[1].config, path);
+    return project_excludes(&search->comparison->excluded,
+                            search->comparison->matches->sides[1].config, path);
 }
 
 /* Tells whether a file that only a second side reads is part of the patch. Without a revision, all
@@ -404,8 +404,10 @@ static void add_unread_files(struct search *search, const char *out)
     for (size_t i = 0; i < search->changed.count; i++) {
         const char *const path = search->changed.items[i];
         struct buf after = {0};
-        if (!project_is_code(path) || map_find(&read, path) || path_below(out, path) ||
-            is_excluded(search, path) || !buf_read_file(&after, path))
+        struct stat status; /* a link has no lines of its own */
+        if (!project_is_code(path) || lstat(path, &status) != 0 || S_ISLNK(status.st_mode) ||
+            map_find(&read, path) || path_below(out, path) || is_excluded(search, path) ||
+            !buf_read_file(&after, path))
             continue;
         struct buf before = earlier_text(search, path, &after);
         add_stretches(search,
@@ -508,10 +510,9 @@ static void drop_used_macros(struct stretches *stretches, const struct compariso
     free(units);
 }
 
-char *untested_find(struct stretches *untested, struct comparison *comparison, const char *out,
-                    const struct strvec *excluded)
+char *untested_find(struct stretches *untested, struct comparison *comparison, const char *out)
 {
-    struct search search = {untested, comparison, excluded,
+    struct search search = {untested, comparison,
                             .base = comparison->match_count > 0 ? comparison->matches->base : NULL};
 
     *untested = (struct stretches){0};

@@ -21,8 +21,7 @@ struct stretches {
 /* Finds them outside the excluded files, tracing more units if it must. In a patch, new files count
  * too and, with a revision, so do those that no unit reads, unless they are below the output
  * folder. Returns NULL, or a message to free. */
-char *untested_find(struct stretches *untested, struct comparison *comparison, const char *out,
-                    const struct strvec *excluded);
+char *untested_find(struct stretches *untested, struct comparison *comparison, const char *out);
 /* Returns why nothing compiles a stretch, to free. */
 char *untested_reason(const struct stretch *stretch);
 

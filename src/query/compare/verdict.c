@@ -51,13 +51,10 @@ static size_t enter_line(struct verdicts *verdicts, struct map *seen, const stru
     const struct listing *const text = change->texts[side];
     const struct listing_line *const line = &text->lines[pair->lines[side]];
     const int shown = pair->lines[1] != PAIRING_NONE;
-    char digits[DIGEST_TEXT_BYTES];
-
-    digest_format(
-        digest_bytes(text->text.data + line->start, listing_length(text, pair->lines[side])),
-        digits);
     const size_t index =
-        map_number(seen, mem_format("%d %u %s%s", side, line->number, digits, change->name));
+        map_number(seen, mem_format("%d %u %s%s", side, line->number,
+                                    listing_name(text, pair->lines[side], 1).text, change->name));
+
     if (index == verdicts->changes.count)
         strvec_adopt(&verdicts->changes,
                      mem_format("%s:%u", change->name,

@@ -30,11 +30,22 @@ void listing_copy(struct listing *listing, const struct listing *from, size_t fi
     }
 }
 
+static size_t start_of(const struct listing *listing, size_t line)
+{
+    return line < listing->count ? listing->lines[line].start : listing->text.length;
+}
+
 size_t listing_length(const struct listing *listing, size_t line)
 {
-    const size_t end =
-        line + 1 < listing->count ? listing->lines[line + 1].start : listing->text.length;
-    return end - listing->lines[line].start;
+    return start_of(listing, line + 1) - listing->lines[line].start;
+}
+
+struct digest_name listing_name(const struct listing *listing, size_t first, size_t count)
+{
+    const size_t start = start_of(listing, first),
+                 length = start_of(listing, first + count) - start;
+
+    return digest_name(digest_bytes(length > 0 ? listing->text.data + start : "", length));
 }
 
 void listing_truncate(struct listing *listing, size_t count)

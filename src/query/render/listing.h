@@ -3,6 +3,7 @@
 #define RENDER_LISTING_H
 
 #include "base/buf.h"
+#include "base/digest.h"
 
 #include <stdint.h>
 
@@ -32,6 +33,8 @@ void listing_add(struct listing *listing, const char *text, size_t length, uint3
 void listing_copy(struct listing *listing, const struct listing *from, size_t first, size_t count);
 /* Returns the length of a line, with its ending. */
 size_t listing_length(const struct listing *listing, size_t line);
+/* Returns a word that is equal for equal runs of lines. */
+struct digest_name listing_name(const struct listing *listing, size_t first, size_t count);
 /* Drops all but the first count lines. */
 void listing_truncate(struct listing *listing, size_t count);
 /* Puts a #line before each line that would otherwise not have the place in its pin. */

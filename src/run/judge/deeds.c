@@ -103,6 +103,7 @@ static void add_product(struct deeds *deeds, const struct history *history, stru
                               .directory = mem_strdup(told.directory),
                               .target = mem_strdup(told.output),
                               .words = told.words,
+                              .linker = told.linker,
                               .has_code = has_unit,
                               .line = entry->line};
         for (size_t i = 0; i < told.inputs.count; i++)

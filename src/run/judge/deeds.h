@@ -10,7 +10,7 @@ struct deed {
     enum product_kind kind; /* of a tool's output */
     bool is_wanted;         /* a tool's call is surely no probe */
     const char *directory, *target;
-    struct strvec words;
+    struct strvec words, linker; /* as in struct product_entry */
     struct map wrote, took; /* sets of the build's own files; a renamed one has its last name */
     bool has_code;          /* what it wrote comes from some unit's object */
     const struct note **looks;

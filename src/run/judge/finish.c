@@ -83,6 +83,13 @@ static bool is_temporary(const struct finisher *finisher, const char *path)
     return strstr(path, finisher->session->temporary) != NULL;
 }
 
+static bool is_program(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IXUSR);
+}
+
 /* Returns {0} for a folder, a placeholder, and what is gone. */
 static struct digest digest_as(const char *path, enum need_kind kind)
 {
@@ -201,9 +208,12 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
     const bool has_own_say = map_find(&finisher->deeds.with_code, path) ||
                              map_find(&finisher->scripts, path) ||
                              (makers && makers->items[makers->count - 1]->is_tool);
-    const struct digest digest =
+    struct digest digest =
         !draft || has_own_say || kind == NEED_ABSENT ? (struct digest){0} : digest_as(path, kind);
 
+    /* A recipe may run the file, or pack it with its mode. */
+    if (digest_is_known(digest) && draft->artifact.kind == ARTIFACT_WRITTEN && is_program(path))
+        add_to_sum(&digest, digest_bytes("x", 1));
     if (digest_is_known(digest))
         add_ingredient(finisher, draft, path, digest);
     if (draft && (makers || has_own_say))
@@ -249,7 +259,7 @@ static void add_looks(struct finisher *finisher, struct draft *draft, const stru
                                           look == LOOK_LISTED ? "*" : note->third)
                     : (struct digest){0};
             if (digest_is_known(names) && draft)
-                add_ingredient(finisher, draft, path, names);
+                add_ingredient(finisher, draft, look == LOOK_LISTED ? resolved : path, names);
             else if (!digest_is_known(names) && look != LOOK_FOLLOWED)
                 add_file(finisher, draft, path, NEED_BYTES);
         }
@@ -257,7 +267,8 @@ static void add_looks(struct finisher *finisher, struct draft *draft, const stru
     }
 }
 
-/* The name of a tool's output may be one that changes with each run. */
+/* The name of a tool's output may be one that changes with each run. That of an object says nothing
+ * of its source. */
 static void add_command(const struct finisher *finisher, struct draft *draft,
                         const struct deed *deed)
 {
@@ -269,7 +280,9 @@ static void add_command(const struct finisher *finisher, struct draft *draft,
         char *const path = path_clean(deed->directory, word);
         const bool is_passing =
             deed->is_tool && (is_temporary(finisher, word) || text_is(path, deed->target));
-        buf_format(&text, "%s\n", is_passing ? "" : word);
+        const struct candidate *const compiled = map_get(&finisher->objects, path);
+        buf_format(&text, "%s%s\n", is_passing ? "" : word,
+                   compiled && !is_passing ? compiled->captured.unit.source : "");
         if (deed->is_tool && i > 0 && !is_passing && !map_find(&finisher->deeds.with_code, path) &&
             !map_find(&finisher->sources, path))
             strvec_add(&draft->artifact.options, word);
@@ -292,6 +305,21 @@ static void add_needs(struct finisher *finisher, struct draft *draft, const stru
     }
 }
 
+/* Of the files that a driver adds to a link, only the project's can be in a patch. */
+static void add_driver_needs(struct finisher *finisher, struct draft *draft,
+                             const struct deed *deed)
+{
+    struct needs needs = {.directory = deed->directory};
+
+    needs_of_tool(&needs, &deed->linker, false);
+    for (size_t i = 0; i < needs.files.count; i++) {
+        const struct map_entry *const file = &needs.files.entries[i];
+        if (session_holds(finisher->session, resolve(finisher, file->key)))
+            add_file(finisher, draft, file->key, *(enum need_kind *)file->value);
+    }
+    needs_free(&needs);
+}
+
 static void add_deed(struct finisher *finisher, const struct deed *deed, const char *output)
 {
     const bool assembles = deed->is_tool && deed->kind == PRODUCT_OBJECT;
@@ -310,6 +338,7 @@ static void add_deed(struct finisher *finisher, const struct deed *deed, const c
     if (deed->is_tool)
         needs_of_tool(&needs, &deed->words, assembles);
     add_needs(finisher, draft, &needs);
+    add_driver_needs(finisher, draft, deed);
     add_looks(finisher, draft, deed);
     for (size_t i = 0; i < deed->took.count; i++)
         if (!deed->is_tool || map_find(&finisher->deeds.makers, deed->took.entries[i].key))
@@ -489,6 +518,23 @@ static void take_stock(struct finisher *finisher)
     map_free(&seen);
 }
 
+/* A script that loses its mode breaks the build, whatever it was run for. */
+static void watch_programs(struct finisher *finisher)
+{
+    struct map seen = {0};
+
+    for (size_t i = 0; i < finisher->history->note_count; i++) {
+        const struct note *const note = &finisher->history->notes[i];
+        if (note->kind != ENTRY_LOOKED || *note->first != LOOK_OPENED ||
+            !map_add(&seen, note->second))
+            continue;
+        const char *const path = resolve(finisher, note->second);
+        if (session_holds(finisher->session, path) && is_program(path))
+            watched_add_shape(&finisher->watched, path);
+    }
+    map_free(&seen);
+}
+
 void finish_find(const struct history *history, struct config *config)
 {
     struct finisher finisher = {.history = history,
@@ -500,6 +546,7 @@ void finish_find(const struct history *history, struct config *config)
 
     finisher.watched.made = &finisher.deeds.makers;
     take_stock(&finisher);
+    watch_programs(&finisher);
     for (size_t i = 0; i < finisher.deeds.count; i++)
         (finisher.deeds.items[i]->is_tool ? add_tool : add_line)(&finisher,
                                                                  finisher.deeds.items[i]);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/cc/intake.h"
+#include "lang/cc/language.h"
 #include "lang/cc/option.h"
 
 #include <ctype.h>
@@ -34,7 +35,7 @@ static bool try_file(struct needs *needs, const char *folder, const char *name, 
         *known = kind;
     if (entry && !known) {
         *(enum need_kind *)(entry->value = mem_alloc(1, sizeof kind)) = found ? kind : NEED_ABSENT;
-        if (found && kind != NEED_BYTES)
+        if (found && (kind != NEED_BYTES || text_ends(path, ".a")))
             scan(needs, path, kind);
     }
     free(inner);
@@ -73,49 +74,69 @@ static const char *after_parameter(const char *at)
     return text_after(at, "\\()") ? at + 3 : at;
 }
 
-/* Each word of the text is tried for a first parameter, and any name at all for a later one. */
-static void seek_computed(struct needs *needs, const char *name, const char *text)
+/* Appends text with a star for each parameter. */
+static void add_starred(struct buf *out, const char *text)
 {
-    const char *const parameter = strchr(name, '\\');
-    struct strvec words = {0};
-    struct buf rest = {0};
+    buf_add_text(out, "");
+    for (const char *at = text; *at; at = *at == '\\' ? after_parameter(at) : at + 1)
+        buf_add(out, *at == '\\' ? "*" : at, 1);
+}
 
-    buf_add_text(&rest, "");
-    for (const char *at = after_parameter(parameter); *at;
-         at = *at == '\\' ? after_parameter(at) : at + 1)
-        buf_add(&rest, *at == '\\' ? "*" : at, 1);
-    intake_words(text, &words);
-    for (size_t i = 0; i < words.count * (needs->folders.count + 1); i++) {
-        const size_t place = i / words.count;
-        char *const tried = mem_format("%.*s%s%s", (int)(parameter - name), name,
-                                       words.items[i % words.count], rest.data);
-        char *const inner = path_join(place > 0 ? needs->folders.items[place - 1] : ".", tried);
-        char *const pattern = path_join(needs->directory, inner);
-        glob_t matches = {0};
-        if (!try_file(needs, ".", pattern, NEED_BYTES, false) && strchr(rest.data, '*') &&
-            !strpbrk(words.items[i % words.count], "*?["))
-            glob(pattern, 0, NULL, &matches);
-        for (size_t m = 0; m < matches.gl_pathc; m++)
+/* A pattern is too wide to take a source for data. */
+static void try_pattern(struct needs *needs, const char *folder, const char *name)
+{
+    char *const inner = path_join(folder, name), *const pattern =
+                                                     path_join(needs->directory, inner);
+    glob_t matches = {0};
+
+    if (!try_file(needs, ".", pattern, NEED_BYTES, false) && strchr(name, '*'))
+        glob(pattern, 0, NULL, &matches);
+    for (size_t m = 0; m < matches.gl_pathc; m++)
+        if (!language_of_file(matches.gl_pathv[m]))
             try_file(needs, ".", matches.gl_pathv[m], NEED_BYTES, false);
-        globfree(&matches);
-        free(tried);
-        free(inner);
-        free(pattern);
+    globfree(&matches);
+    free(inner);
+    free(pattern);
+}
+
+/* A macro may be called from another file, or by another macro. So each word of all the assembly is
+ * tried for a name's first parameter, and any name at all for the other parameters in either. */
+static void seek_computed(struct needs *needs)
+{
+    struct strvec words = {0};
+    struct buf text = {0};
+
+    for (size_t i = 0; i < needs->assembly.count && needs->computed.count > 0; i++)
+        add_starred(&text, needs->assembly.items[i]);
+    intake_words(text.data ? text.data : "", &words);
+    for (size_t i = 0; i < words.count * needs->computed.count; i++) {
+        const char *const word = words.items[i % words.count];
+        const char *const name = needs->computed.items[i / words.count];
+        const char *const parameter = strchr(name, '\\');
+        struct buf tried = {0};
+        if (strchr(word, '*') && !word[strspn(word, "*/.")])
+            continue;
+        buf_format(&tried, "%.*s%s", (int)(parameter - name), name, word);
+        add_starred(&tried, after_parameter(parameter));
+        for (size_t place = 0; place <= needs->folders.count; place++)
+            try_pattern(needs, place > 0 ? needs->folders.items[place - 1] : ".", tried.data);
+        buf_free(&tried);
     }
     strvec_free(&words);
-    buf_free(&rest);
+    buf_free(&text);
 }
 
 static void scan_assembly(struct needs *needs, const struct buf *text, bool is_c)
 {
     struct strvec included = {0}, embedded = {0};
 
+    strvec_add(&needs->assembly, text->data);
     intake_directives(text->data, text->length, is_c, &included, &embedded);
     for (size_t i = 0; i < included.count + embedded.count; i++) {
         const bool is_text = i < included.count;
         const char *const name = is_text ? included.items[i] : embedded.items[i - included.count];
         if (strchr(name, '\\'))
-            seek_computed(needs, name, text->data);
+            strvec_add(&needs->computed, name);
         else
             seek(needs, name, is_text ? NEED_ASSEMBLY : NEED_BYTES, true);
     }
@@ -129,7 +150,12 @@ static void scan_script(struct needs *needs, const struct buf *text)
     char *const plain = intake_plain(text->data, false);
     struct strvec words = {0};
 
-    strvec_split(&words, plain, " \",;(){}");
+    for (const char *at = plain; *(at += strspn(at, " ,;(){}"));) {
+        const bool is_quoted = *at == '"';
+        const size_t length = strcspn(at += is_quoted, is_quoted ? "\"" : " \",;(){}");
+        strvec_adopt(&words, mem_strndup(at, length));
+        at += length + (is_quoted && at[length]);
+    }
     for (size_t i = 1; i < words.count; i++) {
         const char *const word = words.items[i], *const before = words.items[i - 1];
         const bool is_included = text_is(before, "INCLUDE");
@@ -137,7 +163,7 @@ static void scan_script(struct needs *needs, const struct buf *text)
             strvec_add(&needs->folders, word);
         else if (text_after(word, "-l"))
             seek_library(needs, word + 2);
-        else if (is_included || *path_suffix(word))
+        else if (is_included || *path_suffix(word) || text_among(before, "INPUT GROUP STARTUP"))
             seek(needs, word,
                  is_included || text_among(path_suffix(word), ".ld .lds") ? NEED_SCRIPT
                                                                           : NEED_BYTES,
@@ -147,12 +173,38 @@ static void scan_script(struct needs *needs, const struct buf *text)
     free(plain);
 }
 
+/* A thin archive has only its members' names. They are in a table after the header "//", each on a
+ * line that ends in a slash. */
+static void scan_archive(struct needs *needs, const char *path, const struct buf *text)
+{
+    static const char table[] = "//              ";
+    const char *const header = text_after(text->data, "!<thin>\n")
+                                   ? memmem(text->data, text->length, table, strlen(table))
+                                   : NULL;
+    char *const folder = path_parent(path);
+    struct strvec lines = {0};
+
+    strvec_split(&lines, header ? header : "", "\n");
+    for (size_t i = 1; i < lines.count && text_ends(lines.items[i], "/"); i++) {
+        *strrchr(lines.items[i], '/') = '\0';
+        try_file(needs, folder, lines.items[i], NEED_BYTES, true);
+    }
+    strvec_free(&lines);
+    free(folder);
+}
+
 static void scan(struct needs *needs, const char *path, enum need_kind kind)
 {
     struct buf text = {0};
 
-    if (buf_read_file(&text, path) && text.length > 0)
-        kind == NEED_SCRIPT ? scan_script(needs, &text) : scan_assembly(needs, &text, false);
+    if (!buf_read_file(&text, path) || text.length == 0)
+        return;
+    if (kind == NEED_BYTES)
+        scan_archive(needs, path, &text);
+    else if (kind == NEED_SCRIPT)
+        scan_script(needs, &text);
+    else
+        scan_assembly(needs, &text, false);
     buf_free(&text);
 }
 
@@ -211,6 +263,7 @@ void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembl
                 try_file(needs, ".", name,
                          assembles || text_is(suffix, ".s") ? NEED_ASSEMBLY : NEED_BYTES, false);
     }
+    seek_computed(needs);
     strvec_free(&flat);
 }
 
@@ -223,6 +276,7 @@ void needs_of_unit(struct needs *needs, const struct strvec *words, const char *
     add_folders(needs, &flat, "-I");
     if (text_path && buf_read_file(&text, text_path))
         scan_assembly(needs, &text, is_c);
+    seek_computed(needs);
     /* Such as -specs=FILE, -fprofile-use=FILE and -fplugin=FILE. */
     for (size_t i = 1; i < words->count; i++) {
         const char *const word = words->items[i], *const equals = strchr(word, '=');
@@ -237,5 +291,7 @@ void needs_of_unit(struct needs *needs, const struct strvec *words, const char *
 void needs_free(struct needs *needs)
 {
     strvec_free(&needs->folders);
+    strvec_free(&needs->assembly);
+    strvec_free(&needs->computed);
     map_free_all(&needs->files);
 }

@@ -9,9 +9,11 @@ enum need_kind { NEED_BYTES, NEED_SCRIPT, NEED_ASSEMBLY, NEED_ABSENT };
 
 /* {0} with a directory is an empty one. */
 struct needs {
-    const char *directory; /* of the command */
-    struct strvec folders; /* that it searches */
-    struct map files;      /* from an absolute path, as spelt, to its enum need_kind */
+    const char *directory;  /* of the command */
+    struct strvec folders;  /* that it searches */
+    struct map files;       /* from an absolute path, as spelt, to its enum need_kind */
+    struct strvec assembly; /* the texts that were read */
+    struct strvec computed; /* the names in those that hold a macro's parameter */
 };
 
 /* Finds them for a tool's words. With assembles, its operands are assembly whatever their names. */

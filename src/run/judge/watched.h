@@ -12,12 +12,16 @@ struct watched {
     struct config *config;
     const struct map *made; /* the files that the build wrote */
     struct map seen, asked; /* the inputs' paths, and the files' as they were spelt */
+    struct map shaped;      /* the paths whose shapes are inputs */
     struct resolver resolver;
 };
 
 /* Watches a file, or its absence, unless the build made it. */
 void watched_add_file(struct watched *watched, const char *spelt, const char *resolved);
-/* Watches what a pattern matches in a folder. Returns a digest of the names that are the user's. */
+/* Watches only what stamp_shape tells of a path, unless the build made it. */
+void watched_add_shape(struct watched *watched, const char *path);
+/* Watches what a pattern matches in a folder. Returns a digest of the names that are the user's,
+ * and of where the links among them lead. */
 struct digest watched_add_listing(struct watched *watched, const char *folder, const char *pattern);
 
 #endif

@@ -121,8 +121,7 @@ function remarkItem({kind, text, targets, units}) {
 /** @param {Untested} range */
 function untestedItem({file, first, last, reason, removed}) {
     return make("li", removed ? `${file}:${first}` : placeLink([file, first], []),
-                last > first && make("small", `-${last}`), ` ${reason}`,
-                removed && " (removed lines)");
+                last > first && make("small", `-${last}`), ` ${reason}`);
 }
 
 /**
