@@ -197,8 +197,8 @@ images() {
 
 # remarks 'TEXT...': diff has just those to say of the images.
 remarks() {
-    run -1 gmpp diff --json
-    [ "$(jq -r '.remarks[].text' <<<"$output" | sort | xargs)" = "$1" ] || { echo "$output" && false; }
+    gmpp diff --json >../diff.json || [ $? = 1 ]
+    [ "$(jq -r '.remarks[].text' ../diff.json | sort | xargs)" = "$1" ] || { cat ../diff.json && false; }
 }
 
 @test "a link's inputs are also what the driver adds, and what an archive or a script only names" {
