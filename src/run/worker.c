@@ -1,6 +1,6 @@
 /* The child adopts its orphans and is told if the parent dies, so even kill -9 on gmpp leaves no
  * process behind. It leaves the parent's process group, so as to survive a kill of all that too.
- * The build goes back into the group, where the terminal's signals reach it. */
+ * If there is a terminal, the build goes back into the group, where its signals reach it. */
 #include "run/worker.h"
 
 #include "base/diag.h"
@@ -135,9 +135,14 @@ static void handle_stops(void (*handler)(int))
             sigaction(stops[i], &action, NULL);
 }
 
+/* With no terminal, the group may have no shell to look after it. A guest's end would then make the
+ * kernel hang up on all of it, if any member were stopped. */
 void worker_rejoin_group(void)
 {
-    setpgid(0, group);
+    const int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+
+    setpgid(0, terminal >= 0 ? group : 0);
+    close(terminal);
     close(to_parent); /* whose closing tells of the child's end */
 }
 

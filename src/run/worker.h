@@ -27,7 +27,8 @@ void worker_spare(const struct session *session);
 bool worker_is_cut_short(void);
 /* In the child: ends every process that it started, and theirs. */
 void worker_reap(void);
-/* In a process that the child has forked: joins the process group that gmpp was started in. */
+/* In a process that the child has forked: leaves the child's process group, for the one that gmpp
+ * was started in if there is a terminal. */
 void worker_rejoin_group(void);
 
 #endif

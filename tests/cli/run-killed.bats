@@ -70,3 +70,13 @@ killed() {
         killed $signal macros -o out
     done
 }
+
+# The kernel hangs up a group with a stopped member when the last parent outside it loses its child.
+@test "with no terminal, a run does not hang up a group in which some process is stopped" {
+    need setsid
+    sources a.c
+    makefile <<<'a.o:'
+    env --default-signal setsid -w bash -c 'sleep 20 & kill -STOP $!
+        gmpp run -C tree -o out; grep "^State:.T" /proc/$!/status && kill -KILL $!' 3>&-
+    units a.c
+}
