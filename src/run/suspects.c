@@ -25,10 +25,8 @@
 #include "run/sandbox/checkout.h"
 #include "run/sandbox/git.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Listing names runs nothing of the repository's, so it matters not who owns it. */
 static void add_tracked(const char *root, struct map *tracked)
@@ -89,30 +87,14 @@ static void add_unignored(struct search *search, bool is_dry)
     strvec_free(&paths);
 }
 
-static bool says_it_is_generated(const char *path)
-{
-    char head[256] = "";
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    const bool says = read(fd, head, sizeof head - 1) > 0 && strcasestr(head, "generated");
-
-    close(fd);
-    return says;
-}
-
 bool suspects_are_likely(const struct session *session, const char *folder)
 {
     const struct inventory inventory = inventory_take(session);
     struct git git = git_at(session->roots[0]);
 
-    if (inventory.objects.count > 0 || fs_holds(folder, "config.status"))
-        return true;
-    if (fs_holds(git.folder, ".git"))
-        return git_list(&git, "-c safe.directory=* ls-files -z --others", "*.h").count > 0;
-    for (size_t i = 0; i < inventory.sources.count; i++)
-        if (says_it_is_generated(
-                *((const struct strvec *)inventory.sources.entries[i].value)->items))
-            return true;
-    return false;
+    return inventory.objects.count > 0 || fs_holds(folder, "config.status") ||
+           (fs_holds(git.folder, ".git") &&
+            git_list(&git, "-c safe.directory=* ls-files -z --others", "*.h").count > 0);
 }
 
 struct search suspects_begin(struct ledger *ledger, const struct history *history, bool is_dry)
