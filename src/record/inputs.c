@@ -25,6 +25,11 @@ bool inputs_is_tools_note(const char *path)
     return false;
 }
 
+bool inputs_is_option_cache(const char *path)
+{
+    return text_among(path_base(path), "CMakeCache.txt coredata.dat config.cache");
+}
+
 static bool is_litter(const char *path)
 {
     const char *const name = path_base(path);

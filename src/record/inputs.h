@@ -31,6 +31,8 @@ enum input_kind {
 
 /* Tells whether a file is where a build tool notes what it has done, so as not to do it again. */
 bool inputs_is_tools_note(const char *path);
+/* Tells whether a configure step that finds that file takes its options from it. */
+bool inputs_is_option_cache(const char *path);
 /* Returns the digest that an input of one of the kinds without contents would have now. */
 struct digest inputs_digest(const struct config *config, const struct input *input);
 /* Tells whether an absolute path is an output folder, or is in one that lies in the tree. */

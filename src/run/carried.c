@@ -16,6 +16,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/gather/gather.h"
+#include "record/depfile.h"
+#include "record/inputs.h"
 #include "run/launch.h"
 #include "run/makeflags.h"
 #include "run/misfits.h"
@@ -135,7 +137,8 @@ static void drop_doubts(const struct trial *trial)
         if (digest_same(now, suspect->file.found))
             continue;
         suspect->is_proven = digest_same(now, suspect->file.made);
-        suspect->file.owner = suspect->is_proven ? CARRIED_BUILDS : CARRIED_USERS;
+        if (suspect->is_proven || !suspect->may_be_cache) /* which keeps a part of what it had */
+            suspect->file.owner = suspect->is_proven ? CARRIED_BUILDS : CARRIED_USERS;
     }
 }
 
@@ -355,7 +358,7 @@ char *carried_search(const struct trial *trial, const struct inventory *inventor
     for (size_t i = 0; i < trial->ledger->suspects.count; i++)
         if (ledger_at(trial->ledger, i)->is_tried)
             map_add(&tried, ledger_at(trial->ledger, i)->file.path);
-    suspects_add_all(&search, inventory, trial->request->is_clean);
+    suspects_add_all(&search, inventory, trial->request);
     if (session->in_place)
         leave_in_place(&search);
     const struct suspect *found = try_makefiles(trial, search.rules);
@@ -370,11 +373,36 @@ char *carried_search(const struct trial *trial, const struct inventory *inventor
                  : NULL;
 }
 
-char *carried_consult(const struct trial *trial)
+/* One run may take a cache as the real build would. In a sweep, it would give every board the
+ * settings of one. Only outside the sandbox can it be seen what the file held before the build. */
+static const char *try_caches(const struct trial *trial)
 {
     const struct session *const session = trial->history->session;
     const char *found = NULL;
 
+    for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
+        struct suspect *const suspect = ledger_at(trial->ledger, i);
+        const char *const path = ledger_users_path(session, suspect->file.path);
+        if (!suspect->may_be_cache || suspect->is_tried || suspect->is_makefile ||
+            !digest_file(path, &suspect->file.found))
+            continue;
+        suspect->is_tried = true;
+        suspect->is_proven = owners_know_builds(trial->request, trial->out, path, suspect);
+        suspect->file.owner = CARRIED_BUILDS;
+        found = path;
+    }
+    ledger_save(trial->ledger, session);
+    return found;
+}
+
+char *carried_consult(const struct trial *trial)
+{
+    const struct session *const session = trial->history->session;
+    const char *found =
+        trial->request->board.count > 0 && !session->in_place ? try_caches(trial) : NULL;
+
+    if (found)
+        return mem_format("an earlier build may have left %s", path_base(found));
     for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
         struct suspect *const suspect = ledger_at(trial->ledger, i);
         const char *const path = ledger_users_path(session, suspect->file.path);
@@ -406,7 +434,7 @@ void carried_record(const struct trial *trial, struct config *config)
 {
     const struct session *const session = trial->history->session;
     const struct map read = inventory_read_paths(trial->history);
-    struct strvec remade = {0}, doubted = {0}, stale = {0};
+    struct strvec remade = {0}, doubted = {0}, caches = {0}, stale = {0};
     struct stat status;
 
     config->knows_carried = true;
@@ -420,18 +448,22 @@ void carried_record(const struct trial *trial, struct config *config)
         *MEM_APPEND(config->carried, config->carried_count) = file;
         if (file.owner == CARRIED_DOUBTED)
             strvec_add(&doubted, name);
+        else if (suspect->may_be_cache && !suspect->is_tried && inputs_is_option_cache(name))
+            strvec_add(&caches, name);
         else if (file.owner == CARRIED_USERS && suspect->has_mattered &&
                  !map_find(&trial->history->graph.at, suspect->file.path) &&
                  !(session->in_place && owners_made_it(trial->request, trial->out, config, &file)))
             strvec_add(&stale, name);
         else if (ledger_hides(suspect) && !digest_same(file.found, file.made) &&
-                 (suspect->is_makefile || map_find(&read, suspect->file.path)))
+                 (suspect->is_makefile ? depfile_judge(file.path) == DEPFILE_NO
+                                       : map_find(&read, suspect->file.path) != NULL))
             strvec_add(&remade, name);
     }
     add_names(&config->caveats,
               "Made again as in a clean tree, and unlike what the tree has: ", &remade, "");
     add_names(&config->caveats,
               "Kept as your settings, though a clean build would make others: ", &doubted, "");
+    add_names(&config->caveats, "Kept as your settings, as the real build would: ", &caches, "");
     add_names(&config->problems, "make took ", &stale,
               session->in_place
                   ? " as up to date, though an earlier build may have had other variables. Have it "

@@ -86,6 +86,7 @@ static void unpack(struct ledger *ledger, const char *prefix)
         suspect->is_twin = entry_take_number(&entry);
         suspect->is_template = entry_take_number(&entry);
         suspect->is_makefile = entry_take_number(&entry);
+        suspect->may_be_cache = entry_take_number(&entry);
         suspect->has_mattered = entry_take_number(&entry);
         for (int64_t left = entry_take_number(&entry); left > 0; left--)
             strvec_adopt(&suspect->sources, take_path(&entry, prefix));
@@ -107,6 +108,7 @@ static void pack(const struct suspect *suspect, const char *prefix, struct entry
     entry_put_number(entry, suspect->is_twin);
     entry_put_number(entry, suspect->is_template);
     entry_put_number(entry, suspect->is_makefile);
+    entry_put_number(entry, suspect->may_be_cache);
     entry_put_number(entry, suspect->has_mattered);
     entry_put_number(entry, (int64_t)suspect->sources.count);
     for (size_t s = 0; s < suspect->sources.count; s++)

@@ -16,6 +16,7 @@ struct suspect {
     bool is_proven; /* the build's, since with other variables it makes the same */
     bool is_twin;   /* the hook hid it; see hook/twin.c */
     bool is_makefile, is_template; /* as in struct rule */
+    bool may_be_cache; /* a recipe went by what it holds, as CMake does by CMakeCache.txt */
     bool has_mattered; /* the build can make it, and units are wrong or missing if it does not */
     struct strvec sources; /* the other suspects that make would make it from */
 };

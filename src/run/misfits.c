@@ -30,10 +30,8 @@ static struct evidence evidence_of(struct ledger *ledger, const struct history *
 
     for (size_t i = 0; i < history->note_count; i++) {
         struct note *const note = &history->notes[i];
-        if (note->kind == ENTRY_WROTE)
-            map_enter(&evidence.writers, note->first)->value = note;
-        else if (note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED)
-            map_enter(&evidence.writers, note->second)->value = note;
+        if (history_written(note))
+            map_enter(&evidence.writers, history_written(note))->value = note;
         else if (note->kind == ENTRY_BROKE && failed)
             map_add(&evidence.broken, history_key(note->line).text);
     }
@@ -107,10 +105,11 @@ static enum carried_owner owner_of(const struct evidence *evidence, struct suspe
         return CARRIED_DOUBTED;
     if (map_find(&evidence->read, path))
         return CARRIED_BUILDS;
-    if (!suspect->is_makefile && evidence->flow->reaches.count == 0)
+    if (suspect->is_makefile || suspect->may_be_cache)
+        return CARRIED_DOUBTED;
+    if (evidence->flow->reaches.count == 0)
         *evidence->flow = dataflow_trace(evidence->history, SINKS_COMMANDS);
-    return suspect->is_makefile || dataflow_from_file(evidence->flow, path, 0) ? CARRIED_DOUBTED
-                                                                               : CARRIED_BUILDS;
+    return dataflow_from_file(evidence->flow, path, 0) ? CARRIED_DOUBTED : CARRIED_BUILDS;
 }
 
 static bool has_source_among(const struct suspect *suspect, const struct map *others)

@@ -4,6 +4,8 @@
  *     board.h: ; ./gen >$@                      make has a recipe for it
  *     gen: ; mkdir $@ && ./gen >$@/board.h      or for a folder that holds it
  *     test -f board.h || ./gen >board.h         it was asked after, or compared, and a unit read it
+ *     cp -n $(B).h board.h;  ln -s $(B) inc     or it was in the way
+ *     grep -q X board.h || ./gen >board.h       or, in git, a recipe went by what it holds
  *     test -f stamp || ./gen                    a shell asked after an empty file, or a folder
  *     cc main.o deps/libdep.a                   it was linked, and no unit read its source
  *
@@ -97,6 +99,20 @@ bool suspects_are_likely(const struct session *session, const char *folder)
             git_list(&git, "-c safe.directory=* ls-files -z --others", "*.h").count > 0);
 }
 
+/* A link by which a unit came to a file counts as read too. */
+static void add_links(struct search *search)
+{
+    const struct tables *const tables = &search->history->tables;
+
+    for (size_t i = 0; i < tables->lookup_count; i++)
+        if (tables->lookups[i].kind == LOOKUP_READ &&
+            !text_is(tables->lookups[i].place, tables->lookups[i].resolved) &&
+            session_holds(search->session, tables->lookups[i].place))
+            resolver_follow(search->resolver, tables->lookups[i].place);
+    for (size_t i = 0; i < search->resolver->links.count; i++)
+        map_add(&search->read, search->resolver->links.entries[i].key);
+}
+
 struct search suspects_begin(struct ledger *ledger, const struct history *history, bool is_dry)
 {
     const struct session *const session = history->session;
@@ -112,6 +128,7 @@ struct search suspects_begin(struct ledger *ledger, const struct history *histor
     for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
         add_tracked(session->roots[i], &search.tracked);
     add_unignored(&search, is_dry);
+    add_links(&search);
     return search;
 }
 
@@ -296,9 +313,34 @@ static void add_sole_matches(const struct search *search, const struct note *not
     free(pattern);
 }
 
+/* kbuild's fixdep opens every header too, but decides nothing. */
+static bool is_heeded(struct search *search, const struct note *note)
+{
+    if (search->flow.reaches.count == 0)
+        search->flow = dataflow_trace(search->history, SINKS_COMMANDS);
+    return dataflow_heeds(&search->flow, note);
+}
+
+/* Weighs a recipe's reading of an untracked file. Outside git, that is any script or template. A
+ * build that was configured beforehand reads many of its own, so those count only under $(shell).
+ */
+static void weigh_reading(struct search *search, const struct note *note, const char *path,
+                          struct map *asked)
+{
+    if ((search->tracked.count == 0 && !inputs_is_option_cache(path)) || language_is_source(path) ||
+        !is_heeded(search, note))
+        return;
+    if (map_find(&search->read, path)) {
+        map_add(asked, path);
+    } else if (search->request->build || note->first[1] == LOOK_DECIDES) {
+        struct suspect *const suspect = ledger_enter(search->ledger, path);
+        suspect->may_be_cache = suspect->is_listed = true;
+    }
+}
+
 /* Adds the untracked files that the build went by to used. Those of which it asked whether they are
  * there, or are the same as another, also go into asked. */
-static void gather_looks(struct search *search, bool is_clean, struct map *used, struct map *asked)
+static void gather_looks(struct search *search, struct map *used, struct map *asked)
 {
     const struct history *const history = search->history;
     struct map tested = {0}, seen = {0};
@@ -315,12 +357,12 @@ static void gather_looks(struct search *search, bool is_clean, struct map *used,
             add_sole_matches(search, note, asked);
         /* What the build first read and then wrote over, as kconfig does .config, is carried too.
          */
-        const bool is_opening =
-            is_look && !is_clean && (*note->first == LOOK_OPENED || *note->first == LOOK_INCLUDED);
+        const bool is_opening = is_look && !search->request->is_clean &&
+                                (*note->first == LOOK_OPENED || *note->first == LOOK_INCLUDED);
         if (path && (is_opening || is_old(history->session, path)) && is_untracked(search, path) &&
             depfile_judge(path) != DEPFILE_YES) {
             map_add(used, path);
-            if (!is_look || *note->first == LOOK_COMPARED ||
+            if (!is_look || *note->first == LOOK_COMPARED || *note->first == LOOK_EXTENDED ||
                 (*note->first == LOOK_MATCHED && !map_find(&search->unignored, path) &&
                  (is_in_git || map_find(&named, path_base(path)))))
                 map_add(asked, path);
@@ -328,6 +370,8 @@ static void gather_looks(struct search *search, bool is_clean, struct map *used,
                 map_add(&tested, path);
             else if (*note->first == LOOK_OPENED)
                 map_add(&search->opened, path);
+            if (is_look && *note->first == LOOK_OPENED)
+                weigh_reading(search, note, path, asked);
         }
         free(path);
     }
@@ -397,46 +441,61 @@ static void try_folder(const struct search *search, const struct map *used, cons
 static void try_guards(const struct search *search, const struct map *used)
 {
     const struct history *const history = search->history;
-    struct map untried = {0};
+    const bool is_in_git = search->tracked.count > 0;
+    struct map untried = {0}, seen = {0};
+    struct map projects = {0}; /* a folder that holds one of these is more than a recipe's work */
     struct stat status;
 
+    for (size_t i = 0; i < search->rules->files.count; i++)
+        if (((const struct rule *)search->rules->files.entries[i].value)->is_first)
+            map_add(&projects, search->rules->files.entries[i].key);
     for (size_t i = 0; i < used->count; i++) {
         const char *const path = used->entries[i].key;
         const struct suspect *const known = map_get(&search->ledger->suspects, path);
         if (map_find(&search->read, path) && is_old(search->session, path) &&
             !(known && known->is_tried))
-            map_add(&untried, path);
+            map_add(!is_in_git && language_is_source(path) ? &projects : &untried, path);
     }
+    /* Outside git, so is one that the build writes to: configure tests the folders that it fills.
+     */
+    for (size_t i = 0; i < history->note_count && !is_in_git && untried.count > 0; i++)
+        if (history_written(&history->notes[i]))
+            map_add(&projects, history_written(&history->notes[i]));
     for (size_t i = 0; i < history->note_count && untried.count > 0; i++) {
         const struct note *const note = &history->notes[i];
         const bool is_scripts = note->kind == ENTRY_LOOKED && *note->first == LOOK_TESTED &&
-                                note->line == 0 && search->tracked.count > 0;
+                                note->line == 0 && is_in_git;
         char *const path =
             note->kind == ENTRY_ASKED || is_scripts ? path_looked_at(search, note) : NULL;
-        if (path && is_scripts && session_holds(search->session, path) && holds_any(&untried, path))
+        if (path && map_add(&seen, path) && session_holds(search->session, path) &&
+            fs_is_folder(path) && holds_any(&untried, path) && !holds_any(&projects, path))
             try_folder(search, used, path);
-        else if (path && !is_scripts && map_find(used, path) && stat(path, &status) == 0 &&
-                 status.st_size == 0 && !map_find(&search->opened, path)) /* nobody reads a stamp */
+        if (path && !is_scripts && map_find(used, path) && stat(path, &status) == 0 &&
+            status.st_size == 0 && !map_find(&search->opened, path)) /* nobody reads a stamp */
             try_file(search, path);
         free(path);
     }
+    map_free(&projects);
+    map_free(&seen);
     map_free(&untried);
 }
 
-void suspects_add_all(struct search *search, const struct inventory *inventory, bool is_clean)
+void suspects_add_all(struct search *search, const struct inventory *inventory,
+                      const struct request *request)
 {
     const struct history *const history = search->history;
     const struct session *const session = history->session;
     const bool is_in_git = search->tracked.count > 0;
     struct map used = {0}, asked = {0};
 
+    search->request = request;
     for (size_t i = 0; i < search->read.count; i++)
         if (is_carried(search, search->read.entries[i].key))
             map_add(&used, search->read.entries[i].key);
     for (size_t i = 0; i < history->graph.prebuilt.count; i++)
         if (is_carried(search, history->graph.prebuilt.entries[i].key))
             map_add(&used, history->graph.prebuilt.entries[i].key);
-    gather_looks(search, is_clean, &used, &asked);
+    gather_looks(search, &used, &asked);
     for (size_t i = 0; i < used.count && is_in_git; i++)
         ledger_enter(search->ledger, used.entries[i].key)->is_listed = true;
     const bool lacks_units = !session->in_place && try_prebuilt(search, history, inventory);

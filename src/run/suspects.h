@@ -3,19 +3,23 @@
 #define RUN_SUSPECTS_H
 
 #include "base/resolver.h"
+#include "run/judge/dataflow.h"
 #include "run/judge/inventory.h"
 #include "run/ledger.h"
+#include "run/request.h"
 
 struct search {
     struct ledger *ledger;
+    const struct request *request;
     const struct history *history;
     const struct session *session;
     const struct rules *rules;
     struct map tracked;   /* by git; empty outside it */
     struct map unignored; /* outside git, the files that a checkout would have tracked, if known */
     struct resolver *resolver;
-    struct map opened; /* the untracked files that recipes have read */
-    struct map read;   /* by units */
+    struct map opened;    /* the untracked files that recipes have read */
+    struct map read;      /* by units */
+    struct dataflow flow; /* traced when it is first needed */
 };
 
 /* Guesses whether the build that starts in a folder will find generated files there. A wrong guess
@@ -27,6 +31,7 @@ struct search suspects_begin(struct ledger *ledger, const struct history *histor
 void suspects_add_wanted(struct search *search);
 /* The same for all that a finished build gives cause to try. In git, enters the rest as the user's.
  */
-void suspects_add_all(struct search *search, const struct inventory *inventory, bool is_clean);
+void suspects_add_all(struct search *search, const struct inventory *inventory,
+                      const struct request *request);
 
 #endif

@@ -174,6 +174,66 @@ END
     board_is 2
 }
 
+# guarded RECIPE: a tree with that recipe for board.h, or for inc/ that holds it.
+guarded() {
+    rm -rf tree out
+    put main.c '#include "board.h"' 'int board = BOARD;'
+    put 1/board.h '#define BOARD 1'
+    put 2/board.h '#define BOARD 2'
+    put Makefile 'main.o: main.c | first ; cc -Iinc -c $<' "first: ; $1"
+}
+
+@test "a recipe that leaves alone what is in its way gives the clean tree's units" {
+    for recipe in 'cp -n $(B)/board.h .' '-ln -s $(B)/board.h .' '-ln $(B)/board.h .' 'ln -sf $(B) inc' \
+        '-mkdir inc && cp $(B)/board.h inc' '[ -d inc ] || cp -r $(B) inc' \
+        'tar -cC $(B) board.h | tar -x --skip-old-files'; do
+        guarded "$recipe"
+        make -s -C tree B=1
+        preprocess 0 -- B=2
+        board_is 2
+    done
+    guarded 'grep -qs BOARD board.h || cat $(B)/board.h >>board.h'
+    track
+    make -s -C tree B=1
+    preprocess 0 -- B=2
+    board_is 2
+}
+
+@test "the edited copy of a fixed file is kept, whatever guards the copying" {
+    for recipe in 'test -f board.h || cp 1/board.h board.h' '@cp -n 1/board.h board.h'; do
+        guarded "$recipe"
+        put board.h '#define BOARD 7'
+        preprocess 0
+        says 'Kept as your settings'
+        board_is 7
+    done
+}
+
+@test "one run keeps a tool's cache and names it, and a sweep gives each board its own" {
+    put main.c 'int board = BOARD;'
+    script tree/build 'v=$(head -n 1 config.cache) || v=$B' 'printf "%s\n" $v $B >config.cache' \
+        'cc -DBOARD=$v -c main.c'
+    (cd tree && B=2 ./build)
+    preprocess 0 --build 'B=1 ./build'
+    says 'Kept as your settings, as the real build would: config.cache'
+    preprocess 0 --each B=1,2 --build ./build
+    board_is 1 1
+    board_is 2 2
+    rm -r out
+    put config.cache 9
+    preprocess 1 --each B=1,2 --build ./build
+    says 'each board would make its own config.cache'
+}
+
+@test "in git, a sweep also tries what a makefile's shell command has remembered" {
+    put main.c 'int board = BOARD;'
+    put Makefile 'CFLAGS := -DBOARD=$(shell cat .board || echo $(B) | tee .board)' main.o:
+    track
+    make -s -C tree B=1
+    preprocess 0 --each B=1,2
+    board_is 2 2
+}
+
 @test "--clean leaves out what git ignores, and keeps a new file" {
     settings_tree
     put .gitignore settings board.h out
@@ -384,5 +444,5 @@ main.Po: ; echo '# dummy' >$@
 include main.Po
 END
     preprocess 0 --explain
-    [[ $output != *settings* ]]
+    is_quiet
 }

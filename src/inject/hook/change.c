@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "inject/hook/heed.h"
 #include "inject/hook/hook.h"
+#include "inject/hook/notice.h"
 #include "inject/wire/rawfile.h"
 
 #include <errno.h>
@@ -101,9 +102,13 @@ static bool permits(enum change change, int folder, const char *path)
     char located[PATH_MAX];
     struct stat status;
 
-    if (hook.session && path && *path &&
-        (rawfile_stat(folder, path, &status, AT_SYMLINK_NOFOLLOW) == 0) == (change != MAKES) &&
-        hook_locate(folder, path, change == ALTERS, located) && !change_is_permitted(path, located))
+    if (!hook.session || !path || !*path)
+        return true;
+    const bool exists = rawfile_stat(folder, path, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    if (exists && change == MAKES)
+        notice_in_the_way(folder, path, &status);
+    if (exists == (change != MAKES) && hook_locate(folder, path, change == ALTERS, located) &&
+        !change_is_permitted(path, located))
         return false;
     errno = cause;
     return true;

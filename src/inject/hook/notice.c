@@ -25,6 +25,7 @@ static enum { NOTES_NOTHING, NOTES_HISTORY, NOTES_ALL } scope;
 static enum look of_index = LOOK_TRACKED; /* what git opens its index for */
 static enum look of_status = LOOK_TESTED; /* what this program asks for a file's status for */
 static bool walks_for_sizes, prints_text;
+static bool minds_folders; /* it fails if one that it would make is there */
 
 static bool has_word(char **argv, const char *words)
 {
@@ -67,6 +68,7 @@ void notice_start(char **argv)
     struct stat status;
 
     prints_text = has_word(argv, "-E");
+    minds_folders = text_is(name, "mkdir") && !has_word(argv, "-p -pv -vp --parents");
     of_status = status_look(name, argv);
     walks_for_sizes =
         text_is(name, "du") || (text_is(name, "find") && has_word(argv, "-size -empty"));
@@ -175,6 +177,20 @@ void notice(enum look look, int folder, const char *path)
                      look == LOOK_MATCHED ? path : NULL);
     }
     errno = cause;
+}
+
+void notice_asked(int folder, const char *path)
+{
+    char located[PATH_MAX];
+
+    if (hook_locate(folder, path, false, located) && session_holds(hook.session, located))
+        journal_note(hook.session, ENTRY_ASKED, hook.line.id, located, NULL, NULL);
+}
+
+void notice_in_the_way(int folder, const char *path, const struct stat *status)
+{
+    if (!session_wrote(hook.session, status) && (minds_folders || !S_ISDIR(status->st_mode)))
+        notice_asked(folder, path);
 }
 
 /* make lists every folder that it deals with, whatever it is after. */

@@ -6,11 +6,16 @@
 #include "inject/wire/look.h"
 
 #include <stdbool.h>
+#include <sys/stat.h>
 
 /* Decides, before a program's main, which of its looks count. */
 void notice_start(char **argv);
 /* Notes a look at path, from the folder with that descriptor, unless it has been noted. */
 void notice(enum look look, int folder, const char *path);
+/* Notes that the build may have made a path, had that not been there before the run. */
+void notice_asked(int folder, const char *path);
+/* The same for a call that cannot make a path because it is there, with that status. */
+void notice_in_the_way(int folder, const char *path, const struct stat *status);
 /* Returns what it comes to when this program, which is no driver, finds a file by stat. */
 enum look notice_status_look(const char *path);
 /* Tells whether this program goes through folders for their files' sizes, as du does. */

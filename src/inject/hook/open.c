@@ -186,6 +186,8 @@ static int finish_move(const struct move *move, int result)
 {
     const int cause = errno;
 
+    if (move->is_located && result != 0 && cause == EEXIST)
+        notice_asked(move->to_folder, move->to);
     if (move->is_located && (result == 0 || cause == EXDEV) && !(hook.line.flags & LINE_PASSIVE))
         journal_note(hook.session, move->kind, hook.line.id, move->located_from, move->located_to,
                      NULL);

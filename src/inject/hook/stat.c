@@ -110,6 +110,10 @@ HOOK_EXPORT int fstatat(int folder, const char *path, struct stat *status, int f
 
     if (result == 0 && notice_walks_for_sizes())
         notice(LOOK_MEASURED, folder, path);
+    /* With -n or -u, cp leaves what is there. */
+    if (result == 0 && hook.session && text_is(program_invocation_short_name, "cp") &&
+        S_ISREG(status->st_mode) && !session_wrote(hook.session, status))
+        notice(LOOK_TESTED, folder, path);
     return result == 0 && heed_found(folder, path, status, true)
                ? rawfile_stat(folder, path, status, flags)
                : result;
@@ -129,14 +133,16 @@ static void heed_path(int folder, const char *path, bool may_measure)
         heed_found(folder, path, &status, may_measure);
 }
 
-/* `test -f x || make-x` is a rule too, though no make knows of it. */
-static void note_asked(const char *path)
+/* `test -f x || make-x` is a rule too, though no make knows of it. A shell that starts asks after
+ * its own folder. */
+static void note_asked(const char *path, const struct stat *status)
 {
-    char located[PATH_MAX];
+    struct stat here;
 
     if (trail_is_shell(program_invocation_short_name) &&
-        hook_locate(AT_FDCWD, path, false, located) && session_holds(hook.session, located))
-        journal_note(hook.session, ENTRY_ASKED, hook.line.id, located, NULL, NULL);
+        !(S_ISDIR(status->st_mode) && rawfile_stat(AT_FDCWD, ".", &here, 0) == 0 &&
+          here.st_ino == status->st_ino))
+        notice_asked(AT_FDCWD, path);
 }
 
 static int look(const char *path, struct stat *status)
@@ -148,12 +154,10 @@ static int look(const char *path, struct stat *status)
         lineage_missed(AT_FDCWD, path);
         return is_stood_in_for(path) ? rawfile_stat(AT_FDCWD, hook.session->shim, status, 0) : -1;
     }
-    if (!hook.session || !S_ISREG(status->st_mode))
+    if (!hook.session || session_wrote(hook.session, status))
         return 0;
-    if (session_wrote(hook.session, status))
-        return 0;
-    note_asked(path);
-    if (!hook.in_make || disguise(path, status))
+    note_asked(path, status);
+    if (!hook.in_make || !S_ISREG(status->st_mode) || disguise(path, status))
         return 0;
     errno = ENOENT;
     return -1;

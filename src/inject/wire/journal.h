@@ -38,14 +38,15 @@ enum entry_kind {
     ENTRY_OVERLOOKED = 'Q', /* an option that may change macros, and that a profile left out */
     ENTRY_PROBE = 'P',      /* the compiler of a feature probe that a profile had to answer */
     ENTRY_LOOKED = 'Z',     /* see wire/look.h */
-    ENTRY_ASKED = 'a',      /* a file from before the run that a shell tested */
-    ENTRY_HID = 'h',        /* a file from before the run; see hook/twin.c */
-    ENTRY_SHELL = 'H',      /* see wire/trail.h */
-    ENTRY_COMMAND = 'D',    /* likewise */
-    ENTRY_MISSED = 'Y',     /* a file or folder that a line asked for, and that was not there */
-    ENTRY_BROKE = 'J',      /* no field: the line ended in failure */
-    ENTRY_COMPILED = 'c',   /* a source that was really compiled, why, and who needed it */
-    ENTRY_RECALLED = 'r',   /* such a source, whose kept result served */
+    ENTRY_ASKED =
+        'a', /* a path from before the run that a shell tested, or that a call could not make */
+    ENTRY_HID = 'h',      /* a file from before the run; see hook/twin.c */
+    ENTRY_SHELL = 'H',    /* see wire/trail.h */
+    ENTRY_COMMAND = 'D',  /* likewise */
+    ENTRY_MISSED = 'Y',   /* a file or folder that a line asked for, and that was not there */
+    ENTRY_BROKE = 'J',    /* no field: the line ended in failure */
+    ENTRY_COMPILED = 'c', /* a source that was really compiled, why, and who needed it */
+    ENTRY_RECALLED = 'r', /* such a source, whose kept result served */
 };
 
 /* Appends an entry whose fields are already packed, and returns its place in the file. If that

@@ -15,8 +15,6 @@
 #include <string.h>
 
 static const char glob_marks[] = "*?[\\";
-/* A configure step that finds one of these takes its options from it. */
-static const char option_files[] = "CMakeCache.txt coredata.dat config.cache";
 
 struct gathering {
     struct build_inputs *inputs;
@@ -93,7 +91,7 @@ static void add_path(struct gathering *gathering, enum look look, const char *as
         seen->is_touched = is_builds_work(gathering, resolved);
         if (look == LOOK_OPENED || look == LOOK_INCLUDED)
             map_add(&gathering->opened, resolved);
-        if (map_find(&gathering->heeded, resolved) || text_among(path_base(resolved), option_files))
+        if (map_find(&gathering->heeded, resolved) || inputs_is_option_cache(resolved))
             digest_file(resolved, &seen->digest);
     }
     free(module);
@@ -146,8 +144,7 @@ static void add_look(struct gathering *gathering, const struct note *note)
 
 static void add_writing(struct gathering *gathering, const struct note *note)
 {
-    const bool moves = note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED;
-    const char *const path = note->kind == ENTRY_WROTE ? note->first : moves ? note->second : NULL;
+    const char *const path = history_written(note);
 
     if (path && !(note->kind == ENTRY_WROTE && note->second))
         map_add(&gathering->filled, path);

@@ -52,14 +52,6 @@ static bool extend(struct dataflow *flow, const char *key, size_t until, const c
     return true;
 }
 
-/* Returns the file that a note tells of being written, or NULL. */
-static const char *written_at(const struct note *note)
-{
-    return note->kind == ENTRY_WROTE                                 ? note->first
-           : note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED ? note->second
-                                                                     : NULL;
-}
-
 static void add_units(struct dataflow *flow, const struct history *history)
 {
     for (size_t i = 0; i < history->candidates.count; i++) {
@@ -90,7 +82,7 @@ static void add_commands(struct dataflow *flow, const struct history *history, s
 {
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
-        const char *const path = written_at(note);
+        const char *const path = history_written(note);
         struct stat status;
         if (!path && (note->kind != ENTRY_LOOKED || !note->first[1]))
             continue;
@@ -134,7 +126,7 @@ static bool add_read(struct dataflow *flow, const struct note *note, const struc
 /* Carries what is known of a note's effect back to its cause, and tells whether that is news. */
 static bool step_back(struct dataflow *flow, const struct note *note)
 {
-    const char *const written = written_at(note);
+    const char *const written = history_written(note);
     const struct reach *reach;
 
     if (note->kind == ENTRY_STEERED || (note->kind == ENTRY_TESTED && note->second))

@@ -107,6 +107,13 @@ struct number_key history_key(int64_t number)
     return key;
 }
 
+const char *history_written(const struct note *note)
+{
+    return note->kind == ENTRY_WROTE                                 ? note->first
+           : note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED ? note->second
+                                                                     : NULL;
+}
+
 const struct note *history_find(const struct history *history, enum entry_kind kind)
 {
     for (size_t i = 0; i < history->note_count; i++)

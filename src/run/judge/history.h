@@ -57,6 +57,8 @@ struct number_key {
     char text[24];
 };
 struct number_key history_key(int64_t number);
+/* Returns the file that a note tells of being written, or NULL. */
+const char *history_written(const struct note *note);
 /* Returns the first note of a kind, or NULL. */
 const struct note *history_find(const struct history *history, enum entry_kind kind);
 

@@ -71,7 +71,7 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
         rule->has_recipe = true;
         rule->does_something |= paragraph.does_something && !paragraph.fails;
         rule->fills |= paragraph.fills;
-        rule->is_template = names.count == 0 && !paragraph.does_more_than_copy;
+        rule->is_template |= names.count == 0 && !paragraph.does_more_than_copy;
         rule->is_remade |= map_find(&reader->makefiles, name) != NULL;
     }
     for (size_t i = 0; i < names.count; i++)
@@ -79,12 +79,34 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
     strvec_free(&names);
 }
 
-static bool is_fixed_copy(const char *command)
+/* Returns where a recipe's line copies a file to, to free, if no variable has a say; or NULL. */
+static char *fixed_copy(const char *line)
 {
-    const char *const variable = strpbrk(command, "$`");
-    return text_after(command, "echo ")
-               ? !strchr(command, '>')
-               : text_after(command, "cp ") && (!variable || text_is(variable, "$@"));
+    const char *const copy = text_after(line, "cp ") ? line : strstr(line, " cp ");
+    struct strvec words = {0};
+
+    for (const char *at = line; (at = strpbrk(at, "$`>")); at++)
+        if (!text_after(at, "$@"))
+            return NULL;
+    if (!copy)
+        return NULL;
+    char *const command = mem_strndup(copy, strcspn(copy, ";&|)\\"));
+    strvec_split(&words, command, " \t");
+    char *const destination = mem_strdup(words.items[words.count - 1]);
+    strvec_free(&words);
+    free(command);
+    return destination;
+}
+
+/* `test -f config.h || cp config.def.h config.h` may stand in any rule. */
+static void take_copy(const struct reader *reader, const char *line, struct paragraph *paragraph)
+{
+    char *const copy = fixed_copy(line);
+
+    if (copy && !text_is(copy, "$@") && paragraph->is_considered)
+        rule_named(reader, copy)->is_template = true;
+    paragraph->does_more_than_copy |= !copy && (!text_after(line, "echo ") || strchr(line, '>'));
+    free(copy);
 }
 
 /* As in kbuild's rule for .config, which only says how to get one. */
@@ -112,7 +134,7 @@ static void read_make(struct reader *reader, char *text)
             paragraph.fails |= is_failure(line + strspn(line, " \t@"));
             paragraph.fills |=
                 strchr(line, '>') || !(strcasestr(line, "mkdir") || strstr(line, "echo "));
-            paragraph.does_more_than_copy |= !is_fixed_copy(line + strspn(line, " \t@"));
+            take_copy(reader, line + strspn(line, " \t@-"), &paragraph);
         } else {
             paragraph.heading = line;
         }
