@@ -246,6 +246,15 @@ remarks() {
     remarks 'root differs root/init differs'
 }
 
+@test "a script that a recipe tried in vain counts once it is there and can run" {
+    images 'packed: fw ; cp $< $@; ./$(BOARD).sh || true' '.DEFAULT_GOAL = packed'
+    echo 'echo more >>packed' >a.sh
+    sweep a,b,c
+    cp a.sh b.sh
+    chmod +x a.sh b.sh
+    lists 'a b'
+}
+
 @test "objects that swap their sources make another image" {
     echo 'int w = 2;' >other.c
     images 'fw: two.o' 'main.o: main.c ; gcc -c $< -o $@' 'two.o: other.c ; gcc -c $< -o $@'

@@ -4,9 +4,11 @@
 #include "base/env.h"
 #include "base/text.h"
 #include "inject/hook/lineage.h"
+#include "inject/hook/notice.h"
 
 #include <alloca.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -101,6 +103,10 @@ static int start(struct launch launch)
     if (!launch.spawns)
         lineage_expect(getpid(), route.line.id);
     const int result = pass_on(&launch);
+    /* A program notes itself as it starts. One that cannot may do so after an edit. */
+    if (result != 0 && strchr(route.program, '/') &&
+        (*route.program != '/' || session_holds(hook.session, route.program)))
+        notice(LOOK_TESTED, AT_FDCWD, route.program);
     if (result == 0 && launch.pid)
         lineage_expect(*launch.pid, route.line.id);
     else if (launch.spawns && result != 0 && hook.driver)
