@@ -16,10 +16,7 @@ struct waiting {
 
 static struct waiting *find_waiting(const struct store *store, struct digest key)
 {
-    char name[DIGEST_TEXT_BYTES];
-
-    digest_format(key, name);
-    return map_get(&store->waiting, name);
+    return map_get(&store->waiting, digest_name(key).text);
 }
 
 bool store_cache_get(struct store *store, struct digest key, struct buf *bytes)

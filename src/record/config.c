@@ -66,10 +66,7 @@ char *config_kept_name(const struct file *file)
 
 char *config_effects_name(struct digest effects)
 {
-    char digits[DIGEST_TEXT_BYTES];
-
-    digest_format(effects, digits);
-    return mem_format("raw/%s", digits);
+    return mem_format("raw/%s", digest_name(effects).text);
 }
 
 bool config_is_record_only(const struct config *config)

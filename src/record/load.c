@@ -76,3 +76,16 @@ void load_release(struct config *config)
 {
     hold_release(&config->hold);
 }
+
+struct config *load_glance(const char *out, const char *name)
+{
+    struct config *const config = mem_alloc(1, sizeof *config);
+    char *const error = load_config(out, name, config);
+
+    if (error)
+        *config = (struct config){0};
+    else
+        load_release(config);
+    free(error);
+    return config;
+}

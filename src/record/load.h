@@ -13,5 +13,7 @@ void load_names(const char *out, struct strvec *names);
 char *load_config(const char *out, const char *name, struct config *config);
 /* Lets runs clear the configuration's files and contents away. */
 void load_release(struct config *config);
+/* Returns a record that is loaded and released at once; {0} if it cannot be read. */
+struct config *load_glance(const char *out, const char *name);
 
 #endif

@@ -17,18 +17,12 @@ static struct digest list_of(struct digest text)
 
 static bool is_needed(const struct needs *needs, struct digest digest)
 {
-    char digits[DIGEST_TEXT_BYTES];
-
-    digest_format(digest, digits);
-    return map_find(&needs->seen, digits) != NULL;
+    return map_find(&needs->seen, digest_name(digest).text) != NULL;
 }
 
 static void need(struct needs *needs, struct digest digest)
 {
-    char digits[DIGEST_TEXT_BYTES];
-
-    digest_format(digest, digits);
-    if (map_add(&needs->seen, digits))
+    if (map_add(&needs->seen, digest_name(digest).text))
         *MEM_APPEND(needs->items, needs->count) = digest;
 }
 

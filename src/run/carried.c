@@ -375,7 +375,7 @@ char *carried_search(const struct trial *trial, const struct inventory *inventor
 
 /* One run may take a cache as the real build would. In a sweep, it would give every board the
  * settings of one. Only outside the sandbox can it be seen what the file held before the build. */
-static const char *try_caches(const struct trial *trial)
+static const char *try_caches(const struct trial *trial, struct owners *owners)
 {
     const struct session *const session = trial->history->session;
     const char *found = NULL;
@@ -387,7 +387,7 @@ static const char *try_caches(const struct trial *trial)
             !digest_file(path, &suspect->file.found))
             continue;
         suspect->is_tried = true;
-        suspect->is_proven = owners_know_builds(trial->request, trial->out, path, suspect);
+        suspect->is_proven = owners_know_builds(owners, trial->request->config, path, suspect);
         suspect->file.owner = CARRIED_BUILDS;
         found = path;
     }
@@ -398,16 +398,19 @@ static const char *try_caches(const struct trial *trial)
 char *carried_consult(const struct trial *trial)
 {
     const struct session *const session = trial->history->session;
-    const char *found =
-        trial->request->board.count > 0 && !session->in_place ? try_caches(trial) : NULL;
+    const struct request *const request = trial->request;
+    struct owners owners = {.out = request->lender ? request->lender : trial->out};
 
+    if (request->board.count == 0 || session->in_place)
+        return NULL;
+    const char *found = try_caches(trial, &owners);
     if (found)
         return mem_format("an earlier build may have left %s", path_base(found));
     for (size_t i = 0; i < trial->ledger->suspects.count; i++) {
         struct suspect *const suspect = ledger_at(trial->ledger, i);
         const char *const path = ledger_users_path(session, suspect->file.path);
         if (suspect->file.owner != CARRIED_DOUBTED || suspect->is_proven ||
-            !owners_know_builds(trial->request, trial->out, path, suspect))
+            !owners_know_builds(&owners, request->config, path, suspect))
             continue;
         suspect->is_proven = true;
         found = path;

@@ -29,7 +29,8 @@ bool carried_was_missed(const struct trial *trial);
 char *carried_judge(const struct trial *trial, int status);
 /* Looks for more files to hide, which uses the sandbox up. Returns likewise. */
 char *carried_search(const struct trial *trial, const struct inventory *inventory);
-/* Outside the sandbox, asks the records of a sweep about the files in doubt. Returns likewise. */
+/* Outside the sandbox, looks for a sweep's caches to hide, and asks its records about the files in
+ * doubt. Returns likewise. */
 char *carried_consult(const struct trial *trial);
 /* Last, gives the record its list, and names the files that a user must know of. */
 void carried_record(const struct trial *trial, struct config *config);

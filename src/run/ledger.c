@@ -38,10 +38,15 @@ bool ledger_hides(const struct suspect *suspect)
     return suspect->file.owner == CARRIED_BUILDS;
 }
 
+static const char *without(const char *prefix, const char *path)
+{
+    const char *const rest = text_after(path, prefix);
+    return rest ? rest : path;
+}
+
 const char *ledger_users_path(const struct session *session, const char *path)
 {
-    const char *const rest = text_after(path, session->prefix);
-    return rest ? rest : path;
+    return without(session->prefix, path);
 }
 
 struct digest ledger_hidden(const struct ledger *ledger, const struct session *session)
@@ -60,11 +65,6 @@ struct digest ledger_hidden(const struct ledger *ledger, const struct session *s
 static char *take_path(struct entry *entry, const char *prefix)
 {
     return path_locate(mem_format("%s%s", prefix, entry_take(entry)));
-}
-
-static void put_path(struct entry *entry, const char *prefix, const char *path)
-{
-    entry_put(entry, text_after(path, prefix) ? path + strlen(prefix) : path);
 }
 
 static void unpack(struct ledger *ledger, const char *prefix)
@@ -96,7 +96,7 @@ static void unpack(struct ledger *ledger, const char *prefix)
 
 static void pack(const struct suspect *suspect, const char *prefix, struct entry *entry)
 {
-    put_path(entry, prefix, suspect->file.path);
+    entry_put(entry, without(prefix, suspect->file.path));
     entry_put_number(entry, suspect->file.owner);
     entry_put_digest(entry, suspect->file.found);
     entry_put_digest(entry, suspect->file.made);
@@ -112,7 +112,7 @@ static void pack(const struct suspect *suspect, const char *prefix, struct entry
     entry_put_number(entry, suspect->has_mattered);
     entry_put_number(entry, (int64_t)suspect->sources.count);
     for (size_t s = 0; s < suspect->sources.count; s++)
-        put_path(entry, prefix, suspect->sources.items[s]);
+        entry_put(entry, without(prefix, suspect->sources.items[s]));
 }
 
 static void share(const struct ledger *ledger, const char *bytes, size_t length)

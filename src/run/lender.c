@@ -53,19 +53,16 @@ static void add_folder(struct lender *lender, const char *out, const char *own)
  * unit's. */
 static void load_next(struct lender *lender)
 {
-    struct config *const config = mem_alloc(1, sizeof *config);
     const size_t next = lender->loaded++;
-    char digits[DIGEST_TEXT_BYTES];
+    const struct config *const config =
+        load_glance(lender->outs.items[next], lender->names.items[next]);
 
-    if (load_config(lender->outs.items[next], lender->names.items[next], config))
-        return;
-    load_release(config);
     /* make reads what is lent, and a tool may be built from it. */
     for (size_t i = 0; i < config->unit_count && !config->is_foreign; i++) {
         if (!digest_is_known(config->units[i].command))
             continue;
-        digest_format(config->units[i].command, digits);
-        struct map_entry *const entry = map_enter(&lender->commands, digits);
+        struct map_entry *const entry =
+            map_enter(&lender->commands, digest_name(config->units[i].command).text);
         struct lendable *const lendable = mem_alloc(1, sizeof *lendable);
         *lendable = (struct lendable){&config->units[i], entry->value};
         entry->value = lendable;

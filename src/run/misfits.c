@@ -145,8 +145,7 @@ static struct misfit *misfit_sought(const struct note *note, const struct map *m
 {
     if (note->kind != ENTRY_LOOKED)
         return NULL;
-    const bool is_match = *note->first == LOOK_MATCHED;
-    char *const spelt = is_match ? path_join(note->second, note->third) : mem_strdup(note->second);
+    char *const spelt = history_looked_at(note);
     char *const path = path_clean("/", spelt);
     struct misfit *const misfit = map_get(misfits, path);
     free(spelt);

@@ -12,19 +12,9 @@
 #include "run/repeat.h"
 #include "run/variables.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Returns a record with no units if there is none. Its folder is not held. */
-static struct config record_of(const char *out, const char *name)
-{
-    struct config config = {0};
-
-    if (load_config(out, name, &config))
-        return (struct config){0};
-    load_release(&config);
-    return config;
-}
 
 static const struct carried_file *find(const struct config *config, const char *path)
 {
@@ -34,49 +24,62 @@ static const struct carried_file *find(const struct config *config, const char *
     return NULL;
 }
 
-static bool some_board_makes(const char *out, const char *path, struct digest contents)
+static char *making_key(const char *path, struct digest contents)
+{
+    return mem_format("%s%s", digest_name(contents).text, path);
+}
+
+static void read_makings(const char *out, struct map *makings)
 {
     struct strvec names = {0};
-    bool makes = false;
 
     load_names(out, &names);
-    for (size_t i = 0; i < names.count && !makes; i++) {
-        const struct config board = record_of(out, names.items[i]);
-        const struct carried_file *const file = find(&board, path);
-        makes = file && digest_same(file->made, contents);
-        for (size_t f = 0; f < board.file_count; f++)
-            makes |= board.files[f].kept && text_is(board.files[f].path, path) &&
-                     digest_same(board.files[f].digest, contents);
+    for (size_t b = 0; b < names.count; b++) {
+        const struct config *const board = load_glance(out, names.items[b]);
+        for (size_t i = 0; i < board->carried_count; i++)
+            map_adopt(makings, making_key(board->carried[i].path, board->carried[i].made));
+        for (size_t i = 0; i < board->file_count; i++)
+            if (board->files[i].kept)
+                map_adopt(makings, making_key(board->files[i].path, board->files[i].digest));
     }
     strvec_free(&names);
+}
+
+static bool some_board_makes(struct owners *owners, const char *path, struct digest contents)
+{
+    char *const key = making_key(path, contents);
+
+    if (!owners->has_read)
+        read_makings(owners->out, &owners->makings);
+    owners->has_read = true;
+    const bool makes = map_find(&owners->makings, key) != NULL;
+    free(key);
     return makes;
 }
 
-bool owners_know_builds(const struct request *request, const char *out, const char *path,
+bool owners_know_builds(struct owners *owners, const char *name, const char *path,
                         const struct suspect *suspect)
 {
-    if (request->board.count == 0)
-        return false;
-    out = request->lender ? request->lender : out;
-    const struct config last = record_of(out, request->config);
-    const struct carried_file *const file = find(&last, path);
+    if (!owners->last)
+        owners->last = load_glance(owners->out, name);
+    const struct carried_file *const file = find(owners->last, path);
     return (!suspect->is_template &&
-            (file ? file->owner == CARRIED_BUILDS : inputs_was_written(&last, path))) ||
-           some_board_makes(out, path, suspect->file.found);
+            (file ? file->owner == CARRIED_BUILDS : inputs_was_written(owners->last, path))) ||
+           some_board_makes(owners, path, suspect->file.found);
 }
 
 bool owners_made_it(const struct request *request, const char *out, const struct config *config,
                     const struct carried_file *file)
 {
-    const struct config last = record_of(out, request->config);
+    const struct config *const last = load_glance(out, request->config);
     struct config now = {.tree = config->tree};
     bool is_there = false;
 
     repeat_record(request, &now);
-    for (size_t i = 0; i < last.file_count; i++)
-        is_there |= text_is(last.files[i].path, file->path) &&
-                    digest_same(last.files[i].digest, file->found);
-    return is_there && last.problems.count == 0 && variables_same_request(&last, &now.request);
+    for (size_t i = 0; i < last->file_count; i++)
+        is_there |= text_is(last->files[i].path, file->path) &&
+                    digest_same(last->files[i].digest, file->found);
+    return is_there && last->problems.count == 0 && variables_same_request(last, &now.request);
 }
 
 /* The memo is among the kept results, so it is private, and serves in no copy of the folder. A run
@@ -98,17 +101,17 @@ static struct digest memo_seal(const char *path, const char *bytes, size_t lengt
 static bool builds_alike(const struct request *request, const struct folder *folder,
                          const char *tree)
 {
-    const struct config last = record_of(folder->out, folder->config);
+    const struct config *const last = load_glance(folder->out, folder->config);
     struct config now = {.tree = mem_strdup(tree)};
 
     repeat_record(request, &now);
-    bool is_alike = last.tree && text_is(last.tree, tree) && !last.is_foreign &&
-                    variables_same_request(&last, &now.request) && variables_are_same(&last) &&
-                    !inputs_newly_tracked(&last);
-    for (size_t i = 0; i < last.input_count && is_alike; i++) {
-        const struct input *const input = &last.inputs[i];
+    bool is_alike = last->tree && text_is(last->tree, tree) && !last->is_foreign &&
+                    variables_same_request(last, &now.request) && variables_are_same(last) &&
+                    !inputs_newly_tracked(last);
+    for (size_t i = 0; i < last->input_count && is_alike; i++) {
+        const struct input *const input = &last->inputs[i];
         is_alike = (input->kind == INPUT_FILE && language_of_file(input->path)) ||
-                   input->kind == INPUT_CHECKOUT || !inputs_change(&last, input);
+                   input->kind == INPUT_CHECKOUT || !inputs_change(last, input);
     }
     return is_alike;
 }
@@ -145,13 +148,13 @@ static const char *find_strayed(const char *out, const struct strvec *names,
                                 const struct map *leftovers)
 {
     for (size_t b = 0; b < names->count && leftovers->count > 0; b++) {
-        const struct config board = record_of(out, names->items[b]);
-        for (size_t i = 0; i < board.file_count; i++) {
-            const char *const path = board.files[i].path, *const maker = map_get(leftovers, path);
-            if (maker && !board.files[i].kept && !inputs_was_written(&board, path))
+        const struct config *const board = load_glance(out, names->items[b]);
+        for (size_t i = 0; i < board->file_count; i++) {
+            const char *const path = board->files[i].path, *const maker = map_get(leftovers, path);
+            if (maker && !board->files[i].kept && !inputs_was_written(board, path))
                 return mem_format(
                     "board '%s' reads %s and does not make it, but a build for '%s' left it",
-                    names->items[b], config_short_path(&board, path), maker);
+                    names->items[b], config_short_path(board, path), maker);
         }
     }
     return NULL;
@@ -161,24 +164,25 @@ struct comparison owners_compare(const char *out, const struct strvec *names)
 {
     struct map firsts = {0};    /* from a path to the first board's entry for it */
     struct map leftovers = {0}; /* from a path to a board that makes the same */
+    struct owners owners = {.out = out};
     struct comparison found = {0};
 
     for (size_t b = 0; b < names->count; b++) {
-        const struct config board = record_of(out, names->items[b]);
-        for (size_t i = 0; i < board.carried_count; i++) {
-            struct carried_file *const file = &board.carried[i];
+        const struct config *const board = load_glance(out, names->items[b]);
+        for (size_t i = 0; i < board->carried_count; i++) {
+            struct carried_file *const file = &board->carried[i];
             if (file->owner == CARRIED_BUILDS && digest_is_known(file->made) &&
                 digest_same(file->made, file->found))
                 map_enter(&leftovers, file->path)->value = names->items[b];
             if (file->owner != CARRIED_DOUBTED)
                 continue;
             const struct carried_file *const first = map_get(&firsts, file->path);
-            const char *const name = config_short_path(&board, file->path);
+            const char *const name = config_short_path(board, file->path);
             if (first && !digest_same(first->made, file->made))
                 found.contested = mem_format("each board would make its own %s, but they were "
                                              "given the tree's, which may hold your settings",
                                              name);
-            if (!first && some_board_makes(out, file->path, file->found))
+            if (!first && some_board_makes(&owners, file->path, file->found))
                 found.builds = name;
             if (!first)
                 map_enter(&firsts, file->path)->value = file;
@@ -186,6 +190,7 @@ struct comparison owners_compare(const char *out, const struct strvec *names)
     }
     if (!found.contested)
         found.contested = find_strayed(out, names, &leftovers);
+    map_free(&owners.makings);
     map_free(&firsts);
     map_free(&leftovers);
     return found;

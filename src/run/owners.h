@@ -7,9 +7,17 @@
 #include "run/ledger.h"
 #include "run/request.h"
 
-/* For a board of a sweep: tells whether a suspect, at the user's path, is the build's. Another
+/* It starts with only out. The records are read when they are first needed. */
+struct owners {
+    const char *out;
+    const struct config *last; /* of the board that asks */
+    struct map makings;        /* the files that some board makes, with their contents */
+    bool has_read;
+};
+
+/* For the board of that name: tells whether a suspect, at the user's path, is the build's. Another
  * board makes the same, or this one's last run made it other than from a template. */
-bool owners_know_builds(const struct request *request, const char *out, const char *path,
+bool owners_know_builds(struct owners *owners, const char *name, const char *path,
                         const struct suspect *suspect);
 /* Tells whether the last run of the same request left that very file in the tree. */
 bool owners_made_it(const struct request *request, const char *out, const struct config *config,

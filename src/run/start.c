@@ -44,21 +44,16 @@ static void warn_of_idle(const struct sweep *sweep, const struct request *reques
 static bool are_alike(const struct sweep *sweep, const char *out)
 {
     struct map keys = {0};
-    struct config board = {0};
-    char digits[DIGEST_TEXT_BYTES];
-    size_t shared = 0;
+    size_t shared = 0, count = 0;
 
     for (size_t b = 0; b < 2; b++) {
-        if (load_config(out, sweep->boards[b].name, &board))
-            return true;
-        load_release(&board);
-        for (size_t i = 0; i < board.unit_count; i++) {
-            digest_format(board.units[i].key, digits);
-            shared += !map_add(&keys, digits);
-        }
+        const struct config *const board = load_glance(out, sweep->boards[b].name);
+        count = board->unit_count;
+        for (size_t i = 0; i < count; i++)
+            shared += !map_add(&keys, digest_name(board->units[i].key).text);
     }
     map_free(&keys);
-    return shared * 2 >= board.unit_count;
+    return shared * 2 >= count;
 }
 
 static struct running start_board(const struct board *board, struct request *request,

@@ -244,8 +244,7 @@ static char *path_looked_at(const struct search *search, const struct note *note
         return mem_strdup(note->first);
     if (note->kind != ENTRY_LOOKED)
         return NULL;
-    char *const spelt = *note->first == LOOK_MATCHED ? path_join(note->second, note->third)
-                                                     : mem_strdup(note->second);
+    char *const spelt = history_looked_at(note);
     char *const located = resolver_locate(search->resolver, spelt);
     char *const path = path_clean("/", located);
     free(located);

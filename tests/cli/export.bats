@@ -84,4 +84,6 @@ load views
     gmpp run 2>/dev/null
     gmpp export --view full out
     is ls out <<<fw
+    gmpp export --view full --target fw.bin named
+    is ls named <<<fw.bin
 }

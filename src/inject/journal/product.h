@@ -24,9 +24,8 @@ struct product_entry {
     struct strvec inputs; /* resolved paths, of which only products matter */
     struct strvec units;  /* the ids of the units compiled straight into it */
     /* Unless it is only a unit's object or a copy: */
-    struct strvec words; /* the command */
-    struct strvec
-        linker; /* what a driver would start for it, if that may name more of the project */
+    struct strvec words;   /* the command */
+    struct strvec linker;  /* what a driver starts for it, if that may name more files */
     const char *directory; /* set by product_take */
 };
 

@@ -93,10 +93,7 @@ void recall_name(struct recall *recall, const struct proc *proc, const int64_t *
 
 static char *kept_path(const struct recall *recall)
 {
-    char digits[DIGEST_TEXT_BYTES];
-
-    digest_format(recall->key, digits);
-    return path_join(recall->shim->session->real, digits);
+    return path_join(recall->shim->session->real, digest_name(recall->key).text);
 }
 
 static bool take_bytes(struct entry *kept, size_t length, const char **bytes)

@@ -40,10 +40,7 @@ struct index {
 
 static char *version_key(const struct file *file)
 {
-    char digest[DIGEST_TEXT_BYTES];
-
-    digest_format(file->digest, digest);
-    return mem_format("%s%s", digest, file->path);
+    return mem_format("%s%s", digest_name(file->digest).text, file->path);
 }
 
 static struct map_entry *entry_at(struct map *map, const void *address)

@@ -246,8 +246,7 @@ static void add_looks(struct finisher *finisher, struct draft *draft, const stru
     for (size_t i = 0; i < deed->look_count; i++) {
         const struct note *const note = deed->looks[i];
         const enum look look = (enum look)note->first[0];
-        char *const path =
-            look == LOOK_MATCHED ? path_join(note->second, note->third) : mem_strdup(note->second);
+        char *const path = history_looked_at(note);
         const char *const resolved = resolve(finisher, path);
         if (note->first[1] != LOOK_DECIDES && session_holds(finisher->session, resolved) &&
             !is_temporary(finisher, resolved) && !strstr(resolved, "/.git/") &&

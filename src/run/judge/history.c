@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "inject/wire/look.h"
 
 #include <inttypes.h>
 
@@ -112,6 +113,12 @@ const char *history_written(const struct note *note)
     return note->kind == ENTRY_WROTE                                 ? note->first
            : note->kind == ENTRY_MOVED || note->kind == ENTRY_LINKED ? note->second
                                                                      : NULL;
+}
+
+char *history_looked_at(const struct note *note)
+{
+    return *note->first == LOOK_MATCHED ? path_join(note->second, note->third)
+                                        : mem_strdup(note->second);
 }
 
 const struct note *history_find(const struct history *history, enum entry_kind kind)

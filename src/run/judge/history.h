@@ -59,6 +59,8 @@ struct number_key {
 struct number_key history_key(int64_t number);
 /* Returns the file that a note tells of being written, or NULL. */
 const char *history_written(const struct note *note);
+/* Returns the path or the pattern of an ENTRY_LOOKED, absolute and otherwise as spelt; to free. */
+char *history_looked_at(const struct note *note);
 /* Returns the first note of a kind, or NULL. */
 const struct note *history_find(const struct history *history, enum entry_kind kind);
 

@@ -357,10 +357,7 @@ void revision_note(struct config *config, const char *named)
 
 char *revision_edit(const char *path)
 {
-    char digits[DIGEST_TEXT_BYTES];
-
-    digest_format(stamp_program(path), digits);
-    return mem_format("%s%s", digits, path);
+    return mem_format("%s%s", digest_name(stamp_program(path)).text, path);
 }
 
 const char *revision_present(struct session *session, const char *scratch, const char *tree,
