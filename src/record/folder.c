@@ -123,6 +123,11 @@ char *folder_stage(const struct folder *folder)
     return private_path(folder, "stage");
 }
 
+char *folder_objection(const char *out, const char *config)
+{
+    return mem_format("%s/.gmpp/%s.objection", out, config);
+}
+
 char *folder_attempts(const struct folder *folder)
 {
     return private_path(folder, "attempts");

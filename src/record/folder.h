@@ -37,6 +37,9 @@ char *folder_stage(const struct folder *folder);
 char *folder_attempts(const struct folder *folder);
 /* Returns the absolute path of the configuration's folder, with a suffix added. */
 char *folder_place(const struct folder *folder, const char *suffix);
+/* Returns the path, to free, of the file in which a sweep says why a board's record may be wrong.
+ * It goes when the record is replaced. */
+char *folder_objection(const char *out, const char *config);
 /* Returns an unused name, to free, under which a replaced folder can wait. */
 char *folder_old_place(const struct folder *folder);
 /* Moves the user's files from the waiting folders to the one named heir, and deletes those folders

@@ -119,8 +119,10 @@ static char *replace(const struct folder *folder, const char *place)
     if (swap_in(folder_stage(folder), place, folder_old_place(folder)) && wait_for(folder->out)) {
         outdate_report(folder);
         unlink(folder_place(folder, FOLDER_FAILED_LOG));
-        if (strcmp(place, aside) != 0)
+        if (strcmp(place, aside) != 0) {
+            unlink(folder_objection(folder->out, folder->config));
             rename(aside, folder_old_place(folder));
+        }
     } else {
         error = cannot_place(folder);
     }

@@ -385,6 +385,21 @@ static void call_roll(struct selection *selection, const struct choice *choice,
     strvec_free(&told);
 }
 
+/* The record is whole, but as little to be relied on as one that is not. */
+static void take_objection(struct selection *selection, struct config *config)
+{
+    char *const path = folder_objection(selection->out, config->name);
+    struct buf text = {0};
+
+    if (!config->as_recorded && buf_read_file(&text, path) && text.length > 0) {
+        strvec_add(&config->problems, text.data);
+        if (!strvec_has(&selection->stale, text.data))
+            warn(selection, &selection->stale, mem_strdup(text.data));
+    }
+    buf_free(&text);
+    free(path);
+}
+
 static char *add_config(struct selection *selection, const struct choice *choice,
                         const struct strvec *names, const char *name)
 {
@@ -397,6 +412,7 @@ static char *add_config(struct selection *selection, const struct choice *choice
     config->as_recorded = choice->as_recorded;
     config->what_if = choice->what_if;
     warn_of_problems(selection, config);
+    take_objection(selection, config);
     char *const aside = mem_format("%s" FOLDER_INCOMPLETE, name);
     if (strvec_has(names, aside))
         strvec_adopt(&selection->warnings,

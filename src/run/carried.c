@@ -433,10 +433,35 @@ static void add_names(struct strvec *lines, const char *before, struct strvec *n
         strvec_adopt(lines, mem_format("%s%s%s", before, strvec_join(names, ", "), after));
 }
 
+/* Adds the files that the build wrote and units read, if the user's are different. Such a file need
+ * not have been hidden itself: the recipe for another may write it too. */
+static void add_rewritten(const struct trial *trial, const struct config *config,
+                          struct strvec *names)
+{
+    const struct history *const history = trial->history;
+    struct map alike = {0};
+    struct strvec unlike = {0};
+    struct digest digest;
+
+    for (size_t i = 0; i < history->file_count && !history->session->in_place; i++) {
+        const char *const path = ledger_users_path(history->session, history->files[i].path);
+        if (!history->files[i].kept || !digest_file(path, &digest))
+            continue;
+        if (digest_same(digest, history->files[i].digest))
+            map_add(&alike, path);
+        else
+            strvec_add(&unlike, path);
+    }
+    for (size_t i = 0; i < unlike.count; i++)
+        if (!map_find(&alike, unlike.items[i]))
+            strvec_add(names, config_short_path(config, unlike.items[i]));
+    map_free(&alike);
+    strvec_free(&unlike);
+}
+
 void carried_record(const struct trial *trial, struct config *config)
 {
     const struct session *const session = trial->history->session;
-    const struct map read = inventory_read_paths(trial->history);
     struct strvec remade = {0}, doubted = {0}, caches = {0}, stale = {0};
     struct stat status;
 
@@ -458,10 +483,10 @@ void carried_record(const struct trial *trial, struct config *config)
                  !(session->in_place && owners_made_it(trial->request, trial->out, config, &file)))
             strvec_add(&stale, name);
         else if (ledger_hides(suspect) && !digest_same(file.found, file.made) &&
-                 (suspect->is_makefile ? depfile_judge(file.path) == DEPFILE_NO
-                                       : map_find(&read, suspect->file.path) != NULL))
+                 suspect->is_makefile && depfile_judge(file.path) == DEPFILE_NO)
             strvec_add(&remade, name);
     }
+    add_rewritten(trial, config, &remade);
     add_names(&config->caveats,
               "Made again as in a clean tree, and unlike what the tree has: ", &remade, "");
     add_names(&config->caveats,

@@ -1,5 +1,6 @@
 #include "run/owners.h"
 
+#include "base/diag.h"
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/mem.h"
@@ -178,7 +179,7 @@ struct comparison owners_compare(const char *out, const struct strvec *names)
                 continue;
             const struct carried_file *const first = map_get(&firsts, file->path);
             const char *const name = config_short_path(board, file->path);
-            if (first && !digest_same(first->made, file->made))
+            if (first && !digest_same(first->made, file->made) && !found.contested)
                 found.contested = mem_format("each board would make its own %s, but they were "
                                              "given the tree's, which may hold your settings",
                                              name);
@@ -194,4 +195,18 @@ struct comparison owners_compare(const char *out, const struct strvec *names)
     map_free(&firsts);
     map_free(&leftovers);
     return found;
+}
+
+bool owners_object(const char *out, const struct strvec *names, const char *contested)
+{
+    if (!contested)
+        return false;
+    const char *const text = mem_format("%s. Remove it, or use --clean if git ignores it, and put "
+                                        "any settings of yours in the command",
+                                        contested);
+    diag_warn("%s", text);
+    for (size_t i = 0; i < names->count; i++)
+        if (!fs_write_file(folder_objection(out, names->items[i]), text, strlen(text)))
+            diag_fatal("cannot write to the output folder:");
+    return true;
 }

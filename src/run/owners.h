@@ -38,5 +38,8 @@ struct comparison {
 
 /* Compares the records of the boards of those names. */
 struct comparison owners_compare(const char *out, const struct strvec *names);
+/* If a file is contested, says so to the user and to later queries on those boards. Tells whether.
+ */
+bool owners_object(const char *out, const struct strvec *names, const char *contested);
 
 #endif

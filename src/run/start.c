@@ -123,9 +123,8 @@ static int run_sweep(struct request *request, struct strvec *names)
     if (summary.failed.count == 0 && !found.contested)
         warn_of_idle(&sweep, request);
     const int status = summary_finish(&summary);
-    if (found.contested)
-        diag_warn("%s. Remove it, or use --clean if git ignores it", found.contested);
-    return found.contested ? STATUS_FAILED : status;
+    return owners_object(path_resolve(request->out), &boards, found.contested) ? STATUS_FAILED
+                                                                               : status;
 }
 
 int start_run(struct request *request, struct strvec *names)

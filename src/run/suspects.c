@@ -369,7 +369,8 @@ static void gather_looks(struct search *search, struct map *used, struct map *as
                 map_add(&tested, path);
             else if (*note->first == LOOK_OPENED)
                 map_add(&search->opened, path);
-            if (is_look && *note->first == LOOK_OPENED)
+            /* Meson only asks whether its cache is there. */
+            if (is_look && (*note->first == LOOK_OPENED || inputs_is_option_cache(path)))
                 weigh_reading(search, note, path, asked);
         }
         free(path);

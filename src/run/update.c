@@ -16,7 +16,9 @@
 #include "record/load.h"
 #include "record/names.h"
 #include "record/publish.h"
+#include "record/roster.h"
 #include "record/selection.h"
+#include "run/owners.h"
 #include "run/summary.h"
 
 #include <stdlib.h>
@@ -88,7 +90,8 @@ static struct outcome mend(const struct config *config)
     return (struct outcome){.status = error ? STATUS_FAILED : STATUS_FINE, .messages = error};
 }
 
-static void update_one(struct config *config, const char *reason, const struct repeat *how,
+/* Tells whether that took more than mending. */
+static bool update_one(struct config *config, const char *reason, const struct repeat *how,
                        refresh_replay *replay, struct summary *summary)
 {
     const size_t changed = reason ? 0 : count_changed(config);
@@ -107,6 +110,24 @@ static void update_one(struct config *config, const char *reason, const struct r
         summary_report(
             summary, config->name, repeat_run(config, how),
             mem_format("run again, since %s", reason ? reason : mem_format("%s changed", units)));
+    return reason || changed > 0;
+}
+
+/* Only all the boards of a sweep together can show that they were given one board's file. */
+static bool has_contest(const char *out, struct config *const *configs, size_t count)
+{
+    struct roster roster = {0};
+    bool has = false;
+
+    for (size_t i = 0; i < count; i++) {
+        struct strvec names = {0};
+        size_t board = roster.count;
+        for (roster_add(&roster, configs[i]); board < roster.count; board++)
+            strvec_add(&names, roster.listed[board]->name);
+        has |= owners_object(out, &names, owners_compare(out, &names).contested);
+        strvec_free(&names);
+    }
+    return has;
 }
 
 int update_run(const struct strvec *names, const struct repeat *how, refresh_replay *replay)
@@ -119,7 +140,7 @@ int update_run(const struct strvec *names, const struct repeat *how, refresh_rep
     struct selection selection;
     struct summary summary = {0};
     struct config **configs = NULL;
-    size_t count = 0;
+    size_t count = 0, built = 0;
     const char *const fault = selection_load(&selection, &choice);
 
     if (fault || selection.list_fault)
@@ -132,11 +153,14 @@ int update_run(const struct strvec *names, const struct repeat *how, refresh_rep
         summary_expect(&summary, configs[i]->name);
     for (size_t i = 0; i < count; i++) {
         summary_begin(&summary, configs[i]->name);
-        update_one(configs[i], reason_to_build(&selection, configs[i]), how, replay, &summary);
+        if (update_one(configs[i], reason_to_build(&selection, configs[i]), how, replay, &summary))
+            configs[built++] = configs[i];
     }
-    free(configs);
     for (size_t i = 0; i < selection.retired.count; i++)
         diag_warn("board '%s' is no longer in the sweep's list, so it is left as it was",
                   selection.retired.items[i]);
-    return summary_finish(&summary);
+    const int status = summary_finish(&summary);
+    const bool is_contested = has_contest(selection.out, configs, built);
+    free(configs);
+    return is_contested ? STATUS_FAILED : status;
 }

@@ -137,6 +137,14 @@ is_quiet() {
     put settings 9
     preprocess 1 --each B=1,2
     says 'each board would make its own settings'
+    run -1 gmpp show -o out --config 2 main.c
+    says 'each board would make its own settings'
+    run -0 gmpp show -o out --config 2 --as-recorded main.c
+    run -1 gmpp update -o out
+    rm tree/settings
+    gmpp update -o out
+    run -0 gmpp show -o out --config 2 main.c
+    says 'board = 2;'
 }
 
 # A library that the build enters only when its saved options change.
@@ -223,6 +231,23 @@ guarded() {
     put config.cache 9
     preprocess 1 --each B=1,2 --build ./build
     says 'each board would make its own config.cache'
+}
+
+@test "a cache that a tool only tests for is tried too" {
+    put main.c 'int board = BOARD;'
+    script tree/build '[ -f coredata.dat ] || { echo $B >coredata.dat && echo $B >flags; }' \
+        'cc -DBOARD=$(cat flags) -c main.c'
+    (cd tree && B=1 ./build)
+    preprocess 0 --each B=1,2 --build ./build
+    board_is 2 2
+}
+
+@test "an edited header is named when another file's recipe writes it again" {
+    board_tree 'board.h: stamp' 'stamp: ; echo "#define BOARD 1" >board.h && touch $@'
+    make -s -C tree
+    put board.h '#define BOARD 7'
+    preprocess 0
+    says 'Made again as in a clean tree, and unlike what the tree has: board.h'
 }
 
 @test "in git, a sweep also tries what a makefile's shell command has remembered" {
