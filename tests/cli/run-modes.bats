@@ -93,7 +93,7 @@ crowd() {
     sources a.c
     makefile <<END
 all: a.o 1 2 3 4 5 6
-1 2 3 4 5 6: ; @touch $PWD/notes/running/\$@; sleep 0.15; ls $PWD/notes/running | wc -l >>$PWD/notes/crowd; sleep 0.05; rm $PWD/notes/running/\$@
+1 2 3 4 5 6: ; @touch $PWD/notes/running/\$@; sleep 0.25; ls $PWD/notes/running | wc -l >>$PWD/notes/crowd; sleep 0.05; rm $PWD/notes/running/\$@
 END
 }
 

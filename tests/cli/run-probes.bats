@@ -97,7 +97,7 @@ END
     [ "$(nproc)" -gt 1 ] || skip 'one processor, so one job'
     sources a.c
     race() {
-        put Makefile 'all: early late' 'early: ; sleep 0.15; '"$1" "late: $2"
+        put Makefile 'all: early late' 'early: ; sleep 0.3; '"$1" "late: $2"
         preprocess 0 --explain
         says "with one job, because $3"
         says 'started 2 times'
@@ -106,7 +106,7 @@ END
     race 'echo >list' '; cp list copy && cc -c a.c' 'the rule for late used list'
     race 'mkdir obj' '; cc -c a.c -o obj/a.o' 'the rule for late missed obj'
     race 'echo >x.h' 'x.h ; cc -c a.c' 'make missed x.h'
-    race 'echo >tmp' '; echo >tmp; sleep 0.3; cat tmp; cc -c a.c' 'the rule for late shares tmp'
+    race 'echo >tmp' '; echo >tmp; sleep 0.6; cat tmp; cc -c a.c' 'the rule for late shares tmp'
 }
 
 @test "the hint about profiles is for a missing compiler, not for any missing program" {
