@@ -8,6 +8,7 @@
 #include "record/real.h"
 #include "record/stamp.h"
 #include "run/carried.h"
+#include "run/dry.h"
 #include "run/explain.h"
 #include "run/judge/assemble.h"
 #include "run/judge/audit.h"
@@ -301,7 +302,7 @@ int attempt_make(const char *scratch, void *context)
                                 .history = &history};
     carried_hide(&trial, run->session);
     history.session = setup_share(run->session, scratch, stage);
-    if (!run->has_foreseen && run->attempts == 1 && carried_foresee(&trial))
+    if (!run->has_foreseen && run->attempts == 1 && dry_foresee(&trial))
         return AGAIN_FORESEEN;
     struct ending ending = {
         run, here, &history, .attempts = run->attempts,

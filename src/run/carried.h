@@ -3,25 +3,11 @@
 #ifndef RUN_CARRIED_H
 #define RUN_CARRIED_H
 
-#include "run/builder.h"
 #include "run/judge/inventory.h"
-#include "run/ledger.h"
-
-/* One attempt, in its sandbox. */
-struct trial {
-    struct ledger *ledger;
-    const struct request *request;
-    const struct builder *builder;
-    const char *out;    /* absolute */
-    const char *folder; /* in which the build starts */
-    const struct history *history;
-};
+#include "run/trial.h"
 
 /* In a fresh sandbox, removes what is taken for the build's, and what --clean leaves out. */
 void carried_hide(const struct trial *trial, struct session *session);
-/* Before any build: if the tree looks built, finds out what dry runs can tell, and returns true.
- * The sandbox is then used up. This only saves an attempt. */
-bool carried_foresee(const struct trial *trial);
 /* Tells whether a compiler looked in vain for a hidden file. */
 bool carried_was_missed(const struct trial *trial);
 /* After the build, which ended with that status: takes back the hidden files that are not the

@@ -14,7 +14,6 @@
  * as out of date. */
 #include "run/suspects.h"
 
-#include "base/env.h"
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
@@ -24,70 +23,11 @@
 #include "lang/cc/language.h"
 #include "record/depfile.h"
 #include "record/inputs.h"
-#include "run/sandbox/checkout.h"
 #include "run/sandbox/git.h"
+#include "run/tracked.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Listing names runs nothing of the repository's, so it matters not who owns it. */
-static void add_tracked(const char *root, struct map *tracked)
-{
-    struct git git = git_at(root);
-    struct strvec paths = {0};
-
-    if (checkout_top(root))
-        git_add_paths(&git, "-c safe.directory=* ls-files -z --recurse-submodules", NULL, &paths);
-    for (size_t i = 0; i < paths.count; i++)
-        map_add(tracked, paths.items[i]);
-    strvec_free(&paths);
-}
-
-/* Such as kbuild's .config, or a depfile. */
-static bool ignores_a_makefile(const struct search *search)
-{
-    const struct map *const files = &search->rules->files;
-
-    for (size_t i = 0; i < files->count; i++) {
-        const char *const path = files->entries[i].key;
-        if (((const struct rule *)files->entries[i].value)->is_makefile &&
-            session_holds(search->session, path) && fs_exists(path) &&
-            !map_find(&search->unignored, path))
-            return true;
-    }
-    return false;
-}
-
-/* A tarball is untracked, but has the .gitignore files of its checkout. They are believed if they
- * cover all that the build has made, with some generated source among it. A dry run makes
- * nothing, so there a lesser sign serves until the build has run. */
-static void add_unignored(struct search *search, bool is_dry)
-{
-    const struct history *const history = search->history;
-    const char *const empty = path_join(search->session->scratch, "ignores");
-    struct git git = git_at(search->session->roots[0]);
-    struct strvec paths = {0};
-    bool has_generated = is_dry, covers_all = true;
-
-    for (size_t i = 0; i < history->file_count; i++)
-        has_generated |= history->files[i].kept && path_below(git.folder, history->files[i].path);
-    if (search->tracked.count > 0 || !has_generated)
-        return;
-    git_run(&git, "init -q --bare --template=", empty);
-    env_set(&git.env, "GIT_DIR", empty);
-    git_add_paths(&git, "--work-tree=. ls-files -z -o --exclude-per-directory=.gitignore", NULL,
-                  &paths);
-    for (size_t i = 0; i < paths.count; i++)
-        map_add(&search->unignored, paths.items[i]);
-    for (size_t i = 0; i < history->file_count; i++)
-        covers_all &=
-            !history->files[i].kept || !map_find(&search->unignored, history->files[i].path);
-    for (size_t i = 0; i < history->graph.count; i++)
-        covers_all &= !map_find(&search->unignored, history->graph.products[i]->path);
-    if (!covers_all || (is_dry && !ignores_a_makefile(search)))
-        map_free(&search->unignored);
-    strvec_free(&paths);
-}
 
 bool suspects_are_likely(const struct session *session, const char *folder)
 {
@@ -125,9 +65,7 @@ struct search suspects_begin(struct ledger *ledger, const struct history *histor
         .read = inventory_read_paths(history),
     };
 
-    for (size_t i = 0; i < SESSION_MOST_ROOTS && *session->roots[i]; i++)
-        add_tracked(session->roots[i], &search.tracked);
-    add_unignored(&search, is_dry);
+    tracked_find(history, is_dry, &search.tracked, &search.unignored);
     add_links(&search);
     return search;
 }
