@@ -58,6 +58,26 @@ killed() {
     done
 }
 
+@test "a sweep or an update that is told to stop has cleared up when it ends" {
+    lingering
+    sources a.c
+    put Makefile "a.o: a.c ; cc -DV=\$(V) -c a.c; $PWD/linger"
+    preprocess 0 --allow-write notes
+    echo '# edited' >>tree/Makefile
+    touch notes/slow
+    for command in 'run -C tree --allow-write notes --each V=1,2' update; do
+        rm -f notes/pids
+        # shellcheck disable=SC2086
+        gmpp $command -o out 3>&- &
+        for _ in {1..500}; do [ -s notes/pids ] || sleep 0.02; done
+        alive
+        kill $!
+        wait $! || [ $? = 143 ]
+        [ -z "$(ls -A tmp)" ]
+        run ! alive
+    done
+}
+
 @test "no compiler outlives a query" {
     need setsid
     lingering
