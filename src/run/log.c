@@ -26,6 +26,18 @@ static bool is_makes_error(const char *line)
     return strstr(line, error_mark) && strstr(line, "make") && !strstr(line, "(ignored)");
 }
 
+/* Cuts between words, since a part of a secret would not be concealed. */
+static char *shortened(const char *line)
+{
+    int length = MOST_LINE_BYTES;
+
+    if (strlen(line) <= MOST_LINE_BYTES)
+        return mem_strdup(line);
+    while (length > 0 && !strchr(" \t", line[length - 1]))
+        length--;
+    return mem_format("%.*s...", length, line);
+}
+
 /* Reads the last lines or, with to_error, those around the first error. */
 static void read_lines(const struct session *session, bool to_error, struct strvec *lines)
 {
@@ -37,8 +49,7 @@ static void read_lines(const struct session *session, bool to_error, struct strv
         line[strcspn(line, "\r\n")] = '\0';
         unprefix_text(session, line);
         free(ring[count % LINES_SHOWN]);
-        ring[count++ % LINES_SHOWN] = mem_format("%.*s%s", MOST_LINE_BYTES, line,
-                                                 strlen(line) > MOST_LINE_BYTES ? "..." : "");
+        ring[count++ % LINES_SHOWN] = shortened(line);
         if (to_error && is_makes_error(line))
             end = count;
         else if (to_error && end == SIZE_MAX && text_after(line, ninja_mark))

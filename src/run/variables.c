@@ -25,12 +25,15 @@
 #include <unistd.h>
 
 /* Larger files are data, not makefiles. A shorter value may be part of a word by chance. */
-enum { MOST_SEARCHED_BYTES = 4 << 20, TELLING_BYTES = 8 };
+enum { MOST_SEARCHED_BYTES = 4 << 20, TELLING_BYTES = 8, MOST_NUMBER_BYTES = 10 };
 
 /* A repeat is handed its record's salt, the digest of its commands, and the entries it lacks. */
 #define SALT "GMPP_SALT"
 #define COMMANDS "GMPP_COMMANDS"
 #define LACKING "GMPP_LACKING"
+/* In the text of --build, ${withheld:NAME} stands for a value. No shell's script would have it. */
+#define BUILD "--build="
+#define MARK "withheld:"
 
 /* Each of these is one extended glob. */
 static const char conventional[] =
@@ -41,6 +44,11 @@ static const char conventional[] =
     "PATH))";
 static const char conventional_if_named[] = "@(HOME|USER|LOGNAME|HOSTNAME|SHELL)";
 static const char plain_switch[] = "?([0-9]|[0-9][0-9]|y|n|yes|no|on|off|true|false)";
+static const char number[] = "@(0[xX]+([[:xdigit:]])|+([0-9.])?([kKmM]))";
+/* A word of a shell's command that sets a variable to a value in which nothing is expanded. */
+#define LITERAL "+([-+_/=.:@[:alnum:]])"
+static const char literal_setting[] =
+    "[[:upper:]]*([_[:upper:][:digit:]])=@(" LITERAL "?([\"'])|[\"']" LITERAL "[\"'])";
 /* These belong to the terminal or the process, and are always the repeat's own. */
 static const char passing[] = "@(_|OLDPWD|SHLVL|TMPDIR|TERM|COLUMNS|LINES|MAKELEVEL|MFLAGS|"
                               "MAKE_@(RESTARTS|TERMOUT|TERMERR)|GMPP_*|LD_PRELOAD|*SAN_OPTIONS)";
@@ -108,16 +116,17 @@ static char *stand_in(const char *name)
     return mem_format("%s=${%s}", name, name);
 }
 
-/* Returns, to free, the words that a record holds whatever the environment is. Those of its request
- * count up to last, which may be NULL. */
-static char *recorded_words(const struct config *config, const char *last)
+/* Returns, to free, the words that a record holds whatever the environment is. Make's arguments and
+ * the text of --build count only once their secrets are out. */
+static char *recorded_words(const struct config *config, bool are_out)
 {
     struct map seen = {0};
     struct buf text = {0};
 
     buf_format(&text, "%s\n", config->tree);
-    for (char **word = config->request.items; *word && !(last && text_is(*word, last)); word++)
-        buf_format(&text, "%s\n", *word);
+    for (char **word = config->request.items; *word && (are_out || !text_is(*word, "--")); word++)
+        if (are_out || !text_after(*word, BUILD))
+            buf_format(&text, "%s\n", *word);
     for (size_t u = 0; u < config->unit_count + config->failed_count; u++)
         for (char **word = config->units[u].arguments.items; word && *word; word++)
             if (map_add(&seen, *word))
@@ -182,7 +191,7 @@ static bool file_shows(char *path, const char *word)
 static bool is_projects(const struct config *config, const char *word)
 {
     bool is = fs_holds(config->tree, word) || proc_find(word, getenv("PATH")) ||
-              strcasestr(recorded_words(config, "--"), word);
+              strcasestr(recorded_words(config, false), word);
 
     for (size_t i = 0; i < config->image.artifact_count && !is; i++)
         is = strstr(config->image.artifacts[i].name, word);
@@ -201,7 +210,17 @@ static bool is_projects(const struct config *config, const char *word)
     return is;
 }
 
-/* A setting is typed to be repeated, so short words, options and paths are kept too. */
+/* Tells whether a word is a switch, an option, a path, a reference, or a number such as an address,
+ * which its digest would not hide. A key in base 64 may start with a slash. */
+static bool is_ordinary(const char *word)
+{
+    return strchr("-.~$", *word) || fits("*$[({]*", word) || fits(plain_switch, word) ||
+           fits("/?([[:upper:]])*([-_.[:lower:][:digit:]])?(/*)", word) ||
+           (strlen(word) <= MOST_NUMBER_BYTES && fits(number, word));
+}
+
+/* A setting is typed to be repeated, so its ordinary words and the project's own are kept too. So
+ * are the short words of a command or a list. */
 static bool may_be_secret(const struct config *config, const char *name, const char *value)
 {
     const char *const lacking = mem_format("\n%s", getenv(LACKING) ? getenv(LACKING) : "");
@@ -212,8 +231,8 @@ static bool may_be_secret(const struct config *config, const char *name, const c
         return false;
     strvec_split(&words, value, " \t\n\"'\\=,");
     for (char **word = words.items; word && *word && !may; word++)
-        may = strlen(*word) >= TELLING_BYTES && !strchr("-/.~$", **word) &&
-              !is_projects(config, *word);
+        may = (strlen(*word) >= TELLING_BYTES || (words.count == 1 && !strchr(*word, '/'))) &&
+              !is_ordinary(*word) && !is_projects(config, *word);
     strvec_free(&words);
     return may || strstr(lacking, mem_format("\n%s ", name));
 }
@@ -261,8 +280,14 @@ static char *digest_of_commands(const struct config *config)
         sum += mixed(config->units[u].directory, &config->units[u].arguments);
     for (size_t i = 0; i < config->file_count; i++)
         sum += config->files[i].kept ? config->files[i].digest.low : 0;
-    for (size_t i = 0; i < config->image.artifact_count; i++)
-        links += mixed(config->image.artifacts[i].name, &config->image.artifacts[i].options);
+    for (size_t i = 0; i < config->image.artifact_count; i++) {
+        const struct artifact *const artifact = &config->image.artifacts[i];
+        char *const options = strvec_join(&artifact->options, " ");
+        /* Concealed options are alike whatever the value was. */
+        links += mixed(artifact->name, &artifact->options) +
+                 (strstr(options, "${") ? artifact->command.low : 0);
+        free(options);
+    }
     return config->image.is_known ? mem_format("%016" PRIx64 "%016" PRIx64, sum, links)
                                   : mem_format("%016" PRIx64, sum);
 }
@@ -320,26 +345,38 @@ static int longest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+/* One secret may hold another. The result is only to be gone through. */
+static struct map sorted(struct map secrets)
+{
+    if (secrets.count > 0)
+        qsort(secrets.entries, secrets.count, sizeof *secrets.entries, longest_first);
+    return secrets;
+}
+
 /* Maps each line of a value that is not kept to its variable, whether the build names that or not:
- * a recipe may print its whole environment. */
+ * a recipe may print its whole environment. If the build names it, it may print a word alone. */
 static struct map find_secrets(const struct config *config)
 {
     const char *const recorded =
-        mem_format("%s%s", recorded_words(config, NULL), strvec_join(&config->environment, "\n"));
+        mem_format("%s%s", recorded_words(config, true), strvec_join(&config->environment, "\n"));
     struct map secrets = {0};
 
     for (char **setting = environ; *setting; setting++) {
         char *const name = name_of(*setting);
-        struct strvec lines = {0};
-        if (getenv(name) && !fits(passing, name) && !text_is(name, "MAKEFLAGS"))
-            strvec_split(&lines, getenv(name), "\r\n");
+        struct strvec lines = {0}, words = {0};
+        if (!getenv(name) || fits(passing, name) || text_is(name, "MAKEFLAGS"))
+            continue;
+        strvec_split(&lines, getenv(name), "\r\n");
+        if (!strvec_has(&config->environment, hashed(name)))
+            strvec_split(&words, getenv(name), " \t\r\n\"'");
+        for (size_t i = 0; i < words.count; i++)
+            if (strlen(words.items[i]) >= TELLING_BYTES && !is_ordinary(words.items[i]))
+                strvec_add(&lines, words.items[i]);
         for (size_t i = 0; i < lines.count; i++)
             if (!is_no_secret(lines.items[i], recorded))
                 map_enter(&secrets, lines.items[i])->value = name;
     }
-    if (secrets.count > 0)
-        qsort(secrets.entries, secrets.count, sizeof *secrets.entries, longest_first);
-    return secrets;
+    return sorted(secrets);
 }
 
 static bool conceal(const struct map *secrets, struct buf *text)
@@ -375,6 +412,71 @@ static void conceal_list(const struct map *secrets, const struct strvec *list)
     }
 }
 
+/* Maps to its variable each value in a --build word: one of our environment's, which the user's
+ * shell may have put there, or one that the command itself sets. A value with blanks may be the
+ * command. */
+static struct map values_in(const char *build)
+{
+    struct strvec settings = {0}, words = {0};
+    struct map values = {0};
+
+    strvec_add_all(&settings, environ);
+    strvec_split(&words, build + strlen(BUILD), " \t\n;&|()");
+    for (char **word = words.items; word && *word; word++) {
+        const char *const name = name_of(*word);
+        if (!fits(literal_setting, *word) || env_get(settings.items, name))
+            continue;
+        const char *const value = *word + strlen(name) + strspn(*word + strlen(name), "=\"'");
+        env_set(&settings, name, mem_strndup(value, strcspn(value, "\"'")));
+    }
+    for (char **setting = settings.items; setting && *setting; setting++) {
+        const char *const value = strchr(*setting, '=');
+        if (value && value[1] && !strpbrk(value, " \t\n") &&
+            find_value(build, build + strlen(BUILD), build + strlen(build), value + 1))
+            map_enter(&values, value + 1)->value = name_of(*setting);
+    }
+    return sorted(values);
+}
+
+/* Returns a --build word with a mark for each secret. With a salt, those are the values that config
+ * has withheld; with none they are chosen now, and moved to our environment. */
+static char *marked(const struct config *config, const char *salt, const char *build)
+{
+    const struct map values = strstr(build, "${" MARK) ? (struct map){0} : values_in(build);
+    struct map secrets = {0};
+    struct buf text = {0};
+
+    for (size_t i = 0; i < values.count; i++) {
+        const char *const name = values.entries[i].value, *const value = values.entries[i].key;
+        if (salt ? !strvec_has(&config->environment, withheld(salt, name, value))
+                 : !may_be_secret(config, name, value))
+            continue;
+        map_enter(&secrets, value)->value = mem_format(MARK "%s", name);
+        if (!salt)
+            setenv(name, value, 1);
+    }
+    buf_add_text(&text, build + strlen(BUILD));
+    conceal(&secrets, &text);
+    return mem_format(BUILD "%s", text.data);
+}
+
+/* A remote's address may hold a password. A repeat gets the same by asking git again. */
+static void drop_addresses(struct strvec *stamps)
+{
+    struct strvec kept = {0};
+
+    for (size_t i = 0; i < stamps->count; i++) {
+        bool has_user = false;
+        for (const char *at = stamps->items[i]; !has_user && (at = strstr(at, "://"));) {
+            at += strlen("://");
+            has_user = at[strcspn(at, "@/ \t\n")] == '@';
+        }
+        if (!has_user)
+            strvec_add(&kept, stamps->items[i]);
+    }
+    *stamps = kept;
+}
+
 /* Keeps the entries whose values this repeat lacks, so that the next one is as careful. An entry
  * with no digest is for a variable that an older record does not tell of. Returns the names. */
 static struct strvec carry_lacking(const struct map *named, struct map *entries)
@@ -408,8 +510,12 @@ static char *reason_to_stop(const struct config *config, struct strvec names)
 
 char *variables_record(struct config *config)
 {
+    for (char **word = config->request.items; !text_is(*word, "--"); word++)
+        if (text_after(*word, BUILD))
+            *word = marked(config, NULL, *word);
+    drop_addresses(&config->image.stamps);
     const char *const flags = withhold_settings(config);
-    const char *const recorded = recorded_words(config, NULL), *const salt = choose_salt();
+    const char *const recorded = recorded_words(config, true), *const salt = choose_salt();
     const struct map named = find_named(config, recorded);
     struct strvec for_compilers = {0};
     struct map entries = {0};
@@ -467,13 +573,30 @@ const char *variables_reveal(const char *word)
     return text_is(word, stand_in(name)) ? mem_format("%s=%s", name, our_value(name)) : word;
 }
 
+char *variables_reveal_build(const char *command)
+{
+    struct buf text = {0};
+
+    for (const char *at, *end; (at = strstr(command, "${" MARK)) && (end = strchr(at, '}'));
+         command = end + 1) {
+        const char *const name = at + strlen("${" MARK);
+        buf_add(&text, command, (size_t)(at - command));
+        buf_add_text(&text, our_value(mem_strndup(name, (size_t)(end - name))));
+    }
+    buf_add_text(&text, command);
+    return buf_take(&text);
+}
+
 const char *variables_missing(const struct config *config)
 {
     const char *const flags = env_get(config->environment.items, "MAKEFLAGS");
+    const char *const request = strvec_join(&config->request, " ");
 
     for (char **entry = config->environment.items; entry && *entry; entry++) {
         const char *const name = name_of(*entry), *const word = stand_in(name);
-        if (!getenv(name) && (strvec_has(&config->request, word) || (flags && strstr(flags, word))))
+        if (!getenv(name) &&
+            (strvec_has(&config->request, word) || (flags && strstr(flags, word)) ||
+             strstr(request, mem_format("${" MARK "%s}", name))))
             return name;
     }
     return NULL;
@@ -486,10 +609,13 @@ bool variables_same_request(const struct config *config, const struct strvec *re
 
     for (size_t i = 0; i < request->count && is_same; i++) {
         const char *const word = request->items[i], *const name = name_of(word);
-        is_same =
-            salt && strchr(word, '=') && text_is(config->request.items[i], stand_in(name))
-                ? strvec_has(&config->environment, withheld(salt, name, word + strlen(name) + 1))
-                : text_is(config->request.items[i], word);
+        const char *const recorded = config->request.items[i];
+        if (salt && strchr(word, '=') && text_is(recorded, stand_in(name)))
+            is_same =
+                strvec_has(&config->environment, withheld(salt, name, word + strlen(name) + 1));
+        else
+            is_same = text_is(recorded, word) || (salt && text_after(word, BUILD) &&
+                                                  text_is(recorded, marked(config, salt, word)));
     }
     return is_same;
 }

@@ -10,20 +10,23 @@
  * A repeat sets the first kind as they were, and takes our values of the others. If it lacks a
  * value of the second kind, it must come to the same commands and generated files, or stop.
  *
- * A secret among make's arguments is of the second kind, and TOKEN=${TOKEN} keeps its place. */
+ * A secret among make's arguments is of the second kind, and TOKEN=${TOKEN} keeps its place. So is
+ * one in the text of --build, where a mark does. */
 #ifndef RUN_VARIABLES_H
 #define RUN_VARIABLES_H
 
 #include "record/config.h"
 
 /* Sets config's environment from ours, going by its inputs and commands, and takes the secrets out
- * of its request and its links' options. Returns NULL, or why this repeat must stop. */
+ * of its request, its stamps and its links' options. Returns NULL, or why this repeat must stop. */
 char *variables_record(struct config *config);
 /* Puts ${NAME} for each value that config does not keep, in its messages and in a log. False, with
  * errno, if the log could not be written. */
 bool variables_conceal(struct config *config, const char *log);
 /* Returns a word of a recorded request, with our value if it stands in for a secret. */
 const char *variables_reveal(const char *word);
+/* Returns the text of --build, with our value for each secret that a record has taken out. */
+char *variables_reveal_build(const char *command);
 /* Returns the name of such a secret that we do not have, or NULL. */
 const char *variables_missing(const struct config *config);
 /* Tells whether a record is of that request, which still holds its secrets. */

@@ -82,13 +82,15 @@ nowhere() {
     sources a.c
     makefile <<'END'
 all: a.o
-    echo sign $(JWT) $(SIGNFLAGS); env; $(THEN)
+    echo sign $(JWT) $(SIGNFLAGS) $(lastword $(SIGNFLAGS)); env; git remote -v >/dev/null; $(THEN)
 deploy: ; ./deploy $(HOOK)
 END
+    git -C tree init -q
+    git -C tree remote add origin https://me:made-up-5@example.invalid/x
     export JWT=made-up-1 HOOK=made-up-2 SIGNFLAGS='-p made-up-3' UNNAMED=$'first line\nmade-up-4'
     preprocess 0
     grep -qF 'sign ${JWT} ${SIGNFLAGS}' out/default/make.log
-    preprocess 1 -- THEN='echo $(JWT); false'
+    JWT=made-up-$(printf %0400d 1) preprocess 1 -- THEN='echo $(JWT); false'
     preprocess 1 --config none --build 'echo $JWT; false'
     nowhere made-up
 }
@@ -147,11 +149,27 @@ END
     makefile <<'END'
 p: a.o
     ld -r $^ -o $@ --defsym=k_$(LINKED)=1
-    echo sign $(TYPED) $(OUTER)
+    echo sign $(TYPED) $(OUTER) $(SHORT) $(SLASH)
 END
-    printf 'all: ; gmpp run -C tree -o out -- TYPED=madeup_typed\n' >Makefile
+    printf 'all: ; gmpp run -C tree -o out -- TYPED=madeup_typed SHORT=madeup7 SLASH=/madeup+8\n' >Makefile
     LINKED=madeup_linked make OUTER='a madeup_outer'
-    grep -qF 'sign ${TYPED} ${OUTER}' out/default/make.log
+    grep -qF 'sign ${TYPED} ${OUTER} ${SHORT} ${SLASH}' out/default/make.log
+    nowhere madeup
+    echo '# edited' >>tree/Makefile
+    LINKED=another_value run -1 gmpp update -o out
+    says LINKED
+}
+
+@test "nor of one in the text of --build, which a repeat is given again" {
+    sources a.c
+    makefile <<<$'CFLAGS = -DV=$(words $(filter made%,$(KEY) $(shell cat pin)))\na.o:'
+    export PIN=madeup_pin STEP='cut -c-4'
+    preprocess 0 --build "echo '$PIN' | tee /dev/stderr | $STEP >pin && make KEY=madeup_key V=1 D=out_\$PWD"
+    echo '# edited' >>tree/Makefile
+    run -1 gmpp update -o out
+    says 'and KEY may be why'
+    KEY=madeup_key env -u STEP gmpp update -o out
+    exact a.c . cc -DV=2 a.c
     nowhere madeup
 }
 
@@ -191,12 +209,12 @@ END
 @test "a typed program is kept, and a secret that we lack is never empty, nor guessed in place" {
     sources a.c
     makefile <<<$'CFLAGS = $(if $(KEY),-DV=1)\na.o:'
-    gmpp run -C tree -o out -- KEY=madeup_key SUM=sha256sum
+    gmpp run -C tree -o out -- KEY=madeup_key SUM=sha256sum AT=0x08004000 TO=/gone/none
     gmpp run -C tree -o real --in-place -- KEY=madeup_key
     echo '# edited' >>tree/Makefile
     gmpp update -o out
     exact a.c . cc -DV=1 a.c
-    grep -q SUM=sha256sum out/default/manifest.json
+    [ "$(grep -oE 'SUM=sha256sum|AT=0x08004000|TO=/gone/none' out/default/manifest.json | wc -l)" = 3 ]
     run -1 gmpp update -o real
     says 'the value of KEY'
     KEY=madeup_key gmpp update -o real

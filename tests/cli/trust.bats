@@ -74,7 +74,7 @@ a_tree() {
 
 @test "a copy's --build or odd setting needs --trust, even after an update that ran no build" {
     a_tree
-    for words in "--build=make a.o" 'X=$(shell true)' 'X=a;b' 'RM=rm' 'X=out/cc' '--eval=X=1'; do
+    for words in "--build=make a.o" 'X=$(shell true)' 'X=a; b' 'RM=rm' 'X=out/cc' '--eval=X=1'; do
         if [[ $words == --build* ]]; then restored "$words"; else restored -- "$words"; fi
         echo 'int more;' >>tree/a.c
         gmpp update -o out
