@@ -6,6 +6,7 @@
 #include "record/sweep.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char board_option[] = "--board=";
 
@@ -20,6 +21,21 @@ static void add_values(const struct config *config, const char *option, struct s
 void roster_settings(const struct config *config, struct strvec *settings)
 {
     add_values(config, board_option, settings);
+}
+
+void roster_list_files(const struct config *config, struct strvec *paths)
+{
+    struct strvec each = {0};
+
+    add_values(config, "--each=", &each);
+    for (size_t i = 0; i < each.count; i++) {
+        const char *const file = text_after(each.items[i] + strcspn(each.items[i], "="), "=@");
+        char *const typed_in = path_join(config->tree, *config->request.items);
+        if (file)
+            strvec_adopt(paths, path_join(typed_in, file));
+        free(typed_in);
+    }
+    strvec_free(&each);
 }
 
 /* Returns a board's request with other settings. */

@@ -17,6 +17,8 @@ struct roster {
 
 /* Appends VAR=value for each variable of the sweep that made a configuration; none if none did. */
 void roster_settings(const struct config *config, struct strvec *settings);
+/* Appends the paths of the files that list the boards of that sweep. */
+void roster_list_files(const struct config *config, struct strvec *paths);
 /* Takes in the boards of a configuration's sweep, if it has one. Returns false if the configuration
  * is a board that has left the list. */
 bool roster_add(struct roster *roster, const struct config *config);

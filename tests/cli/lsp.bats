@@ -10,6 +10,7 @@ session() {
     need node
     {
         echo "import assert from 'node:assert/strict'; import fs from 'node:fs';"
+        echo "import {execFileSync} from 'node:child_process';"
         echo "import {Editor, frame, linesOf, MODERN, uriOf} from '$TOP/tests/lsp/editor.mjs';"
         echo "import {agreesOnLines, agreesWithDead, blocks, gmpp} from '$TOP/tests/lsp/agree.mjs';"
         cat
@@ -192,6 +193,25 @@ await editor.stop();
 END
 }
 
+@test "a sweep's list is followed, and a chosen board that is gone is not said to skip the file" {
+    put main.c '#if B == 1' 'int one;' '#elif B == 2' 'int two;' '#endif'
+    put Makefile 'main.o: ; cc -DB=$B -c main.c'
+    put list 1 2
+    session <<'END'
+gmpp("run", "--each", "B=@list");
+const editor = await Editor.start();
+assert.deepEqual(await editor.regions("main.c"), []);
+assert.doesNotMatch(await editor.hover("main.c", "B =="), /live in 1 of 1/);
+fs.writeFileSync("list", "1\n3\n");
+assert.match(await editor.hover("main.c", "B =="), /live in 1 of 1/);
+assert.match((await editor.next("window/showMessage")).message, /'3'.* no results[^]*'2'.* no longer/);
+assert.ok((await editor.actions("main.c", "one")).some(each => each.title === "Run gmpp update"));
+await editor.choose({config: "gone"});
+assert.doesNotMatch(await editor.hover("main.c", "B =="), /chosen board/);
+await editor.stop();
+END
+}
+
 @test "results that came from elsewhere run nothing that needs --trust" {
     sources main.c
     script tree/wrap "[ ! -e '$PWD/armed' ] || touch '$PWD/ran'" 'exec "$@"'
@@ -246,6 +266,11 @@ fs.writeFileSync("a link/old.h", "/* \xb0\xb1\xdf */ #define OLD 1\n", "latin1")
 editor.put(file, '#include "old.h"\nint old = OLD;\n');
 assert.deepEqual((await editor.ask("textDocument/definition", editor.at(file, "OLD")))[0].range,
     {start: {line: 0, character: 18}, end: {line: 0, character: 21}});
+const latin = "/* é */ #if 'é' > 255\nint wide;\n#endif\n";
+fs.writeFileSync("a link/old.h", latin, "latin1");
+assert.equal(execFileSync("cc", ["-w", "-E", "-P", "a link/old.h"]).length, 0);
+for (const text of [latin, `${latin}int more;\n`])
+    assert.deepEqual(linesOf(await editor.regions("a link/old.h", text)), [[2, 2]]);
 await editor.stop();
 END
 }

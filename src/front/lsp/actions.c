@@ -74,7 +74,7 @@ json_t *job_status(struct job *job)
             json_array_append(chosen, json_array_get(boards, i));
     }
     if (!problem && own->selection.warnings.count > 0)
-        job->notice = mem_strdup(own->selection.warnings.items[0]);
+        job->notice = strvec_join(&own->selection.warnings, "\n");
     return json_pack("{so so so}", "boards", boards, "chosen", chosen, "problem",
                      json_text(problem));
 }
@@ -138,8 +138,8 @@ json_t *job_actions(struct job *job)
         return actions;
     const struct fleet *const all = study_fleet(job->workspace, true);
     struct line_state state = state_of(job, position, false);
-    bool is_offered[] = {
-        [ACTION_EXPANDED] = state.is_read, [ACTION_UPDATE] = all->staleness != NULL};
+    bool is_offered[] = {[ACTION_EXPANDED] = state.is_read,
+                         [ACTION_UPDATE] = all->staleness || all->selection.gaps.count > 0};
     if (!state.is_live) {
         free(state.live);
         state = state_of(job, position, true);

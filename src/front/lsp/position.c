@@ -83,8 +83,8 @@ uint32_t position_last_line(const struct buf *text)
     return ruler.line > 0 ? ruler.line : 1;
 }
 
-/* Steps over a character, and returns its units. In a file that is not open, a byte may be no part
- * of UTF-8, as in Latin-1, and is then a character by itself. */
+/* Steps over a character, and returns its units. A byte that is no part of UTF-8, as in Latin-1, is
+ * a character by itself. */
 static int step(const struct buf *text, size_t *at)
 {
     const unsigned char *const bytes = (const unsigned char *)text->data + *at;

@@ -10,6 +10,7 @@
 #include "record/config.h"
 #include "record/load.h"
 #include "record/names.h"
+#include "record/roster.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,10 +74,16 @@ static void watch_input(const char *glob)
     free(folder);
 }
 
-/* Watches all that a configuration's build and compilers looked at. What a compiler wanted of a
- * folder is among its other lookups. */
+/* Watches all that a configuration's build and compilers looked at, and its sweep's lists. What a
+ * compiler wanted of a folder is among its other lookups. */
 static void watch_config(const struct config *config)
 {
+    struct strvec lists = {0};
+
+    roster_list_files(config, &lists);
+    for (size_t i = 0; i < lists.count; i++)
+        study_watch(lists.items[i]);
+    strvec_free(&lists);
     for (size_t i = 0; i < config->lookup_count; i++)
         if (config->lookups[i].place && config->lookups[i].kind != LOOKUP_FOLDER)
             study_watch(config->lookups[i].place);
@@ -160,7 +167,7 @@ const struct fleet *study_fleet(const struct workspace *workspace, bool wants_al
         return chosen;
     if (!all) {
         all = load(study_out(workspace), NULL, NULL);
-        if (chosen)
+        if (chosen && !chosen->error)
             mark_chosen(all, chosen);
     }
     return all;

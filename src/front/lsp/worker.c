@@ -42,21 +42,47 @@ const struct method *worker_method(const char *name)
     return NULL;
 }
 
-/* An editor keeps a byte order mark to itself. */
-static void take_text(const struct document *document)
+/* Returns a text of UTF-8 in Latin-1; or {0} if it has other characters. */
+static struct buf in_latin1(const struct buf *text)
 {
-    const struct buf *const text = &document->text;
-    struct buf saved = {0};
+    struct buf bytes = {0};
+
+    for (size_t i = 0; i < text->length; i++) {
+        const unsigned char first = (unsigned char)text->data[i];
+        if (first > 0xC3) {
+            buf_free(&bytes);
+            return (struct buf){0};
+        }
+        buf_add_char(&bytes, (char)(first < 0x80 ? first : first << 6 | (text->data[++i] & 0x3F)));
+    }
+    return bytes;
+}
+
+/* An editor sends UTF-8 with no byte order mark, whatever the file has. The compiler is to read the
+ * bytes that saving would write. */
+static void take_text(struct document *document)
+{
+    struct buf *const text = &document->text;
+    struct buf saved = {0}, bytes = {0};
 
     study_watch(document->path);
+    buf_add_text(&saved, "");
     const bool is_there = buf_read_file(&saved, document->path);
-    const bool is_same =
-        is_there && saved.length >= text->length &&
-        (saved.length == text->length ||
-         text_skip_bom(saved.data) + text->length == saved.data + saved.length) &&
-        memcmp(saved.data + saved.length - text->length, text->data, text->length) == 0;
-    if (!is_same)
+    json_t *const as_utf8 = json_stringn(saved.data, saved.length);
+    if (!as_utf8) {
+        bytes = in_latin1(text);
+    } else if (text_skip_bom(text->data) == text->data) {
+        buf_add(&bytes, saved.data, (size_t)(text_skip_bom(saved.data) - saved.data));
+        buf_add(&bytes, text->data, text->length);
+    }
+    if (bytes.data) {
+        buf_free(text);
+        *text = bytes;
+    }
+    if (!is_there || saved.length != text->length ||
+        memcmp(saved.data, text->data, text->length) != 0)
         unsaved_set(document->path, text);
+    json_decref(as_utf8);
     buf_free(&saved);
 }
 
