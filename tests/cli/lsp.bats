@@ -271,6 +271,7 @@ fs.writeFileSync("a link/old.h", latin, "latin1");
 assert.equal(execFileSync("cc", ["-w", "-E", "-P", "a link/old.h"]).length, 0);
 for (const text of [latin, `${latin}int more;\n`])
     assert.deepEqual(linesOf(await editor.regions("a link/old.h", text)), [[2, 2]]);
+assert.match(await editor.hover("a link/old.h", "#if"), /#if 'é' > 255 +is false/);
 await editor.stop();
 END
 }
