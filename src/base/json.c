@@ -1,47 +1,46 @@
 #include "base/json.h"
 
-#include "base/mem.h"
+#include "base/buf.h"
 
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct recoder {
-    const char *to, *from;
-    iconv_t state; /* opened on first use */
-};
-
-/* Returns the converted bytes, terminated, and puts their number in *length. */
-static char *recode(struct recoder *recoder, const char *bytes, size_t *length)
+/* Returns the length of the UTF-8 character that some bytes start with, or 0 if they start with
+ * none. Jansson is the judge, since it refuses a string that it does not take for UTF-8. */
+static size_t utf8_length(const char *bytes, size_t left)
 {
-    size_t left = *length, room = left * 3;
-    char *const result = mem_alloc(room + 1, 1);
-    char *in = (char *)bytes, *out = result;
+    const unsigned char first = (unsigned char)*bytes;
+    const size_t length = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2;
+    json_t *const character = length <= left ? json_stringn(bytes, length) : NULL;
+    const bool is_valid = character != NULL;
 
-    if (!recoder->state)
-        recoder->state = iconv_open(recoder->to, recoder->from);
-    while (iconv(recoder->state, &in, &left, &out, &room) == (size_t)-1) {
-        out = stpcpy(out, "\xef\xbf\xbd");
-        room -= 3;
-        in++;
-        left--;
-    }
-    *length = (size_t)(out - result);
-    return result;
+    json_decref(character);
+    return is_valid ? length : 0;
 }
 
-static json_t *recoded_string(struct recoder *recoder, const char *bytes, size_t length)
+static json_t *from_latin1(const char *bytes, size_t length, bool keeps_utf8)
 {
-    char *const text = recode(recoder, bytes, &length);
-    json_t *const value = json_stringn(text, length);
-    free(text);
+    struct buf text = {0};
+
+    buf_add_text(&text, "");
+    for (size_t at = 0; at < length;) {
+        const unsigned char byte = (unsigned char)bytes[at];
+        const size_t kept = byte < 0x80 ? 1 : keeps_utf8 ? utf8_length(bytes + at, length - at) : 0;
+        if (kept > 0)
+            buf_add(&text, bytes + at, kept);
+        else
+            buf_format(&text, "%c%c", 0xc0 | byte >> 6, byte & 0xbf);
+        at += kept > 0 ? kept : 1;
+    }
+    json_t *const value = json_stringn(text.data, text.length);
+    buf_free(&text);
     return value;
 }
 
 json_t *json_text_n(const char *bytes, size_t length)
 {
-    static struct recoder recoder = {.to = "UTF-8", .from = "UTF-8"};
-    return recoded_string(&recoder, bytes, length);
+    json_t *const value = json_stringn(bytes, length);
+    return value ? value : from_latin1(bytes, length, true);
 }
 
 json_t *json_text(const char *bytes)
@@ -56,17 +55,27 @@ json_t *json_adopt(char *bytes)
     return value;
 }
 
+json_t *json_bytes_n(const char *bytes, size_t length)
+{
+    return from_latin1(bytes, length, false);
+}
+
 json_t *json_bytes(const char *bytes)
 {
-    static struct recoder recoder = {.to = "UTF-8", .from = "ISO-8859-1"};
-    return bytes ? recoded_string(&recoder, bytes, strlen(bytes)) : json_null();
+    return bytes ? json_bytes_n(bytes, strlen(bytes)) : json_null();
 }
 
 char *json_bytes_value(const json_t *value)
 {
-    static struct recoder recoder = {.to = "ISO-8859-1", .from = "UTF-8"};
-    size_t length = json_string_length(value);
-    return json_is_string(value) ? recode(&recoder, json_string_value(value), &length) : NULL;
+    const unsigned char *at = (const unsigned char *)json_string_value(value);
+    struct buf bytes = {0};
+
+    for (; at && *at && *at <= 0xc3; at += *at < 0x80 ? 1 : 2)
+        buf_add_char(&bytes, (char)(*at < 0x80 ? *at : *at << 6 | (at[1] & 0x3f)));
+    if (at && !*at)
+        return buf_take(&bytes);
+    buf_free(&bytes);
+    return NULL;
 }
 
 json_t *json_list(const struct strvec *items, json_t *(*convert)(const char *))

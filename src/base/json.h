@@ -6,13 +6,15 @@
 
 #include <jansson.h>
 
-/* For people and other tools: reads bytes as UTF-8, with U+FFFD for each byte that is not. */
+/* For people and other tools: reads bytes as UTF-8, and each that is no part of that as Latin-1. */
 json_t *json_text_n(const char *bytes, size_t length);
 /* The same for a string; JSON's null for NULL. */
 json_t *json_text(const char *bytes);
 /* The same, and frees the string. */
 json_t *json_adopt(char *bytes);
-/* For reading back exactly: one character, U+0001 to U+00FF, a byte; JSON's null for NULL. */
+/* For reading back exactly: reads every byte as Latin-1, so that each is one character. */
+json_t *json_bytes_n(const char *bytes, size_t length);
+/* The same for a string; JSON's null for NULL. */
 json_t *json_bytes(const char *bytes);
 /* Undoes json_bytes, for the caller to free; NULL if value is no such string. */
 char *json_bytes_value(const json_t *value);

@@ -23,6 +23,17 @@ holds() {
     printf 'int a;\r' | cmp - active.c
 }
 
+@test "JSON and Markdown read a byte that is no part of UTF-8 as Latin-1" {
+    # The second string has the form of UTF-8, but lies beyond Unicode.
+    printf 'char *a = "caf\351";\nchar *b = "\366\260\260\260";\nchar *c = "€ \337";\n' >a.c
+    gmpp cc -- a.c
+    run -0 gmpp show a.c --json
+    [ "$(jq -r '.texts[].lines[].text' <<<"$output")" = $'char *a = "café";\nchar *b = "ö°°°";\nchar *c = "€ ß";' ]
+    LC_ALL=C sed -i $'s/\351/\350/' a.c
+    run -1 gmpp diff --markdown
+    [[ $output == *$'-char *a = "café";\n+char *a = "cafè";'* ]]
+}
+
 @test "directives that are continued, spaced, commented or spelt with digraphs" {
     cat >a.c <<'END'
 #if defined(A) || \

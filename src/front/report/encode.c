@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* U+FFFD would make texts that differ look the same. Latin-1 has a character for every byte. */
 struct encoding encode_detect(const char *text, size_t length, struct encoding file)
 {
     json_t *const as_utf8 = json_stringn(text, length);
@@ -24,26 +23,7 @@ struct encoding encode_detect_source(const struct source *source)
 
 static json_t *encode_bytes(const char *bytes, size_t length, struct encoding encoding)
 {
-    json_t *value = encoding.is_latin1 ? NULL : json_stringn(bytes, length);
-    struct buf text = {0};
-
-    if (value)
-        return value;
-    buf_add_text(&text, "");
-    for (size_t i = 0; i < length; i++) {
-        const unsigned char byte = (unsigned char)bytes[i];
-        if (byte >= 0x80)
-            buf_add_char(&text, (char)(0xc0 | byte >> 6));
-        buf_add_char(&text, (char)(byte >= 0x80 ? byte & 0xbf : byte));
-    }
-    value = json_stringn(text.data, text.length);
-    buf_free(&text);
-    return value;
-}
-
-json_t *encode_text(const char *text)
-{
-    return encode_text_in(text, (struct encoding){0});
+    return encoding.is_latin1 ? json_bytes_n(bytes, length) : json_text_n(bytes, length);
 }
 
 json_t *encode_text_in(const char *text, struct encoding file)
@@ -85,7 +65,7 @@ json_t *encode_place(const struct origin *origin)
 {
     if (!origin->name)
         return json_null();
-    return json_pack("[oo]", encode_text(origin->name),
+    return json_pack("[oo]", json_text(origin->name),
                      encode_number(origin->kind <= ORIGIN_SYSTEM_FILE ? origin->line : 0));
 }
 

@@ -17,9 +17,7 @@ struct encoding {
 struct encoding encode_detect(const char *text, size_t length, struct encoding file);
 /* Returns the encoding of a file. */
 struct encoding encode_detect_source(const struct source *source);
-/* Returns a string, read as Latin-1 if it is not UTF-8; null for NULL. */
-json_t *encode_text(const char *text);
-/* The same for a string that belongs to a file. */
+/* Returns a string that belongs to a file; null for NULL. */
 json_t *encode_text_in(const char *text, struct encoding file);
 /* Returns the length that some text has in JavaScript, with any line ending as one character. */
 size_t encode_width(const char *text, const char *end, struct encoding encoding);

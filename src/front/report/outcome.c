@@ -274,7 +274,7 @@ static json_t *add_uses(const struct writer *writer, const struct uses *uses)
     for (size_t i = 0; i < uses->count; i++) {
         const struct use *const use = &uses->items[i];
         json_t *const macro =
-            json_pack("[[]ooooo]", encode_text(use->name), encode_text(use->parameters),
+            json_pack("[[]ooooo]", json_text(use->name), json_text(use->parameters),
                       encode_text_in(use->body, writer->encoding), encode_place(&use->origin),
                       encode_text_in(use->value, writer->encoding));
         json_array_append_new(links, pool_add(writer->pool, macro));
@@ -294,9 +294,9 @@ static json_t *add_condition(const struct writer *writer, const struct why_condi
 {
     return pool_add(writer->pool,
                     json_pack("[[o]oooio]", add_uses(writer, &condition->uses),
-                              encode_text(condition->file), encode_number(condition->line),
+                              json_text(condition->file), encode_number(condition->line),
                               encode_text_in(condition->text, writer->encoding), condition->held,
-                              encode_text(condition->values)));
+                              json_text(condition->values)));
 }
 
 /* Adds each condition that the compiler tested. */
@@ -362,7 +362,7 @@ static json_t *add_stretch(struct writer *writer, const struct stretch *stretch)
                      encode_detect(part.text.data, part.text.length, writer->encoding));
     json_t *const item = json_pack("[ooooooo]", links, encode_number(stretch->first_line),
                                    encode_number(stretch->last_line), lines, numbers, spans,
-                                   encode_text(answer.refusal));
+                                   json_text(answer.refusal));
     listing_free(&part);
     why_free_line(&answer);
     return pool_add(writer->pool, item);

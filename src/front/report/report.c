@@ -169,7 +169,7 @@ static void tally_close(struct tally *tally, struct site *site)
 static json_t *sorted_list(struct strvec names)
 {
     strvec_sort_unique(&names);
-    json_t *const list = json_list(&names, encode_text);
+    json_t *const list = json_list(&names, json_text);
     strvec_free(&names);
     return list;
 }
@@ -229,11 +229,11 @@ static json_t *config_list(const struct selection *selection)
         const struct config *const config = selection->configs[i];
         json_array_append_new(
             list,
-            json_pack("{so so so sI sb so so so so sb}", "name", encode_text(config->name), "tree",
-                      encode_text(config->tree), "top", encode_text(config->top), "recorded",
+            json_pack("{so so so sI sb so so so so sb}", "name", json_text(config->name), "tree",
+                      json_text(config->tree), "top", json_text(config->top), "recorded",
                       (json_int_t)(config->started / NANOSECONDS), "asRecorded",
-                      config->as_recorded, "problems", json_list(&config->problems, encode_text),
-                      "caveats", json_list(&config->caveats, encode_text), "edited",
+                      config->as_recorded, "problems", json_list(&config->problems, json_text),
+                      "caveats", json_list(&config->caveats, json_text), "edited",
                       edited_files(selection, config), "changedInputs",
                       changed_inputs(selection, config), "failedSince",
                       selection_run_failed(selection, config)));
@@ -246,11 +246,11 @@ static json_t *other_names(const struct group *group)
 {
     const struct config *const config = group->config;
     json_t *const names =
-        json_pack("[o]", encode_text(group->target ? group->target : GROUPS_NO_TARGET));
+        json_pack("[o]", json_text(group->target ? group->target : GROUPS_NO_TARGET));
 
     for (size_t i = 0; group->target && i < config->copies.count; i++)
         if (text_is(names_original(config, config->copies.items[i]), group->target))
-            json_array_append_new(names, encode_text(config->copies.items[i]));
+            json_array_append_new(names, json_text(config->copies.items[i]));
     return names;
 }
 
@@ -266,9 +266,9 @@ static json_t *target_list(const struct groups *groups, const bool *answered)
             stale += !answered[group->units[u]];
         json_array_append_new(
             list,
-            json_pack("{so so so so so so}", "label", encode_text(group->label), "config",
-                      encode_text(group->config->name), "path",
-                      encode_text(group->target ? names_of(group->config, group->target) : NULL),
+            json_pack("{so so so so so so}", "label", json_text(group->label), "config",
+                      json_text(group->config->name), "path",
+                      json_text(group->target ? names_of(group->config, group->target) : NULL),
                       "names", other_names(group), "units", encode_number(group->unit_count),
                       "stale", encode_number(stale)));
     }
@@ -285,10 +285,9 @@ static json_t *unit_list(const struct selection *selection, const struct tally *
         json_t *const targets = json_array();
         for (size_t g = 0; g < tally->units[i].count; g++)
             json_array_append_new(targets, encode_number(tally->units[i].groups[g]));
-        json_array_append_new(list,
-                              json_pack("[oooi]", encode_text(names_of(unit->config, unit->source)),
-                                        encode_text(names_of(unit->config, unit->object)), targets,
-                                        answered[i]));
+        json_array_append_new(
+            list, json_pack("[oooi]", json_text(names_of(unit->config, unit->source)),
+                            json_text(names_of(unit->config, unit->object)), targets, answered[i]));
     }
     return list;
 }
@@ -303,12 +302,12 @@ static json_t *encode_row(const struct macro_row *row, struct pool *sets)
     for (size_t i = 0; i < row->count; i++) {
         const struct definition *const definition = &row->definitions[i];
         char *const text = macros_is_defined(definition) ? macros_value_text(definition) : NULL;
-        json_array_append_new(definitions, json_pack("[ooo]", encode_text(text),
-                                                     encode_place(&definition->origin),
-                                                     pool_add_runs(sets, &definition->units)));
+        json_array_append_new(definitions,
+                              json_pack("[ooo]", json_text(text), encode_place(&definition->origin),
+                                        pool_add_runs(sets, &definition->units)));
         free(text);
     }
-    return json_pack("[oo]", encode_text(row->name), definitions);
+    return json_pack("[oo]", json_text(row->name), definitions);
 }
 
 static void write_page(struct site *site, const struct macro_table *table,
@@ -345,7 +344,7 @@ static json_t *write_macros(struct site *site, const struct macro_table *table,
     strvec_add_all(&names, alike.items);
     for (size_t first = 0; first < names.count; first += ROWS_A_PAGE)
         write_page(site, table, &names, first);
-    site_add_json(site, "macro-names", json_list(&names, encode_text));
+    site_add_json(site, "macro-names", json_list(&names, json_text));
     json_t *const summary = json_pack("{so so si}", "count", encode_number(names.count),
                                       "differing", encode_number(differing), "page", ROWS_A_PAGE);
     strvec_free(&all);
@@ -389,7 +388,7 @@ static void write_users(struct site *site, struct map *users)
     for (size_t i = 0; i < users->count; i++) {
         struct unit_runs *const files = users->entries[i].value;
         encode_print(&json,
-                     json_pack("[oo]", encode_text(users->entries[i].key), encode_runs(files)));
+                     json_pack("[oo]", json_text(users->entries[i].key), encode_runs(files)));
         buf_add_text(&json, ",\n");
         free(files->items);
     }
@@ -432,7 +431,7 @@ static json_t *write_sheets(struct site *site, struct findings *findings, struct
         struct buf json = {0};
         for (size_t v = 0; v < sheet->version_count; v++)
             json_array_append_new(versions, tally_version(tally, sheet, i, v));
-        json_array_append_new(list, json_pack("[ooiii]", encode_text(names.items[i]), versions,
+        json_array_append_new(list, json_pack("[ooiii]", json_text(names.items[i]), versions,
                                               sheet->stale.count > 0, (int)sheet->stale_lines,
                                               sheet->is_script));
         report->stale_files += sheet->stale.count > 0;
@@ -477,9 +476,9 @@ static json_t *lint_list(const struct selection *selection)
     json_t *const list = json_array();
 
     for (size_t i = 0; i < found.count; i++)
-        json_array_append_new(list, json_pack("[[oo]o]", encode_text(found.items[i].file),
+        json_array_append_new(list, json_pack("[[oo]o]", json_text(found.items[i].file),
                                               encode_number(found.items[i].line),
-                                              encode_text(found.items[i].message)));
+                                              json_text(found.items[i].message)));
     return list;
 }
 
@@ -508,11 +507,11 @@ char *report_write(struct report *report, const char *folder)
     json_t *const macros = write_macros(&site, &findings.macros, &groups);
     if (has_patch)
         site_add_json(&site, "patch", report->patch);
-    return site_publish(
-        &site, json_pack("{sI so so so so so so sb so so}", "made", (json_int_t)time(NULL),
-                         "narrowing", json_list(&report->narrowing, encode_text), "configs",
-                         config_list(selection), "targets", target_list(&groups, answered), "units",
-                         encode_number(selection->unit_count), "files", files, "macros", macros,
-                         "hasPatch", has_patch, "lint", lint, "gaps",
-                         json_list(&selection->gaps, encode_text)));
+    return site_publish(&site,
+                        json_pack("{sI so so so so so so sb so so}", "made", (json_int_t)time(NULL),
+                                  "narrowing", json_list(&report->narrowing, json_text), "configs",
+                                  config_list(selection), "targets", target_list(&groups, answered),
+                                  "units", encode_number(selection->unit_count), "files", files,
+                                  "macros", macros, "hasPatch", has_patch, "lint", lint, "gaps",
+                                  json_list(&selection->gaps, json_text)));
 }
