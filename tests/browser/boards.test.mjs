@@ -5,7 +5,7 @@ import {browser, inBrowsers, numbers, Project} from "./rig.mjs";
 
 const BOARDS = numbers(10).map(n => `b${n - 1}`), HIGH = BOARDS.slice(4);
 const source = value => `int before;
-int between;
+int between = N;
 #if N > 3
 #define SPEED ${value}
 int speed = SPEED;
@@ -49,12 +49,12 @@ const tests = {
                          ["Only its hunks"]);
     },
 
-    async "a hunk has the file's line numbers, and leads to its first changed line"() {
+    async "a hunk has the lines that its boards share, numbered, and leads to the first changed one"() {
         await project.open();
         assert.deepEqual(
             await browser.run(() => [...document.querySelectorAll(".hunk code")].map(
                                   line => line.dataset.numbers.trim().split(/ +/).join())),
-            ["1,1", "2,2", "5", "5"]);
+            ["1,1", "5", "5"]);
         await browser.click(".hunk a");
         assert.deepEqual(await browser.texts(".row.current code:not(.dead)"),
                          ["int speed = SPEED;"]);
@@ -71,6 +71,9 @@ const tests = {
         });
         await browser.drag(...ends);
         await browser.press("Control+c");
+        assert.deepEqual((await browser.paste()).trim().split("\n"), HIGH);
+        await browser.run(() => document.querySelector("#macro-rows .names > div").focus());
+        await browser.press("Control+a", "Control+c");
         assert.deepEqual((await browser.paste()).trim().split("\n"), HIGH);
         await browser.go({file: "speed.h"});
         assert.deepEqual(await opened("#switcher"),
@@ -100,6 +103,8 @@ const tests = {
             await browser.go(route);
             assert.deepEqual(await browser.texts("#trouble"), [`This report has no ${lacking}.`]);
         }
+        await browser.go({file: "boot.c", line: 3});
+        assert.deepEqual(await browser.texts("#notes p"), ["This file has no line 3."]);
     },
 
     async "what lint finds is on the overview, and on its file's page"() {

@@ -139,15 +139,15 @@ const tests = {
         assert.equal((await browser.texts("#problems .edited a")).length, 3);
     },
 
-    async "behind a server that lets the browser cache, a reload shows the new report"() {
+    async "behind a server that allows caching or refuses storage, a reload shows the new report"() {
         const project = new Project(FILES).reported();
+        let headers = {"Cache-Control": "max-age=86400"};
         const server = http.createServer((request, response) => {
             const file = new URL(`..${request.url.split("?")[0]}`, project.site);
             const type = {js: "text/javascript",
                           css: "text/css",
                           html: "text/html"}[file.pathname.split(".").pop()];
-            response.writeHead(fs.existsSync(file) ? 200 : 404,
-                               {"Content-Type": type, "Cache-Control": "max-age=86400"});
+            response.writeHead(fs.existsSync(file) ? 200 : 404, {"Content-Type": type, ...headers});
             response.end(fs.existsSync(file) ? fs.readFileSync(file) : "");
         });
         const shown = async () => {
@@ -161,6 +161,8 @@ const tests = {
             assert.deepEqual(await shown(), ["int main = 1;"]);
             project.reported("--", "N=2");
             assert.deepEqual(await shown(), ["int main = 2;"]);
+            headers = {"Content-Security-Policy": "sandbox allow-scripts"};
+            assert.deepEqual(await shown(), ["int main = 2;"]);
         } finally {
             server.close();
             server.closeAllConnections();
@@ -169,15 +171,15 @@ const tests = {
 
     async "a sweep's boards are listed together, an image is one target, and a script has a page"() {
         const project = new Project({
-                            "Makefile": `fw.bin: fw.elf ; objcopy -O binary $< $@
-fw.elf: a.c fw.ld ; gcc -nostdlib -no-pie -T fw.ld a.c -o $@
+                            "Makefile": `out$(N)/fw.bin: out$(N)/fw.elf ; objcopy -O binary $< $@
+out$(N)/fw.elf: a.c fw.ld ; mkdir $(@D) && gcc -nostdlib -no-pie -T fw.ld a.c -o $@
 fw.ld: fw.ld.in ; gcc -E -P -x c -DN=$(N) $< -o $@
 `,
                             "a.c": "int a;\n",
                             "fw.ld.in": "SECTIONS { . = N; }\n",
                         }).reported("--each", `N=${Array.from({length: 17}, (_, i) => i + 1)}`);
 
-        await project.open({target: "7:fw.bin"});
+        await project.open({target: "7:out7/fw.bin"});
         assert.deepEqual(
             await browser.texts("#target-list [open] :is(summary, [aria-pressed=true] .path)"),
             ["fw.elf in 17 configurations", "7"]);
@@ -186,6 +188,8 @@ fw.ld: fw.ld.in ; gcc -E -P -x c -DN=$(N) $< -o $@
         await browser.click("#file-rows a", "fw.ld.in");
         await browser.press("e");
         assert.deepEqual(await browser.texts(".changed"), ["SECTIONS { . = 1; }"]);
+        await browser.go({file: "a.c"});
+        assert.deepEqual(await browser.texts("#switcher .path > :not(.quiet)"), ["1"]);
     },
 
     async "every page of an incomplete run says so"() {

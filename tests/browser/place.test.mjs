@@ -205,9 +205,10 @@ await inBrowsers({
 
         await project.open();
         await browser.press("f");
-        for (const text of ["./dir/long.h", "../dir/long.h", "h/../dir//long.h",
-                            `${project.folder}/dir/long.h`, "/elsewhere/dir/long.h", "lo*.h",
-                            "d*/*.[gh]", "tree/dir/long.h", "dir/long.h: In function 'f':"])
+        for (const text
+                 of ["./dir/long.h", "../dir/long.h", "h/../dir//long.h",
+                     `${project.folder}/dir/long.h`, "/elsewhere/dir/long.h", "lo*.h", "d*/*.[gh]",
+                     "tree/dir/long.h", "tree/long.h", "dir/long.h: In function 'f':"])
             assert.deepEqual(await found(text), ["dir/long.h"], text);
         for (const text of ["../dir/long.h:7:12: error: 'a:1' undeclared",
                             "In file included from long.h:7,"])

@@ -52,6 +52,8 @@ await inBrowsers({
         assert.match((await browser.texts(".row.current code"))[0], /^#\s*define GM_HIGH_WORD/);
         await browser.travel(-1);
         assert.deepEqual(await browser.texts("#why-title"), [`Why ${file}:25`]);
+        await browser.click("#step-back");
+        assert.equal(await browser.run(() => document.activeElement.id), "code");
     },
 
     async "a line's number is a link, which opens at that line"() {

@@ -13,14 +13,12 @@ function switchTarget(label) {
  */
 function switcher({sheet, target: chosen}) {
     const stripes = stripesOf(sheet), all = make("button", "All targets");
-    const buttons = (stripes.length > MOST_BUTTONS ? [] : stripes).flatMap((targets, i) => {
+    const buttons = (stripes.length > MOST_BUTTONS ? [] : stripes).map((targets, i) => {
         const button = make("button", make("kbd", String(i + 1)), targetName(targets[0]),
                             sheet.stale.has(targets[0]) && staleTag());
         button.onclick = () => switchTarget(labelOf(targets[0]));
-        return [
-            having(button, {id: `target-${i + 1}`, "aria-pressed": targets.includes(chosen ?? -1)}),
-            alikeList(targets)
-        ];
+        having(button, {id: `target-${i + 1}`, "aria-pressed": targets.includes(chosen ?? -1)});
+        return make("div", button, alikeList(targets));
     });
     const groups = stripes.map(
         (targets, i) => having(make("optgroup", targets.map(target => option(labelOf(target)))), {
@@ -141,6 +139,7 @@ function columnHeads(scene, listing) {
 function notesOf({sheet, target, other, version}) {
     const stale = [...sheet.stale.keys()], wanted = chosenTarget();
     const rival = targetIndex.get(route.other ?? ""), findings = lintFindings(sheet.name);
+    const length = sheet.versions[version]?.length;
     const texts = sheet.versions.map((_, i) => {
         const holders = (sheet.targets.filter(
             each => sheet.readingsOf(each).some(reading => reading.version === i)));
@@ -172,7 +171,9 @@ function notesOf({sheet, target, other, version}) {
             make("p.note", "This file has been edited since the run, and is shown as edited."),
         sheet.isLatin1[version] &&
             make("p.note", "This file is not UTF-8, so it is shown as Latin-1."),
-        sheet.versions[version]?.length === 0 && make("p.note", "This file is empty."),
+        length === 0
+            ? make("p.note", "This file is empty.")
+            : Number(route.line) > length && make("p.note", `This file has no line ${route.line}.`),
     ];
 }
 

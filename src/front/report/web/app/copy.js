@@ -85,9 +85,19 @@ function takeSecondClick(event) {
         ...pointIn(cell, start), ...pointIn(cell, offset + (tail[0] ? 0 : tail[1]?.length ?? 0)));
 }
 
-/** @param {Element} focus */
-function selectAll(focus) {
-    getSelection()?.selectAllChildren(byId(focus.closest("#why") ? "answers" : "code"));
+/**
+ * Selects the open list, the panel or the code, where a browser would take the whole page.
+ * @param {KeyboardEvent} event
+ * @param {Element} focus
+ */
+function selectAll(event, focus) {
+    const part = focus.closest(".names[open]")?.lastElementChild ??
+                 (page && byId(focus.closest("#why") ? "answers" : "code"));
+
+    if (part) {
+        event.preventDefault();
+        getSelection()?.selectAllChildren(part);
+    }
 }
 
 /** @param {ClipboardEvent} event */

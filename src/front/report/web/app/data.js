@@ -22,6 +22,8 @@
  * @property {string} label
  * @property {string} config
  * @property {string | null} path
+ * @property {string} role The end of its path that tells it from its configuration's others. Boards
+ *     share that even if each builds in a folder of its own. indexNames adds it.
  * @property {string[]} names Others that it goes by.
  * @property {number} units
  * @property {number} stale How many of its units gave no answer.

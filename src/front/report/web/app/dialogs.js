@@ -23,12 +23,15 @@ function filesFitting(text) {
     return [...fileIndex.keys()].filter(pathTest(text)).sort((a, b) => rank(a) - rank(b));
 }
 
-/** A compiler's message may have words before its place, and has more after it. */
+/**
+ * A compiler's message may have words before its place, and has more after it. If no file has a
+ * path's folders, its last part is enough.
+ */
 function listFound() {
     const [, text, line] =
         inputById("finder-text").value.trim().match(/^(.*?)(?::(\d+).*|:(?:\s.*)?)?$/s) ?? [];
     const names = !text && line && route.file ? [route.file] : [
-        text, text.replace(/.*\s/s, "")
+        text, text.replace(/.*\s/s, ""), text.replace(/.*\//s, "/")
     ].map(filesFitting).find(found => found.length > 0) ?? [];
     const links = names.slice(0, MOST_FOUND)
                       .map(file => linkTo({file, line}, pathName(file), line && `:${line}`));

@@ -39,16 +39,16 @@ function namesOf(targets) {
     /** @param {number[]} own */
     const isWhole = own => own.length === targetsOf(configOf(own)).length;
     /** @param {number[]} own */
-    const pathsOf = own => own.map(target => site.targets[target].path ?? "no target").join(", ");
+    const rolesOf = own => own.map(target => site.targets[target].role).join(", ");
 
     if (site.configs.length === 1 || (boards.length === 1 && !isWhole(targets)))
         return {names: targets.map(labelOf), noun: "target", shared: ""};
-    const shared = !boards.every(isWhole) && groupAlike(boards, pathsOf).length === 1
-                       ? pathsOf(boards[0])
+    const shared = !boards.every(isWhole) && groupAlike(boards, rolesOf).length === 1
+                       ? rolesOf(boards[0])
                        : "";
     return {
         names: boards.map(own => shared || isWhole(own) ? configOf(own)
-                                                        : `${configOf(own)} (${pathsOf(own)})`),
+                                                        : `${configOf(own)} (${rolesOf(own)})`),
         noun: "board",
         shared
     };
@@ -82,9 +82,9 @@ function alikeList(targets) {
  * @param {number} target
  */
 function targetName(target) {
-    const {label, config, path} = site.targets[target];
+    const {label, config, role} = site.targets[target];
 
-    return site.targets.some(each => each.path === path && each.config !== config) &&
+    return site.targets.some(each => each.role === role && each.config !== config) &&
                    label.startsWith(`${config}:`)
                ? make("span.path", make("span", config),
                       make("span.quiet", label.slice(config.length)))

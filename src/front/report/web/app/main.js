@@ -54,6 +54,9 @@ async function showRoute(arriving) {
         page = undefined;
         await showOverview();
     }
+    // What had the focus may have been replaced or hidden.
+    if (document.activeElement === document.body || !document.activeElement?.checkVisibility())
+        byId(sheet ? "code" : "overview").focus({preventScroll: true});
     if (arriving && !sheet)
         byId("overview").scrollTop = sectionAsked()?.offsetTop ?? 0;
     if (arriving)
@@ -87,7 +90,7 @@ function switchTheme() {
     const root = document.documentElement;
 
     root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
-    localStorage.setItem("gmpp-theme", root.dataset.theme);
+    storage("localStorage")?.setItem("gmpp-theme", root.dataset.theme);
 }
 
 async function goHome() {
@@ -181,10 +184,8 @@ function press(event) {
         return;
     if (focus.matches("[type=search], select"))
         return event.key === "Escape" ? leaveField(event) : undefined;
-    if (page && event.key === "a" && (event.ctrlKey || event.metaKey)) {
-        event.preventDefault();
-        return selectAll(focus);
-    }
+    if (event.key === "a" && (event.ctrlKey || event.metaKey))
+        return selectAll(event, focus);
     if (!action || event.defaultPrevented || shortcut || event.metaKey ||
         (event.key === "Enter" && focus.matches("a:not(.line), button, summary")))
         return;
@@ -214,4 +215,4 @@ async function start() {
 }
 
 start().catch(fail);
-document.documentElement.dataset.theme = localStorage.getItem("gmpp-theme") ?? "";
+document.documentElement.dataset.theme = storage("localStorage")?.getItem("gmpp-theme") ?? "";

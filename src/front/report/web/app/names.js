@@ -35,6 +35,23 @@ function indexNames() {
             for (const alias of [`${config}:${name}`, name])
                 obtain(targetIndex, alias, () => target);
     });
+    for (const own of configIndex.values()) {
+        const paths = own.map(target => `/${site.targets[target].path ?? "no target"}`);
+        own.forEach((target, i) => site.targets[target].role = shortestEnd(paths[i], paths));
+    }
+}
+
+/**
+ * Returns the fewest last parts of a path in which no other ends. Each starts with "/".
+ * @param {string} path
+ * @param {string[]} paths
+ */
+function shortestEnd(path, paths) {
+    for (let cut = path.lastIndexOf("/");; cut = path.lastIndexOf("/", cut - 1)) {
+        const end = path.slice(cut);
+        if (cut === 0 || !paths.some(each => each !== path && each.endsWith(end)))
+            return end.slice(1);
+    }
 }
 
 /**

@@ -15,8 +15,9 @@
  * @property {string[]} tags
  */
 
-/** Past this many targets, those of one name in several configurations are listed together. */
+/** Past this many targets, those of one role in several configurations are listed together. */
 const MOST_LISTED = 16;
+const NO_TARGET = "(in no target)";
 const SHARES = /** @type {const} */ (["all", "some", "none"]);
 const ORDERS = /** @type {const} */ (["name", "readers", ...SHARES]);
 /** What the table of files shows, or is about to. */
@@ -138,27 +139,30 @@ function targetButton({label, units, stale}, name) {
     return button;
 }
 
+/** @param {Target[]} alike Those of one role. */
+function roleGroup(alike) {
+    return make("details",
+                make("summary", pathName(alike[0].path ? alike[0].role : NO_TARGET),
+                     make("small", ` in ${counted(alike.length, "configuration")}`)),
+                alike.map(target => targetButton(target, target.config)));
+}
+
+/** @param {Config} config */
+function configGroup({name, tree}) {
+    return [
+        having(make("h3", make("span.quiet", "configuration "), name), {title: tree}),
+        ...targetsOf(name).map(i =>
+                                   targetButton(site.targets[i], site.targets[i].path ?? NO_TARGET))
+    ];
+}
+
 function listTargets() {
-    /** @param {Target} target */
-    const pathOf = target => target.path ?? "(in no target)";
-    const byName = groupAlike(site.targets, pathOf);
-    const groups =
-        site.targets.length > MOST_LISTED && byName.length < site.targets.length / 2
-            ? byName.map(alike => make(
-                             "details",
-                             make("summary", pathName(pathOf(alike[0])),
-                                  make("small", ` in ${counted(alike.length, "configuration")}`)),
-                             alike.map(target => targetButton(target, target.config))))
-            : site.configs.flatMap(
-                  ({name,
-                    tree}) => [having(make("h3", make("span.quiet", "configuration "), name),
-                                      {title: tree}),
-                               ...targetsOf(name).map(
-                                   i => targetButton(site.targets[i], pathOf(site.targets[i]))),
-    ]);
+    const byRole = groupAlike(site.targets, target => target.role);
 
     fill(byId("target-list"), targetButton({label: "", units: site.units, stale: 0}, "All targets"),
-         groups);
+         site.targets.length > MOST_LISTED && byRole.length < site.targets.length / 2
+             ? byRole.map(roleGroup)
+             : site.configs.flatMap(configGroup));
 }
 
 /**

@@ -14,6 +14,18 @@ let lastFocus = null;
 /** @type {{path: string, offset: number} | undefined} A call that is about to open or close. */
 let heldCall;
 
+/**
+ * Returns nothing where storage is refused, as by a server that sandboxes its pages.
+ * @param {"localStorage" | "sessionStorage"} kind
+ */
+function storage(kind) {
+    try {
+        return window[kind];
+    } catch {
+        return undefined;
+    }
+}
+
 /** @param {Element | null | undefined} element In a row. */
 function lineOf(element) {
     return Number(element?.closest(".row")?.firstElementChild?.getAttribute("data-line"));
@@ -119,12 +131,10 @@ function focusables() {
 /** @param {Anchor | undefined} anchor The listing's, if one is shown. */
 function leaveEntry(anchor) {
     const scrolls = scrollers().map(each => [each.scrollLeft, each.scrollTop]);
+    const focus = focusables().findIndex(each => each === lastFocus);
 
     if (shownEntry)
-        sessionStorage.setItem(
-            shownEntry,
-            JSON.stringify(
-                {anchor, scrolls, focus: focusables().findIndex(each => each === lastFocus)}));
+        storage("sessionStorage")?.setItem(shownEntry, JSON.stringify({anchor, scrolls, focus}));
     shownEntry = "";
 }
 
@@ -135,7 +145,7 @@ function leaveEntry(anchor) {
 function recallEntry() {
     if (!history.state)
         history.replaceState(`gmpp-${Math.random()}`, "");
-    return JSON.parse(sessionStorage.getItem(history.state) ?? "null");
+    return JSON.parse(storage("sessionStorage")?.getItem(history.state) ?? "null");
 }
 
 /** @param {Whereabouts | null} before */
