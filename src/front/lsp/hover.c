@@ -58,12 +58,8 @@ static void add_names(struct hover *hover, const struct strvec *names)
         buf_format(&hover->text, " and %zu more", names->count - MOST_NAMES);
 }
 
-/* A text that is not UTF-8 is shown as Latin-1. */
-static void add_block(struct hover *hover, const char *language, const char *bytes)
+static void add_block(struct hover *hover, const char *language, const char *text)
 {
-    json_t *const as_utf8 = json_string(bytes), *const shown =
-                                                    as_utf8 ? as_utf8 : json_bytes(bytes);
-    const char *const text = json_string_value(shown);
     const bool is_cut = strlen(text) > MOST_TEXT_BYTES;
 
     buf_add_char(&hover->text, '\n');
@@ -73,7 +69,6 @@ static void add_block(struct hover *hover, const char *language, const char *byt
     buf_format(&hover->text, "%.*s%s", MOST_TEXT_BYTES, text, is_cut ? " ...\n" : "");
     add_ticks(hover, text, 3);
     buf_add_text(&hover->text, hover->is_markdown ? "\n\n" : "\n");
-    json_decref(shown);
 }
 
 /* A unit may read the file several times. Takes the text over. */
