@@ -65,7 +65,7 @@ struct search suspects_begin(struct ledger *ledger, const struct history *histor
         .read = inventory_read_paths(history),
     };
 
-    tracked_find(history, is_dry, &search.tracked, &search.unignored);
+    tracked_find(history, &search.read, is_dry, &search.tracked, &search.unignored);
     add_links(&search);
     return search;
 }

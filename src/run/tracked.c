@@ -62,11 +62,21 @@ static void add_unignored(const struct history *history, bool is_dry, struct map
     strvec_free(&paths);
 }
 
-void tracked_find(const struct history *history, bool is_dry, struct map *tracked,
-                  struct map *unignored)
+static bool has_any(const struct map *tracked, const struct map *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (map_find(tracked, paths->entries[i].key))
+            return true;
+    return false;
+}
+
+void tracked_find(const struct history *history, const struct map *read, bool is_dry,
+                  struct map *tracked, struct map *unignored)
 {
     for (size_t i = 0; i < SESSION_MOST_ROOTS && *history->session->roots[i]; i++)
         add_tracked(history->session->roots[i], tracked);
-    if (tracked->count == 0)
-        add_unignored(history, is_dry, unignored);
+    if (has_any(tracked, read) || has_any(tracked, &history->rules.files))
+        return;
+    map_free(tracked);
+    add_unignored(history, is_dry, unignored);
 }

@@ -471,3 +471,29 @@ END
     preprocess 0 --explain
     is_quiet
 }
+
+@test "a project that was unpacked inside a checkout is taken to be outside git" {
+    sources main.c util.c
+    put Makefile 'prog: $(patsubst %.c,%.o,$(wildcard *.c)) ; cc -o $@ $^'
+    mkdir outer
+    mv tree outer
+    touch outer/README
+    git init -q outer
+    git -C outer add README
+    run -0 gmpp run -C outer/tree -o out --explain
+    [[ $output != *'starting again'* ]]
+    GIT_CEILING_DIRECTORIES=/nowhere:$PWD/outer run -2 gmpp run -C outer/tree -o out --clean
+    says 'needs a checkout'
+}
+
+@test "a make that would never end without a hidden file is stopped" {
+    board_tree 'include settings.mk' 'settings.mk: $(if $(wildcard board.h),,FORCE) ; touch $@' 'FORCE:'
+    touch tree/settings.mk
+    track
+    put board.h '#define BOARD 1'
+    preprocess 0
+    board_is 1
+    put Makefile 'all: ; $(MAKE)'
+    preprocess 1
+    says 'make has started itself 100 times over'
+}

@@ -17,6 +17,19 @@
 /* GNU make exports this, whatever its file is called. */
 extern char *gmk_expand(const char *text) __attribute__((weak));
 
+/* A make may start itself again until a file is there, which we may have hidden. */
+static void stop_if_endless(const char *counter)
+{
+    enum { MOST_STARTS = 100 };
+    const char *const count = getenv(counter);
+
+    if (count && labs(strtol(count, NULL, 10)) >= MOST_STARTS) {
+        fprintf(stderr, "make: *** make has started itself %d times over, so gmpp stops it.\n",
+                MOST_STARTS);
+        _exit(2);
+    }
+}
+
 /* The fragment is named here, before make's main, so that no recipe can lose it on the way. */
 static void start_make(char **argv)
 {
@@ -26,6 +39,8 @@ static void start_make(char **argv)
     char *const value = alloca(size);
 
     (void)argv;
+    stop_if_endless("MAKE_RESTARTS");
+    stop_if_endless("MAKELEVEL");
     hook.in_make = true;
     hook.output = line_inode(STDOUT_FILENO);
     snprintf(value, size, "%s%s%s", hook.session->fragment, *own ? " " : "", own);

@@ -4,30 +4,44 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/strvec.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A repository of the whole home folder keeps settings. The projects below are no part of it. */
-static bool is_home(const char *folder)
+static bool leads_to(const char *path, const char *folder)
 {
-    const char *const home = getenv("HOME");
-    char *const resolved = home ? realpath(home, NULL) : NULL;
+    char *const resolved = path ? realpath(path, NULL) : NULL;
     const bool same = resolved && text_is(resolved, folder);
 
     free(resolved);
     return same;
 }
 
+/* Git does not look up into these. */
+static bool is_ceiling(const char *folder)
+{
+    const char *const list = getenv("GIT_CEILING_DIRECTORIES");
+    struct strvec ceilings = {0};
+    bool found = false;
+
+    strvec_split(&ceilings, list ? list : "", ":");
+    for (size_t i = 0; i < ceilings.count; i++)
+        found |= *ceilings.items[i] == '/' && leads_to(ceilings.items[i], folder);
+    strvec_free(&ceilings);
+    return found;
+}
+
+/* A repository of the whole home folder keeps settings. The projects below are no part of it. */
 char *checkout_top(const char *folder)
 {
     char *top = NULL, *at = mem_strdup(folder);
 
-    while (!text_is(at, "/")) {
+    while (!text_is(at, "/") && (text_is(at, folder) || !is_ceiling(at))) {
         char *const above = path_parent(at);
         if (fs_holds(at, ".git") && (!top || fs_holds(at, ".gitmodules")) &&
-            (text_is(at, folder) || !is_home(at))) {
+            (text_is(at, folder) || !leads_to(getenv("HOME"), at))) {
             free(top);
             top = mem_strdup(at);
         }
