@@ -90,7 +90,9 @@ static void find_defaults(const struct trial *trial, const struct map *makefiles
     }
 }
 
-const struct suspect *dry_try_makefiles(const struct trial *trial, const struct rules *rules)
+/* Leaves in last the dry run that took nothing back, if there was one. */
+static const struct suspect *try_makefiles(const struct trial *trial, const struct rules *rules,
+                                           struct history *last)
 {
     const struct session *const session = trial->history->session;
     struct map makefiles = {0};
@@ -114,6 +116,8 @@ const struct suspect *dry_try_makefiles(const struct trial *trial, const struct 
                 map_enter(&reached, makefiles.entries[i].key)->value = makefiles.entries[i].value;
         has_units |= history.candidates.count > 0;
         again = misfits_take_back(trial->ledger, &reached, &history, true) != NULL;
+        if (!again)
+            *last = history;
     }
     for (size_t i = 0; i < makefiles.count; i++) {
         const struct suspect *const suspect = makefiles.entries[i].value;
@@ -122,6 +126,11 @@ const struct suspect *dry_try_makefiles(const struct trial *trial, const struct 
             return suspect;
     }
     return NULL;
+}
+
+const struct suspect *dry_try_makefiles(const struct trial *trial, const struct rules *rules)
+{
+    return try_makefiles(trial, rules, &(struct history){0});
 }
 
 /* Returns how many files were still there. */
@@ -144,13 +153,14 @@ bool dry_foresee(const struct trial *trial)
 
     if (session->in_place || !is_lone_make(trial) || !suspects_are_likely(session, trial->folder))
         return false;
-    struct history history = run_dry(trial);
-    struct search search = suspects_begin(trial->ledger, &history, true);
-    suspects_add_wanted(&search);
-    dry_try_makefiles(trial, search.rules);
+    struct history history = run_dry(trial), remaking = {0};
+    suspects_add_foreseen(trial->ledger, &history);
+    try_makefiles(trial, &history.rules, &remaking);
+    if (remaking.session)
+        suspects_add_foreseen(trial->ledger, &remaking);
     while (hide_wanted(trial->ledger, session) > 0) {
         history = run_dry(trial);
-        suspects_add_wanted(&search);
+        suspects_add_foreseen(trial->ledger, &history);
     }
     ledger_save(trial->ledger, session);
     return true;

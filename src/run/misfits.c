@@ -84,6 +84,20 @@ static bool came_with_setting(const struct evidence *evidence, const struct susp
     return false;
 }
 
+/* Tells whether a rule that runs every time made the file from what git says. */
+static bool is_version(const struct evidence *evidence, const char *path)
+{
+    const struct history *const history = evidence->history;
+    const struct note *const writing = map_get(&evidence->writers, path);
+    const struct rule *const rule = map_get(&history->rules.files, path);
+    bool asked_git = false;
+
+    for (const struct note *note = history->notes; writing && note < writing; note++)
+        asked_git |=
+            note->line == writing->line && note->kind == ENTRY_LOOKED && *note->first == LOOK_REF;
+    return asked_git && rule && rules_is_forced(rule);
+}
+
 static enum carried_owner owner_of(const struct evidence *evidence, struct suspect *suspect)
 {
     const char *const path = suspect->file.path;
@@ -98,7 +112,7 @@ static enum carried_owner owner_of(const struct evidence *evidence, struct suspe
     }
     /* automake's configure leaves a dummy in each depfile's place. */
     if (!fs_exists(path) || suspect->is_proven || depfile_judge(path) == DEPFILE_YES ||
-        digest_same(suspect->file.made, suspect->file.found))
+        digest_same(suspect->file.made, suspect->file.found) || is_version(evidence, path))
         return CARRIED_BUILDS;
     /* No variable can have changed the copy of a fixed file, so somebody has edited it. */
     if (suspect->is_template || came_with_setting(evidence, suspect))

@@ -146,7 +146,8 @@ static bool is_starting_point(const struct rule *rule)
     return rule->is_first && (rule->is_remade || !rule->does_something);
 }
 
-void suspects_add_wanted(struct search *search)
+/* Tries the files that make has recipes for. */
+static void add_wanted(const struct search *search)
 {
     const struct map *const files = &search->rules->files;
     struct map settings = {0}, outputs = {0};
@@ -188,6 +189,25 @@ static char *path_looked_at(const struct search *search, const struct note *note
     free(located);
     free(spelt);
     return path;
+}
+
+/* A dry run really remakes makefiles. A header that such a recipe opens may be one that it would
+ * write, as kconfig's is. */
+void suspects_add_foreseen(struct ledger *ledger, const struct history *history)
+{
+    const struct search search = suspects_begin(ledger, history, true);
+
+    add_wanted(&search);
+    for (size_t i = 0; i < history->note_count && search.tracked.count > 0; i++) {
+        const struct note *const note = &history->notes[i];
+        const bool is_recipes =
+            note->kind == ENTRY_LOOKED && *note->first == LOOK_OPENED && !note->first[1];
+        char *const path = is_recipes ? path_looked_at(&search, note) : NULL;
+        const struct language *const language = path ? language_of_file(path) : NULL;
+        if (language && language->kind == LANGUAGE_HEADER && is_carried(&search, path))
+            try_file(&search, path);
+        free(path);
+    }
 }
 
 /* Each unit's scanner of dependencies opens the same headers. */
@@ -446,10 +466,10 @@ void suspects_add_all(struct search *search, const struct inventory *inventory,
         const struct rule *const rule = map_get(&search->rules->files, path);
         if ((is_in_git || !language_is_source(path)) && !(rule && rule->is_first) &&
             (is_kept_away || map_find(&search->read, path) ||
-             (is_in_git && map_find(&history->graph.taken, path))))
+             (is_in_git && map_find(&history->graph.taken, path) && !(rule && rule->has_recipe))))
             try_file(search, path);
     }
-    suspects_add_wanted(search);
+    add_wanted(search);
     for (size_t i = 0; i < search->rules->files.count && !session->in_place; i++)
         if (((const struct rule *)search->rules->files.entries[i].value)->fills &&
             !rules_is_forced(search->rules->files.entries[i].value))

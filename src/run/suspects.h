@@ -27,10 +27,9 @@ struct search {
 bool suspects_are_likely(const struct session *session, const char *folder);
 /* Starts a search in an attempt's sandbox, after a dry run or a build. */
 struct search suspects_begin(struct ledger *ledger, const struct history *history, bool is_dry);
-/* Enters, as the build's, the new ones that make has recipes for. */
-void suspects_add_wanted(struct search *search);
-/* The same for all that a finished build gives cause to try. In git, enters the rest as the user's.
- */
+/* Enters, as the build's, the new ones that a dry run gives cause to try. */
+void suspects_add_foreseen(struct ledger *ledger, const struct history *history);
+/* The same for a finished build. In git, enters the rest as the user's. */
 void suspects_add_all(struct search *search, const struct inventory *inventory,
                       const struct request *request);
 

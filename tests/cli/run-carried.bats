@@ -497,3 +497,26 @@ END
     preprocess 1
     says 'make has started itself 100 times over'
 }
+
+@test "what kbuild and its kin leave in a checkout costs no new start" {
+    put main.c '#include "board.h"' '#include "version.h"' 'int board = BOARD;'
+    put tool/Makefile 'all: lex.c ; @:' 'lex.c: ; echo "int lex;" >$@'
+    makefile <<'END'
+all: lib.a
+include auto.mk
+auto.mk: ; $(MAKE) -C tool; echo '#define BOARD 1' >new; [ "$$(cat board.h)" = "$$(cat new)" ] || mv new board.h; echo A=1 >$@
+lib.a: main.o empty.a ; ar rcT $@ $^
+empty.a: FORCE ; $(if $(wildcard $@),,ar rc $@)
+main.o: main.c version.h release ; cc -DR=$(shell cat release) -c $<
+version.h: release ; sed 's|^|// |' $< >$@
+release: FORCE ; git rev-parse HEAD >tmp; cmp -s tmp $@ || mv tmp $@
+FORCE:
+END
+    track
+    git -C tree -c user.name=n -c user.email=n@n commit -qm one
+    make -s -C tree
+    git -C tree -c user.name=n -c user.email=n@n commit -qm two --allow-empty
+    preprocess 0 --explain
+    [[ $output != *'starting again'* ]]
+    board_is 1
+}
