@@ -110,10 +110,19 @@ static void find_mentions(char *text, struct map *names)
     free(text);
 }
 
-/* What stands for a setting among make's arguments if its value is not kept. */
-static char *stand_in(const char *name)
+/* Returns the variable that holds the value of one of make's arguments, as in KEY:=x. make would
+ * add that of KEY+=x to KEY's own. */
+static char *holder_of(const char *word)
 {
-    return mem_format("%s=${%s}", name, name);
+    const int length = (int)strcspn(word, ":?+=");
+
+    return mem_format("%.*s%s", length, word, word[length] == '+' ? "_ADDED" : "");
+}
+
+/* What stands for a setting among make's arguments if its value is not kept. */
+static char *stand_in(const char *word)
+{
+    return mem_format("%.*s=${%s}", (int)strcspn(word, "="), word, holder_of(word));
 }
 
 /* Returns, to free, the words that a record holds whatever the environment is. Make's arguments and
@@ -253,10 +262,10 @@ static const char *withhold_settings(struct config *config)
     while (!text_is(*word, "--"))
         word++;
     for (; *word; word++) {
-        const char *const name = name_of(*word), *const value = *word + strlen(name);
-        if (*value == '=' && may_be_secret(config, name, value + 1)) {
-            setenv(name, value + 1, 1);
-            *word = stand_in(name);
+        const char *const value = strchr(*word, '=');
+        if (value && may_be_secret(config, mem_strndup(*word, strcspn(*word, ":?+=")), value + 1)) {
+            setenv(holder_of(*word), value + 1, 1);
+            *word = stand_in(*word);
         }
     }
     return flags;
@@ -568,9 +577,9 @@ static const char *our_value(const char *name)
 
 const char *variables_reveal(const char *word)
 {
-    const char *const name = name_of(word);
-
-    return text_is(word, stand_in(name)) ? mem_format("%s=%s", name, our_value(name)) : word;
+    return text_is(word, stand_in(word))
+               ? mem_format("%s=%s", name_of(word), our_value(holder_of(word)))
+               : word;
 }
 
 char *variables_reveal_build(const char *command)
@@ -593,10 +602,9 @@ const char *variables_missing(const struct config *config)
     const char *const request = strvec_join(&config->request, " ");
 
     for (char **entry = config->environment.items; entry && *entry; entry++) {
-        const char *const name = name_of(*entry), *const word = stand_in(name);
-        if (!getenv(name) &&
-            (strvec_has(&config->request, word) || (flags && strstr(flags, word)) ||
-             strstr(request, mem_format("${" MARK "%s}", name))))
+        const char *const name = name_of(*entry), *const word = mem_format("=${%s}", name);
+        if (!getenv(name) && (strstr(request, word) || (flags && strstr(flags, word)) ||
+                              strstr(request, mem_format("${" MARK "%s}", name))))
             return name;
     }
     return NULL;
@@ -608,11 +616,10 @@ bool variables_same_request(const struct config *config, const struct strvec *re
     bool is_same = request->count == config->request.count;
 
     for (size_t i = 0; i < request->count && is_same; i++) {
-        const char *const word = request->items[i], *const name = name_of(word);
+        const char *const word = request->items[i], *const value = strchr(word, '=');
         const char *const recorded = config->request.items[i];
-        if (salt && strchr(word, '=') && text_is(recorded, stand_in(name)))
-            is_same =
-                strvec_has(&config->environment, withheld(salt, name, word + strlen(name) + 1));
+        if (salt && value && text_is(recorded, stand_in(word)))
+            is_same = strvec_has(&config->environment, withheld(salt, holder_of(word), value + 1));
         else
             is_same = text_is(recorded, word) || (salt && text_after(word, BUILD) &&
                                                   text_is(recorded, marked(config, salt, word)));

@@ -196,6 +196,18 @@ END
     nowhere madeup_
 }
 
+@test "a typed setting is withheld under make's other operators too" {
+    sources a.c
+    makefile <<<$'CFLAGS = -DV=$(words $(filter made%,$(KEY) $(MORE)))\na.o:'
+    preprocess 0 -- KEY:=madeup_key MORE+=madeup_more
+    echo '# edited' >>tree/Makefile
+    KEY=madeup_key run -1 gmpp update -o out
+    says 'and MORE_ADDED may be why'
+    KEY=madeup_key MORE_ADDED=madeup_more gmpp update -o out
+    exact a.c . cc -DV=2 a.c
+    nowhere madeup
+}
+
 @test "a repeat checks a variable that only a prebuilt tool names" {
     sources a.c
     echo 'char *getenv(const char *); int main(void) { return !getenv("BY_TOOL"); }' | cc -w -xc - -o tree/tool

@@ -42,22 +42,6 @@ const struct method *worker_method(const char *name)
     return NULL;
 }
 
-/* Returns a text of UTF-8 in Latin-1; or {0} if it has other characters. */
-static struct buf in_latin1(const struct buf *text)
-{
-    struct buf bytes = {0};
-
-    for (size_t i = 0; i < text->length; i++) {
-        const unsigned char first = (unsigned char)text->data[i];
-        if (first > 0xC3) {
-            buf_free(&bytes);
-            return (struct buf){0};
-        }
-        buf_add_char(&bytes, (char)(first < 0x80 ? first : first << 6 | (text->data[++i] & 0x3F)));
-    }
-    return bytes;
-}
-
 /* An editor sends UTF-8 with no byte order mark, whatever the file has. The compiler is to read the
  * bytes that saving would write. */
 static void take_text(struct document *document)
@@ -69,9 +53,11 @@ static void take_text(struct document *document)
     buf_add_text(&saved, "");
     const bool is_there = buf_read_file(&saved, document->path);
     json_t *const as_utf8 = json_stringn(saved.data, saved.length);
-    if (!as_utf8) {
-        bytes = in_latin1(text);
-    } else if (text_skip_bom(text->data) == text->data) {
+    json_t *const sent = as_utf8 ? NULL : json_stringn(text->data, text->length);
+    char *const as_latin1 = strlen(text->data) == text->length ? json_bytes_value(sent) : NULL;
+    if (as_latin1) {
+        buf_add_text(&bytes, as_latin1);
+    } else if (as_utf8 && text_skip_bom(text->data) == text->data) {
         buf_add(&bytes, saved.data, (size_t)(text_skip_bom(saved.data) - saved.data));
         buf_add(&bytes, text->data, text->length);
     }
@@ -83,6 +69,8 @@ static void take_text(struct document *document)
         memcmp(saved.data, text->data, text->length) != 0)
         unsaved_set(document->path, text);
     json_decref(as_utf8);
+    json_decref(sent);
+    free(as_latin1);
     buf_free(&saved);
 }
 
