@@ -269,3 +269,16 @@ END
     again 0 -- both
     counted c 1
 }
+
+@test "a source that the build makes again, and the same, is not compiled again" {
+    tool
+    mv tree/tool.c tree/tool.in
+    echo 'tool.c: tool.in ; cat $< >$@' >>tree/Makefile
+    make -s -C tree tool.c
+    again 0 -- -o tool.c
+    counted c 2
+    rm tree/tool.c
+    again 0
+    shows 123
+    counted c 0
+}

@@ -327,7 +327,7 @@ bool capture_is_current(const struct session *session, int64_t place)
 }
 
 bool capture_identify(const struct session *session, int64_t place, struct entry *key,
-                      struct strvec *sources)
+                      struct entry *written, struct strvec *sources)
 {
     struct lookups lookups;
     struct unit unit;
@@ -338,7 +338,7 @@ bool capture_identify(const struct session *session, int64_t place, struct entry
     entry_put_digest(key, unit.text);
     for (size_t i = 0; i < lookups.count; i++)
         if (lookups.items[i].version && lookups.items[i].version->kept)
-            entry_put_digest(key, lookups.items[i].version->digest);
+            entry_put_digest(written, lookups.items[i].version->digest);
     strvec_adopt(sources, unit.source);
     lookup_free_all(&lookups);
     return digest_is_known(unit.command) && digest_is_known(unit.text);

@@ -34,9 +34,9 @@ bool capture_is_current(const struct session *session, int64_t place);
 /* Tells whether a tool's script or specs, found at path, take a variable that the tool is given. */
 bool capture_takes_variables(struct session *session, const struct lookup *lookup, const char *path,
                              const struct proc *proc);
-/* Adds to a key that unit's command and text, and the files that the build wrote for it, and
- * appends its source. False if those cannot stand for the unit. */
+/* Adds that unit's command and text to key, and the files that the build wrote for it to written,
+ * and appends its source. False if those cannot stand for the unit. */
 bool capture_identify(const struct session *session, int64_t place, struct entry *key,
-                      struct strvec *sources);
+                      struct entry *written, struct strvec *sources);
 
 #endif

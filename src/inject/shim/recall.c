@@ -45,9 +45,9 @@ static bool is_passing(const struct session *session, const char *name)
            !(*session->prefix && path_below(session->prefix, name));
 }
 
-/* A file that the build wrote counts by its contents, so that boards do not share one key. */
+/* Only the key can vouch for a passing file, since it has no lookup. */
 static void put_word(const struct session *session, const char *directory, const char *word,
-                     bool is_output, struct entry *key)
+                     bool is_output, struct entry *key, struct entry *written)
 {
     char *const path = path_join(directory, word);
     struct digest digest = {0};
@@ -59,7 +59,8 @@ static void put_word(const struct session *session, const char *directory, const
     char *const lasting = mem_strdup(is_passing(session, word) ? path_base(word) : word);
     unprefix_text(session, lasting);
     entry_put(key, lasting);
-    entry_put_digest(key, digest);
+    if (digest_is_known(digest))
+        entry_put_digest(is_passing(session, path) ? key : written, digest);
     free(lasting);
     free(path);
 }
@@ -69,7 +70,7 @@ void recall_name(struct recall *recall, const struct proc *proc, const int64_t *
 {
     const struct session *const session = recall->shim->session;
     struct strvec heeded = {0};
-    struct entry key = {0};
+    struct entry key = {0}, written = {0};
     bool is_known = true;
 
     if (!*session->real || recall->shim->profile)
@@ -81,19 +82,23 @@ void recall_name(struct recall *recall, const struct proc *proc, const int64_t *
     entry_put_list(&key, &heeded);
     key.bytes.length = unprefix_bytes(session, key.bytes.data, key.bytes.length);
     for (size_t i = 0; i < unit_count && is_known; i++)
-        is_known = capture_identify(session, units[i], &key, &recall->sources);
+        is_known = capture_identify(session, units[i], &key, &written, &recall->sources);
     for (char *const *word = proc->argv; *word; word++)
         put_word(session, proc->directory, *word, word > proc->argv && text_is(word[-1], "-o"),
-                 &key);
-    if (is_known)
+                 &key, &written);
+    if (is_known) {
+        recall->bare_key = digest_bytes(key.bytes.data, key.bytes.length);
+        buf_add(&key.bytes, written.bytes.data, written.bytes.length);
         recall->key = digest_bytes(key.bytes.data, key.bytes.length);
+    }
+    buf_free(&written.bytes);
     strvec_free(&heeded);
     buf_free(&key.bytes);
 }
 
-static char *kept_path(const struct recall *recall)
+static char *kept_path(const struct recall *recall, struct digest key)
 {
-    return path_join(recall->shim->session->real, digest_name(recall->key).text);
+    return path_join(recall->shim->session->real, digest_name(key).text);
 }
 
 static bool take_bytes(struct entry *kept, size_t length, const char **bytes)
@@ -174,9 +179,9 @@ static bool take_parts(struct recall *recall, struct entry *kept)
     return true;
 }
 
-static bool take(struct recall *recall, const char *directory)
+static bool take(struct recall *recall, struct digest key, const char *directory)
 {
-    char *const path = kept_path(recall);
+    char *const path = kept_path(recall, key);
     struct entry kept = {0};
     struct digest digest = {0};
     const char *head;
@@ -302,8 +307,8 @@ static void keep(const struct recall *recall, const struct proc *proc, const str
     if (is_whole && saw_input && put_parts(recall, &kept) &&
         !(*session->prefix &&
           memmem(kept.bytes.data, kept.bytes.length, session->prefix, strlen(session->prefix)))) {
-        char *const path = kept_path(recall), *const work =
-                                                  mem_format("%s.%d", path, (int)getpid());
+        char *const path = kept_path(recall, recall->key);
+        char *const work = mem_format("%s.%d", path, (int)getpid());
         digest = digest_bytes(kept.bytes.data + sizeof digest, kept.bytes.length - sizeof digest);
         memcpy(kept.bytes.data, &digest, sizeof digest);
         if (!fs_write_file(work, kept.bytes.data, kept.bytes.length) || rename(work, path) != 0)
@@ -322,7 +327,9 @@ int recall_run(struct recall *recall, const struct proc *proc)
 
     if (!digest_is_known(recall->key))
         return proc_capture(proc, proc->out ? NULL : &recall->out, &recall->err);
-    if (take(recall, proc->directory)) {
+    if (take(recall, recall->key, proc->directory) ||
+        (!digest_same(recall->key, recall->bare_key) &&
+         take(recall, recall->bare_key, proc->directory))) {
         for (size_t i = 0; i < recall->sources.count; i++)
             shim_note(recall->shim, ENTRY_RECALLED, recall->sources.items[i]);
         return STATUS_FINE;

@@ -17,8 +17,10 @@ struct recall {
     bool
         is_noted; /* the hook notes what the tool reads, as of a link or of -E; see hook/notice.c */
     bool is_text; /* its results may show the time, and no unit's text is in the key */
-    struct digest key;     /* {0} if nothing is to be kept */
-    struct strvec sources; /* of its units */
+    /* Files that the build wrote count by their contents, so that boards do not share one key. */
+    struct digest key;      /* {0} if nothing is to be kept */
+    struct digest bare_key; /* without those, as when an earlier build had left the same files */
+    struct strvec sources;  /* of its units */
     struct buf out, err;
     struct lookups *seen; /* if set, gets those of a tool that really runs under the watcher */
 };
