@@ -133,20 +133,20 @@ const struct suspect *dry_try_makefiles(const struct trial *trial, const struct 
     return try_makefiles(trial, rules, &(struct history){0});
 }
 
-/* Hides those that a dry run had recipes for. Returns how many were still there. */
-static size_t hide_wanted(const struct ledger *ledger, const struct history *history)
+/* Hides those that a dry run had recipes for. Tells whether another would then go further. */
+static bool hide_wanted(const struct ledger *ledger, const struct history *history)
 {
     const struct session *const session = history->session;
-    size_t count = 0;
+    bool goes_further = false;
 
     for (size_t i = 0; i < ledger->suspects.count; i++) {
         const char *const path = ledger_at(ledger, i)->file.path;
         const struct rule *const rule = map_get(&history->rules.files, path);
-        count += rule && rule->does_something && ledger_hides(ledger_at(ledger, i)) &&
-                 inventory_is_old(session, path) && session_discards(session, path) &&
-                 unlink(path) == 0;
+        if (rule && rule->does_something && ledger_hides(ledger_at(ledger, i)) &&
+            inventory_is_old(session, path) && session_discards(session, path) && unlink(path) == 0)
+            goes_further |= rule->recurses;
     }
-    return count;
+    return goes_further;
 }
 
 /* Without one file, make may go into rules that show more, as it does to build kconfig. */
@@ -161,7 +161,7 @@ bool dry_foresee(const struct trial *trial)
     try_makefiles(trial, &history.rules, &remaking);
     if (remaking.session)
         suspects_add_foreseen(trial->ledger, &remaking);
-    while (hide_wanted(trial->ledger, &history) > 0) {
+    while (hide_wanted(trial->ledger, &history)) {
         history = run_dry(trial);
         suspects_add_foreseen(trial->ledger, &history);
     }

@@ -29,7 +29,8 @@ struct reader {
 
 struct paragraph {
     char *heading;
-    bool is_considered, is_phony, has_recipe, does_something, fills, does_more_than_copy, fails;
+    bool is_considered, is_phony, has_recipe, does_something, fills, recurses, does_more_than_copy,
+        fails;
 };
 
 static struct rule *rule_named(const struct reader *reader, const char *name)
@@ -71,6 +72,7 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
         rule->has_recipe = true;
         rule->does_something |= paragraph.does_something && !paragraph.fails;
         rule->fills |= paragraph.fills;
+        rule->recurses |= paragraph.recurses;
         rule->is_template |= names.count == 0 && !paragraph.does_more_than_copy;
         rule->is_remade |= map_find(&reader->makefiles, name) != NULL;
     }
@@ -134,6 +136,8 @@ static void read_make(struct reader *reader, char *text)
             paragraph.fails |= is_failure(line + strspn(line, " \t@"));
             paragraph.fills |=
                 strchr(line, '>') || !(strcasestr(line, "mkdir") || strstr(line, "echo "));
+            paragraph.recurses |= strstr(line, "$(MAKE)") || strstr(line, "${MAKE}") ||
+                                  line[strspn(line, " \t@-")] == '+';
             take_copy(reader, line + strspn(line, " \t@-"), &paragraph);
         } else {
             paragraph.heading = line;

@@ -13,6 +13,7 @@ struct rule {
     bool has_recipe;     /* and is not phony */
     bool does_something; /* that recipe is not empty */
     bool fills;          /* nor only a mkdir */
+    bool recurses;       /* it starts a make, and so runs even in a dry run */
     bool is_template;    /* it is a copy of a fixed file, as in `config.h: ; cp config.def.h $@` */
     bool is_makefile, is_first; /* a make read it, and started from it */
     bool is_remade;             /* by a make that reads it, which does so even in a dry run */
