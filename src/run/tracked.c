@@ -53,8 +53,11 @@ static void add_unignored(const struct history *history, bool is_dry, struct map
                   &paths);
     for (size_t i = 0; i < paths.count; i++)
         map_add(unignored, paths.items[i]);
+    struct map filled = history_filled(history); /* a source may only have been touched */
     for (size_t i = 0; i < history->file_count; i++)
-        covers_all &= !history->files[i].kept || !map_find(unignored, history->files[i].path);
+        covers_all &= !map_find(&filled, history->files[i].path) ||
+                      !map_find(unignored, history->files[i].path);
+    map_free(&filled);
     for (size_t i = 0; i < history->graph.count; i++)
         covers_all &= !map_find(unignored, history->graph.products[i]->path);
     if (!covers_all || (is_dry && !ignores_a_makefile(history, unignored)))

@@ -184,7 +184,7 @@ END
     put Makefile 'main.o: main.c ; echo >made.h; cc -c -include $(wildcard board.h) main.c'
     preprocess 0 --explain
     started_once
-    put Makefile 'main.o: main.c board.h ; echo >made.h; cc -c main.c' 'board.h: ; echo "#define BOARD 2" >$@'
+    put Makefile 'main.o: main.c board.h ; echo >made.h; touch main.c; cc -c main.c' 'board.h: ; echo "#define BOARD 2" >$@'
     preprocess 0
     board_is 1
     put .gitignore '*.o'

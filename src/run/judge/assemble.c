@@ -80,30 +80,12 @@ static void add_failed_units(const struct history *history, struct config *confi
     map_free(&seen);
 }
 
-/* Maps each path whose contents a recipe put there to NULL, and each hard link to its original. */
-static void find_written(const struct history *history, struct map *written)
-{
-    for (size_t i = 0; i < history->note_count; i++) {
-        const struct note *const note = &history->notes[i];
-        if (note->kind == ENTRY_WROTE && !note->second)
-            map_enter(written, note->first)->value = NULL;
-        if (note->kind == ENTRY_MOVED)
-            map_enter(written, note->second)->value = NULL;
-        if (note->kind == ENTRY_LINKED) {
-            const struct map_entry *const from = map_find(written, note->first);
-            void *const original = from ? from->value : note->first;
-            map_enter(written, note->second)->value = original;
-        }
-    }
-}
-
 /* `touch` and `ln` change a file's status, and leave its contents the user's. */
 static void name_lookups(const struct history *history, struct config *config)
 {
     const struct session *const session = history->session;
-    struct map written = {0};
+    struct map written = history_filled(history);
 
-    find_written(history, &written);
     for (size_t i = 0; i < config->lookup_count; i++) {
         struct lookup *const lookup = &config->lookups[i];
         const struct map_entry *const writing = map_find(&written, lookup->resolved);

@@ -115,6 +115,25 @@ const char *history_written(const struct note *note)
                                                                      : NULL;
 }
 
+struct map history_filled(const struct history *history)
+{
+    struct map filled = {0};
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind == ENTRY_WROTE && !note->second)
+            map_enter(&filled, note->first)->value = NULL;
+        if (note->kind == ENTRY_MOVED)
+            map_enter(&filled, note->second)->value = NULL;
+        if (note->kind == ENTRY_LINKED) {
+            const struct map_entry *const from = map_find(&filled, note->first);
+            void *const original = from ? from->value : note->first;
+            map_enter(&filled, note->second)->value = original;
+        }
+    }
+    return filled;
+}
+
 char *history_looked_at(const struct note *note)
 {
     return *note->first == LOOK_MATCHED ? path_join(note->second, note->third)

@@ -59,6 +59,8 @@ struct number_key {
 struct number_key history_key(int64_t number);
 /* Returns the file that a note tells of being written, or NULL. */
 const char *history_written(const struct note *note);
+/* Maps each path whose contents a recipe put there to NULL, and each hard link to its original. */
+struct map history_filled(const struct history *history);
 /* Returns the path or the pattern of an ENTRY_LOOKED, absolute and otherwise as spelt; to free. */
 char *history_looked_at(const struct note *note);
 /* Returns the first note of a kind, or NULL. */
