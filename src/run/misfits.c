@@ -84,18 +84,21 @@ static bool came_with_setting(const struct evidence *evidence, const struct susp
     return false;
 }
 
-/* Tells whether a rule that runs every time made the file from what git says. */
+/* Tells whether a rule that runs every time made the file from what git says, and asked git before
+ * it looked for an old one. */
 static bool is_version(const struct evidence *evidence, const char *path)
 {
     const struct history *const history = evidence->history;
     const struct note *const writing = map_get(&evidence->writers, path);
     const struct rule *const rule = map_get(&history->rules.files, path);
-    bool asked_git = false;
 
-    for (const struct note *note = history->notes; writing && note < writing; note++)
-        asked_git |=
-            note->line == writing->line && note->kind == ENTRY_LOOKED && *note->first == LOOK_REF;
-    return asked_git && rule && rules_is_forced(rule);
+    for (const struct note *note = history->notes; writing && note < writing; note++) {
+        if (note->line != writing->line || note->kind != ENTRY_LOOKED)
+            continue;
+        if (*note->first == LOOK_REF || text_is(path_base(note->second), path_base(path)))
+            return *note->first == LOOK_REF && rule && rules_is_forced(rule);
+    }
+    return false;
 }
 
 static enum carried_owner owner_of(const struct evidence *evidence, struct suspect *suspect)
@@ -152,6 +155,7 @@ struct misfit {
     struct suspect *suspect;
     enum carried_owner owner;
     enum { CHANCE_NONE, CHANCE_SPOILT, CHANCE_FAIR } chance; /* that the build had to make it */
+    bool lacked_another; /* the line that wrote it looked for one that nothing made */
 };
 
 /* Returns the misfit that a note tells of being looked for, or NULL. */
@@ -175,11 +179,14 @@ static void find_chances(const struct evidence *evidence, const struct map *misf
     const struct history *const history = evidence->history;
     const bool has_failed_unit =
         history_find(history, ENTRY_FAILED) || history_find(history, ENTRY_STUCK);
-    struct map lasts = {0}; /* from a line that failed to the last misfit that it looked for */
+    struct map lasts = {0};   /* from a line that failed to the last misfit that it looked for */
+    struct map lacking = {0}; /* the lines that looked for one that nothing wrote */
 
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
         struct misfit *const misfit = misfit_sought(note, misfits);
+        if (misfit && !map_find(&evidence->writers, misfit->suspect->file.path))
+            map_add(&lacking, history_key(note->line).text);
         if (!misfit || misfit->chance == CHANCE_FAIR)
             continue;
         const bool broke = map_find(&evidence->broken, history_key(note->line).text);
@@ -192,13 +199,15 @@ static void find_chances(const struct evidence *evidence, const struct map *misf
     for (size_t i = 0; i < misfits->count; i++) {
         struct misfit *const misfit = misfits->entries[i].value;
         const struct rule *const rule = map_get(&history->rules.files, misfits->entries[i].key);
-        if (misfit->owner != CARRIED_DOUBTED &&
-            map_find(&evidence->writers, misfits->entries[i].key))
+        const struct note *const writing = map_get(&evidence->writers, misfits->entries[i].key);
+        misfit->lacked_another = writing && map_find(&lacking, history_key(writing->line).text);
+        if (misfit->owner != CARRIED_DOUBTED && writing)
             misfit->chance = CHANCE_SPOILT;
         else if (misfit->owner == CARRIED_DOUBTED || (rule && rule->has_recipe))
             misfit->chance = CHANCE_FAIR;
     }
     map_free(&lasts);
+    map_free(&lacking);
 }
 
 /* One file's absence can spoil many, so only the likeliest causes are taken back. Those are made
@@ -208,10 +217,10 @@ static int suspicion(const struct misfit *misfit, const struct map *misfits, int
 {
     const struct suspect *const suspect = misfit->suspect;
 
-    return has_source_among(suspect, misfits) ? 0
-           : !suspect->is_makefile            ? 1 + (int)misfit->chance
-           : suspect->mtime == newest         ? 4
-                                              : 5;
+    return misfit->lacked_another || has_source_among(suspect, misfits) ? 0
+           : !suspect->is_makefile                                      ? 1 + (int)misfit->chance
+           : suspect->mtime == newest                                   ? 4
+                                                                        : 5;
 }
 
 const struct suspect *misfits_take_back(struct ledger *ledger, const struct map *files,
@@ -230,7 +239,7 @@ const struct suspect *misfits_take_back(struct ledger *ledger, const struct map 
         if (owner == CARRIED_BUILDS)
             continue;
         struct misfit *const misfit = mem_alloc(1, sizeof *misfit);
-        *misfit = (struct misfit){suspect, owner, CHANCE_NONE};
+        *misfit = (struct misfit){.suspect = suspect, .owner = owner};
         map_enter(&misfits, suspect->file.path)->value = misfit;
         if (suspect->is_makefile && suspect->mtime > newest)
             newest = suspect->mtime;

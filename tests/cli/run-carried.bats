@@ -519,4 +519,20 @@ END
     preprocess 0 --explain
     [[ $output != *'starting again'* ]]
     board_is 1
+    sed -i 's/^release:.*/release: FORCE ; test -f $@ || { git rev-parse HEAD >tmp; mv tmp $@; }/' tree/Makefile
+    echo mine >tree/release
+    preprocess 0
+    says 'Kept as your settings, though a clean build would make others: release'
+}
+
+@test "a makefile that is made from the user's header holds no settings of its own" {
+    put main.c '#include "local.h"' 'int board = BOARD + MORE;'
+    put Makefile 'main.o: main.c ; cc $(F) -c main.c' '-include f.mk' \
+        'f.mk: Makefile ; cat local.h | sed "s/#define MORE /F=-DBOARD=/" >$@'
+    track
+    put local.h '#define MORE 7'
+    make -s -C tree
+    preprocess 0
+    board_is '7 + 7'
+    [[ $output != *Kept* ]]
 }
