@@ -20,6 +20,11 @@ const char *env_get(char *const *env, const char *name)
     return value;
 }
 
+char *env_name(const char *entry)
+{
+    return mem_strndup(entry, strcspn(entry, strchr(entry, '=') ? "=" : " "));
+}
+
 void env_set(struct strvec *env, const char *name, const char *value)
 {
     char *const entry = value ? mem_format("%s=%s", name, value) : NULL;

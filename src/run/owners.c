@@ -12,6 +12,7 @@
 #include "record/real.h"
 #include "run/repeat.h"
 #include "run/variables.h"
+#include "run/withhold.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,7 +81,7 @@ bool owners_made_it(const struct request *request, const char *out, const struct
     for (size_t i = 0; i < last->file_count; i++)
         is_there |= text_is(last->files[i].path, file->path) &&
                     digest_same(last->files[i].digest, file->found);
-    return is_there && last->problems.count == 0 && variables_same_request(last, &now.request);
+    return is_there && last->problems.count == 0 && withhold_same_request(last, &now.request);
 }
 
 /* The memo is among the kept results, so it is private, and serves in no copy of the folder. A run
@@ -107,7 +108,7 @@ static bool builds_alike(const struct request *request, const struct folder *fol
 
     repeat_record(request, &now);
     bool is_alike = last->tree && text_is(last->tree, tree) && !last->is_foreign &&
-                    variables_same_request(last, &now.request) && variables_are_same(last) &&
+                    withhold_same_request(last, &now.request) && variables_are_same(last) &&
                     !inputs_newly_tracked(last);
     for (size_t i = 0; i < last->input_count && is_alike; i++) {
         const struct input *const input = &last->inputs[i];

@@ -10,6 +10,7 @@
 #include "query/trace/trust.h"
 #include "run/makeflags.h"
 #include "run/variables.h"
+#include "run/withhold.h"
 #include "run/worker.h"
 
 #include <errno.h>
@@ -57,7 +58,7 @@ static void add_words(const struct config *config, const struct repeat *how, str
         if (!is_aside || !text_is(*word, "--in-place")) /* only an update may build in the tree */
             strvec_add(argv, *word);
     for (; *word; word++)
-        strvec_add(argv, variables_reveal(*word));
+        strvec_add(argv, withhold_reveal(*word));
     free(own);
     free(out);
 }
@@ -95,10 +96,10 @@ struct running repeat_start(const struct config *config, const struct repeat *ho
     if (distrust)
         return refusal(mem_format("%s\n", distrust));
     add_words(config, how, &argv);
-    if (strvec_has(&argv, "--in-place") && variables_missing(config))
+    if (strvec_has(&argv, "--in-place") && withhold_missing(config))
         return refusal(mem_format("the record does not keep the value of %s, and this build is in "
                                   "the tree itself; export it as for the run\n",
-                                  variables_missing(config)));
+                                  withhold_missing(config)));
     add_jobs(how->jobs, &env);
     const struct proc proc = {.argv = argv.items,
                               .directory = fs_is_folder(typed_in) ? typed_in : config->tree,

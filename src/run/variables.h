@@ -9,9 +9,7 @@
  *
  * A repeat sets the first kind as they were, and takes our values of the others. If it lacks a
  * value of the second kind, it must come to the same commands and generated files, or stop.
- *
- * A secret among make's arguments is of the second kind, and TOKEN=${TOKEN} keeps its place. So is
- * one in the text of --build, where a mark does. */
+ * A secret that the user typed is of the second kind too; see run/withhold.h. */
 #ifndef RUN_VARIABLES_H
 #define RUN_VARIABLES_H
 
@@ -23,14 +21,6 @@ char *variables_record(struct config *config);
 /* Puts ${NAME} for each value that config does not keep, in its messages and in a log. False, with
  * errno, if the log could not be written. */
 bool variables_conceal(struct config *config, const char *log);
-/* Returns a word of a recorded request, with our value if it stands in for a secret. */
-const char *variables_reveal(const char *word);
-/* Returns the text of --build, with our value for each secret that a record has taken out. */
-char *variables_reveal_build(const char *command);
-/* Returns the name of such a secret that we do not have, or NULL. */
-const char *variables_missing(const struct config *config);
-/* Tells whether a record is of that request, which still holds its secrets. */
-bool variables_same_request(const struct config *config, const struct strvec *request);
 /* Tells whether we have all the variables that a record's build names, as they were, and no new
  * one. */
 bool variables_are_same(const struct config *config);

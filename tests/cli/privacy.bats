@@ -173,6 +173,17 @@ END
     nowhere madeup
 }
 
+@test "a repeat that lacks an added setting does not record what stood in for it" {
+    sources a.c
+    makefile <<<$'CFLAGS = $(if $(and $(wildcard on),$(filter made%,$(MORE))),-DV=1) # withheld\na.o:'
+    preprocess 0 -- MORE+=madeup_more
+    echo '# edited' >>tree/Makefile
+    gmpp update -o out
+    touch tree/on
+    MORE_ADDED=madeup_more gmpp update -o out
+    exact a.c . cc -DV=1 a.c
+}
+
 @test "a typed setting is repeated if the project knows its value, and asked for if not" {
     sources a.c
     makefile <<'END'

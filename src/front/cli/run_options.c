@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "front/cli/command.h"
 #include "run/makeflags.h"
-#include "run/variables.h"
+#include "run/withhold.h"
 
 #include <signal.h>
 #include <string.h>
@@ -93,7 +93,7 @@ static void take(int option, struct request *request)
     else if (option == BUILD && request->build)
         diag_fatal("--build is given twice; join the commands with &&");
     else if (option == BUILD)
-        request->build = variables_reveal_build(optarg);
+        request->build = withhold_reveal_build(optarg);
     else if (option == EACH || option == BOARD)
         strvec_add(option == EACH ? &request->each : &request->board, optarg);
     request->is_clean |= option == CLEAN;
