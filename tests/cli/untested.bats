@@ -123,6 +123,27 @@ main.c:6: no board uses the macro INNER
 END
 }
 
+@test "a change that boards have among different lines is one hunk, with the context that they share" {
+    printf '%s\n' 'int a = BOARD;' 'int b;' 'int c = 1;' '#if BOARD == 1' 'int d;' '#endif' 'int main;' >main.c
+    # shellcheck disable=SC2016 # make's variables
+    echo 'fw: main.c ; gcc -DBOARD=$(BOARD) -o $@ $^' >Makefile
+    gmpp run --each BOARD=1,2 2>/dev/null
+    sed -i 's/c = 1/c = 2/' main.c
+    run -1 --separate-stderr gmpp diff --markdown
+    diff - <(echo "${output#*compilers see$'\n\n'}") <<'END'
+`main.c:3`, in `1:fw`, `2:fw`
+
+```diff
+ int b;
+-int c = 1;
++int c = 2;
+ int main;
+```
+END
+    run -1 gmpp diff
+    [ "$(grep @@ <<<"$output")" = '@@ -2,3 +2,3 @@ [1:fw, 2:fw]' ]
+}
+
 @test "--markdown groups the boards, keeps the project's text as text, and has a cap" {
     # shellcheck disable=SC2016 # backticks and make's variables
     {

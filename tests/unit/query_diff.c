@@ -65,6 +65,18 @@ static void pairs_lines_by_tokens(void **state)
     expect_pairs("nop\nret\n", "nop ret\n", &assembly, "!-");
 }
 
+static void expect_body(const struct hunk *hunk, const char *expected)
+{
+    struct buf body = {0};
+
+    for (size_t i = 0; i < hunk->line_count; i++) {
+        hunks_add_line(&body, &hunk->lines[i]);
+        buf_add_char(&body, '\n');
+    }
+    assert_string_equal(body.data, expected);
+    buf_free(&body);
+}
+
 static void cuts_hunks_and_keeps_each_once(void **state)
 {
     struct listing before = listing_of("f()\n2\n3\n4\n5\n6\n7\n8\n9\n10\n11\n12\n13\n14");
@@ -80,15 +92,13 @@ static void cuts_hunks_and_keeps_each_once(void **state)
     }
     const struct hunks hunks = hunks_of(&(struct changes){.items = two, .count = 2}, false);
     assert_int_equal(hunks.count, 2);
-    assert_string_equal(hunks.items[0].body.data, " 2\n 3\n 4\n-5\n+V\n 6\n 7\n 8\n");
+    expect_body(&hunks.items[0], " 2\n 3\n 4\n-5\n+V\n 6\n 7\n 8\n");
     assert_string_equal(hunks.items[0].function, "f()");
     assert_int_equal(hunks.items[0].pair_count, 2);
-    assert_string_equal(hunks.items[1].body.data,
-                        " 11\n 12\n 13\n-14\n\\ No newline at end of file\n");
+    expect_body(&hunks.items[1], " 11\n 12\n 13\n-14\n\\ No newline at end of file\n");
     assert_int_equal(hunks.items[1].first[0], 11);
     assert_int_equal(hunks.items[1].count[1], 3);
     for (int i = 0; i < 2; i++) {
-        buf_free(&hunks.items[i].body);
         free(hunks.items[i].function);
         free(hunks.items[i].pairs);
         free(hunks.items[i].lines);

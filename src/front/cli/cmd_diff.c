@@ -124,13 +124,16 @@ static void print_hunks(const struct difference *difference)
         if (i == 0 || !same_file(hunk, hunk - 1))
             print_file_heading(difference, hunk);
         print_hunk_heading(difference, i);
-        for (size_t at = 0, length; at < hunk->body.length; at += length) {
-            const char *const line = hunk->body.data + at;
-            length = (size_t)((const char *)rawmemchr(line, '\n') + 1 - line);
-            terminal_write(*line == '+'   ? COLOUR_GREEN
-                           : *line == '-' ? COLOUR_RED
-                                          : COLOUR_NONE,
-                           line, length);
+        for (const struct hunk_line *line = hunk->lines; line < hunk->lines + hunk->line_count;
+             line++) {
+            struct buf text = {0};
+            hunks_add_line(&text, line);
+            terminal_write(line->sign == '+'   ? COLOUR_GREEN
+                           : line->sign == '-' ? COLOUR_RED
+                                               : COLOUR_NONE,
+                           text.data, text.length);
+            putchar('\n');
+            buf_free(&text);
         }
     }
 }

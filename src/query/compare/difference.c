@@ -118,13 +118,14 @@ static json_t *hunk_to_json(const struct difference *difference, size_t index)
     const struct hunk *const hunk = &difference->hunks.items[index];
     json_t *const lines = json_array(), *const numbers = json_array();
 
-    for (size_t i = 0; i < hunk->line_count; i++)
-        json_array_append_new(numbers, json_pack("[II]", (json_int_t)hunk->lines[i].numbers[0],
-                                                 (json_int_t)hunk->lines[i].numbers[1]));
-    for (size_t at = 0, length; at < hunk->body.length; at += length + 1) {
-        const char *const line = hunk->body.data + at;
-        length = (size_t)((const char *)rawmemchr(line, '\n') - line);
-        json_array_append_new(lines, json_text_n(line, length));
+    for (const struct hunk_line *line = hunk->lines; line < hunk->lines + hunk->line_count;
+         line++) {
+        struct buf text = {0};
+        hunks_add_line(&text, line);
+        json_array_append_new(lines, json_text_n(text.data, text.length));
+        json_array_append_new(
+            numbers, json_pack("[II]", (json_int_t)line->numbers[0], (json_int_t)line->numbers[1]));
+        buf_free(&text);
     }
     return json_pack("{so s[II] s[II] so so so so}", "file", json_text(hunk->name), "first",
                      (json_int_t)hunk->first[0], (json_int_t)hunk->first[1], "count",

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/mem.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ enum { CONTEXT = 3, LONGEST_FUNCTION = 40 };
 /* Walks through one change. */
 struct cutter {
     const struct change *change;
-    bool file_numbers;
+    bool is_patch;
     size_t row;           /* the next of its line pairs */
     size_t passed[2];     /* the lines of each text before that */
     const char *function; /* the last such line that starts like a definition */
@@ -44,25 +45,25 @@ static bool is_changed(const struct cutter *cutter, size_t row)
 
 static void add_line(struct hunk *hunk, const struct cutter *cutter, size_t row, int side)
 {
-    const size_t line = cutter->change->lines.items[row].lines[side];
+    static const char note[] = " No newline at end of file";
+    const size_t *const lines = cutter->change->lines.items[row].lines;
     const bool changed = is_changed(cutter, row);
 
-    if (line == PAIRING_NONE)
+    if (lines[side] == PAIRING_NONE)
         return;
-    buf_add_text(&hunk->body, !changed ? " " : side == 0 ? "-" : "+");
-    buf_add(&hunk->body, text_at(cutter, side, line),
-            listing_length(cutter->change->texts[side], line));
-    struct hunk_line *const place = MEM_APPEND(hunk->lines, hunk->line_count);
+    struct hunk_line line = {(char)(changed ? "-+"[side] : ' '), text_at(cutter, side, lines[side]),
+                             .length = listing_length(cutter->change->texts[side], lines[side])};
+    const bool has_newline = line.length > 0 && line.text[line.length - 1] == '\n';
+    line.length -= has_newline;
     for (int each = 0; each < 2; each++) {
-        const size_t own = cutter->change->lines.items[row].lines[each];
         const struct listing *const text = cutter->change->texts[each];
-        if (text && own != PAIRING_NONE && (each == side || !changed))
-            place->numbers[each] = text->lines[own].number;
+        if (text && lines[each] != PAIRING_NONE && (each == side || !changed))
+            line.numbers[each] = text->lines[lines[each]].number;
     }
-    if (hunk->body.data[hunk->body.length - 1] != '\n') {
-        buf_add_text(&hunk->body, "\n\\ No newline at end of file\n");
-        *MEM_APPEND(hunk->lines, hunk->line_count) = (struct hunk_line){0};
-    }
+    *MEM_APPEND(hunk->lines, hunk->line_count) = line;
+    if (!has_newline)
+        *MEM_APPEND(hunk->lines, hunk->line_count) =
+            (struct hunk_line){'\\', note, strlen(note), {0}};
     hunk->changed[side] += changed;
     hunk->count[side]++;
     hunk->count[!side] += !changed;
@@ -73,7 +74,7 @@ static size_t first_number(const struct cutter *cutter, int side, size_t passed,
     const struct listing *const text = cutter->change->texts[side];
     const size_t number = passed + (count > 0);
 
-    if (!cutter->file_numbers || !text || number == 0 || number > text->count)
+    if (!cutter->is_patch || !text || number == 0 || number > text->count)
         return number;
     /* The heading of a reading comes from no line. */
     return text->lines[number - 1].number || number == text->count ? text->lines[number - 1].number
@@ -106,17 +107,91 @@ static struct hunk cut(struct cutter *cutter, size_t end)
     return hunk;
 }
 
+void hunks_add_line(struct buf *out, const struct hunk_line *line)
+{
+    buf_add_char(out, line->sign);
+    buf_add(out, line->text, line->length);
+}
+
+static bool is_edit(const struct hunk_line *line)
+{
+    return line->sign == '-' || line->sign == '+';
+}
+
+/* Returns, to free, a word that is equal for hunks that are to be one. */
+static char *key_of(const struct hunk *hunk, bool is_patch)
+{
+    struct buf text = {0};
+
+    if (!is_patch)
+        buf_add(&text, hunk->first, sizeof hunk->first);
+    for (const struct hunk_line *line = hunk->lines; line < hunk->lines + hunk->line_count;
+         line++) {
+        if (is_patch && !is_edit(line))
+            continue;
+        if (is_patch)
+            buf_add(&text, line->numbers, sizeof line->numbers);
+        hunks_add_line(&text, line);
+        buf_add_char(&text, '\n');
+    }
+    const struct digest digest = digest_bytes(text.data, text.length);
+    buf_free(&text);
+    return mem_format("%d%d%s%s", hunk->present[0], hunk->present[1], digest_name(digest).text,
+                      hunk->name);
+}
+
+/* Seeks a line in a hunk, from *at up to the next edit, and moves *at past it if it is there. */
+static bool find_line(const struct hunk *hunk, size_t *at, const struct hunk_line *wanted)
+{
+    for (size_t i = *at; i < hunk->line_count; i++) {
+        const struct hunk_line *const line = &hunk->lines[i];
+        if (line->sign == wanted->sign && line->length == wanted->length &&
+            memcmp(line->numbers, wanted->numbers, sizeof line->numbers) == 0 &&
+            memcmp(line->text, wanted->text, line->length) == 0) {
+            *at = i + 1;
+            return true;
+        }
+        if (is_edit(line))
+            break;
+    }
+    return false;
+}
+
+/* Takes out of a hunk the context that another with the same edits lacks. A side that has no line
+ * left starts at the one before the edits, as in any unified diff. */
+static void share_context(struct hunk *hunk, const struct hunk *other)
+{
+    size_t kept = 0, at = 0;
+    bool is_shared = true, has_begun[2] = {false, false};
+
+    for (size_t i = 0; i < hunk->line_count; i++) {
+        const struct hunk_line line = hunk->lines[i];
+        if (line.sign != '\\')
+            is_shared = find_line(other, &at, &line);
+        for (int side = 0; side < 2; side++) {
+            if (line.numbers[side] && !has_begun[side] && (is_shared || kept == 0))
+                hunk->first[side] = line.numbers[side];
+            has_begun[side] |= is_shared && line.numbers[side];
+            hunk->count[side] -= !is_shared && line.sign == ' ';
+        }
+        if (is_shared)
+            hunk->lines[kept++] = line;
+    }
+    hunk->line_count = kept;
+    if (!text_is(hunk->function, other->function))
+        *hunk->function = '\0';
+}
+
 /* seen has the hunks' keys, in the same order. */
 static void keep(struct hunks *hunks, struct map *seen, struct hunk hunk,
-                 const struct change *change)
+                 const struct cutter *cutter)
 {
-    const struct digest body = digest_bytes(hunk.body.data, hunk.body.length);
-    const size_t index = map_number(seen, mem_format("%d%d %zu %zu %s%s", hunk.present[0],
-                                                     hunk.present[1], hunk.first[0], hunk.first[1],
-                                                     digest_name(body).text, hunk.name));
+    const struct change *const change = cutter->change;
+    const size_t index = map_number(seen, key_of(&hunk, cutter->is_patch));
 
     if (index < hunks->count) {
-        buf_free(&hunk.body);
+        if (cutter->is_patch)
+            share_context(&hunks->items[index], &hunk);
         free(hunk.lines);
         free(hunk.function);
     } else {
@@ -139,7 +214,7 @@ static void add_hunks(struct hunks *hunks, struct map *seen, struct cutter *cutt
         for (size_t next = at; next < rows && next <= at + (size_t)2 * CONTEXT + 1; next++)
             at = is_changed(cutter, next) ? next : at;
         const size_t end = at + 1 + CONTEXT;
-        keep(hunks, seen, cut(cutter, end < rows ? end : rows), cutter->change);
+        keep(hunks, seen, cut(cutter, end < rows ? end : rows), cutter);
     }
 }
 
@@ -155,14 +230,13 @@ static int by_place(const void *left, const void *right)
     return order ? order : (a->pairs[0] > b->pairs[0]) - (a->pairs[0] < b->pairs[0]);
 }
 
-struct hunks hunks_of(const struct changes *changes, bool file_numbers)
+struct hunks hunks_of(const struct changes *changes, bool is_patch)
 {
     struct hunks hunks = {0};
     struct map seen = {0};
 
     for (size_t i = 0; i < changes->count; i++)
-        add_hunks(&hunks, &seen,
-                  &(struct cutter){&changes->items[i], file_numbers, .function = ""});
+        add_hunks(&hunks, &seen, &(struct cutter){&changes->items[i], is_patch, .function = ""});
     map_free(&seen);
     if (hunks.count > 1)
         qsort(hunks.items, hunks.count, sizeof *hunks.items, by_place);

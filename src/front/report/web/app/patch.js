@@ -88,29 +88,6 @@ function patchRow(alike) {
 }
 
 /**
- * Makes one hunk of those that differ only in their context, with the lines that they all have.
- * @param {Hunk[]} hunks
- * @returns {Hunk[]}
- */
-function mergeHunks(hunks) {
-    /** @param {Hunk} hunk */
-    const linesOf = ({lines, numbers}) => lines.map((text, i) => `${text} ${numbers[i]}`);
-
-    return groupAlike(hunks, hunk => [hunk.file, linesOf(hunk).filter(line => line[0] !== " ")])
-        .map(alike => {
-            const [{file, lines, numbers}] = alike, all = alike.map(hunk => new Set(linesOf(hunk)));
-            const isShared = linesOf(alike[0]).map(line => all.every(own => own.has(line)));
-            return {
-                file,
-                lines: lines.filter((_, i) => isShared[i]),
-                numbers: numbers.filter((_, i) => isShared[i]),
-                targets: [...new Set(alike.flatMap(hunk => hunk.targets))],
-                units: [...new Set(alike.flatMap(hunk => hunk.units))]
-            };
-        });
-}
-
-/**
  * The link is to the first line that was added or, failing that, to where lines were removed.
  * @param {Hunk} hunk
  */
@@ -154,7 +131,7 @@ function untestedItem({file, first, last, reason, removed}) {
 function layOutPatch({sides, boards, targets, hunks, untested}) {
     const affected = boards.filter(board => board.verdict !== "same").length;
     const unknown = boards.filter(board => board.verdict === "unknown").length;
-    const holders = mergeHunks(hunks).map(hunk => new Set(hunk.targets));
+    const holders = hunks.map(hunk => new Set(hunk.targets));
     const rows =
         groupVerdicts(targets,
                       ({label, other_flags}) => [other_flags, holders.map(each => each.has(label))])
@@ -179,7 +156,7 @@ function layOutPatch({sides, boards, targets, hunks, untested}) {
 }
 
 /**
- * Choosing a target leaves only its hunks, with their whole context.
+ * Choosing a target leaves only its hunks.
  * @param {Patch} patch
  */
 function showPatch(patch) {
@@ -197,6 +174,6 @@ function showPatch(patch) {
          make("ul.remarks", remarks.filter(isShown).map(remarkItem),
               system_headers.length > 0 && make("li", make("b", "System headers that differ"), ": ",
                                                 nameList(system_headers, "header"))),
-         mergeHunks(hunks.filter(isShown)).map(hunkBox))
+         hunks.filter(isShown).map(hunkBox))
         .dataset.target = String(chosen);
 }
