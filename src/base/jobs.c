@@ -155,6 +155,7 @@ static pid_t hire(const struct crew *crew)
     }
     if (pid < 0)
         release(crew);
+    tether_outlast(pid);
     return pid;
 }
 

@@ -1,6 +1,8 @@
 /* The programs share a process group, whose leader does nothing but wait for gmpp's end. */
 #include "base/tether.h"
 
+#include "base/mem.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,9 +12,12 @@
 
 /* Before SIGKILL, a compiler has this many pauses to delete its temporary files. */
 enum { POLITE_ROUNDS = 30, PAUSE_MICROSECONDS = 10000, MOST_INHERITED_FDS = 256 };
+/* Further children are still stopped when we end, but are not waited for. */
+enum { MOST_OUTLASTED = 256 };
 
 static bool is_wanted;
 static pid_t owner, leader;
+static volatile sig_atomic_t outlasted[MOST_OUTLASTED], outlasted_count;
 
 void tether_set(bool is_on)
 {
@@ -48,7 +53,7 @@ static _Noreturn void lead(const sigset_t *end, pid_t outer_group)
 
 static void dismiss(void)
 {
-    if (getpid() == owner && kill(leader, SIGTERM) == 0)
+    if (leader > 0 && getpid() == owner && kill(leader, SIGTERM) == 0)
         waitpid(leader, NULL, 0);
 }
 
@@ -68,4 +73,46 @@ pid_t tether_group(void)
             atexit(dismiss);
     }
     return is_wanted && leader > 0 ? leader : 0;
+}
+
+/* Not so for one that has been waited for, nor for those of the process that forked this one. */
+static bool is_child(pid_t pid)
+{
+    siginfo_t info;
+    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+static void end_last(int number)
+{
+    for (int i = 0; i < outlasted_count; i++)
+        if (is_child(outlasted[i]))
+            kill(outlasted[i], SIGTERM);
+    for (int i = 0; i < outlasted_count; i++)
+        waitpid(outlasted[i], NULL, 0);
+    signal(SIGCHLD, SIG_IGN); /* or the leader would wait for our zombies */
+    dismiss();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A second Ctrl-C does not wait. A second SIGTERM does, since a child may get both its parent's and
+ * its group's. */
+void tether_outlast(pid_t pid)
+{
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+    int place = 0;
+
+    while (place < outlasted_count && is_child(outlasted[place]))
+        place++;
+    if (!is_wanted || pid < 0 || place == MOST_OUTLASTED)
+        return;
+    outlasted[place] = pid;
+    outlasted_count += place == outlasted_count;
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        const int flags = stops[i] == SIGTERM ? 0 : (int)SA_RESETHAND | SA_NODEFER;
+        struct sigaction old;
+        if (sigaction(stops[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(stops[i], &(struct sigaction){.sa_handler = end_last, .sa_flags = flags},
+                      NULL);
+    }
 }

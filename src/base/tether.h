@@ -11,5 +11,8 @@ void tether_set(bool is_on);
 pid_t tether_group(void);
 /* Forks a child that gets a signal when this process ends. */
 pid_t tether_fork(int signal_number);
+/* If tethering is on, has a signal that would end this process first stop that child, and wait for
+ * it to clean up. A pid of -1 is passed over. */
+void tether_outlast(pid_t pid);
 
 #endif

@@ -311,6 +311,6 @@ bool refresh_config(const char *out, const char *name, const struct jobs *jobs,
                  ? STATUS_FAILED
                  : worker_run(&refresh.folder, work, &refresh));
     }
-    worker_outlast(pid);
+    tether_outlast(pid);
     return pid > 0 && proc_wait(pid) == STATUS_FINE;
 }

@@ -6,12 +6,12 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/proc.h"
+#include "base/tether.h"
 #include "base/text.h"
 #include "query/trace/trust.h"
 #include "run/makeflags.h"
 #include "run/variables.h"
 #include "run/withhold.h"
-#include "run/worker.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -110,7 +110,7 @@ struct running repeat_start(const struct config *config, const struct repeat *ho
     struct running running = {proc_start(&proc), proc.out, proc.err, NULL};
     if (running.pid < 0)
         running.refusal = mem_format("cannot run %s: %s\n", *argv.items, strerror(errno));
-    worker_outlast(running.pid);
+    tether_outlast(running.pid);
     strvec_free(&argv);
     strvec_free(&env);
     free(typed_in);

@@ -31,7 +31,7 @@
 enum { POLITE_ROUNDS = 30, PAUSE_MICROSECONDS = 10000, SIGNALLED = 128 };
 
 static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-static volatile sig_atomic_t received, child, is_cut_short, outlasted[2];
+static volatile sig_atomic_t received, child, is_cut_short;
 static const struct session *_Atomic spared;
 static pid_t group;
 
@@ -132,31 +132,6 @@ static void handle_stops(void (*handler)(int))
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         if (sigaction(stops[i], NULL, &old) == 0 &&
             (old.sa_handler != SIG_IGN || stops[i] == SIGTERM))
-            sigaction(stops[i], &action, NULL);
-}
-
-static void end_last(int number)
-{
-    for (size_t i = 0; i < COUNT_OF(outlasted); i++)
-        if (outlasted[i] > 0 && waitpid(outlasted[i], NULL, WNOHANG) == 0)
-            kill(outlasted[i], SIGTERM);
-    for (size_t i = 0; i < COUNT_OF(outlasted); i++)
-        if (outlasted[i] > 0)
-            waitpid(outlasted[i], NULL, 0);
-    raise(number);
-}
-
-/* The handler serves once, so that a second signal does not wait. */
-void worker_outlast(pid_t pid)
-{
-    const struct sigaction action = {.sa_handler = end_last,
-                                     .sa_flags = (int)SA_RESETHAND | SA_NODEFER};
-    struct sigaction old;
-
-    outlasted[1] = outlasted[0];
-    outlasted[0] = pid;
-    for (size_t i = 0; i < COUNT_OF(stops); i++)
-        if (sigaction(stops[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
             sigaction(stops[i], &action, NULL);
 }
 

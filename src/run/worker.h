@@ -27,9 +27,6 @@ void worker_spare(const struct session *session);
 bool worker_is_cut_short(void);
 /* In the child: ends every process that it started, and theirs. */
 void worker_reap(void);
-/* For a process that has started another to do a run: a signal that would end this one is passed to
- * the last two such, and takes effect when they have cleaned up. */
-void worker_outlast(pid_t pid);
 /* In a process that the child has forked: leaves the child's process group, for the one that gmpp
  * was started in if there is a terminal. */
 void worker_rejoin_group(void);

@@ -78,6 +78,23 @@ killed() {
     done
 }
 
+@test "a diff that is told to stop ends after all the builds that it runs side by side" {
+    [ "$(nproc)" -gt 1 ] || skip 'one processor runs one build'
+    sources a.c
+    mkdir notes
+    put Makefile 'a.o: a.c ; cc -DV=$(V) -c a.c'
+    preprocess 0 --each V=1,2
+    script linger "[ \$1 = 1 ] || trap '' TERM" "echo \$\$ >>'$PWD/notes/pids'; exec sleep 20"
+    put Makefile "a.o: a.c ; $PWD/linger \$(V)"
+    touch notes/pids
+    gmpp diff -o out 3>&- &
+    for _ in {1..1000}; do [ "$(wc -l <notes/pids)" = 2 ] && break; sleep 0.02; done
+    alive
+    kill $!
+    wait $! || [ $? = 143 ]
+    run ! alive
+}
+
 @test "no compiler outlives a query" {
     need setsid
     lingering
