@@ -5,17 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Returns the length of the UTF-8 character that some bytes start with, or 0 if they start with
- * none. Jansson is the judge, since it refuses a string that it does not take for UTF-8. */
-static size_t utf8_length(const char *bytes, size_t left)
-{
-    const unsigned char first = (unsigned char)*bytes;
-    const size_t length = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2;
-    json_t *const character = length <= left ? json_stringn(bytes, length) : NULL;
-    const bool is_valid = character != NULL;
+enum { LONGEST_CHARACTER = 4 };
 
-    json_decref(character);
-    return is_valid ? length : 0;
+/* Jansson is the judge, since iconv and mbrtowc take some bytes for UTF-8 that it refuses. */
+size_t json_character_length(const char *bytes, size_t left)
+{
+    for (size_t length = 1; length <= left && length <= LONGEST_CHARACTER; length++) {
+        json_t *const character = json_stringn(bytes, length);
+        if (character) {
+            json_decref(character);
+            return length;
+        }
+    }
+    return 0;
 }
 
 static json_t *from_latin1(const char *bytes, size_t length, bool keeps_utf8)
@@ -25,7 +27,9 @@ static json_t *from_latin1(const char *bytes, size_t length, bool keeps_utf8)
     buf_add_text(&text, "");
     for (size_t at = 0; at < length;) {
         const unsigned char byte = (unsigned char)bytes[at];
-        const size_t kept = byte < 0x80 ? 1 : keeps_utf8 ? utf8_length(bytes + at, length - at) : 0;
+        const size_t kept = byte < 0x80  ? 1
+                            : keeps_utf8 ? json_character_length(bytes + at, length - at)
+                                         : 0;
         if (kept > 0)
             buf_add(&text, bytes + at, kept);
         else

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* Returns the length of the UTF-8 character that some bytes start with, or 0 if they start with
+ * none. */
+size_t json_character_length(const char *bytes, size_t left);
 /* For people and other tools: reads bytes as UTF-8, and each that is no part of that as Latin-1. */
 json_t *json_text_n(const char *bytes, size_t length);
 /* The same for a string; JSON's null for NULL. */

@@ -87,13 +87,9 @@ uint32_t position_last_line(const struct buf *text)
  * a character by itself. */
 static int step(const struct buf *text, size_t *at)
 {
-    const unsigned char *const bytes = (const unsigned char *)text->data + *at;
-    const size_t wanted = *bytes >= 0xF0 ? 4 : *bytes >= 0xE0 ? 3 : *bytes >= 0xC2 ? 2 : 1;
-    size_t length = 1;
+    const size_t length = json_character_length(text->data + *at, text->length - *at);
 
-    while (length < wanted && (bytes[length] & 0xC0) == 0x80)
-        length++;
-    *at += length == wanted ? length : 1;
+    *at += length > 0 ? length : 1;
     return length == 4 ? 2 : 1;
 }
 
