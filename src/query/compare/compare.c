@@ -4,15 +4,14 @@
 #include "base/text.h"
 #include "query/compare/fingerprint.h"
 #include "query/compare/flags.h"
+#include "query/compare/twins.h"
 #include "query/project.h"
 #include "query/trace/survey.h"
-#include "query/trace/versions.h"
 #include "record/fresh.h"
 #include "record/key.h"
 #include "record/names.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* What one tracing gave. */
 struct tracing {
@@ -21,8 +20,7 @@ struct tracing {
     bool answered;
     char *failure;
     struct fingerprint print;
-    const struct file **files; /* that it entered, if the comparison stops early */
-    size_t file_count;
+    struct entered entered; /* if the comparison stops early */
 };
 
 /* One survey. Where it is of whole pairs, their first and second units alternate. */
@@ -94,7 +92,7 @@ static void visit(const struct trace *trace, size_t index, void *context)
         fingerprint_take(trace, comparison->relocates,
                          comparison->is_patch && !excuses_lines(comparison), tracing->pinned);
     for (size_t i = 0; comparison->stops_early && i < trace->file_count; i++)
-        *MEM_APPEND(tracing->files, tracing->file_count) = trace->files[i];
+        *MEM_APPEND(tracing->entered.files, tracing->entered.count) = trace->files[i];
     if (round->keeps_texts)
         variants_add(trace, round->first_slot + index, &comparison->table);
     if (round->keeps_texts && !comparison->table.only)
@@ -139,7 +137,7 @@ static void end_round(struct round *round)
     for (size_t i = 0; i < round->count; i++) {
         free(round->tracings[i].print.masks);
         free(round->tracings[i].failure);
-        free(round->tracings[i].files);
+        free(round->tracings[i].entered.files);
     }
     map_free_all(&round->known_texts);
     free(round->tracings);
@@ -296,116 +294,15 @@ static bool may_have_moved(const struct comparison *comparison, const struct uni
              fingerprint_may_have_moved(&two[0].print, &two[1].print)));
 }
 
-/* Boards often differ only in macros that a unit never names. If a patch changes that unit for one
- * of them, the model, it does so for its twins, and no compiler need run again. A name that is made
- * by pasting would be missed, so this is never used to show that units are the same. */
-struct model {
-    const struct unit_pair *pair;
-    const struct file **files; /* that its compilers entered */
-    size_t file_count;
-    struct map names; /* that have been looked for; to the model if it has them */
-};
-
-static bool is_macro_option(const char *word)
-{
-    return (text_after(word, "-D") || text_after(word, "-U")) && word[2];
-}
-
-static void add_words(struct buf *bytes, const struct strvec *words)
-{
-    for (size_t i = 0; i < words->count; i++)
-        if (!is_macro_option(words->items[i]))
-            buf_add(bytes, words->items[i], strlen(words->items[i]) + 1);
-}
-
-static struct digest_name twin_key(const struct unit_pair *pair)
-{
-    struct buf bytes = {0};
-
-    for (int side = 0; side < 2; side++) {
-        const struct unit *const unit = pair->units[side];
-        buf_format(&bytes, "%d %s\n%s\n", pair->match->sides[side].as_recorded, unit->compiler,
-                   unit->directory);
-        add_words(&bytes, &unit->preprocess);
-        add_words(&bytes, &unit->environment);
-        buf_add(&bytes, &unit->text, sizeof unit->text);
-        for (size_t i = 0; i < unit->read_count; i++)
-            buf_add(&bytes, &unit->config->files[unit->reads[i]].digest, sizeof(struct digest));
-    }
-    const struct digest key = digest_bytes(bytes.data, bytes.length);
-    buf_free(&bytes);
-    return digest_name(key);
-}
-
-/* Makes a model of each pair that a round has shown to differ, unless there is one like it. */
+/* Makes a model of each pair that a round has shown to differ. */
 static void add_models(struct map *models, const struct round *round)
 {
     for (size_t i = 0; i + 1 < round->count; i++) {
         const struct tracing *const two = &round->tracings[i];
         const struct unit_pair *const pair = &round->comparison->pairs.items[two->slot.pair];
-        if (pair->verdict != PAIR_DIFFERENT || two[1].slot.pair != two->slot.pair)
-            continue;
-        struct model *const model =
-            map_value(map_enter(models, twin_key(pair).text), sizeof *model);
-        if (model->pair)
-            continue;
-        model->pair = pair;
-        for (int side = 0; side < 2; side++)
-            for (size_t f = 0; f < two[side].file_count; f++)
-                *MEM_APPEND(model->files, model->file_count) = two[side].files[f];
+        if (pair->verdict == PAIR_DIFFERENT && two[1].slot.pair == two->slot.pair)
+            twins_add_model(models, pair, (struct entered[]){two[0].entered, two[1].entered});
     }
-}
-
-/* Tells whether a model's files, or the values of its own options, may have a name. */
-static bool has_name(struct model *model, const char *name)
-{
-    const struct unit *const unit = model->pair->units[1];
-
-    if (!map_add(&model->names, name))
-        return map_get(&model->names, name) != NULL;
-    bool has = false;
-    for (char *const *word = unit->preprocess.items; *word && !has; word++)
-        has = strstr(*word + strcspn(*word, "="), name) != NULL;
-    for (size_t i = 0; i < model->file_count && !has; i++) {
-        struct buf text = {0};
-        char *const error = versions_read(unit->config, model->files[i], &text);
-        has = error || (text.data && memmem(text.data, text.length, name, strlen(name)));
-        free(error);
-        buf_free(&text);
-    }
-    map_enter(&model->names, name)->value = has ? model : NULL;
-    return has;
-}
-
-/* Appends the macro options of a unit that could matter to a model. */
-static void add_heeded(struct model *model, const struct unit *unit, struct buf *options)
-{
-    for (char *const *word = unit->preprocess.items; *word; word++) {
-        char *const name =
-            is_macro_option(*word) ? mem_strndup(*word + 2, strcspn(*word + 2, "=(")) : NULL;
-        if (name && has_name(model, name))
-            buf_format(options, "%s\n", *word);
-        free(name);
-    }
-    buf_add_char(options, '\n');
-}
-
-/* Returns the match of a model that differs just as a pair will, or NULL. */
-static const struct match *find_twin(const struct map *models, const struct unit_pair *pair)
-{
-    struct buf its = {0}, ours = {0};
-
-    if (models->count == 0 || !pair->units[0] || !pair->units[1])
-        return NULL;
-    struct model *const model = map_get(models, twin_key(pair).text);
-    for (int side = 0; side < 2 && model; side++) {
-        add_heeded(model, model->pair->units[side], &its);
-        add_heeded(model, pair->units[side], &ours);
-    }
-    const bool is_twin = model && text_is(its.data, ours.data);
-    buf_free(&its);
-    buf_free(&ours);
-    return is_twin ? model->pair->match : NULL;
 }
 
 /* How far a match has been looked at. */
@@ -434,7 +331,7 @@ static void take_pairs(struct round *round, struct pace *pace, size_t index)
         const struct unit_pair *const pair = &comparison->pairs.items[progress->next];
         if (!needs_tracing(comparison, pair, &pace->only))
             continue;
-        if ((match->twin = find_twin(&pace->models, pair))) {
+        if ((match->twin = twins_find(&pace->models, pair))) {
             progress->next = SIZE_MAX;
             return;
         }

@@ -2,6 +2,7 @@
  *
  *     sides, patch   which unit stands against which
  *     artifacts      whether their links, assembly and recipes differ
+ *     hidden         whether a file outside git may hide a change
  *     compare        whether their tokens differ
  *     changes        the texts of the files, line against line
  *     hunks          those as a unified diff, without repeats
