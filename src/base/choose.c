@@ -106,16 +106,12 @@ char *choose_some(const char *kind, const struct strvec *names, const char *want
     return NULL;
 }
 
-const char *choose_one(const char *kind, const struct strvec *names, const char *wanted)
+void choose_expect(const char *kind, const struct strvec *names, const char *wanted)
 {
     struct strvec found = {0};
 
     choose_matches(names, wanted, &found);
-    for (size_t i = 0; i < names->count && found.count == 1; i++) {
-        if (text_is(names->items[i], found.items[0])) {
-            strvec_free(&found);
-            return names->items[i];
-        }
-    }
-    diag_fatal("%s", explain(kind, names, wanted, &found));
+    if (found.count != 1)
+        diag_fatal("%s", explain(kind, names, wanted, &found));
+    strvec_free(&found);
 }

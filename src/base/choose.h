@@ -11,7 +11,7 @@ void choose_matches(const struct strvec *names, const char *wanted, struct strve
  * a word for it, such as "target". */
 char *choose_some(const char *kind, const struct strvec *names, const char *wanted,
                   struct strvec *chosen);
-/* Returns the only such name, taking no glob; otherwise fatal, with that message. */
-const char *choose_one(const char *kind, const struct strvec *names, const char *wanted);
+/* Fatal, with that message, unless there is just one such name. It takes no glob. */
+void choose_expect(const char *kind, const struct strvec *names, const char *wanted);
 
 #endif

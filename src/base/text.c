@@ -38,18 +38,25 @@ const char *text_skip_bom(const char *text)
     return rest ? rest : text;
 }
 
-/* Returns the last ":NUMBER" of a place, or NULL. */
-static char *number_in(char *place)
-{
-    char *const colon = strrchr(place, ':');
-    return colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")] ? colon : NULL;
-}
-
 const char *text_line_start(const char *text, const char *at)
 {
     while (at > text && at[-1] != '\n' && at[-1] != '\r')
         at--;
     return at;
+}
+
+size_t text_character_start(const char *text, size_t at)
+{
+    while (at > 0 && (text[at] & 0xc0) == 0x80)
+        at--;
+    return at;
+}
+
+/* Returns the last ":NUMBER" of a place, or NULL. */
+static char *number_in(char *place)
+{
+    char *const colon = strrchr(place, ':');
+    return colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")] ? colon : NULL;
 }
 
 bool text_cut_line(char *place, unsigned long *line)

@@ -17,6 +17,8 @@ bool text_among(const char *word, const char *list);
 const char *text_skip_bom(const char *text);
 /* Returns the start of the line of a text that holds a place. */
 const char *text_line_start(const char *text, const char *at);
+/* Returns the offset of the UTF-8 character that holds the byte at an offset. */
+size_t text_character_start(const char *text, size_t at);
 /* Cuts :LINE or :LINE:COLUMN off the end of a place, and sets *line. False if it has neither. */
 bool text_cut_line(char *place, unsigned long *line);
 /* Takes each occurrence of text out of some bytes, and returns their new length. */

@@ -22,10 +22,9 @@ static const char places_heading[] = "DEFINED AT";
 /* Appends a text, cut with dots to a width. */
 static void add_cut(struct buf *out, const char *text, size_t widest)
 {
-    size_t length = strlen(text) > widest ? (widest > 3 ? widest - 3 : 0) : strlen(text);
+    const size_t room = widest > 3 ? widest - 3 : 0;
+    const size_t length = strlen(text) > widest ? text_character_start(text, room) : strlen(text);
 
-    while (((unsigned char)text[length] & 0xc0) == 0x80 && length > 0) /* inside a character */
-        length--;
     buf_format(out, "%.*s%s", (int)length, text, text[length] ? "..." : "");
 }
 

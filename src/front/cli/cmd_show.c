@@ -120,7 +120,7 @@ static void explain_emptiness(const struct subject *subject, const struct show_r
     if (request->function && shown->functions.count == 0)
         diag_fatal("no live function '%s'; %s defines none", request->function, subject->name);
     if (request->function)
-        choose_one("live function", &shown->functions, request->function);
+        choose_expect("live function", &shown->functions, request->function);
     if (request->first_line > shown->line_count)
         diag_fatal("%s has no line %u; it ends at line %u", subject->name, request->first_line,
                    shown->line_count);

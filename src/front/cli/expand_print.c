@@ -72,19 +72,11 @@ json_t *expand_json(struct account *account, const struct macro_policy *policy)
         expansion->refusal ? json_array() : notes_json(&expansion->notes), "steps", steps);
 }
 
-/* Returns the offset of the character that holds the byte at an offset. */
-static size_t whole_character(const char *text, size_t at)
-{
-    while (at > 0 && (text[at] & 0xc0) == 0x80)
-        at--;
-    return at;
-}
-
 static void add_cut(struct buf *out, const char *text, size_t most)
 {
     const size_t length = strlen(text);
 
-    buf_add(out, text, length > most ? whole_character(text, most) : length);
+    buf_add(out, text, length > most ? text_character_start(text, most) : length);
     buf_add_text(out, length > most ? " ..." : "");
 }
 
@@ -135,14 +127,14 @@ static void add_snapshot(struct buf *out, struct macro_tokens whole, size_t firs
     const size_t start = strlen(before) + (text[strlen(before)] == ' '), length = strlen(text);
     const size_t stop = first < end ? strlen(through) : start;
     const size_t from =
-        length > WIDTH && start > MARGIN ? whole_character(text, start - MARGIN) : 0;
+        length > WIDTH && start > MARGIN ? text_character_start(text, start - MARGIN) : 0;
     const size_t most = stop - from + MARGIN > WIDTH ? stop - from + MARGIN : WIDTH;
 
     buf_format(out, "       %s", from > 0 ? "... " : "");
     add_cut(out, text + from, most);
     buf_format(out, "\n       %s", from > 0 ? "    " : "");
     for (size_t at = from; at < stop; at++)
-        if (whole_character(text, at) == at)
+        if (text_character_start(text, at) == at)
             buf_add_char(out, at < start ? ' ' : '^');
     buf_add_text(out, first < end ? "\n" : "^ (nothing)\n");
     free(text);

@@ -228,9 +228,7 @@ static const char *line_start(const struct source *source, const char *at)
 {
     const char *const top = text_skip_bom(source->text.data);
 
-    while (at > top && at[-1] != '\n' && at[-1] != '\r')
-        at--;
-    return at < top ? top : at;
+    return at < top ? top : text_line_start(top, at);
 }
 
 static void forget_openings(struct writer *writer)

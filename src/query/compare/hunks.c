@@ -88,9 +88,9 @@ static struct hunk cut(struct cutter *cutter, size_t end)
     const size_t passed[] = {cutter->passed[0], cutter->passed[1]};
     size_t length = strcspn(cutter->function, "\r\n");
 
-    length = length < LONGEST_FUNCTION ? length : LONGEST_FUNCTION;
-    while (length > 0 && (isspace((unsigned char)cutter->function[length - 1]) ||
-                          ((unsigned char)cutter->function[length] & 0xc0) == 0x80))
+    length = text_character_start(cutter->function,
+                                  length < LONGEST_FUNCTION ? length : LONGEST_FUNCTION);
+    while (length > 0 && isspace((unsigned char)cutter->function[length - 1]))
         length--;
     struct hunk hunk = {.name = change->name,
                         .present = {change->texts[0] != NULL, change->texts[1] != NULL},
