@@ -5,22 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Most keys are long paths, so it takes eight bytes at a time. */
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static uint32_t hash_key(const char *key)
 {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    size_t left = strlen(key);
-    uint64_t hash = left, word;
-
-    for (; left >= sizeof word; left -= sizeof word, key += sizeof word) {
-        memcpy(&word, key, sizeof word);
-        hash = (hash ^ word) * odd;
-        hash ^= hash >> 32;
-    }
-    for (word = 0; left > 0; left--)
-        word = word << 8 | (unsigned char)*key++;
-    hash = (hash ^ word) * odd;
-    return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
+    return (uint32_t)XXH3_64bits(key, strlen(key));
 }
 
 static struct map_slot *slot_of(const struct map *map, const char *key, uint32_t hash)
