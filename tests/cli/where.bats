@@ -79,7 +79,7 @@ END
 conf.h:5: #define FIFO 4
     in a:fw, b:fw, c:fw
 
-No target compiles:
+No selected target compiles:
 conf.h:3: #define FIFO 64  [dead: #if CLOCK > 100]
 END
     gmpp where STEP | grep -Fx 'main.c:9: #define STEP 1  until main.c:11'
@@ -94,7 +94,7 @@ main.c:7: weak function uart_init
 boards/b.c:2: function uart_init
     in b:fw
 
-No target compiles:
+No selected target compiles:
 boards/z.c:2: function uart_init  [the file is not read]
     a search finds it in Makefile:5: SOURCES_z = boards/z.c
 END
@@ -125,8 +125,33 @@ int operator(int throw) { return throw; }
 int main(void) { hook(); }
 double _Complex (conjure)(void);
 #define start start
+__asm__(".pushsection .text\n\t.globl boot\n"
+        "boot:\tnop\nstay: nop\n.popsection");
 END
-    printf '.globl reset, start\nreset: start: nop\n.weak irq\n.set irq, reset\n' >start.s
+    cat >start.s <<'END'
+.globl reset, start
+reset: start: nop
+.macro default name, to=reset, shown
+.ifb \shown
+.weak \name\()_irq
+.else
+.globl \name\()_irq
+.endif
+.set \name\()_irq, \to
+.endm
+default uart
+default spi shown=1
+.irp n, 0, 1
+vector\n: nop
+.endr
+.if 0 || 2 == 3
+never: nop
+.elseif 1
+always: nop
+.else
+nor: nop
+.endif
+END
     printf 'void hook(void) { }\n#if 0\nHANDLER(x)\nALIGNED(4) struct { int a; } table[2];\n#endif\n' >b.c
     printf '%s\n' 'fw: a.o start.o libb.a' '	$(CC) -z noexecstack -o $@ $(BEFORE) $^ -Wl,--no-whole-archive' \
         'libb.a: b.o' '	$(AR) rc $@ $^' >Makefile
@@ -136,6 +161,8 @@ END
     gmpp where '*' --config plain --json | jq -r '.[] | select(.compiled and .kind != "macro" and .kind != "type") |
         "\(.name) \(if .weak then "W" elif .local then "t" elif .kind == "variable" then "B" else "T" end)"' | sort >ours
     nm -P --defined-only a.o b.o start.o | awk 'NF > 1 && $1 !~ /^[$.]/ { sub("V", "W", $2); print $1, $2 }' | sort | diff - ours
+    gmpp where uart_irq | grep -Fx 'start.s:11: weak label uart_irq'
+    gmpp where stay | grep -F 'a.c:22: '
     gmpp where table | grep -F 'b.c:4: variable table  [dead'
     gmpp where handler | grep -Fx 'a.c:12: type handler'
     gmpp where reset | grep -A 1 '^a.c' | grep -Fx '    overridden in plain:fw, whole:fw'
@@ -143,6 +170,20 @@ END
     gmpp where hook >out
     grep -Fx '    in force unless the link takes the other from its library, in plain:fw' out
     grep -Fx '    overridden in whole:fw' out
+}
+
+@test 'a function of C++ overrides a weak one of C only if it is extern "C"' {
+    cd -P "$BATS_TEST_TMPDIR"
+    need g++
+    printf '__attribute__((weak)) void %s_irq(void) { }\n' a b c d >a.c
+    printf '%s\n' 'extern "C" { void a_irq(); }' 'void a_irq() { }' 'extern "C" void b_irq() { }' 'void c_irq() { }' \
+        'extern "C" { struct S { void d_irq() { } }; }' 'int main() { }' >b.cc
+    printf 'fw: a.o b.o ; $(CC) -o $@ $^\n' >Makefile
+    built default
+    make -s
+    gmpp where '?_irq' --json | jq -r '.[] | select(.weak and .targets != []) | .name' >ours
+    nm -P fw | awk '/^._irq W/ { print $1 }' | diff - ours
+    gmpp where c_irq | grep -Fx 'b.cc:4: C++ function c_irq'
 }
 
 @test "types, variables and enumerators count; members, parameters, locals and declarations do not" {
@@ -165,13 +206,13 @@ END
 @test "--uses has tests, pasted names, other macros' expansions, and dead lines" {
     prints gmpp where HAS_DMA --uses <<'END'
 boards/z.c:1: #ifdef HAS_DMA
-    test; dead, for no target compiles it
+    test; dead, for no selected target compiles it
 main.c:7: __attribute__((weak)) void uart_init(void) { int local = HAS(DMA); (void)local; }
     use of HAS_DMA, pasted by HAS; in a:fw, b:fw, c:fw
 main.c:8: #if HAS(DMA)
     test of HAS_DMA, pasted by HAS; in a:fw, b:fw, c:fw
 main.c:13: int without = HAS_DMA;
-    use; dead, for no target compiles it
+    use; dead, for no selected target compiles it
 END
     prints found FIFO --uses <<'END'
 FIFO body conf.h:9 abc
@@ -237,13 +278,13 @@ END
     printf '.macro func name\n\\name:\n.endm\n.weak reset\nreset: nop\nfunc idle\n' >b.S
     gmpp cc -- -c a.cc b.S 2>log
     echo 'void n::later() { } struct C : public n::A { }; bool operator<(C, C);' >>a.cc
-    found '[A-Za-z]*' | grep -E ' (a.cc|b.S):' | grep -v '^name ' | cut -d ' ' -f 1-3 >out
+    found '[A-Za-z]*' | grep -E ' (a.cc|b.S):' | cut -d ' ' -f 1-3 >out
     diff - out <<'END'
 A type a.cc:2
+A::inside function a.cc:4
 B type a.cc:6
 C type a.cc:8
 idle label b.S:6
-inside function a.cc:4
 n::later function a.cc:8
 reset label b.S:5
 END

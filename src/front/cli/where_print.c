@@ -175,6 +175,7 @@ static void print_meaning(const char *name, const struct meaning *meaning)
         printf(": %s%s %s",
                site->is_weak                                       ? "weak "
                : site->is_local && site->kind <= DECLARED_VARIABLE ? "static "
+               : site->is_mangled                                  ? "C++ "
                                                                    : "",
                kinds[site->kind], name);
     if (meaning->value && site->body && !text_is(meaning->value, site->body))
@@ -213,8 +214,8 @@ static void print_name(const struct printer *printer, const struct where_name *n
         const struct meaning *const meaning = &name->meanings[i];
         const struct setters leads = leads_of(printer, name->name, meaning);
         if (!meaning->units && (i == 0 || meaning[-1].units))
-            terminal_print(COLOUR_BOLD,
-                           i > 0 ? "\nNo target compiles:\n" : "No target compiles:\n");
+            terminal_print(COLOUR_BOLD, i > 0 ? "\nNo selected target compiles:\n"
+                                              : "No selected target compiles:\n");
         print_meaning(name->name, meaning);
         print_targets(printer, name, meaning);
         print_leads(stdout, &leads);
@@ -296,7 +297,7 @@ static void print_use(const struct usage *usage, const struct groups *groups, bo
     if (usage->through)
         printf(" of %s, %s %s", usage->name, usage->is_pasted ? "pasted by" : "through",
                usage->through);
-    fputs(labels.count == 0 ? "; dead, for no target compiles it\n" : "", stdout);
+    fputs(labels.count == 0 ? "; dead, for no selected target compiles it\n" : "", stdout);
     print_list("; in ", &labels);
 }
 

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/text.h"
+#include "lang/syntax/assembly.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -20,11 +21,11 @@ struct word {
     bool apart;    /* a blank line or a directive comes before it */
 };
 
-/* What any declaration, #pragma or assembler's directive says of a name holds for all of them. */
+/* What any declaration or #pragma says of a name holds for all of them. */
 enum {
     TRAIT_WEAK = 1 << 0,
     TRAIT_STATIC = 1 << 1,
-    TRAIT_EXPORTED = 1 << 2, /* in assembly */
+    TRAIT_EXTERN_C = 1 << 2,
     TRAIT_TYPE = 1 << 3,
     TRAIT_FUNCTION = 1 << 4 /* with TRAIT_TYPE, a function's type */
 };
@@ -34,6 +35,7 @@ struct finder {
     size_t count;
     struct declarations found;
     struct map traits; /* from a name to an unsigned of those bits */
+    bool is_extern_c;  /* the scope in hand is */
 };
 
 /* Words that have parentheses after them in a head, but name nothing. */
@@ -205,7 +207,8 @@ static unsigned linkage(const struct finder *finder, size_t at, size_t name, siz
                          has_among(finder, at, name, "__weak __WEAK");
 
     return (is_weak ? TRAIT_WEAK : 0) |
-           (has_specifier(finder, at, name, "static") ? TRAIT_STATIC : 0);
+           (has_specifier(finder, at, name, "static") ? TRAIT_STATIC : 0) |
+           (finder->is_extern_c || has_specifier(finder, at, name, "\"C\"") ? TRAIT_EXTERN_C : 0);
 }
 
 static char *spell_name(const struct finder *finder, size_t head, size_t first, size_t end)
@@ -260,7 +263,7 @@ static void add_functions(struct finder *finder, size_t head, size_t end)
             const unsigned traits = linkage(finder, head, at, end);
             added->is_weak = traits & TRAIT_WEAK;
             added->is_local = traits & TRAIT_STATIC;
-            note(finder, &finder->words[at].token, TRAIT_FUNCTION);
+            note(finder, &finder->words[at].token, TRAIT_FUNCTION | (traits & TRAIT_EXTERN_C));
         }
         at = close;
     }
@@ -375,6 +378,24 @@ static void add_declarators(struct finder *finder, size_t head, size_t end)
 
 static size_t read_scope(struct finder *finder, size_t at, unsigned depth, bool is_class);
 
+/* Reads a class's braces. Its functions get its name, which parts them from those outside. */
+static size_t read_members(struct finder *finder, size_t name, size_t brace, unsigned depth)
+{
+    const struct token *const owner = &finder->words[name].token;
+    const size_t before = finder->found.count;
+    const size_t close = read_scope(finder, brace + 1, depth + 1, true);
+
+    for (size_t i = before; i < finder->found.count; i++) {
+        char *const plain = finder->found.items[i].name;
+        if (finder->found.items[i].kind != DECLARED_FUNCTION)
+            continue;
+        finder->found.items[i].name =
+            mem_format("%.*s::%s", (int)owner->length, owner->text, plain);
+        free(plain);
+    }
+    return close;
+}
+
 /* Adds the struct, class or enum whose braces open at a word, and returns their end. */
 static size_t read_type(struct finder *finder, size_t tag, size_t brace, unsigned depth)
 {
@@ -388,7 +409,7 @@ static size_t read_type(struct finder *finder, size_t tag, size_t brace, unsigne
     if (name > tag)
         add(finder, DECLARED_TYPE, name, name, name + 1);
     if (!is(finder, tag, "enum"))
-        return read_scope(finder, brace + 1, depth + 1, true);
+        return read_members(finder, name, brace, depth);
     const size_t close = closing(finder, brace, "{}");
     for (size_t at = brace + 1; at < close; at = skip_group(finder, at) + 1)
         if (is_name(finder, at) && (at == brace + 1 || is(finder, at - 1, ",")) &&
@@ -445,9 +466,14 @@ static size_t open_brace(struct finder *finder, struct head *head, size_t brace,
         head->tag = SIZE_MAX;
         return end;
     }
-    if (end == brace)
+    if (end == brace) {
+        const bool was_extern_c = finder->is_extern_c;
+        if (is(finder, brace - 2, "extern"))
+            finder->is_extern_c = is(finder, brace - 1, "\"C\"");
         end = read_scope(finder, brace + 1, depth + 1,
                          !has_among(finder, head->first, brace, "namespace extern"));
+        finder->is_extern_c = was_extern_c;
+    }
     *head = head_at(finder, end + 1);
     return end;
 }
@@ -491,67 +517,90 @@ static size_t read_scope(struct finder *finder, size_t at, unsigned depth, bool 
     return at < finder->count ? at : finder->count - 1;
 }
 
-/* An assembler's own macros are never expanded here, so `func NAME` and `ENTRY(NAME)` count too. */
-static bool opens_routine(const struct finder *finder, size_t at)
-{
-    char *const word = lex_spelling(&finder->words[at].token);
-    const bool opens = is_name(finder, at) && !strcasestr(word, "end") &&
-                       (strcasestr(word, "func") || strcasestr(word, "entry"));
+/* The strings of a text's asm statements, as the assembler gets them. */
+struct inline_text {
+    struct buf text;
+    uint32_t *lines; /* for each of its lines, the one in the C where that starts */
+    size_t line_count;
+    bool is_in_line;
+};
 
-    free(word);
-    return opens;
+/* Blank lines are left out. */
+static void add_inline_byte(struct inline_text *inlined, char byte, uint32_t line)
+{
+    if (!inlined->is_in_line && strchr(" \t\r\n", byte))
+        return;
+    if (!inlined->is_in_line)
+        *MEM_APPEND(inlined->lines, inlined->line_count) = line;
+    inlined->is_in_line = byte != '\n';
+    buf_add(&inlined->text, byte == '\r' ? " " : &byte, 1);
 }
 
-/* Reads the statement that starts at a word, and tells whether that is only a label. */
-static bool read_statement(struct finder *finder, size_t at)
+static void add_literal(struct inline_text *inlined, const struct token *literal)
 {
-    const bool is_directive = is(finder, at, ".");
-    const size_t operand = at + 1 + (is_directive || is(finder, at + 1, "("));
-    const bool is_label = is(finder, at + 1, ":");
+    const bool is_raw = *literal->text == 'R';
+    const char *const end = literal->text + literal->length - 1;
+    uint32_t line = literal->line;
 
-    if (is_name(finder, at) && (is_label || is(finder, at + 1, "=")))
-        add(finder, DECLARED_LABEL, at, at, at + 1);
-    else if (is_name(finder, operand) &&
-             (is_directive ? is_among(finder, at + 1, "set thumb_set equ equiv comm lcomm") &&
-                                 is(finder, operand + 1, ",")
-                           : opens_routine(finder, at)))
-        add(finder, DECLARED_LABEL, at, operand, operand + 1);
-    if (is_directive && is_among(finder, at + 1, "weak global globl comm"))
-        for (size_t name = operand;
-             is_name(finder, name) && (name == operand || is(finder, name - 1, ",")); name += 2)
-            note(finder, &finder->words[name].token,
-                 TRAIT_EXPORTED | (is(finder, at + 1, "weak") ? TRAIT_WEAK : 0));
-    return is_label;
+    for (const char *at = literal->text + strcspn(literal->text, is_raw ? "(" : "\"") + 1; at < end;
+         at++) {
+        const bool is_escaped = !is_raw && *at == '\\';
+        at += is_escaped;
+        if (is_escaped && (*at == 'n' || *at == 't'))
+            add_inline_byte(inlined, *at == 'n' ? '\n' : '\t', line);
+        else if (!is_escaped || !lex_newline(at))
+            add_inline_byte(inlined, *at, line);
+        line += *at == '\n';
+    }
 }
 
-static void read_assembly(struct finder *finder)
+static void add_inline_labels(struct finder *finder)
 {
-    for (size_t at = 0; at < finder->count; at++)
-        if (at == 0 || is(finder, at - 1, ";") ||
-            finder->words[at - 1].token.line != finder->words[at].token.line)
-            while (at < finder->count && read_statement(finder, at))
-                at += 2;
+    struct inline_text inlined = {0};
+
+    for (size_t at = 0; at < finder->count; at++) {
+        if (!is_among(finder, at, "asm __asm __asm__"))
+            continue;
+        while (is_name(finder, at + 1))
+            at++;
+        for (size_t i = at + 2; is(finder, at + 1, "(") && i < finder->count &&
+                                finder->words[i].token.kind == TOKEN_LITERAL;
+             i++)
+            add_literal(&inlined, &finder->words[i].token);
+        add_inline_byte(&inlined, '\n', 0);
+    }
+    if (!inlined.lines)
+        return;
+    const struct declarations labels = assembly_labels(inlined.text.data, inlined.text.length);
+    for (size_t i = 0; i < labels.count; i++) {
+        struct declared label = labels.items[i];
+        label.line = label.first = label.last = inlined.lines[label.line - 1];
+        *MEM_APPEND(finder->found.items, finder->found.count) = label;
+    }
+    free(labels.items);
+    free(inlined.lines);
+    buf_free(&inlined.text);
 }
 
 struct declarations declared_find(const char *text, size_t length, struct dialect dialect)
 {
     struct finder finder = {0};
 
+    if (dialect.assembler)
+        return assembly_labels(text, length);
     if (length > 0)
         read_words(&finder, lex_start(text, length, dialect));
-    if (dialect.assembler)
-        read_assembly(&finder);
-    else
-        read_scope(&finder, 0, 0, false);
+    read_scope(&finder, 0, 0, false);
     for (size_t i = 0; i < finder.found.count; i++) {
         struct declared *const found = &finder.found.items[i];
         const bool is_linked = found->kind != DECLARED_TYPE && found->kind != DECLARED_CONSTANT;
         const unsigned *const known = is_linked ? map_get(&finder.traits, found->name) : NULL;
         const unsigned traits = known ? *known : 0;
         found->is_weak |= (traits & TRAIT_WEAK) != 0;
-        found->is_local |= !is_linked || (dialect.assembler ? !(traits & TRAIT_EXPORTED)
-                                                            : (traits & TRAIT_STATIC) != 0);
+        found->is_local |= !is_linked || (traits & TRAIT_STATIC) != 0;
+        found->is_extern_c = (traits & TRAIT_EXTERN_C) != 0;
     }
+    add_inline_labels(&finder);
     map_free_all(&finder.traits);
     free(finder.words);
     return finder.found;

@@ -11,16 +11,17 @@ enum declared_kind {
     DECLARED_VARIABLE,
     DECLARED_TYPE,
     DECLARED_CONSTANT, /* of an enum */
-    DECLARED_LABEL     /* in assembly */
+    DECLARED_LABEL     /* in assembly, or in the strings of an asm statement */
 };
 
 struct declared {
-    char *name; /* in C++, with as many qualifiers as the definition writes */
+    char *name; /* in C++, with its class and the qualifiers that the definition writes */
     enum declared_kind kind;
     uint32_t line;        /* of the name */
     uint32_t first, last; /* a function's lines, from the comment that leads it */
     bool is_weak;
-    bool is_local; /* the linker does not see it */
+    bool is_local;    /* the linker does not see it */
+    bool is_extern_c; /* some declaration of the name is */
 };
 
 struct declarations {

@@ -50,8 +50,8 @@ static bool is_same_place(const struct origin *a, const struct origin *b)
 static bool is_same(const struct site *a, const struct site *b)
 {
     return a->body == b->body && a->kind == b->kind && a->is_weak == b->is_weak &&
-           a->is_local == b->is_local && is_same_place(&a->origin, &b->origin) &&
-           is_same_place(&a->until, &b->until);
+           a->is_local == b->is_local && a->is_mangled == b->is_mangled &&
+           is_same_place(&a->origin, &b->origin) && is_same_place(&a->until, &b->until);
 }
 
 static void add_site(struct sites *sites, const struct site *site, size_t unit)
@@ -112,13 +112,20 @@ static void add_declared(struct indexer *indexer, const struct trace *trace, siz
             *MEM_APPEND(line_of, line_count) = i;
     }
     struct declarations found = {0};
-    if (line_count > 0 && texts_may_hold(text->data, text->length, indexer->glob))
+    const bool is_cplusplus =
+        trace_macro(trace, "__cplusplus", strlen("__cplusplus"), trace->macro_count) != NULL;
+    /* An assembler's macro may put a name together. */
+    if (line_count > 0 &&
+        (trace->dialect.assembler || texts_may_hold(text->data, text->length, indexer->glob)))
         found = declared_find(text->data, text->length, trace->dialect);
     for (size_t i = 0; i < found.count && found.items[i].line <= line_count; i++) {
         const struct declared *const declared = &found.items[i];
         add_site(sites_of(&indexer->index, declared->name),
                  &(struct site){declared->kind, trace->lines[line_of[declared->line - 1]].origin,
-                                .is_weak = declared->is_weak, .is_local = declared->is_local},
+                                .is_weak = declared->is_weak, .is_local = declared->is_local,
+                                .is_mangled = is_cplusplus && declared->kind == DECLARED_FUNCTION &&
+                                              !declared->is_extern_c &&
+                                              !text_is(declared->name, "main")},
                  unit);
     }
     declared_free(&found);
@@ -161,6 +168,7 @@ static void carry_site(struct answer_cache *cache, struct site *site, struct uni
     site->body = answer_cache_text(cache, site->body);
     site->is_weak = answer_cache_number(cache, site->is_weak);
     site->is_local = answer_cache_number(cache, site->is_local);
+    site->is_mangled = answer_cache_number(cache, site->is_mangled);
     if (answer_cache_number(cache, is_new))
         runs_carry(cache, &site->units);
     else if (cache->is_reading)
@@ -190,7 +198,7 @@ static struct index index_of(const struct selection *selection, const char *glob
 {
     struct answer_cache cache;
     const bool is_known =
-        answer_cache_open(&cache, "names 3", selection->units, selection->unit_count);
+        answer_cache_open(&cache, "names 4", selection->units, selection->unit_count);
     /* An index that is kept must serve any later question. */
     struct indexer indexer = {.glob = cache.store ? "*" : glob};
 
@@ -457,7 +465,7 @@ static void find_written(struct finder *finder, const struct texts *texts, bool 
     for (const struct text *text = texts->items; text < texts->items + texts->count; text++)
         if ((text->is_code || texts_is_assembly(text)) &&
             is_assembled(&groups, text) == wants_assembled && texts_read(text, &bytes) &&
-            texts_may_hold(bytes.data, bytes.length, finder->glob))
+            (wants_assembled || texts_may_hold(bytes.data, bytes.length, finder->glob)))
             search_text(finder, text, &bytes);
     buf_free(&bytes);
 }
@@ -544,7 +552,8 @@ enum where_fate where_fate(const struct selection *selection, const struct where
 
     for (size_t i = 0; fate && meaning->site.is_weak && group->target && i < name->count; i++) {
         const struct meaning *const other = &name->meanings[i];
-        if (other->site.is_weak || other->site.is_local || !is_in(other, group))
+        if (other->site.is_weak || other->site.is_local ||
+            other->site.is_mangled != meaning->site.is_mangled || !is_in(other, group))
             continue;
         if (is_surely_linked(selection, other, group))
             return FATE_OVERRIDDEN;
