@@ -84,6 +84,10 @@ assert.match(await editor.hover("main.c", "narrow"), /^\*\*live in 1 of 2 boards
 const [made, ...others] = await editor.ask("textDocument/definition", editor.at("main.c", "MADE"));
 assert.deepEqual([fs.readFileSync(new URL(made.uri), "utf8"), made.range.start, others],
     ["\n#define MADE 10\n", {line: 1, character: 8}, []]);
+const copy = new URL(made.uri).pathname;
+editor.put(copy);
+assert.match(await editor.hover(copy, "MADE"), /\n`a`\n```c\n\/\/ a.d\/made.h:2\n#define MADE 10\n/);
+editor.close(copy);
 assert.deepEqual(await editor.ask("textDocument/definition", editor.at("main.c", "main")), []);
 for (const [title, words] of [["How do I", ["why", "--how", "main.c:6", "--target", "b"]],
     ["steps", ["expand", "main.c:6"]], ["file expanded", ["show", "main.c", "--target", "b"]]]) {
@@ -91,8 +95,7 @@ for (const [title, words] of [["How do I", ["why", "--how", "main.c:6", "--targe
     const {uri} = await editor.next("window/showDocument");
     assert.equal(fs.readFileSync(new URL(uri), "utf8"), gmpp(...words));
 }
-await run("Choose a,", "narrow");
-await editor.dims("main.c", [[4, 4], [9, 9]]);
+await Promise.all([editor.dims("main.c", [[4, 4], [9, 9]]), run("Choose a,", "narrow")]);
 await editor.next("gmpp/status", ({chosen}) => chosen[0]?.label === "a");
 await run("Choose a board", "narrow");
 const {id, params} = await editor.take(each => each.method === "window/showMessageRequest");
@@ -262,6 +265,9 @@ assert.match(await editor.hover(file, "TICKS;"), /\n````c\n[^]*"```" "\[x\]\(y\)
 editor.notify("textDocument/didChange", {textDocument: {...place.textDocument, version: 99}, contentChanges:
     [{range: {start: {line: 0, character: 21}, end: {line: 0, character: 22}}, text: "77"}]});
 assert.match(await editor.hover(file, "ONE,"), /#define ONE 77\n/);
+editor.put(file, "/* \ud83d 😀 \ude00 \\ud83d */ #define HALF 2\nint half = HALF;\n");
+assert.deepEqual((await editor.ask("textDocument/definition", editor.at(file, "HALF;")))[0].range.start,
+    editor.at(file, "HALF").position);
 fs.writeFileSync("a link/old.h", "/* \xb0\xb1\xdf */ #define OLD 1\n", "latin1");
 editor.put(file, '#include "old.h"\nint old = OLD;\n');
 assert.deepEqual((await editor.ask("textDocument/definition", editor.at(file, "OLD")))[0].range,

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/mem.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 static const char length_name[] = "Content-Length:";
-enum { NAME_BYTES = sizeof length_name - 1 };
+enum { NAME_BYTES = sizeof length_name - 1, LOAD_FLAGS = JSON_DECODE_ANY | JSON_ALLOW_NUL };
 
 void message_feed(struct message_reader *reader, const void *bytes, size_t length)
 {
@@ -69,6 +70,38 @@ static bool parse_length(const char *at, const char *end, size_t *length)
     return isdigit((unsigned char)*at) && *length != SIZE_MAX && rest[strspn(rest, " \t")] == '\r';
 }
 
+/* Returns the top six bits of the UTF-16 unit in a \u escape, or 0 if there is none. */
+static unsigned long unit_class(const char *at)
+{
+    if (!text_after(at, "\\u") || strspn(at + 2, "0123456789abcdefABCDEF") < 4)
+        return 0;
+    return strtoul((char[]){at[2], at[3], '\0'}, NULL, 16) & 0xFC;
+}
+
+/* An editor may send half a surrogate pair, or a byte that is no UTF-8. Jansson refuses both, and
+ * the edit would be lost. So each becomes a character that is also one unit long. */
+static json_t *load_mended(const char *bytes, size_t length, json_error_t *error)
+{
+    enum { HIGH = 0xD8, LOW = 0xDC, ESCAPE_BYTES = 6 };
+    json_t *const as_utf8 = json_text_n(bytes, length);
+    const char *at = json_string_value(as_utf8);
+    const char *const end = at + json_string_length(as_utf8);
+    struct buf mended = {0};
+
+    buf_add_text(&mended, "");
+    for (size_t step; at < end; at += step) {
+        const unsigned long class = unit_class(at);
+        const bool is_pair = class == HIGH && unit_class(at + ESCAPE_BYTES) == LOW;
+        const bool is_half = !is_pair && (class == HIGH || class == LOW);
+        step = is_pair ? 2 * ESCAPE_BYTES : is_half ? ESCAPE_BYTES : text_after(at, "\\\\") ? 2 : 1;
+        buf_add(&mended, is_half ? "\\uFFFD" : at, step);
+    }
+    json_t *const value = json_loadb(mended.data, mended.length, LOAD_FLAGS, error);
+    json_decref(as_utf8);
+    buf_free(&mended);
+    return value;
+}
+
 bool message_next(struct message_reader *reader, struct message *message)
 {
     if (!skip(reader))
@@ -101,8 +134,8 @@ bool message_next(struct message_reader *reader, struct message *message)
     if (left - head < length)
         return false;
     reader->taken += head + length;
-    message->value = json_loadb(start + head, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, &error);
-    if (!message->value)
+    message->value = json_loadb(start + head, length, LOAD_FLAGS, &error);
+    if (!message->value && !(message->value = load_mended(start + head, length, &error)))
         message->fault = mem_format("a message is no JSON: %s", error.text);
     return true;
 }

@@ -3,7 +3,6 @@
 
 #include "base/map.h"
 #include "base/mem.h"
-#include "base/path.h"
 #include "front/lsp/position.h"
 #include "front/lsp/spot.h"
 #include "query/setters.h"
@@ -50,7 +49,7 @@ static struct opened *open_file(struct search *search, const struct text *text)
         free(versions_read(text->config, text->file, &opened->text));
     else
         unsaved_read_file(&opened->text, text->path);
-    opened->uri = is_made ? workspace_show(search->workspace, path_base(text->path), &opened->text)
+    opened->uri = is_made ? workspace_show(search->workspace, text->path, &opened->text)
                           : workspace_uri(search->workspace, text->path);
     return opened;
 }

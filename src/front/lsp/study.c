@@ -177,8 +177,11 @@ const struct fleet *study_fleet(const struct workspace *workspace, bool wants_al
 char *study_path(const struct fleet *fleet, const struct document *document)
 {
     const struct selection *const selection = &fleet->selection;
-    char *const resolved = path_resolve(document->path);
+    const char *const original = workspace_original(document);
 
+    if (original)
+        return mem_strdup(original);
+    char *const resolved = path_resolve(document->path);
     for (size_t c = 0; c < selection->config_count; c++) {
         const struct config *const config = selection->configs[c];
         for (size_t i = 0; i < config->lookup_count; i++) {

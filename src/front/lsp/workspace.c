@@ -152,16 +152,38 @@ json_t *workspace_uri(const struct workspace *workspace, const char *path)
     return uri;
 }
 
+/* Returns "/DIGEST/", to free. */
+static char *folder_of(const struct buf *text)
+{
+    return mem_format("/%016" PRIx64 "/", digest_bytes(text->data, text->length).low);
+}
+
+/* The editor may start another server for a copy, so the path alone must tell. */
+const char *workspace_original(const struct document *document)
+{
+    char *const folder = folder_of(&document->text);
+    const char *const found = strstr(document->path, folder);
+    const size_t length = strlen(folder);
+
+    free(folder);
+    return found ? found + length - 1 : NULL;
+}
+
+/* A file that is whole is left alone, since the editor may have it open. */
 json_t *workspace_show(const struct workspace *workspace, const char *name, const struct buf *text)
 {
-    char *const path = mem_format("%s/%016" PRIx64 "/%s", workspace->temporary,
-                                  digest_bytes(text->data, text->length).low, name);
+    char *const folder = folder_of(text);
+    char *const path = mem_format("%s%s%s", workspace->temporary, folder, name + (*name == '/'));
     json_t *const uri = position_uri(path);
+    struct stat status;
 
-    unlink(path);
-    if (!fs_make_parents(path) || !fs_write_file(path, text->data, text->length))
-        diag_fatal("cannot write %s:", path);
-    chmod(path, S_IRUSR);
+    if (stat(path, &status) != 0 || (size_t)status.st_size != text->length) {
+        unlink(path);
+        if (!fs_make_parents(path) || !fs_write_file(path, text->data, text->length))
+            diag_fatal("cannot write %s:", path);
+        chmod(path, S_IRUSR);
+    }
+    free(folder);
     free(path);
     return uri;
 }

@@ -36,7 +36,10 @@ struct document *workspace_edit(struct workspace *workspace, const json_t *param
 void workspace_close(struct workspace *workspace, struct document *document);
 /* Returns the URI by which the editor knows a file. */
 json_t *workspace_uri(const struct workspace *workspace, const char *path);
-/* Writes a text for the editor to open under a base name, and returns its URI. */
+/* Writes a text for the editor to open, and returns its URI. That ends in a base name or, for a
+ * copy of a file, in the file's absolute path. */
 json_t *workspace_show(const struct workspace *workspace, const char *name, const struct buf *text);
+/* Returns that path if a document is such a copy, and otherwise NULL. */
+const char *workspace_original(const struct document *document);
 
 #endif
