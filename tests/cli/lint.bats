@@ -113,6 +113,14 @@ int bank = BANK;
 int in_mode(int mode) { if (MODE == mode) return 1; return 0; }
 #if defined TRACE && TRACE
 #endif
+#if READY > 1
+#ifndef OWN_FLUSH
+#endif
+#else
+#define OWN_FLUSH 0
+#endif
+#ifndef OWN_FLUSH
+#endif
 #define PIN(colour) PIN_##colour
 #ifdef PIN_GREEM
 #endif

@@ -158,11 +158,33 @@ static bool would_differ(const struct trace *trace, const struct inclusion *incl
                          : TRUTH_TRUE);
 }
 
-/* Tells whether a definition is a guard or a default: the branch around it tests its own name. */
-static bool is_default(struct reviewer *reviewer, const struct trace *trace,
-                       const struct macro *macro)
+/* A guard or a default stands under a test of its own name. */
+static bool is_around(const struct source *source, const struct test *test,
+                      const struct directive *define)
 {
-    for (size_t i = 0; i < trace->inclusion_count; i++) {
+    return test->directive < define && define < end_of(source, test->directive);
+}
+
+/* A conditional that sets a name in one branch, and asks in another whether it is defined, means
+ * nothing by its value. */
+static bool is_across(const struct source *source, const struct test *test,
+                      const struct directive *define)
+{
+    const struct directive *const all = source->directives;
+
+    for (uint32_t branch = test->directive->parent;
+         branch != SOURCE_NONE && define->parent != SOURCE_NONE; branch = all[branch].parent)
+        if (all[branch].group == all[define->parent].group)
+            return test->asks_defined && branch != define->parent;
+    return false;
+}
+
+/* Tells whether the file that defines a macro has a test of it in some relation to that line. */
+static bool
+has_own_test(struct reviewer *reviewer, const struct trace *trace, const struct macro *macro,
+             bool (*relates)(const struct source *, const struct test *, const struct directive *))
+{
+    for (size_t i = 0; macro->origin.kind == ORIGIN_FILE && i < trace->inclusion_count; i++) {
         const struct inclusion *const inclusion = &trace->inclusions[i];
         const struct directive *const define =
             text_is(inclusion->name, macro->origin.name)
@@ -171,8 +193,8 @@ static bool is_default(struct reviewer *reviewer, const struct trace *trace,
         const struct tests *const tests = define ? tests_of(reviewer, inclusion) : NULL;
         for (size_t t = 0; tests && t < tests->count; t++) {
             const struct test *const test = &tests->items[t];
-            if (test->directive && text_is(test->name, macro->name) && test->directive < define &&
-                define < end_of(inclusion->source, test->directive))
+            if (test->directive && text_is(test->name, macro->name) &&
+                relates(inclusion->source, test, define))
                 return true;
         }
     }
@@ -201,7 +223,7 @@ static void judge_undefined(struct reviewer *reviewer, const struct trace *trace
                     trace_moment(inclusion, end_of(inclusion->source, test->directive)->line))
         return;
     if (is_deliberate(inclusion->source, test, false) ||
-        (test->asks_defined && is_default(reviewer, trace, later))) {
+        (test->asks_defined && has_own_test(reviewer, trace, later, is_around))) {
         test->judged |= 1U << LINT_EARLY;
     } else if (!is_read_again(trace, inclusion) && would_differ(trace, inclusion, test, later)) {
         test->judged |= 1U << LINT_EARLY;
@@ -217,7 +239,8 @@ static void judge_zero(struct reviewer *reviewer, const struct trace *trace,
 {
     if (is_deliberate(inclusion->source, test, true)) {
         test->judged |= 1U << LINT_ZERO;
-    } else if (would_differ(trace, inclusion, test,
+    } else if (!has_own_test(reviewer, trace, macro, is_across) &&
+               would_differ(trace, inclusion, test,
                             &(struct macro){.name = macro->name, .parameters = ""})) {
         char *const place = trace_origin_text(&macro->origin);
         test->judged |= 1U << LINT_ZERO;
