@@ -9,11 +9,13 @@
 
 enum { MOST_LISTED = 4 };
 
-static void add_member(struct map *members, const char *target, size_t unit)
+static void add_member(struct map *members, const char *target, const struct selection *selection,
+                       size_t unit)
 {
     struct group *const group = map_value(map_enter(members, target), sizeof *group);
 
     *MEM_APPEND(group->units, group->unit_count) = unit;
+    group->has_source |= selection->units[unit]->kind == UNIT_SOURCE;
 }
 
 static void add_group(struct groups *groups, const struct selection *selection,
@@ -38,11 +40,11 @@ static void add_config(struct groups *groups, const struct selection *selection,
     for (size_t i = 0; i < selection->unit_count; i++) {
         const struct unit *const unit = selection->units[i];
         if (unit->config == config && unit->targets.count == 0)
-            add_member(&members, "", i);
+            add_member(&members, "", selection, i);
         for (size_t t = 0; unit->config == config && t < unit->targets.count; t++)
             if (with_copies ? wanted->count == 0 || strvec_has(wanted, unit->targets.items[t])
                             : names_is_shown(config, unit->targets.items[t], wanted))
-                add_member(&members, unit->targets.items[t], i);
+                add_member(&members, unit->targets.items[t], selection, i);
     }
     struct strvec names = map_sorted_keys(&members);
     for (size_t i = 0; i < names.count; i++)

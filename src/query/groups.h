@@ -14,6 +14,7 @@ struct group {
     char *label;        /* TARGET or, if several configurations are selected, CONFIG:TARGET */
     size_t *units;      /* indices into the selection's units, in order */
     size_t unit_count;
+    bool has_source; /* and not only scripts, which nobody expects to read a given file */
 };
 
 struct groups {

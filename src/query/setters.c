@@ -1,5 +1,6 @@
 #include "query/setters.h"
 
+#include "base/fs.h"
 #include "base/map.h"
 #include "base/mem.h"
 #include "base/path.h"
@@ -175,8 +176,9 @@ static void add_kconfig(struct search *search, const char *entry)
     add(search, RANK_KCONFIG, entry, buf_take(&text));
 }
 
-/* Tells whether the folders written before the base name at `at` fit a source's. If there are none,
- * or a variable stands for them, the makefile must be in a folder above it. */
+/* Tells whether the base name at `at`, with the folders written before it, may mean a source. It
+ * does not if it leads from the makefile to another. With no folders, or a variable in their place,
+ * the makefile must be in a folder above the source. */
 static bool fits_source(const struct page *page, const char *at, const char *source)
 {
     const char *start = at;
@@ -186,9 +188,15 @@ static bool fits_source(const struct page *page, const char *at, const char *sou
     while (start < at && strchr("/.", *start))
         start++;
     const size_t length = (size_t)(at - start), whole = (size_t)(path_base(source) - source);
-    if (length > 0)
-        return length < whole && strncmp(source + whole - length, start, length) == 0;
-    return strncmp(source, page->path, (size_t)(path_base(page->path) - page->path)) == 0;
+    const size_t home = (size_t)(path_base(page->path) - page->path);
+    char *const nearest =
+        mem_format("%.*s%.*s%s", (int)home, page->path, (int)length, start, path_base(source));
+    const bool fits = length > 0
+                          ? length < whole && strncmp(source + whole - length, start, length) == 0
+                          : strncmp(source, page->path, home) == 0;
+    const bool is_meant = fits && (text_is(nearest, source) || !fs_exists(nearest));
+    free(nearest);
+    return is_meant;
 }
 
 /* Adds the lines that have a macro's name or, if there is a source, the base name of that. */

@@ -134,7 +134,7 @@ END
         CC=$compiler record a.c
         is how a.c:4 <<<'found -DWIN win/absent.h'
     done
-    gmpp why a.c:4 --how | grep -F 'it needs win/absent.h, which is not installed'
+    gmpp why a.c:4 --how | grep -F 'it needs win/absent.h, which was not found'
 }
 
 @test "a contradiction is told from a macro that changes on the way" {

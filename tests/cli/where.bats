@@ -253,6 +253,20 @@ END
     gmpp why boards/b.c:2 --how | grep -F 'Makefile:4: SOURCES_b'
 }
 
+@test "a source gets no lead to its namesake's line, and none for being left out of a script" {
+    cd -P "$BATS_TEST_TMPDIR"
+    mkdir z
+    echo 'int main(void) { return 0; }' | tee init.c >z/init.c
+    echo 'SECTIONS { }' >fw.lds
+    echo 'SOURCES = $(HERE)/init.c' >z/rules.mk
+    printf 'fw: init.c fw.ld ; $(CC) -o $@ $<\nfw.ld: ; $(CC) -E -P -xc fw.lds -o $@\n' >Makefile
+    built default
+    gmpp list --kind script | grep -F fw.lds
+    [ "$(gmpp why z/init.c:1 --json | jq -c '[.leads[].file]')" = '["z/rules.mk"]' ]
+    [ "$(gmpp why ./init.c:1 --json | jq -c '[.unread, .leads]')" = '[[],[]]' ]
+    [ "$(gmpp why ./init.c:1 --how --json | jq -c '[(.targets | length), .leads]')" = '[1,[]]' ]
+}
+
 @test "an option leads to its line of .config and to its Kconfig entry" {
     cd -P "$BATS_TEST_TMPDIR"
     printf 'CONFIG_BUS=y\n# CONFIG_USB is not set\n' >.config

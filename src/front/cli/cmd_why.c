@@ -117,7 +117,7 @@ static struct silent find_silent(const struct inquiry *inquiry, const struct ans
                               has_failed_reader(&inquiry->subject, group->config);
         const char *const how = has_answer || may_read ? NULL : way_into(group, path);
         silent.how = how ? how : silent.how;
-        if (!has_answer)
+        if (!has_answer && (may_read || group->has_source))
             strvec_add(may_read ? &silent.unknown
                        : how    ? &silent.takers
                                 : &silent.strangers,

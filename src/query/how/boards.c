@@ -101,13 +101,17 @@ bool boards_find(struct boards *boards, struct inquiry *inquiry)
     boards->selected = groups_of(inquiry->selection);
     boards->items = mem_alloc(boards->selected.count, sizeof *boards->items);
     find_live(boards, inquiry, states, &is_complete);
+    size_t kept = 0;
     for (size_t i = 0; i < boards->selected.count; i++) {
-        struct board *const board = &boards->items[i];
-        board->group = &boards->selected.items[i];
+        struct board *const board = &boards->items[kept];
+        boards->selected.items[kept] = boards->selected.items[i];
+        board->group = &boards->selected.items[kept];
         board->is_live = is_live(board->group, states);
         if (!board->is_live)
             is_complete &= search(board, inquiry, states, hows, &boards->held);
+        kept += board->group->has_source || board->is_live || board->how;
     }
+    boards->selected.count = kept;
     free(hows);
     free(states);
     return is_complete;

@@ -426,7 +426,7 @@ static void place_missing(struct how_way *way, const struct selection *selection
         if (found.count == 0)
             strvec_adopt(
                 &way->notes,
-                mem_format("it needs %s, which is not installed; an empty header stood in", name));
+                mem_format("it needs %s, which was not found; an empty header stood in", name));
         else
             strvec_adopt(&way->notes,
                          mem_format("it needs %s, which is not on the include path, though the "
