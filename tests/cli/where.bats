@@ -124,6 +124,7 @@ void (__attribute__((noreturn)) *die)(void);
 int operator(int throw) { return throw; }
 int main(void) { hook(); }
 double _Complex (conjure)(void);
+__attribute__((alias("takes"))) int third(int);
 #define start start
 __asm__(".pushsection .text\n\t.globl boot\n"
         "boot:\tnop\nstay: nop\n.popsection");
@@ -162,7 +163,7 @@ END
         "\(.name) \(if .weak then "W" elif .local then "t" elif .kind == "variable" then "B" else "T" end)"' | sort >ours
     nm -P --defined-only a.o b.o start.o | awk 'NF > 1 && $1 !~ /^[$.]/ { sub("V", "W", $2); print $1, $2 }' | sort | diff - ours
     gmpp where uart_irq | grep -Fx 'start.s:11: weak label uart_irq'
-    gmpp where stay | grep -F 'a.c:22: '
+    gmpp where stay | grep -F 'a.c:23: '
     gmpp where table | grep -F 'b.c:4: variable table  [dead'
     gmpp where handler | grep -Fx 'a.c:12: type handler'
     gmpp where reset | grep -A 1 '^a.c' | grep -Fx '    overridden in plain:fw, whole:fw'

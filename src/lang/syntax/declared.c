@@ -41,6 +41,7 @@ struct finder {
 /* Words that have parentheses after them in a head, but name nothing. */
 static const char operators[] = "__attribute__ __attribute __declspec __asm__ __asm asm alignas "
                                 "_Alignas decltype typeof __typeof__ __typeof _Pragma _Atomic";
+static const char aliases[] = "alias __alias__ ifunc __ifunc__";
 static const char types[] =
     "void int char long short signed unsigned float double _Bool _Complex __int128";
 static const char qualifiers[] = "const volatile static extern typedef inline register restrict "
@@ -363,7 +364,8 @@ static void add_declarators(struct finder *finder, size_t head, size_t end)
             continue;
         const bool is_function = declares_function(finder, first, name);
         const bool defines = is_type || has_value || !(is_function || is_extern) ||
-                             has_attribute(finder, start, at, "alias __alias__ ifunc __ifunc__");
+                             has_attribute(finder, head, first, aliases) ||
+                             has_attribute(finder, start, at, aliases);
         note(finder, &finder->words[name].token,
              (is_type ? TRAIT_TYPE : shared | linkage(finder, start, start, at)) |
                  (is_function && defines ? TRAIT_FUNCTION : 0));
