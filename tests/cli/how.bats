@@ -155,8 +155,12 @@ int off;
 int changed;
 #endif
 #endif
+#if defined __cplusplus && !defined OTHER
+class plus;
+#endif
 END
     record a.c
+    is how a.c:18 <<<language
     gmpp why a.c:4 --how | tail -n 3 >out
     diff - out <<'END'
 default, in a.c (a.o): never live, for its conditions contradict each other

@@ -256,6 +256,7 @@ static const struct {
     [HOW_FOUND] = {"found", "the compiler confirms that this makes it live"},
     [HOW_CONTRADICTION] = {"contradiction", "never live, for its conditions contradict each other"},
     [HOW_ERROR] = {"error", "never live without an #error"},
+    [HOW_LANGUAGE] = {"language", "never live in this unit's language"},
     [HOW_NOT_FOUND] = {"not-found", "the search ran out, and found no way"},
 };
 

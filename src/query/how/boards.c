@@ -59,11 +59,12 @@ static bool search(struct board *board, const struct inquiry *inquiry, const enu
             continue;
         if (!hows[index] && !how_find(&question, hows[index] = mem_alloc(1, sizeof(struct how))))
             return false;
-        if (tried++ == 0 || hows[index]->outcome == HOW_FOUND) {
+        if (tried++ == 0 || hows[index]->outcome == HOW_FOUND ||
+            board->how->outcome == HOW_LANGUAGE) {
             board->unit = question.unit;
             board->how = hows[index];
         }
-        if (hows[index]->outcome != HOW_NOT_FOUND)
+        if (hows[index]->outcome != HOW_NOT_FOUND && hows[index]->outcome != HOW_LANGUAGE)
             break;
     }
     return true;

@@ -63,19 +63,56 @@ static struct goal goal_at(const struct outline *outline, uint32_t sheet, uint32
     return (struct goal){branch, is_error ? own : OUTLINE_NONE, outline_needs(outline, branch)};
 }
 
+/* No flag turns C into C++, though one may choose a version of that. */
+static enum truth language_truth(const struct clause *test, void *context)
+{
+    const struct viewpoint *const viewpoint = context;
+    const struct macro *const macro =
+        guess_meaning(viewpoint->guess, "__cplusplus", viewpoint->node).macro;
+
+    for (size_t i = 0; i < test->count; i++)
+        if (test->tokens[i].kind == TOKEN_NAME &&
+            !lex_among(&test->tokens[i], "defined __cplusplus"))
+            return TRUTH_UNKNOWN;
+    return clause_names(test, "__cplusplus") &&
+                   (!macro || (macro->origin.kind == ORIGIN_BUILT_IN &&
+                               (test->count == 1 || lex_is(test->tokens, "defined"))))
+               ? guess_truth(*viewpoint, test)
+               : TRUTH_UNKNOWN;
+}
+
+/* Tells whether the unit's language rules a need out, and if so leaves only that one. */
+static bool is_foreign(struct guess *guess, struct needs *needs)
+{
+    for (size_t i = 0; i < needs->count; i++) {
+        const struct need need = needs->items[i];
+        if (clause_truth(outline_clause(guess->outline, need.node), language_truth,
+                         &(struct viewpoint){guess, .node = need.node}) ==
+            (need.holds ? TRUTH_FALSE : TRUTH_TRUE)) {
+            needs->items[0] = need;
+            needs->count = 1;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Tells whether nothing can reach a goal, and if so makes that the answer. */
 static bool is_hopeless(struct guess *guess, struct goal *goal, struct how *how)
 {
     const uint32_t error = bound_error(guess->outline, goal);
-    const bool clashes = clash_find(guess, &goal->needs);
+    const enum how_outcome outcome = clash_find(guess, &goal->needs)   ? HOW_CONTRADICTION
+                                     : error != OUTLINE_NONE           ? HOW_ERROR
+                                     : is_foreign(guess, &goal->needs) ? HOW_LANGUAGE
+                                                                       : HOW_NOT_FOUND;
 
-    if (!clashes && error == OUTLINE_NONE)
+    if (outcome == HOW_NOT_FOUND)
         return false;
     strvec_free(&how->reasons);
-    how->outcome = clashes ? HOW_CONTRADICTION : HOW_ERROR;
-    if (!clashes)
+    how->outcome = outcome;
+    if (outcome == HOW_ERROR)
         strvec_adopt(&how->reasons, outline_text(guess->outline, error));
-    for (size_t i = 0; clashes && i < goal->needs.count; i++) {
+    for (size_t i = 0; outcome != HOW_ERROR && i < goal->needs.count; i++) {
         char *const text = outline_text(guess->outline, goal->needs.items[i].node);
         strvec_adopt(&how->reasons, mem_format("%s  would have to be %s", text,
                                                goal->needs.items[i].holds ? "true" : "false"));

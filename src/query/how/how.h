@@ -38,6 +38,7 @@ struct how {
         HOW_FOUND,
         HOW_CONTRADICTION, /* the reasons are conditions that cannot all be met */
         HOW_ERROR,         /* the reason is an #error that is live whenever the line is */
+        HOW_LANGUAGE,      /* the reason is a test of __cplusplus */
         HOW_NOT_FOUND      /* the reasons are what stood in the way, as far as that is known */
     } outcome;
     struct how_way ways[HOW_MOST_WAYS]; /* the cheapest first; none changes all that another does */
