@@ -211,7 +211,9 @@ char *inputs_reason_to_repeat(const struct config *config)
         return mem_format("git now tracks %s", config_short_path(config, tracked));
     for (size_t i = 0; i < config->input_count; i++) {
         const struct input *const input = &config->inputs[i];
-        if (input->kind == INPUT_CHECKOUT)
+        if (input->kind == INPUT_CHECKOUT &&
+            !strvec_has(&input->names,
+                        digest_name(repository_edits(repository_enter(config, config->tree))).text))
             return mem_strdup("the build asks git what has been edited");
         if (input->kind == INPUT_GENERATED && fs_exists(input->path) &&
             !stamp_same_file(input->path, &input->stamp, input->digest))

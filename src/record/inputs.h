@@ -19,7 +19,8 @@ enum input_kind {
     INPUT_LISTING,   /* the path is a glob, which matched the names */
     INPUT_SEARCHED,  /* the same, in a folder where make looks for prerequisites. Only a new name
                       * that could take the place of a known file is a change. */
-    INPUT_CHECKOUT,  /* git was asked what has been edited; the digest is repository_dirty's */
+    INPUT_CHECKOUT,  /* git was asked what has been edited. The digest is repository_dirty's, and
+                      * the one name is repository_edits', which only an update goes by. */
     INPUT_WRITTEN,   /* the names are the files that the build wrote. It comes last. */
     INPUT_GENERATED, /* as INPUT_DEFAULT, for a file that units read. Answers go by the build's. */
     INPUT_IDLE,      /* make included it, and it was absent or had no say; see depfile.h */

@@ -152,6 +152,16 @@ bool repository_tracks(const char *folder, const char *path)
     return tracks;
 }
 
+struct digest repository_edits(const char *folder)
+{
+    const struct buf *const names = ask(folder, "status --porcelain --untracked-files=all");
+    const struct buf *const lines = ask(folder, "diff-index -p --binary HEAD");
+    const struct digest parts[] = {digest_bytes(names->data, names->length),
+                                   digest_bytes(lines->data, lines->length)};
+
+    return digest_bytes(parts, sizeof parts);
+}
+
 struct digest repository_dirty(const char *folder)
 {
     const bool is_dirty = ask(folder, "status --porcelain --untracked-files=no")->length > 0;

@@ -19,7 +19,9 @@ struct digest repository_ref(const char *path);
 struct digest repository_tracked(const char *folder);
 /* Tells whether an absolute path is among those. */
 bool repository_tracks(const char *folder, const char *path);
-/* Returns that of whether any of those differs from the last commit. */
+/* Returns that of all that git could tell of edits and new files. */
+struct digest repository_edits(const char *folder);
+/* Returns that of whether any tracked file differs from the last commit. */
 struct digest repository_dirty(const char *folder);
 
 #endif

@@ -327,8 +327,10 @@ static void gather_looks(struct search *search, struct map *used, struct map *as
                 map_add(&tested, path);
             else if (*note->first == LOOK_OPENED)
                 map_add(&search->opened, path);
-            /* Meson only asks whether its cache is there. */
-            if (is_look && (*note->first == LOOK_OPENED || inputs_is_option_cache(path)))
+            /* Meson only asks whether its cache is there. So does Ninja, but for no option. */
+            if (is_look && (*note->first == LOOK_OPENED ||
+                            (inputs_is_option_cache(path) && *note->first != LOOK_WEIGHED &&
+                             *note->first != LOOK_DATED)))
                 weigh_reading(search, note, path, asked);
         }
         free(path);

@@ -200,7 +200,19 @@ END
     commit
     preprocess 0
     outdates 'echo >>README'
+    run -0 gmpp update -o out
+    says 'up to date'
     harmless 'echo >>README'
+    run -0 gmpp update -o out
+    says 'the build asks git what has been edited'
+}
+
+@test "a link's map is no change to a folder that a later recipe lists" {
+    put main.c 'int main(void) { return 0; }'
+    put Makefile 'list: fw ; cksum fw >$@; ls >>$@' 'fw: main.o ; cc -Wl,-Map=fw.map -o $@ $^'
+    preprocess 0
+    run -0 gmpp update -o out
+    says 'up to date'
 }
 
 @test "a library that a probe links, and a profile that another uses, are inputs" {

@@ -100,6 +100,15 @@ ninja_tree() {
     units main.c
 }
 
+@test "a Meson folder that is already configured needs no word" {
+    need meson ninja
+    sources main.c
+    put meson.build "project('p', 'c')" "executable('fw', 'main.c')"
+    meson setup tree/b tree >log
+    run -0 gmpp run -C tree/b -o out --isolation "${GMPP_TEST_ISOLATION:-auto}"
+    [[ $output != *'Kept as'* ]]
+}
+
 @test "a half-built SCons tree gives every unit" {
     need scons
     sources main.c lib.c

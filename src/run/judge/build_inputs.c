@@ -146,8 +146,6 @@ static void add_writing(struct gathering *gathering, const struct note *note)
 {
     const char *const path = history_written(note);
 
-    if (path && !(note->kind == ENTRY_WROTE && note->second))
-        map_add(&gathering->filled, path);
     if (path && map_add(&gathering->written, path) && !inputs_is_tools_note(path) &&
         !path_below(gathering->session->temporary, path))
         strvec_adopt(&gathering->inputs->written, users_path(gathering->session, path));
@@ -264,7 +262,8 @@ static void add_links(struct gathering *gathering, const struct tables *tables)
 void build_inputs_gather(struct build_inputs *inputs, const struct history *history)
 {
     struct gathering gathering = {inputs, history->session, &history->rules,
-                                  .flow = dataflow_trace(history, SINKS_COMMANDS)};
+                                  .flow = dataflow_trace(history, SINKS_COMMANDS),
+                                  .filled = history_filled(history)};
 
     inputs->start = history->session->in_place ? 0 : history->session->start;
     for (size_t i = 0; i < history->note_count; i++)

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "record/depfile.h"
 #include "record/inputs.h"
+#include "record/repository.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,18 @@ static bool changed_meanwhile(const struct build_inputs *inputs, const struct st
 {
     return inputs->start != 0 && S_ISREG(status->st_mode) &&
            fs_nanoseconds(status->st_ctim) > inputs->start;
+}
+
+/* Tells whether a listed file is an earlier build's or gmpp's own. To read every file of a tree
+ * would take long, so a depfile is sought only where make or its name suggests one. */
+static bool is_by_product(const struct build_inputs *inputs, const struct config *config,
+                          const char *path)
+{
+    char *const key = mem_format("%c%s", LOOK_INCLUDED, path);
+    const bool may_be_depfile = text_ends(path, ".d") || map_find(&inputs->seen, key);
+
+    free(key);
+    return inputs_is_result(config, path) || (may_be_depfile && depfile_judge(path) == DEPFILE_YES);
 }
 
 static void settle_listing(const struct build_inputs *inputs, const struct seen *seen,
@@ -35,8 +48,7 @@ static void settle_listing(const struct build_inputs *inputs, const struct seen 
         if (lstat(path, &status) == 0 && changed_meanwhile(inputs, &status))
             map_add(&late, path);
         else if (!map_find(&made, path) &&
-                 (input.kind == INPUT_SEARCHED ||
-                  (!inputs_is_result(config, path) && depfile_judge(path) != DEPFILE_YES)))
+                 (input.kind == INPUT_SEARCHED || !is_by_product(inputs, config, path)))
             strvec_add(&input.names, config_short_path(config, path));
     }
     for (size_t i = 0; i < made.count; i++)
@@ -156,6 +168,7 @@ static bool settle_path(struct settling *settling, const struct seen *seen, stru
         break;
     case LOOK_CHECKOUT:
         input->kind = INPUT_CHECKOUT;
+        strvec_add(&input->names, digest_name(repository_edits(settling->config->tree)).text);
         break;
     default:
         return stat(input->path, &status) == 0 ? settle_present(settling, seen, &status, input)

@@ -8,6 +8,7 @@
 #include "lang/cc/language.h"
 #include "record/inputs.h"
 
+#include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,10 +77,45 @@ static void add_link(struct watched *watched, const char *path, struct buf *told
     char target[PATH_MAX];
     const ssize_t length = readlink(path, target, sizeof target);
 
-    if (length <= 0)
-        return;
     watched_add_shape(watched, path);
-    buf_format(told, "%.*s\n", (int)length, target);
+    buf_format(told, "%.*s\n", length > 0 ? (int)length : 0, target);
+}
+
+/* Tells whether a path is a regular file in a folder that the build has left alone. A recipe may
+ * list a whole tree, and to ask an overlay about each file is slow. */
+static bool is_plain(struct watched *watched, const char *path)
+{
+    char *const folder = path_parent(path);
+    struct stat status;
+    DIR *const entries = map_add(&watched->folders, folder) && stat(folder, &status) == 0 &&
+                                 !session_wrote(watched->session, &status)
+                             ? opendir(folder)
+                             : NULL;
+
+    for (const struct dirent *entry; entries && (entry = readdir(entries));)
+        if (entry->d_type == DT_REG)
+            map_adopt(&watched->plain, path_join(folder, entry->d_name));
+    if (entries)
+        closedir(entries);
+    free(folder);
+    return map_find(&watched->plain, path);
+}
+
+/* Tells whether a name in a listing is the user's, and is one that the listing may be for. */
+static bool counts(struct watched *watched, const char *path, struct buf *told)
+{
+    struct stat status;
+
+    if (map_find(watched->made, path))
+        return false;
+    if (is_plain(watched, path) || lstat(path, &status) != 0)
+        return !language_is_object(path);
+    if (S_ISLNK(status.st_mode))
+        add_link(watched, path, told);
+    else if (S_ISREG(status.st_mode) && fs_nanoseconds(status.st_mtim) > watched->session->start &&
+             session_wrote(watched->session, &status))
+        return false; /* no note tells of a link's map, say */
+    return !language_is_object(path) && (language_of_file(path) || !fs_is_folder(path));
 }
 
 struct digest watched_add_listing(struct watched *watched, const char *folder, const char *pattern)
@@ -92,14 +128,10 @@ struct digest watched_add_listing(struct watched *watched, const char *folder, c
     inputs_list(input.path, &paths);
     strvec_sort_unique(&paths);
     for (size_t i = 0; i < paths.count; i++) {
-        const bool is_ignored = map_find(watched->made, paths.items[i]) ||
-                                language_is_object(paths.items[i]) ||
-                                (!language_of_file(paths.items[i]) && fs_is_folder(paths.items[i]));
-        if (!map_find(watched->made, paths.items[i]))
-            add_link(watched, paths.items[i], &told);
+        struct strvec *const list =
+            counts(watched, paths.items[i], &told) ? &input.names : &input.ignored;
         unprefix_text(watched->session, paths.items[i]);
-        strvec_add(is_ignored ? &input.ignored : &input.names,
-                   config_short_path(watched->config, paths.items[i]));
+        strvec_add(list, config_short_path(watched->config, paths.items[i]));
     }
     strvec_sort_unique(&input.names);
     strvec_sort_unique(&input.ignored);

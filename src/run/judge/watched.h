@@ -10,9 +10,10 @@
 struct watched {
     const struct session *session;
     struct config *config;
-    const struct map *made; /* the files that the build wrote */
-    struct map seen, asked; /* the inputs' paths, and the files' as they were spelt */
-    struct map shaped;      /* the paths whose shapes are inputs */
+    const struct map *made;    /* the files that the build wrote */
+    struct map seen, asked;    /* the inputs' paths, and the files' as they were spelt */
+    struct map shaped;         /* the paths whose shapes are inputs */
+    struct map folders, plain; /* those that were listed, and the untouched files in them */
     struct resolver resolver;
 };
 
