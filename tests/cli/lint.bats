@@ -71,6 +71,7 @@ END
         printf '#ifdef %s\n#endif\n' $name
     done | cat conf.h - >main.c
     printf '#if defined FEATURE_OMEGAS || defined FEATURE_OMEGA\n#endif\n#if 0\n#if FEATURE_SIGMAS\n#endif\n#endif\n' >>main.c
+    printf '#ifdef CHIP_FACLON\n#define CHIP_FALCON CHIP_FACLON\n#endif\n' >>main.c
     echo '#define FEATURE_GAMMAS' >other_port.h
     echo 'Build with -DFEATURE_DELTAS for more.' >README
     printf '\xef\xbb\xbfconfig TIMER\r\n\tbool\r\n' >Kconfig

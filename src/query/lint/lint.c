@@ -95,7 +95,32 @@ static bool looks_like_switch(const char *name)
     return name[0] != '_' && strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
-/* Takes a suspect or clears it. A line that tests both spellings knows of both. */
+static bool read_file_of(const struct review *review, const struct lint_finding *finding,
+                         struct buf *bytes)
+{
+    return (review_read_past(review, finding->path, bytes) ||
+            unsaved_read_file(bytes, finding->path)) &&
+           bytes->data;
+}
+
+/* A file knows of both spellings if one line has both, as when it takes an old one for the new. */
+static bool knows_both(const struct review *review, const struct lint_finding *suspect)
+{
+    struct buf bytes = {0};
+    bool knows = false;
+
+    for (const char *at = read_file_of(review, suspect, &bytes) ? bytes.data : "";
+         !knows && *at && (at = texts_find_word(bytes.data, at, suspect->name)); at++) {
+        const char *const start = text_line_start(bytes.data, at);
+        char *const line = mem_strndup(start, strcspn(start, "\r\n"));
+        knows = texts_has_word(line, suspect->likely);
+        free(line);
+    }
+    buf_free(&bytes);
+    return knows;
+}
+
+/* Takes a suspect or clears it. */
 static bool is_guilty(const struct review *review, const struct speller *speller,
                       struct map *likely, struct lint_finding *suspect)
 {
@@ -111,7 +136,7 @@ static bool is_guilty(const struct review *review, const struct speller *speller
         !is_settable(review, suspect->name))
         map_find(likely, suspect->name)->value = slip_find(speller, suspect->name);
     suspect->likely = map_get(likely, suspect->name);
-    if (!suspect->likely || texts_has_word(suspect->text, suspect->likely))
+    if (!suspect->likely || knows_both(review, suspect))
         return false;
     suspect->message = mem_format("%s is tested, but nothing can define it; did you mean %s?",
                                   suspect->name, suspect->likely);
@@ -169,9 +194,7 @@ static bool is_silenced(const struct review *review, const struct lint_finding *
     struct buf bytes = {0};
     bool is = false;
 
-    if ((review_read_past(review, finding->path, &bytes) ||
-         unsaved_read_file(&bytes, finding->path)) &&
-        bytes.data && strstr(bytes.data, silencer)) {
+    if (read_file_of(review, finding, &bytes) && strstr(bytes.data, silencer)) {
         struct source *const source = source_scan(&bytes, (struct dialect){0});
         char *const own = source_line_text(source, finding->line);
         char *const above = finding->line > 1 ? source_line_text(source, finding->line - 1) : NULL;
