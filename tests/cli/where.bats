@@ -145,7 +145,7 @@ default spi shown=1
 .irp n, 0, 1
 vector\n: nop
 .endr
-.if 0 || 2 == 3
+.if 0 || 2 == 3 || 4 < 4
 never: nop
 .elseif 1
 always: nop

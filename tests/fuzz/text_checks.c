@@ -1,5 +1,6 @@
 #include "text_checks.h"
 
+#include "lang/syntax/declared.h"
 #include "lang/syntax/output.h"
 #include "query/trace/instrument.h"
 #include "query/trace/messages.h"
@@ -57,6 +58,8 @@ size_t check_source(const void *bytes, size_t length)
     const struct dialect dialect = take(bytes, length, &text);
 
     check_tokens(&text, dialect);
+    struct declarations declared = declared_find(text.data, text.length, dialect);
+    declared_free(&declared);
     struct source *const source = source_scan(&text, dialect);
     const size_t count = source->directive_count;
     check_directives(source);

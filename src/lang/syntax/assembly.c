@@ -47,9 +47,9 @@ static bool is_word_part(const struct token *token)
            (token->kind == TOKEN_SIGN && strchr(".\\@$%", *token->text));
 }
 
-static bool ends_statement(const struct token *token)
+static bool ends_statement(const struct token *token, bool is_in_comment)
 {
-    return token->kind <= TOKEN_NEWLINE || lex_is(token, ";");
+    return token->kind <= TOKEN_NEWLINE || (!is_in_comment && lex_is(token, ";"));
 }
 
 static void free_statement(struct statement *statement)
@@ -59,7 +59,8 @@ static void free_statement(struct statement *statement)
     *statement = (struct statement){0};
 }
 
-/* Replaces a statement with the next; false at the end. A label is a statement by itself. */
+/* Replaces a statement with the next; false at the end. A label is a statement by itself.
+ * What a # or an @ opens is a comment on one processor or another, or is the preprocessor's. */
 static bool next_statement(struct lexer *lexer, struct statement *statement)
 {
     struct token token = lex_code(lexer);
@@ -72,13 +73,13 @@ static bool next_statement(struct lexer *lexer, struct statement *statement)
     for (; token.text == end && is_word_part(&token); token = lex_code(lexer))
         end += token.length;
     statement->word = mem_strndup(statement->first.text, (size_t)(end - statement->first.text));
-    statement->is_label = lex_is(&token, ":");
-    /* What a # or an @ opens is a comment on one processor or another, or is the preprocessor's. */
-    const bool is_comment = strchr("#@", *statement->first.text);
-    while (is_comment && token.kind > TOKEN_NEWLINE)
-        token = lex_code(lexer);
-    for (; !statement->is_label && !ends_statement(&token); token = lex_code(lexer))
-        *MEM_APPEND(statement->operands, statement->count) = token;
+    bool is_comment = strchr("#@", *statement->first.text);
+    statement->is_label = !is_comment && lex_is(&token, ":");
+    for (; !statement->is_label && !ends_statement(&token, is_comment); token = lex_code(lexer)) {
+        is_comment |= text_after(token.text, "@ ") || text_after(token.text, "@\t");
+        if (!is_comment)
+            *MEM_APPEND(statement->operands, statement->count) = token;
+    }
     return true;
 }
 
@@ -95,8 +96,6 @@ static struct strvec split_operands(const struct statement *statement)
         if (is_comma || (piece.length > 0 && token->gap > 0 && token->kind != TOKEN_SIGN &&
                          token[-1].kind != TOKEN_SIGN))
             strvec_adopt(&pieces, buf_take(&piece));
-        if (token->gap > 0 && lex_is(token, "@"))
-            break;
         if (!is_comma)
             buf_add(&piece, token->text + quote, token->length - 2 * quote);
     }
@@ -228,15 +227,16 @@ static void call(struct reader *reader, struct macro_text *macro, const struct s
 static enum truth judge_numbers(const struct clause *test, void *context)
 {
     const struct token *const tokens = test->tokens;
-    const bool is_compared = test->count == 3 && lex_among(&tokens[1], "== !=");
+    const bool is_compared = test->count == 3 && lex_among(&tokens[1], "== != < > <= >=");
 
     (void)context;
     if ((test->count != 1 && !is_compared) || tokens->kind != TOKEN_NUMBER ||
         tokens[test->count - 1].kind != TOKEN_NUMBER)
         return TRUTH_UNKNOWN;
-    const bool differs =
-        strtoull(tokens->text, NULL, 0) != (is_compared ? strtoull(tokens[2].text, NULL, 0) : 0);
-    return differs != (is_compared && lex_is(&tokens[1], "==")) ? TRUTH_TRUE : TRUTH_FALSE;
+    const unsigned long long left = strtoull(tokens->text, NULL, 0);
+    const unsigned long long right = is_compared ? strtoull(tokens[2].text, NULL, 0) : 0;
+    const char *const true_signs = left < right ? "!= < <=" : left > right ? "!= > >=" : "== <= >=";
+    return (is_compared ? lex_among(&tokens[1], true_signs) : left != 0) ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
 static enum truth truth_of(const struct statement *statement)
