@@ -173,12 +173,13 @@ END
     grep -Fx '    overridden in whole:fw' out
 }
 
-@test 'a function of C++ overrides a weak one of C only if it is extern "C"' {
+@test "a weak function gives way to none that is mangled or only inlined" {
     cd -P "$BATS_TEST_TMPDIR"
     need g++
-    printf '__attribute__((weak)) void %s_irq(void) { }\n' a b c d >a.c
+    printf '__attribute__((weak)) void %s_irq(void) { }\n' a b c d e >a.c
     printf '%s\n' 'extern "C" { void a_irq(); }' 'void a_irq() { }' 'extern "C" void b_irq() { }' 'void c_irq() { }' \
-        'extern "C" { struct S { void d_irq() { } }; }' 'int main() { }' >b.cc
+        'extern "C" { struct S { void d_irq() { } }; }' 'int main() { }' \
+        'extern "C" { extern inline __attribute__((gnu_inline)) void e_irq() { } }' >b.cc
     printf 'fw: a.o b.o ; $(CC) -o $@ $^\n' >Makefile
     built default
     make -s

@@ -263,7 +263,10 @@ static void add_functions(struct finder *finder, size_t head, size_t end)
             struct declared *const added = add(finder, DECLARED_FUNCTION, head, at, after);
             const unsigned traits = linkage(finder, head, at, end);
             added->is_weak = traits & TRAIT_WEAK;
-            added->is_local = traits & TRAIT_STATIC;
+            /* A C library's headers have such bodies, which are only ever inlined. */
+            added->is_local = (traits & TRAIT_STATIC) ||
+                              (has_specifier(finder, head, at, "extern") &&
+                               has_attribute(finder, head, end, "gnu_inline __gnu_inline__"));
             note(finder, &finder->words[at].token, TRAIT_FUNCTION | (traits & TRAIT_EXTERN_C));
         }
         at = close;
