@@ -186,7 +186,7 @@ char *inputs_change(const struct config *config, const struct input *input)
         return listing_change(config, input);
     if (holds(config, input))
         return NULL;
-    return mem_strdup(input->kind == INPUT_CHECKOUT  ? "whether git sees edits"
+    return mem_strdup(input->kind == INPUT_CHECKOUT  ? "git's news of edits"
                       : input->kind == INPUT_TRACKED ? "git's list of files"
                                                      : input->path);
 }

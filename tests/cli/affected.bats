@@ -52,6 +52,54 @@ counted() {
     [ "$(jq -r '.remarks[].text' <<<"$output" | sort | xargs)" = 'blob differs more.ld differs x.dts differs' ]
 }
 
+@test "a file is followed through response files, pipes, specs and tools that run as given" {
+    mkdir parts
+    cat >Makefile <<'END'
+fw.bin: fw ; objcopy --add-section .source=main.c $< $@ && strip @strip.rsp $@
+fw: main.o piped.o typed.o member.o ; gcc -Bparts/ $^ -Wl,@ld.rsp -L. -lscript -o $@
+main.o: main.c ; gcc -specs=./outer.specs -Wa,@as.rsp,macros.s -c $<
+piped.o: ; cat piped.in | as -o $@
+typed.o: ; echo '.incbin "blob"' | gcc -x assembler -c - -o $@
+member.o: ; ar x packed.a
+END
+    echo 'int main(void) { return 0; } /* 1 */' >main.c
+    echo '-K v1' >strip.rsp
+    echo @inner.rsp >ld.rsp
+    echo --defsym=a=1 | tee inner.rsp >as.rsp
+    echo '.set b, 1' | tee macros.s piped.inc >blob
+    echo '.include "piped.inc" # 1' >piped.in
+    echo '%include <./inner.specs>' >outer.specs
+    printf '*cc1plus:\n+ -O1\n\n' >inner.specs
+    echo 'INCLUDE rest' >libscript.so
+    echo 'c = 1;' >rest
+    printf '#!/bin/sh\nexec ld "$@" # 1\n' >parts/ld && chmod +x parts/ld
+    pack() { echo ".byte $1" | as -o member.o && ar rc packed.a member.o && rm member.o; }
+    pack 1
+    sweep a
+    pack 2
+    lists a
+    pack 1
+    sed -i s/1/2/ blob
+    lists a
+    edited=(as.rsp inner.rsp inner.specs macros.s main.c rest parts/ld piped.in piped.inc)
+    sed -i 's/1\b/2/' "${edited[@]}" strip.rsp
+    run -1 gmpp diff --json
+    jq -r '.remarks[].text' <<<"$output" | sort | diff - <(printf '%s\n' "${edited[@]/%/ differs}" 'typed.o differs' \
+        'the options for fw.bin differ: v1 became v2' | sort)
+}
+
+@test "a board is listed if -Werror now stops it, or if its linker's variables differ" {
+    small
+    echo 'F += -Werror -DSPARE' | tee -a b.mk >>a.mk
+    sweep a,b
+    printf '#ifdef B\n#define SPARE 2\n#endif\n' >>h.h
+    lists b
+    grep 'SPARE.*redefined' ../why
+    echo '#define H 0' >h.h
+    echo 'export LD_RUN_PATH = /opt' >>a.mk
+    lists a
+}
+
 @test "a copied record serves a patch to sources with no build, and a base that was built is kept" {
     small
     commit

@@ -215,6 +215,14 @@ END
     says 'up to date'
 }
 
+@test "a header that a probe on stdin looks for is an input" {
+    sources main.c
+    printf '%s\n' main.o: 'CFLAGS = -DV=$(shell echo "#include <kit.h>" | gcc -I. -xc -c - -o /dev/null 2>&-; echo $$?)' |
+        makefile
+    preprocess 0
+    outdates 'touch kit.h'
+}
+
 @test "a library that a probe links, and a profile that another uses, are inputs" {
     sources main.c
     mkdir libs

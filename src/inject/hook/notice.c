@@ -85,7 +85,7 @@ void notice_start(char **argv)
     /* git opens whichever files it doubts, and in a sandbox it may doubt them all. */
     if (text_is(name, "git"))
         scope = NOTES_HISTORY;
-    else if (is_passive && !makes_data(argv))
+    else if (is_passive && !(hook.line.flags & LINE_NOTED) && !makes_data(argv))
         scope = NOTES_NOTHING;
 }
 

@@ -15,6 +15,7 @@ void product_report(struct session *session, int64_t line, const struct product_
     entry_put_number(&entry, told->step);
     entry_put_list(&entry, &told->words);
     entry_put_list(&entry, &told->linker);
+    entry_put_number(&entry, told->is_noted);
     entry_put(&entry, told->words.count > 0 ? path_resolve(".") : "");
     entry_send(&entry, session);
 }
@@ -31,6 +32,7 @@ struct product_entry product_take(struct entry *entry)
     told.step = entry_take_number(entry);
     told.words = entry_take_list(entry);
     told.linker = entry_take_list(entry);
+    told.is_noted = entry_take_number(entry) != 0;
     told.directory = entry_take(entry);
     return told;
 }

@@ -26,6 +26,7 @@ struct product_entry {
     /* Unless it is only a unit's object or a copy: */
     struct strvec words;   /* the command */
     struct strvec linker;  /* what a driver starts for it, if that may name more files */
+    bool is_noted;         /* what it read is among its line's looks; see LINE_NOTED */
     const char *directory; /* set by product_take */
 };
 

@@ -19,7 +19,7 @@ static int run_as_given(const struct shim *shim, const struct strvec *words)
         return STATUS_FINE;
     force_program(shim);
     force_paths(shim, words->items + 1, NULL);
-    shim_become(shim, shim->program, shim->argv, LINE_PASSIVE);
+    shim_become(shim, shim->program, shim->argv, LINE_PASSIVE | LINE_NOTED);
 }
 
 static struct step begin(const struct strvec *words, enum product_kind kind)
@@ -86,7 +86,10 @@ int binutils_link(const struct shim *shim, const struct strvec *words, bool asse
     const unsigned signs = weigh(shim, &step);
     if (signs & (SIGN_CERTAIN | SIGN_OWN))
         shim_note_output(shim, step.output);
-    return defer_link(shim, &step, signs);
+    struct shim noting = *shim;
+    if (assembles && step.input_count == 0) /* it reads stdin */
+        noting.line.flags |= LINE_NOTED;
+    return defer_link(&noting, &step, signs);
 }
 
 int binutils_positional(const struct shim *shim, const struct strvec *words, bool assembles)

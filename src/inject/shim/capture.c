@@ -9,7 +9,7 @@
 #include "inject/gather/review.h"
 #include "inject/probe/probe.h"
 #include "inject/shim/reuse.h"
-#include "inject/wire/look.h"
+#include "inject/shim/shim.h"
 #include "inject/wire/rawfile.h"
 #include "lang/cc/mimic.h"
 #include "lang/cc/words.h"
@@ -344,16 +344,6 @@ bool capture_identify(const struct session *session, int64_t place, struct entry
     return digest_is_known(unit.command) && digest_is_known(unit.text);
 }
 
-/* Notes a file, which may be absent, that has a say in the build's commands. */
-static void note_input(const struct capture *capture, const char *path)
-{
-    char *const located = path_locate(path);
-
-    journal_note(capture->session, ENTRY_LOOKED, capture->line,
-                 (const char[]){LOOK_OPENED, LOOK_DECIDES, '\0'}, located, NULL);
-    free(located);
-}
-
 static bool conclude(struct job *job, bool fine, int64_t *place)
 {
     const struct capture *const capture = job->capture;
@@ -377,7 +367,7 @@ static bool conclude(struct job *job, bool fine, int64_t *place)
     } else { /* a probe that failed may pass once any of these has changed */
         for (size_t i = 0; i < job->yield.lookups.count; i++)
             if (job->yield.lookups.items[i].kind != LOOKUP_PROGRAM)
-                note_input(capture, job->yield.lookups.items[i].name);
+                shim_note_input(capture->session, capture->line, job->yield.lookups.items[i].name);
     }
     return fine;
 }
@@ -417,9 +407,9 @@ bool capture_all(struct capture *capture, const struct jobs *jobs)
     size_t count = 0;
 
     for (size_t i = 0; i < call->response_files.count; i++)
-        note_input(capture, call->response_files.items[i]);
+        shim_note_input(capture->session, capture->line, call->response_files.items[i]);
     for (size_t i = 0; profile && i < profile->files.count; i++)
-        note_input(capture, profile->files.items[i]);
+        shim_note_input(capture->session, capture->line, profile->files.items[i]);
     capture->first_id =
         atomic_fetch_add(&capture->session->next_id, (long long)call->argument_count) + 1;
     capture->places = mem_share((call->argument_count + 1) * sizeof *capture->places);

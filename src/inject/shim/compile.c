@@ -277,7 +277,19 @@ static const char *lasting_name(const struct shim *shim)
                : shim->program;
 }
 
-int compile_call(const struct shim *shim)
+/* Tells whether a source is one in which we cannot look for the files that it includes. */
+static bool has_closed_source(const struct invocation *call)
+{
+    bool has = false;
+
+    for (size_t i = 0; i < call->argument_count; i++)
+        has |=
+            call->arguments[i].language && (call->arguments[i].language->kind == LANGUAGE_FOREIGN ||
+                                            text_among(call->arguments[i].value, "- /dev/stdin"));
+    return has;
+}
+
+int compile_call(struct shim *shim)
 {
     struct compile compile = {.shim = shim};
     const struct invocation *const call = &compile.call;
@@ -287,6 +299,8 @@ int compile_call(const struct shim *shim)
     note_piped(shim, call);
     if (call->stage == STAGE_TEXT)
         return script_run(shim, call);
+    if (has_closed_source(call))
+        shim->line.flags |= LINE_NOTED;
     if (invocation_declined(call) || probe_is_named(shim->session, call)) {
         pch_remember(shim, call);
         if (shim->profile)

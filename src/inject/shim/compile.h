@@ -5,6 +5,6 @@
 #include "inject/shim/shim.h"
 
 /* Captures the call's units, and runs it or leaves placeholders. Returns the exit status. */
-int compile_call(const struct shim *shim);
+int compile_call(struct shim *shim);
 
 #endif

@@ -7,6 +7,8 @@
 #include "inject/shim/force.h"
 #include "inject/shim/recall.h"
 
+#include <stdlib.h>
+
 /* Tells whether the step can be put off, and there is a reason to. */
 static bool can_defer(const struct shim *shim, const struct step *step)
 {
@@ -30,8 +32,15 @@ static int64_t save(const struct shim *shim, struct step *step)
 
 static void report(const struct shim *shim, struct step *step)
 {
+    /* A linker takes these variables as it would options. */
+    static const char *const options[] = {"LD_RUN_PATH", "LDEMULATION", "GNUTARGET"};
+
+    step->product.is_noted = shim->line.flags & LINE_NOTED;
     strvec_add(&step->product.words, shim->program);
     strvec_add_all(&step->product.words, step->argv.items + 1);
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (getenv(options[i]))
+            strvec_adopt(&step->product.words, mem_format("%s=%s", options[i], getenv(options[i])));
     product_report(shim->session, shim->line.id, &step->product);
 }
 

@@ -42,7 +42,7 @@ static int run_tool(struct shim *shim)
 {
     const struct tool tool = tool_identify(shim->session, shim->program);
     const bool is_builds_own = session_holds(shim->session, path_resolve(shim->program));
-    struct strvec words = {0};
+    struct strvec words = {0}, files = {0};
     struct invocation call;
 
     if (tool.named)
@@ -50,9 +50,11 @@ static int run_tool(struct shim *shim)
     if (tool.kind == TOOL_COMPILER)
         return compile_call(shim);
     if (tool.kind >= TOOL_ASSEMBLER)
-        words_expand(&words, shim->argv);
+        words_expand(&words, shim->argv, &files);
     else
         strvec_add_all(&words, shim->argv);
+    for (size_t i = 0; i < files.count; i++)
+        shim_note_input(shim->session, shim->line.id, files.items[i]);
     /* A program of the build's own may be called anything. */
     switch (is_builds_own && !tool.named && tool.kind != TOOL_EDITOR ? TOOL_NONE : tool.kind) {
     case TOOL_LAUNCHER:

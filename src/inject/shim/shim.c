@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "inject/wire/look.h"
 #include "inject/wire/rawfile.h"
 
 #include <errno.h>
@@ -29,6 +30,15 @@ void shim_note_compile(const struct shim *shim, const char *source, const char *
                  reason    ? NULL
                  : *reader ? reader
                            : "the build");
+}
+
+void shim_note_input(struct session *session, int64_t line, const char *path)
+{
+    char *const located = path_locate(path);
+
+    journal_note(session, ENTRY_LOOKED, line, (const char[]){LOOK_OPENED, LOOK_DECIDES, '\0'},
+                 located, NULL);
+    free(located);
 }
 
 bool shim_may_write(const struct shim *shim, const char *path)

@@ -23,6 +23,8 @@ struct shim {
 void shim_note(const struct shim *shim, enum entry_kind kind, const char *text);
 /* Notes that a source is really compiled, for a reason or, if that is NULL, for the need. */
 void shim_note_compile(const struct shim *shim, const char *source, const char *reason);
+/* Notes a file, which may be absent, that has a say in the build's commands. */
+void shim_note_input(struct session *session, int64_t line, const char *path);
 /* Tells whether a placeholder may be put at path. */
 bool shim_may_write(const struct shim *shim, const char *path);
 /* Reports a rule's output, an absolute path, if it has no folder yet or is really written. */

@@ -58,7 +58,7 @@ void invocation_parse(struct invocation *call, char *const *argv)
     bool after_unknown = false;
 
     *call = (struct invocation){.family = family_named(argv && *argv ? *argv : "")};
-    words_expand_noting(&call->words, argv, &call->response_files);
+    words_expand(&call->words, argv, &call->response_files);
     for (size_t at = 1; at < call->words.count;) {
         const char *const word = call->words.items[at];
         struct argument *const argument = MEM_APPEND(call->arguments, call->argument_count);

@@ -39,7 +39,7 @@ bool words_split(struct strvec *words, const char *text, enum words_syntax synta
     return !quote;
 }
 
-void words_expand_noting(struct strvec *words, char *const *argv, struct strvec *files)
+void words_expand(struct strvec *words, char *const *argv, struct strvec *files)
 {
     for (; argv && *argv; argv++) {
         struct buf text = {0};
@@ -53,19 +53,11 @@ void words_expand_noting(struct strvec *words, char *const *argv, struct strvec 
                 diag_fatal("%s: more than %d response files; does one name itself?", *argv + 1,
                            MOST_FILES);
             words_split(&inner, text.data, WORDS_RESPONSE);
-            words_expand_noting(words, inner.items, files);
+            words_expand(words, inner.items, files);
         }
         strvec_free(&inner);
         buf_free(&text);
     }
-}
-
-void words_expand(struct strvec *words, char *const *argv)
-{
-    struct strvec files = {0};
-
-    words_expand_noting(words, argv, &files);
-    strvec_free(&files);
 }
 
 void words_fit(struct strvec *argv, const char *response_path)

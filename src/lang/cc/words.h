@@ -14,11 +14,10 @@ enum words_syntax {
 bool words_split(struct strvec *words, const char *text, enum words_syntax syntax);
 /* Tells whether a shell takes a word before a command as NAME=VALUE. */
 bool words_is_assignment(const char *word);
-/* Appends argv with each readable @file replaced by its words, as GNU's tools do. Fatal past
- * 2,000 files, which is GCC's limit and the sign of one that names itself. */
-void words_expand(struct strvec *words, char *const *argv);
-/* The same, and appends the name of each file that was read to files, which must be empty. */
-void words_expand_noting(struct strvec *words, char *const *argv, struct strvec *files);
+/* Appends argv with each readable @file replaced by its words, as GNU's tools do, and lists those
+ * files in files, which must be empty. Fatal past 2,000, which is GCC's limit and the sign of one
+ * that names itself. */
+void words_expand(struct strvec *words, char *const *argv, struct strvec *files);
 /* If argv is too long to be sure of exec, moves all but its first word into a response file. */
 void words_fit(struct strvec *argv, const char *response_path);
 

@@ -5,6 +5,7 @@
 #include "query/compare/fingerprint.h"
 #include "query/compare/flags.h"
 #include "query/compare/twins.h"
+#include "query/compare/warnings.h"
 #include "query/project.h"
 #include "query/trace/survey.h"
 #include "record/fresh.h"
@@ -407,6 +408,8 @@ void compare_run(struct comparison *comparison)
             if (pace.matches[i].next != SIZE_MAX && is_decided(comparison, &comparison->matches[i]))
                 pace.matches[i].next = SIZE_MAX;
     } while (run_some(comparison, &pace));
+    if (comparison->is_patch)
+        warnings_check(pairs, comparison->stops_early);
     map_free(&pace.only);
     free(pace.matches);
 }

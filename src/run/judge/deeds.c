@@ -100,11 +100,13 @@ static void add_product(struct deeds *deeds, const struct history *history, stru
         *deed = (struct deed){.is_tool = true,
                               .kind = told.kind,
                               .is_wanted = told.wanted || has_unit,
+                              .compiles = told.units.count > 0,
                               .directory = mem_strdup(told.directory),
                               .target = mem_strdup(told.output),
                               .words = told.words,
                               .linker = told.linker,
                               .has_code = has_unit,
+                              .feeder = told.is_noted ? deed_of_line(deeds, entry->line) : NULL,
                               .line = entry->line};
         for (size_t i = 0; i < told.inputs.count; i++)
             take_file(deeds, deed, told.inputs.items[i]);

@@ -9,10 +9,12 @@ struct deed {
     bool is_tool;
     enum product_kind kind; /* of a tool's output */
     bool is_wanted;         /* a tool's call is surely no probe */
+    bool compiles;          /* it has sources among its words */
     const char *directory, *target;
     struct strvec words, linker; /* as in struct product_entry */
-    struct map wrote, took; /* sets of the build's own files; a renamed one has its last name */
-    bool has_code;          /* what it wrote comes from some unit's object */
+    struct map wrote, took;    /* sets of the build's own files; a renamed one has its last name */
+    bool has_code;             /* what it wrote comes from some unit's object */
+    const struct deed *feeder; /* a tool's line, if only that tells what the tool read */
     const struct note **looks;
     size_t look_count;
     int64_t line;

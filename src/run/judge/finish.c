@@ -16,16 +16,14 @@
 #include "base/text.h"
 #include "inject/journal/unprefix.h"
 #include "inject/wire/look.h"
-#include "inject/wire/rawfile.h"
-#include "lang/cc/intake.h"
+#include "lang/cc/language.h"
 #include "record/inputs.h"
 #include "run/judge/assemble.h"
+#include "run/judge/contents.h"
 #include "run/judge/deeds.h"
 #include "run/judge/needs.h"
-#include "run/judge/object.h"
 #include "run/judge/watched.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,6 +47,7 @@ struct finisher {
     struct map objects;  /* of the units */
     struct map targets;  /* likewise */
     struct map sources;  /* likewise */
+    struct map digests;  /* for contents_digest */
     struct map followed; /* the deeds whose looks are watched, by address */
     struct map
         stand_ins; /* from a line's deed, by address, to the name that stands for its files */
@@ -88,29 +87,6 @@ static bool is_program(const char *path)
     struct stat status;
 
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IXUSR);
-}
-
-/* Returns {0} for a folder, a placeholder, and what is gone. */
-static struct digest digest_as(const char *path, enum need_kind kind)
-{
-    struct digest digest = {0};
-    struct buf text = {0};
-
-    if (fs_is_folder(path) || rawfile_placeholder(AT_FDCWD, path, NULL) ||
-        object_digest(path, &digest))
-        return digest;
-    if (kind == NEED_BYTES) {
-        digest_file(path, &digest);
-    } else if (buf_read_file(&text, path)) {
-        buf_add_text(&text, "");
-        char *const plain = strlen(text.data) == text.length
-                                ? intake_plain(text.data, kind == NEED_ASSEMBLY)
-                                : NULL;
-        digest = plain ? digest_bytes(plain, strlen(plain)) : digest_bytes(text.data, text.length);
-        free(plain);
-    }
-    buf_free(&text);
-    return digest;
 }
 
 static struct draft *draft_of(struct finisher *finisher, enum artifact_kind kind, const char *path)
@@ -208,8 +184,9 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
     const bool has_own_say = map_find(&finisher->deeds.with_code, path) ||
                              map_find(&finisher->scripts, path) ||
                              (makers && makers->items[makers->count - 1]->is_tool);
-    struct digest digest =
-        !draft || has_own_say || kind == NEED_ABSENT ? (struct digest){0} : digest_as(path, kind);
+    struct digest digest = !draft || has_own_say || kind == NEED_ABSENT
+                               ? (struct digest){0}
+                               : contents_digest(&finisher->digests, path, kind);
 
     /* A recipe may run the file, or pack it with its mode. */
     if (digest_is_known(digest) && draft->artifact.kind == ARTIFACT_WRITTEN && is_program(path))
@@ -293,11 +270,13 @@ static void add_command(const struct finisher *finisher, struct draft *draft,
     buf_free(&text);
 }
 
-static void add_needs(struct finisher *finisher, struct draft *draft, const struct needs *needs)
+/* A source that the command compiles counts by its tokens. Any other tool takes it for data. */
+static void add_needs(struct finisher *finisher, struct draft *draft, const struct needs *needs,
+                      bool compiles)
 {
     for (size_t i = 0; i < needs->files.count; i++) {
         char *const located = path_locate(needs->files.entries[i].key);
-        if (!map_find(&finisher->sources, located))
+        if (!compiles || !map_find(&finisher->sources, located))
             add_file(finisher, draft, needs->files.entries[i].key,
                      *(enum need_kind *)needs->files.entries[i].value);
         free(located);
@@ -310,13 +289,26 @@ static void add_driver_needs(struct finisher *finisher, struct draft *draft,
 {
     struct needs needs = {.directory = deed->directory};
 
-    needs_of_tool(&needs, &deed->linker, false);
+    needs_of_tool(&needs, &deed->linker, ARTIFACT_LINKED);
     for (size_t i = 0; i < needs.files.count; i++) {
         const struct map_entry *const file = &needs.files.entries[i];
         if (session_holds(finisher->session, resolve(finisher, file->key)))
             add_file(finisher, draft, file->key, *(enum need_kind *)file->value);
     }
     needs_free(&needs);
+}
+
+/* Adds a deed's command, and what it was seen to read. */
+static void add_doings(struct finisher *finisher, struct draft *draft, const struct deed *deed)
+{
+    add_command(finisher, draft, deed);
+    add_looks(finisher, draft, deed);
+    for (size_t i = 0; i < deed->took.count; i++)
+        if (!deed->is_tool || map_find(&finisher->deeds.makers, deed->took.entries[i].key))
+            add_file(finisher, draft, deed->took.entries[i].key,
+                     deed->is_tool ? NEED_ABSENT : NEED_BYTES);
+    if (deed->feeder)
+        add_doings(finisher, draft, deed->feeder);
 }
 
 static void add_deed(struct finisher *finisher, const struct deed *deed, const char *output)
@@ -333,16 +325,11 @@ static void add_deed(struct finisher *finisher, const struct deed *deed, const c
     map_add(&draft->outputs, output);
     if (!add_address(&draft->deeds, deed))
         return;
-    add_command(finisher, draft, deed);
     if (deed->is_tool)
-        needs_of_tool(&needs, &deed->words, assembles);
-    add_needs(finisher, draft, &needs);
+        needs_of_tool(&needs, &deed->words, kind);
+    add_needs(finisher, draft, &needs, deed->compiles);
     add_driver_needs(finisher, draft, deed);
-    add_looks(finisher, draft, deed);
-    for (size_t i = 0; i < deed->took.count; i++)
-        if (!deed->is_tool || map_find(&finisher->deeds.makers, deed->took.entries[i].key))
-            add_file(finisher, draft, deed->took.entries[i].key,
-                     deed->is_tool ? NEED_ABSENT : NEED_BYTES);
+    add_doings(finisher, draft, deed);
     needs_free(&needs);
 }
 
@@ -392,6 +379,27 @@ static void add_tool(struct finisher *finisher, const struct deed *deed)
     }
 }
 
+/* Adds the project's files that a compiler read, and not as text: its specs, say, or its wrapper.
+ */
+static void add_settings(const struct finisher *finisher, const struct unit *unit,
+                         struct needs *needs)
+{
+    const struct tables *const tables = &finisher->history->tables;
+
+    for (size_t s = 0; s < unit->span_count; s++) {
+        for (uint32_t i = 0; i < unit->spans[s].count; i++) {
+            const struct lookup *const lookup = &tables->lookups[unit->spans[s].first + i];
+            bool is_setting = lookup->kind >= LOOKUP_READ && !language_of_file(lookup->name) &&
+                              session_holds(finisher->session, lookup->resolved);
+            for (size_t r = 0; is_setting && lookup->kind == LOOKUP_READ && r < unit->read_count;
+                 r++)
+                is_setting = unit->reads[r] != lookup->file;
+            if (is_setting)
+                needs_add_file(needs, lookup->place);
+        }
+    }
+}
+
 static void add_unit(struct finisher *finisher, const struct candidate *candidate)
 {
     const struct unit *const unit = &candidate->captured.unit;
@@ -402,13 +410,14 @@ static void add_unit(struct finisher *finisher, const struct candidate *candidat
                   !strvec_has(&unit->preprocess, "assembler-with-cpp") &&
                       !strvec_has(&unit->preprocess, "-xassembler-with-cpp") &&
                       !text_among(path_suffix(unit->source), ".S .sx .s"));
+    add_settings(finisher, unit, &needs);
     if (needs.files.count > 0) {
         struct draft *const draft = draft_of(finisher, ARTIFACT_COMPILED, unit->object);
         for (size_t i = 0; i < unit->targets.count; i++)
             strvec_adopt(
                 &draft->artifact.targets,
                 assemble_name(finisher->session, finisher->config, unit->targets.items[i]));
-        add_needs(finisher, draft, &needs);
+        add_needs(finisher, draft, &needs, false);
     }
     needs_free(&needs);
     free(text);
@@ -459,14 +468,15 @@ static void place_targets(struct finisher *finisher)
 }
 
 /* A linked file's outcome would hold its units' code, which is often not compiled again. */
-static struct digest outcome_of(const struct finisher *finisher, const struct draft *draft)
+static struct digest outcome_of(struct finisher *finisher, const struct draft *draft)
 {
     struct digest sum = {0};
 
     for (size_t i = 0; i < draft->outputs.count && draft->artifact.kind > ARTIFACT_CONVERTED; i++) {
         const char *const path = draft->outputs.entries[i].key;
         const struct digest digest =
-            digest_as(path, map_find(&finisher->scripts, path) ? NEED_SCRIPT : NEED_BYTES);
+            contents_digest(&finisher->digests, path,
+                            map_find(&finisher->scripts, path) ? NEED_SCRIPT : NEED_BYTES);
         if (!digest_is_known(digest))
             return digest;
         add_to_sum(&sum, digest);
@@ -474,7 +484,7 @@ static struct digest outcome_of(const struct finisher *finisher, const struct dr
     return sum;
 }
 
-static struct artifact complete(const struct finisher *finisher, const struct draft *draft)
+static struct artifact complete(struct finisher *finisher, const struct draft *draft)
 {
     struct artifact artifact = draft->artifact;
     const struct strvec paths = map_sorted_keys(&draft->ingredients);

@@ -4,11 +4,14 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "inject/wire/rawfile.h"
 #include "lang/cc/intake.h"
 #include "lang/cc/language.h"
 #include "lang/cc/option.h"
+#include "lang/cc/words.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +38,10 @@ static bool try_file(struct needs *needs, const char *folder, const char *name, 
         *known = kind;
     if (entry && !known) {
         *(enum need_kind *)(entry->value = mem_alloc(1, sizeof kind)) = found ? kind : NEED_ABSENT;
-        if (found && (kind != NEED_BYTES || text_ends(path, ".a")))
+        if (found && kind == NEED_BYTES && needs->loads_scripts && !language_of_file(path) &&
+            rawfile_kind(AT_FDCWD, path) == FILE_TEXT)
+            scan(needs, path, NEED_SCRIPT);
+        else if (found && (kind != NEED_BYTES || text_ends(path, ".a")))
             scan(needs, path, kind);
     }
     free(inner);
@@ -208,17 +214,41 @@ static void scan(struct needs *needs, const char *path, enum need_kind kind)
     buf_free(&text);
 }
 
-/* Returns the words as the tool proper gets them, with each option apart from its value. */
-static struct strvec flatten(const struct strvec *words)
+/* Appends a word or, for @FILE, those of the file. One that names itself is read once. */
+static void add_expanded(struct needs *needs, const char *word, struct strvec *pieces)
 {
-    struct strvec pieces = {0}, flat = {0};
+    const size_t known = needs->files.count;
+    struct strvec inner = {0};
+    struct buf text = {0};
+
+    if (*word != '@')
+        strvec_add(pieces, word);
+    else if (try_file(needs, ".", word + 1, NEED_BYTES, true) && needs->files.count > known &&
+             buf_read_file(&text, needs->files.entries[known].key))
+        words_split(&inner, text.data, WORDS_RESPONSE);
+    for (size_t i = 0; i < inner.count; i++)
+        add_expanded(needs, inner.items[i], pieces);
+    strvec_free(&inner);
+    buf_free(&text);
+}
+
+/* Returns the words as the tool proper gets them, with each option apart from its value. With
+ * for_assembler, those are only the ones that a driver hands to that. */
+static struct strvec flatten(struct needs *needs, const struct strvec *words, bool for_assembler)
+{
+    struct strvec given = {0}, pieces = {0}, flat = {0};
 
     for (size_t i = 1; i < words->count; i++) {
-        const char *const word = words->items[i];
+        const char *const word = words->items[i], *const before = words->items[i - 1];
         const bool is_passed = text_after(word, "-Wl,") || text_after(word, "-Wa,");
-        if (!text_among(word, "-Xlinker -Xassembler"))
-            strvec_split(&pieces, is_passed ? word + strlen("-Wl,") : word, is_passed ? "," : "");
+        if (for_assembler ? text_after(word, "-Wa,") || text_after(word, "-I") ||
+                                text_among(before, "-Xassembler -I")
+                          : !text_among(word, "-Xlinker -Xassembler"))
+            strvec_split(&given, is_passed ? word + strlen("-Wl,") : word, is_passed ? "," : "");
     }
+    for (size_t i = 0; i < given.count; i++)
+        add_expanded(needs, given.items[i], &pieces);
+    strvec_free(&given);
     for (size_t i = 0; i < pieces.count; i++) {
         const char *const word = pieces.items[i];
         const bool is_short = *word == '-' && word[1] && strchr("BILRTlo", word[1]);
@@ -240,11 +270,31 @@ static void add_folders(struct needs *needs, const struct strvec *flat, const ch
             strvec_add(&needs->folders, flat->items[i]);
 }
 
-void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembles)
+void needs_add_file(struct needs *needs, const char *path)
 {
-    struct strvec flat = flatten(words);
-    const bool is_raw = strvec_has(&flat, "binary");
+    try_file(needs, ".", path, NEED_BYTES, false);
+}
 
+/* A driver's -B gives the start of the names under which it first seeks its parts. */
+static void seek_part(struct needs *needs, const struct strvec *words, const char *part)
+{
+    for (size_t i = 1; i < words->count; i++) {
+        const char *const joined = text_after(words->items[i], "-B");
+        const char *const start = joined && !*joined ? words->items[i + 1] : joined;
+        char *const name = start ? mem_format("%s%s", start, part) : NULL;
+        if (start && !try_file(needs, ".", name, NEED_BYTES, false))
+            try_file(needs, start, part, NEED_BYTES, false);
+        free(name);
+    }
+}
+
+void needs_of_tool(struct needs *needs, const struct strvec *words, enum artifact_kind kind)
+{
+    struct strvec flat = flatten(needs, words, false);
+    const bool is_raw = strvec_has(&flat, "binary"), assembles = kind == ARTIFACT_ASSEMBLED;
+
+    seek_part(needs, words, assembles ? "as" : "ld");
+    needs->loads_scripts = kind == ARTIFACT_LINKED && !is_raw;
     add_folders(needs, &flat, "-I -L -B --library-path");
     for (size_t i = 0; i < flat.count; i++) {
         const char *const word = flat.items[i], *const before = i > 0 ? flat.items[i - 1] : "";
@@ -253,8 +303,8 @@ void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembl
             continue;
         if (text_among(before, "-l --library"))
             seek_library(needs, word);
-        else if (text_among(before, scripts) || text_among(suffix, ".ld .lds") || *word == '@')
-            seek(needs, word + (*word == '@'), NEED_SCRIPT, true);
+        else if (text_among(before, scripts) || text_among(suffix, ".ld .lds"))
+            seek(needs, word, NEED_SCRIPT, true);
         else if (text_among(before, "-specs --specs"))
             seek(needs, word, NEED_BYTES, false);
         else /* objcopy has such values as .section=FILE */
@@ -270,14 +320,18 @@ void needs_of_tool(struct needs *needs, const struct strvec *words, bool assembl
 void needs_of_unit(struct needs *needs, const struct strvec *words, const char *text_path,
                    bool is_c)
 {
-    struct strvec flat = flatten(words);
+    struct strvec flat = flatten(needs, words, true);
     struct buf text = {0};
 
+    seek_part(needs, words, "as");
     add_folders(needs, &flat, "-I");
+    for (size_t i = 0; i < flat.count; i++) /* as in -Wa,macros.s */
+        if (i == 0 || !text_among(flat.items[i - 1], outputs))
+            try_file(needs, ".", flat.items[i], NEED_ASSEMBLY, false);
     if (text_path && buf_read_file(&text, text_path))
         scan_assembly(needs, &text, is_c);
     seek_computed(needs);
-    /* Such as -specs=FILE, -fprofile-use=FILE and -fplugin=FILE. */
+    /* Such as -fprofile-use=FILE, which -E does not open. */
     for (size_t i = 1; i < words->count; i++) {
         const char *const word = words->items[i], *const equals = strchr(word, '=');
         if (*word == '-' && equals && option_classify(READER_DRIVER, word).class == OPTION_OTHER &&
