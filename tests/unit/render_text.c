@@ -75,7 +75,8 @@ static void finds_c_functions(void **state)
 static void finds_cxx_functions(void **state)
 {
     (void)state;
-    expect_functions("namespace n {\nclass A {\npublic:\n  int f() const { }\n};\n}\n", "f:4-4 ");
+    expect_functions("namespace n {\nclass A {\npublic:\n  int f() const { }\n};\n}\n",
+                     "A::f:4-4 ");
     expect_functions("A::A() : a(1), b{2}, c{3}\n{\n}\nA::~A() { }\n", "A::A:1-3 A::~A:4-4 ");
     expect_functions("extern \"C\" {\nbool operator==(A a, A b) { }\n}\n", "operator==:2-2 ");
     expect_functions("template <class T = int>\nT f(T t = {}) { }\n", "f:1-2 ");
