@@ -88,6 +88,37 @@ END
         'the options for fw.bin differ: v1 became v2' | sort)
 }
 
+@test "a macro in a pragma counts, and so does the place of a call that may ask for it" {
+    printf 'fw: ; g++ -c $(BOARD).cc -o $@\n' >Makefile
+    printf '#define N ONE\n#define ONE 1\n#pragma pack(N)\nint a;\n' >a.cc
+    printf 'int line(int at = __builtin_LINE());\nint b = line();\n' >b.cc
+    sweep a,b
+    sed -i '1a // more' a.cc b.cc
+    lists b
+    sed -i 's/ONE 1/ONE 2/' a.cc
+    lists 'a b'
+}
+
+@test "a revision's own files are not taken for its build's" {
+    small
+    printf '%s\n' 'list: fw ; cksum fw >$@; ls docs >>$@' 'fw: main.c ; gcc $< $(BOARD).obj -o $@' >Makefile
+    echo 'int v = 1;' >v.c
+    gcc -c v.c -o a.obj
+    mv v.c ..
+    cp a.obj b.obj
+    mkdir docs
+    echo 1 >docs/notes
+    commit
+    objcopy --redefine-sym v=w b.obj
+    echo 2 >docs/notes
+    commit
+    sweep a,b
+    lists b --since HEAD~
+    [ "$(cat ../why)" = 'b: b.obj differs' ]
+    echo '# more' >>Makefile
+    lists b --since HEAD~
+}
+
 @test "a board is listed if -Werror now stops it, or if its linker's variables differ" {
     small
     echo 'F += -Werror -DSPARE' | tee -a b.mk >>a.mk

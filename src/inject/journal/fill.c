@@ -23,9 +23,10 @@ static int64_t now(clockid_t clock)
 
 void fill_start(struct session *session)
 {
+    session->launch = now(CLOCK_REALTIME);
     if (session->start == 0)
-        session->start = now(CLOCK_REALTIME);
+        session->start = session->launch;
     /* Files are stamped by a clock that lags by up to a tick. */
-    while (now(CLOCK_REALTIME_COARSE) <= session->start)
+    while (now(CLOCK_REALTIME_COARSE) <= session->launch)
         usleep(200);
 }

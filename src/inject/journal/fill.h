@@ -7,7 +7,8 @@
 /* Copies text into one of a session's fields; fatal if it is too long. */
 void fill_field(char *field, size_t size, const char *text);
 #define FILL_FIELD(field, text) fill_field(field, sizeof(field), text)
-/* Sets the session's start, if it has none. What is written from now on counts as the build's. */
+/* Sets the session's launch, and its start if it has none. What is written from now on counts as
+ * the build's. */
 void fill_start(struct session *session);
 
 #endif

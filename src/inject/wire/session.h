@@ -45,6 +45,7 @@ struct session {
     bool hides_twins;     /* see hook/twin.c */
     bool opens_temporary; /* /tmp has no layer and the build needs it, so it is really written */
     int64_t start;        /* nanoseconds; a file that changed later is the build's work */
+    int64_t launch;       /* later than that only if a revision's files were put in place between */
     int tokens;           /* the jobserver's descriptor, if it still leads to tokens_inode */
     uint64_t tokens_inode;
     char scratch[SESSION_PATH], journal[SESSION_PATH], temporary[SESSION_PATH];

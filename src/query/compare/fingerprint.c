@@ -1,6 +1,7 @@
 #include "query/compare/fingerprint.h"
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/text.h"
 
@@ -148,6 +149,28 @@ static void add_token(struct taker *taker, const struct token *token, const stru
     taker->count++;
 }
 
+/* The compiler expands macros in some pragmas that -E prints as they are, such as clang's pack.
+ * So each definition that a pragma's words have had counts, and those of the words in that. */
+static void add_definitions(struct taker *taker, const struct trace *trace, const char *text,
+                            size_t length, struct map *seen)
+{
+    struct lexer lexer = lex_start(text, length, trace->dialect);
+
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
+        const struct macro *macro =
+            trace_macro(trace, token.text, token.length, trace->macro_count);
+        if (!macro || !map_add(seen, macro->name))
+            continue;
+        for (; macro;
+             macro = macro->previous == SOURCE_NONE ? NULL : &trace->macros[macro->previous]) {
+            if (!macro->body)
+                continue;
+            buf_format(&taker->tokens, "%s%s\n", macro->parameters, macro->body);
+            add_definitions(taker, trace, macro->body, strlen(macro->body), seen);
+        }
+    }
+}
+
 /* In assembly and in scripts, ".data .rel" is not ".data.rel", nor "a -b" always "a-b". */
 static void add_line(struct taker *taker, const struct printed *line, struct dialect dialect)
 {
@@ -185,15 +208,23 @@ static const char *comment_sign(const struct trace *trace)
     return NULL;
 }
 
-/* Tells whether the compiler is told to put the places of statements into the code. */
-static bool is_instrumented(const struct unit *unit)
+/* Tells whether the compiler may put the place of any statement into the code. In C++, a default
+ * argument can ask for its caller's, as std::source_location does. */
+static bool tells_places(const struct trace *trace)
 {
-    bool is = false;
+    static const char *const askers[] = {"__builtin_LINE", "__builtin_source_location"};
+    const bool is_cxx =
+        trace_macro(trace, "__cplusplus", strlen("__cplusplus"), trace->macro_count);
+    bool tells = false;
 
-    for (char *const *word = unit->arguments.items; *word && !is; word++)
-        is = text_after(*word, "-fsanitize=") ||
-             text_among(*word, "--coverage -fprofile-arcs -fcoverage-mapping");
-    return is;
+    for (char *const *word = trace->unit->arguments.items; *word && !tells; word++)
+        tells = text_after(*word, "-fsanitize=") ||
+                text_among(*word, "--coverage -fprofile-arcs -fcoverage-mapping");
+    for (size_t i = 0; is_cxx && i < trace->line_count && !tells; i++)
+        for (size_t a = 0; a < COUNT_OF(askers) && !tells; a++)
+            tells =
+                memmem(trace->lines[i].text, trace->lines[i].length, askers[a], strlen(askers[a]));
+    return tells;
 }
 
 /* A call that spans lines is printed on its first, and may have the number of any. Returns the
@@ -232,9 +263,10 @@ struct fingerprint fingerprint_take(const struct trace *trace, bool relocates, b
                           .heeds_gaps =
                               trace->dialect.assembler || trace->unit->kind == UNIT_SCRIPT,
                           .last_line = UINT32_MAX};
-    const bool has_places = heeds_places && !taker.heeds_gaps && is_instrumented(trace->unit);
+    const bool has_places = heeds_places && !taker.heeds_gaps && tells_places(trace);
     const bool is_renumbered = renumbers_lines(trace); /* then any number may be a line's */
     struct dialect dialect = trace->dialect;
+    struct map in_pragmas = {0};
 
     dialect.trigraphs = false;
     buf_add_text(&taker.tokens, "");
@@ -244,6 +276,9 @@ struct fingerprint fingerprint_take(const struct trace *trace, bool relocates, b
         if (i == bounded && !is_renumbered)
             bounded = bound_lines(&taker, trace, i);
         add_line(&taker, line, dialect);
+        if (line->length > 0 && *line->text == '#' && !taker.heeds_gaps &&
+            !text_after(line->text, "#pragma message"))
+            add_definitions(&taker, trace, line->text, line->length, &in_pragmas);
         if (has_places && taker.count > before)
             buf_format(&taker.tokens, "%s:%u:%zu", line->origin.name, line->origin.line,
                        strspn(line->text, " "));
@@ -253,5 +288,6 @@ struct fingerprint fingerprint_take(const struct trace *trace, bool relocates, b
         (dialect.assembler && memmem(taker.tokens.data, taker.tokens.length, "include", 8));
     taker.print.tokens = digest_bytes(taker.tokens.data, taker.tokens.length);
     buf_free(&taker.tokens);
+    map_free(&in_pragmas);
     return taker.print;
 }

@@ -72,8 +72,12 @@ static const char *old_original(const struct audit *audit, const char *path)
 {
     const char *const original = graph_original(&audit->history->graph, path);
     const bool is_compiled = rawfile_kind(AT_FDCWD, original) < FILE_BINARY;
+    struct stat status;
 
-    return is_compiled && inventory_is_old(audit->history->session, original) ? original : NULL;
+    return is_compiled && stat(original, &status) == 0 &&
+                   fs_nanoseconds(status.st_ctim) <= audit->history->session->launch
+               ? original
+               : NULL;
 }
 
 /* kbuild leaves one in each folder that has nothing to compile. */

@@ -112,7 +112,7 @@ static bool counts(struct watched *watched, const char *path, struct buf *told)
         return !language_is_object(path);
     if (S_ISLNK(status.st_mode))
         add_link(watched, path, told);
-    else if (S_ISREG(status.st_mode) && fs_nanoseconds(status.st_mtim) > watched->session->start &&
+    else if (S_ISREG(status.st_mode) && fs_nanoseconds(status.st_mtim) > watched->session->launch &&
              session_wrote(watched->session, &status))
         return false; /* no note tells of a link's map, say */
     return !language_is_object(path) && (language_of_file(path) || !fs_is_folder(path));
