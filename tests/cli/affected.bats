@@ -99,6 +99,15 @@ END
     lists 'a b'
 }
 
+@test "the path of a private copy is no change in a file that the build makes" {
+    small
+    echo 'MORE = -Wl,@ld.rsp' >>a.mk
+    printf '%s\n' '-Wl,@ld.rsp: ; echo -L$(CURDIR) >ld.rsp' >>Makefile
+    GMPP_TEST_ISOLATION=copy sweep a
+    echo '# more' >>Makefile
+    lists ''
+}
+
 @test "a revision's own files are not taken for its build's" {
     small
     printf '%s\n' 'list: fw ; cksum fw >$@; ls docs >>$@' 'fw: main.c ; gcc $< $(BOARD).obj -o $@' >Makefile

@@ -215,12 +215,15 @@ END
     says 'up to date'
 }
 
-@test "a header that a probe on stdin looks for is an input" {
+@test "a header that a probe looks for is an input, on stdin or in a configure script" {
     sources main.c
     printf '%s\n' main.o: 'CFLAGS = -DV=$(shell echo "#include <kit.h>" | gcc -I. -xc -c - -o /dev/null 2>&-; echo $$?)' |
         makefile
     preprocess 0
     outdates 'touch kit.h'
+    script tree/build 'echo "#include <box.h>" >conftest.c' 'gcc -I. -c conftest.c' 'gcc -DV=$? -c main.c'
+    preprocess 0 --build ./build
+    outdates 'touch box.h' --build ./build
 }
 
 @test "a library that a probe links, and a profile that another uses, are inputs" {

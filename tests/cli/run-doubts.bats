@@ -142,6 +142,8 @@ END
     put a.c '#include "all.h"' 'int v = V;'
     put Makefile 'a.o: all.h.gch' 'all.h.gch: ; gcc -x c-header $(FROM) -o $@'
     preprocess 0 -- FROM=all.h
+    put empty.c '/* as CMake does it */'
+    preprocess 0 -- FROM='-include all.h empty.c'
     put other.h '#define V 4'
     preprocess 1 -- FROM=other.h
     says 'GCC may compile with all.h.gch'

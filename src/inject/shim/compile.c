@@ -297,11 +297,14 @@ int compile_call(struct shim *shim)
 
     invocation_parse(&compile.call, shim->argv);
     note_piped(shim, call);
-    if (call->stage == STAGE_TEXT)
+    const bool is_probe = probe_is_named(shim->session, call);
+    if (call->stage == STAGE_TEXT && !is_probe)
         return script_run(shim, call);
-    if (has_closed_source(call))
-        shim->line.flags |= LINE_NOTED;
-    if (invocation_declined(call) || probe_is_named(shim->session, call)) {
+    /* What a configure step's probe reads has a say, as if it ran under $(shell). */
+    shim->line.flags |= is_probe                  ? LINE_NOTED | LINE_SHELL
+                        : has_closed_source(call) ? LINE_NOTED
+                                                  : 0;
+    if (invocation_declined(call) || is_probe) {
         pch_remember(shim, call);
         if (shim->profile)
             return stand_in_call(shim, call);

@@ -5,6 +5,7 @@
 #include "base/mem.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "lang/cc/intake.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,6 +15,25 @@
 static char *memo_path(const struct shim *shim, const char *header)
 {
     return mem_format("%s/pch-%" PRIx64, shim->session->scratch, hash_text(HASH_START, header));
+}
+
+static bool is_option(const struct invocation *call, const struct argument *argument,
+                      const char *name)
+{
+    return !argument->is_input && text_after(call->words.items[argument->at], name);
+}
+
+/* CMake precompiles a file that holds only a comment, and names the header by -include. */
+static const char *true_source(const struct invocation *call, const char *input)
+{
+    struct buf text = {0};
+    const char *const plain = buf_read_file(&text, input) ? intake_plain(text.data, false) : input;
+    const char *source = input;
+
+    for (size_t i = 0; i < call->argument_count && !plain[strspn(plain, " \n")]; i++)
+        if (is_option(call, &call->arguments[i], "-include"))
+            source = call->arguments[i].value;
+    return path_locate(source);
 }
 
 void pch_remember(const struct shim *shim, const struct invocation *call)
@@ -27,18 +47,12 @@ void pch_remember(const struct shim *shim, const struct invocation *call)
         if (!suffix)
             continue;
         const char *const header = path_locate(mem_strndup(output, (size_t)(suffix - output)));
-        journal_note(shim->session, ENTRY_PRECOMPILED, shim->line.id, header,
-                     path_locate(input->value), NULL);
-        const char *const line = mem_format(
-            "#include \"%s\"\n", path_relative(path_parent(header), path_locate(input->value)));
+        const char *const source = true_source(call, input->value);
+        journal_note(shim->session, ENTRY_PRECOMPILED, shim->line.id, header, source, NULL);
+        const char *const line =
+            mem_format("#include \"%s\"\n", path_relative(path_parent(header), source));
         fs_write_file(memo_path(shim, header), line, strlen(line));
     }
-}
-
-static bool is_option(const struct invocation *call, const struct argument *argument,
-                      const char *name)
-{
-    return !argument->is_input && text_after(call->words.items[argument->at], name);
 }
 
 /* Looks for a header where GCC would. Returns the first place at which it was precompiled; NULL if

@@ -42,12 +42,12 @@ struct finisher {
     struct config *config;
     struct deeds deeds;
     struct watched watched;
+    struct contents contents;
     struct map drafts;   /* by kind and name */
     struct map scripts;  /* from the output of a preprocessed script to its candidate */
     struct map objects;  /* of the units */
     struct map targets;  /* likewise */
     struct map sources;  /* likewise */
-    struct map digests;  /* for contents_digest */
     struct map followed; /* the deeds whose looks are watched, by address */
     struct map
         stand_ins; /* from a line's deed, by address, to the name that stands for its files */
@@ -186,7 +186,7 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
                              (makers && makers->items[makers->count - 1]->is_tool);
     struct digest digest = !draft || has_own_say || kind == NEED_ABSENT
                                ? (struct digest){0}
-                               : contents_digest(&finisher->digests, path, kind);
+                               : contents_digest(&finisher->contents, path, kind);
 
     /* A recipe may run the file, or pack it with its mode. */
     if (digest_is_known(digest) && draft->artifact.kind == ARTIFACT_WRITTEN && is_program(path))
@@ -475,7 +475,7 @@ static struct digest outcome_of(struct finisher *finisher, const struct draft *d
     for (size_t i = 0; i < draft->outputs.count && draft->artifact.kind > ARTIFACT_CONVERTED; i++) {
         const char *const path = draft->outputs.entries[i].key;
         const struct digest digest =
-            contents_digest(&finisher->digests, path,
+            contents_digest(&finisher->contents, path,
                             map_find(&finisher->scripts, path) ? NEED_SCRIPT : NEED_BYTES);
         if (!digest_is_known(digest))
             return digest;
@@ -550,6 +550,7 @@ void finish_find(const struct history *history, struct config *config)
                                 .session = history->session,
                                 .config = config,
                                 .deeds = deeds_find(history),
+                                .contents = {history->session},
                                 .watched = {history->session, .config = config}};
     struct image *const image = &config->image;
 
