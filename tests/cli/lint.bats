@@ -64,6 +64,15 @@ END
 #define CONFIG_TIMERS
 #define CHIP_FALCON
 #define __linux_
+#define HAVE_STAT
+#define HAS_FAST_MODE 1
+#define FAST_MODES
+#define HAS(what) HAS_##what
+#if HAS(FAST_MODE)
+#endif
+#ifdef HAVE_LSTAT
+int lstat();
+#endif
 /* #define FEATURE_ALPHAS */
 END
     for name in USE_UART9 USE_DMA_TX USE_DAC USE_LCD LCD_ENABLED HAS_PORTB NDEBUG FEATURE_ALPHAS FEATURE_GAMMAS FEATURE_DELTAS \
@@ -132,11 +141,55 @@ END
     gmpp lint
 }
 
+@test "faults are found in a macro's arguments and body, in pairs, by value, and on one board" {
+    printf '#define PORTS 2\n#define USE_DMA (PORTS > 1)\n#define USE_SPI 1\n#define USE_CAN 1\n' >conf.h
+    printf '#undef HAVE_RADIO\n#cmakedefine HAVE_MODEM @HAVE_MODEM@\n' >conf.h.in
+    cat >main.c <<'END'
+#define OFF 0
+#define USE_GPS OFF
+#define USE_MAG 0UL
+#define USE_TELEMETRY
+#define ENABLED(x) (x + 0)
+#define HAS_LINK defined(USE_TELEMTRY)
+#if ENABLED(USE_TELEMETYR) || HAVE_RAIDO || HAVE_MODME
+#endif
+#if USE_DMA
+#endif
+#if defined USE_SPI && defined USE_CAN
+#endif
+#include "conf.h"
+#if defined USE_GPS || defined USE_MAG
+#ifdef NEVER
+#error of something else
+#endif
+#endif
+int rate = USE_GPS ? 1 : 2;
+#ifdef WITH_SCREEN
+#endif
+END
+    project -DWITH_SCREEN
+    printf 'other.o: ; $(CC) -DWITH_SCREEM -c main.c -o $@\n.DEFAULT_GOAL = all\nall: main.o other.o\n' >>Makefile
+    built default
+    is findings <<'END'
+Makefile:4 misspelt-flag WITH_SCREEM WITH_SCREEN
+main.c:6 misspelt-switch USE_TELEMTRY USE_TELEMETRY
+main.c:7 misspelt-switch HAVE_MODME HAVE_MODEM
+main.c:7 misspelt-switch HAVE_RAIDO HAVE_RADIO
+main.c:7 misspelt-switch USE_TELEMETYR USE_TELEMETRY
+main.c:9 tested-too-early USE_DMA null
+main.c:11 tested-too-early USE_CAN null
+main.c:11 tested-too-early USE_SPI null
+main.c:14 ifdef-of-zero USE_GPS null
+main.c:14 ifdef-of-zero USE_MAG null
+END
+}
+
 @test "a comment silences a finding, and --since gives only the new ones" {
     git init -q .
     printf '#define USE_TELEMETRY\n#define USE_BARO\n#define USE_GPS 1\n' >conf.h
     printf '#include "conf.h"\n#ifdef USE_TELEMTRY\n#endif\n#ifdef USE_BARO\n#endif\n#ifdef USE_GPS\n#endif\n' >main.c
     printf '#ifdef USE_TELEMETRI /* gmpp: ignore */\n#endif\n// gmpp: ignore\n#ifdef USE_TELEMETRRY\n#endif\n' >>main.c
+    printf '/* For an old SDK; gmpp: ignore */\n#if A || \\\n USE_TELEMERTY\n#endif\n' >>main.c
     project
     commit
     is findings <<<'main.c:2 misspelt-switch USE_TELEMTRY USE_TELEMETRY'

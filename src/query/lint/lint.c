@@ -59,9 +59,17 @@ static bool is_switch(const char *name, const void *context)
            (bits & WORD_SWITCH || (bits & WORD_TESTED && bits & WORD_SETTABLE));
 }
 
+struct flagged {
+    const struct review *review;
+    const struct unit *unit;
+};
+
+/* A name that the unit is given as well is a sibling, as HAVE_STRING_H is to HAVE_STRINGS_H. */
 static bool is_tested(const char *name, const void *context)
 {
-    return (review_word(context, name) & (WORD_TESTED | WORD_FLAG)) == WORD_TESTED;
+    const struct flagged *const flagged = context;
+
+    return review_word(flagged->review, name) & WORD_TESTED && !leads_flag(flagged->unit, name);
 }
 
 /* The units have today's commands. A flag was not there at an earlier revision if a file of the
@@ -103,21 +111,37 @@ static bool read_file_of(const struct review *review, const struct lint_finding 
            bytes->data;
 }
 
-/* A file knows of both spellings if one line has both, as when it takes an old one for the new. */
-static bool knows_both(const struct review *review, const struct lint_finding *suspect)
+/* Tells whether a suspect's own file clears it. One line may have both spellings, as when it takes
+ * an old one for the new; or the code may show that the odd part is a word. */
+static bool is_cleared(const struct review *review, struct speller speller,
+                       const struct lint_finding *suspect)
 {
     struct buf bytes = {0};
-    bool knows = false;
 
-    for (const char *at = read_file_of(review, suspect, &bytes) ? bytes.data : "";
-         !knows && *at && (at = texts_find_word(bytes.data, at, suspect->name)); at++) {
-        const char *const start = text_line_start(bytes.data, at);
+    speller.text = read_file_of(review, suspect, &bytes) ? bytes.data : "";
+    char *const likely = slip_find(&speller, suspect->name);
+    bool is = !likely;
+    for (const char *at = speller.text;
+         !is && (at = texts_find_word(speller.text, at, suspect->name)); at++) {
+        const char *const start = text_line_start(speller.text, at);
         char *const line = mem_strndup(start, strcspn(start, "\r\n"));
-        knows = texts_has_word(line, suspect->likely);
+        is = texts_has_word(line, suspect->likely);
         free(line);
     }
+    free(likely);
     buf_free(&bytes);
-    return knows;
+    return is;
+}
+
+/* A macro may paste its argument to a first part, as CONFIG_IS_ENABLED does. */
+static bool may_be_piece(const struct review *review, const char *name)
+{
+    for (size_t i = 0; review_word(review, name) & WORD_ARGUMENT && i < review->words.count; i++) {
+        const char *const word = review->words.entries[i].key;
+        if (!text_is(word, name) && (text_ends(word, name) || text_after(word, name)))
+            return true;
+    }
+    return false;
 }
 
 /* Takes a suspect or clears it. */
@@ -136,7 +160,8 @@ static bool is_guilty(const struct review *review, const struct speller *speller
         !is_settable(review, suspect->name))
         map_find(likely, suspect->name)->value = slip_find(speller, suspect->name);
     suspect->likely = map_get(likely, suspect->name);
-    if (!suspect->likely || knows_both(review, suspect))
+    if (!suspect->likely || may_be_piece(review, suspect->name) ||
+        is_cleared(review, *speller, suspect))
         return false;
     suspect->message = mem_format("%s is tested, but nothing can define it; did you mean %s?",
                                   suspect->name, suspect->likely);
@@ -144,13 +169,16 @@ static bool is_guilty(const struct review *review, const struct speller *speller
 }
 
 /* Pasting may yet form the name, which only the expander can tell. */
-static void judge_flag(const struct review *review, const struct speller *speller, char *name,
+static void judge_flag(const struct review *review, struct speller speller, char *name,
                        struct lint_findings *findings)
 {
     const struct selection *const selection = review->selection;
     const struct unit *const unit = unit_with_flag(selection, name);
-    char *const likely = unit && !is_new_flag(review, name) ? slip_find(speller, name) : NULL;
+    const struct flagged flagged = {review, unit};
 
+    speller.accepts = is_tested;
+    speller.context = &flagged;
+    char *const likely = unit && !is_new_flag(review, name) ? slip_find(&speller, name) : NULL;
     if (!likely || usage_find(selection, &(struct strvec){&name, 1, 1}, false).count > 0) {
         free(likely);
         return;
@@ -188,7 +216,7 @@ static void judge_flag(const struct review *review, const struct speller *spelle
                    likely)};
 }
 
-/* The comment may be on the line or, as a continued line can have none, alone on the line above. */
+/* The comment may be on any line of the directive, or alone on the line above that. */
 static bool is_silenced(const struct review *review, const struct lint_finding *finding)
 {
     struct buf bytes = {0};
@@ -196,12 +224,15 @@ static bool is_silenced(const struct review *review, const struct lint_finding *
 
     if (read_file_of(review, finding, &bytes) && strstr(bytes.data, silencer)) {
         struct source *const source = source_scan(&bytes, (struct dialect){0});
-        char *const own = source_line_text(source, finding->line);
-        char *const above = finding->line > 1 ? source_line_text(source, finding->line - 1) : NULL;
-        const char *const comment = above ? strstr(above, silencer) : NULL;
-        is = strstr(own, silencer) || (comment && above + strspn(above, " \t/*#") == comment);
-        free(above);
-        free(own);
+        const uint32_t first = source_logical_line(source, finding->line, false).line;
+        const uint32_t end = source_logical_line(source, finding->line, true).line;
+        for (uint32_t line = first - (first > 1); line < end || line <= finding->line; line++) {
+            char *const text = source_line_text(source, line);
+            const char *const comment = strstr(text, silencer);
+            is |= comment && (line >= first || strchr("/*", text[strspn(text, " \t")]) ||
+                              text + strspn(text, " \t#") == comment);
+            free(text);
+        }
         source_free(source);
     }
     buf_free(&bytes);
@@ -236,11 +267,10 @@ static struct lint_findings run_review(struct review review)
     for (size_t i = 0; i < review.suspects.count; i++)
         if (is_guilty(&review, &speller, &likely, &review.suspects.items[i]))
             *MEM_APPEND(findings.items, findings.count) = review.suspects.items[i];
-    speller.accepts = is_tested;
     for (size_t i = 0; i < review.words.count; i++)
         if ((*(const unsigned *)review.words.entries[i].value & (WORD_FLAG | WORD_IN_CODE)) ==
             WORD_FLAG)
-            judge_flag(&review, &speller, review.words.entries[i].key, &findings);
+            judge_flag(&review, speller, review.words.entries[i].key, &findings);
     if (findings.count > 1)
         qsort(findings.items, findings.count, sizeof *findings.items, by_place);
     size_t kept = 0;

@@ -20,7 +20,8 @@ enum {
     WORD_ENTRY = 1 << 9,     /* Kconfig has it, less a first part such as CONFIG_ */
     WORD_OPEN = 1 << 10,     /* a script makes names by adding to it, as in USE_$(CHIP) */
     WORD_SCRIPTED = 1 << 11, /* a file that is neither code nor prose has it */
-    WORD_PREFIX = 1 << 12    /* Kconfig's entries are defined with it before them */
+    WORD_PREFIX = 1 << 12,   /* Kconfig's entries are defined with it before them */
+    WORD_ARGUMENT = 1 << 13  /* a condition gives it to a macro */
 };
 
 struct review {

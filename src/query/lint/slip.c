@@ -71,6 +71,20 @@ static size_t popularity(const struct speller *speller, const char *name, size_t
     return count;
 }
 
+/* Tells whether a text has a name's part elsewhere, as in a call of lstat under HAVE_LSTAT. */
+static bool is_word_of(const char *text, const char *name, struct part part)
+{
+    char *const word = spell(name, part);
+    const char *at = text;
+
+    for (; at && (at = strcasestr(at, word)); at++)
+        if ((at == text || !is_letter(at[-1])) && !is_letter(at[part.length]) &&
+            ((size_t)(at - text) < part.start || !text_after(at - part.start, name)))
+            break;
+    free(word);
+    return at != NULL;
+}
+
 /* Tries the name with `removed` bytes at a place replaced by some others. True if that is a name,
  * and at least that many have the part that it gets. */
 static bool try_edit(struct search *search, size_t at, size_t removed, const char *put,
@@ -118,7 +132,8 @@ static void try_letter(struct search *search, size_t at)
     const char *const name = search->name;
     const struct part part = part_at(name, at);
     const size_t end = part.start + part.length;
-    const bool is_new = part.length > 1 && popularity(search->speller, name, at) == 0;
+    const bool is_new = part.length > 1 && popularity(search->speller, name, at) == 0 &&
+                        !is_word_of(search->speller->text, name, part);
     const bool is_inner = at > part.start && at < end;
     const bool is_negation = at == part.start && name[at] == 'N'; /* as in NDEBUG */
     const bool may_count = at + 1 == end && part.start > 0 && part.length <= LONG_PART;

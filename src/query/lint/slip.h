@@ -10,6 +10,8 @@ struct speller {
     /* Tells whether a name is one that may have been meant. */
     bool (*accepts)(const char *name, const void *context);
     const void *context;
+    const char
+        *text; /* the file that has the name, or NULL; its other names' parts are words too */
 };
 
 /* Adds the parts of a name that is right. */

@@ -15,9 +15,10 @@
 struct test {
     char *name;
     struct token token;
-    const struct directive *directive; /* NULL for IS_ENABLED in code */
+    const struct directive *directive; /* NULL if it is in code, a macro's body or an argument */
     bool asks_defined;                 /* and not for its value */
-    unsigned judged;                   /* a bit for each kind of finding that needs no more looks */
+    bool is_argument;
+    unsigned judged; /* a bit for each kind of finding that needs no more looks */
 };
 
 struct tests {
@@ -27,8 +28,9 @@ struct tests {
 
 struct reviewer {
     struct review *review;
-    struct map sources; /* from a source's address and its name to a struct tests */
-    unsigned *noted;    /* by a macro's id, the bits that its word has been given */
+    struct value_target target; /* of the trace in hand */
+    struct map sources;         /* from a source's address and its name to a struct tests */
+    unsigned *noted;            /* by a macro's id, the bits that its word has been given */
     size_t id_count;
 };
 
@@ -58,25 +60,38 @@ static bool is_commented_out(const struct source *source, uint32_t branch)
     return false;
 }
 
-/* The argument of a call may be only a piece of a name, as in __has_feature(thread_sanitizer). */
+/* Returns the bracket that ends the arguments which come next; with none, the next token. */
+static const char *end_of_call(struct lexer lexer)
+{
+    long depth = 0;
+    struct token token;
+
+    do {
+        token = lex_code(&lexer);
+        depth += lex_is(&token, "(") - lex_is(&token, ")");
+    } while (depth > 0 && token.kind > TOKEN_NEWLINE);
+    return token.text;
+}
+
 static struct tests find_tests(const struct source *source)
 {
     struct tests tests = {0};
-    const struct directive *calling = NULL;
+    const char *call_end = source->text.data;
 
     for (struct mention at = {.source = source}; mention_next(&at);) {
         const bool is_bracketed = lex_is(&at.before[0], "(");
         const struct token *const lead = &at.before[is_bracketed];
-        const bool is_test = at.role == MENTION_TEST && !text_is(at.name.data, "defined");
         const bool asks_defined = lex_among(lead, "defined ifdef ifndef elifdef elifndef");
-        if (is_test && is_bracketed && lead->kind == TOKEN_NAME && !asks_defined &&
-            !lex_among(lead, "if elif"))
-            calling = at.directive;
-        const bool counts = (is_test && (asks_defined || calling != at.directive)) ||
-                            (is_bracketed && lex_is(lead, "IS_ENABLED") && at.role != MENTION_BODY);
-        if (counts && !is_commented_out(source, at.directive ? at.directive->parent : at.branch))
+        const bool is_test = at.role == MENTION_TEST && !text_is(at.name.data, "defined");
+        const bool is_piece = at.token.text < call_end && !asks_defined;
+        if (is_test && at.token.text >= call_end)
+            call_end = end_of_call(at.lexer);
+        if ((is_test || (at.role == MENTION_BODY ? asks_defined
+                                                 : is_bracketed && lex_is(lead, "IS_ENABLED"))) &&
+            !is_commented_out(source, at.directive ? at.directive->parent : at.branch))
             *MEM_APPEND(tests.items, tests.count) = (struct test){
-                mem_strdup(at.name.data), at.token, is_test ? at.directive : NULL, asks_defined, 0};
+                mem_strdup(at.name.data), at.token, is_test && !is_piece ? at.directive : NULL,
+                asks_defined, .is_argument = is_piece};
     }
     return tests;
 }
@@ -92,7 +107,8 @@ static struct tests *tests_of(struct reviewer *reviewer, const struct inclusion 
     *tests = find_tests(inclusion->source);
     for (size_t i = 0; i < tests->count; i++) {
         const char *const name = tests->items[i].name;
-        review_note(reviewer->review, name, WORD_ASKED | WORD_TESTED);
+        review_note(reviewer->review, name,
+                    WORD_ASKED | WORD_TESTED | (tests->items[i].is_argument ? WORD_ARGUMENT : 0));
         for (const char *cut = name; (cut = strchr(cut, '_')) && *++cut;)
             review_note(reviewer->review, cut, WORD_ASKED);
         suspect(reviewer, LINT_MISSPELT, inclusion, &tests->items[i], NULL);
@@ -114,11 +130,14 @@ static bool is_deliberate(const struct source *source, const struct test *test, 
     const struct directive *const first = &source->directives[test->directive->group];
     struct lexer lexer = source_lexer(source, first->start, end_of(source, first)->start, 1);
     struct token before[2] = {{.text = ""}, {.text = ""}};
+    long depth = 0;
 
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;
          before[1] = before[0], before[0] = token) {
         const struct token *const lead = &before[lex_is(&before[0], "(")];
-        if (lex_is_hash(&before[0]) && lex_among(&token, "error warning"))
+        if (lex_is_hash(&before[0]))
+            depth += lex_among(&token, "if ifdef ifndef") - lex_is(&token, "endif");
+        if (lex_is_hash(&before[0]) && lex_among(&token, "error warning") && depth == 1)
             return true;
         if (lex_is(&token, test->name) &&
             (lex_among(lead, "define undef") ||
@@ -128,34 +147,75 @@ static bool is_deliberate(const struct source *source, const struct test *test, 
     return false;
 }
 
-static const struct macro *as_if_defined(const char *name, const struct macro *traced,
-                                         void *context)
+/* Returns the definition that a header gives a name by the end of a unit, or NULL. */
+static const struct macro *late_macro(const struct trace *trace, const char *name)
 {
-    const struct macro *const later = context;
+    const struct macro *const macro = trace_macro(trace, name, strlen(name), trace->macro_count);
 
-    return text_is(name, later->name) ? later : traced;
+    return macro && macro->body && !*macro->parameters && macro->origin.kind == ORIGIN_FILE &&
+                   !text_is(macro->origin.name, trace->inclusions->name)
+               ? macro
+               : NULL;
 }
 
-/* Tells whether a condition would have come out the other way with another definition. */
-static bool would_differ(const struct trace *trace, const struct inclusion *inclusion,
-                         const struct test *test, const struct macro *other)
+/* Tells whether the project has set a macro to 0, or to what comes to that. */
+static bool is_zero(struct value_target *target, const struct macro *macro, uint32_t moment)
 {
-    const struct macro_scope scope = {trace, trace_moment(inclusion, test->token.line),
-                                      .is_condition = true, .lookup = as_if_defined,
-                                      .context = (void *)other};
-    struct value_target target;
+    if (!macro || !macro->body || *macro->parameters || strchr("123456789", *macro->body) ||
+        (macro->origin.kind != ORIGIN_FILE && macro->origin.kind != ORIGIN_COMMAND_LINE))
+        return false;
+    struct value value = value_of_macro(target, macro->name, moment);
+    const bool is =
+        (value.kind == VALUE_INTEGER && value.bits == 0) || text_is(macro->body, "false");
+    value_free(&value);
+    return is;
+}
+
+/* That a fault is mended for a tested name, for the others in its condition, or for all. */
+struct cure {
+    enum lint_kind kind;
+    const char *name;
+    bool for_name, for_others;
+    struct value_target *target;
+    uint32_t moment;
+};
+
+static const struct macro *as_if_cured(const char *name, const struct macro *traced, void *context)
+{
+    const struct cure *const cure = context;
+
+    if (!(text_is(name, cure->name) ? cure->for_name : cure->for_others))
+        return traced;
+    if (cure->kind == LINT_ZERO)
+        return is_zero(cure->target, traced, cure->moment) ? NULL : traced;
+    return traced ? traced : late_macro(cure->target->trace, name);
+}
+
+static bool turns(struct cure cure, const struct inclusion *inclusion, const struct test *test)
+{
+    const struct macro_scope scope = {cure.target->trace, cure.moment, .is_condition = true,
+                                      .lookup = as_if_cured, .context = &cure};
     size_t count;
     struct token *const tokens = directive_condition(inclusion->source, test->directive, &count);
     struct macro_expansion expansion = macro_expand(&scope, tokens, count);
+    const enum truth truth = condition_truth(cure.target, &expansion);
 
-    value_open_target(&target, trace);
-    const enum truth truth = condition_truth(&target, &expansion);
-    value_close_target(&target);
     macro_free(&expansion);
     free(tokens);
     return truth == (inclusion->taken[test->directive - inclusion->source->directives]
                          ? TRUTH_FALSE
                          : TRUTH_TRUE);
+}
+
+/* Tells whether a name's fault decides a condition, alone or with the same fault in others. */
+static bool decides(struct value_target *target, const struct inclusion *inclusion,
+                    const struct test *test, enum lint_kind kind)
+{
+    const uint32_t moment = trace_moment(inclusion, test->token.line);
+
+    return turns((struct cure){kind, test->name, true, false, target, moment}, inclusion, test) ||
+           (turns((struct cure){kind, test->name, true, true, target, moment}, inclusion, test) &&
+            !turns((struct cure){kind, test->name, false, true, target, moment}, inclusion, test));
 }
 
 /* A guard or a default stands under a test of its own name. */
@@ -201,11 +261,13 @@ has_own_test(struct reviewer *reviewer, const struct trace *trace, const struct 
     return false;
 }
 
-static bool is_read_again(const struct trace *trace, const struct inclusion *inclusion)
+static bool is_tested_again(const struct trace *trace, const struct inclusion *inclusion,
+                            const struct test *test)
 {
     for (const struct inclusion *later = inclusion + 1;
          later < trace->inclusions + trace->inclusion_count; later++)
-        if (later->source == inclusion->source && !trace_is_repeat(trace, later))
+        if (later->source == inclusion->source && !trace_is_repeat(trace, later) &&
+            active_is_tested(later->source, later->taken, test->directive))
             return true;
     return false;
 }
@@ -213,19 +275,17 @@ static bool is_read_again(const struct trace *trace, const struct inclusion *inc
 static void judge_undefined(struct reviewer *reviewer, const struct trace *trace,
                             const struct inclusion *inclusion, struct test *test)
 {
-    const struct macro *const later =
-        trace_macro(trace, test->name, strlen(test->name), trace->macro_count);
+    const struct macro *const later = late_macro(trace, test->name);
 
-    if (!later || !later->body || *later->parameters || later->origin.kind != ORIGIN_FILE ||
-        text_is(later->origin.name, inclusion->name) ||
-        text_is(later->origin.name, trace->inclusions->name) ||
+    if (!later || text_is(later->origin.name, inclusion->name) ||
         later < trace->macros +
                     trace_moment(inclusion, end_of(inclusion->source, test->directive)->line))
         return;
     if (is_deliberate(inclusion->source, test, false) ||
         (test->asks_defined && has_own_test(reviewer, trace, later, is_around))) {
         test->judged |= 1U << LINT_EARLY;
-    } else if (!is_read_again(trace, inclusion) && would_differ(trace, inclusion, test, later)) {
+    } else if (!is_tested_again(trace, inclusion, test) &&
+               decides(&reviewer->target, inclusion, test, LINT_EARLY)) {
         test->judged |= 1U << LINT_EARLY;
         suspect(reviewer, LINT_EARLY, inclusion, test,
                 mem_format("%s is tested before %s:%u defines it, in %s", test->name,
@@ -240,8 +300,7 @@ static void judge_zero(struct reviewer *reviewer, const struct trace *trace,
     if (is_deliberate(inclusion->source, test, true)) {
         test->judged |= 1U << LINT_ZERO;
     } else if (!has_own_test(reviewer, trace, macro, is_across) &&
-               would_differ(trace, inclusion, test,
-                            &(struct macro){.name = macro->name, .parameters = ""})) {
+               decides(&reviewer->target, inclusion, test, LINT_ZERO)) {
         char *const place = trace_origin_text(&macro->origin);
         test->judged |= 1U << LINT_ZERO;
         review_note(reviewer->review, test->name, WORD_ZERO);
@@ -257,14 +316,13 @@ static void judge_zero(struct reviewer *reviewer, const struct trace *trace,
 static void judge(struct reviewer *reviewer, const struct trace *trace,
                   const struct inclusion *inclusion, struct test *test)
 {
-    const struct macro *const macro = trace_macro(trace, test->name, strlen(test->name),
-                                                  trace_moment(inclusion, test->token.line));
+    const uint32_t moment = trace_moment(inclusion, test->token.line);
+    const struct macro *const macro = trace_macro(trace, test->name, strlen(test->name), moment);
 
     if (!macro && !(test->judged & 1U << LINT_EARLY))
         judge_undefined(reviewer, trace, inclusion, test);
-    else if (macro && macro->body && test->asks_defined && !(test->judged & 1U << LINT_ZERO) &&
-             !*macro->parameters && text_among(macro->body, "0 (0) 0U 0u (0U) (0u) false") &&
-             (macro->origin.kind == ORIGIN_FILE || macro->origin.kind == ORIGIN_COMMAND_LINE))
+    else if (test->asks_defined && !(test->judged & 1U << LINT_ZERO) &&
+             is_zero(&reviewer->target, macro, moment))
         judge_zero(reviewer, trace, inclusion, test, macro);
 }
 
@@ -287,7 +345,8 @@ static void note_macros(struct reviewer *reviewer, const struct trace *trace)
 
 static void visit(const struct trace *trace, size_t unit, void *context)
 {
-    struct review *const review = ((struct reviewer *)context)->review;
+    struct reviewer *const reviewer = context;
+    struct review *const review = reviewer->review;
 
     (void)unit;
     /* A misspelling may be just what sets off an #error, so such a unit is still looked at. */
@@ -295,16 +354,18 @@ static void visit(const struct trace *trace, size_t unit, void *context)
         diag_warn("there may be more findings, since %s does not preprocess:\n%s",
                   trace->unit->source, trace->failure);
     review->suspects.is_complete &= !trace->failure;
-    note_macros(context, trace);
+    note_macros(reviewer, trace);
+    value_open_target(&reviewer->target, trace);
     for (size_t i = 0; i < trace->inclusion_count; i++) {
         const struct inclusion *const inclusion = &trace->inclusions[i];
         const struct tests *const tests =
-            inclusion->file->kept ? NULL : tests_of(context, inclusion);
+            inclusion->file->kept ? NULL : tests_of(reviewer, inclusion);
         for (size_t t = 0; tests && t < tests->count && !trace->failure; t++)
             if (tests->items[t].directive &&
                 active_is_tested(inclusion->source, inclusion->taken, tests->items[t].directive))
-                judge(context, trace, inclusion, &tests->items[t]);
+                judge(reviewer, trace, inclusion, &tests->items[t]);
     }
+    value_close_target(&reviewer->target);
 }
 
 void review_traces(struct review *review)

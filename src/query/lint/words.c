@@ -65,7 +65,9 @@ static bool is_conditional(const char *line)
 static bool is_plain_value(const char *body)
 {
     body += strspn(body, " \t(");
-    return strchr("\r\n/", *body) || (isdigit((unsigned char)*body) && tolower(body[1]) != 'x');
+    return strchr("\r\n/@$", *body) || strncasecmp(body, "true", 4) == 0 ||
+           strncasecmp(body, "false", 5) == 0 ||
+           (isdigit((unsigned char)*body) && tolower(body[1]) != 'x');
 }
 
 static bool is_prose(struct scan *scan, const char *at)
@@ -86,7 +88,11 @@ static void take_word(struct scan *scan, const char *line, const char *at, const
     unsigned *const known = map_get(&scan->review->words, word + is_flag);
     unsigned bits = 0;
 
-    if (scan->kind != TEXT_SYSTEM && (is_flag || (is_defined && is_plain_value(after))))
+    /* A template or a configured header has a switch that is off as an #undef. */
+    if (scan->kind != TEXT_SYSTEM &&
+        (is_flag || (at - line > 2 && text_after(at - 3, "-D ")) ||
+         (is_defined && is_plain_value(after)) ||
+         (text_is(before, "undef") && (scan->kind == TEXT_OTHER || *line == '/'))))
         bits = WORD_SETTABLE | WORD_SWITCH;
     else if (scan->kind != TEXT_OTHER && *before && text_among(before, "ifdef ifndef defined"))
         bits = WORD_TESTED;
@@ -148,15 +154,19 @@ static void take_words(struct scan *scan)
 static bool is_number(const struct mention *at)
 {
     static const char signs[] = "+ - * / % << >> & | ^ < > <= >= == !=";
+    static const char no[] = "0 0U 0u false FALSE", yes[] = "1 1U 1u true TRUE";
     struct lexer ahead = at->lexer;
     const struct token sign = lex_code(&ahead), operand = lex_code(&ahead);
     const struct token *const before = at->before;
 
     if (lex_among(&sign, signs))
-        return !(lex_among(&sign, "== != >") && lex_is(&operand, "0")) &&
-               !(lex_among(&sign, "== !=") && lex_is(&operand, "1"));
-    if (at->role == MENTION_TEST)
-        return lex_among(before, signs);
+        return !(lex_among(&sign, "== != >") && lex_among(&operand, no)) &&
+               !(lex_among(&sign, "== !=") && lex_among(&operand, yes));
+    if (lex_among(before, signs))
+        return !lex_among(before, "== !=") ||
+               !(lex_among(before + 1, no) || lex_among(before + 1, yes));
+    if (at->role == MENTION_TEST || lex_among(&sign, "? && ||"))
+        return false;
     return !lex_among(before, "! && ||") &&
            !(lex_is(before, "(") && lex_among(before + 1, "if IS_ENABLED"));
 }
