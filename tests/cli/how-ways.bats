@@ -32,6 +32,7 @@ all_work() {
 #if defined USE_TELEMETRY || (defined A && defined B)
 int wanted;
 #endif
+#define BYTES (FLASH * 1024)
 END
     record a.c -DFLASH=512
     all_work 9 wanted
@@ -43,6 +44,8 @@ END
     says 'FLASH is held'
     run -1 gmpp why a.c:2 --how --hold FLASH
     says 'FLASH changes, which is held'
+    run -1 gmpp why a.c:6 --how --hold BYTES
+    says 'BYTES changes, which is held'
 }
 
 @test "one value meets several tests of a macro" {

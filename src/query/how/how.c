@@ -257,6 +257,18 @@ static bool is_live(const struct how_question *question, const struct trace *tra
     return false;
 }
 
+/* Returns what a name expands to at the end of a trace, to free. */
+static char *last_expansion(const struct trace *trace, const char *name)
+{
+    const struct token call = {name, (uint32_t)strlen(name), .kind = TOKEN_NAME};
+    struct macro_expansion expansion =
+        macro_expand(&(struct macro_scope){trace, .moment = trace->macro_count}, &call, 1);
+    char *const text = macro_text(expansion.result);
+
+    macro_free(&expansion);
+    return text;
+}
+
 /* Returns a held macro that one trace ends with, and another ends with otherwise; or NULL. */
 static const char *moved_macro(const struct strvec *held, const struct trace *trace,
                                const struct trace *other)
@@ -267,7 +279,12 @@ static const char *moved_macro(const struct strvec *held, const struct trace *tr
             continue;
         const struct macro *const own =
             trace_macro(other, macro->name, strlen(macro->name), other->macro_count);
-        if (!own || own->body != macro->body)
+        char *const one = last_expansion(trace, macro->name);
+        char *const another = last_expansion(other, macro->name);
+        const bool has_moved = !own || own->body != macro->body || !text_is(one, another);
+        free(one);
+        free(another);
+        if (has_moved)
             return macro->name;
     }
     return NULL;
@@ -511,7 +528,8 @@ static bool repeats(const struct changes *changes, const struct changes *earlier
 
 static void give_up(struct how *how, const struct search *search, bool has_more)
 {
-    if (search->obstacle)
+    /* What one way met is no cause, while others are untried. */
+    if (search->obstacle && !has_more && !search->gave_up)
         strvec_add(&how->reasons, search->obstacle);
     if (search->error != OUTLINE_NONE) {
         char *const text = outline_text(search->guess->outline, search->error);
