@@ -18,11 +18,13 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "lang/cc/compiler.h"
+#include "lang/cc/family.h"
 #include "record/inputs.h"
 #include "record/names.h"
 #include "record/search_path.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -202,6 +204,43 @@ static void move_plain_names(struct writer *writer, const struct unit *unit, str
     buf_free(&header);
 }
 
+/* clangd marks every file as wrong for an option that only GCC has. Of the hundreds that start with
+ * -f, it needs only those that bear on the language or on a macro. */
+static bool is_only_gccs(const char *word)
+{
+    static const char needed[] =
+        "-f?(no-)@(?(un)signed-char|short-enums|short-wchar|pack-struct*|freestanding|hosted|"
+        "builtin*|pic|PIC|pie|PIE|exceptions|rtti|openmp|ms-extensions|gnu89-inline|gnu-keywords|"
+        "asm|"
+        "operator-names|char8_t|sized-deallocation|aligned-new|threadsafe-statics|permissive|"
+        "dollars-in-identifiers|inline|common|wrapv|fast-math|finite-math-only|math-errno|"
+        "lax-vector-conversions|stack-protector?(-all|-strong)|sanitize=@(address|thread)|"
+        "@(macro|file)-prefix-map=*|template-depth*|constexpr-depth=*)";
+    static const char unknown[] =
+        "-m?(no-)@(thumb-interwork|word-relocations|apcs*|sched-prolog|single-pic-base|"
+        "pic-register=*|pic-data-is-text-relative|poke-function-name|fp16-format=*|"
+        "indirect-branch*|function-return=*|@(preferred|incoming)-stack-boundary=*|fp-ret-in-387|"
+        "accumulate-outgoing-args|skip-rax-setup|record-mcount|call-prologues|longcalls|"
+        "text-section-literals|isa-spec=*|riscv-attribute)";
+
+    return text_after(word, "-f")
+               ? fnmatch(needed, word, FNM_EXTMATCH) != 0
+               : text_after(word, "-m") && fnmatch(unknown, word, FNM_EXTMATCH) == 0;
+}
+
+static void suit_clang(struct strvec *argv)
+{
+    struct strvec words = *argv;
+
+    *argv = (struct strvec){0};
+    for (size_t i = 0; i < words.count; i++)
+        if (i == 0 || text_after(words.items[i - 1], "-X") || !is_only_gccs(words.items[i]))
+            strvec_add(argv, words.items[i]);
+    if (strvec_has(&words, "-Werror"))
+        strvec_add(argv, "-Wno-unknown-warning-option");
+    strvec_free(&words);
+}
+
 /* Tells whether an argument is a path that would lead elsewhere from another working folder. A file
  * for -include may be one, or may be found along the include path. */
 static bool is_relative(const struct unit *unit, const struct target *target, const char *word,
@@ -253,6 +292,8 @@ static json_t *describe(struct writer *writer, const struct unit *unit, const st
     add_command(unit, &argv);
     if (target && unit->profile)
         move_plain_names(writer, unit, &argv);
+    if (target && text_is(family_named(unit->compiler)->name, "gcc"))
+        suit_clang(&argv);
     if (target)
         search_path_add(unit, &argv);
     if (is_gone)

@@ -75,6 +75,15 @@ END
     [ "$(live no-target a.c)" = nano ]
 }
 
+@test "options that only GCC has are left out, and those that set a macro stay" {
+    need clangd
+    put a.c '#if defined __CHAR_UNSIGNED__ && !__STDC_HOSTED__' '_Static_assert(0, "kept");' '#endif'
+    put Makefile 'a.o: ; gcc -fconserve-stack -funsigned-char -ffreestanding -fno-ipa-sra -Werror -Wlogical-op -c a.c'
+    preprocess 0
+    [ "$(live no-target a.c)" = kept ]
+    grep -F -e -fconserve-stack out/default/compile_commands.json
+}
+
 @test "each member of a unity build has its own unit's flags" {
     need clangd
     for folder in x y; do
