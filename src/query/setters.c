@@ -164,10 +164,14 @@ static void add_kconfig(struct search *search, const char *entry)
         const bool ends =
             text_among(first, "help ---help--- config menuconfig choice endchoice menu "
                               "endmenu comment if endif source");
-        if (text_is(first, "depends") ||
-            (*rest == '"' && text_among(first, "bool tristate int hex string prompt"))) {
+        const bool is_quoted = *rest == '"' || *rest == '\'';
+        if (text_ends(text.data, "\\")) {
+            text.length--;
+            add_line(&text, words, words);
+        } else if (text_is(first, "depends") ||
+                   (is_quoted && text_among(first, "bool tristate int hex string prompt"))) {
             buf_add_text(&text, ", ");
-            add_line(&text, *rest == '"' ? rest : words, words);
+            add_line(&text, is_quoted ? rest : words, words);
         }
         free(first);
         if (ends)
@@ -266,6 +270,23 @@ static void search_request(struct search *search, const struct config *config, c
     }
 }
 
+/* A makefile may put the name together, as in -DBOARD_$(BOARD). */
+static void search_stems(struct search *search, const struct shelf *shelf, const char *name)
+{
+    size_t found = 0;
+
+    for (enum rank rank = RANK_SETS; rank < RANK_COUNT; rank++)
+        found += search->ranks[rank].count;
+    for (const char *cut = name; found == 0 && *cut && (cut = strchr(cut + 1, '_'));) {
+        char *const stem = mem_format("-D%.*s", (int)(cut + 1 - name), name);
+        for (size_t i = 0; i < shelf->count; i++) {
+            search->page = &shelf->items[i];
+            search_lines(search, stem, NULL);
+        }
+        free(stem);
+    }
+}
+
 /* Kconfig's FOO is CONFIG_FOO in .config, and has that or another first word in a header. */
 const struct setters *setters_of_macro(const struct selection *selection,
                                        const struct config *config, const char *name)
@@ -297,6 +318,7 @@ const struct setters *setters_of_macro(const struct selection *selection,
         search.page = &shelf.items[i];
         search_kconfig(&search, tail);
     }
+    search_stems(&search, &shelf, name);
     map_free(&seen);
     free(shelf.items);
     free(saved);

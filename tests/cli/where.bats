@@ -186,6 +186,18 @@ END
     gmpp where '?_irq' --json | jq -r '.[] | select(.weak and .targets != []) | .name' >ours
     nm -P fw | awk '/^._irq W/ { print $1 }' | diff - ours
     gmpp where c_irq | grep -Fx 'b.cc:4: C++ function c_irq'
+    gmpp where e_irq | grep -Fx 'b.cc:7: inline function e_irq'
+}
+
+@test "code as it is written is read past branches that each open a brace, and past attributes" {
+    cd -P "$BATS_TEST_TMPDIR"
+    printf '%s\n' '#ifdef OLD' 'void f(int a) {' '#else' 'void f(void) {' '#endif' '}' '#ifdef OTHER' \
+        'void later_f(void) { }' 'char later_bytes[4] ALIGNED(4);' '' '#endif' \
+        '#define HEADER <stddef.h>' '#define CHOSEN HEADER' '#include CHOSEN' '#define SAME(HEADER) HEADER' >a.c
+    printf 'a.o: ; $(CC) -c a.c\n' >Makefile
+    built default
+    [ "$(found 'later_*' | xargs)" = 'later_bytes variable a.c:9 later_f function a.c:8' ]
+    [ "$(gmpp where HEADER --uses | grep -o '^a.c:[0-9]*' | xargs)" = 'a.c:13 a.c:14' ]
 }
 
 @test "types, variables and enumerators count; members, parameters, locals and declarations do not" {
@@ -272,17 +284,18 @@ END
 @test "an option leads to its line of .config and to its Kconfig entry" {
     cd -P "$BATS_TEST_TMPDIR"
     printf 'CONFIG_BUS=y\n# CONFIG_USB is not set\n' >.config
-    printf 'config BUS\n\tbool "A bus"\n\nconfig USB\n\tbool "USB host"\n\tdepends on BUS\n\thelp\n\t  depends on luck\n' >Kconfig
+    printf 'config BUS\n\tbool "A bus"\n\nconfig USB\n\tbool "USB host"\n\tdepends on BUS && \\\n\t\tPHY\n\thelp\n\t  depends on luck\n' >Kconfig
     printf '#include "auto.h"\n#if CONFIG_BUS\n#ifdef CONFIG_USB\nint usb;\n#endif\n#else\nint none;\n#endif\n' >a.c
-    printf '%s\n' 'a.o: a.c auto.h' '	$(CC) -c a.c' 'auto.h: .config' '	sed -n "s/\(.*\)=y/#define \1 1/p" <$< >$@' >Makefile
+    printf '%s\n' 'a.o: a.c auto.h' '	$(CC) -DCHIP_$(firstword X) -c a.c' 'auto.h: .config' '	sed -n "s/\(.*\)=y/#define \1 1/p" <$< >$@' >Makefile
     built default
     gmpp where CONFIG_BUS >out
     grep -F '.config:1: CONFIG_BUS=y' out
     grep -F 'Kconfig:1: config BUS, "A bus"' out
     gmpp why a.c:4 >out
     grep -F '.config:2: # CONFIG_USB is not set' out
-    grep -Fx '  Kconfig:4: config USB, "USB host", depends on BUS' out
+    grep -Fx '  Kconfig:4: config USB, "USB host", depends on BUS && PHY' out
     gmpp why a.c:7 --how | grep -F '.config:1: CONFIG_BUS=y'
+    gmpp where CHIP_X | grep -F 'Makefile:2:'
     run -1 gmpp where CONFIG_USB
     says 'Kconfig:4'
 }

@@ -174,6 +174,7 @@ static void print_meaning(const char *name, const struct meaning *meaning)
     else
         printf(": %s%s %s",
                site->is_weak                                       ? "weak "
+               : site->is_inline                                   ? "inline "
                : site->is_local && site->kind <= DECLARED_VARIABLE ? "static "
                : site->is_mangled                                  ? "C++ "
                                                                    : "",

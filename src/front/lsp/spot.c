@@ -44,7 +44,7 @@ static void read_call(struct spot *spot, struct token name)
     finish(&spot->call);
 }
 
-/* Neither a directive's own name nor a part of <a/b.h> is ever a macro. */
+/* A directive's own name, a parameter and a part of <a/b.h> are never macros. */
 static bool may_be_macro(const struct spot *spot, const struct token *token)
 {
     const struct directive *const directive = spot->directive;
@@ -53,6 +53,7 @@ static bool may_be_macro(const struct spot *spot, const struct token *token)
         return token->kind == TOKEN_NAME;
     const struct token first = directive_subject(spot->source, directive);
     return token->text >= spot->source->text.data + directive->operands &&
+           !directive_has_parameter(spot->source, directive, token) &&
            !(directive->kind == DIRECTIVE_INCLUDE && lex_is(&first, "<"));
 }
 

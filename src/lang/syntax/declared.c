@@ -35,7 +35,9 @@ struct finder {
     size_t count;
     struct declarations found;
     struct map traits; /* from a name to an unsigned of those bits */
-    bool is_extern_c;  /* the scope in hand is */
+    size_t *branches;  /* the first word of each branch that is open */
+    size_t branch_count;
+    bool is_extern_c; /* the scope in hand is */
 };
 
 /* Words that have parentheses after them in a head, but name nothing. */
@@ -54,6 +56,26 @@ static void note(struct finder *finder, const struct token *name, unsigned trait
             traits;
 }
 
+/* In a file as it is written, each branch of a conditional may open or close the same brackets.
+ * Only the last is left to do so. */
+static void level_branch(struct finder *finder, size_t first)
+{
+    long braces = 0, parentheses = 0;
+
+    for (size_t at = first; at < finder->count; at++) {
+        const struct token *const token = &finder->words[at].token;
+        braces += lex_is(token, "{") - lex_is(token, "}");
+        parentheses += lex_is(token, "(") - lex_is(token, ")");
+    }
+    if (braces < 0 || parentheses != 0)
+        finder->count = first;
+    for (; braces > 0 && parentheses == 0; braces--) {
+        const uint32_t line = finder->words[finder->count - 1].token.line;
+        *MEM_APPEND(finder->words, finder->count) =
+            (struct word){{"}", 1, .line = line, .kind = TOKEN_SIGN}, .lead = line};
+    }
+}
+
 /* `#pragma weak NAME = OTHER` also defines the name. */
 static void read_directive(struct finder *finder, struct lexer *lexer)
 {
@@ -63,6 +85,12 @@ static void read_directive(struct finder *finder, struct lexer *lexer)
     for (struct token token; (token = lex_code(lexer)).kind > TOKEN_NEWLINE;)
         if (count < COUNT_OF(words))
             words[count++] = token;
+    const bool turns = count > 0 && lex_among(words, "else elif elifdef elifndef");
+    if (finder->branch_count > 0 && turns)
+        level_branch(finder, finder->branches[--finder->branch_count]);
+    if (turns || (count > 0 && lex_among(words, "if ifdef ifndef")))
+        *MEM_APPEND(finder->branches, finder->branch_count) = finder->count;
+    finder->branch_count -= finder->branch_count > 0 && count > 0 && lex_is(words, "endif");
     if (count < 3 || !lex_is(&words[0], "pragma") || !lex_is(&words[1], "weak"))
         return;
     note(finder, &words[2], TRAIT_WEAK);
@@ -264,9 +292,9 @@ static void add_functions(struct finder *finder, size_t head, size_t end)
             const unsigned traits = linkage(finder, head, at, end);
             added->is_weak = traits & TRAIT_WEAK;
             /* A C library's headers have such bodies, which are only ever inlined. */
-            added->is_local = (traits & TRAIT_STATIC) ||
-                              (has_specifier(finder, head, at, "extern") &&
-                               has_attribute(finder, head, end, "gnu_inline __gnu_inline__"));
+            added->is_inline = has_specifier(finder, head, at, "extern") &&
+                               has_attribute(finder, head, end, "gnu_inline __gnu_inline__");
+            added->is_local = (traits & TRAIT_STATIC) || added->is_inline;
             note(finder, &finder->words[at].token, TRAIT_FUNCTION | (traits & TRAIT_EXTERN_C));
         }
         at = close;
@@ -302,7 +330,8 @@ static size_t declarator_name(const struct finder *finder, size_t at, size_t end
         if (is_overload(finder, at))
             return end;
         const bool has_arguments = is(finder, at, "(") && !is_grouping(finder, at, name < end);
-        if (name < end && (has_arguments || is(finder, at, ")")))
+        if (name < end && (has_arguments || is(finder, at, ")") ||
+                           (is(finder, at, "[") && !is(finder, at + 1, "["))))
             break;
         if (has_arguments) { /* a macro's, as in `ALIGNED(4) char bytes[8]` */
             at = closing(finder, at, "()");
@@ -607,6 +636,7 @@ struct declarations declared_find(const char *text, size_t length, struct dialec
     }
     add_inline_labels(&finder);
     map_free_all(&finder.traits);
+    free(finder.branches);
     free(finder.words);
     return finder.found;
 }

@@ -21,6 +21,7 @@ struct declared {
     uint32_t first, last; /* a function's lines, from the comment that leads it */
     bool is_weak;
     bool is_local;    /* the linker does not see it */
+    bool is_inline;   /* its body is only ever inlined, so it is local too */
     bool is_extern_c; /* some declaration of the name is */
 };
 

@@ -28,6 +28,21 @@ struct token directive_subject(const struct source *source, const struct directi
     return lex_code(&lexer);
 }
 
+bool directive_has_parameter(const struct source *source, const struct directive *directive,
+                             const struct token *name)
+{
+    struct lexer lexer = source_operands(source, directive);
+    const struct token subject = lex_code(&lexer);
+    struct token token = lex_code(&lexer);
+
+    if (directive->kind != DIRECTIVE_DEFINE || !lex_is(&token, "(") ||
+        token.text != subject.text + subject.length)
+        return false;
+    while (token.kind > TOKEN_NEWLINE && !lex_is(&token, ")") && !lex_same(&token, name))
+        token = lex_code(&lexer);
+    return lex_same(&token, name) && name->text != subject.text;
+}
+
 struct directive_macro directive_macro(const struct source *source,
                                        const struct directive *directive)
 {

@@ -17,6 +17,9 @@ const struct directive *directive_at(const struct source *source, uint32_t line)
 bool directive_is(const struct source *source, const struct directive *directive, const char *name);
 /* Returns the first token after a directive's name: for a #define, the macro. */
 struct token directive_subject(const struct source *source, const struct directive *directive);
+/* Tells whether a name in a directive is a parameter of the macro that it defines. */
+bool directive_has_parameter(const struct source *source, const struct directive *directive,
+                             const struct token *name);
 /* Takes a #define or an #undef apart. */
 struct directive_macro directive_macro(const struct source *source,
                                        const struct directive *directive);

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Follows the directives up to the token. False if that is a directive's name, or a header's. */
+/* Follows the directives up to the token. False if that is the name of a directive, a header or a
+ * macro's parameter. */
 static bool place(struct mention *mention)
 {
     const struct source *const source = mention->source;
@@ -33,7 +34,8 @@ static bool place(struct mention *mention)
         mention->role = MENTION_UNDEF;
     else if (directive->kind != DIRECTIVE_INCLUDE || subject.kind != TOKEN_NAME)
         return false;
-    return offset >= directive->operands;
+    return offset >= directive->operands &&
+           !directive_has_parameter(source, directive, &mention->token);
 }
 
 bool mention_next(struct mention *mention)

@@ -141,13 +141,16 @@ static void add_expanded(struct finder *finder, const struct trace *trace,
     for (uint32_t i = 0; i < source->directive_count; i++) {
         const struct directive *const directive = &source->directives[i];
         struct tokens condition;
-        if (directive->kind > DIRECTIVE_ELIF ||
-            !active_is_tested(source, inclusion->taken, directive))
+        const bool is_test = directive->kind <= DIRECTIVE_ELIF;
+        if (is_test ? !active_is_tested(source, inclusion->taken, directive)
+                    : directive->kind != DIRECTIVE_INCLUDE ||
+                          directive_subject(source, directive).kind != TOKEN_NAME ||
+                          !active_is_live(inclusion->taken, directive->parent))
             continue;
         condition.items = directive_condition(source, directive, &condition.count);
         add_reached(finder,
                     &(struct macro_scope){trace, trace_moment(inclusion, directive->line),
-                                          .is_condition = true},
+                                          .is_condition = is_test},
                     inclusion, condition, unit);
         free(condition.items);
     }

@@ -123,6 +123,7 @@ static void add_declared(struct indexer *indexer, const struct trace *trace, siz
         add_site(sites_of(&indexer->index, declared->name),
                  &(struct site){declared->kind, trace->lines[line_of[declared->line - 1]].origin,
                                 .is_weak = declared->is_weak, .is_local = declared->is_local,
+                                .is_inline = declared->is_inline,
                                 .is_mangled = is_cplusplus && declared->kind == DECLARED_FUNCTION &&
                                               !declared->is_extern_c &&
                                               !text_is(declared->name, "main")},
@@ -168,6 +169,7 @@ static void carry_site(struct answer_cache *cache, struct site *site, struct uni
     site->body = answer_cache_text(cache, site->body);
     site->is_weak = answer_cache_number(cache, site->is_weak);
     site->is_local = answer_cache_number(cache, site->is_local);
+    site->is_inline = answer_cache_number(cache, site->is_inline);
     site->is_mangled = answer_cache_number(cache, site->is_mangled);
     if (answer_cache_number(cache, is_new))
         runs_carry(cache, &site->units);
@@ -198,7 +200,7 @@ static struct index index_of(const struct selection *selection, const char *glob
 {
     struct answer_cache cache;
     const bool is_known =
-        answer_cache_open(&cache, "names 4", selection->units, selection->unit_count);
+        answer_cache_open(&cache, "names 5", selection->units, selection->unit_count);
     /* An index that is kept must serve any later question. */
     struct indexer indexer = {.glob = cache.store ? "*" : glob};
 
@@ -441,7 +443,8 @@ static void search_text(struct finder *finder, const struct text *text, struct b
                         (struct site){declared->kind,
                                       {.line = declared->line},
                                       .is_weak = declared->is_weak,
-                                      .is_local = declared->is_local});
+                                      .is_local = declared->is_local,
+                                      .is_inline = declared->is_inline});
     }
     declared_free(&found);
     source_free(source);

@@ -13,7 +13,7 @@ struct site {
     struct origin origin;          /* without its file */
     const char *parameters, *body; /* a macro's */
     struct origin until;           /* where a macro is undefined or defined anew, or {0} */
-    bool is_weak, is_local;
+    bool is_weak, is_local, is_inline;
     bool is_mangled; /* a function of C++, which the linker knows by another name */
     struct unit_runs units;
 };
