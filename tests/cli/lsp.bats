@@ -108,12 +108,13 @@ END
 
 @test "references are the uses that where finds, and a switch leads to where it is set" {
     boards
-    put radio.c '#ifdef RADIO' '#endif' '#ifdef ELSEWHERE' '#endif' 'int n = BOARD;'
+    put radio.c '#ifdef RADIO' '#endif' '#ifdef ELSEWHERE' '#endif' 'int n = BOARD;' '#define SAME(BOARD) 1'
     put port.h '#define ELSEWHERE'
     sed -i 's/ main.c / main.c radio.c /' tree/Makefile
     session <<'END'
 gmpp("run");
-const editor = await Editor.start({target: "a"});
+// The editor's own folder has no results.
+const editor = await Editor.start({target: "a"}, MODERN, "..");
 const places = async (method, place, includeDeclaration) =>
     (await editor.ask(`textDocument/${method}`, {...editor.at(...place), context: {includeDeclaration}}))
         .map(({uri, range}) => `${uri.split("/").pop()}:${range.start.line + 1}`).sort();
@@ -126,6 +127,7 @@ assert.deepEqual(await places("references", ["main.c", "main"], true), []);
 assert.deepEqual(await places("definition", ["radio.c", "RADIO"]), ["board.h:5"]);
 assert.deepEqual(await places("definition", ["radio.c", "ELSEWHERE"]), ["port.h:1"]);
 assert.deepEqual(await places("definition", ["radio.c", "BOARD"]), ["Makefile:4"]);
+assert.deepEqual(await places("definition", ["radio.c", "BOARD) 1"]), []);
 await editor.stop();
 END
 }

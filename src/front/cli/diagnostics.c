@@ -9,13 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *uri_of(const char *top, const char *path)
+char *diagnostics_uri(const char *path)
 {
-    const char *const below = path_below(top, path);
     struct buf uri = {0};
 
-    buf_add_text(&uri, below ? "" : "file://");
-    for (const char *at = below ? below : path; *at; at++) {
+    buf_add_text(&uri, *path == '/' ? "file://" : "");
+    for (const char *at = path; *at; at++) {
         const unsigned char byte = (unsigned char)*at;
         buf_format(&uri, isalnum(byte) || strchr("/-._~", byte) ? "%c" : "%%%02X", byte);
     }
@@ -49,12 +48,13 @@ static json_t *fingerprint_of(const struct diagnostic *item, const char *uri, st
 
 static json_t *result_of(const struct diagnostic *item, const char *top, struct map *seen)
 {
-    char *const uri = uri_of(top, item->path);
+    const char *const below = path_below(top, item->path);
+    char *const uri = diagnostics_uri(below ? below : item->path);
     json_t *const result = json_pack(
         "{ss ss so s[{s{s{ss ss*} s{sI sI}}}] s{so}}", "ruleId", item->rule->name, "level",
         item->rule->level, "message", message_of(item->message), "locations", "physicalLocation",
-        "artifactLocation", "uri", uri, "uriBaseId", path_below(top, item->path) ? "SRCROOT" : NULL,
-        "region", "startLine", (json_int_t)item->first, "endLine", (json_int_t)item->last,
+        "artifactLocation", "uri", uri, "uriBaseId", below ? "SRCROOT" : NULL, "region",
+        "startLine", (json_int_t)item->first, "endLine", (json_int_t)item->last,
         "partialFingerprints", "gmpp/v1", fingerprint_of(item, uri, seen));
 
     free(uri);

@@ -32,5 +32,7 @@ struct diagnostics {
  * FILE:LINE: MESSAGE for each, with FILE from the current folder. */
 void diagnostics_print(const struct diagnostics *diagnostics, bool as_sarif,
                        const struct config *config);
+/* Returns a path as a URI, which is relative if the path is, to free. */
+char *diagnostics_uri(const char *path);
 
 #endif

@@ -1,6 +1,7 @@
 #include "front/lsp/position.h"
 
 #include "base/text.h"
+#include "front/cli/diagnostics.h"
 #include "lang/syntax/lex.h"
 
 #include <ctype.h>
@@ -29,13 +30,7 @@ char *position_path(const char *uri)
 
 json_t *position_uri(const char *path)
 {
-    struct buf uri = {0};
-
-    buf_add_text(&uri, "file://");
-    for (const char *at = path; *at; at++)
-        buf_format(&uri, isalnum((unsigned char)*at) || strchr("/-._~", *at) ? "%c" : "%%%02X",
-                   (unsigned char)*at);
-    return json_adopt(buf_take(&uri));
+    return json_adopt(diagnostics_uri(path));
 }
 
 static json_int_t number(const json_t *position, const char *key)

@@ -102,12 +102,35 @@ bool study_is_outdated(void)
     return false;
 }
 
+/* Returns the results in the nearest folder above a file, or NULL. A run may yet make them. */
+static char *results_above(const char *path)
+{
+    for (size_t length = strlen(path); length-- > 0;) {
+        if (path[length] != '/')
+            continue;
+        char *const out = mem_format("%.*s/preprocessed", (int)length, path);
+        study_watch(out);
+        if (fs_is_folder(out))
+            return out;
+        free(out);
+    }
+    return NULL;
+}
+
+/* The editor's folder may hold several projects, or it may have none. */
 const char *study_out(const struct workspace *workspace)
 {
     static const char *found;
 
-    if (!found)
-        found = workspace->out ? workspace->out : selection_find_folder("preprocessed");
+    if (found)
+        return found;
+    found = workspace->out ? workspace->out : selection_find_folder("preprocessed");
+    study_watch(found);
+    for (size_t i = workspace->document_count;
+         i-- > 0 && !workspace->out && !fs_is_folder(found);) {
+        const char *const out = results_above(workspace->documents[i].path);
+        found = out ? out : found;
+    }
     return found;
 }
 

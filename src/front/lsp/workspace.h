@@ -15,7 +15,7 @@ struct document {
 
 struct workspace {
     char *root;                 /* as the editor spells it; the server works there */
-    char *out;                  /* the output folder; NULL: the nearest, here or above */
+    char *out;                  /* the output folder; NULL: the nearest to the root or a document */
     char *config, *target;      /* the chosen board; either may be NULL */
     char *temporary;            /* for texts that the editor is to open */
     struct document *documents; /* the one that was last touched comes last */
