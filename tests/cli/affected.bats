@@ -55,7 +55,7 @@ counted() {
 @test "a file is followed through response files, pipes, specs and tools that run as given" {
     mkdir parts
     cat >Makefile <<'END'
-fw.bin: fw ; objcopy --add-section .source=main.c $< $@ && strip @strip.rsp $@
+fw.bin: fw ; cat names | objcopy --add-section .source=main.c --redefine-syms=/dev/stdin $< $@ && strip @strip.rsp $@
 fw: main.o piped.o typed.o member.o ; gcc -Bparts/ $^ -Wl,@ld.rsp -L. -lscript -o $@
 main.o: main.c ; gcc -specs=./outer.specs -Wa,@as.rsp,macros.s -c $<
 piped.o: ; cat piped.in | as -o $@
@@ -64,6 +64,7 @@ member.o: ; ar x packed.a
 END
     echo 'int main(void) { return 0; } /* 1 */' >main.c
     echo '-K v1' >strip.rsp
+    echo 'a a1' >names
     echo @inner.rsp >ld.rsp
     echo --defsym=a=1 | tee inner.rsp >as.rsp
     echo '.set b, 1' | tee macros.s piped.inc >blob
@@ -81,7 +82,7 @@ END
     pack 1
     sed -i s/1/2/ blob
     lists a
-    edited=(as.rsp inner.rsp inner.specs macros.s main.c rest parts/ld piped.in piped.inc)
+    edited=(as.rsp inner.rsp inner.specs macros.s main.c names rest parts/ld piped.in piped.inc)
     sed -i 's/1\b/2/' "${edited[@]}" strip.rsp
     run -1 gmpp diff --json
     jq -r '.remarks[].text' <<<"$output" | sort | diff - <(printf '%s\n' "${edited[@]/%/ differs}" 'typed.o differs' \

@@ -67,6 +67,20 @@ END
     target only.ihx b.c
 }
 
+@test "a prebuilt library that SDCC seeks by name is accounted for, and counts in a verdict" {
+    need sdcc
+    put a.c 'extern int v;' 'void main(void) { v++; }'
+    put Makefile 'a.ihx: a.c ; sdcc $< -L kit kit.lib'
+    mkdir tree/kit
+    kit() { echo "int v = $1;" >v.c && sdcc -c v.c && sdar -rc tree/kit/kit.lib v.rel; }
+    kit 1
+    preprocess 0
+    says 'Linked as prebuilt, so with no unit: kit/kit.lib'
+    kit 2
+    run -0 gmpp affected -o out
+    says 'default: kit/kit.lib differs'
+}
+
 @test "every query answers for SDCC" {
     firmware
     preprocess 0

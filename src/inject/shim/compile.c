@@ -167,7 +167,7 @@ static void plan_step(const struct compile *compile, bool waits, struct step *st
                 put_off_compile(compile, argument, path_with_suffix(argument->value, ".o")));
         else if (is_unit)
             add_compiled_now(compile, argument, step);
-        else if (argument->is_input)
+        else if (argument->is_input && !linker_seeks(call->family, argument->value))
             step_add_input(step, argv->count, argument->value);
         for (size_t w = 0; w < argument->count && !(dropped & CLASS_BIT(argument->class)); w++)
             strvec_add(argv, call->words.items[argument->at + w]);

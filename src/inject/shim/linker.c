@@ -67,6 +67,11 @@ static void find_plain_library(struct step *step, const struct strvec *folders, 
             return;
 }
 
+bool linker_seeks(const struct family *family, const char *word)
+{
+    return family->library_suffix && text_ends(word, family->library_suffix) && !fs_exists(word);
+}
+
 void linker_scan(struct step *step, const struct family *family)
 {
     struct strvec words = {0}, folders = {0};
@@ -91,7 +96,7 @@ void linker_scan(struct step *step, const struct family *family)
         if (text_among(words.items[i], "-static -Bstatic -Bdynamic"))
             is_static = !text_is(words.items[i], "-Bdynamic");
         const char *const word = words.items[i], *const suffix = family->library_suffix;
-        if (suffix && (library || (text_ends(word, suffix) && !fs_exists(word))))
+        if (suffix && (library || linker_seeks(family, word)))
             find_plain_library(step, &folders, library ? library : word, suffix);
         else if (library)
             find_library(step, &folders, library, is_static);

@@ -303,10 +303,13 @@ static void add_doings(struct finisher *finisher, struct draft *draft, const str
 {
     add_command(finisher, draft, deed);
     add_looks(finisher, draft, deed);
-    for (size_t i = 0; i < deed->took.count; i++)
-        if (!deed->is_tool || map_find(&finisher->deeds.makers, deed->took.entries[i].key))
-            add_file(finisher, draft, deed->took.entries[i].key,
-                     deed->is_tool ? NEED_ABSENT : NEED_BYTES);
+    for (size_t i = 0; i < deed->took.count; i++) {
+        const char *const path = deed->took.entries[i].key;
+        if (deed->is_tool && map_find(&finisher->deeds.makers, path))
+            add_file(finisher, draft, path, NEED_ABSENT);
+        else if (!deed->is_tool || fs_exists(path)) /* a tool's word may be no file's name */
+            add_file(finisher, draft, path, NEED_BYTES);
+    }
     if (deed->feeder)
         add_doings(finisher, draft, deed->feeder);
 }
