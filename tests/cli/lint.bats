@@ -103,6 +103,11 @@ END
 #ifdef READY
 #error include conf.h last
 #endif
+#ifdef READY
+#if READY != 1
+#error the headers disagree
+#endif
+#endif
 #if QUIET
 #endif
 #ifndef CONF_H
@@ -159,6 +164,7 @@ END
 #endif
 #include "conf.h"
 #if defined USE_GPS || defined USE_MAG
+int sensor;
 #ifdef NEVER
 #error of something else
 #endif
@@ -207,6 +213,10 @@ END
     git checkout -q .
     project -DUSE_BAROO
     is findings --since HEAD <<<'Makefile:1 misspelt-flag USE_BAROO USE_BARO'
+    git mv main.c moved.c
+    sed -i 's/main/moved/g; s/-DUSE_BAROO//' Makefile
+    built default
+    gmpp lint --since HEAD
     run -2 gmpp lint --since nowhere
     says "no revision 'nowhere'"
 }

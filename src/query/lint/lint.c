@@ -291,7 +291,8 @@ struct lint_findings lint_find(const struct selection *selection)
     return run_review((struct review){.selection = selection});
 }
 
-/* Gives a review the files that differ from a revision's. One that it lacks is empty. */
+/* Gives a review the files that differ from a revision's. One that it lacks is empty, unless it
+ * had another name there. */
 static char *read_past(struct review *review, const char *revision)
 {
     const struct config *const config = review->selection->configs[0];
@@ -306,7 +307,7 @@ static char *read_past(struct review *review, const char *revision)
     if (git.why)
         return mem_format("git knows no revision '%s'", revision);
     struct strvec changes =
-        git_list(&git, "diff -z --name-status --no-renames --ignore-submodules", commit);
+        git_list(&git, "diff -z --name-status --find-renames --ignore-submodules", commit);
     const struct strvec untracked = git_list(&git, "ls-files -z --others --exclude-standard", NULL);
     for (size_t i = 0; i < untracked.count; i++) {
         if (project_is_code(untracked.items[i])) {
@@ -323,6 +324,9 @@ static char *read_past(struct review *review, const char *revision)
         }
         *MEM_APPEND(review->past, review->past_count) =
             (struct substitute){path_join(top, changes.items[i + 1]), contents};
+        if (*changes.items[i] == 'R')
+            *MEM_APPEND(review->past, review->past_count) =
+                (struct substitute){path_join(top, changes.items[++i + 1]), contents};
     }
     return git.why ? mem_strdup(git.why) : NULL;
 }

@@ -131,13 +131,16 @@ static bool is_deliberate(const struct source *source, const struct test *test, 
     struct lexer lexer = source_lexer(source, first->start, end_of(source, first)->start, 1);
     struct token before[2] = {{.text = ""}, {.text = ""}};
     long depth = 0;
+    bool has_code = false;
 
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;
          before[1] = before[0], before[0] = token) {
         const struct token *const lead = &before[lex_is(&before[0], "(")];
+        has_code |= before[0].kind == TOKEN_NEWLINE && token.kind == TOKEN_NAME;
         if (lex_is_hash(&before[0]))
             depth += lex_among(&token, "if ifdef ifndef") - lex_is(&token, "endif");
-        if (lex_is_hash(&before[0]) && lex_among(&token, "error warning") && depth == 1)
+        if (lex_is_hash(&before[0]) && lex_among(&token, "error warning") &&
+            (depth == 1 || !has_code))
             return true;
         if (lex_is(&token, test->name) &&
             (lex_among(lead, "define undef") ||
