@@ -15,8 +15,8 @@
 
 enum { MOST_OF_A_RANK = 3, MOST_SHOWN_BYTES = 160, BANNER_BYTES = 200 };
 
-/* How a line has the name. Lines that only mention it are given if there are no better. */
-enum rank { RANK_SETS, RANK_KCONFIG, RANK_MENTIONS, RANK_COUNT };
+/* How a line has the name. Each of the last two is given only if there is no better. */
+enum rank { RANK_SETS, RANK_KCONFIG, RANK_MENTIONS, RANK_GENERATED, RANK_COUNT };
 
 /* A file that is searched. A process reads each once. */
 struct page {
@@ -32,8 +32,11 @@ struct shelf {
 struct search {
     const char *sought;
     const struct page *page;
+    bool has_namesake; /* another of the project's files has the source's base name */
     struct setters ranks[RANK_COUNT];
 };
+
+static struct strvec project_paths; /* once shelve_others has been called */
 
 static void shelve(struct shelf *shelf, const struct config *config, const char *path)
 {
@@ -55,7 +58,8 @@ static bool is_kconfig(const char *path)
 static bool is_makefile(const char *path)
 {
     return text_after(path_base(path), "Makefile") || text_after(path_base(path), "Kbuild") ||
-           text_ends(path, ".mk");
+           text_among(path_suffix(path), ".mk .mak .cmake") ||
+           text_among(path_base(path), "makefile GNUmakefile CMakeLists.txt meson.build");
 }
 
 /* Shelves a configuration's inputs, other than code. */
@@ -73,25 +77,36 @@ static void shelve_inputs(struct shelf *shelf, const struct config *config, stru
 static void shelve_others(struct shelf *shelf, const struct selection *selection,
                           bool (*is_wanted)(const char *), struct map *seen)
 {
-    static struct strvec paths;
+    if (project_paths.count == 0 && !selection->configs[0]->as_recorded)
+        project_paths = project_files(selection, false);
+    for (size_t i = 0; i < project_paths.count; i++)
+        if (is_wanted(project_paths.items[i]) && map_add(seen, project_paths.items[i]))
+            shelve(shelf, selection->configs[0], project_paths.items[i]);
+}
 
-    if (paths.count == 0 && !selection->configs[0]->as_recorded)
-        paths = project_files(selection, false);
-    for (size_t i = 0; i < paths.count; i++)
-        if (is_wanted(paths.items[i]) && map_add(seen, paths.items[i]))
-            shelve(shelf, selection->configs[0], paths.items[i]);
+static bool has_banner(const struct buf *text)
+{
+    return text->data &&
+           memmem(text->data, text->length < BANNER_BYTES ? text->length : BANNER_BYTES, "enerated",
+                  strlen("enerated"));
 }
 
 bool setters_is_generated(const struct config *config, const struct file *file)
 {
+    const char *const base = path_base(file->path);
     struct buf text = {0};
 
     if (file->kept)
         return true;
+    for (size_t i = 0; i < config->input_count; i++) {
+        const struct input *const input = &config->inputs[i];
+        const char *const rest =
+            input->kind == INPUT_FILE ? text_after(path_base(input->path), base) : NULL;
+        if (rest && text_among(rest, ".in .cmake .cmake.in"))
+            return true;
+    }
     free(versions_read(config, file, &text));
-    const bool says =
-        text.data && memmem(text.data, text.length < BANNER_BYTES ? text.length : BANNER_BYTES,
-                            "enerated", strlen("enerated"));
+    const bool says = has_banner(&text);
     buf_free(&text);
     return says;
 }
@@ -182,9 +197,10 @@ static void add_kconfig(struct search *search, const char *entry)
 
 /* Tells whether the base name at `at`, with the folders written before it, may mean a source. It
  * does not if it leads from the makefile to another. With no folders, or a variable in their place,
- * the makefile must be in a folder above the source. */
-static bool fits_source(const struct page *page, const char *at, const char *source)
+ * the makefile must be in a folder above a source that has a namesake. */
+static bool fits_source(const struct search *search, const char *at, const char *source)
 {
+    const struct page *const page = search->page;
     const char *start = at;
 
     while (start > page->bytes->data && (texts_is_name_byte(start[-1]) || strchr("/.-", start[-1])))
@@ -197,7 +213,7 @@ static bool fits_source(const struct page *page, const char *at, const char *sou
         mem_format("%.*s%.*s%s", (int)home, page->path, (int)length, start, path_base(source));
     const bool fits = length > 0
                           ? length < whole && strncmp(source + whole - length, start, length) == 0
-                          : strncmp(source, page->path, home) == 0;
+                          : !search->has_namesake || strncmp(source, page->path, home) == 0;
     const bool is_meant = fits && (text_is(nearest, source) || !fs_exists(nearest));
     free(nearest);
     return is_meant;
@@ -214,12 +230,13 @@ static void search_lines(struct search *search, const char *word, const char *so
         const bool is_unset = text_after(after, "is not set") != NULL;
         const bool is_assigned = after[*after && strchr(":?+", *after)] == '=';
         struct buf text = {0};
-        if (source && !fits_source(search->page, at, source))
+        if (source && !fits_source(search, at, source))
             continue;
         add_line(&text, line, at);
         add(search,
-            is_unset || (*skip_blanks(line) != '#' &&
-                         (source || is_assigned || (at > line && at[-1] == 'D')))
+            has_banner(bytes) && !text_ends(search->page->path, "config") ? RANK_GENERATED
+            : is_unset || (*skip_blanks(line) != '#' &&
+                           (source || is_assigned || (at > line && at[-1] == 'D')))
                 ? RANK_SETS
                 : RANK_MENTIONS,
             at, buf_take(&text));
@@ -341,6 +358,9 @@ const struct setters *setters_of_source(const struct selection *selection, const
         shelve_others(&shelf, selection, is_makefile, &seen);
         map_free(&seen);
     }
+    for (size_t i = 0; i < project_paths.count && !search.has_namesake; i++)
+        search.has_namesake |= text_is(path_base(project_paths.items[i]), search.sought) &&
+                               !text_is(project_paths.items[i], path);
     for (size_t i = 0; i < shelf.count; i++) {
         search.page = &shelf.items[i];
         search_lines(&search, path_base(path), path);

@@ -17,8 +17,8 @@ struct setters {
     size_t count;
 };
 
-/* Tells whether a file is worth a search for what it is made from: this build wrote it, or its
- * first lines say that some tool did. */
+/* Tells whether a file is worth a search for what it is made from: this build wrote it or read its
+ * template, or its first lines say that some tool wrote it. */
 bool setters_is_generated(const struct config *config, const struct file *file);
 /* Returns a few lines that may set a macro in one of the selected configurations. The result lasts
  * until exit. */
