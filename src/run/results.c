@@ -42,7 +42,7 @@ void results_gather(struct results *results, struct history *history)
     const struct note *const piped = history_find(history, ENTRY_PIPED);
 
     build_inputs_gather(&results->inputs, history);
-    finish_find(history, &results->config);
+    finish_find(history, &results->inputs, &results->config);
     stamps_gather(session, &results->config.image);
     assemble_config(history, &results->config);
     if (session->broken)

@@ -226,6 +226,23 @@ END
     outdates 'touch box.h' --build ./build
 }
 
+@test "what an assembler or a link reads is an input if a header is made from the result" {
+    put main.c '#include "blob.h"'
+    put blob.s '.incbin "data"'
+    put data 1
+    put names 'a b'
+    makefile <<'END'
+main.o: blob.h
+blob.h: blob.bin ; cksum <$< | sed 's/ .*/;/; s/^/long v = /' >$@
+blob.bin: blob.o more.o ; ld -r $^ -o both.o && cat names | objcopy --redefine-syms=/dev/stdin both.o $@
+END
+    put more.c 'int a;'
+    preprocess 0
+    outdates 'echo 2 >data'
+    outdates 'echo nop >>blob.s'
+    outdates 'echo a c >names'
+}
+
 @test "a library that a probe links, and a profile that another uses, are inputs" {
     sources main.c
     mkdir libs

@@ -285,7 +285,7 @@ static bool has_closed_source(const struct invocation *call)
     for (size_t i = 0; i < call->argument_count; i++)
         has |=
             call->arguments[i].language && (call->arguments[i].language->kind == LANGUAGE_FOREIGN ||
-                                            text_among(call->arguments[i].value, "- /dev/stdin"));
+                                            text_is(call->arguments[i].value, "-"));
     return has;
 }
 

@@ -8,13 +8,13 @@
 #include "inject/shim/recall.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Tells whether the step can be put off, and there is a reason to. */
 static bool can_defer(const struct shim *shim, const struct step *step)
 {
     return shim->profile ||
-           (step->placeholders > 0 && !step->misses && shim_may_write(shim, step->output));
+           (step->placeholders > 0 && !step->misses && !(shim->line.flags & LINE_NOTED) &&
+            shim_may_write(shim, step->output));
 }
 
 static int64_t save(const struct shim *shim, struct step *step)
@@ -37,8 +37,6 @@ static void report(const struct shim *shim, struct step *step)
     static const char *const options[] = {"LD_RUN_PATH", "LDEMULATION", "GNUTARGET"};
 
     step->product.is_noted = shim->line.flags & LINE_NOTED;
-    for (char *const *word = step->argv.items; *word; word++) /* as in -T <(cpp x.lds) */
-        step->product.is_noted |= strstr(*word, "/dev/fd/") || strstr(*word, "/dev/stdin");
     strvec_add(&step->product.words, shim->program);
     strvec_add_all(&step->product.words, step->argv.items + 1);
     for (size_t i = 0; i < COUNT_OF(options); i++)

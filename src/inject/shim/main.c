@@ -17,6 +17,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CANNOT_EXECUTE = 126 };
 
@@ -45,6 +46,9 @@ static int run_tool(struct shim *shim)
     struct strvec words = {0}, files = {0};
     struct invocation call;
 
+    for (char *const *word = shim->argv; *word; word++) /* as in -T <(cpp x.lds) */
+        if (strstr(*word, "/dev/fd/") || strstr(*word, "/dev/stdin"))
+            shim->line.flags |= LINE_NOTED;
     if (tool.named)
         shim->profile = stand_in_choose(shim->session, &shim->program);
     if (tool.kind == TOOL_COMPILER)

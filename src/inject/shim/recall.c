@@ -372,8 +372,7 @@ int recall_run_now(struct recall *recall, const int64_t *units, size_t unit_coun
                               .program = shim->program,
                               .directory = path_resolve("."),
                               .env = env.items};
-    bool is_plain =
-        !(shim->line.flags & LINE_SHELL) && !is_word(&proc, "-") && !is_word(&proc, "/dev/stdin");
+    bool is_plain = !(shim->line.flags & (LINE_SHELL | LINE_NOTED)) && !is_word(&proc, "-");
     for (size_t i = 0; i < recall->outputs.count; i++)
         is_plain &= shim_may_write(shim, recall->outputs.items[i]);
     if (is_plain)

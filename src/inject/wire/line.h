@@ -14,7 +14,8 @@ enum line_flag {
     LINE_HEARD = 2,   /* its stdout does not go to the log, but to a file or a program */
     LINE_PASSIVE = 4, /* the process is part of a tool that the shim runs: nothing is caught */
     LINE_COPIES = 8,  /* the process may copy placeholders as they are */
-    LINE_NOTED = 16,  /* it is passive, but its words do not tell what it reads, so that is noted */
+    LINE_NOTED =
+        16, /* its words do not tell what it reads, so it runs at once, and that is noted */
 };
 
 struct line {

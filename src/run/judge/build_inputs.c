@@ -189,17 +189,19 @@ static void add_prerequisites(struct gathering *gathering, const char *target,
     }
 }
 
-static void add_units(const struct product *product, struct map *seen, struct map *ids)
+static void add_units(const struct product *product, struct map *seen, struct map *ids,
+                      struct map *paths)
 {
     char key[24];
 
     snprintf(key, sizeof key, "%p", (const void *)product);
     if (!map_add(seen, key))
         return;
+    map_add(paths, product->path);
     for (size_t i = 0; i < product->units.count; i++)
         map_add(ids, product->units.items[i]);
     for (size_t i = 0; i < product->input_count; i++)
-        add_units(product->inputs[i], seen, ids);
+        add_units(product->inputs[i], seen, ids, paths);
 }
 
 /* A compile whose failure would have sent the build another way steers it, even if it is a unit. */
@@ -225,7 +227,7 @@ static void add_sources(struct gathering *gathering, const struct history *histo
 
     for (size_t i = 0; i < history->graph.count; i++)
         if (has_say(gathering, history->graph.products[i]->path))
-            add_units(history->graph.products[i], &seen, &ids);
+            add_units(history->graph.products[i], &seen, &ids, &gathering->inputs->steering);
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct map_entry *const entry = &history->candidates.entries[i];
         const struct candidate *const candidate = entry->value;

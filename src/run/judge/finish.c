@@ -34,11 +34,13 @@ struct draft {
     struct map ingredients; /* from the user's path to a digest */
     struct map outputs, uses;
     struct map commands;
+    bool steers; /* a unit or a command may depend on it, as on a blob that becomes a header */
 };
 
 struct finisher {
     const struct history *history;
     const struct session *session;
+    struct build_inputs *inputs;
     struct config *config;
     struct deeds deeds;
     struct watched watched;
@@ -82,6 +84,15 @@ static bool is_temporary(const struct finisher *finisher, const char *path)
     return strstr(path, finisher->session->temporary) != NULL;
 }
 
+/* Tells whether a path is in the project, and whatever is there was there before the build. */
+static bool is_users(const struct finisher *finisher, const char *path)
+{
+    struct stat status;
+
+    return session_holds(finisher->session, path) && !is_temporary(finisher, path) &&
+           (stat(path, &status) != 0 || !session_wrote(finisher->session, &status));
+}
+
 static bool is_program(const char *path)
 {
     struct stat status;
@@ -98,8 +109,9 @@ static struct draft *draft_of(struct finisher *finisher, enum artifact_kind kind
         map_enter(&finisher->drafts, mem_format("%d%s", (int)kind, name));
 
     if (!entry->value)
-        ((struct draft *)(entry->value = mem_alloc(1, sizeof(struct draft))))->artifact =
-            (struct artifact){.kind = kind, .name = name};
+        *(struct draft *)(entry->value = mem_alloc(1, sizeof(struct draft))) = (struct draft){
+            .artifact = {.kind = kind, .name = name},
+            .steers = kind != ARTIFACT_WRITTEN && map_find(&finisher->inputs->steering, path)};
     return entry->value;
 }
 
@@ -195,8 +207,11 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
         add_ingredient(finisher, draft, path, digest);
     if (draft && (makers || has_own_say))
         follow(finisher, draft, path, digest_is_known(digest));
-    if (!makers && !has_own_say)
-        watched_add_file(&finisher->watched, spelt, path);
+    if (makers || has_own_say)
+        return;
+    watched_add_file(&finisher->watched, spelt, path);
+    if (draft && draft->steers && is_users(finisher, path))
+        build_inputs_add_file(finisher->inputs, path + strlen(finisher->session->prefix));
 }
 
 /* What a script's preprocessor read counts by its tokens. */
@@ -547,10 +562,11 @@ static void watch_programs(struct finisher *finisher)
     map_free(&seen);
 }
 
-void finish_find(const struct history *history, struct config *config)
+void finish_find(const struct history *history, struct build_inputs *inputs, struct config *config)
 {
     struct finisher finisher = {.history = history,
                                 .session = history->session,
+                                .inputs = inputs,
                                 .config = config,
                                 .deeds = deeds_find(history),
                                 .contents = {history->session},
