@@ -1,8 +1,10 @@
 /* The programs share a process group, whose leader does nothing but wait for gmpp's end. */
 #include "base/tether.h"
 
+#include "base/fs.h"
 #include "base/mem.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +19,7 @@ enum { MOST_OUTLASTED = 256 };
 
 static bool is_wanted;
 static pid_t owner, leader;
+static char *doomed; /* a folder's name, shared with the leader */
 static volatile sig_atomic_t outlasted[MOST_OUTLASTED], outlasted_count;
 
 void tether_set(bool is_on)
@@ -48,6 +51,8 @@ static _Noreturn void lead(const sigset_t *end, pid_t outer_group)
     for (int round = 0; round < POLITE_ROUNDS && kill(-group, 0) == 0; round++)
         usleep(PAUSE_MICROSECONDS);
     kill(-group, SIGKILL);
+    if (*doomed)
+        fs_remove_tree(doomed);
     _exit(0);
 }
 
@@ -66,6 +71,7 @@ pid_t tether_group(void)
         sigaddset(&end, SIGTERM);
         sigprocmask(SIG_BLOCK, &end, &before);
         owner = getpid();
+        doomed = mem_share(PATH_MAX);
         if ((leader = tether_fork(SIGTERM)) == 0)
             lead(&end, outer_group);
         sigprocmask(SIG_SETMASK, &before, NULL);
@@ -97,9 +103,21 @@ static void end_last(int number)
 
 /* A second Ctrl-C does not wait. A second SIGTERM does, since a child may get both its parent's and
  * its group's. */
-void tether_outlast(pid_t pid)
+static void catch_stops(void)
 {
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        const int flags = stops[i] == SIGTERM ? 0 : (int)SA_RESETHAND | SA_NODEFER;
+        struct sigaction old;
+        if (sigaction(stops[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(stops[i], &(struct sigaction){.sa_handler = end_last, .sa_flags = flags},
+                      NULL);
+    }
+}
+
+void tether_outlast(pid_t pid)
+{
     int place = 0;
 
     while (place < outlasted_count && is_child(outlasted[place]))
@@ -108,11 +126,13 @@ void tether_outlast(pid_t pid)
         return;
     outlasted[place] = pid;
     outlasted_count += place == outlasted_count;
-    for (size_t i = 0; i < COUNT_OF(stops); i++) {
-        const int flags = stops[i] == SIGTERM ? 0 : (int)SA_RESETHAND | SA_NODEFER;
-        struct sigaction old;
-        if (sigaction(stops[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-            sigaction(stops[i], &(struct sigaction){.sa_handler = end_last, .sa_flags = flags},
-                      NULL);
-    }
+    catch_stops();
+}
+
+void tether_remove_at_end(const char *folder)
+{
+    if (tether_group() == 0)
+        return;
+    snprintf(doomed, PATH_MAX, "%s", folder);
+    catch_stops();
 }

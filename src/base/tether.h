@@ -14,5 +14,7 @@ pid_t tether_fork(int signal_number);
 /* If tethering is on, has a signal that would end this process first stop that child, and wait for
  * it to clean up. A pid of -1 is passed over. */
 void tether_outlast(pid_t pid);
+/* If tethering is on, has one folder removed when this process ends, in whatever way. */
+void tether_remove_at_end(const char *folder);
 
 #endif

@@ -93,6 +93,7 @@ killed() {
     kill $!
     wait $! || [ $? = 143 ]
     run ! alive
+    [ -z "$(ls -A tmp)" ]
 }
 
 @test "no compiler outlives a query" {

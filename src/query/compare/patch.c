@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/mem.h"
 #include "base/path.h"
+#include "base/tether.h"
 #include "base/text.h"
 #include "query/compare/artifacts.h"
 #include "query/compare/hidden.h"
@@ -324,6 +325,7 @@ char *patch_open(struct patch *patch, const struct selection *selection)
     patch->matches =
         mem_alloc(selection->config_count + selection->missing_count, sizeof *patch->matches);
     patch->folder = fs_make_temporary();
+    tether_remove_at_end(patch->folder);
     char *const error = plan(&planner);
     if (error)
         return error;
