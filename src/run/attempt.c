@@ -52,6 +52,8 @@ static const char *enter_sandbox(const struct run *run, const char *scratch)
     run->session->opens_temporary = run->extras->opens_temporary;
     if (isolation == ISOLATION_COPY)
         copy_sandbox(run->session, run->folder.out, run->extras);
+    if (isolation < ISOLATION_COPY)
+        memcpy(run->session->layers, run->extras->layers, sizeof run->extras->layers);
     if (isolation < ISOLATION_COPY ||
         (isolation == ISOLATION_COPY && !run->extras->cannot_mount && overlay_has_namespace()))
         stage = overlay_enter(run->session, &run->folder, &why);

@@ -129,6 +129,36 @@ END
     says "refused a write to $PWD/far/v.h"
 }
 
+@test "a folder on another disk gets a layer once the build writes there" {
+    sources a.c
+    mkdir far
+    ln -s "$PWD/far" tree/build
+    put Makefile 'a.o: ; sed -i s/1/2/ build/v.h; flock build/lock cc -include build/v.h -DW=V -c a.c'
+    echo 'int v = V;' >>tree/a.c
+    unshare -Urm mount -t tmpfs far far || skip 'no namespace'
+    run unshare -Urm sh -c 'mount -t tmpfs far far && echo "#define V 1" >far/v.h &&
+        gmpp run -C tree -o out --isolation overlay && cat far/*'
+    [[ $output != *'no overlay here'* ]] || skip 'no overlay'
+    [ "${lines[-1]}" = '#define V 1' ]
+    grep 'v = 2;' "$(text a.c)"
+}
+
+@test "to find and cp in a copy, what is beside the tree is no link; to git, nothing has changed" {
+    need git
+    mkdir -p a/1/2/3/4/5/6 lib/1/2/3/4/5/6 more
+    touch a/1/2/3/4/5/6/a.src lib/1/2/3/4/5/6/b.src more/c.one more/d.two
+    put Makefile 'all: ; cp -r ../more m; flock /tmp/$(LOCK) true' \
+        '	git diff-index --quiet HEAD && touch e.clean' \
+        '	for f in `find .. -name \*.src; find ../more -name \*.one; find . -name \*.two -o -name \*.clean`; do \' \
+        '	f=$${f##*/}; echo int i\; >$${f%.*}.c; cc -c $${f%.*}.c; done'
+    touch -d yesterday tree/Makefile
+    git -C tree init -q
+    git -C tree add .
+    git -C tree -c user.name=t -c user.email=t@t commit -qm t
+    in_form bare 0 -- "LOCK=gmpp-test-$$-$RANDOM"
+    units a.c b.c c.c d.c e.c
+}
+
 @test "--allow-write opens a folder in the tree, and never the tree around it" {
     sources a.c
     mkdir tree/downloads

@@ -5,6 +5,7 @@
 #include "inject/hook/change.h"
 #include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
+#include "inject/hook/mirror.h"
 #include "inject/hook/notice.h"
 #include "inject/hook/twin.h"
 #include "inject/wire/rawfile.h"
@@ -50,7 +51,8 @@ static bool prepare(int folder, const char *path, int flags)
         notice(LOOK_OPENED, folder, path);
     else if (exists && !is_new && !(flags & O_TRUNC) && !hook.touches && S_ISREG(status.st_mode))
         notice(LOOK_EXTENDED, folder, path);
-    if ((!exists || S_ISREG(status.st_mode)) && (writes || is_new) &&
+    if ((!exists || S_ISREG(status.st_mode)) &&
+        (writes || is_new || (!exists && (flags & O_CREAT))) &&
         hook_locate(folder, path, true, located)) {
         const bool steers = hook.in_make || (hook.line.flags & LINE_SHELL);
         if ((writes || (flags & O_CREAT)) && !change_is_permitted(path, located))
@@ -101,7 +103,7 @@ static mode_t take_mode(int flags, va_list rest)
         va_start(rest, flags);                                                                     \
         const mode_t mode = take_mode(flags, rest);                                                \
         va_end(rest);                                                                              \
-        return prepare(AT_FDCWD, path, flags) ? opened(HOOK_NEXT(open##bits)(path, flags, mode))   \
+        return prepare(AT_FDCWD, path, flags) ? opened(mirror_open(AT_FDCWD, path, flags, mode))   \
                                               : -1;                                                \
     }                                                                                              \
     HOOK_EXPORT int openat##bits(int at, const char *path, int flags, ...)                         \
@@ -110,8 +112,7 @@ static mode_t take_mode(int flags, va_list rest)
         va_start(rest, flags);                                                                     \
         const mode_t mode = take_mode(flags, rest);                                                \
         va_end(rest);                                                                              \
-        return prepare(at, path, flags) ? opened(HOOK_NEXT(openat##bits)(at, path, flags, mode))   \
-                                        : -1;                                                      \
+        return prepare(at, path, flags) ? opened(mirror_open(at, path, flags, mode)) : -1;         \
     }                                                                                              \
     HOOK_EXPORT int __open##bits##_2(const char *path, int flags)                                  \
     {                                                                                              \

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/hook/lineage.h"
+#include "inject/hook/mirror.h"
 #include "inject/hook/notice.h"
 #include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
@@ -107,7 +108,10 @@ static void notice_status(const char *path, const struct stat *status)
 HOOK_EXPORT int fstatat(int folder, const char *path, struct stat *status, int flags)
 {
     const int result = rawfile_stat(folder, path, status, flags);
+    char real[PATH_MAX];
 
+    if (result == 0 && S_ISLNK(status->st_mode) && mirror_find(folder, path, real))
+        return fstatat(AT_FDCWD, real, status, flags);
     if (result == 0 && notice_walks_for_sizes())
         notice(LOOK_MEASURED, folder, path);
     /* With -n or -u, cp leaves what is there. */
@@ -201,6 +205,10 @@ HOOK_EXPORT int lstat64(const char *path, struct stat64 *status)
 /* ls calls this. */
 HOOK_EXPORT int statx(int folder, const char *path, int flags, unsigned mask, struct statx *status)
 {
+    char real[PATH_MAX];
+
+    if ((flags & AT_SYMLINK_NOFOLLOW) && mirror_find(folder, path, real))
+        path = real;
     notice(mask & STATX_SIZE ? LOOK_MEASURED : LOOK_TESTED, folder, path);
     if (mask & STATX_MTIME)
         notice(LOOK_TIMED, folder, path);

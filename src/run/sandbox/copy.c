@@ -203,6 +203,11 @@ void copy_redirect(const struct session *session, struct strvec *env)
         if (session_holds(session, twin) && !path_below(session->roots[0], twin))
             env->items[i] = mem_format("%.*s=%s", (int)(value - setting), setting, twin);
     }
+    /* git knows an unchanged file by its inode and ctime too, which no copy can keep. */
+    const char *const settings = env_get(env->items, "GIT_CONFIG_PARAMETERS");
+    env_set(env, "GIT_CONFIG_PARAMETERS",
+            mem_format("'core.checkStat=minimal' 'core.trustctime=false' %s",
+                       settings ? settings : ""));
     /* Go is a static program, so its refused write would go unseen. */
     env_set(env, "GOCACHE", path_join(session->temporary, "go-build"));
     if (getenv("XDG_CACHE_HOME"))

@@ -5,11 +5,12 @@
 #include "base/strvec.h"
 #include "inject/wire/session.h"
 
-/* What earlier attempts have shown that a copy needs. */
+/* What earlier attempts have shown that the sandbox needs. */
 struct copy_extras {
-    char paths[SESSION_MOST_ROOTS - 1][PATH_MAX]; /* empty strings end the list */
-    bool opens_temporary;                         /* see the session's */
-    bool cannot_mount;                            /* there is a namespace, but it is of no use */
+    char paths[SESSION_MOST_ROOTS - 1][PATH_MAX];  /* empty strings end the list */
+    char layers[SESSION_MOST_ROOTS - 1][PATH_MAX]; /* the same, for an overlay */
+    bool opens_temporary;                          /* see the session's */
+    bool cannot_mount;                             /* there is a namespace, but it is of no use */
 };
 
 /* Copies the session's first root and the extras to under its scratch folder, less gmpp's results

@@ -8,6 +8,7 @@
 #include "inject/wire/look.h"
 #include "run/sandbox/confine.h"
 #include "run/sandbox/extent.h"
+#include "run/sandbox/overlay.h"
 #include "run/sandbox/shortfall.h"
 
 #include <errno.h>
@@ -62,19 +63,33 @@ static char *find_variable(const char *path)
     return found;
 }
 
-static bool take_in(const struct session *session, const char *path, struct copy_extras *extras)
+/* Adds a path to one of the extras' lists. False if that covers it already, or is full. */
+static bool add_extra(char (*list)[PATH_MAX], const char *path)
 {
-    if (!path || is_original(session, path) || extent_is_broad(session, path))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(extras->paths); i++) {
-        if (!*extras->paths[i]) {
-            FILL_FIELD(extras->paths[i], path);
+    for (size_t i = 0; i < SESSION_MOST_ROOTS - 1; i++) {
+        if (!*list[i]) {
+            FILL_FIELD(list[i], path);
             return true;
         }
-        if (path_below(extras->paths[i], path))
+        if (path_below(list[i], path))
             break;
     }
     return false;
+}
+
+static bool take_in(const struct session *session, const char *path, struct copy_extras *extras)
+{
+    return path && !is_original(session, path) && !extent_is_broad(session, path) &&
+           add_extra(extras->paths, path);
+}
+
+/* /run has the sockets of servers, and none would answer through a layer. */
+static bool lay_over(const struct session *session, const char *path, struct copy_extras *extras)
+{
+    const char *const folder = path_parent(path);
+
+    return !*session->prefix && !path_below("/run", folder) && !overlay_holds_mount(folder) &&
+           add_extra(extras->layers, folder);
 }
 
 static bool is_broken_line(const struct history *history, int64_t line)
@@ -114,6 +129,10 @@ const char *refusals_remedy(const struct history *history, bool build_failed,
         const struct note *const note = &history->notes[i];
         if (note->kind != ENTRY_REFUSED)
             continue;
+        if (lay_over(session, note->first, extras)) {
+            cause = cause ? cause : note->first;
+            continue;
+        }
         const char *const name = session_shared_temporary(note->first);
         const char *const link = *session->prefix ? find_link(session, note) : NULL;
         const bool opens = name && !strchr(name, '/') && !session->opens_temporary;
@@ -167,12 +186,6 @@ char *refusals_find_original(const struct history *history)
                 : NULL;
 }
 
-/* git does without the lock on its index, unless it fails. */
-static bool is_worth_naming(const struct note *refusal)
-{
-    return !text_is(path_base(refusal->first), "index.lock");
-}
-
 static char *describe(const struct note *refusal)
 {
     const char *const path = refusal->first, *const folder = path_parent(path);
@@ -191,9 +204,11 @@ void refusals_report(const struct history *history, bool build_failed, struct co
         return;
     for (size_t i = 0; i < history->note_count && !harmful; i++) {
         const struct note *const note = &history->notes[i];
-        if (note->kind != ENTRY_REFUSED || !is_worth_naming(note))
+        if (note->kind != ENTRY_REFUSED)
             continue;
-        last = note;
+        /* git does without the lock on its index, unless it fails. */
+        if (!text_is(path_base(note->first), "index.lock"))
+            last = note;
         if ((build_failed && is_broken_line(history, note->line)) ||
             (map_add(&seen, note->first) && is_missed(history, i)))
             harmful = note;

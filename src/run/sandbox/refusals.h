@@ -5,7 +5,7 @@
 #include "run/judge/history.h"
 #include "run/sandbox/copy.h"
 
-/* Where there are no layers: adds to extras what would let the refused writes succeed, and returns
+/* Adds to extras what would let the refused writes succeed, and returns
  * the first such path. NULL if another attempt would do no better. */
 const char *refusals_remedy(const struct history *history, bool build_failed,
                             struct copy_extras *extras);

@@ -24,18 +24,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool log_has(const struct session *session, const char *words)
+{
+    struct buf log = {0};
+    const bool found = buf_read_file(&log, path_join(session->stage, "make.log")) &&
+                       log.length > 0 && memmem(log.data, log.length, words, strlen(words));
+
+    buf_free(&log);
+    return found;
+}
+
 /* Programs report errors in English or in the user's language. */
 bool shortfall_log_has(const struct session *session, int error)
 {
     const locale_t users = newlocale(LC_ALL_MASK, "", (locale_t)0);
-    const char *const wordings[] = {strerror(error), users ? strerror_l(error, users) : NULL};
-    struct buf log = {0};
-    bool found = false;
+    const bool found =
+        log_has(session, strerror(error)) || (users && log_has(session, strerror_l(error, users)));
 
-    buf_read_file(&log, path_join(session->stage, "make.log"));
-    for (size_t i = 0; i < COUNT_OF(wordings) && wordings[i] && log.length > 0; i++)
-        found |= memmem(log.data, log.length, wordings[i], strlen(wordings[i])) != NULL;
-    buf_free(&log);
     if (users)
         freelocale(users);
     return found;
@@ -104,6 +109,8 @@ const char *shortfall_find(const struct session *session, bool build_failed)
         return "the build changes files of another user or group";
     if (build_failed && shortfall_log_has(session, EXDEV))
         return "the build renames a folder of the tree";
+    if (build_failed && log_has(session, "hardlink different from source"))
+        return "git clones a repository by hard links";
     for (size_t i = 0; overlay_lower(i); i++) {
         struct layers layers = {.lower = overlay_lower(i),
                                 .upper = overlay_upper(session->scratch, i)};
