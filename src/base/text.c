@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,6 +87,27 @@ size_t text_remove_all(char *bytes, size_t length, const char *text)
         to += found - from;
     }
     return (size_t)(to - bytes);
+}
+
+static int class_of(unsigned char letter)
+{
+    return isdigit(letter) ? 1 : isupper(letter) ? 2 : islower(letter) ? 3 : 0;
+}
+
+const char *text_find_key(const char *text, size_t *length)
+{
+    enum { LEAST_BYTES = 16, LEAST_CHANGES = 6 }; /* stm32f407discovery has four */
+
+    for (; *text; text += *length ? *length : 1) {
+        size_t changes = 0;
+        for (*length = 0; class_of((unsigned char)text[*length]); ++*length)
+            changes += *length > 0 && class_of((unsigned char)text[*length]) !=
+                                          class_of((unsigned char)text[*length - 1]);
+        if (*length >= LEAST_BYTES && changes >= LEAST_CHANGES &&
+            strcspn(text, "0123456789") < *length)
+            return text;
+    }
+    return NULL;
 }
 
 const char *text_plural(size_t count)

@@ -23,6 +23,9 @@ size_t text_character_start(const char *text, size_t at);
 bool text_cut_line(char *place, unsigned long *line);
 /* Takes each occurrence of text out of some bytes, and returns their new length. */
 size_t text_remove_all(char *bytes, size_t length, const char *text);
+/* Returns the first run of letters and digits in text that is as long and as mixed as a key's, and
+ * sets *length; or NULL. */
+const char *text_find_key(const char *text, size_t *length);
 /* Returns "s", or "" for one. */
 const char *text_plural(size_t count);
 /* Returns a word as it is typed to a shell. */

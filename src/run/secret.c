@@ -30,6 +30,7 @@ static const char conventional[] =
     "PKG_CONFIG?(_PATH|_LIBDIR|_SYSROOT_DIR)|CMAKE_@(BUILD_TYPE|GENERATOR|TOOLCHAIN_FILE|PREFIX_"
     "PATH))";
 static const char conventional_if_named[] = "@(HOME|USER|LOGNAME|HOSTNAME|SHELL)";
+static const char read_by_interpreters[] = "GNUMAKEFLAGS BASH_ENV PYTHONPATH PERL5LIB M4PATH";
 static const char plain_switch[] = "?([0-9]|[0-9][0-9]|y|n|yes|no|on|off|true|false)";
 static const char number[] = "@(0[xX]+([[:xdigit:]])|+([0-9.])?([kKmM]))";
 static const char passing[] = "@(_|OLDPWD|SHLVL|TMPDIR|TERM|COLUMNS|LINES|MAKELEVEL|MFLAGS|"
@@ -55,9 +56,19 @@ bool secret_is_possible(const char *name)
     return fits("+([_[:alnum:]])", name) && !fits(conventional, name) && !fits(passing, name);
 }
 
+bool secret_has_key(const char *word)
+{
+    size_t length;
+    const char *const key = text_find_key(word, &length), *const path = strchr(word, '/');
+
+    return key && !(path && path < key && fs_exists(path));
+}
+
 /* A digest would not hide a number such as an address. A key in base 64 may start with a slash. */
 bool secret_is_ordinary(const char *word)
 {
+    if (secret_has_key(word))
+        return false;
     return strchr("-.~$", *word) || fits("*$[({]*", word) || fits(plain_switch, word) ||
            fits("/?([[:upper:]])*([-_.[:lower:][:digit:]])?(/*)", word) ||
            (strlen(word) <= MOST_NUMBER_BYTES && fits(number, word));
@@ -162,7 +173,8 @@ bool secret_may_be(const struct config *config, const char *name, const char *va
     return may || strstr(lacking, mem_format("\n%s ", name));
 }
 
-/* Makefiles compute names too, as in $(DEFINES_$(BOARD)) and $(filter CONFIG_%,$(.VARIABLES)). */
+/* Makefiles compute names too, as in $(DEFINES_$(BOARD)) and $(filter CONFIG_%,$(.VARIABLES)), and
+ * scripts take all that start alike. */
 static void note_mention(const char *word, bool is_head, bool is_tail, struct map *names)
 {
     struct map_entry *const exact = map_find(names, word);
@@ -188,8 +200,7 @@ static void find_mentions(char *text, struct map *names)
         const char after = *at;
         *at = '\0';
         if (at > word)
-            note_mention(word, at[-1] == '_' && (after == '$' || after == '%'),
-                         *word == '_' && strchr(")}%", before), names);
+            note_mention(word, at[-1] == '_', *word == '_' && strchr(")}%", before), names);
         before = after;
         at++;
     }
@@ -226,7 +237,7 @@ struct map secret_find_named(const struct config *config, const char *recorded)
     }
     for (size_t i = 0; i < config->unit_count; i++)
         find_getenv(path_join(config->tree, config->units[i].source), &names);
-    find_mentions(mem_strdup(recorded), &names);
+    find_mentions(mem_format("%s %s", read_by_interpreters, recorded), &names);
     return names;
 }
 

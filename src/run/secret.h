@@ -15,7 +15,10 @@ bool secret_is_passing(const char *name);
 bool secret_is_conventional(const char *name, bool is_named);
 /* Tells whether a variable's name lets it be a secret at all. */
 bool secret_is_possible(const char *name);
-/* Tells whether a word is a switch, an option, a path, a reference, or a short number. */
+/* Tells whether a word has a part like a key, and does not name a file. */
+bool secret_has_key(const char *word);
+/* Tells whether a word is a switch, an option, a path, a reference, or a short number, with no key.
+ */
 bool secret_is_ordinary(const char *word);
 /* Tells whether a value is a plain switch, or all its words are among the recorded ones. */
 bool secret_is_harmless(const char *value, const char *recorded);

@@ -72,8 +72,20 @@ static char *digest_of_commands(const struct config *config)
                                   : mem_format("%016" PRIx64, sum);
 }
 
+/* value starts with its equals sign. A package manager's paths have parts that look like keys. */
+static void add_keys(const char *value, struct strvec *keys)
+{
+    size_t length;
+
+    for (const char *key = value; value[1] != '/' && (key = text_find_key(key, &length));
+         key += length)
+        if (key[-1] != '/')
+            strvec_adopt(keys, mem_strndup(key, length));
+}
+
 /* Maps each line of a value that is not kept to its variable, whether the build names that or not:
- * a recipe may print its whole environment. If the build names it, it may print a word alone. */
+ * a recipe may print its whole environment. It may print a key alone, or any word if the build
+ * names the variable. */
 static struct map find_secrets(const struct config *config)
 {
     const char *const recorded = mem_format("%s%s", secret_recorded_words(config, true),
@@ -92,6 +104,7 @@ static struct map find_secrets(const struct config *config)
             if (strlen(words.items[i]) >= CONCEAL_TELLING_BYTES &&
                 !secret_is_ordinary(words.items[i]))
                 strvec_add(&lines, words.items[i]);
+        add_keys(*setting + strlen(name), &lines);
         for (size_t i = 0; i < lines.count; i++)
             if (!secret_is_harmless(lines.items[i], recorded))
                 map_enter(&secrets, lines.items[i])->value = name;
@@ -99,20 +112,26 @@ static struct map find_secrets(const struct config *config)
     return secrets;
 }
 
+/* Returns the first user, with any password, of an address in a text, and sets *length; or NULL. */
+static const char *find_login(const char *text, size_t *length)
+{
+    while ((text = strstr(text, "://"))) {
+        text += strlen("://");
+        if (text[ *length = strcspn(text, "@/ \t\n")] == '@')
+            return text;
+    }
+    return NULL;
+}
+
 /* A remote's address may hold a password. A repeat gets the same by asking git again. */
 static void drop_addresses(struct strvec *stamps)
 {
     struct strvec kept = {0};
+    size_t length;
 
-    for (size_t i = 0; i < stamps->count; i++) {
-        bool has_user = false;
-        for (const char *at = stamps->items[i]; !has_user && (at = strstr(at, "://"));) {
-            at += strlen("://");
-            has_user = at[strcspn(at, "@/ \t\n")] == '@';
-        }
-        if (!has_user)
+    for (size_t i = 0; i < stamps->count; i++)
+        if (!find_login(stamps->items[i], &length))
             strvec_add(&kept, stamps->items[i]);
-    }
     *stamps = kept;
 }
 
@@ -186,13 +205,20 @@ char *variables_record(struct config *config)
 
 bool variables_conceal(struct config *config, const char *log)
 {
-    const struct map secrets = find_secrets(config);
+    struct map secrets = find_secrets(config);
     struct buf text = {0};
+    size_t length;
 
+    if (!buf_read_file(&text, log) && errno != ENOENT)
+        return false;
+    for (const char *at = text.length > 0 ? text.data : ""; (at = find_login(at, &length));) {
+        const char *const login = mem_strndup(at, length);
+        if (!strchr(login, '$') && (strchr(login, ':') || secret_has_key(login)) &&
+            !map_find(&secrets, login))
+            map_enter(&secrets, login)->value = mem_strdup("LOGIN");
+    }
     conceal_list(&secrets, &config->problems);
     conceal_list(&secrets, &config->caveats);
-    if (!buf_read_file(&text, log))
-        return errno == ENOENT;
     const bool is_done =
         !conceal_text(&secrets, &text) || fs_write_file(log, text.data, text.length);
     buf_free(&text);

@@ -7,6 +7,7 @@
 #include "run/makeflags.h"
 #include "run/secret.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,20 +21,61 @@
 static const char literal_setting[] =
     "[[:upper:]]*([_[:upper:][:digit:]])=@(" LITERAL "?([\"'])|[\"']" LITERAL "[\"'])";
 
+/* Returns the start of a word as a shell could export it. */
+static char *as_name(const char *word, size_t length)
+{
+    char *const name = mem_strndup(word, length);
+
+    for (char *at = name; *at; at++)
+        *at = isalnum((unsigned char)*at) ? *at : '_';
+    return name;
+}
+
 /* Returns the variable that holds the value of one of make's arguments, as in KEY:=x. make would
  * add that of KEY+=x to KEY's own. */
 static char *holder_of(const char *word)
 {
-    char *const name = mem_strndup(word, strcspn(word, ":?+="));
+    const size_t length = strcspn(word, ":?+=");
+    char *const name = *word == '-' ? mem_strndup(word, length) : as_name(word, length);
 
-    return word[strlen(name)] == '+' && secret_is_possible(name) ? mem_format("%s_ADDED", name)
-                                                                 : name;
+    return word[length] == '+' && secret_is_possible(name) ? mem_format("%s_ADDED", name) : name;
 }
 
 /* What stands for a setting among make's arguments if its value is not kept. */
 static char *stand_in(const char *word)
 {
     return mem_format("%.*s=${%s}", (int)strcspn(word, "="), word, holder_of(word));
+}
+
+static bool holds_any(const char *word, const struct map *values)
+{
+    for (size_t i = 0; i < values->count; i++)
+        if (strstr(word, values->entries[i].key) && secret_has_key(values->entries[i].key))
+            return true;
+    return false;
+}
+
+/* A CI system may write a key into the command itself, as in -DAPI_KEY=x or --token x. */
+static void add_keys(const char *command, struct strvec *settings, struct map *values)
+{
+    struct strvec words = {0};
+
+    strvec_split(&words, command, " \t\n;&|()\"'");
+    for (char **word = words.items; word && *word; word++) {
+        const char *const start =
+            *word + (text_after(*word, "-D") ? strlen("-D") : strspn(*word, "-"));
+        const char *const stem = as_name(start, strcspn(start, ":="));
+        const bool is_named =
+            isalpha((unsigned char)*stem) && strchr(start, '=') && !secret_has_key(stem);
+        const char *const value = is_named ? strchr(start, '=') + 1 : *word;
+        const char *name = is_named ? stem : "KEY";
+        if (!secret_has_key(value) || holds_any(*word, values))
+            continue;
+        while (env_get(settings->items, name))
+            name = mem_format("%s_", name);
+        env_set(settings, name, value);
+        map_enter(values, value)->value = mem_strdup(name);
+    }
 }
 
 /* Maps to its variable each value in a --build word: one of our environment's, which the user's
@@ -61,6 +103,7 @@ static struct map values_in(const char *build)
             conceal_find(build, build + strlen(BUILD), build + strlen(build), value + 1))
             map_enter(&values, value + 1)->value = env_name(*setting);
     }
+    add_keys(build + strlen(BUILD), &settings, &values);
     return values;
 }
 
@@ -108,7 +151,14 @@ void withhold_request(struct config *config)
 const char *withhold_flags(const struct config *config)
 {
     const char *flags = makeflags_for_build(getenv("MAKEFLAGS"), "");
+    struct strvec words = {0};
 
+    /* An outer make exports its arguments, but a MAKEFLAGS that the user set may stand alone. */
+    strvec_split(&words, strchr(flags, '\\') ? "" : flags, " ");
+    for (char **word = words.items; word && *word; word++)
+        if (strchr(*word, '=') && secret_has_key(*word) &&
+            secret_may_be(config, env_name(*word), strchr(*word, '=') + 1))
+            setenv(env_name(*word), strchr(*word, '=') + 1, 0);
     for (char **setting = environ; *setting; setting++) {
         const char *const name = env_name(*setting), *const rest = makeflags_without(flags, name);
         if (!text_is(rest, makeflags_without(flags, "")) &&

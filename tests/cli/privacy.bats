@@ -173,6 +173,35 @@ END
     nowhere madeup
 }
 
+@test "nor of a key in an option, in a part of a value, in git's settings or in a kept link" {
+    need git
+    sources main.c
+    makefile <<'END'
+all: main.o
+    echo $(lastword $(subst :, ,$(PAIR))) | tee key
+    ld -r -b binary -z noexecstack key -o key.o && cc main.o key.o -o prog && cksum prog
+    git config -l >/dev/null; git remote -v
+END
+    git -C tree init -q
+    git -C tree config http.extraheader 'basic Zq7madeUp93kXw41'
+    PAIR=me:Zq7madeUp93kXw42 MAKEFLAGS=M=Zq7madeUp93kXw43 preprocess 0 -- A.B=-Zq7madeUp93kXw44
+    git -C tree remote add origin https://me:madeUp@example.invalid/x
+    preprocess 0 --config b --build ': -DK=Zq7madeUp93kXw45 --token Zq7madeUp93kXw46; make'
+    echo '# edited' >>tree/Makefile
+    gmpp update -o out --config b
+    nowhere madeUp
+}
+
+@test "a repeat misses a variable that only an interpreter, or a script's prefix, takes" {
+    sources a.c
+    put Makefile 'SHELL = bash' 'a.o: ; cc -DV=$$Q$$(env | grep -c ^OPT_) -c a.c'
+    echo Q=1 >start
+    BASH_ENV=$PWD/start OPT_A=something preprocess 0
+    echo '# edited' >>tree/Makefile
+    run -1 gmpp update -o out
+    says 'BASH_ENV, OPT_A may be why'
+}
+
 @test "a repeat that lacks an added setting does not record what stood in for it" {
     sources a.c
     makefile <<<$'CFLAGS = $(if $(and $(wildcard on),$(filter made%,$(MORE))),-DV=1) # withheld\na.o:'

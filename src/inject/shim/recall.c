@@ -288,6 +288,19 @@ static bool put_parts(const struct recall *recall, struct entry *kept)
     return is_whole;
 }
 
+/* A build may put a key from the environment into an object, though no unit shows it. */
+static bool holds_key(const struct buf *bytes, char *const *env)
+{
+    size_t length;
+
+    for (char *const *setting = env ? env : environ; *setting; setting++)
+        for (const char *key = strstr(*setting, "=/") ? "" : *setting;
+             (key = text_find_key(key, &length)); key += length)
+            if (key > *setting && key[-1] != '/' && memmem(bytes->data, bytes->length, key, length))
+                return true;
+    return false;
+}
+
 /* What holds the path of a private copy is of no use in the next one. */
 static void keep(const struct recall *recall, const struct proc *proc, const struct lookups *seen)
 {
@@ -304,7 +317,7 @@ static void keep(const struct recall *recall, const struct proc *proc, const str
         free(path);
     }
     entry_put(&kept, "");
-    if (is_whole && saw_input && put_parts(recall, &kept) &&
+    if (is_whole && saw_input && put_parts(recall, &kept) && !holds_key(&kept.bytes, proc->env) &&
         !(*session->prefix &&
           memmem(kept.bytes.data, kept.bytes.length, session->prefix, strlen(session->prefix)))) {
         char *const path = kept_path(recall, recall->key);

@@ -133,7 +133,9 @@ int stamps_answer(const struct shim *shim)
     if (!buf_read_file(&answer, path) &&
         !(count <= MOST_REPEATS && buf_read_file(&answer, mem_format("%s.last", question)))) {
         ask(shim, is_git, &answer);
-        if (answer.length <= MOST_BYTES && strlen(answer.data) == answer.length)
+        /* CI systems keep their tokens among git's settings, which a repeat can ask for again. */
+        if (answer.length <= MOST_BYTES && strlen(answer.data) == answer.length &&
+            !(has_option(shim->argv, "config") && text_find_key(answer.data, &(size_t){0})))
             fs_write_file(path, answer.data, answer.length);
     }
     buf_add_text(&answer, "");
