@@ -66,8 +66,6 @@ char *path_clean(const char *folder, const char *path)
 
 char *path_locate(const char *path)
 {
-    if (strcmp(path, ".") == 0)
-        diag_fatal("cannot tell the current folder:");
     char *const parent = path_parent(path);
     char *const folder = path_resolve(parent);
     char *const result = path_clean(folder, path_base(path));
@@ -80,6 +78,9 @@ char *path_locate(const char *path)
 char *path_resolve(const char *path)
 {
     char *const real = realpath(path, NULL);
+
+    if (!real && strcmp(path, ".") == 0)
+        diag_fatal("cannot tell the current folder:");
     return real ? real : path_locate(path);
 }
 
