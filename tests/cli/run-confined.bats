@@ -149,14 +149,30 @@ END
     touch a/1/2/3/4/5/6/a.src lib/1/2/3/4/5/6/b.src more/c.one more/d.two
     put Makefile 'all: ; cp -r ../more m; flock /tmp/$(LOCK) true' \
         '	git diff-index --quiet HEAD && touch e.clean' \
-        '	for f in `find .. -name \*.src; find ../more -name \*.one; find . -name \*.two -o -name \*.clean`; do \' \
-        '	f=$${f##*/}; echo int i\; >$${f%.*}.c; cc -c $${f%.*}.c; done'
+        '	for f in `find .. -name \*.src; find ../more -name \*.one; find . -name \*.two -o -name \*.clean`; do f=$${f##*/}; echo int i\; >$${f%.*}.c; cc -c $${f%.*}.c; done'
     touch -d yesterday tree/Makefile
     git -C tree init -q
     git -C tree add .
     git -C tree -c user.name=t -c user.email=t@t commit -qm t
     in_form bare 0 -- "LOCK=gmpp-test-$$-$RANDOM"
     units a.c b.c c.c d.c e.c
+}
+
+@test "a build may clean the output folder away, or clone a repository of the tree" {
+    need git
+    sources a.c
+    put Makefile 'a.o: ; $(FIRST) && cc -c a.c'
+    cd tree
+    git init -q
+    git add .
+    git -c user.name=t -c user.email=t@t commit -qm t
+    gmpp run -- FIRST='git clone -q . twin'
+    gmpp run -- FIRST='git clean -fdxq'
+    cd preprocessed
+    gmpp list -o .
+    echo '[damaged' >>../.git/config
+    run -2 gmpp affected --since HEAD
+    says 'bad config'
 }
 
 @test "--allow-write opens a folder in the tree, and never the tree around it" {

@@ -132,7 +132,7 @@ static char *open_base(struct planner *planner, const struct config *config, str
     const char *const top = revision_top(config);
 
     if (!top)
-        return mem_format("%s is not in a git checkout that can be read", config->tree);
+        return revision_why_no_top(config);
     struct map_entry *const entry = map_enter(&planner->bases, top);
     const char *why = NULL;
     if (!entry->value) {

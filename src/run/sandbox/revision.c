@@ -32,6 +32,7 @@ struct walk {
 };
 
 static const char submodule_mode[] = "160000";
+static const char *top_refusal;
 
 /* Returns a path that git prints, which may hold a newline; NULL on a failure. */
 static char *ask_path(struct git *git, const char *words)
@@ -50,6 +51,7 @@ static const char *top_above(const struct config *config, const char *folder)
     if (tops.count > known && checkout_top(folder)) {
         struct git git = git_at(repository_enter(config, folder));
         entry->value = ask_path(&git, "rev-parse --show-toplevel");
+        top_refusal = git.why ? git.why : top_refusal;
     }
     return entry->value;
 }
@@ -62,6 +64,12 @@ const char *revision_top(const struct config *config)
         if (config->units[i].source[0] == '/')
             top = top_above(config, path_parent(config->units[i].source));
     return top;
+}
+
+char *revision_why_no_top(const struct config *config)
+{
+    return top_refusal ? mem_format("cannot read the checkout of %s: %s", config->tree, top_refusal)
+                       : mem_format("%s is not in a git checkout", config->tree);
 }
 
 static bool is_shallow(struct git *git)

@@ -25,6 +25,8 @@ struct revision {
 /* Returns the top of the checkout that holds a configuration's tree or else, as for a build folder
  * that lies outside, its sources. It lasts until exit. NULL if there is none. */
 const char *revision_top(const struct config *config);
+/* Returns a message that says why revision_top has found none. */
+char *revision_why_no_top(const struct config *config);
 /* Returns the commit that a name such as HEAD~2 means in a checkout, to free. If there is none,
  * returns NULL and sets *why. */
 char *revision_resolve(const char *top, const char *name, const char **why);

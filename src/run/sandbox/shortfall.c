@@ -1,8 +1,9 @@
 /* An overlay copies a file to its upper layer when the build first changes it. That falls short of
- * a real folder in three ways:
+ * a real folder in these ways:
  *
  * - Without root it cannot copy what has another owner or group, and says EOVERFLOW.
  * - Without root it cannot rename a folder that was there before, and says EXDEV.
+ * - What is mounted in it, as over earlier results, cannot be removed, and says EBUSY.
  * - The copy is no longer linked to the file's other names, which silently keep the old bytes.
  *
  * A copy of the tree has faults of its own, so it is used only if one of these has really come up.
@@ -109,6 +110,8 @@ const char *shortfall_find(const struct session *session, bool build_failed)
         return "the build changes files of another user or group";
     if (build_failed && shortfall_log_has(session, EXDEV))
         return "the build renames a folder of the tree";
+    if (build_failed && shortfall_log_has(session, EBUSY))
+        return "the build removes a folder with a mount in it, such as the output folder";
     if (build_failed && log_has(session, "hardlink different from source"))
         return "git clones a repository by hard links";
     for (size_t i = 0; overlay_lower(i); i++) {
