@@ -221,7 +221,9 @@ static bool is_only_gccs(const char *word)
         "pic-register=*|pic-data-is-text-relative|poke-function-name|fp16-format=*|"
         "indirect-branch*|function-return=*|@(preferred|incoming)-stack-boundary=*|fp-ret-in-387|"
         "accumulate-outgoing-args|skip-rax-setup|record-mcount|call-prologues|longcalls|"
-        "text-section-literals|isa-spec=*|riscv-attribute)";
+        "text-section-literals|isa-spec=*|riscv-attribute|align-data=*|branch-cost=*|push-args|"
+        "*stringop-strategy=*|direct-extern-access|slow-flash-data|asm-syntax-unified|fdpic|fix-"
+        "cortex-m3-ldrd|structure-size-boundary=*)";
 
     return text_after(word, "-f")
                ? fnmatch(needed, word, FNM_EXTMATCH) != 0
