@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "lang/syntax/directive.h"
 #include "query/answer_cache.h"
+#include "query/groups.h"
 #include "query/project.h"
 #include "query/trace/survey.h"
 #include "record/names.h"
@@ -188,12 +189,30 @@ static void visit_reader(const struct trace *trace, size_t unit, void *paths)
         add_read(paths, trace->embedded[i]);
 }
 
+/* Adds what a group's assemblers and linkers read, as by .include. */
+static void add_ingredients(struct map *paths, const struct group *group)
+{
+    const struct image *const image = &group->config->image;
+
+    for (size_t i = 0; i < image->artifact_count; i++) {
+        const struct artifact *const artifact = &image->artifacts[i];
+        if (artifact->kind != ARTIFACT_WRITTEN &&
+            (artifact->targets.count == 0 ||
+             (group->target && strvec_has(&artifact->targets, group->target))))
+            for (size_t n = 0; n < artifact->ingredient_count; n++)
+                map_add(paths, artifact->ingredients[n].path);
+    }
+}
+
 struct dead_findings dead_find_unread(const struct selection *selection)
 {
     const struct unit **altered = NULL;
     size_t altered_count = 0;
     struct map read = {0};
+    const struct groups groups = groups_of(selection);
 
+    for (size_t g = 0; g < groups.count; g++)
+        add_ingredients(&read, &groups.items[g]);
     for (size_t u = 0; u < selection->unit_count; u++) {
         const struct unit *const unit = selection->units[u];
         if (unit->failure || survey_is_altered(unit))

@@ -86,6 +86,18 @@ END
     gmpp where FIFO -DCLOCK=200 --config a 2>/dev/null | head -n 1 | grep -Fx 'conf.h:3: #define FIFO 64'
 }
 
+@test "a cast comes to each unit's own value, and what the assembler reads is not unread" {
+    cd -P "$BATS_TEST_TMPDIR"
+    printf 'typedef WORD word;\n#define ALL ((word)-1)\n' >all.h
+    echo '#include "all.h"' | tee a.c >b.c
+    echo '.include "more.inc"' >c.s
+    echo nop | tee more.inc >spare.inc
+    printf 'all: a.o b.o c.o\na.o: CFLAGS = -DWORD="unsigned char"\nb.o: CFLAGS = -DWORD=short\n' >Makefile
+    built default
+    [ "$(gmpp where ALL --json | jq -r '.[].comes_to' | xargs)" = '255 -1' ]
+    [ "$(gmpp dead --unread --json | jq -r '.[].file')" = spare.inc ]
+}
+
 @test "a weak function gives way on the board that has another, as in the real image" {
     prints gmpp where uart_init <<'END'
 main.c:7: weak function uart_init

@@ -295,7 +295,8 @@ static uint32_t last_moment(const struct trace *trace, const char *name, const s
 }
 
 /* One unit's value serves each that has its compiler, and its definitions of all that the expansion
- * looked up. So a few traces are enough, however many units there are. */
+ * looked up. So a few traces are enough, however many units there are. A value that needs a type,
+ * which any line or flag may bear on, serves no other unit. */
 static void find_value(const struct finder *finder, struct pending *pending,
                        struct value_target *target, size_t unit)
 {
@@ -307,15 +308,19 @@ static void find_value(const struct finder *finder, struct pending *pending,
         macro_expand(&(struct macro_scope){target->trace, .moment = moment}, &call, 1);
     struct value value = value_of_macro(target, name, moment);
     bool *const alike = mem_alloc(finder->selection->unit_count, sizeof *alike);
+    static const char *const machine[] = {"__ASSEMBLER__", "__SIZEOF_LONG__", "__SIZEOF_INT__",
+                                          "__CHAR_UNSIGNED__"};
+    bool is_typed = false;
 
-    for (size_t u = unit; u < finder->selection->unit_count; u++)
+    for (size_t i = 0; value.text && i < expansion.result.count; i++)
+        is_typed |= expansion.result.items[i].token.kind == TOKEN_NAME;
+    for (size_t u = unit; u < (is_typed ? unit + 1 : finder->selection->unit_count); u++)
         alike[u] = pending->units[u] && units[u]->config == units[unit]->config &&
                    text_is(units[u]->compiler, units[unit]->compiler);
-    for (size_t i = 1; i < expansion.name_count; i++)
+    for (size_t i = 1; !is_typed && i < expansion.name_count; i++)
         keep_alike(finder, expansion.names[i].name, unit, alike);
-    keep_alike(finder, "__ASSEMBLER__", unit, alike);
-    keep_alike(finder, "__SIZEOF_LONG__", unit, alike);
-    keep_alike(finder, "__SIZEOF_INT__", unit, alike);
+    for (size_t i = 0; !is_typed && i < COUNT_OF(machine); i++)
+        keep_alike(finder, machine[i], unit, alike);
     for (size_t u = unit; u < finder->selection->unit_count; u++)
         pending->units[u] &= !alike[u];
     add_compiled(finder, pending->name, pending->site, alike,
