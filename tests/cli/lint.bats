@@ -68,7 +68,9 @@ END
 #define HAS_FAST_MODE 1
 #define FAST_MODES
 #define HAS(what) HAS_##what
-#if HAS(FAST_MODE)
+#if HAS(FAST_MODE) || HAS(X_STOP)
+#elif HAS(X_STEP)
+/* X_STOP ends a move. */
 #endif
 #ifdef HAVE_LSTAT
 int lstat();

@@ -56,7 +56,8 @@ static bool is_switch(const char *name, const void *context)
     const unsigned bits = review_word(context, name);
 
     return !(bits & WORD_FOREIGN) &&
-           (bits & WORD_SWITCH || (bits & WORD_TESTED && bits & WORD_SETTABLE));
+           (bits & WORD_SWITCH ||
+            (bits & WORD_TESTED && bits & WORD_SETTABLE && !(bits & WORD_ARGUMENT)));
 }
 
 struct flagged {
