@@ -174,6 +174,10 @@ int sensor;
 int rate = USE_GPS ? 1 : 2;
 #ifdef WITH_SCREEN
 #endif
+#if HAVW_RADIO
+#endif
+#if HAVW_MODEM
+#endif
 END
     project -DWITH_SCREEN
     printf 'other.o: ; $(CC) -DWITH_SCREEM -c main.c -o $@\n.DEFAULT_GOAL = all\nall: main.o other.o\n' >>Makefile
@@ -189,6 +193,8 @@ main.c:11 tested-too-early USE_CAN null
 main.c:11 tested-too-early USE_SPI null
 main.c:14 ifdef-of-zero USE_GPS null
 main.c:14 ifdef-of-zero USE_MAG null
+main.c:23 misspelt-switch HAVW_RADIO HAVE_RADIO
+main.c:25 misspelt-switch HAVW_MODEM HAVE_MODEM
 END
 }
 

@@ -71,16 +71,20 @@ static size_t popularity(const struct speller *speller, const char *name, size_t
     return count;
 }
 
-/* Tells whether a text has a name's part elsewhere, as in a call of lstat under HAVE_LSTAT. */
+/* Tells whether a text has a name's part elsewhere, as in a call of lstat under HAVE_LSTAT. An
+ * #if does not count, since a slip may have been copied. */
 static bool is_word_of(const char *text, const char *name, struct part part)
 {
     char *const word = spell(name, part);
     const char *at = text;
 
-    for (; at && (at = strcasestr(at, word)); at++)
+    for (; at && (at = strcasestr(at, word)); at++) {
+        const char *const line = text_line_start(text, at);
         if ((at == text || !is_letter(at[-1])) && !is_letter(at[part.length]) &&
+            !(*line == '#' && text_after(line + strspn(line, "# \t"), "if")) &&
             ((size_t)(at - text) < part.start || !text_after(at - part.start, name)))
             break;
+    }
     free(word);
     return at != NULL;
 }
