@@ -121,6 +121,9 @@ int led = LED_PIN;
 #ifdef BANK
 #endif
 int bank = BANK;
+#define CLOCK_INTERNAL (0x0UL << 2)
+#ifdef CLOCK_INTERNAL
+#endif
 #define REVISION 0
 #define MODE 0
 #if defined REVISION && defined MODE

@@ -161,15 +161,15 @@ static const struct macro *late_macro(const struct trace *trace, const char *nam
                : NULL;
 }
 
-/* Tells whether the project has set a macro to 0, or to what comes to that. */
+/* Tells whether the project has set a macro to 0, or to what comes to that. A 0x0 is an address
+ * or a register's field, whose being defined says that a chip has it. */
 static bool is_zero(struct value_target *target, const struct macro *macro, uint32_t moment)
 {
     if (!macro || !macro->body || *macro->parameters || strchr("123456789", *macro->body) ||
         (macro->origin.kind != ORIGIN_FILE && macro->origin.kind != ORIGIN_COMMAND_LINE))
         return false;
     struct value value = value_of_macro(target, macro->name, moment);
-    const bool is =
-        (value.kind == VALUE_INTEGER && value.bits == 0) || text_is(macro->body, "false");
+    const bool is = (value.text && text_is(value.text, "0")) || text_is(macro->body, "false");
     value_free(&value);
     return is;
 }
