@@ -57,6 +57,8 @@ static const struct {
     {FATE_TESTED, "try() { cc -c $1; }; try a.c || echo no"},
     {FATE_TESTED, "cc -c a.c & wait"},
     {FATE_UNKNOWN, "eval \"$FROM_OUTSIDE\""},
+    {FATE_TESTED, "log=$(cc -c a.c 2>&1) || echo no"},
+    {FATE_UNKNOWN, "log=$(cc -c a.c 2>&1); if [ $? -gt 0 ]; then exit 1; fi; echo $log"},
     {FATE_UNKNOWN, "cc -c b.c"},
     {FATE_UNKNOWN, "cc -c a.c 'open"},
     {FATE_UNKNOWN, "if cc -c a.c; then"},

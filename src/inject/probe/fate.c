@@ -384,6 +384,20 @@ static enum fate follow(struct walk *walk)
     return !good.reached ? FATE_FATAL : good.is_heeded ? FATE_TESTED : FATE_DROPPED;
 }
 
+/* `log=$(cc -c a.c 2>&1) || exit 1` only keeps the messages for a while. Returns that assignment,
+ * which has the status of the node at index; or NULL. It comes next among the nodes. */
+static const struct shell_node *keeper_of(const struct shell *shell, size_t index)
+{
+    const struct shell_node *const next = index + 1 < shell->count ? shell->nodes[index + 1] : NULL;
+
+    return next && shell->nodes[index]->is_substituted &&
+                   !(index > 0 && shell->nodes[index - 1]->is_substituted) &&
+                   next->words.count == 0 && next->assignments.count == 1 &&
+                   text_ends(next->assignments.items[0], "=" WORD_GAP WORD_GAP_END)
+               ? next
+               : NULL;
+}
+
 /* A command that is one gap, such as "$@" or `if $verbose`, could be any. So it counts only as a
  * last resort. */
 static bool may_be(const struct shell_node *node, const char *command, bool is_last_resort)
@@ -412,12 +426,16 @@ struct fate_answer fate_ask(const struct fate_question *question)
             const struct shell_node *const node = shell.nodes[i];
             if (!may_be(node, command, is_last_resort))
                 continue;
+            const struct shell_node *const keeper =
+                question->output && !text_is(question->output, "-") ? keeper_of(&shell, i) : NULL;
             struct walk walk = {.shell = &shell,
-                                .failing = node,
+                                .failing = keeper ? keeper : node,
                                 .output = question->output,
                                 .exits_on_error = question->exits_on_error,
                                 .visits = visits};
-            const enum fate fate = follow(&walk);
+            enum fate fate = follow(&walk);
+            if (keeper)
+                fate = fate == FATE_FATAL ? FATE_UNKNOWN : FATE_TESTED;
             visits = walk.visits;
             if (found++ == 0)
                 answer = (struct fate_answer){fate, fate, node->output};
