@@ -21,7 +21,7 @@ const char *restart_serially(const struct history *history, int status)
     const char *const changed = history_changed_lookup(history, failed);
     if (changed)
         return mem_format("%s was written after a unit had looked for it", path_base(changed));
-    return race_find(session, failed, status != 0 ? log_complaint(session) : "");
+    return race_find(history, failed, status != 0 ? log_complaint(session) : "");
 }
 
 /* Returns the path of a placeholder that was read as it is, or NULL. That of a unit which failed

@@ -243,6 +243,44 @@ END
     outdates 'echo a c >names'
 }
 
+@test "what a probe of Autoconf's includes is an input, and a script's finished image is none" {
+    sources main.c
+    script tree/build 'echo "#include <kit.h>" >conftest.c' 'cc -I. -c conftest.c 2>/dev/null' \
+        'cc -DV=$? -c main.c' 'cc main.o -o prog' 'cksum prog'
+    preprocess 0 --build ./build
+    harmless 'echo "int more;" >>main.c'
+    outdates 'touch kit.h' --build ./build
+}
+
+@test "a missing folder, what git is given, and a file whose time is compared are inputs" {
+    put main.c '#include "g.h"' '#include "link.h"' 'int v[] = {G, V};'
+    put g.in '#define G 1'
+    put g.h '#define G 1'
+    touch -d 2000-01-01 tree/g.in
+    put b.ini '[a]' 'v = 1'
+    put common/k.c 'int k;'
+    put choice a.h
+    put a.h 'int a;'
+    put b.h 'int b;'
+    makefile <<'END'
+VPATH = board common
+$(shell [ g.in -nt g.h ] && cp g.in g.h)
+CFLAGS = -DV=$(shell cd opt 2>&- && echo 1)$(if $(realpath sdk),2)$(shell git config -f b.ini a.v)
+all: main.o k.o
+main.o: link.h
+link.h: ; read -r to <choice; echo >stamp; cp -s $$to $@
+END
+    preprocess 0
+    for edit in 'mkdir opt' 'mkdir sdk' 'sed -i s/1/2/ b.ini' 'echo b.h >choice' \
+        'sed -i s/1/2/ g.in && touch -d 2001-01-01 g.h'; do
+        (cd tree && eval "$edit")
+        run -1 gmpp list -o out
+        gmpp update -o out
+    done
+    put board/k.c 'int own;'
+    run -1 gmpp list -o out
+}
+
 @test "a library that a probe links, and a profile that another uses, are inputs" {
     sources main.c
     mkdir libs

@@ -137,6 +137,26 @@ END
     grep 'v = 3;' "$(text a.o)"
 }
 
+@test "a recipe that overtakes an earlier rule is run again after it" {
+    sources a.c
+    # With several jobs, the first rule waits until the second has looked.
+    makefile <<'END'
+all: flags a.o
+flags:
+    while $(if $(findstring jobserver,$(MAKEFLAGS)),test ! -f seen,false); do sleep 0.01; done
+    echo -DV=3 >$@
+a.o: ; f=$$(cat flags); touch seen; cc $$f -c a.c
+END
+    preprocess 0
+    exact a.o . cc -DV=3 a.c
+}
+
+@test "tar may pack a folder that holds placeholders" {
+    sources a.c
+    put Makefile 'all: ; mkdir d && cc -c a.c -o d/a.o && touch -d 2000-01-01 d && sleep 0.02 && tar cf d.tar d'
+    preprocess 0
+}
+
 @test "a precompiled header must be made from the text that stands for it" {
     put all.h '#define V 3'
     put a.c '#include "all.h"' 'int v = V;'
@@ -147,6 +167,8 @@ END
     put other.h '#define V 4'
     preprocess 1 -- FROM=other.h
     says 'GCC may compile with all.h.gch'
+    put stub.c '/* as from CMake */'
+    preprocess 0 -- FROM='-include all.h stub.c -o all.h.gch #'
 }
 
 @test "a unit can be read when the build made the link to its compiler" {

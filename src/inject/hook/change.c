@@ -94,7 +94,7 @@ bool change_is_permitted(const char *path, const char *located)
 }
 
 /* What a call does to its path. If it would fail for the file's being there or not, it is let. */
-enum change { MAKES, REMOVES, ALTERS, ALTERS_LINK };
+enum change { MAKES, MAKES_LINK, REMOVES, ALTERS, ALTERS_LINK };
 
 static bool permits(enum change change, int folder, const char *path)
 {
@@ -105,9 +105,12 @@ static bool permits(enum change change, int folder, const char *path)
     if (!hook.session || !path || !*path)
         return true;
     const bool exists = rawfile_stat(folder, path, &status, AT_SYMLINK_NOFOLLOW) == 0;
-    if (exists && change == MAKES)
+    const bool makes = change == MAKES || change == MAKES_LINK;
+    if (change == MAKES_LINK)
+        notice_link();
+    if (exists && makes)
         notice_in_the_way(folder, path, &status);
-    if (exists == (change != MAKES) && hook_locate(folder, path, change == ALTERS, located) &&
+    if (exists != makes && hook_locate(folder, path, change == ALTERS, located) &&
         !change_is_permitted(path, located))
         return false;
     errno = cause;
@@ -126,8 +129,8 @@ static bool permits(enum change change, int folder, const char *path)
 CHANGER(mkdir, MAKES, AT_FDCWD, (const char *path, mode_t mode), (path, mode))
 CHANGER(mkdirat, MAKES, at, (int at, const char *path, mode_t mode), (at, path, mode))
 CHANGER(mkfifo, MAKES, AT_FDCWD, (const char *path, mode_t mode), (path, mode))
-CHANGER(symlink, MAKES, AT_FDCWD, (const char *to, const char *path), (to, path))
-CHANGER(symlinkat, MAKES, at, (const char *to, int at, const char *path), (to, at, path))
+CHANGER(symlink, MAKES_LINK, AT_FDCWD, (const char *to, const char *path), (to, path))
+CHANGER(symlinkat, MAKES_LINK, at, (const char *to, int at, const char *path), (to, at, path))
 CHANGER(mkstemp, MAKES, AT_FDCWD, (char *path), (path))
 CHANGER(mkstemp64, MAKES, AT_FDCWD, (char *path), (path))
 CHANGER(mkostemp, MAKES, AT_FDCWD, (char *path, int flags), (path, flags))

@@ -6,8 +6,10 @@
 #include "inject/wire/rawfile.h"
 #include "inject/wire/trail.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 /* These lists only save compiles: a program that is on neither gets the real file. */
@@ -34,6 +36,21 @@ enum heed heed_of(const char *name, char *const *argv)
                : HEED_ALL;
 }
 
+/* tar fails if a folder changes while it is being read, as it does when a placeholder is forced. */
+static void force_folder(const char *located)
+{
+    DIR *const folder = HOOK_NEXT(opendir)(located);
+    char path[PATH_MAX + NAME_MAX + 2];
+
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        snprintf(path, sizeof path, "%s/%s", located, entry->d_name);
+        if (rawfile_placeholder(AT_FDCWD, path, NULL))
+            demand_file(path);
+    }
+    if (folder)
+        closedir(folder);
+}
+
 bool heed_found(int folder, const char *path, const struct stat *status, bool may_measure)
 {
     char located[PATH_MAX];
@@ -44,12 +61,14 @@ bool heed_found(int folder, const char *path, const struct stat *status, bool ma
         return false;
     const int64_t id = rawfile_placeholder(folder, path, status);
     const bool was_read = id > STEP_FAILED && rawfile_was_read(status);
-    const bool forces = id != 0 && may_measure && hook.heed == HEED_ALL;
+    const bool is_packed =
+        S_ISDIR(status->st_mode) && text_is(program_invocation_short_name, "tar");
+    const bool forces = (id != 0 || is_packed) && may_measure && hook.heed == HEED_ALL;
     if ((was_read || hook.heed != HEED_NOTHING) && hook_locate(folder, path, true, located)) {
         journal_note(hook.session, was_read ? ENTRY_PEEKED : ENTRY_TESTED, hook.line.id, located,
                      hook.line.flags & LINE_SHELL ? "$(shell)" : NULL, NULL);
         if (forces)
-            demand_file(located);
+            (is_packed ? force_folder : demand_file)(located);
     }
     errno = cause;
     return forces;

@@ -92,8 +92,10 @@ HOOK_EXPORT int chdir(const char *path)
 {
     notice(LOOK_FOLLOWED, AT_FDCWD, path);
     const int result = HOOK_NEXT(chdir)(path);
-    if (result != 0)
+    if (result != 0) {
+        notice(LOOK_TESTED, AT_FDCWD, path);
         lineage_missed(AT_FDCWD, path);
+    }
     return result;
 }
 
@@ -101,8 +103,9 @@ HOOK_EXPORT pid_t waitpid(pid_t which, int *status, int options)
 {
     const pid_t pid = HOOK_NEXT(waitpid)(which, status, options);
 
-    if (running && pid > 0 && status && *status != 0 && running[pid % RUNNING_SLOTS])
-        journal_note(hook.session, ENTRY_BROKE, running[pid % RUNNING_SLOTS], NULL, NULL, NULL);
+    if (running && pid > 0 && status && running[pid % RUNNING_SLOTS])
+        journal_note(hook.session, *status ? ENTRY_BROKE : ENTRY_ENDED,
+                     running[pid % RUNNING_SLOTS], NULL, NULL, NULL);
     return pid;
 }
 

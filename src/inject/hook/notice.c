@@ -25,6 +25,8 @@ static enum { NOTES_NOTHING, NOTES_HISTORY, NOTES_ALL } scope;
 static enum look of_index = LOOK_TRACKED; /* what git opens its index for */
 static enum look of_status = LOOK_TESTED; /* what this program asks for a file's status for */
 static bool walks_for_sizes, prints_text;
+static bool takes_files, lists_untracked; /* if it is git */
+static bool makes_links, is_meson;
 static bool minds_folders; /* it fails if one that it would make is there */
 
 static bool has_word(char **argv, const char *words)
@@ -47,13 +49,15 @@ static bool makes_data(char **argv)
             kind == TOOL_LINKER || (argv[1] && text_after(argv[1], "-print-file-name=")));
 }
 
-static enum look status_look(const char *name, char **argv)
+static enum look status_look(const char *name, char **argv, bool is_built)
 {
     if (text_is(name, "cmake") && has_word(argv, "--check-build-system"))
         return LOOK_WEIGHED;
     if (text_is(name, "date"))
         return LOOK_TIMED;
-    return text_after(name, "perl") || text_after(name, "python") || text_after(name, "ruby") ||
+    return is_built || text_among(name, "node lua php") ||
+                   (text_is(name, "cmake") && has_word(argv, "-P")) || text_after(name, "perl") ||
+                   text_after(name, "python") || text_after(name, "ruby") ||
                    text_after(name, "tclsh")
                ? LOOK_MEASURED
                : LOOK_TESTED;
@@ -66,10 +70,15 @@ void notice_start(char **argv)
     const char *const name = program_invocation_short_name;
     const bool is_passive = hook.line.flags & LINE_PASSIVE;
     struct stat status;
+    const bool is_found = program && rawfile_stat(AT_FDCWD, program, &status, 0) == 0;
+    const bool is_built = is_found && session_wrote(hook.session, &status);
 
+    takes_files = has_word(argv, "am apply config hash-object remote");
+    lists_untracked = has_word(argv, "ls-files") && has_word(argv, "-o -co -oc --others");
+    is_meson = program && text_is(path_base(program), "meson");
     prints_text = has_word(argv, "-E");
     minds_folders = text_is(name, "mkdir") && !has_word(argv, "-p -pv -vp --parents");
-    of_status = status_look(name, argv);
+    of_status = status_look(name, argv, is_built);
     walks_for_sizes =
         text_is(name, "du") || (text_is(name, "find") && has_word(argv, "-size -empty"));
     if (has_word(argv, "status diff diff-index diff-files grep stash -m --modified --broken"))
@@ -78,9 +87,8 @@ void notice_start(char **argv)
         of_index = text_after(*word, "--dirty") ? LOOK_CHECKOUT : of_index;
     /* What a compiler tells $(shell) may change when it is replaced. */
     scope = NOTES_ALL;
-    if (program && (!is_passive || (hook.line.flags & LINE_SHELL)) &&
-        !text_after(path_base(program), "gmpp") &&
-        rawfile_stat(AT_FDCWD, program, &status, 0) == 0 && !session_wrote(hook.session, &status))
+    if (is_found && !is_built && (!is_passive || (hook.line.flags & LINE_SHELL)) &&
+        !text_after(path_base(program), "gmpp"))
         notice(LOOK_OPENED, AT_FDCWD, program);
     /* git opens whichever files it doubts, and in a sandbox it may doubt them all. */
     if (text_is(name, "git"))
@@ -91,8 +99,10 @@ void notice_start(char **argv)
 
 enum look notice_status_look(const char *path)
 {
-    /* A script asks after a source only to know that it is there. */
-    return of_status == LOOK_MEASURED && language_of_file(path) ? LOOK_TESTED : of_status;
+    /* A script asks after a source only to know that it is there. Meson would not then make it. */
+    if (of_status == LOOK_MEASURED && language_of_file(path))
+        return is_meson ? LOOK_DATED : LOOK_TESTED;
+    return of_status;
 }
 
 bool notice_walks_for_sizes(void)
@@ -104,7 +114,11 @@ bool notice_walks_for_sizes(void)
 static enum look look_of_git(enum look look, const char *path)
 {
     const char *const name = path_base(path);
+    const bool is_own = strstr(path, "/.git/");
 
+    if (look == LOOK_OPENED ? takes_files && (!is_own || text_is(name, "config"))
+                            : look == LOOK_LISTED && lists_untracked && !is_own)
+        return look;
     if (look == LOOK_LISTED)
         return strstr(path, "/refs/tags") ? LOOK_REF : 0;
     if (look != LOOK_OPENED && look != LOOK_TESTED)
@@ -166,7 +180,7 @@ void notice(enum look look, int folder, const char *path)
     else if (look == LOOK_OPENED && text_among(program_invocation_short_name, "cmp diff"))
         look = LOOK_COMPARED;
     const int mark = hook.driver || (hook.line.flags & LINE_SHELL)   ? LOOK_DECIDES
-                     : text_is(program_invocation_short_name, "ln")  ? LOOK_LINKS
+                     : makes_links                                   ? LOOK_LINKS
                      : hook.line.flags & LINE_PASSIVE && prints_text ? LOOK_UNSEEN
                                                                      : 0;
     const char letters[] = {(char)look, (char)mark, '\0'};
@@ -177,6 +191,13 @@ void notice(enum look look, int folder, const char *path)
                      look == LOOK_MATCHED ? path : NULL);
     }
     errno = cause;
+}
+
+void notice_link(void)
+{
+    makes_links = true;
+    notice(LOOK_FOLLOWED, AT_FDCWD, "/");
+    makes_links = false;
 }
 
 void notice_asked(int folder, const char *path)
@@ -233,15 +254,17 @@ HOOK_EXPORT ssize_t readlink(const char *restrict path, char *restrict target, s
 {
     const ssize_t length = readlinkat(AT_FDCWD, path, target, room);
 
-    if (length >= 0)
-        notice(LOOK_FOLLOWED, AT_FDCWD, path);
+    if (length >= 0 || errno == ENOENT)
+        notice(length >= 0 ? LOOK_FOLLOWED : LOOK_TESTED, AT_FDCWD, path);
     return length;
 }
 
 HOOK_EXPORT char *__realpath_chk(const char *path, char *resolved, size_t room)
 {
-    notice(LOOK_FOLLOWED, AT_FDCWD, path);
-    return HOOK_NEXT(__realpath_chk)(path, resolved, room);
+    char *const result = HOOK_NEXT(__realpath_chk)(path, resolved, room);
+
+    notice(result ? LOOK_FOLLOWED : LOOK_TESTED, AT_FDCWD, path);
+    return result;
 }
 
 /* dlsym may give the oldest realpath, which cannot allocate its result. */

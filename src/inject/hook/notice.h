@@ -12,6 +12,8 @@
 void notice_start(char **argv);
 /* Notes a look at path, from the folder with that descriptor, unless it has been noted. */
 void notice(enum look look, int folder, const char *path);
+/* Notes that this program makes a symbolic link, which what it has read may have chosen. */
+void notice_link(void);
 /* Notes that the build may have made a path, had that not been there before the run. */
 void notice_asked(int folder, const char *path);
 /* The same for a call that cannot make a path because it is there, with that status. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
+#include "inject/hook/notice.h"
 #include "inject/hook/twin.h"
 #include "inject/wire/look.h"
 #include "inject/wire/rawfile.h"
@@ -29,6 +30,8 @@ static void find_program(const char *file, bool search, char *program)
         if (rawfile_stat(AT_FDCWD, program, &status, 0) == 0 && S_ISREG(status.st_mode) &&
             (status.st_mode & 0111))
             return;
+        if (*program != '/' || session_holds(hook.session, program))
+            notice(LOOK_TESTED, AT_FDCWD, program);
         more = rest[length] == ':';
         rest += length + 1;
     }

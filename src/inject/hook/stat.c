@@ -15,6 +15,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -91,7 +92,8 @@ static bool disguise(const char *path, struct stat *status)
 }
 
 /* A driver asks after its rules' files for their times. Others ask whether a file is there, and
- * so in effect does make of a source or header that it would otherwise make. */
+ * so in effect does make of a source or header that it would otherwise make. It would search a
+ * folder on its VPATH, if that were there. */
 static void notice_status(const char *path, const struct stat *status)
 {
     if (!hook.session || (status && session_wrote(hook.session, status)))
@@ -100,6 +102,9 @@ static void notice_status(const char *path, const struct stat *status)
         notice(notice_status_look(path), AT_FDCWD, path);
     else if (hook.in_make && !status && language_of_file(path) && !has_output_suffix(path))
         notice(LOOK_TESTED, AT_FDCWD, path);
+    else if (hook.in_make && !status && !*path_suffix(path) &&
+             !text_among(path_base(path), "RCS SCCS"))
+        notice(LOOK_SEARCHED, AT_FDCWD, path);
     else if (status && S_ISREG(status->st_mode) && !language_of_file(path) &&
              !has_output_suffix(path))
         notice(notice_gets_rules() ? LOOK_DATED : LOOK_WEIGHED, AT_FDCWD, path);
@@ -149,11 +154,27 @@ static void note_asked(const char *path, const struct stat *status)
         notice_asked(AT_FDCWD, path);
 }
 
+/* No call tells that times were compared, as by `test x.in -nt x.h`. So where a source or header is
+ * asked after next to another kind of file, the one may have been made from the other. */
+static void note_pair(const char *path, const struct stat *status)
+{
+    static _Thread_local char last[256];
+    const bool is_text = status && S_ISREG(status->st_mode) && status->st_size > 0 &&
+                         !(status->st_mode & S_IXUSR) && !has_output_suffix(path) &&
+                         strlen(path) < sizeof last;
+
+    if (is_text && *last && !language_of_file(last) != !language_of_file(path))
+        notice(LOOK_WEIGHED, AT_FDCWD, language_of_file(path) ? last : path);
+    snprintf(last, sizeof last, "%s", is_text ? path : "");
+}
+
 static int look(const char *path, struct stat *status)
 {
     const bool exists = fstatat(AT_FDCWD, path, status, 0) == 0;
 
     notice_status(path, exists ? status : NULL);
+    if (hook.session && !hook.driver && !(hook.line.flags & LINE_PASSIVE))
+        note_pair(path, exists && !session_wrote(hook.session, status) ? status : NULL);
     if (!exists) {
         lineage_missed(AT_FDCWD, path);
         return is_stood_in_for(path) ? rawfile_stat(AT_FDCWD, hook.session->shim, status, 0) : -1;

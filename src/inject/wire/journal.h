@@ -45,6 +45,7 @@ enum entry_kind {
     ENTRY_COMMAND = 'D',  /* likewise */
     ENTRY_MISSED = 'Y',   /* a file or folder that a line asked for, and that was not there */
     ENTRY_BROKE = 'J',    /* no field: the line ended in failure */
+    ENTRY_ENDED = 'j',    /* no field: it ended well */
     ENTRY_COMPILED = 'c', /* a source that was really compiled, why, and who needed it */
     ENTRY_RECALLED = 'r', /* such a source, whose kept result served */
 };

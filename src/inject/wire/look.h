@@ -25,7 +25,7 @@ enum look {
 /* One of these may follow that letter. After the first two, what the line has read has a say. */
 enum {
     LOOK_DECIDES = '!', /* the look is a driver's, or is for $(shell) */
-    LOOK_LINKS = '+',   /* it is by ln */
+    LOOK_LINKS = '+',   /* it stands for the making of a symbolic link */
     LOOK_UNSEEN = '?'   /* it is by or for a program whose writes are not noted */
 };
 

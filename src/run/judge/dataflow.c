@@ -24,7 +24,7 @@ struct reach {
     size_t until;
     const char *sink;
     /* Of a line, for SINKS_COMMANDS: */
-    size_t last_command; /* when it last compiled or linked, or ran objcopy or ln */
+    size_t last_command; /* when it last compiled, linked, ran objcopy or made a symlink */
     bool has_output;     /* it left a file with something in it */
     bool writes_unseen;  /* it ran a program whose writes are not noted */
 };
@@ -99,6 +99,7 @@ static void add_commands(struct dataflow *flow, const struct history *history, s
     for (size_t i = 0; i < history->candidates.count; i++) {
         const struct candidate *const candidate = history->candidates.entries[i].value;
         add_command(flow, candidate->line, candidate->time, true);
+        flow->last_compile = candidate->time;
     }
     for (size_t i = 0; i < history->graph.count; i++) {
         const struct product *const product = history->graph.products[i];
@@ -111,13 +112,15 @@ static void add_commands(struct dataflow *flow, const struct history *history, s
 
 /* Takes in the file that a note tells of being read, on behalf of a reader that has that reach.
  * Whether an object is there does not hang on what is in it, and a loop that compiles and then
- * copies or lists each object takes no flags from one. Nor has a note of what was built a say. */
+ * copies or lists each object takes no flags from one. Nor has a note of what was built a say, or
+ * the image that a script reads after the last compile. */
 static bool add_read(struct dataflow *flow, const struct note *note, const struct reach *reader)
 {
     if (flow->sinks != SINKS_COMMANDS)
         return extend(flow, note->first, note->time, reader->sink);
-    if (note->product && (note->kind == ENTRY_TESTED ||
-                          (reader->until != ALWAYS && !graph_is_target(note->product))))
+    if (note->product &&
+        (note->kind == ENTRY_TESTED || (note->line == 0 && note->time > flow->last_compile) ||
+         (reader->until != ALWAYS && !graph_is_target(note->product))))
         return false;
     return !reach_at(flow, note->first, 0) && !inputs_is_tools_note(note->first) &&
            depfile_judge(note->first) != DEPFILE_YES && extend(flow, note->first, ALWAYS, "");

@@ -14,8 +14,8 @@ enum sinks {
 
 struct dataflow {
     enum sinks sinks;
-    struct map reaches;  /* from a file's path, or a line's number */
-    size_t last_command; /* the time of any line's last command, for SINKS_COMMANDS */
+    struct map reaches;                /* from a file's path, or a line's number */
+    size_t last_compile, last_command; /* the time of any line's last command, for SINKS_COMMANDS */
 };
 
 struct leak {

@@ -59,7 +59,7 @@ void history_follow(struct history *history)
         else if (entry.kind == ENTRY_PRODUCT)
             graph_add(&history->graph, &entry, history->time);
         else if (entry.kind != ENTRY_STEP && entry.kind != ENTRY_SHELL &&
-                 entry.kind != ENTRY_COMMAND)
+                 entry.kind != ENTRY_COMMAND && entry.kind != ENTRY_ENDED)
             add_note(history, &entry);
     }
     buf_free(&entry.bytes);

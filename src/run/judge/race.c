@@ -1,7 +1,9 @@
-/* The journal has every line's reads, misses and writes in the order of time. Three patterns in it
+/* The journal has every line's reads, misses and writes in the order of time. Four patterns in it
  * are races:
  *
  *   - A rule or its compiler reads back a file of its own that another rule has written since.
+ *   - A line looked at a file before an earlier rule had done writing it. One job would have
+ * waited.
  *   - In a build that failed, a rule missed a file that another wrote later.
  *   - A line that failed read or named a file that another rule was yet to write, or had removed.
  *
@@ -14,26 +16,33 @@
 #include "base/text.h"
 #include "inject/journal/captured.h"
 #include "inject/journal/started.h"
-#include "run/judge/graph.h"
+#include "inject/wire/look.h"
+#include "lang/cc/language.h"
+#include "record/depfile.h"
+#include "record/inputs.h"
 
 #include <ctype.h>
-#include <inttypes.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct recipe_line {
-    const char *rule; /* its target, or its own id; compared by address */
-    size_t start;     /* times are counts of entries */
+    const char *rule;                         /* its target, or its own id; compared by address */
+    size_t start, end;                        /* times are counts of entries */
+    const struct recipe_line *first, *parent; /* of its recipe; the line that started its make */
     bool broke, makes_folder;
 };
 
 struct written {
     const char *rule, *rule_before; /* the last to write it, and the last other one */
     size_t time;
+    const struct recipe_line *line; /* the last to write it */
 };
 
 struct replay {
     struct map lines, rules, files;
+    struct map commands, recipes; /* to a command's line by its number, and to a recipe's first */
+    int64_t number;               /* of the entry */
     size_t time;
     bool has_shared; /* some file has been written by two rules */
     char *evidence;
@@ -41,13 +50,11 @@ struct replay {
 
 static struct recipe_line *line_of(struct replay *replay, int64_t id)
 {
-    char name[24];
+    struct map_entry *const entry = map_enter(&replay->lines, history_key(id).text);
 
-    snprintf(name, sizeof name, "%" PRId64, id);
-    struct map_entry *const entry = map_enter(&replay->lines, name);
     if (!entry->value) {
         struct recipe_line *const line = entry->value = mem_alloc(1, sizeof *line);
-        *line = (struct recipe_line){.rule = entry->key, .start = replay->time};
+        *line = (struct recipe_line){.rule = entry->key, .start = replay->time, .first = line};
     }
     return entry->value;
 }
@@ -71,7 +78,7 @@ static void note_write(struct replay *replay, const struct recipe_line *line, co
     struct written *const file = map_value(map_enter(&replay->files, path), sizeof *file);
 
     *file = (struct written){line->rule, file->rule == line->rule ? file->rule_before : file->rule,
-                             replay->time};
+                             replay->time, line};
     replay->has_shared |= file->rule_before != NULL;
 }
 
@@ -98,13 +105,26 @@ static void note_unit(struct replay *replay, const struct recipe_line *line, str
     strvec_free(&unit.environment);
 }
 
+static void note_start(struct replay *replay, struct recipe_line *line,
+                       const struct started *command)
+{
+    line->parent = map_get(&replay->commands, history_key(command->above).text);
+    if (!*command->starter)
+        return;
+    struct map_entry *const recipe = map_adopt(
+        &replay->recipes, mem_format("%s %s", history_key(command->above).text, command->starter));
+    line->first = recipe->value = recipe->value ? recipe->value : line;
+    line->rule = map_enter(&replay->rules, command->starter)->key;
+}
+
 /* The first reading of the journal: who wrote what, and which lines failed. */
 static void gather(struct replay *replay, struct entry *entry, struct recipe_line *line)
 {
     if (entry->kind == ENTRY_COMMAND) {
         struct started command = started_take(entry);
-        if (command.by == TRAIL_BY_DRIVER && *command.starter)
-            line->rule = map_enter(&replay->rules, command.starter)->key;
+        map_enter(&replay->commands, history_key(replay->number).text)->value = line;
+        if (command.by == TRAIL_BY_DRIVER && !line->parent)
+            note_start(replay, line, &command);
         line->makes_folder |= command.argv.count > 0 && text_ends(*command.argv.items, "mkdir");
         started_free(&command);
     } else if (entry->kind == ENTRY_UNIT && replay->has_shared) {
@@ -120,6 +140,56 @@ static void gather(struct replay *replay, struct entry *entry, struct recipe_lin
             note_write(replay, line, entry_take(entry));
     }
     line->broke |= entry->kind == ENTRY_BROKE || entry->kind == ENTRY_FAILED;
+    if (entry->kind == ENTRY_BROKE || entry->kind == ENTRY_ENDED)
+        line->end = replay->time;
+}
+
+/* A $(shell) has no rule. kbuild has one read its release for each recipe, which none then uses. */
+static void check_overtaking(struct replay *replay, const struct note *note, const char *path)
+{
+    const struct written *const file = map_get(&replay->files, path);
+    const struct recipe_line *const line = file ? line_of(replay, note->line) : NULL;
+
+    if (!file || isdigit((unsigned char)*line->rule) || file->line->end < note->time ||
+        file->line->first->start > line->start)
+        return;
+    for (const struct recipe_line *above = line; above; above = above->parent)
+        if (above->first == file->line->first)
+            return;
+    if (!inputs_is_tools_note(path) && !strstr(path, "/__pycache__/") &&
+        depfile_judge(path) != DEPFILE_YES)
+        accuse(replay, line, "looked for", path,
+               mem_format("which %s had yet to finish", name_of(file->rule)));
+}
+
+/* What a folder is listed for is not known, so there only sources count. */
+static void check_looks(struct replay *replay, const struct history *history)
+{
+    struct strvec sources = {0};
+
+    for (size_t i = 0; i < replay->files.count; i++)
+        if (language_is_source(replay->files.entries[i].key))
+            strvec_add(&sources, replay->files.entries[i].key);
+    for (size_t i = 0; i < history->note_count && !replay->evidence; i++) {
+        const struct note *const note = &history->notes[i];
+        if (note->kind == ENTRY_READ || note->kind == ENTRY_STEERED)
+            check_overtaking(replay, note, note->first);
+        const enum look look = note->kind == ENTRY_LOOKED ? (enum look)note->first[0] : 0;
+        if (look != LOOK_OPENED && look != LOOK_INCLUDED && look != LOOK_TESTED &&
+            look != LOOK_MATCHED && look != LOOK_LISTED)
+            continue;
+        char *const spelt = history_looked_at(note);
+        char *const path =
+            path_clean(look == LOOK_LISTED ? spelt : "/", look == LOOK_LISTED ? "*" : spelt);
+        if (session_holds(history->session, path))
+            check_overtaking(replay, note, path);
+        for (size_t s = 0; s < sources.count && strchr(path, '*'); s++)
+            if (fnmatch(path, sources.items[s], FNM_PATHNAME) == 0)
+                check_overtaking(replay, note, sources.items[s]);
+        free(spelt);
+        free(path);
+    }
+    strvec_free(&sources);
 }
 
 /* Checks a line's use of the file at an absolute path, which it missed or else read or named. */
@@ -163,8 +233,11 @@ static void read_journal(struct replay *replay, const char *path,
     FILE *const journal = fopen(path, "re");
     struct entry entry = {0};
 
-    for (replay->time = 1; journal && entry_read(&entry, journal); replay->time++)
+    replay->number = 1;
+    for (replay->time = 1; journal && entry_read(&entry, journal); replay->time++) {
         visit(replay, &entry, line_of(replay, entry.line));
+        replay->number += (int64_t)(sizeof(uint32_t) + entry.bytes.length);
+    }
     if (journal)
         fclose(journal);
     buf_free(&entry.bytes);
@@ -180,13 +253,14 @@ static bool has_word(const char *text, const char *word)
     return false;
 }
 
-char *race_find(const struct session *session, bool failed, const char *complaint)
+char *race_find(const struct history *history, bool failed, const char *complaint)
 {
     struct replay replay = {0};
 
-    read_journal(&replay, session->journal, gather);
+    read_journal(&replay, history->session->journal, gather);
+    check_looks(&replay, history);
     if (failed)
-        read_journal(&replay, session->journal, check);
+        read_journal(&replay, history->session->journal, check);
     /* As in "No rule to make target 'x.h'", where x.h is a by-product of another rule. */
     for (size_t i = 0; i < replay.files.count && !replay.evidence; i++) {
         const struct map_entry *const file = &replay.files.entries[i];
@@ -198,5 +272,7 @@ char *race_find(const struct session *session, bool failed, const char *complain
     map_free_all(&replay.lines);
     map_free_all(&replay.files);
     map_free(&replay.rules);
+    map_free(&replay.commands);
+    map_free(&replay.recipes);
     return replay.evidence;
 }

@@ -3,10 +3,10 @@
 #ifndef JUDGE_RACE_H
 #define JUDGE_RACE_H
 
-#include "inject/wire/session.h"
+#include "run/judge/history.h"
 
-/* Returns what shows a race in the session's journal, as a clause; NULL if nothing does. failed
+/* Returns what shows a race in the journal, as a clause; NULL if nothing does. failed
  * says that the build or a unit did. complaint is an error of make's own, or "". */
-char *race_find(const struct session *session, bool failed, const char *complaint);
+char *race_find(const struct history *history, bool failed, const char *complaint);
 
 #endif
