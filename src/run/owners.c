@@ -10,6 +10,7 @@
 #include "record/inputs.h"
 #include "record/load.h"
 #include "record/real.h"
+#include "record/repository.h"
 #include "run/repeat.h"
 #include "run/variables.h"
 #include "run/withhold.h"
@@ -31,30 +32,33 @@ static char *making_key(const char *path, struct digest contents)
     return mem_format("%s%s", digest_name(contents).text, path);
 }
 
-static void read_makings(const char *out, struct map *makings)
+/* Maps each key to the board's name. The bare path is entered too, as a quick first test. */
+static void add_makings(const struct config *board, struct map *makings)
 {
-    struct strvec names = {0};
-
-    load_names(out, &names);
-    for (size_t b = 0; b < names.count; b++) {
-        const struct config *const board = load_glance(out, names.items[b]);
-        for (size_t i = 0; i < board->carried_count; i++)
-            map_adopt(makings, making_key(board->carried[i].path, board->carried[i].made));
-        for (size_t i = 0; i < board->file_count; i++)
-            if (board->files[i].kept)
-                map_adopt(makings, making_key(board->files[i].path, board->files[i].digest));
+    for (size_t i = 0; i < board->carried_count + board->file_count; i++) {
+        const bool is_carried = i < board->carried_count;
+        const struct file *const file = is_carried ? NULL : &board->files[i - board->carried_count];
+        const char *const path = file ? file->path : board->carried[i].path;
+        if (file && !file->kept)
+            continue;
+        map_add(makings, path);
+        map_adopt(makings, making_key(path, file ? file->digest : board->carried[i].made))->value =
+            board->name;
     }
-    strvec_free(&names);
 }
 
 static bool some_board_makes(struct owners *owners, const char *path, struct digest contents)
 {
     char *const key = making_key(path, contents);
+    struct strvec names = {0};
 
     if (!owners->has_read)
-        read_makings(owners->out, &owners->makings);
+        load_names(owners->out, &names);
+    for (size_t b = 0; b < names.count; b++)
+        add_makings(load_glance(owners->out, names.items[b]), &owners->makings);
     owners->has_read = true;
     const bool makes = map_find(&owners->makings, key) != NULL;
+    strvec_free(&names);
     free(key);
     return makes;
 }
@@ -145,37 +149,38 @@ void owners_remember(const struct ledger *ledger, const struct folder *folder)
     fs_write_file(path, memo.data, memo.length);
 }
 
-/* Returns one of the leftovers that a board's units read as if it were the user's, or NULL. */
-static const char *find_strayed(const char *out, const struct strvec *names,
-                                const struct map *leftovers)
+/* Tells of a file that a board's units read as the user's, and that another makes; or NULL. */
+static const char *find_strayed(const struct config *board, const struct map *makings)
 {
-    for (size_t b = 0; b < names->count && leftovers->count > 0; b++) {
-        const struct config *const board = load_glance(out, names->items[b]);
-        for (size_t i = 0; i < board->file_count; i++) {
-            const char *const path = board->files[i].path, *const maker = map_get(leftovers, path);
-            if (maker && !board->files[i].kept && !inputs_was_written(board, path))
-                return mem_format(
-                    "board '%s' reads %s and does not make it, but a build for '%s' left it",
-                    names->items[b], config_short_path(board, path), maker);
-        }
+    for (size_t i = 0; i < board->file_count; i++) {
+        const struct file *const file = &board->files[i];
+        if (file->kept || !map_find(makings, file->path))
+            continue;
+        char *const key = making_key(file->path, file->digest);
+        const char *const maker = map_get(makings, key);
+        free(key);
+        if (maker && !inputs_was_written(board, file->path) &&
+            !repository_tracks(board->tree, file->path))
+            return mem_format(
+                "board '%s' reads %s and does not make it, but a build for '%s' left it",
+                board->name, config_short_path(board, file->path), maker);
     }
     return NULL;
 }
 
 struct comparison owners_compare(const char *out, const struct strvec *names)
 {
-    struct map firsts = {0};    /* from a path to the first board's entry for it */
-    struct map leftovers = {0}; /* from a path to a board that makes the same */
+    struct map firsts = {0}; /* from a path to the first board's entry for it */
     struct owners owners = {.out = out};
+    struct map boards = {0}, makings = {0};
     struct comparison found = {0};
 
     for (size_t b = 0; b < names->count; b++) {
-        const struct config *const board = load_glance(out, names->items[b]);
+        const struct config *const board = map_enter(&boards, names->items[b])->value =
+            load_glance(out, names->items[b]);
+        add_makings(board, &makings);
         for (size_t i = 0; i < board->carried_count; i++) {
             struct carried_file *const file = &board->carried[i];
-            if (file->owner == CARRIED_BUILDS && digest_is_known(file->made) &&
-                digest_same(file->made, file->found))
-                map_enter(&leftovers, file->path)->value = names->items[b];
             if (file->owner != CARRIED_DOUBTED)
                 continue;
             const struct carried_file *const first = map_get(&firsts, file->path);
@@ -190,11 +195,12 @@ struct comparison owners_compare(const char *out, const struct strvec *names)
                 map_enter(&firsts, file->path)->value = file;
         }
     }
-    if (!found.contested)
-        found.contested = find_strayed(out, names, &leftovers);
+    for (size_t b = 0; b < boards.count && !found.contested; b++)
+        found.contested = find_strayed(boards.entries[b].value, &makings);
+    map_free(&boards);
+    map_free(&makings);
     map_free(&owners.makings);
     map_free(&firsts);
-    map_free(&leftovers);
     return found;
 }
 

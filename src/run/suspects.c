@@ -6,7 +6,7 @@
  *     test -f board.h || ./gen >board.h         it was asked after, or compared, and a unit read it
  *     cp -n $(B).h board.h;  ln -s $(B) inc     or it was in the way
  *     grep -q X board.h || ./gen >board.h       or, in git, a recipe went by what it holds
- *     test -f stamp || ./gen                    a shell asked after an empty file, or a folder
+ *     test -f stamp || ./gen                    a script asked after a stamp, or a folder
  *     cc main.o deps/libdep.a                   it was linked, and no unit read its source
  *
  * In the last case something kept the build away, so the files that it asked after are tried too,
@@ -146,6 +146,25 @@ static bool is_starting_point(const struct rule *rule)
     return rule->is_first && (rule->is_remade || !rule->does_something);
 }
 
+/* Under .SECONDARY, make would not miss a hidden source while its old object is there. */
+static void try_objects(const struct search *search, const struct map *outputs)
+{
+    for (size_t i = 0; i < outputs->count; i++) {
+        const char *const path = outputs->entries[i].key;
+        const struct rule *const rule = map_get(&search->rules->files, path);
+        bool goes = rule && rule->does_something && rule->prerequisites.count > 0;
+        for (size_t p = 0; goes && p < rule->prerequisites.count; p++) {
+            char *const source = resolver_locate(search->resolver, rule->prerequisites.items[p]);
+            const struct suspect *const suspect = map_get(&search->ledger->suspects, source);
+            goes = suspect && ledger_hides(suspect) && !digest_is_known(suspect->file.made) &&
+                   language_of_file(source);
+            free(source);
+        }
+        if (goes && is_untracked(search, path))
+            try_file(search, path);
+    }
+}
+
 /* Tries the files that make has recipes for. */
 static void add_wanted(const struct search *search)
 {
@@ -171,6 +190,8 @@ static void add_wanted(const struct search *search)
             !map_find(&search->unignored, path))
             try_file(search, path);
     }
+    if (!search->session->in_place)
+        try_objects(search, &outputs);
     note_sources(search);
     map_free(&settings);
     map_free(&outputs);
@@ -323,7 +344,7 @@ static void gather_looks(struct search *search, struct map *used, struct map *as
                 (*note->first == LOOK_MATCHED && !map_find(&search->unignored, path) &&
                  (is_in_git || map_find(&named, path_base(path)))))
                 map_add(asked, path);
-            else if (*note->first == LOOK_TESTED && !note->first[1])
+            else if (*note->first == LOOK_TESTED)
                 map_add(&tested, path);
             else if (*note->first == LOOK_OPENED)
                 map_add(&search->opened, path);
@@ -397,6 +418,28 @@ static void try_folder(const struct search *search, const struct map *used, cons
     }
 }
 
+/* Outside git, a stamp cannot be told from a source unless it is empty. Nobody reads one. */
+static bool may_be_stamp(const struct search *search, const char *path)
+{
+    enum { MOST_BYTES = 256 };
+    struct stat status;
+
+    return stat(path, &status) == 0 && !map_find(&search->opened, path) &&
+           !map_find(&search->read, path) &&
+           status.st_size <= (search->tracked.count > 0 ? MOST_BYTES : 0);
+}
+
+/* Tells whether a note is of a test for a path, by which a script may skip some work. kbuild's
+ * $(wildcard) asks after thousands, so that counts only for a name that a makefile spells out. */
+static bool is_guard(const struct search *search, const struct note *note, const struct map *named)
+{
+    if (note->kind != ENTRY_LOOKED || search->tracked.count == 0)
+        return note->kind == ENTRY_ASKED;
+    return *note->first == LOOK_MATCHED
+               ? map_find(named, path_base(note->third)) != NULL
+               : *note->first == LOOK_MEASURED || (*note->first == LOOK_TESTED && note->line == 0);
+}
+
 /* What a shell does only once may have written a file that units read, and that is yet untried. */
 static void try_guards(const struct search *search, const struct map *used)
 {
@@ -404,7 +447,6 @@ static void try_guards(const struct search *search, const struct map *used)
     const bool is_in_git = search->tracked.count > 0;
     struct map untried = {0}, seen = {0};
     struct map projects = {0}; /* a folder that holds one of these is more than a recipe's work */
-    struct stat status;
 
     for (size_t i = 0; i < search->rules->files.count; i++)
         if (((const struct rule *)search->rules->files.entries[i].value)->is_first)
@@ -421,20 +463,19 @@ static void try_guards(const struct search *search, const struct map *used)
     for (size_t i = 0; i < history->note_count && !is_in_git && untried.count > 0; i++)
         if (history_written(&history->notes[i]))
             map_add(&projects, history_written(&history->notes[i]));
+    struct map named = untried.count > 0 ? makefile_words(search->rules) : (struct map){0};
     for (size_t i = 0; i < history->note_count && untried.count > 0; i++) {
         const struct note *const note = &history->notes[i];
-        const bool is_scripts = note->kind == ENTRY_LOOKED && *note->first == LOOK_TESTED &&
-                                note->line == 0 && is_in_git;
-        char *const path =
-            note->kind == ENTRY_ASKED || is_scripts ? path_looked_at(search, note) : NULL;
+        char *const path = is_guard(search, note, &named) ? path_looked_at(search, note) : NULL;
         if (path && map_add(&seen, path) && session_holds(search->session, path) &&
             fs_is_folder(path) && holds_any(&untried, path) && !holds_any(&projects, path))
             try_folder(search, used, path);
-        if (path && !is_scripts && map_find(used, path) && stat(path, &status) == 0 &&
-            status.st_size == 0 && !map_find(&search->opened, path)) /* nobody reads a stamp */
+        if (path && (note->kind == ENTRY_ASKED || *note->first != LOOK_TESTED) &&
+            map_find(used, path) && may_be_stamp(search, path))
             try_file(search, path);
         free(path);
     }
+    map_free(&named);
     map_free(&projects);
     map_free(&seen);
     map_free(&untried);

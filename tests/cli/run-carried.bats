@@ -425,6 +425,35 @@ guarded() {
     board_is '2 + 2'
 }
 
+@test "a makefile that goes by a stamp, a folder or a program's test gives the clean tree's units" {
+    board_tree 'board.h: ;' 'CFLAGS = -include gen/more.h -include last.h' \
+        '$(if $(wildcard .done),,$(shell date >.done; echo "#define ONE $(B)" >one.h))' \
+        '$(if $(wildcard gen),,$(shell mkdir gen; echo "#define TWO $(B)" >gen/more.h))' \
+        '$(shell ls last.h >/dev/null || echo "#define BOARD ONE + TWO + $(B)" >last.h)'
+    put board.h '#include "one.h"'
+    track
+    make -sC tree B=1
+    preprocess 0 -- B=2
+    board_is '2 + 2 + 2'
+}
+
+@test "a secondary source is made again though its object is there" {
+    sources main.c
+    put Makefile 'prog: main.o k.o ; cc -o $@ $^' 'k.c: ; echo "int k = $(B);" >$@' .SECONDARY:
+    make -sC tree B=1
+    preprocess 0 -- B=2
+    grep 'k = 2' "$(text k.o)"
+}
+
+@test "a sweep fails if a board compiles what another board's script copied" {
+    sources a/k.c b/k.c b/j.c
+    script tree/build 'mkdir -p out && cp $B/* out && cc -c out/*.c'
+    track
+    (cd tree && B=b ./build)
+    preprocess 1 --build ./build --each B=a,b
+    says "board 'a' reads out/j.c"
+}
+
 @test "a header in a build folder beside the tree is made again" {
     board_tree
     put Makefile '../obj/main.o: main.c ../obj/board.h ; cc -I../obj -c $< -o $@' \
