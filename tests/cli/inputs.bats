@@ -243,13 +243,16 @@ END
     outdates 'echo a c >names'
 }
 
-@test "what a probe of Autoconf's includes is an input, and a script's finished image is none" {
+@test "what cp -u passes over is an input, and a script's finished image is none" {
     sources main.c
-    script tree/build 'echo "#include <kit.h>" >conftest.c' 'cc -I. -c conftest.c 2>/dev/null' \
-        'cc -DV=$? -c main.c' 'cc main.o -o prog' 'cksum prog'
+    put v.in '#define V 1'
+    touch -d 2000-01-01 tree/v.in
+    put v.h '#define V 1'
+    script tree/build 'cp -u v.in v.h' 'cc -include v.h -c main.c' 'cc main.o -o prog' 'cksum prog'
+    commit
     preprocess 0 --build ./build
     harmless 'echo "int more;" >>main.c'
-    outdates 'touch kit.h' --build ./build
+    outdates 'sed -i s/1/2/ v.in && touch -d 2001-01-01 v.h' --build ./build
 }
 
 @test "a missing folder, what git is given, and a file whose time is compared are inputs" {

@@ -55,7 +55,7 @@ static enum look status_look(const char *name, char **argv, bool is_built)
         return LOOK_WEIGHED;
     if (text_is(name, "date"))
         return LOOK_TIMED;
-    return is_built || text_among(name, "node lua php") ||
+    return is_built || text_among(name, "lua php") ||
                    (text_is(name, "cmake") && has_word(argv, "-P")) || text_after(name, "perl") ||
                    text_after(name, "python") || text_after(name, "ruby") ||
                    text_after(name, "tclsh")

@@ -121,8 +121,10 @@ HOOK_EXPORT int fstatat(int folder, const char *path, struct stat *status, int f
         notice(LOOK_MEASURED, folder, path);
     /* With -n or -u, cp leaves what is there. */
     if (result == 0 && hook.session && text_is(program_invocation_short_name, "cp") &&
-        S_ISREG(status->st_mode) && !session_wrote(hook.session, status))
+        S_ISREG(status->st_mode) && !session_wrote(hook.session, status)) {
         notice(LOOK_TESTED, folder, path);
+        notice(LOOK_WEIGHED, folder, path);
+    }
     return result == 0 && heed_found(folder, path, status, true)
                ? rawfile_stat(folder, path, status, flags)
                : result;
