@@ -569,7 +569,7 @@ void finish_find(const struct history *history, struct build_inputs *inputs, str
                                 .inputs = inputs,
                                 .config = config,
                                 .deeds = deeds_find(history),
-                                .contents = {history->session},
+                                .contents = {.session = history->session},
                                 .watched = {history->session, .config = config}};
     struct image *const image = &config->image;
 
