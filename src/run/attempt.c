@@ -227,12 +227,12 @@ static int doubt_way(struct ending *ending, int status, const char *race)
                    cause);
     if (cause)
         return again(ending, AGAIN_IN_COPY, mem_format("an overlay cannot serve (%s)", cause));
+    if ((cause = refusals_remedy(history, failed, run->extras)))
+        return again(ending, AGAIN_WITH_EXTRAS, mem_format("the build writes to %s", cause));
     if ((cause = refusals_find_original(history))) {
         diag_warn("%s", cause);
         return STATUS_FAILED;
     }
-    if ((cause = refusals_remedy(history, failed, run->extras)))
-        return again(ending, AGAIN_WITH_EXTRAS, mem_format("the build writes to %s", cause));
     if (race)
         return again(ending, AGAIN_SERIALLY, race);
     cause = restart_compiling(history, status);

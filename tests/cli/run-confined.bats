@@ -158,6 +158,24 @@ END
     units a.c b.c c.c d.c e.c
 }
 
+@test "a make beside a copy writes by its own path, and reads what the tree's build has made" {
+    surroundings
+    put v.h '#define V 1'
+    mkdir tool sdk
+    echo '#include "../tree/v.h"' >sdk/sdk.h
+    printf '%s\n' '#include "v.h"' 'int v = V;' '#undef V' '#include "../sdk/sdk.h"' 'int w = V;' >beside/b.c
+    touch home/.gitconfig
+    echo 'b.o: ; cc -I. -c b.c -o $(CURDIR)/b.o' >beside/Makefile
+    put Makefile 'all: ; git config --global a.b c; echo "#define V 2" >v.h' \
+        '	cp $$(cd ../tool && cat ../tree/v.h >$$TMPDIR/v && echo $$TMPDIR/v) $(realpath ../beside)/v.h' \
+        '	$(MAKE) -C ../beside'
+    before=$(outside)
+    in_form bare 0
+    [ "$(grep -rh ' = 2;' out/default/units | xargs)" = 'int v = 2; int w = 2;' ]
+    [[ $output != *refused* ]]
+    diff <(echo "$before") <(outside)
+}
+
 @test "a build may clean the output folder away, or clone a repository of the tree" {
     need git
     sources a.c

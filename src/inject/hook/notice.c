@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/hook/hook.h"
+#include "inject/hook/mirror.h"
 #include "inject/wire/rawfile.h"
 #include "inject/wire/tool.h"
 #include "lang/cc/language.h"
@@ -252,7 +253,9 @@ LISTERS(64)
 
 HOOK_EXPORT ssize_t readlink(const char *restrict path, char *restrict target, size_t room)
 {
-    const ssize_t length = readlinkat(AT_FDCWD, path, target, room);
+    char real[PATH_MAX];
+    const ssize_t length =
+        readlinkat(AT_FDCWD, mirror_find(AT_FDCWD, path, real) ? real : path, target, room);
 
     if (length >= 0 || errno == ENOENT)
         notice(length >= 0 ? LOOK_FOLLOWED : LOOK_TESTED, AT_FDCWD, path);

@@ -36,13 +36,16 @@ static char *follow_out(const struct session *session, const char *way)
 }
 
 /* Returns the link's target by which a write left the copy; NULL if it went by an absolute path. A
- * program that has changed its folder is out already, so the link that it took is a guess. */
-static char *find_link(const struct session *session, const struct note *refusal)
+ * program that has changed its folder is out already, so the link that it took is a guess. So it is
+ * beside the tree for an absolute path, which may come from $(CURDIR) or realpath. */
+static char *find_link(const struct session *session, const struct note *refusal, bool has_broken)
 {
     char *link =
         follow_out(session, path_join(refusal->third ? refusal->third : "/", refusal->second));
 
-    if (link || !refusal->third)
+    if (link ||
+        !(refusal->third ||
+          (has_broken && path_below(path_parent(session_original(session)), refusal->first))))
         return link;
     link = follow_out(session, mem_format("%s%s", session->prefix, refusal->first));
     return link && !text_is(path_parent(link), "/") ? link : NULL;
@@ -119,11 +122,80 @@ static bool is_missed(const struct history *history, size_t index)
     return false;
 }
 
+/* Tells whether a path is outside the copy, and the build has changed the copy's file. */
+static bool is_stale_original(const struct session *session, const char *path)
+{
+    struct stat status;
+
+    if (!path || !*session->prefix || session_allows(session, path) ||
+        path_below(session->scratch, path))
+        return false;
+    char *const twin = mem_format("%s%s", session->prefix, path);
+    const bool is_stale =
+        stat(twin, &status) == 0
+            ? S_ISREG(status.st_mode) && session_wrote(session, &status) &&
+                  path_below(session->prefix, path_resolve(twin))
+            : is_original(session, path) && fs_exists(path) && !fs_is_folder(path);
+    free(twin);
+    return is_stale;
+}
+
+/* A file outside the copy that the build reached in the place of the copy's own. */
+struct stray {
+    const char *path;
+    const char *way; /* absolute, and otherwise as it was spelt */
+};
+
+static size_t find_strays(const struct history *history, struct stray **strays)
+{
+    const struct session *const session = history->session;
+    size_t count = 0;
+
+    for (size_t i = 0; i < history->note_count && *session->prefix; i++) {
+        const struct note *const note = &history->notes[i];
+        const char *const way = note->kind == ENTRY_LOOKED ? note->second : NULL;
+        const char *const path = way && strstr(way, "/../") ? path_resolve(way) : way;
+        if (note->kind == ENTRY_REFUSED && is_original(session, note->first))
+            *MEM_APPEND(*strays, count) = (struct stray){
+                note->first, path_join(note->third ? note->third : "/", note->second)};
+        else if (is_stale_original(session, path))
+            *MEM_APPEND(*strays, count) = (struct stray){path, way};
+    }
+    for (size_t i = 0; i < history->tables.lookup_count; i++) {
+        const struct lookup *const lookup = &history->tables.lookups[i];
+        if (is_stale_original(session, lookup->resolved))
+            *MEM_APPEND(*strays, count) = (struct stray){lookup->resolved, lookup->place};
+    }
+    return count;
+}
+
+/* From a linked folder, ".." leads to the originals. From a copy of that folder it does not. */
+static const char *take_in_ways_back(const struct history *history, struct copy_extras *extras)
+{
+    const struct session *const session = history->session;
+    struct stray *strays = NULL;
+    const char *cause = NULL;
+
+    for (size_t i = find_strays(history, &strays); i-- > 0;) {
+        const char *const way = strays[i].way;
+        if (way && strstr(way, "/../") &&
+            take_in(session,
+                    follow_out(session,
+                               mem_format("%s%s",
+                                          path_below(session->prefix, way) ? "" : session->prefix,
+                                          way)),
+                    extras))
+            cause = strays[i].path;
+    }
+    free(strays);
+    return cause;
+}
+
 const char *refusals_remedy(const struct history *history, bool build_failed,
                             struct copy_extras *extras)
 {
     const struct session *const session = history->session;
-    const char *cause = NULL;
+    const char *cause = take_in_ways_back(history, extras);
 
     for (size_t i = 0; i < history->note_count; i++) {
         const struct note *const note = &history->notes[i];
@@ -134,13 +206,13 @@ const char *refusals_remedy(const struct history *history, bool build_failed,
             continue;
         }
         const char *const name = session_shared_temporary(note->first);
-        const char *const link = *session->prefix ? find_link(session, note) : NULL;
+        const bool has_broken =
+            *session->prefix && build_failed && is_broken_line(history, note->line);
+        const char *const link = *session->prefix ? find_link(session, note, has_broken) : NULL;
         const bool opens = name && !strchr(name, '/') && !session->opens_temporary;
         /* A cache may be large, and most programs can do without theirs. */
         const bool is_idle = link && strstr(link, "/.cache/") && !build_failed;
         extras->opens_temporary |= opens;
-        const bool has_broken =
-            *session->prefix && build_failed && is_broken_line(history, note->line);
         const char *const wanted = link && fs_exists(link) && !is_idle ? link
                                    : has_broken                        ? find_variable(note->first)
                                                                        : NULL;
@@ -150,36 +222,12 @@ const char *refusals_remedy(const struct history *history, bool build_failed,
     return cause;
 }
 
-/* Tells whether a path is in the original, and the build has changed the copy's file. */
-static bool is_stale_original(const struct session *session, const char *path)
-{
-    struct stat status;
-
-    if (!path || !is_original(session, path) || session_permits(session, path))
-        return false;
-    char *const twin = mem_format("%s%s", session->prefix, path);
-    const bool is_stale = stat(twin, &status) == 0
-                              ? S_ISREG(status.st_mode) && session_wrote(session, &status)
-                              : fs_exists(path) && !fs_is_folder(path);
-    free(twin);
-    return is_stale;
-}
-
 char *refusals_find_original(const struct history *history)
 {
-    const struct session *const session = history->session;
-    const char *path = NULL;
+    struct stray *strays = NULL;
+    const char *const path = find_strays(history, &strays) > 0 ? strays[0].path : NULL;
 
-    for (size_t i = 0; i < history->note_count && !path; i++) {
-        const struct note *const note = &history->notes[i];
-        if (note->kind == ENTRY_REFUSED && is_original(session, note->first))
-            path = note->first;
-        else if (note->kind == ENTRY_LOOKED && is_stale_original(session, note->second))
-            path = note->second;
-    }
-    for (size_t i = 0; i < history->tables.lookup_count && !path; i++)
-        if (is_stale_original(session, history->tables.lookups[i].resolved))
-            path = history->tables.lookups[i].resolved;
+    free(strays);
     return path ? mem_format("the build reaches the tree by its absolute path (%s), so a private "
                              "copy cannot serve; use --in-place, which builds in the tree itself",
                              path)
