@@ -23,9 +23,9 @@ need_strace() {
 }
 
 # traced CALLS COMMAND...: lists those system calls of gmpp's own processes in `trace`, as they end.
-# Without `status`, strace breaks a call's line in two when another process makes one meanwhile.
+# With other options, strace breaks a call's line in two when another process makes one or ends meanwhile.
 traced() {
-    strace -f -b execve -y -o trace -e status=successful,failed -e trace="$1" "${@:2}"
+    strace -f -qq -e signal=none -b execve -y -o trace -e status=successful,failed -e trace="$1" "${@:2}"
 }
 
 # need_newer gcc|clang: sets $newer to GCC 15 or a current clang, from GCC15 or CLANG19, or skips.
