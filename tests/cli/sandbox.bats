@@ -89,6 +89,15 @@ ordinary_run() {
     units new/a.c
 }
 
+@test "a build may make hard links to files beside the tree" {
+    mkdir lib tree/more
+    echo 'int a;' >lib/a.c
+    put Makefile 'all: ; cp -al ../lib more && cc -c more/lib/a.c && echo >>more/lib/a.c'
+    preprocess 0
+    units more/lib/a.c
+    [ "$(wc -l <lib/a.c)" = 1 ]
+}
+
 @test "what is written through one hard link is read through the other" {
     sources a.c
     put one.h '#define V 1'

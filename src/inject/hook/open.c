@@ -2,6 +2,7 @@
  * write and read the build's own files. */
 #include "inject/hook/hook.h"
 
+#include "base/fs.h"
 #include "inject/hook/change.h"
 #include "inject/hook/demand.h"
 #include "inject/hook/lineage.h"
@@ -216,8 +217,15 @@ HOOK_EXPORT int rename(const char *from, const char *to)
 HOOK_EXPORT int linkat(int from_at, const char *from, int to_at, const char *to, int flags)
 {
     struct move move = {ENTRY_LINKED, from_at, from, to_at, to, "", "", false};
-    return finish_move(
-        &move, prepare_move(&move) ? HOOK_NEXT(linkat)(from_at, from, to_at, to, flags) : -1);
+    const int result =
+        prepare_move(&move) ? HOOK_NEXT(linkat)(from_at, from, to_at, to, flags) : -1;
+
+    /* No hard link can cross into the sandbox, as for `cp -al ../lib .`. A copy serves. */
+    if (result != 0 && errno == EXDEV && move.is_located && !hook.session->in_place &&
+        !session_holds(hook.session, move.located_from) &&
+        session_discards(hook.session, move.located_to))
+        return fs_copy_file(move.located_from, move.located_to) ? 0 : -1;
+    return finish_move(&move, result);
 }
 
 HOOK_EXPORT int link(const char *from, const char *to)
