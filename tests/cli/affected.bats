@@ -111,7 +111,7 @@ END
 
 @test "a revision's own files are not taken for its build's" {
     small
-    printf '%s\n' 'list: fw ; cksum fw >$@; ls docs >>$@' 'fw: main.c ; gcc $< $(BOARD).obj -o $@' >Makefile
+    printf '%s\n' 'list: fw ; cksum fw >$@; ls -A docs >>$@' 'fw: main.c ; gcc $< $(BOARD).obj -o $@' >Makefile
     echo 'int v = 1;' >v.c
     gcc -c v.c -o a.obj
     mv v.c ..
@@ -125,6 +125,9 @@ END
     sweep a,b
     lists b --since HEAD~
     [ "$(cat ../why)" = 'b: b.obj differs' ]
+    touch docs/.hidden
+    lists 'a b'
+    rm docs/.hidden
     echo '# more' >>Makefile
     lists b --since HEAD~
 }

@@ -244,10 +244,9 @@ static void add_looks(struct finisher *finisher, struct draft *draft, const stru
             !is_temporary(finisher, resolved) && !strstr(resolved, "/.git/") &&
             !is_read_for_script(finisher, deed, path)) {
             const struct digest names =
-                look == LOOK_LISTED || look == LOOK_MATCHED
-                    ? watched_add_listing(&finisher->watched,
-                                          look == LOOK_LISTED ? resolved : note->second,
-                                          look == LOOK_LISTED ? "*" : note->third)
+                look == LOOK_LISTED ? watched_add_folder(&finisher->watched, resolved)
+                : look == LOOK_MATCHED
+                    ? watched_add_listing(&finisher->watched, note->second, note->third)
                     : (struct digest){0};
             if (digest_is_known(names) && draft)
                 add_ingredient(finisher, draft, look == LOOK_LISTED ? resolved : path, names);

@@ -145,3 +145,11 @@ struct digest watched_add_listing(struct watched *watched, const char *folder, c
     strvec_free(&paths);
     return digest;
 }
+
+struct digest watched_add_folder(struct watched *watched, const char *folder)
+{
+    const struct digest parts[] = {watched_add_listing(watched, folder, "*"),
+                                   watched_add_listing(watched, folder, ".*")};
+
+    return digest_bytes(parts, sizeof parts);
+}

@@ -24,5 +24,7 @@ void watched_add_shape(struct watched *watched, const char *path);
 /* Watches what a pattern matches in a folder. Returns a digest of the names that are the user's,
  * and of where the links among them lead. */
 struct digest watched_add_listing(struct watched *watched, const char *folder, const char *pattern);
+/* The same for all that a folder holds, hidden files too. */
+struct digest watched_add_folder(struct watched *watched, const char *folder);
 
 #endif
