@@ -73,7 +73,8 @@ END
     printf '*cc1plus:\n+ -O1\n\n' >inner.specs
     echo 'INCLUDE rest' >libscript.so
     echo 'c = 1;' >rest
-    printf '#!/bin/sh\nexec ld "$@" # 1\n' >parts/ld && chmod +x parts/ld
+    printf '#!/bin/sh\nexec ld "$@" # 1\n' >parts/ld
+    chmod +x parts/ld
     pack() { echo ".byte $1" | as -o member.o && ar rc packed.a member.o && rm member.o; }
     pack 1
     sweep a
