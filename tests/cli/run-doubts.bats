@@ -149,6 +149,9 @@ a.o: ; f=$$(cat flags); touch seen; cc $$f -c a.c
 END
     preprocess 0
     exact a.o . cc -DV=3 a.c
+    sed -i 's/^all:.*/all: flags notes a.o/; $s/.*/notes: ; cat flags a.c >$@; touch seen/' tree/Makefile
+    preprocess 0 --explain
+    [[ $output != *'starting again'* ]]
 }
 
 @test "tar may pack a folder that holds placeholders" {

@@ -2,8 +2,7 @@
  * are races:
  *
  *   - A rule or its compiler reads back a file of its own that another rule has written since.
- *   - A line looked at a file before an earlier rule had done writing it. One job would have
- * waited.
+ *   - A line looked at a file that an earlier rule had yet to finish. One job would have waited.
  *   - In a build that failed, a rule missed a file that another wrote later.
  *   - A line that failed read or named a file that another rule was yet to write, or had removed.
  *
@@ -20,6 +19,7 @@
 #include "lang/cc/language.h"
 #include "record/depfile.h"
 #include "record/inputs.h"
+#include "run/judge/dataflow.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -162,16 +162,21 @@ static void check_overtaking(struct replay *replay, const struct note *note, con
                mem_format("which %s had yet to finish", name_of(file->rule)));
 }
 
-/* What a folder is listed for is not known, so there only sources count. */
+/* Only a look that has a say counts. What a folder is listed for is not known, so there only
+ * sources that stay do. */
 static void check_looks(struct replay *replay, const struct history *history)
 {
+    struct dataflow flow = dataflow_trace(history, SINKS_COMMANDS);
     struct strvec sources = {0};
 
     for (size_t i = 0; i < replay->files.count; i++)
-        if (language_is_source(replay->files.entries[i].key))
+        if (language_is_source(replay->files.entries[i].key) &&
+            fs_exists(replay->files.entries[i].key))
             strvec_add(&sources, replay->files.entries[i].key);
     for (size_t i = 0; i < history->note_count && !replay->evidence; i++) {
         const struct note *const note = &history->notes[i];
+        if (note->kind != ENTRY_STEERED && !dataflow_heeds(&flow, note))
+            continue;
         if (note->kind == ENTRY_READ || note->kind == ENTRY_STEERED)
             check_overtaking(replay, note, note->first);
         const enum look look = note->kind == ENTRY_LOOKED ? (enum look)note->first[0] : 0;
@@ -190,6 +195,7 @@ static void check_looks(struct replay *replay, const struct history *history)
         free(path);
     }
     strvec_free(&sources);
+    dataflow_free(&flow);
 }
 
 /* Checks a line's use of the file at an absolute path, which it missed or else read or named. */
