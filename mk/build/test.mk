@@ -12,8 +12,8 @@ REPORTS := $(patsubst %,$(BUILD)/tap/cli/%.tap,$(filter $(TESTS),$(CLI_TESTS))) 
 TEST_SECONDS ?= 400
 RUN_TEST = timeout --foreground -k 5 $(TEST_SECONDS) env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u MAKEOVERRIDES -u BUILD -u TESTS -u CC \
 	-u CFLAGS -u SANITIZE -u WERROR -u V GMPP_BUILD='$(abspath $(BUILD))'
-NOTE_CRASH = || { status=$$?; [ $$status = 1 ] && grep -q '^not ok' $@ || \
-	echo "not ok - $< ended early with status $$status (124 is a time-out)" >>$@; }
+NOTE_CRASH = || { status=$$?; [ $$status = 1 ] && grep -q '^not ok' $@ || { last=$$(tail -n 30 $@ | sed 's/^/\# /'); \
+	printf '%s\n' "not ok - $< ended early with status $$status (124 is a time-out)" "$$last" >>$@; }; }
 
 .PHONY: test test-commands test-programs
 test: $(REPORTS) ## run the tests
