@@ -78,18 +78,18 @@ static bool may_go_serial(const struct run *run)
            !run->session->in_place;
 }
 
-/* An object that someone else compiles in the checkout meanwhile shows through an overlay. */
-static void drop_others_objects(const struct session *session, struct strvec *objects)
+/* What others do in the checkout meanwhile shows through an overlay, so there a file's time cannot
+ * tell whose work it is. The upper layer can. */
+static void find_own_objects(const struct session *session, struct inventory *inventory)
 {
     char *const upper = overlay_upper(session->scratch, 0);
-    struct strvec own = {0};
 
-    for (size_t i = 0; i < objects->count; i++)
-        if (*session->prefix || session->in_place || inventory_is_old(session, objects->items[i]) ||
-            fs_holds(upper, path_below(session->roots[0], objects->items[i])))
-            strvec_add(&own, objects->items[i]);
-    strvec_free(objects);
-    *objects = own;
+    for (size_t i = 0; i < inventory->objects.count; i++) {
+        const char *const path = inventory->objects.items[i];
+        if (*session->prefix || session->in_place ||
+            fs_holds(upper, path_below(session->roots[0], path)))
+            strvec_add(&inventory->own_objects, path);
+    }
     free(upper);
 }
 
@@ -105,7 +105,6 @@ static int run_passes(const struct run *run, struct history *history, struct inv
     worker_spare(NULL);
     extent_add_build_folders(history);
     *inventory = inventory_take(session);
-    drop_others_objects(session, &inventory->objects);
     *race = may_go_serial(run) ? restart_serially(history, status) : NULL;
     /* These may fail, for want of a vendor's file that they hide. */
     for (enum pass pass = PASS_SOURCES_NEW;
@@ -115,6 +114,7 @@ static int run_passes(const struct run *run, struct history *history, struct inv
         session->pass = pass;
         launch_build(run->request, history, &run->builder, folder);
     }
+    find_own_objects(session, inventory);
     return status;
 }
 

@@ -167,17 +167,28 @@ END
     says 'the entry for b.c gave no unit'
 }
 
-@test "an object that someone else compiles in the tree meanwhile is not the build's" {
-    sources a.c other.c
+# meanwhile RULE: someone else compiles other.c while the recipe of a.o runs.
+meanwhile() {
     mkdir -p notes
-    put Makefile "a.o: a.c ; touch $PWD/notes/started; until test -e $PWD/notes/done; do sleep 0.1; done; cc -c a.c"
+    put Makefile "$1 ; touch $PWD/notes/started; until test -e $PWD/notes/done; do sleep 0.1; done; cc -c a.c"
     (
         timeout 60 sh -c 'until test -e notes/started; do sleep 0.1; done'
         cc -c tree/other.c -o tree/other.o
         touch notes/done
     ) &
     run -0 gmpp run -C tree -o out --allow-write notes
-    [ -e tree/other.o ]
+    [ ! notes/started -nt tree/other.o ]
+}
+
+@test "an object that someone else compiles in the tree meanwhile is not the build's" {
+    sources a.c other.c
+    meanwhile 'a.o: a.c'
+}
+
+@test "nor is an old one that they replace after the first make has ended" {
+    sources a.c other.c
+    (cd tree && cc -c a.c other.c)
+    meanwhile a.o:
 }
 
 @test "a long list of objects with no unit is cut" {

@@ -178,8 +178,8 @@ static void check_unlinked(struct audit *audit)
 {
     const struct session *const session = audit->history->session;
 
-    for (size_t i = 0; i < audit->inventory->objects.count; i++) {
-        const char *const path = audit->inventory->objects.items[i];
+    for (size_t i = 0; i < audit->inventory->own_objects.count; i++) {
+        const char *const path = audit->inventory->own_objects.items[i];
         if (map_find(&audit->history->graph.at, path) || map_find(&audit->seen, path) ||
             old_original(audit, path))
             continue;

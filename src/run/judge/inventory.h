@@ -6,8 +6,9 @@
 #include "run/judge/history.h"
 
 struct inventory {
-    struct strvec objects; /* each .o file, sorted */
-    struct map sources;    /* from the stem of a source, "a" for src/a.c, to a strvec of paths */
+    struct strvec objects;     /* each .o file, sorted */
+    struct strvec own_objects; /* those that the build may have written; the taker fills this in */
+    struct map sources; /* from the stem of a source, "a" for src/a.c, to a strvec of paths */
 };
 
 /* Searches the sandbox's first root. */
