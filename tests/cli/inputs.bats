@@ -171,6 +171,28 @@ END
     harmless 'make B=2'
 }
 
+@test "a file that is saved during a run, before the build reads it, is still watched" {
+    put main.c '#include "made.h"' 'int main(void) { return MADE + FLAG; }'
+    put made.in '#define MADE 1'
+    put sub.mk 'prog: main.c ; cc -DFLAG=1 main.c -o $@ marks.ld'
+    put marks.ld 'mark = 1;'
+    put Makefile "all: ; touch $PWD/notes/started; until test -e $PWD/notes/done; do sleep 0.05; done" \
+        $'\tcat made.in >made.h' $'\t$(MAKE) -f sub.mk'
+    for file in made.in sub.mk marks.ld; do
+        rm -rf notes out
+        mkdir notes
+        (
+            timeout 60 sh -c 'until test -e notes/started; do sleep 0.05; done'
+            sed -i s/1/2/ tree/$file
+            touch notes/done
+        ) &
+        gmpp run -C tree -o out --allow-write notes --isolation "${GMPP_TEST_ISOLATION:-auto}"
+        gmpp update -o out
+        sed -i s/2/3/ tree/$file
+        [ "$(gmpp affected -o out)" = default ]
+    done
+}
+
 @test "a cache stands for its source" {
     need python3
     sources main.c

@@ -163,6 +163,9 @@ static void add_handled(struct gathering *gathering, const struct note *note)
         (note->kind == ENTRY_READ && dataflow_heeds(&gathering->flow, note));
     struct stat status;
 
+    if ((note->kind == ENTRY_READ || note->kind == ENTRY_STEERED) && !note->product &&
+        !map_find(&gathering->written, note->first))
+        build_inputs_doubt(gathering->inputs, gathering->session, note->first);
     if (is_used && !note->product && has_say(gathering, note->first) &&
         !map_find(&gathering->filled, note->first) &&
         (map_find(&gathering->written, note->first) || stat(note->first, &status) != 0 ||
@@ -292,6 +295,17 @@ void build_inputs_gather(struct build_inputs *inputs, const struct history *hist
     map_free(&gathering.compiled);
     map_free(&gathering.opened);
     map_free(&gathering.filled);
+}
+
+void build_inputs_doubt(struct build_inputs *inputs, const struct session *session,
+                        const char *path)
+{
+    struct stat status;
+
+    if (session_holds(session, path) && !session_allows(session, path) &&
+        !path_below(session->temporary, path) && stat(path, &status) == 0 &&
+        session_wrote(session, &status))
+        map_adopt(&inputs->unexplained, users_path(session, path));
 }
 
 void build_inputs_add_file(struct build_inputs *inputs, const char *path)

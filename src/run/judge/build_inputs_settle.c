@@ -178,6 +178,19 @@ static bool settle_path(struct settling *settling, const struct seen *seen, stru
     return true;
 }
 
+/* An input with no digest counts as changed. */
+static void settle_unexplained(const struct build_inputs *inputs, struct config *config)
+{
+    for (size_t i = 0; i < inputs->unexplained.count; i++) {
+        const char *const path = inputs->unexplained.entries[i].key;
+        struct stat status;
+        if (stat(path, &status) == 0 && changed_meanwhile(inputs, &status) &&
+            !inputs_is_result(config, path))
+            *MEM_APPEND(config->inputs, config->input_count) =
+                (struct input){.kind = INPUT_FILE, .path = mem_strdup(path)};
+    }
+}
+
 void build_inputs_settle(const struct build_inputs *inputs, struct config *config)
 {
     struct input written = {.kind = INPUT_WRITTEN, .path = mem_strdup(config->tree)};
@@ -207,6 +220,7 @@ void build_inputs_settle(const struct build_inputs *inputs, struct config *confi
             free(input.path);
         free(key);
     }
+    settle_unexplained(inputs, config);
     for (size_t i = 0; i < inputs->written.count; i++)
         strvec_add(&written.names, config_short_path(config, inputs->written.items[i]));
     strvec_sort_unique(&written.names);

@@ -210,6 +210,7 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
     if (makers || has_own_say)
         return;
     watched_add_file(&finisher->watched, spelt, path);
+    build_inputs_doubt(finisher->inputs, finisher->session, path);
     if (draft && draft->steers && is_users(finisher, path))
         build_inputs_add_file(finisher->inputs, path + strlen(finisher->session->prefix));
 }
