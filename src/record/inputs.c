@@ -101,6 +101,44 @@ static bool same_stem(const char *a, const char *b)
     return strncmp(a, b, length) == 0 && b + length == path_suffix(b);
 }
 
+/* Returns what the rule of an INPUT_PATTERNS would make from a name, to free; or NULL. */
+static char *made_from(const char *rule, const char *name)
+{
+    const char *const from = path_base(rule), *const after = strchr(from, '%') + 1;
+    const char *const stem = strchr(rule, '%');
+    const size_t before = (size_t)(after - 1 - from), fixed = before + strlen(after);
+
+    if (strlen(name) <= fixed || strncmp(name, from, before) != 0 || !text_ends(name, after))
+        return NULL;
+    return mem_format("%.*s%.*s%.*s", (int)(stem - rule), rule, (int)(strlen(name) - fixed),
+                      name + before, (int)(from - stem - 2), stem + 1);
+}
+
+static bool is_known_name(const struct config *config, const char *name)
+{
+    bool is_known = false;
+
+    for (size_t i = 0; i < config->unit_count && !is_known; i++)
+        is_known = config->units[i].object && text_is(name, path_base(config->units[i].object));
+    for (size_t i = 0; i < config->file_count && !is_known; i++)
+        is_known = text_is(name, path_base(config->files[i].path));
+    return is_known;
+}
+
+static bool feeds_a_rule(const struct config *config, const struct strvec *rules, const char *name)
+{
+    bool feeds = false;
+
+    for (size_t i = 0; i < rules->count && !feeds; i++) {
+        char *const made = fnmatch("*%*/*%*", rules->items[i], FNM_PATHNAME) == 0
+                               ? made_from(rules->items[i], name)
+                               : NULL;
+        feeds = made && is_known_name(config, made);
+        free(made);
+    }
+    return feeds;
+}
+
 bool inputs_could_replace(const struct config *config, const char *path)
 {
     const char *const name = path_base(path);
@@ -110,8 +148,10 @@ bool inputs_could_replace(const struct config *config, const char *path)
     for (size_t i = 0; i < config->unit_count && is_source && !could; i++)
         could = same_stem(name, path_base(config->units[i].source));
     for (size_t i = 0; i < config->input_count && !could; i++)
-        could = config->inputs[i].kind == INPUT_FILE &&
-                text_is(name, path_base(config->inputs[i].path));
+        could = config->inputs[i].kind == INPUT_PATTERNS
+                    ? feeds_a_rule(config, &config->inputs[i].names, name)
+                    : config->inputs[i].kind == INPUT_FILE &&
+                          text_is(name, path_base(config->inputs[i].path));
     return could;
 }
 
@@ -173,6 +213,7 @@ static bool holds(const struct config *config, const struct input *input)
     case INPUT_TIME:
         return stat(input->path, &status) == 0 && stamp_of(&status).mtime == input->stamp.mtime;
     case INPUT_WRITTEN:
+    case INPUT_PATTERNS:
     case INPUT_GENERATED:
         return true;
     default:

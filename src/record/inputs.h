@@ -28,6 +28,8 @@ enum input_kind {
     INPUT_TIME,      /* it had the stamp's mtime */
     INPUT_REF,       /* the digest is repository_ref's */
     INPUT_TRACKED,   /* the digest is repository_tracked's */
+    INPUT_PATTERNS,  /* the names are the makefiles' pattern rules, less their folders, as in
+                      * "%.o/%_fast.c" for `obj/%.o: src/%_fast.c`. They serve INPUT_SEARCHED. */
 };
 
 /* Tells whether a file is where a build tool notes what it has done, so as not to do it again. */
@@ -43,7 +45,7 @@ char *inputs_glob(const char *folder, const char *pattern);
 /* Appends the paths that a glob matches, less litter and notes. */
 void inputs_list(const char *pattern, struct strvec *paths);
 /* Tells whether make might take a new file for a known one: board/uart.c for common/uart.c along
- * VPATH, uart.S or uart.y for uart.c by another rule, or GNUmakefile for Makefile. */
+ * VPATH, uart.S or uart_fast.c for uart.c by another rule, or GNUmakefile for Makefile. */
 bool inputs_could_replace(const struct config *config, const char *path);
 /* Returns, to free, the path or the few words that tell what has changed of an input; or NULL. */
 char *inputs_change(const struct config *config, const struct input *input);

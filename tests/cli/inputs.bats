@@ -193,6 +193,25 @@ END
     done
 }
 
+@test "a new file is an input if a pattern rule would make a known one from it" {
+    put main.c '#include "board.h"'
+    put board.h 'int plain;'
+    touch -d 2020-01-01 tree/board.h
+    makefile <<'END'
+obj/main.o: board.h
+obj/%.o: %-arm.c ; mkdir -p obj && gcc -c $< -o $@
+obj/%.o: %.c ; mkdir -p obj && gcc -c $< -o $@
+%.h: my_%.in ; cp $< $@
+END
+    commit
+    preprocess 0
+    harmless 'touch other-arm.c main-x86.c main.sh my_other.in'
+    outdates 'echo "int made;" >my_board.in'
+    put main-arm.c 'int arm;'
+    run -1 gmpp list -o out
+    says main-arm.c
+}
+
 @test "a cache stands for its source" {
     need python3
     sources main.c

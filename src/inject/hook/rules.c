@@ -13,13 +13,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* GNU make exports these. The second is the part of -p that is about files. */
+/* GNU make exports these. The last two are the parts of -p that are about files and patterns. */
 extern char *gmk_expand(const char *text) __attribute__((weak));
 extern void print_file_data_base(void) __attribute__((weak));
+extern void print_rule_data_base(void) __attribute__((weak));
 
 bool notice_gets_rules(void)
 {
-    return hook.in_make && gmk_expand && print_file_data_base;
+    return hook.in_make && gmk_expand && print_file_data_base && print_rule_data_base;
 }
 
 static void write_rules(void)
@@ -38,6 +39,7 @@ static void write_rules(void)
         setvbuf(stdout, room, _IOFBF, sizeof room); /* make has it write each line */
         puts(gmk_expand("$(CURDIR)"));
         printf("# %s\n", gmk_expand("$(MAKEFILE_LIST)"));
+        print_rule_data_base();
         print_file_data_base();
         fflush(stdout);
         dup2(old, STDOUT_FILENO);

@@ -221,6 +221,9 @@ void build_inputs_settle(const struct build_inputs *inputs, struct config *confi
         free(key);
     }
     settle_unexplained(inputs, config);
+    if (inputs->patterns.count > 0)
+        *MEM_APPEND(config->inputs, config->input_count) = (struct input){
+            .kind = INPUT_PATTERNS, .path = mem_strdup(config->tree), .names = inputs->patterns};
     for (size_t i = 0; i < inputs->written.count; i++)
         strvec_add(&written.names, config_short_path(config, inputs->written.items[i]));
     strvec_sort_unique(&written.names);

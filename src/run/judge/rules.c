@@ -1,5 +1,5 @@
 /* hook/rules.c has each make print its folder, its makefiles, and then a paragraph for each file
- * that it knows:
+ * and each pattern rule that it knows:
  *
  *     cfg.h: cfg.in | stamps
  *     #  File has been updated.                     that is, considered
@@ -29,8 +29,8 @@ struct reader {
 
 struct paragraph {
     char *heading;
-    bool is_considered, is_phony, has_recipe, does_something, fills, recurses, does_more_than_copy,
-        fails;
+    bool is_considered, is_built_in, is_phony, has_recipe, does_something, fills, recurses,
+        does_more_than_copy, fails;
 };
 
 static struct rule *rule_named(const struct reader *reader, const char *name)
@@ -54,11 +54,28 @@ static void take_makefiles(struct reader *reader, char *line)
     }
 }
 
+static void take_patterns(struct rules *rules, const char *targets, const char *prerequisites)
+{
+    struct strvec made = {0}, from = {0};
+
+    strvec_split(&made, targets, " ");
+    strvec_split(&from, prerequisites, ": |");
+    for (size_t m = 0; m < made.count; m++)
+        for (size_t f = 0; f < from.count; f++)
+            if (strchr(path_base(made.items[m]), '%') && strchr(path_base(from.items[f]), '%'))
+                map_adopt(&rules->patterns,
+                          path_join(path_base(made.items[m]), path_base(from.items[f])));
+    strvec_free(&made);
+    strvec_free(&from);
+}
+
 static void take_paragraph(const struct reader *reader, struct paragraph paragraph)
 {
     const char *const name = strsep(&paragraph.heading, ":");
     struct strvec names = {0};
 
+    if (paragraph.heading && paragraph.has_recipe && !paragraph.is_built_in && strchr(name, '%'))
+        take_patterns(reader->rules, name, paragraph.heading);
     if (!paragraph.heading || !paragraph.is_considered)
         return;
     strvec_split(&names, strsep(&paragraph.heading, "|"), ": ");
@@ -129,6 +146,7 @@ static void read_make(struct reader *reader, char *text)
             paragraph = (struct paragraph){0};
         } else if (*line == '#') {
             paragraph.is_considered |= text_is(line, "#  File has been updated.");
+            paragraph.is_built_in |= text_ends(line, "(built-in):");
             paragraph.is_phony |= text_after(line, "#  Phony target") != NULL;
             paragraph.has_recipe |= text_after(line, "#  recipe to execute") != NULL;
         } else if (paragraph.has_recipe) {

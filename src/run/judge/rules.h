@@ -21,7 +21,8 @@ struct rule {
 
 /* {0} is an empty one. */
 struct rules {
-    struct map files; /* from a located path to its rule */
+    struct map files;    /* from a located path to its rule */
+    struct map patterns; /* the names of an INPUT_PATTERNS */
     struct resolver *resolver;
 };
 
