@@ -64,6 +64,12 @@ bool digest_file(const char *path, struct digest *digest)
     return got == 0;
 }
 
+void digest_sum(struct digest *sum, struct digest more)
+{
+    sum->high += more.high;
+    sum->low += more.low;
+}
+
 bool digest_same(struct digest a, struct digest b)
 {
     return a.high == b.high && a.low == b.low;

@@ -25,6 +25,8 @@ bool digest_file(const char *path, struct digest *digest);
 struct digester *digest_begin(void);
 void digest_add(struct digester *digester, const void *bytes, size_t length);
 struct digest digest_end(struct digester *digester);
+/* Adds a digest to a sum of others, for a set whose order does not count. */
+void digest_sum(struct digest *sum, struct digest more);
 /* Tells whether two digests are equal. */
 bool digest_same(struct digest a, struct digest b);
 /* Tells whether a digest is other than {0}. */

@@ -64,6 +64,11 @@ static int compare(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+bool strvec_has_sorted(const struct strvec *vec, const char *text)
+{
+    return vec->count > 0 && bsearch(&text, vec->items, vec->count, sizeof(char *), compare);
+}
+
 void strvec_sort_unique(struct strvec *vec)
 {
     size_t kept = 1;

@@ -23,6 +23,8 @@ void strvec_split(struct strvec *vec, const char *text, const char *separators);
 void strvec_split_nul(struct strvec *vec, const char *bytes, size_t length);
 /* Tells whether an item equals text. */
 bool strvec_has(const struct strvec *vec, const char *text);
+/* The same, quickly, of a sorted list. */
+bool strvec_has_sorted(const struct strvec *vec, const char *text);
 /* Tells whether an item, taken as a glob, matches text. */
 bool strvec_matches(const struct strvec *globs, const char *text);
 /* Sorts by bytes, and drops repeats. */

@@ -6,10 +6,12 @@
 #include "base/text.h"
 #include "lang/cc/language.h"
 #include "record/depfile.h"
+#include "record/newcomers.h"
 #include "record/repository.h"
 
 #include <fnmatch.h>
 #include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,12 +32,28 @@ bool inputs_is_option_cache(const char *path)
     return text_among(path_base(path), "CMakeCache.txt coredata.dat config.cache");
 }
 
-static bool is_litter(const char *path)
+/* What a compiler prints begins with a line marker, or soon names the source. */
+bool inputs_is_compiled(const char *path)
+{
+    char head[2048] = "";
+    FILE *const file = text_ends(path, ".s") ? fopen(path, "re") : NULL;
+
+    if (!file)
+        return language_is_object(path);
+    head[fread(head, 1, sizeof head - 1, file)] = '\0';
+    fclose(file);
+    char *name = strstr(head, ".file\t\"");
+    strsep(&name, "\"");
+    return text_after(head, "# 0 \"") || text_after(head, "# 1 \"") ||
+           (name && language_is_source(strsep(&name, "\"")));
+}
+
+bool inputs_is_litter(const char *path)
 {
     const char *const name = path_base(path);
 
     return *name == '#' || text_after(name, ".#") || text_ends(name, "~") ||
-           language_is_object(name) ||
+           inputs_is_compiled(path) ||
            text_among(path_suffix(name),
                       ".swp .swo .swx .bak .orig .rej .log .su .gcno .gcda .dwo") ||
            text_among(name, ".git .deps tags TAGS cscope.out compile_commands.json");
@@ -78,81 +96,20 @@ void inputs_list(const char *pattern, struct strvec *paths)
     for (size_t i = 0; i < matches.gl_pathc; i++) {
         char *const path = path_clean("/", matches.gl_pathv[i]);
         if (!text_among(path_base(matches.gl_pathv[i]), ". ..") && !inputs_is_tools_note(path) &&
-            !(text_ends(pattern, "*") && is_litter(path)))
+            !(text_ends(pattern, "*") && inputs_is_litter(path)))
             strvec_add(paths, path);
         free(path);
     }
     globfree(&matches);
 }
 
-static int by_name(const void *name, const void *item)
+const struct strvec *inputs_written(const struct config *config)
 {
-    return strcmp(name, *(char *const *)item);
-}
+    static const struct strvec none;
+    const struct input *const last =
+        config->input_count > 0 ? &config->inputs[config->input_count - 1] : NULL;
 
-static bool has_name(const struct strvec *names, const char *name)
-{
-    return names->count > 0 && bsearch(name, names->items, names->count, sizeof(char *), by_name);
-}
-
-static bool same_stem(const char *a, const char *b)
-{
-    const size_t length = (size_t)(path_suffix(a) - a);
-    return strncmp(a, b, length) == 0 && b + length == path_suffix(b);
-}
-
-/* Returns what the rule of an INPUT_PATTERNS would make from a name, to free; or NULL. */
-static char *made_from(const char *rule, const char *name)
-{
-    const char *const from = path_base(rule), *const after = strchr(from, '%') + 1;
-    const char *const stem = strchr(rule, '%');
-    const size_t before = (size_t)(after - 1 - from), fixed = before + strlen(after);
-
-    if (strlen(name) <= fixed || strncmp(name, from, before) != 0 || !text_ends(name, after))
-        return NULL;
-    return mem_format("%.*s%.*s%.*s", (int)(stem - rule), rule, (int)(strlen(name) - fixed),
-                      name + before, (int)(from - stem - 2), stem + 1);
-}
-
-static bool is_known_name(const struct config *config, const char *name)
-{
-    bool is_known = false;
-
-    for (size_t i = 0; i < config->unit_count && !is_known; i++)
-        is_known = config->units[i].object && text_is(name, path_base(config->units[i].object));
-    for (size_t i = 0; i < config->file_count && !is_known; i++)
-        is_known = text_is(name, path_base(config->files[i].path));
-    return is_known;
-}
-
-static bool feeds_a_rule(const struct config *config, const struct strvec *rules, const char *name)
-{
-    bool feeds = false;
-
-    for (size_t i = 0; i < rules->count && !feeds; i++) {
-        char *const made = fnmatch("*%*/*%*", rules->items[i], FNM_PATHNAME) == 0
-                               ? made_from(rules->items[i], name)
-                               : NULL;
-        feeds = made && is_known_name(config, made);
-        free(made);
-    }
-    return feeds;
-}
-
-bool inputs_could_replace(const struct config *config, const char *path)
-{
-    const char *const name = path_base(path);
-    const bool is_source = language_is_source(name) || text_among(path_suffix(name), ".s .y .l");
-    bool could = text_among(name, "GNUmakefile makefile");
-
-    for (size_t i = 0; i < config->unit_count && is_source && !could; i++)
-        could = same_stem(name, path_base(config->units[i].source));
-    for (size_t i = 0; i < config->input_count && !could; i++)
-        could = config->inputs[i].kind == INPUT_PATTERNS
-                    ? feeds_a_rule(config, &config->inputs[i].names, name)
-                    : config->inputs[i].kind == INPUT_FILE &&
-                          text_is(name, path_base(config->inputs[i].path));
-    return could;
+    return last && last->kind == INPUT_WRITTEN ? &last->names : &none;
 }
 
 static char *listing_change(const struct config *config, const struct input *input)
@@ -164,15 +121,15 @@ static char *listing_change(const struct config *config, const struct input *inp
     for (size_t i = 0; i < paths.count && !change; i++) {
         const char *const path = paths.items[i], *const name = config_short_path(config, path);
         strvec_add(&names, name);
-        if (!has_name(&input->names, name) && !has_name(&input->ignored, name) &&
-            (input->kind == INPUT_LISTING || inputs_could_replace(config, path)) &&
-            !inputs_is_result(config, path) && !inputs_was_written(config, path) &&
-            depfile_judge(path) != DEPFILE_YES)
+        if (!strvec_has_sorted(&input->names, name) && !strvec_has_sorted(&input->ignored, name) &&
+            !inputs_was_written(config, path) &&
+            (input->kind == INPUT_LISTING || newcomers_could_replace(config, path)) &&
+            !inputs_is_result(config, path) && depfile_judge(path) != DEPFILE_YES)
             change = mem_strdup(path);
     }
     strvec_sort_unique(&names);
     for (size_t i = 0; i < input->names.count && input->kind == INPUT_LISTING && !change; i++)
-        if (!has_name(&names, input->names.items[i]))
+        if (!strvec_has_sorted(&names, input->names.items[i]))
             change = path_clean(config->tree, input->names.items[i]);
     strvec_free(&paths);
     strvec_free(&names);
@@ -186,6 +143,10 @@ struct digest inputs_digest(const struct config *config, const struct input *inp
         return repository_ref(input->path);
     case INPUT_TRACKED:
         return repository_tracked(repository_enter(config, config->tree));
+    case INPUT_SKIPPED:
+        return repository_is_trusted(config, config->tree)
+                   ? newcomers_skipped(config, input, repository_files(config->tree))
+                   : input->digest;
     case INPUT_CHECKOUT:
         return repository_dirty(repository_enter(config, config->tree));
     default:
@@ -227,9 +188,10 @@ char *inputs_change(const struct config *config, const struct input *input)
         return listing_change(config, input);
     if (holds(config, input))
         return NULL;
-    return mem_strdup(input->kind == INPUT_CHECKOUT  ? "git's news of edits"
-                      : input->kind == INPUT_TRACKED ? "git's list of files"
-                                                     : input->path);
+    return mem_strdup(input->kind == INPUT_CHECKOUT ? "git's news of edits"
+                      : input->kind == INPUT_TRACKED || input->kind == INPUT_SKIPPED
+                          ? "git's list of files"
+                          : input->path);
 }
 
 const char *inputs_newly_tracked(const struct config *config)
@@ -238,7 +200,7 @@ const char *inputs_newly_tracked(const struct config *config)
         const struct carried_file *const file = &config->carried[i];
         if (file->owner == CARRIED_BUILDS && !digest_same(file->found, file->made) &&
             repository_is_trusted(config, config->tree) &&
-            repository_tracks(config->tree, file->path))
+            map_find(repository_files(config->tree), file->path))
             return file->path;
     }
     return NULL;
@@ -268,24 +230,15 @@ char *inputs_reason_to_repeat(const struct config *config)
     return config->image.is_known ? NULL : mem_strdup("an earlier gmpp wrote it");
 }
 
-static const struct strvec *written_names(const struct config *config)
-{
-    static const struct strvec none;
-    const struct input *const last =
-        config->input_count > 0 ? &config->inputs[config->input_count - 1] : NULL;
-
-    return last && last->kind == INPUT_WRITTEN ? &last->names : &none;
-}
-
 bool inputs_was_written(const struct config *config, const char *path)
 {
     return config->input_count > 0 &&
-           has_name(written_names(config), config_short_path(config, path));
+           strvec_has_sorted(inputs_written(config), config_short_path(config, path));
 }
 
 void inputs_add_written(const struct config *config, struct map *paths)
 {
-    const struct strvec *const names = written_names(config);
+    const struct strvec *const names = inputs_written(config);
 
     for (size_t i = 0; i < names->count; i++) {
         char *const path = path_clean(config->tree, names->items[i]);

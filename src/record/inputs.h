@@ -30,10 +30,16 @@ enum input_kind {
     INPUT_TRACKED,   /* the digest is repository_tracked's */
     INPUT_PATTERNS,  /* the names are the makefiles' pattern rules, less their folders, as in
                       * "%.o/%_fast.c" for `obj/%.o: src/%_fast.c`. They serve INPUT_SEARCHED. */
+    INPUT_SKIPPED,   /* the digest is newcomers_skipped's, of what git tracks. The names are files
+                      * that make has recipes for, besides those that the build wrote. */
 };
 
 /* Tells whether a file is where a build tool notes what it has done, so as not to do it again. */
 bool inputs_is_tools_note(const char *path);
+/* Tells whether a file is named as an object is, and is no assembly that someone wrote. */
+bool inputs_is_compiled(const char *path);
+/* Tells whether a listing of a whole folder leaves a file out, as a by-product or a backup. */
+bool inputs_is_litter(const char *path);
 /* Tells whether a configure step that finds that file takes its options from it. */
 bool inputs_is_option_cache(const char *path);
 /* Returns the digest that an input of one of the kinds without contents would have now. */
@@ -44,9 +50,6 @@ bool inputs_is_result(const struct config *config, const char *path);
 char *inputs_glob(const char *folder, const char *pattern);
 /* Appends the paths that a glob matches, less litter and notes. */
 void inputs_list(const char *pattern, struct strvec *paths);
-/* Tells whether make might take a new file for a known one: board/uart.c for common/uart.c along
- * VPATH, uart.S or uart_fast.c for uart.c by another rule, or GNUmakefile for Makefile. */
-bool inputs_could_replace(const struct config *config, const char *path);
 /* Returns, to free, the path or the few words that tell what has changed of an input; or NULL. */
 char *inputs_change(const struct config *config, const struct input *input);
 /* Returns a file that the run made anew and differently, and that git tracks by now; or NULL. */
@@ -56,6 +59,8 @@ char *inputs_reason_to_repeat(const struct config *config);
 /* Tells whether the build wrote the file at a resolved path, so that the tree's is not the one that
  * a compiler would find. */
 bool inputs_was_written(const struct config *config, const char *path);
+/* Returns the short paths of all such files, sorted. */
+const struct strvec *inputs_written(const struct config *config);
 /* Adds all such paths to a set. */
 void inputs_add_written(const struct config *config, struct map *paths);
 

@@ -140,16 +140,20 @@ struct digest repository_tracked(const char *folder)
     return digest_bytes(names->data, names->length);
 }
 
-bool repository_tracks(const char *folder, const char *path)
+const struct map *repository_files(const char *folder)
 {
+    static struct map sets;
     const struct buf *const names = ask(folder, "ls-files -z :/");
-    char *const name = path_relative(folder, path);
-    bool tracks = false;
+    struct map *const files = map_value(map_enter(&sets, folder), sizeof *files);
 
-    for (size_t at = 0; at < names->length && !tracks; at += strlen(names->data + at) + 1)
-        tracks = text_is(names->data + at, name);
-    free(name);
-    return tracks;
+    for (size_t at = files->count ? names->length : 0; at < names->length;
+         at += strlen(names->data + at) + 1) {
+        char *const path = path_clean(folder, names->data + at);
+        while (*path && map_add(files, path))
+            *strrchr(path, '/') = '\0';
+        free(path);
+    }
+    return files;
 }
 
 struct digest repository_edits(const char *folder)

@@ -2,6 +2,7 @@
 #ifndef RECORD_REPOSITORY_H
 #define RECORD_REPOSITORY_H
 
+#include "base/map.h"
 #include "record/config.h"
 
 /* Tells whether a folder that a foreign record in out names is the reader's own: we stand in it, or
@@ -17,8 +18,8 @@ const char *repository_enter(const struct config *config, const char *folder);
 struct digest repository_ref(const char *path);
 /* Returns that of the list of files that git tracks in the checkout that holds a folder. */
 struct digest repository_tracked(const char *folder);
-/* Tells whether an absolute path is among those. */
-bool repository_tracks(const char *folder, const char *path);
+/* Returns the set of their absolute paths, and of the folders that they are in. */
+const struct map *repository_files(const char *folder);
 /* Returns that of all that git could tell of edits and new files. */
 struct digest repository_edits(const char *folder);
 /* Returns that of whether any tracked file differs from the last commit. */

@@ -160,7 +160,7 @@ static const char *find_strayed(const struct config *board, const struct map *ma
         const char *const maker = map_get(makings, key);
         free(key);
         if (maker && !inputs_was_written(board, file->path) &&
-            !repository_tracks(board->tree, file->path))
+            !map_find(repository_files(board->tree), file->path))
             return mem_format(
                 "board '%s' reads %s and does not make it, but a build for '%s' left it",
                 board->name, config_short_path(board, file->path), maker);

@@ -348,6 +348,49 @@ remarks() {
     lists 'a b'
 }
 
+@test "a new file counts if make would prefer it, a recipe lists it, or the build would have made it" {
+    mkdir a common data
+    cat >Makefile <<'END'
+VPATH = a common
+image: fw logo made ; cat $^ $(shell find data -type f) >$@
+fw: main.c start.o marks.ld $(shell find a -name '*.S' -o -name 'x*.s') ; gcc $^ -o $@
+made: ; echo 1 >$@
+END
+    echo 'int main(void) { return 0; }' >main.c
+    echo '/* 1 */' | tee common/{start.s,marks.ld,logo} >data/one
+    echo preprocessed | tee a/README >.gitignore
+    commit
+    sweep a
+    gcc -S main.c -o a/main.s
+    echo notes | tee NEWS >data/build.log
+    [ "$(gmpp update 2>&1)" = '[1/1] a  up to date' ]
+    rm a/main.s data/build.log
+    for new in a/{start.s,marks.ld,logo,x.s} data/{de.po,.hidden} made; do
+        echo "mark${#new} = 2;" >"$new"
+        git add -f "$new"
+        lists a
+        run -1 grep unknown ../why
+        git rm -qf "$new"
+    done
+    echo 2 >data/.hidden
+    commit
+    gmpp update
+    lists a --since HEAD~
+}
+
+@test "a link to the image counts, and so does a prerequisite that nothing reads" {
+    printf '%s\n' 'image: one two ; ln -s one $@' 'one two: main.c old.h ; gcc -DN=\"$@\" $< -o $@' >Makefile
+    echo 'int main(void) { return *N; }' >main.c
+    touch old.h
+    sweep a
+    rm old.h
+    lists a
+    touch old.h
+    lists ''
+    sed -i 's/-s one/-s two/' Makefile
+    lists a
+}
+
 @test "objects that swap their sources make another image" {
     echo 'int w = 2;' >other.c
     images 'fw: two.o' 'main.o: main.c ; gcc -c $< -o $@' 'two.o: other.c ; gcc -c $< -o $@'

@@ -198,9 +198,8 @@ END
     put board.h 'int plain;'
     touch -d 2020-01-01 tree/board.h
     makefile <<'END'
-obj/main.o: board.h
-obj/%.o: %-arm.c ; mkdir -p obj && gcc -c $< -o $@
-obj/%.o: %.c ; mkdir -p obj && gcc -c $< -o $@
+main.o: board.h
+%.o: %-arm.c ; gcc -c $< -o $@
 %.h: my_%.in ; cp $< $@
 END
     commit

@@ -8,6 +8,8 @@
 #include "query/project.h"
 #include "record/fresh.h"
 #include "record/inputs.h"
+#include "record/newcomers.h"
+#include "record/repository.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -129,11 +131,29 @@ static bool lists_otherwise(const struct config *config, const struct base *base
     for (size_t i = 0; i < base->reshaped.count; i++) {
         const struct map_entry *const name = &base->reshaped.entries[i];
         if (fnmatch(input->path, name->key, FNM_PATHNAME) == 0 &&
-            (input->kind == INPUT_LISTING || inputs_could_replace(config, name->key)) &&
+            (input->kind == INPUT_LISTING || newcomers_could_replace(config, name->key)) &&
             (input->kind == INPUT_LISTING || name->value || !holds_now(config, input)))
             return true;
     }
     return false;
+}
+
+/* Tells whether the two sides differ in the list of tracked files that an input goes by. */
+static bool tracks_otherwise(const struct config *config, const struct base *base,
+                             const struct input *input)
+{
+    struct map tracked = {0};
+
+    if (input->kind != INPUT_SKIPPED)
+        return input->kind == INPUT_TRACKED && base->reshaped.count > 0;
+    for (size_t i = 0; i < base->reshaped.count; i++) {
+        const struct map_entry *const name = &base->reshaped.entries[i];
+        if (name->value || map_find(repository_files(base->revision.top), name->key))
+            map_add(&tracked, name->key);
+    }
+    const bool differ = digest_is_known(newcomers_skipped(config, input, &tracked));
+    map_free(&tracked);
+    return differ;
 }
 
 static bool is_at_commit(const struct config *config, const struct base *base)
@@ -153,7 +173,7 @@ static bool holds_at(const struct config *config, const struct base *base,
                                                : map_find(&base->reshaped, place) != NULL;
     struct digest digest;
 
-    if (input->kind == INPUT_TRACKED && base->reshaped.count > 0)
+    if (tracks_otherwise(config, base, input))
         return is_at_commit(config, base) && config->edits.count == 0;
     if (!is_reshaped && (!old || input->kind == INPUT_PRESENT))
         return holds_now(config, input);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "inject/journal/unprefix.h"
 #include "inject/probe/probe.h"
+#include "lang/cc/language.h"
 #include "record/depfile.h"
 #include "record/inputs.h"
 #include "run/judge/dataflow.h"
@@ -181,6 +182,8 @@ static void add_prerequisites(struct gathering *gathering, const char *target,
 {
     const char *const made = resolver_follow(&gathering->resolver, target);
 
+    if (rule->has_recipe && !map_find(&gathering->written, made) && !language_is_object(made))
+        strvec_adopt(&gathering->inputs->targets, users_path(gathering->session, made));
     if (!rule->has_recipe || is_builds_work(gathering, made) || !fs_exists(made) ||
         fs_is_folder(made) || depfile_judge(made) == DEPFILE_YES)
         return;

@@ -23,6 +23,7 @@ struct build_inputs {
     struct map steering;    /* the sandbox's paths of the products that have a say */
     struct strvec written;  /* by the build; the user's paths */
     struct strvec patterns; /* the names of an INPUT_PATTERNS */
+    struct strvec targets;  /* the user's paths of the other files that make has recipes for */
     struct map unexplained; /* the user's paths of new files that nobody was seen to write */
     int64_t start;          /* a file that changed later did so during the run; 0 if in place */
 };

@@ -191,6 +191,18 @@ static void settle_unexplained(const struct build_inputs *inputs, struct config 
     }
 }
 
+/* To find it takes git, so it is left to verdicts and updates, as the images' inputs are. */
+static void settle_skipped(const struct build_inputs *inputs, struct config *config)
+{
+    struct input input = {.kind = INPUT_SKIPPED, .path = mem_strdup(config->tree)};
+
+    for (size_t i = 0; i < inputs->targets.count; i++)
+        strvec_add(&input.names, config_short_path(config, inputs->targets.items[i]));
+    strvec_sort_unique(&input.names);
+    input.digest = inputs_digest(config, &input);
+    *MEM_APPEND(config->image.inputs, config->image.input_count) = input;
+}
+
 void build_inputs_settle(const struct build_inputs *inputs, struct config *config)
 {
     struct input written = {.kind = INPUT_WRITTEN, .path = mem_strdup(config->tree)};
@@ -228,6 +240,7 @@ void build_inputs_settle(const struct build_inputs *inputs, struct config *confi
         strvec_add(&written.names, config_short_path(config, inputs->written.items[i]));
     strvec_sort_unique(&written.names);
     *MEM_APPEND(config->inputs, config->input_count) = written;
+    settle_skipped(inputs, config);
     resolver_free(&settling.resolver);
     map_free(&settling.read_by_units);
     map_free(&settling.remade);

@@ -130,8 +130,8 @@ static void add_command(struct deeds *deeds, struct entry *entry)
     deed->words = started.argv;
 }
 
-/* The hook does not see what a static program writes, so a rule's lines are taken to have made its
- * target. A precompiled header stands for its text. */
+/* The hook does not see what a static program writes, nor note a symbolic link, so a rule's lines
+ * are taken to have made its target. A precompiled header stands for its text. */
 static void add_unseen(struct deeds *deeds, const struct session *session)
 {
     struct map unseen = {0};
@@ -143,7 +143,8 @@ static void add_unseen(struct deeds *deeds, const struct session *session)
         if (map_find(&unseen, target) ||
             (!map_find(&deeds->makers, target) && !map_find(&deeds->with_code, target) &&
              !text_among(path_suffix(target), ".gch .pch") && lstat(target, &status) == 0 &&
-             S_ISREG(status.st_mode) && status.st_size > 0 && session_wrote(session, &status))) {
+             (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)) && status.st_size > 0 &&
+             session_wrote(session, &status))) {
             map_add(&unseen, target);
             write_file(deeds, deed, target);
         }

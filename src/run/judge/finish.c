@@ -73,12 +73,6 @@ static const char *resolve(struct finisher *finisher, const char *spelt)
     return strstr(path, "/..") ? path_resolve(spelt) : path;
 }
 
-static void add_to_sum(struct digest *sum, struct digest more)
-{
-    sum->high += more.high;
-    sum->low += more.low;
-}
-
 static bool is_temporary(const struct finisher *finisher, const char *path)
 {
     return strstr(path, finisher->session->temporary) != NULL;
@@ -124,7 +118,7 @@ static void add_ingredient(const struct finisher *finisher, struct draft *draft,
     unprefix_text(finisher->session, name);
     struct map_entry *const entry = map_enter(&draft->ingredients, name);
     if (!entry->value || is_temporary(finisher, path))
-        add_to_sum(map_value(entry, sizeof digest), digest);
+        digest_sum(map_value(entry, sizeof digest), digest);
     free(name);
 }
 
@@ -202,7 +196,7 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
 
     /* A recipe may run the file, or pack it with its mode. */
     if (digest_is_known(digest) && draft->artifact.kind == ARTIFACT_WRITTEN && is_program(path))
-        add_to_sum(&digest, digest_bytes("x", 1));
+        digest_sum(&digest, digest_bytes("x", 1));
     if (digest_is_known(digest))
         add_ingredient(finisher, draft, path, digest);
     if (draft && (makers || has_own_say))
@@ -281,7 +275,7 @@ static void add_command(const struct finisher *finisher, struct draft *draft,
     }
     unprefix_text(finisher->session, text.data);
     if (map_add(&draft->commands, text.data))
-        add_to_sum(&draft->artifact.command, digest_bytes(text.data, strlen(text.data)));
+        digest_sum(&draft->artifact.command, digest_bytes(text.data, strlen(text.data)));
     buf_free(&text);
 }
 
@@ -497,7 +491,7 @@ static struct digest outcome_of(struct finisher *finisher, const struct draft *d
                             map_find(&finisher->scripts, path) ? NEED_SCRIPT : NEED_BYTES);
         if (!digest_is_known(digest))
             return digest;
-        add_to_sum(&sum, digest);
+        digest_sum(&sum, digest);
     }
     return sum;
 }
@@ -540,7 +534,7 @@ static void take_stock(struct finisher *finisher)
         if (note->kind == ENTRY_LOOKED && *note->first == LOOK_INCLUDED &&
             !text_ends(note->second, ".d") && map_add(&seen, note->second) &&
             digest_file(note->second, &digest))
-            add_to_sum(&finisher->config->image.makefiles, digest);
+            digest_sum(&finisher->config->image.makefiles, digest);
     }
     map_free(&seen);
 }
@@ -562,6 +556,27 @@ static void watch_programs(struct finisher *finisher)
     map_free(&seen);
 }
 
+/* So does a prerequisite that goes, even if nothing reads it. Other inputs tell of sources. */
+static void watch_prerequisites(struct finisher *finisher)
+{
+    const struct map *const rules = &finisher->history->rules.files;
+    struct map seen = {0};
+
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct strvec *const paths =
+            &((const struct rule *)rules->entries[i].value)->prerequisites;
+        for (size_t p = 0; p < paths->count; p++) {
+            const char *const path =
+                map_add(&seen, paths->items[p]) ? resolve(finisher, paths->items[p]) : NULL;
+            const struct rule *const rule = path ? map_get(rules, path) : NULL;
+            if (path && language_of_file(path) && session_holds(finisher->session, path) &&
+                !map_find(&finisher->sources, path) && !(rule && rule->has_recipe))
+                watched_add_shape(&finisher->watched, path);
+        }
+    }
+    map_free(&seen);
+}
+
 void finish_find(const struct history *history, struct build_inputs *inputs, struct config *config)
 {
     struct finisher finisher = {.history = history,
@@ -576,6 +591,7 @@ void finish_find(const struct history *history, struct build_inputs *inputs, str
     finisher.watched.made = &finisher.deeds.makers;
     take_stock(&finisher);
     watch_programs(&finisher);
+    watch_prerequisites(&finisher);
     for (size_t i = 0; i < finisher.deeds.count; i++)
         (finisher.deeds.items[i]->is_tool ? add_tool : add_line)(&finisher,
                                                                  finisher.deeds.items[i]);

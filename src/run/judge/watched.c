@@ -109,13 +109,13 @@ static bool counts(struct watched *watched, const char *path, struct buf *told)
     if (map_find(watched->made, path))
         return false;
     if (is_plain(watched, path) || lstat(path, &status) != 0)
-        return !language_is_object(path);
+        return !inputs_is_compiled(path);
     if (S_ISLNK(status.st_mode))
         add_link(watched, path, told);
     else if (S_ISREG(status.st_mode) && fs_nanoseconds(status.st_mtim) > watched->session->launch &&
              session_wrote(watched->session, &status))
         return false; /* no note tells of a link's map, say */
-    return !language_is_object(path) && (language_of_file(path) || !fs_is_folder(path));
+    return !inputs_is_compiled(path) && (language_of_file(path) || !fs_is_folder(path));
 }
 
 struct digest watched_add_listing(struct watched *watched, const char *folder, const char *pattern)
