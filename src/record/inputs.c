@@ -83,7 +83,9 @@ char *inputs_glob(const char *folder, const char *pattern)
 
     for (const char *at = folder; at && *at; at++)
         buf_format(&glob, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
-    buf_format(&glob, "%s%s", folder ? "/" : "", pattern);
+    /* $(wildcard boards/?/.) is a way to ask for folders. */
+    buf_format(&glob, "%s%.*s", folder ? "/" : "", (int)strlen(pattern) - text_ends(pattern, "/."),
+               pattern);
     return buf_take(&glob);
 }
 

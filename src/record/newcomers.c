@@ -78,7 +78,7 @@ static bool feeds_a_rule(const struct config *config, const struct strvec *rules
         char *const made = fnmatch("*%*/*%*", rules->items[i], FNM_PATHNAME) == 0
                                ? made_from(rules->items[i], name)
                                : NULL;
-        feeds = made && is_known_name(config, made);
+        feeds = made ? is_known_name(config, made) : text_is(path_base(rules->items[i]), name);
         free(made);
     }
     return feeds;

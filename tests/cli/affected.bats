@@ -378,6 +378,40 @@ END
     lists a --since HEAD~
 }
 
+@test "a file that a patch removes or fills is noticed from a later record, however it was sought" {
+    mkdir -p lib/one mods/old links empty
+    ln -s ../lib/one links/to
+    echo preprocessed >.gitignore
+    cat >Makefile <<'END'
+sought_a = $(wildcard ./lib//one/*.c)
+sought_b = $(wildcard empty/../links/*/*.c)
+sought_c = $(wildcard mods/*/)
+sought_d = $(wildcard mods/*/.)
+sought_e = $(shell test -s note && echo 1)
+sought_f = $(wildcard mods/*/*.c)
+fw: main.c ; gcc -DN=$(words $(sought_$(BOARD))) $< -o $@
+END
+    echo 'int main(void) { return N; }' >main.c
+    touch lib/one/{old.c,README} mods/old/README note empty/README
+    commit
+    git rm -q lib/one/old.c mods/old/README
+    echo 1 >note
+    commit
+    sweep a,b,c,d,e,f
+    lists 'a b c d e' --since HEAD~
+}
+
+@test "a tracked makefile counts, even if it looks like a depfile" {
+    printf '%s\n' 'include deps' 'fw: main.o ; gcc $< -o $@' 'main.o: ; gcc -c $< -o $@' '.DEFAULT_GOAL = fw' >Makefile
+    echo 'main.o: one.c' >deps
+    echo 'int main(void) { return 1; }' >one.c
+    sed s/1/2/ one.c >two.c
+    commit
+    sweep a
+    echo 'main.o: two.c' >deps
+    lists a
+}
+
 @test "a link to the image counts, and so does a prerequisite that nothing reads" {
     printf '%s\n' 'image: one two ; ln -s one $@' 'one two: main.c old.h ; gcc -DN=\"$@\" $< -o $@' >Makefile
     echo 'int main(void) { return *N; }' >main.c

@@ -109,6 +109,58 @@ static bool is_listing(const struct input *input)
     return input->kind == INPUT_LISTING || input->kind == INPUT_SEARCHED;
 }
 
+static const char *follow(const char *path)
+{
+    static struct resolver resolver;
+
+    return resolver_follow(&resolver, path);
+}
+
+static bool matches_a_link_to(const char *glob, const char *path)
+{
+    struct strvec paths = {0};
+    bool matches = false;
+
+    inputs_list(glob, &paths);
+    for (size_t i = 0; i < paths.count && !matches; i++)
+        matches = text_is(follow(paths.items[i]), path);
+    strvec_free(&paths);
+    return matches;
+}
+
+/* Tells whether a glob would match a resolved path, which need not be there. A makefile may spell
+ * it with dots, spare slashes and links. */
+static bool would_match(const char *glob, const char *path)
+{
+    if (!strpbrk(glob, "*?[\\")) {
+        char *const clean = path_clean("/", follow(glob));
+        const bool is_same = text_is(clean, path);
+        free(clean);
+        return is_same;
+    }
+    char *const folders = path_parent(glob), *const folder = path_parent(path);
+    const bool matches =
+        !*path_base(glob) || text_is(path_base(glob), ".")
+            ? would_match(folders, path)
+            : fnmatch(path_base(glob), path_base(path), 0) == 0 &&
+                  (would_match(folders, folder) ||
+                   (strpbrk(folders, "*?[") && matches_a_link_to(folders, folder)));
+
+    free(folders);
+    free(folder);
+    return matches;
+}
+
+static bool would_match_above(const char *glob, const char *path)
+{
+    char *const above = path_parent(path);
+    const bool matches =
+        would_match(glob, path) || (!text_is(above, "/") && would_match_above(glob, above));
+
+    free(above);
+    return matches;
+}
+
 /* Tells whether the checkout was not that of its commit, at the time of the run, in a way that an
  * input could show. */
 static bool shows_edits(const struct config *config, const struct input *input, const char *place)
@@ -117,7 +169,7 @@ static bool shows_edits(const struct config *config, const struct input *input, 
 
     for (size_t i = 0; i < config->edits.count && !shows; i++) {
         const char *const path = config->edits.items[i] + DIGEST_TEXT_BYTES - 1;
-        shows = is_listing(input) ? fnmatch(input->path, path, FNM_PATHNAME | FNM_LEADING_DIR) == 0
+        shows = is_listing(input) ? would_match_above(input->path, path)
                                   : path_below(place, path) != NULL;
     }
     return shows;
@@ -130,7 +182,7 @@ static bool lists_otherwise(const struct config *config, const struct base *base
 {
     for (size_t i = 0; i < base->reshaped.count; i++) {
         const struct map_entry *const name = &base->reshaped.entries[i];
-        if (fnmatch(input->path, name->key, FNM_PATHNAME) == 0 &&
+        if (would_match(input->path, name->key) &&
             (input->kind == INPUT_LISTING || newcomers_could_replace(config, name->key)) &&
             (input->kind == INPUT_LISTING || name->value || !holds_now(config, input)))
             return true;
@@ -161,13 +213,18 @@ static bool is_at_commit(const struct config *config, const struct base *base)
     return config->commit && text_is(config->commit, base->revision.commit);
 }
 
+static bool is_empty(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && status.st_size == 0;
+}
+
 static bool holds_at(const struct config *config, const struct base *base,
                      const struct input *input)
 {
-    static struct resolver resolver;
-    const char *const place = map_find(&base->elsewhere, input->path)
-                                  ? input->path
-                                  : resolver_follow(&resolver, input->path);
+    const char *const place =
+        map_find(&base->elsewhere, input->path) ? input->path : follow(input->path);
     const char *const old = map_get(&base->elsewhere, place);
     const bool is_reshaped = is_listing(input) ? lists_otherwise(config, base, input)
                                                : map_find(&base->reshaped, place) != NULL;
@@ -175,7 +232,8 @@ static bool holds_at(const struct config *config, const struct base *base,
 
     if (tracks_otherwise(config, base, input))
         return is_at_commit(config, base) && config->edits.count == 0;
-    if (!is_reshaped && (!old || input->kind == INPUT_PRESENT))
+    if (!is_reshaped &&
+        (!old || (input->kind == INPUT_PRESENT && is_empty(old) == is_empty(place))))
         return holds_now(config, input);
     if (is_at_commit(config, base) && !shows_edits(config, input, place))
         return true;

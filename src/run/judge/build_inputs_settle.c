@@ -133,7 +133,10 @@ static bool settle_present(const struct settling *settling, const struct seen *s
     /* What the build writes anew is its output, unless it first reads it, as with .config. */
     if (seen->is_touched && !was_read && !is_doubted && !seen->is_template)
         return false;
-    const enum depfile_verdict depfile = depfile_judge(input->path);
+    enum depfile_verdict depfile = depfile_judge(input->path);
+    if (depfile != DEPFILE_NO && !seen->is_touched &&
+        map_find(repository_files(settling->config->tree), seen->resolved))
+        depfile = DEPFILE_NO; /* it is the user's, whatever it looks like */
     if (seen->look == LOOK_INCLUDED && depfile != DEPFILE_NO) {
         input->kind = INPUT_IDLE;
         input->stamp = stamp_of(status);

@@ -54,17 +54,23 @@ static void take_makefiles(struct reader *reader, char *line)
     }
 }
 
-static void take_patterns(struct rules *rules, const char *targets, const char *prerequisites)
+/* A prerequisite of a fixed name matters if the rule is waiting for it. */
+static void take_patterns(const struct reader *reader, const char *targets,
+                          const char *prerequisites)
 {
     struct strvec made = {0}, from = {0};
 
     strvec_split(&made, targets, " ");
     strvec_split(&from, prerequisites, ": |");
-    for (size_t m = 0; m < made.count; m++)
-        for (size_t f = 0; f < from.count; f++)
-            if (strchr(path_base(made.items[m]), '%') && strchr(path_base(from.items[f]), '%'))
-                map_adopt(&rules->patterns,
-                          path_join(path_base(made.items[m]), path_base(from.items[f])));
+    for (size_t f = 0; f < from.count; f++) {
+        const char *const name = path_base(from.items[f]);
+        const bool is_fixed = !strchr(name, '%');
+        if (is_fixed && fs_holds(reader->folder, from.items[f]))
+            continue;
+        for (size_t m = 0; m < made.count; m++)
+            if (is_fixed || strchr(path_base(made.items[m]), '%'))
+                map_adopt(&reader->rules->patterns, path_join(path_base(made.items[m]), name));
+    }
     strvec_free(&made);
     strvec_free(&from);
 }
@@ -75,7 +81,7 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
     struct strvec names = {0};
 
     if (paragraph.heading && paragraph.has_recipe && !paragraph.is_built_in && strchr(name, '%'))
-        take_patterns(reader->rules, name, paragraph.heading);
+        take_patterns(reader, name, paragraph.heading);
     if (!paragraph.heading || !paragraph.is_considered)
         return;
     strvec_split(&names, strsep(&paragraph.heading, "|"), ": ");
