@@ -130,9 +130,15 @@ static char *listing_change(const struct config *config, const struct input *inp
             change = mem_strdup(path);
     }
     strvec_sort_unique(&names);
-    for (size_t i = 0; i < input->names.count && input->kind == INPUT_LISTING && !change; i++)
-        if (!strvec_has_sorted(&names, input->names.items[i]))
-            change = path_clean(config->tree, input->names.items[i]);
+    for (size_t i = 0; i < input->names.count && !change; i++) {
+        if (strvec_has_sorted(&names, input->names.items[i]))
+            continue;
+        char *const gone = path_clean(config->tree, input->names.items[i]);
+        if (input->kind == INPUT_LISTING || newcomers_could_follow(config, gone))
+            change = gone;
+        else
+            free(gone);
+    }
     strvec_free(&paths);
     strvec_free(&names);
     return change;

@@ -101,6 +101,15 @@ bool newcomers_could_replace(const struct config *config, const char *path)
     return could;
 }
 
+bool newcomers_could_follow(const struct config *config, const char *path)
+{
+    bool is_source = false;
+
+    for (size_t i = 0; i < config->unit_count && !is_source; i++)
+        is_source = text_is(config->units[i].source, config_short_path(config, path));
+    return is_source && !inputs_was_written(config, path);
+}
+
 static void add_listings(struct map *listings, const struct input *inputs, size_t count)
 {
     for (size_t i = 0; i < count; i++)

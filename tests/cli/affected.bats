@@ -401,6 +401,24 @@ END
     lists 'a b c d e' --since HEAD~
 }
 
+@test "a folder that was sought in vain counts, and so does a source that gives way to another" {
+    mkdir common c
+    echo preprocessed >.gitignore
+    cat >Makefile <<'END'
+VPATH = $(BOARD).v2 $(BOARD) common
+fw: main.c $(shell find $(BOARD)-more -name '*.c' 2>/dev/null) ; gcc $^ -o $@
+END
+    echo 'int main(void) { return 0; }' | tee common/main.c >c/main.c
+    commit
+    sweep a,b,c,d
+    mkdir a.v2 b-more
+    sed s/0/1/ common/main.c >a.v2/main.c
+    echo 'int more;' >b-more/more.c
+    rm c/main.c
+    lists 'a b c'
+    run -1 grep -e unknown -e cannot ../why
+}
+
 @test "a tracked makefile counts, even if it looks like a depfile" {
     printf '%s\n' 'include deps' 'fw: main.o ; gcc $< -o $@' 'main.o: ; gcc -c $< -o $@' '.DEFAULT_GOAL = fw' >Makefile
     echo 'main.o: one.c' >deps

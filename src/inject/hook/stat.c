@@ -102,7 +102,7 @@ static void notice_status(const char *path, const struct stat *status)
         notice(notice_status_look(path), AT_FDCWD, path);
     else if (hook.in_make && !status && language_of_file(path) && !has_output_suffix(path))
         notice(LOOK_TESTED, AT_FDCWD, path);
-    else if (hook.in_make && !status && !*path_suffix(path) &&
+    else if (hook.in_make && !status && !has_output_suffix(path) &&
              !text_among(path_base(path), "RCS SCCS"))
         notice(LOOK_SEARCHED, AT_FDCWD, path);
     else if (status && S_ISREG(status->st_mode) && !language_of_file(path) &&
@@ -119,6 +119,8 @@ HOOK_EXPORT int fstatat(int folder, const char *path, struct stat *status, int f
         return fstatat(AT_FDCWD, real, status, flags);
     if (result == 0 && notice_walks_for_sizes())
         notice(LOOK_MEASURED, folder, path);
+    if (result != 0 && folder == AT_FDCWD && text_is(program_invocation_short_name, "find"))
+        notice(LOOK_TESTED, folder, path);
     /* With -n or -u, cp leaves what is there. */
     if (result == 0 && hook.session && text_is(program_invocation_short_name, "cp") &&
         S_ISREG(status->st_mode) && !session_wrote(hook.session, status)) {

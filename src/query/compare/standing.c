@@ -176,7 +176,7 @@ static bool shows_edits(const struct config *config, const struct input *input, 
 }
 
 /* Tells whether a listing has a name on one side only. Where make only searches, that counts
- * if it could take another's place, and the run did not meet it. */
+ * if it could take another's place, and the run did not meet it or made a unit of it. */
 static bool lists_otherwise(const struct config *config, const struct base *base,
                             const struct input *input)
 {
@@ -184,7 +184,8 @@ static bool lists_otherwise(const struct config *config, const struct base *base
         const struct map_entry *const name = &base->reshaped.entries[i];
         if (would_match(input->path, name->key) &&
             (input->kind == INPUT_LISTING || newcomers_could_replace(config, name->key)) &&
-            (input->kind == INPUT_LISTING || name->value || !holds_now(config, input)))
+            (input->kind == INPUT_LISTING || name->value ||
+             newcomers_could_follow(config, name->key) || !holds_now(config, input)))
             return true;
     }
     return false;

@@ -137,7 +137,11 @@ static void add_look(struct gathering *gathering, const struct note *note)
         add_path(gathering, LOOK_TESTED, path);
         free(path);
     } else if (look == LOOK_LISTED || look == LOOK_SEARCHED) {
-        add_listing(gathering, look, resolver_follow(&gathering->resolver, note->second), "*");
+        const char *const folder = resolver_follow(&gathering->resolver, note->second);
+        /* make asks in the same way after a missing folder, a target and a file to include. */
+        if (fs_is_folder(folder) || !(map_find(&gathering->written, folder) ||
+                                      map_find(&gathering->opened, folder) || fs_exists(folder)))
+            add_listing(gathering, look, folder, "*");
     } else {
         add_path(gathering, look, note->second);
     }
