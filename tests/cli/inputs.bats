@@ -174,11 +174,13 @@ END
 @test "a file that is saved during a run, before the build reads it, is still watched" {
     put main.c '#include "made.h"' 'int main(void) { return MADE + FLAG; }'
     put made.in '#define MADE 1'
-    put sub.mk 'prog: main.c ; cc -DFLAG=1 main.c -o $@ marks.ld'
+    put sub.mk 'prog: main.c tool ; cc -DFLAG=1$$(./tool) main.c -o $@ marks.ld'
+    put tool.c '#include <stdio.h>' '#include "tool.h"' 'int main(void) { puts(DIGIT); }'
+    put tool.h '#define DIGIT "1"'
     put marks.ld 'mark = 1;'
     put Makefile "all: ; touch $PWD/notes/started; until test -e $PWD/notes/done; do sleep 0.05; done" \
         $'\tcat made.in >made.h' $'\t$(MAKE) -f sub.mk'
-    for file in made.in sub.mk marks.ld; do
+    for file in made.in sub.mk tool.h marks.ld; do
         rm -rf notes out
         mkdir notes
         (
@@ -190,6 +192,7 @@ END
         gmpp update -o out
         sed -i s/2/3/ tree/$file
         [ "$(gmpp affected -o out)" = default ]
+        [ $file = marks.ld ] || run -1 gmpp list -o out
     done
 }
 

@@ -250,6 +250,8 @@ static void add_sources(struct gathering *gathering, const struct history *histo
             lookup->kind == LOOKUP_READ ? &tables->files[lookup->file] : NULL;
         if (steers[i] && lookup->place && (file ? !file->kept : lookup->kind == LOOKUP_ABSENT))
             add_path(gathering, LOOK_OPENED, lookup->place);
+        else if (steers[i] && file && !map_find(&gathering->written, lookup->resolved))
+            build_inputs_doubt(gathering->inputs, gathering->session, lookup->resolved);
     }
     map_free(&seen);
     map_free(&ids);
