@@ -182,8 +182,7 @@ static bool redo_unit(size_t piece, void *context)
     const bool fine =
         fs_write_file(staged(refresh, index, ".unit"), entry.bytes.data, entry.bytes.length);
     buf_free(&entry.bytes);
-    buf_free(&rerun.text);
-    lookup_free_all(&rerun.seen);
+    watch_free_rerun(&rerun);
     return fine;
 }
 

@@ -253,3 +253,10 @@ int watch_run(const char *library, const struct proc *proc, const char *source,
     buf_free(&said);
     return status;
 }
+
+void watch_free_rerun(struct rerun *rerun)
+{
+    buf_free(&rerun->text);
+    buf_free(&rerun->messages);
+    lookup_free_all(&rerun->seen);
+}

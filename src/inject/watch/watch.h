@@ -37,6 +37,9 @@ struct rerun {
     struct lookups seen; /* a size and a time are a copy's if the build made the file */
 };
 
+/* Frees what it holds. */
+void watch_free_rerun(struct rerun *rerun);
+
 struct watch {
     struct channel *channel; /* NULL if the compiler cannot be watched */
     size_t size;

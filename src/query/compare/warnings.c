@@ -32,9 +32,7 @@ static char *failure_of(const struct unit *unit)
 
     if (!failure && rerun.status != 0)
         failure = messages_tidy(rerun.messages.data);
-    buf_free(&rerun.text);
-    buf_free(&rerun.messages);
-    lookup_free_all(&rerun.seen);
+    watch_free_rerun(&rerun);
     return failure;
 }
 

@@ -291,10 +291,3 @@ void launch_finish(struct launch *launch, const struct filemap *filemap)
         free(launch->root);
     }
 }
-
-void launch_free(struct launch *launch)
-{
-    buf_free(&launch->result.text);
-    buf_free(&launch->result.messages);
-    lookup_free_all(&launch->result.seen);
-}

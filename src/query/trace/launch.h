@@ -27,7 +27,5 @@ struct launch {
 char *launch_start(struct launch *launch, struct filemap *filemap, const struct plan *plan);
 /* Waits for a compiler that started. */
 void launch_finish(struct launch *launch, const struct filemap *filemap);
-/* Frees what launch_finish set. */
-void launch_free(struct launch *launch);
 
 #endif

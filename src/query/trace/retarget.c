@@ -183,7 +183,7 @@ bool retarget_plan(struct plan *plan, struct filemap *filemap, const struct rema
                                  sites.items[i].before.line);
         is_patched |= sites.items[i].lesson->patch_count > 0;
     }
-    launch_free(&launch);
+    watch_free_rerun(&launch.result);
     strvec_free(&names);
     free(sites.items);
     free(error);

@@ -300,7 +300,7 @@ static char *tracing_finish(struct tracing *tracing)
             break;
         trace_free(trace);
         trace->unit = tracing->filemap.unit;
-        launch_free(&tracing->launch);
+        watch_free_rerun(&tracing->launch.result);
         tracing->error = start_compiler(tracing);
     }
     char *const error = tracing->error ? tracing->error : check_against_record(tracing);
@@ -317,7 +317,7 @@ static char *tracing_finish(struct tracing *tracing)
 /* Frees all but the trace. */
 static void tracing_close(struct tracing *tracing)
 {
-    launch_free(&tracing->launch);
+    watch_free_rerun(&tracing->launch.result);
     copies_free_plan(&tracing->plan);
     filemap_close(&tracing->filemap);
     free(tracing->terms.notice);
@@ -486,7 +486,7 @@ char *survey_rerun(const struct unit *unit, int64_t epoch, struct rerun *rerun)
         launch_finish(&tracing.launch, &tracing.filemap);
         if (!learn_way(&tracing) && !learn_names(&tracing))
             break;
-        launch_free(&tracing.launch);
+        watch_free_rerun(&tracing.launch.result);
     }
     *rerun = tracing.launch.result;
     tracing.launch.result = (struct rerun){0};

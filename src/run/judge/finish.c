@@ -65,14 +65,6 @@ static bool add_address(struct map *set, const void *address)
     return map_add(set, key);
 }
 
-/* Where a folder on the way has gone, ".." can only be taken as it is spelt. */
-static const char *resolve(struct finisher *finisher, const char *spelt)
-{
-    const char *const path = resolver_follow(&finisher->watched.resolver, spelt);
-
-    return strstr(path, "/..") ? path_resolve(spelt) : path;
-}
-
 static bool is_temporary(const struct finisher *finisher, const char *path)
 {
     return strstr(path, finisher->session->temporary) != NULL;
@@ -85,13 +77,6 @@ static bool is_users(const struct finisher *finisher, const char *path)
 
     return session_holds(finisher->session, path) && !is_temporary(finisher, path) &&
            (stat(path, &status) != 0 || !session_wrote(finisher->session, &status));
-}
-
-static bool is_program(const char *path)
-{
-    struct stat status;
-
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IXUSR);
 }
 
 static struct draft *draft_of(struct finisher *finisher, enum artifact_kind kind, const char *path)
@@ -185,7 +170,7 @@ static void follow(struct finisher *finisher, struct draft *draft, const char *p
 static void add_file(struct finisher *finisher, struct draft *draft, const char *spelt,
                      enum need_kind kind)
 {
-    const char *const path = resolve(finisher, spelt);
+    const char *const path = watched_resolve(&finisher->watched, spelt);
     const struct makers *const makers = map_get(&finisher->deeds.makers, path);
     const bool has_own_say = map_find(&finisher->deeds.with_code, path) ||
                              map_find(&finisher->scripts, path) ||
@@ -195,7 +180,8 @@ static void add_file(struct finisher *finisher, struct draft *draft, const char 
                                : contents_digest(&finisher->contents, path, kind);
 
     /* A recipe may run the file, or pack it with its mode. */
-    if (digest_is_known(digest) && draft->artifact.kind == ARTIFACT_WRITTEN && is_program(path))
+    if (digest_is_known(digest) && draft->artifact.kind == ARTIFACT_WRITTEN &&
+        watched_is_program(path))
         digest_sum(&digest, digest_bytes("x", 1));
     if (digest_is_known(digest))
         add_ingredient(finisher, draft, path, digest);
@@ -234,7 +220,7 @@ static void add_looks(struct finisher *finisher, struct draft *draft, const stru
         const struct note *const note = deed->looks[i];
         const enum look look = (enum look)note->first[0];
         char *const path = history_looked_at(note);
-        const char *const resolved = resolve(finisher, path);
+        const char *const resolved = watched_resolve(&finisher->watched, path);
         if (note->first[1] != LOOK_DECIDES && session_holds(finisher->session, resolved) &&
             !is_temporary(finisher, resolved) && !strstr(resolved, "/.git/") &&
             !is_read_for_script(finisher, deed, path)) {
@@ -301,7 +287,7 @@ static void add_driver_needs(struct finisher *finisher, struct draft *draft,
     needs_of_tool(&needs, &deed->linker, ARTIFACT_LINKED);
     for (size_t i = 0; i < needs.files.count; i++) {
         const struct map_entry *const file = &needs.files.entries[i];
-        if (session_holds(finisher->session, resolve(finisher, file->key)))
+        if (session_holds(finisher->session, watched_resolve(&finisher->watched, file->key)))
             add_file(finisher, draft, file->key, *(enum need_kind *)file->value);
     }
     needs_free(&needs);
@@ -539,44 +525,6 @@ static void take_stock(struct finisher *finisher)
     map_free(&seen);
 }
 
-/* A script that loses its mode breaks the build, whatever it was run for. */
-static void watch_programs(struct finisher *finisher)
-{
-    struct map seen = {0};
-
-    for (size_t i = 0; i < finisher->history->note_count; i++) {
-        const struct note *const note = &finisher->history->notes[i];
-        if (note->kind != ENTRY_LOOKED || *note->first != LOOK_OPENED ||
-            !map_add(&seen, note->second))
-            continue;
-        const char *const path = resolve(finisher, note->second);
-        if (session_holds(finisher->session, path) && is_program(path))
-            watched_add_shape(&finisher->watched, path);
-    }
-    map_free(&seen);
-}
-
-/* So does a prerequisite that goes, even if nothing reads it. Other inputs tell of sources. */
-static void watch_prerequisites(struct finisher *finisher)
-{
-    const struct map *const rules = &finisher->history->rules.files;
-    struct map seen = {0};
-
-    for (size_t i = 0; i < rules->count; i++) {
-        const struct strvec *const paths =
-            &((const struct rule *)rules->entries[i].value)->prerequisites;
-        for (size_t p = 0; p < paths->count; p++) {
-            const char *const path =
-                map_add(&seen, paths->items[p]) ? resolve(finisher, paths->items[p]) : NULL;
-            const struct rule *const rule = path ? map_get(rules, path) : NULL;
-            if (path && language_of_file(path) && session_holds(finisher->session, path) &&
-                !map_find(&finisher->sources, path) && !(rule && rule->has_recipe))
-                watched_add_shape(&finisher->watched, path);
-        }
-    }
-    map_free(&seen);
-}
-
 void finish_find(const struct history *history, struct build_inputs *inputs, struct config *config)
 {
     struct finisher finisher = {.history = history,
@@ -590,8 +538,7 @@ void finish_find(const struct history *history, struct build_inputs *inputs, str
 
     finisher.watched.made = &finisher.deeds.makers;
     take_stock(&finisher);
-    watch_programs(&finisher);
-    watch_prerequisites(&finisher);
+    watched_add_needed(&finisher.watched, history, &finisher.sources);
     for (size_t i = 0; i < finisher.deeds.count; i++)
         (finisher.deeds.items[i]->is_tool ? add_tool : add_line)(&finisher,
                                                                  finisher.deeds.items[i]);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inject/journal/unprefix.h"
+#include "inject/wire/look.h"
 #include "lang/cc/language.h"
 #include "record/inputs.h"
 
@@ -152,4 +153,55 @@ struct digest watched_add_folder(struct watched *watched, const char *folder)
                                    watched_add_listing(watched, folder, ".*")};
 
     return digest_bytes(parts, sizeof parts);
+}
+
+/* Where a folder on the way has gone, ".." can only be taken as it is spelt. */
+const char *watched_resolve(struct watched *watched, const char *spelt)
+{
+    const char *const path = resolver_follow(&watched->resolver, spelt);
+
+    return strstr(path, "/..") ? path_resolve(spelt) : path;
+}
+
+bool watched_is_program(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IXUSR);
+}
+
+/* Returns the resolved path of one of the project's files, the first time that it is spelt so. */
+static const char *meet(struct watched *watched, struct map *seen, const char *spelt)
+{
+    const char *const path = map_add(seen, spelt) ? watched_resolve(watched, spelt) : NULL;
+
+    return path && session_holds(watched->session, path) ? path : NULL;
+}
+
+void watched_add_needed(struct watched *watched, const struct history *history,
+                        const struct map *sources)
+{
+    const struct map *const rules = &history->rules.files;
+    struct map opened = {0}, listed = {0};
+
+    for (size_t i = 0; i < history->note_count; i++) {
+        const struct note *const note = &history->notes[i];
+        const char *const path = note->kind == ENTRY_LOOKED && *note->first == LOOK_OPENED
+                                     ? meet(watched, &opened, note->second)
+                                     : NULL;
+        if (path && watched_is_program(path))
+            watched_add_shape(watched, path);
+    }
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct rule *const rule = rules->entries[i].value;
+        for (size_t p = 0; p < rule->prerequisites.count; p++) {
+            const char *const path = meet(watched, &listed, rule->prerequisites.items[p]);
+            const struct rule *const own = path ? map_get(rules, path) : NULL;
+            if (path && language_of_file(path) && !map_find(sources, path) &&
+                !(own && own->has_recipe))
+                watched_add_shape(watched, path);
+        }
+    }
+    map_free(&opened);
+    map_free(&listed);
 }

@@ -6,6 +6,7 @@
 #include "base/resolver.h"
 #include "inject/wire/session.h"
 #include "record/config.h"
+#include "run/judge/history.h"
 
 struct watched {
     const struct session *session;
@@ -17,6 +18,14 @@ struct watched {
     struct resolver resolver;
 };
 
+/* Returns a path with its links followed; it lasts. */
+const char *watched_resolve(struct watched *watched, const char *spelt);
+/* Tells whether a file can be run. */
+bool watched_is_program(const char *path);
+/* Watches what would break the build, whatever it is for: a script that loses its mode, or a
+ * prerequisite that goes. Other inputs tell of the set of sources. */
+void watched_add_needed(struct watched *watched, const struct history *history,
+                        const struct map *sources);
 /* Watches a file, or its absence, unless the build made it. */
 void watched_add_file(struct watched *watched, const char *spelt, const char *resolved);
 /* Watches only what stamp_shape tells of a path, unless the build made it. */
