@@ -15,8 +15,10 @@
 static bool is_rival(const char *name, const char *known)
 {
     const char *const other = path_base(known);
-    const size_t stem = (size_t)(path_suffix(name) - name);
 
+    if (*name != *other)
+        return false;
+    const size_t stem = (size_t)(path_suffix(name) - name);
     return strncmp(name, other, stem) == 0 && other + stem == path_suffix(other) &&
            (text_is(name, other) ||
             ((language_is_source(name) || text_among(name + stem, ".s .y .l")) &&

@@ -116,6 +116,15 @@ static const char *follow(const char *path)
     return resolver_follow(&resolver, path);
 }
 
+/* What comes after a folder that has gone is taken as it is spelt. */
+static const char *follow_cleanly(const char *path)
+{
+    static struct map known;
+    struct map_entry *const entry = map_enter(&known, path);
+
+    return entry->value ? entry->value : (entry->value = path_clean("/", follow(path)));
+}
+
 static bool matches_a_link_to(const char *glob, const char *path)
 {
     struct strvec paths = {0};
@@ -132,12 +141,8 @@ static bool matches_a_link_to(const char *glob, const char *path)
  * it with dots, spare slashes and links. */
 static bool would_match(const char *glob, const char *path)
 {
-    if (!strpbrk(glob, "*?[\\")) {
-        char *const clean = path_clean("/", follow(glob));
-        const bool is_same = text_is(clean, path);
-        free(clean);
-        return is_same;
-    }
+    if (!strpbrk(glob, "*?[\\"))
+        return text_is(follow_cleanly(glob), path);
     char *const folders = path_parent(glob), *const folder = path_parent(path);
     const bool matches =
         !*path_base(glob) || text_is(path_base(glob), ".")
@@ -180,9 +185,13 @@ static bool shows_edits(const struct config *config, const struct input *input, 
 static bool lists_otherwise(const struct config *config, const struct base *base,
                             const struct input *input)
 {
+    char *const folder = path_parent(input->path);
+    const char *const top = strpbrk(folder, "*?[\\") ? "" : follow_cleanly(folder);
+
+    free(folder);
     for (size_t i = 0; i < base->reshaped.count; i++) {
         const struct map_entry *const name = &base->reshaped.entries[i];
-        if (would_match(input->path, name->key) &&
+        if (text_after(name->key, top) && would_match(input->path, name->key) &&
             (input->kind == INPUT_LISTING || newcomers_could_replace(config, name->key)) &&
             (input->kind == INPUT_LISTING || name->value ||
              newcomers_could_follow(config, name->key) || !holds_now(config, input)))
