@@ -401,21 +401,23 @@ END
     lists 'a b c d e' --since HEAD~
 }
 
-@test "a folder that was sought in vain counts, and so does a source that gives way to another" {
+@test "a file or folder that was sought in vain counts, and so does a source that gives way to another" {
     mkdir common c
     echo preprocessed >.gitignore
     cat >Makefile <<'END'
 VPATH = $(BOARD).v2 $(BOARD) common
-fw: main.c $(shell find $(BOARD)-more -name '*.c' 2>/dev/null) ; gcc $^ -o $@
+fw: main.c made.ld $(shell find $(BOARD)-more -name '*.c' 2>/dev/null) ; gcc $^ -o $@
+made.ld: ; cp $(BOARD).ld $@ 2>/dev/null || echo 'mark = 1;' >$@
 END
     echo 'int main(void) { return 0; }' | tee common/main.c >c/main.c
     commit
-    sweep a,b,c,d
+    sweep a,b,c,d,e
+    echo 'mark = 2;' >d.ld
     mkdir a.v2 b-more
     sed s/0/1/ common/main.c >a.v2/main.c
     echo 'int more;' >b-more/more.c
     rm c/main.c
-    lists 'a b c'
+    lists 'a b c d'
     run -1 grep -e unknown -e cannot ../why
 }
 

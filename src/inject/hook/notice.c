@@ -26,6 +26,8 @@ static enum { NOTES_NOTHING, NOTES_HISTORY, NOTES_ALL } scope;
 static enum look of_index = LOOK_TRACKED; /* what git opens its index for */
 static enum look of_status = LOOK_TESTED; /* what this program asks for a file's status for */
 static bool walks_for_sizes, prints_text;
+/* Of a program that gives up on a missing file without opening it; its destination, if any. */
+static const char *last_word;
 static bool takes_files, lists_untracked; /* if it is git */
 static bool makes_links, is_meson;
 static bool minds_folders; /* it fails if one that it would make is there */
@@ -82,6 +84,9 @@ void notice_start(char **argv)
     of_status = status_look(name, argv, is_built);
     walks_for_sizes =
         text_is(name, "du") || (text_is(name, "find") && has_word(argv, "-size -empty"));
+    last_word = text_is(name, "find") ? "" : NULL;
+    for (char **word = argv; *word && text_among(name, "cp ln mv install"); word++)
+        last_word = *word;
     if (has_word(argv, "status diff diff-index diff-files grep stash -m --modified --broken"))
         of_index = LOOK_CHECKOUT;
     for (char **word = argv; *word; word++)
@@ -104,6 +109,12 @@ enum look notice_status_look(const char *path)
     if (of_status == LOOK_MEASURED && language_of_file(path))
         return is_meson ? LOOK_DATED : LOOK_TESTED;
     return of_status;
+}
+
+void notice_missed(const char *path)
+{
+    if (hook.session && path && last_word && !text_is(path, last_word))
+        notice(LOOK_TESTED, AT_FDCWD, path);
 }
 
 bool notice_walks_for_sizes(void)

@@ -22,6 +22,8 @@ void notice_in_the_way(int folder, const char *path, const struct stat *status);
 enum look notice_status_look(const char *path);
 /* Tells whether this program goes through folders for their files' sizes, as du does. */
 bool notice_walks_for_sizes(void);
+/* Tells of a file that fstatat did not find, as in `cp board/x.h . || cp common/x.h .`. */
+void notice_missed(const char *path);
 /* Tells whether this program is a make whose rules rules.c will have. */
 bool notice_gets_rules(void);
 

@@ -119,8 +119,8 @@ HOOK_EXPORT int fstatat(int folder, const char *path, struct stat *status, int f
         return fstatat(AT_FDCWD, real, status, flags);
     if (result == 0 && notice_walks_for_sizes())
         notice(LOOK_MEASURED, folder, path);
-    if (result != 0 && folder == AT_FDCWD && text_is(program_invocation_short_name, "find"))
-        notice(LOOK_TESTED, folder, path);
+    if (result != 0 && folder == AT_FDCWD)
+        notice_missed(path);
     /* With -n or -u, cp leaves what is there. */
     if (result == 0 && hook.session && text_is(program_invocation_short_name, "cp") &&
         S_ISREG(status->st_mode) && !session_wrote(hook.session, status)) {
