@@ -80,9 +80,11 @@ static void take_paragraph(const struct reader *reader, struct paragraph paragra
     const char *const name = strsep(&paragraph.heading, ":");
     struct strvec names = {0};
 
-    if (paragraph.heading && paragraph.has_recipe && !paragraph.is_built_in && strchr(name, '%'))
+    if (!name || !paragraph.heading)
+        return;
+    if (paragraph.has_recipe && !paragraph.is_built_in && strchr(name, '%'))
         take_patterns(reader, name, paragraph.heading);
-    if (!paragraph.heading || !paragraph.is_considered)
+    if (!paragraph.is_considered)
         return;
     strvec_split(&names, strsep(&paragraph.heading, "|"), ": ");
     struct rule *const rule =
