@@ -1,9 +1,8 @@
 // The site says what the commands say.
 import assert from "node:assert/strict";
-import path from "node:path";
 
 import {agreesWithDiff, agreesWithMacros, agreesWithShow, agreesWithWhy} from "./agree.mjs";
-import {browser, example, inBrowsers, Project, TOP} from "./rig.mjs";
+import {browser, example, inBrowsers, Project} from "./rig.mjs";
 
 const mcp = example("mcp");
 const CARDS = ["l4_4k", "l7_8k", "l9_4k", "lX_16k"].map(card => `mcp/gmcp_${card}`);
@@ -155,9 +154,7 @@ const tests = {
     },
 
     async "two configurations have their columns, and their own texts of a generated file"() {
-        const conduits = example("conduits")
-                             .reported("-C", path.join(TOP, "examples/conduits"), "--config",
-                                       "debug", "--", "DEBUG=1");
+        const conduits = example("conduits").reported("--config", "debug", "--", "DEBUG=1");
         await conduits.open({macros: "COURIER_*"});
         assert.deepEqual(await browser.texts("#targets h3"),
                          ["configuration default", "configuration debug"]);

@@ -10,7 +10,7 @@ import {fileURLToPath, pathToFileURL} from "node:url";
 import {Chromium} from "./chromium.mjs";
 import {Firefox} from "./firefox.mjs";
 
-export const TOP = fileURLToPath(new URL("../..", import.meta.url));
+const TOP = fileURLToPath(new URL("../..", import.meta.url));
 const program = path.join(process.env.GMPP_BUILD ?? path.join(TOP, "build"), "bin/gmpp");
 const work = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "gmpp-browser-")));
 /** The one that the test in hand runs in. */
@@ -71,8 +71,12 @@ export class Project {
     }
 }
 
+/** A copy, so that the sandbox need not cover the checkout, where other tests are at work. */
 export function example(name) {
-    return new Project().reported("-C", path.join(TOP, "examples", name));
+    const project = new Project();
+
+    fs.cpSync(path.join(TOP, "examples", name), project.folder, {recursive: true});
+    return project.reported();
 }
 
 async function inOneBrowser(body, context) {

@@ -87,13 +87,15 @@ END
     says 'no overlay here'
 }
 
-# Each job notes how many are running beside it.
+# Each job notes how many are running beside it, and stays until three have been seen.
 crowd() {
     mkdir -p notes/running
     sources a.c
     makefile <<END
 all: a.o 1 2 3 4 5 6
-1 2 3 4 5 6: ; @touch $PWD/notes/running/\$@; sleep 0.25; ls $PWD/notes/running | wc -l >>$PWD/notes/crowd; sleep 0.05; rm $PWD/notes/running/\$@
+1 2 3 4 5 6:
+    @touch $PWD/notes/running/\$@; for _ in \`seq 100\`; do sleep 0.2; ls $PWD/notes/running | wc -l >>$PWD/notes/crowd; \\
+        grep -q '[3-9]' $PWD/notes/crowd && break; done; rm $PWD/notes/running/\$@
 END
 }
 
@@ -123,7 +125,7 @@ END
 @test "a terminal gets a progress line" {
     need script
     sources a.c
-    put Makefile 'all: a.o ; @sleep 0.3'
+    put Makefile 'all: a.o ; @sleep 1.5'
     run -0 command script -qec 'gmpp run -C tree -o out' /dev/null
     says $'\rgmpp: 1 unit so far'
 }

@@ -96,17 +96,22 @@ END
 @test "each kind of race starts the build again with one job, and says what it saw" {
     [ "$(nproc)" -gt 1 ] || skip 'one processor, so one job'
     sources a.c
+    # On a busy machine, the late rule may need longer to overtake the other.
     race() {
-        put Makefile 'all: early late' 'early: ; sleep 0.3; '"$1" "late: $2"
-        preprocess 0 --explain
+        for pause in 0.3 5; do
+            put Makefile 'all: early late' "early: ; sleep $pause; $1" "late: $2" "PAUSE = sleep $pause"
+            preprocess 0 --explain
+            [[ $output != *"because $3"* ]] || break
+        done
         says "with one job, because $3"
         says 'started 2 times'
         units a.c
     }
-    race 'echo >list' '; cp list copy && cc -c a.c' 'the rule for late used list'
+    race 'echo >list' '; cp list copy && cc -c a.c' 'the rule for late looked for list'
+    race 'echo >list' '; rm list && cc -c a.c' 'the rule for late used list'
     race 'mkdir obj' '; cc -c a.c -o obj/a.o' 'the rule for late missed obj'
     race 'echo >x.h' 'x.h ; cc -c a.c' 'make missed x.h'
-    race 'echo >tmp' '; echo >tmp; sleep 0.6; cat tmp; cc -c a.c' 'the rule for late shares tmp'
+    race 'echo >tmp' '; echo >tmp; $(PAUSE); $(PAUSE); cat tmp; cc -c a.c' 'the rule for late shares tmp'
 }
 
 @test "the hint about profiles is for a missing compiler, not for any missing program" {
