@@ -297,9 +297,7 @@ void build_inputs_gather(struct build_inputs *inputs, const struct history *hist
         add_prerequisites(&gathering, history->rules.files.entries[i].key,
                           history->rules.files.entries[i].value);
     add_links(&gathering, &history->tables);
-    for (size_t i = 0; i < history->rules.patterns.count; i++)
-        strvec_add(&inputs->patterns, history->rules.patterns.entries[i].key);
-    strvec_sort_unique(&inputs->patterns);
+    inputs->patterns = map_sorted_keys(&history->rules.patterns);
     dataflow_free(&gathering.flow);
     resolver_free(&gathering.resolver);
     map_free(&gathering.written);
